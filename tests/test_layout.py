@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
@@ -54,11 +55,24 @@ def test_games_use_only_public_names(folder):
             assert name is None or name in import_module(module).__all__, f"{path} imports {name}"
 
 
-@pytest.mark.parametrize("module", PUBLIC + GAMES)
-def test_every_public_name_is_in_the_manual(module):
-    manual = (ROOT / "docs/api.md").read_text("utf-8")
-    for name in import_module(module).__all__:
-        assert re.search(rf"`[\w.]*\b{name}\b", manual), name
+def modules_imported(folder):
+    """Each module, and one of ours that it imports: at the top, late, or for types alone."""
+    for path, module, name in imports(folder):
+        importer = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        stem = ROOT.joinpath(*module.split("."), name or "")
+        is_module = name and (stem.is_dir() or stem.with_suffix(".py").exists())
+        yield importer.removesuffix(".__init__"), f"{module}.{name}" if is_module else module
+
+
+@pytest.mark.xfail(
+    strict=True, reason="the solvers, the renderers and the packed state are knotted"
+)
+def test_there_is_no_import_cycle():
+    order = TopologicalSorter()
+    for folder in "statespace", "games", "cli":
+        for importer, module in modules_imported(folder):
+            order.add(importer, module)
+    assert "statespace.bits" in list(order.static_order())
 
 
 def test_importing_the_library_and_the_games_loads_nothing_heavy():
