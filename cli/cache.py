@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from cli.wording import counted
-from statespace.machine import cache_folder, size_text
+from statespace.core.machine import cache_folder, size_text
 from statespace.tables import stored_tables
 
 

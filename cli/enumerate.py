@@ -9,9 +9,9 @@ from cli.options import Flag
 from cli.terminal import remark, status_of
 from cli.wording import counted
 from statespace import Enumeration, InputError, Stopped, enumerate_states
-from statespace.notes import number_text
-from statespace.protocols import ability
-from statespace.results import Result
+from statespace.core.notes import number_text
+from statespace.core.protocols import ability
+from statespace.core.results import Result
 
 MaxDepth = Annotated[int | None, "Go no further than this many moves.", Flag(least=0)]
 

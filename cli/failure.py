@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from os.path import relpath
 
 from statespace import InputError, Stopped
-from statespace.blame import blame, describe
+from statespace.core.blame import blame, describe
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from cli import options
 from cli.catalogue import GameModule
 from cli.options import Flag
 from statespace import InputError
-from statespace.files import replacing
+from statespace.core.files import replacing
 
 
 def sections(game: GameModule) -> dict[str, list[options.Option]]:

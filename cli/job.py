@@ -9,9 +9,9 @@ from cli.moves import read_moves
 from cli.options import Flag
 from cli.terminal import Bar
 from statespace import Budget, InputError
-from statespace.packed.state import as_state
-from statespace.protocols import ability
-from statespace.results import Result
+from statespace.core.packed_state import as_state
+from statespace.core.protocols import ability
+from statespace.core.results import Result
 
 MOST_THREADS = 1024
 

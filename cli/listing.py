@@ -12,7 +12,7 @@ from cli.job import Job, effort_of
 from cli.terminal import remark
 from cli.wording import counted
 from statespace import Enumeration
-from statespace.notes import number_text
+from statespace.core.notes import number_text
 
 OPENING = '{"listing": ['
 BAR = 40  # characters, for the largest layer
@@ -31,7 +31,7 @@ class Listing:
     def add(self, depth: int, state: Any) -> None:
         if depth > self._depth:
             if self._workdir and not self._has_begun:
-                from statespace.scale.manifest import saved_layers
+                from statespace.layers.manifest import saved_layers
 
                 self._count = sum(saved_layers(self._workdir)[:depth])
             self._job.bar.enabled = False  # it would be drawn among the states

@@ -8,7 +8,7 @@ from cli.job import Job, Json, Position
 from cli.terminal import status_of
 from cli.wording import Language, Wording, bounds_text, counted, price_text, route_text
 from statespace import Budget, InputError, PuzzleSolver, Route, Solution, Source
-from statespace.protocols import ability, has_two_players
+from statespace.core.protocols import ability, has_two_players
 
 
 def run(

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from cli.catalogue import GameModule
 from statespace import Route, Solution
-from statespace.notes import number_text
+from statespace.core.notes import number_text
 
 Language = Annotated[Literal["en", "nl"], "The language of the verdict and the line."]
 

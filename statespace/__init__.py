@@ -5,20 +5,20 @@ Write a state with `moves` and `apply` (see `protocols`), then ask `solve`, `enu
 """
 
 from statespace import bits
-from statespace.budget import Budget
 from statespace.checking import check
-from statespace.enumeration import enumerate_states
-from statespace.errors import InputError, Stopped
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError, Stopped
+from statespace.core.notes import listening, note
+from statespace.core.pictures import Diagram, Tiles, to_svg
+from statespace.core.protocols import Game, Move, Puzzle, State
+from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step
+from statespace.core.rules import Buffer, Rules
+from statespace.core.source import Source
 from statespace.export.graph import StateGraph, state_graph
-from statespace.game_solver import GameSolver
-from statespace.notes import listening, note
-from statespace.packed.rules import Buffer, Rules
-from statespace.pictures import Diagram, Tiles, to_svg
-from statespace.protocols import Game, Move, Puzzle, State
-from statespace.puzzle_solver import PuzzleSolver
-from statespace.results import Enumeration, Fault, Report, Route, Solution, Step
-from statespace.solving import solve
-from statespace.source import Source
+from statespace.solvers.enumeration import enumerate_states
+from statespace.solvers.game import GameSolver
+from statespace.solvers.puzzle import PuzzleSolver
+from statespace.solvers.solving import solve
 
 __version__ = "0.1.0"
 

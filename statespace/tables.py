@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from statespace import machine
-from statespace.files import replacing
-from statespace.notes import note
+from statespace.core import machine
+from statespace.core.files import replacing
+from statespace.core.notes import note
 
 __all__ = ["Table", "load_table", "save_table"]
 

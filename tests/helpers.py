@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from games.graphs import Graph
 from statespace import enumerate_states
 
-INPUTS = Path(__file__).parent / "inputs"
+ROOT = Path(__file__).parent.parent
+INPUTS = ROOT / "tests" / "inputs"
 PATIENCE = 120  # seconds before something counts as hung; never a speed target
 
 # States at each distance in the 15-puzzle, from a corner (Korf and Schultze, AAAI 2005).

@@ -32,9 +32,9 @@ def imports(folder):
     ("folder", "forbidden"),
     [
         ("statespace", r"games|cli"),
-        ("statespace/engines", r"statespace\.(native|scale|export|checking)|numba|numpy"),
-        ("statespace/packed", r"statespace\.(native|scale)|numba|numpy"),
-        ("statespace/native", r"statespace\.(scale|export|checking)"),
+        ("statespace/engines", r"statespace\.(native|layers|export|checking)|numba|numpy"),
+        ("statespace/core", r"statespace\.(native|layers)|numba|numpy"),
+        ("statespace/native", r"statespace\.(layers|export|checking)"),
         ("games", r"cli"),
         ("games/graphs", r"games\.(sliding|edge_removal)"),
         ("games/sliding", r"games\.edge_removal"),

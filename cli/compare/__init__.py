@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 from cli import options, terminal
 from cli.catalogue import GameModule
-from cli.compare import cases, tables
+from cli.compare import cases, typesetting
 from cli.compare.report import conclusions
 from cli.compare.timing import Timing, time_each, time_sweep
 from cli.options import Flag
 from statespace import Budget, InputError, Source
-from statespace.files import replacing
+from statespace.core.files import replacing
 
 
 def sections(game: GameModule) -> dict[str, list[options.Option]]:
@@ -27,7 +27,9 @@ def run(
     seconds: Annotated[float, "The time budget for all runs together.", Flag("SECONDS")] = 10,
     repeats: Annotated[int, "Runs of each form on each position.", Flag(least=1)] = 5,
     seed: Annotated[int, "The same seed gives the same sweep."] = 1,
-    table: Annotated[tables.Style | None, "By default text, or what suits the -o file."] = None,
+    table: Annotated[
+        typesetting.Style | None, "By default text, or what suits the -o file."
+    ] = None,
     output: Annotated[Path | None, "Write the table to this file.", Flag("FILE", "-o")] = None,
     plot: Annotated[Path | None, "Draw the times in a .png, .svg or .pdf.", Flag("FILE")] = None,
 ) -> int:
@@ -74,17 +76,17 @@ def _plotter(path: Path) -> Callable[[list[Timing]], None]:
     return lambda timings: save_plot(timings, path)
 
 
-def _write(timings: list[Timing], style: tables.Style | None, output: Path | None) -> None:
+def _write(timings: list[Timing], style: typesetting.Style | None, output: Path | None) -> None:
     if output:
-        style = style or tables.SUFFIXES.get(output.suffix.lower(), "text")
+        style = style or typesetting.SUFFIXES.get(output.suffix.lower(), "text")
         with replacing(output) as file:
-            file.write(f"{tables.WRITERS[style](timings)}\n".encode())
+            file.write(f"{typesetting.WRITERS[style](timings)}\n".encode())
     summary = "\n".join(conclusions(timings))
     if output or style in (None, "text"):
-        print(summary, tables.as_text(timings), sep="\n\n")
+        print(summary, typesetting.as_text(timings), sep="\n\n")
     else:
         terminal.remark(summary)
-        print(tables.WRITERS[style or "text"](timings))
+        print(typesetting.WRITERS[style or "text"](timings))
 
 
 def _status(timings: list[Timing], budget: Budget) -> int:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cli.compare.timing import Timing
-from statespace.files import replacing
+from statespace.core.files import replacing
 
 # The shapes and the shades differ too, for grey print.
 LOOKS = [("o", "#12436d"), ("s", "#f08a24"), ("^", "#28a197"), ("D", "#801650")]

@@ -12,7 +12,7 @@ from cli.play.puzzle import PuzzlePlay
 from cli.play.turns import Play
 from cli.wording import Language, Wording
 from statespace import InputError, note
-from statespace.protocols import ability, has_two_players
+from statespace.core.protocols import ability, has_two_players
 
 THINKING_SECONDS = 3  # for each question, unless --time-limit says otherwise
 SEEDS = 100_000  # short enough to type again

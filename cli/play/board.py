@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from statespace.pictures import Diagram, Tiles
-from statespace.protocols import ability
+from statespace.core.pictures import Diagram, Tiles
+from statespace.core.protocols import ability
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 

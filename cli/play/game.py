@@ -6,7 +6,7 @@ from cli.job import Job, Position
 from cli.play.turns import Play, uninterrupted
 from cli.wording import Wording, bounds_text
 from statespace import GameSolver, Solution
-from statespace.protocols import ability, payoff_of
+from statespace.core.protocols import ability, payoff_of
 
 
 class GamePlay(Play):

@@ -11,7 +11,7 @@ from cli.play.board import arrow_moves
 from cli.play.turns import Play, uninterrupted
 from cli.wording import counted, price_text, route_text
 from statespace import InputError, PuzzleSolver, Route
-from statespace.protocols import ability, cost_of
+from statespace.core.protocols import ability, cost_of
 
 
 class PuzzlePlay(Play):

@@ -8,7 +8,7 @@ from cli.job import Job, Position
 from cli.moves import SHOWN, find_move, illegal
 from cli.play.board import board_text
 from cli.terminal import remark
-from statespace.results import Result
+from statespace.core.results import Result
 
 R = TypeVar("R", bound=Result)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from games.edge_removal.states import Position
+from games.edge_removal.states import GraphState
 from statespace import Buffer, Rules
 from statespace.bits import lowest, popcount, put, wrap
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Words = tuple[int, ...]
 
 
-class Board(NamedTuple):
+class Incidence(NamedTuple):
     order: int
     ends: list[int]  # two for each edge
     incident: list[int]  # for each vertex, the words of its edges
@@ -29,14 +29,14 @@ def cut(state: Words, edge: int) -> Words:
     return put(state, word, state[word] & ~(1 << (edge & 63)))
 
 
-def degree(board: "Board | Web", state: Words, vertex: int) -> int:
+def degree(board: "Incidence | Web", state: Words, vertex: int) -> int:
     count = 0
     for word in range(len(state)):
         count += popcount(state[word] & board.incident[vertex * len(state) + word])
     return count
 
 
-def moves(board: Board, state: Words, out: Buffer) -> int:
+def moves(board: Incidence, state: Words, out: Buffer) -> int:
     """Of parallel edges only the last can be cut, so that each graph has one form."""
     count = 0
     for word in range(len(state)):
@@ -50,24 +50,24 @@ def moves(board: Board, state: Words, out: Buffer) -> int:
     return count
 
 
-def apply(board: Board, state: Words, edge: int) -> Words:
+def apply(board: Incidence, state: Words, edge: int) -> Words:
     return cut(state, edge)
 
 
-def score(board: Board, state: Words, edge: int) -> tuple[int, bool]:
+def score(board: Incidence, state: Words, edge: int) -> tuple[int, bool]:
     u, v = board.ends[2 * edge], board.ends[2 * edge + 1]
     points = int(degree(board, state, u) == 1) + int(u != v and degree(board, state, v) == 1)
     return points, points > 0
 
 
-def bounds(board: Board, state: Words) -> tuple[int, int]:
+def bounds(board: Incidence, state: Words) -> tuple[int, int]:
     left = 0
     for vertex in range(board.order):
         left += degree(board, state, vertex) > 0
     return -left, left
 
 
-def rank(board: Board, state: Words, edge: int) -> int:
+def rank(board: Incidence, state: Words, edge: int) -> int:
     """Captures first, and last the moves that offer one."""
     u, v = board.ends[2 * edge], board.ends[2 * edge + 1]
     least = min(degree(board, state, u), degree(board, state, v))
@@ -80,13 +80,13 @@ def words_of(bits: Iterable[int], width: int) -> Words:
     return tuple(wrap(number >> 64 * word) for word in range(width))
 
 
-def rules_for(start: Position) -> Rules[Board, Words]:
+def rules_for(start: GraphState) -> Rules[Incidence, Words]:
     """Packed rules for every state that can follow `start`."""
     graph, edges = start.board, start.board.edges
     width = max(1, -(-len(edges) // 64))
     first = {edge: at for at, edge in reversed(list(enumerate(edges)))}
 
-    def pack(state: Position) -> Words:
+    def pack(state: GraphState) -> Words:
         bits: set[int] = set()
         for edge in state.edges():
             bit = first.get(edge, len(edges))
@@ -97,12 +97,12 @@ def rules_for(start: Position) -> Rules[Board, Words]:
             bits.add(bit)
         return words_of(bits, width)
 
-    def unpack(words: Words) -> Position:
+    def unpack(words: Words) -> GraphState:
         return start.of(graph, (edge for at, edge in enumerate(edges) if has(words, at)))
 
     incident = ((at for at, edge in enumerate(edges) if v in edge) for v in range(graph.order))
     repeats = (at for at in range(len(edges) - 1) if edges[at] == edges[at + 1])
-    board = Board(
+    board = Incidence(
         order=graph.order,
         ends=[end for edge in edges for end in edge],
         incident=[word for bits in incident for word in words_of(bits, width)],

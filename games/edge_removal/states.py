@@ -37,7 +37,7 @@ class Edge(NamedTuple):
 
 
 @frozen(repr=False)
-class Position(ABC):
+class GraphState(ABC):
     """The rules, which are the same for both representations.
 
     `board` is the graph that the game began on. It names the vertices, and is no part of the state.
@@ -134,7 +134,7 @@ class Position(ABC):
         return f"{type(self).__name__}.of({self.board!r}, {list(self.edges())})"
 
 
-class MatrixState(Position):
+class MatrixState(GraphState):
     """`rows[u][v]` is the number of edges between `u` and `v`."""
 
     __slots__ = ()
@@ -166,7 +166,7 @@ class MatrixState(Position):
         return (*row[:other_end], row[other_end] - 1, *row[other_end + 1 :])
 
 
-class ListState(Position):
+class ListState(GraphState):
     """`rows[u]` lists the other end of each edge at `u`, in order."""
 
     __slots__ = ()

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from math import isqrt
 from typing import NamedTuple
 
-from games.graphs.named import too_many
-from games.sliding.frame import Labels, Shape
-from games.tables import (
+from games.formats.cells import (
     Line,
     Row,
     content_lines,
@@ -21,6 +19,8 @@ from games.tables import (
     usual_width,
     whole,
 )
+from games.graphs.named import too_many
+from games.sliding.frame import Labels, Shape
 from statespace import Source, note
 
 BLANKS = ("", "_", "__", "x", "X", ".", "-")

@@ -6,12 +6,12 @@ abilities against what the walk found; `packing` holds the packed rules against 
 
 from typing import Any
 
-from statespace.budget import Budget
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
 from statespace.checking.survey import Broken, Survey
-from statespace.packed.state import as_state
-from statespace.results import Fault, Report
+from statespace.core.budget import Budget
+from statespace.core.packed_state import as_state
+from statespace.core.results import Fault, Report
 
 MAX_STATES = 10_000
 

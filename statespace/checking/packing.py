@@ -6,11 +6,11 @@ from typing import Any
 
 from statespace.bits import wrap
 from statespace.checking.survey import Survey
-from statespace.choosing import native
-from statespace.errors import NotCompiled
-from statespace.packed.state import plain_data, state_of
-from statespace.protocols import ability, cost_of, payoff_of
-from statespace.results import Fault
+from statespace.core.errors import NotCompiled
+from statespace.core.packed_state import plain_data, state_of
+from statespace.core.protocols import ability, cost_of, payoff_of
+from statespace.core.results import Fault
+from statespace.solvers.choosing import native
 
 
 def packing_faults(survey: Survey) -> Iterator[Fault]:

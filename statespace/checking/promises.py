@@ -7,14 +7,14 @@ from typing import Any
 from attrs import evolve
 
 from statespace.checking.survey import Survey
+from statespace.core.errors import InputError
+from statespace.core.packed_state import plain_data, state_of
+from statespace.core.protocols import ability, cost_of, payoff_of
+from statespace.core.results import Fault
 from statespace.engines.distances import distances_to
 from statespace.engines.minimax import Minimax
 from statespace.engines.oracle import Cycle
 from statespace.engines.retrograde import Retrograde
-from statespace.errors import InputError
-from statespace.packed.state import plain_data, state_of
-from statespace.protocols import ability, cost_of, payoff_of
-from statespace.results import Fault
 
 Values = dict[int, float]  # by a state's number
 

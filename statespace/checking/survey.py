@@ -7,11 +7,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from statespace.blame import blame, describe
-from statespace.budget import Budget
-from statespace.errors import Stopped
-from statespace.protocols import ability
-from statespace.results import Fault
+from statespace.core.blame import blame, describe
+from statespace.core.budget import Budget
+from statespace.core.errors import Stopped
+from statespace.core.protocols import ability
+from statespace.core.results import Fault
 
 COMPARED_IN_PAIRS = 600  # states; nothing else finds equal ones whose hashes differ
 WALK = 200  # moves

@@ -4,9 +4,9 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import P, cost_of, estimate_of
 from statespace.engines.routes import RouteSearch, trace
-from statespace.protocols import P, cost_of, estimate_of
 
 
 def astar(start: P, budget: Budget) -> RouteSearch[P]:

@@ -6,9 +6,9 @@ from itertools import count
 from math import inf
 from typing import Any, Generic
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import P, ability, cost_of
 from statespace.engines.routes import RouteSearch, trace
-from statespace.protocols import P, ability, cost_of
 
 
 class _Side(Generic[P]):

@@ -2,9 +2,9 @@
 
 from itertools import count
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import P
 from statespace.engines.routes import RouteSearch, trace
-from statespace.protocols import P
 
 
 def breadth_first(start: P, budget: Budget) -> RouteSearch[P]:

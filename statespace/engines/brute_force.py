@@ -2,10 +2,10 @@
 
 from typing import Any, Generic, NamedTuple
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.errors import Stopped
+from statespace.core.protocols import G, payoff_of
 from statespace.engines.oracle import Bounds, Oracle
-from statespace.errors import Stopped
-from statespace.protocols import G, payoff_of
 
 
 class Outcome(NamedTuple):

@@ -5,9 +5,9 @@ from itertools import count
 from math import inf
 from typing import Any, Generic, NamedTuple
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import G, payoff_of
 from statespace.engines.minimax import Call, unwind
-from statespace.protocols import G, payoff_of
 
 
 class Guess(NamedTuple):

@@ -2,10 +2,10 @@
 
 from math import inf
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import P, cost_of, estimate_of
 from statespace.engines.minimax import Call, unwind
 from statespace.engines.routes import RouteSearch
-from statespace.protocols import P, cost_of, estimate_of
 
 
 def idastar(start: P, budget: Budget) -> RouteSearch[P]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from statespace.budget import Budget
-from statespace.protocols import S, identity_of
+from statespace.core.budget import Budget
+from statespace.core.protocols import S, identity_of
 
 
 def layers(start: S, budget: Budget, up_to_symmetry: bool = False) -> Iterator[list[S]]:

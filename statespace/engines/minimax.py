@@ -3,9 +3,9 @@
 from collections.abc import Generator
 from typing import Any, Generic, TypeVar
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.protocols import G, ability, payoff_of
 from statespace.engines.oracle import INFINITY, Bounds, Cycle, Oracle
-from statespace.protocols import G, ability, payoff_of
 
 T = TypeVar("T")
 Call = Generator[Any, T, T]

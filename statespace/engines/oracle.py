@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, Generic, NamedTuple
 
-from statespace.protocols import G
+from statespace.core.protocols import G
 
 INFINITY = 1 << 62
 

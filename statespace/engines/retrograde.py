@@ -7,11 +7,11 @@ Whatever that never decides is a draw. The winner takes the shortest way, the lo
 from heapq import heappop, heappush
 from typing import Any, Generic, NamedTuple
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.protocols import G, payoff_of
 from statespace.engines.minimax import Call, unwind
 from statespace.engines.oracle import Bounds, Oracle
-from statespace.errors import InputError
-from statespace.protocols import G, payoff_of
 
 
 class Fate(NamedTuple):

@@ -8,11 +8,11 @@ from math import sqrt
 from textwrap import fill, wrap
 from typing import Any
 
+from statespace.core.pictures import Diagram, Tiles
 from statespace.export.figures import picture_of
 from statespace.export.graph import StateGraph
 from statespace.export.links import Link, heading, links_of
 from statespace.export.shapes import ACCENT, GREY, PALE, SAND, TINT, printable
-from statespace.pictures import Diagram, Tiles
 
 CROWDED = 500  # with more links than this, dot's usual care takes minutes
 HASTE = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"

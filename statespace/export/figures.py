@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
+from statespace.core.pictures import Diagram, Picture, Point, Tiles
+from statespace.core.protocols import ability
 from statespace.export.shapes import (
     GREY,
     INK,
@@ -23,8 +25,6 @@ from statespace.export.shapes import (
     rounded,
     width_of,
 )
-from statespace.pictures import Diagram, Picture, Point, Tiles
-from statespace.protocols import ability
 
 TILE, GAP, LOOP = 20, 17, 13  # a tile's side; the least gap between vertices; a loop's length
 EDGE = Pen(INK, 1.5)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from attrs import asdict, evolve, frozen
 
-from statespace.budget import Budget
-from statespace.choosing import check_depth
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError, Stopped
+from statespace.core.notes import note
+from statespace.core.packed_state import as_state
+from statespace.core.protocols import S, ability, cost_of, identity_of
+from statespace.core.rules import Rules
 from statespace.engines.distances import distances_to
-from statespace.errors import InputError, Stopped
-from statespace.game_solver import GameSolver
-from statespace.notes import note
-from statespace.packed.rules import Rules
-from statespace.packed.state import as_state
-from statespace.protocols import S, ability, cost_of, identity_of
+from statespace.solvers.choosing import check_depth
+from statespace.solvers.game import GameSolver
 
 if TYPE_CHECKING:
     import networkx

@@ -9,8 +9,8 @@ from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryFile
 
-from statespace.budget import Budget
-from statespace.errors import Stopped
+from statespace.core.budget import Budget
+from statespace.core.errors import Stopped
 
 PROGRAM = """
 import json, sys, pygraphviz

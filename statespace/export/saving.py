@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from statespace.budget import Budget
-from statespace.errors import InputError
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.files import replacing
 from statespace.export.graph import StateGraph
 from statespace.export.scene import scene_of
 from statespace.export.svg import svg_of_scene
 from statespace.export.xdot import paint
-from statespace.files import replacing
 
 FORMS = ("dot", "gv", "svg", "png", "pdf", "html")
 

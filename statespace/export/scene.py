@@ -5,7 +5,7 @@ import json
 from textwrap import wrap
 from typing import Any
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
 from statespace.export.dot import CROWDED, document
 from statespace.export.figures import figure_of
 from statespace.export.graph import StateGraph

@@ -2,7 +2,8 @@
 
 from math import sqrt
 
-from statespace.budget import Budget
+from statespace.core.budget import Budget
+from statespace.core.notes import note
 from statespace.export.graphviz import graphviz
 from statespace.export.shapes import (
     MONO,
@@ -16,7 +17,6 @@ from statespace.export.shapes import (
     polyline,
     printable,
 )
-from statespace.notes import note
 
 CANVAS = 'graph { corner [pos="1,1", shape=point, width=0, style=invis] }'
 DPI, MOST_PIXELS, LONGEST_SIDE = 144, 50e6, 32_000

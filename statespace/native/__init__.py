@@ -4,8 +4,8 @@ Each algorithm has a *kernel*, the compiled loop, and a driver in Python that ow
 the threads and the budget.
 """
 
+from statespace.compiler.kernels import compiled
 from statespace.engines.oracle import Bounds, Oracle, target_after
-from statespace.native.compiler import compiled
 from statespace.native.crew import run_together, share_out
 from statespace.native.minimax import NativeMinimax
 

@@ -11,17 +11,17 @@ import numpy as np
 from attrs import evolve
 
 from statespace.bits import prefetch
-from statespace.budget import Budget
+from statespace.compiler import hooks
+from statespace.compiler.diagnosis import replaying
+from statespace.compiler.hooks import Words
+from statespace.compiler.kernels import Kernel, compiled
+from statespace.compiler.records import native_data
+from statespace.compiler.words import Array, load, scale, scramble, store
+from statespace.core.budget import Budget
+from statespace.core.errors import Stopped
+from statespace.core.packed_state import plain_data
+from statespace.core.rules import Rules
 from statespace.engines.routes import RouteSearch
-from statespace.errors import Stopped
-from statespace.native import hooks
-from statespace.native.compiler import Kernel, compiled
-from statespace.native.diagnosis import replaying
-from statespace.native.hooks import Words
-from statespace.native.records import native_data
-from statespace.native.words import Array, load, scale, scramble, store
-from statespace.packed.rules import Rules
-from statespace.packed.state import plain_data
 
 BATCH = 32  # states expanded together, so that their children's cache misses overlap
 SLICE = 1 << 17  # states between looks at the budget

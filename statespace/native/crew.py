@@ -6,8 +6,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import partial
 from typing import TypeVar
 
-from statespace.budget import POLL_SECONDS, Budget
-from statespace.native.words import Array
+from statespace.compiler.words import Array
+from statespace.core.budget import POLL_SECONDS, Budget
 
 T = TypeVar("T")
 

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from statespace.budget import Budget
+from statespace.compiler.diagnosis import replaying
+from statespace.compiler.hooks import UNBOUNDED, Words
+from statespace.compiler.kernels import compiled
+from statespace.compiler.records import native_data
+from statespace.compiler.words import Array
+from statespace.core.budget import Budget
+from statespace.core.packed_state import plain_data
+from statespace.core.rules import Rules
 from statespace.engines.routes import RouteSearch
 from statespace.native import idastar_kernel as kernel
-from statespace.native.compiler import compiled
 from statespace.native.crew import run_together
-from statespace.native.diagnosis import replaying
-from statespace.native.hooks import UNBOUNDED, Words
 from statespace.native.idastar_kernel import DEPTH, GOAL, NEXT_BOUND, TASK, VISITS, Pass, Tree
-from statespace.native.records import native_data
-from statespace.native.words import Array
-from statespace.packed.rules import Rules
-from statespace.packed.state import plain_data
 
 FIRST_DEPTH = 96
 SOLO_VISITS = 30_000  # a pass this short is over before threads could start

@@ -10,10 +10,10 @@ The route in the earliest chunk wins, whichever thread is first to find one.
 
 from typing import Any, NamedTuple
 
-from statespace.native import hooks
-from statespace.native.hooks import Words
-from statespace.native.intrinsics import atomic_load, swap_if
-from statespace.native.words import Array, load, store, unsigned
+from statespace.compiler import hooks
+from statespace.compiler.hooks import Words
+from statespace.compiler.intrinsics import atomic_load, swap_if
+from statespace.compiler.words import Array, load, store, unsigned
 
 CHUNK = 96
 SHARED_CHUNK = 16  # at the split level, where small pieces even out the work

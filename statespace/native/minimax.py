@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from statespace.budget import Budget
+from statespace.compiler.diagnosis import replaying
+from statespace.compiler.hooks import UNBOUNDED
+from statespace.compiler.kernels import Kernel, compiled
+from statespace.compiler.records import native_data
+from statespace.compiler.words import Array
+from statespace.core.budget import Budget
+from statespace.core.packed_state import plain_data
+from statespace.core.rules import Rules
 from statespace.engines.oracle import INFINITY, Bounds, Cycle, Oracle
 from statespace.native import minimax_kernel as kernel
 from statespace.native import table
-from statespace.native.compiler import Kernel, compiled
 from statespace.native.crew import run_together, share_out
-from statespace.native.diagnosis import replaying
-from statespace.native.hooks import UNBOUNDED
 from statespace.native.minimax_kernel import DEPTH, LOWER, UPPER, VISITS, Shared, Stack
-from statespace.native.records import native_data
-from statespace.native.words import Array
-from statespace.packed.rules import Rules
-from statespace.packed.state import plain_data
 
 FIRST_TABLE = 1 << 22  # bytes
 SPARE_MEMORY = 1 << 24  # bytes that the table leaves for everything else

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from statespace.bits import prefetch
+from statespace.compiler import hooks
+from statespace.compiler.hooks import UNBOUNDED, Words
+from statespace.compiler.intrinsics import atomic_load
+from statespace.compiler.words import Array, load, scramble, store
 from statespace.engines.oracle import target_after
-from statespace.native import hooks
-from statespace.native.hooks import UNBOUNDED, Words
-from statespace.native.intrinsics import atomic_load
 from statespace.native.table import bucket_of, claim, facts_of, is_claimed, look_up, record
-from statespace.native.words import Array, load, scramble, store
 
 FRAME = np.dtype([(name, np.int64) for name in ("slot", "best", "left", "tried", "entered")])
 SLOT = np.dtype([(name, np.int64) for name in ("move", "points", "sign", "target", "hash")])

@@ -1,0 +1,111 @@
+"""What all formats share: the limits, the order of vertices, and the rule on repeated edges."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from attrs import frozen
+
+from games.formats.cells import shown, whole
+from games.graphs.graph import Graph, Pair
+from games.graphs.named import MAX_EDGES, too_many
+from statespace import InputError, Source, note
+
+MAX_ARCS = 2 * MAX_EDGES  # a list may give each edge in both directions
+MULTIGRAPH = "loops and parallel edges need --multigraph"
+
+
+class Arc(NamedTuple):
+    """An edge as a list gives it."""
+
+    tail: str
+    head: str
+    line: int | None = None
+
+
+@frozen
+class Builder:
+    """Makes a `Graph` of what a reader found in `source`, or refuses to."""
+
+    source: Source
+    max_vertices: int
+    multigraph: bool
+
+    def check_order(self, order: int, line: int | None = None) -> None:
+        if order > self.max_vertices:
+            raise self.source.error(too_many(order, self.max_vertices), line)
+
+    def check_size(self, count: int, line: int | None = None, limit: int = MAX_EDGES) -> None:
+        if count > limit:
+            raise self.source.error(f"more than the limit of {MAX_EDGES:,} edges", line)
+
+    def from_pairs(self, kind: str, names: Sequence[str], edges: Sequence[Pair]) -> Graph:
+        """The graph with these vertices in this order."""
+        self.check_size(len(edges))
+        vertices = "1 vertex" if len(names) == 1 else f"{len(names):,} vertices"
+        size = "1 edge" if len(edges) == 1 else f"{len(edges):,} edges"
+        note(f"{self.source.name}: {kind}, {vertices}, {size}.")
+        return Graph(len(names), edges, names)
+
+    def from_arcs(self, kind: str, arcs: Sequence[Arc], vertices: Iterable[str] = ()) -> Graph:
+        """The graph with these edges, and any more vertices."""
+        self.check_size(len(arcs), limit=MAX_ARCS)
+        found = ends_of(arcs).union(vertices)
+        self.check_order(len(found))
+        if not self.multigraph:
+            if arcs and is_two_way(arcs):
+                kind, arcs = f"{kind} with each edge in both directions", one_way(arcs)
+            self._check_simple(arcs)
+        numeric = all(name.removeprefix("-").isdecimal() for name in found)
+        names = sorted(found, key=lambda name: (float(name) if numeric else name.casefold(), name))
+        number = {name: at for at, name in enumerate(names)}
+        return self.from_pairs(kind, names, [(number[u], number[v]) for u, v, _ in arcs])
+
+    def _check_simple(self, arcs: Sequence[Arc]) -> None:
+        seen = set()
+        for u, v, line in arcs:
+            if u == v:
+                raise self.source.error(f"vertex {shown(u)} has a loop; {MULTIGRAPH}", line)
+            if (u, v) in seen or (v, u) in seen:
+                cause = f"the edge between {shown(u)} and {shown(v)} is repeated; {MULTIGRAPH}"
+                raise self.source.error(cause, line)
+            seen.add((u, v))
+
+
+def check_vertex_limit(max_vertices: int) -> None:
+    if max_vertices < 0:
+        raise InputError(f"--max-vertices takes a whole number from 0 up, not {max_vertices}.")
+
+
+def ends_of(arcs: Iterable[Arc]) -> set[str]:
+    return {end for arc in arcs for end in arc[:2]}
+
+
+def is_two_way(arcs: Sequence[Arc]) -> bool:
+    """Whether each edge is given as often in one direction as in the other."""
+    counts = Counter((u, v) for u, v, _ in arcs)
+    return all(counts[v, u] == count for (u, v), count in counts.items())
+
+
+def has_size(arcs: Sequence[Arc], size: int) -> bool:
+    """Whether a list matches the number of edges that it announced."""
+    return size == len(arcs) or (2 * size == len(arcs) and is_two_way(arcs))
+
+
+def one_way(arcs: Sequence[Arc]) -> list[Arc]:
+    return [arc for arc in arcs if arc.tail <= arc.head]
+
+
+def vertex_name(cell: str) -> str:
+    """One spelling for `3`, `03` and `3.0`. Numbers too long for a float are left alone."""
+    value = whole(cell)
+    return cell if value is None or value >= 10**15 else str(value)
+
+
+def first_number(names: Collection[str], order: int) -> int | None:
+    """Whether `order` vertices that include these count from 1 or from 0, if either fits."""
+    values = [whole(name) for name in names]
+    for first in 1, 0:
+        if all(value is not None and first <= value < first + order for value in values):
+            return first
+    return None

@@ -1,0 +1,1 @@
+"""From an ordinary class to `Rules`, and from `Rules` and a kernel to machine code."""

@@ -1,0 +1,41 @@
+"""States as rows of an array, for kernels."""
+
+from typing import Any
+
+import numpy as np
+
+from statespace.bits import put, shift_right, wrap
+from statespace.compiler.hooks import Words
+
+Array = Any  # a NumPy array, whose elements compiled code treats as plain ints
+
+GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
+
+unsigned = np.uint64  # as an index, it spares the check for a negative one
+
+
+def load(rows: Array, row: int, like: Words) -> Words:
+    """The state in a row. `like` is any state of the same width, which gives Numba the type."""
+    for at in range(len(like)):
+        like = put(like, at, rows[unsigned(row * len(like) + at)])
+    return like
+
+
+def store(rows: Array, row: int, words: Words) -> None:
+    for at in range(len(words)):
+        rows[unsigned(row * len(words) + at)] = words[at]
+
+
+def scramble(words: Words) -> int:
+    """A hash, all of whose bits are well mixed."""
+    mixed = 0
+    for word in words:
+        mixed = wrap((mixed ^ word) * GOLDEN)
+        mixed ^= shift_right(mixed, 32)
+    mixed = wrap(mixed * GOLDEN)
+    return mixed ^ shift_right(mixed, 32)
+
+
+def scale(mixed: int, count: int) -> int:
+    """Map a hash evenly onto `range(count)`, for counts up to 2**32."""
+    return shift_right(shift_right(mixed, 32) * count, 32)

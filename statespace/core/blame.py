@@ -1,0 +1,68 @@
+"""Trace an exception to the line of a game's rules, and to the state that it was working on."""
+
+import sysconfig
+import traceback
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+from statespace.core.protocols import ability
+
+OURS = [Path(__file__).parents[1], Path(__file__).parents[2] / "cli"]
+
+
+class Blame(NamedTuple):
+    """Where a game's own code failed. What cannot be told is None."""
+
+    frames: list[traceback.FrameSummary]
+    state: Any
+    move: Any
+
+
+def blame(problem: BaseException, game_file: str | None = None) -> Blame:
+    """The frames of `problem` that are neither ours nor a library's, outermost first."""
+    steps = list(traceback.walk_tb(problem.__traceback__))
+    theirs = [step for step in steps if _is_theirs(step[0].f_code.co_filename, game_file)]
+    state = move = None
+    for frame, _ in steps:
+        state, move = _state_in(frame) or (state, move)
+        if theirs and frame is theirs[0][0] and state is not None:
+            break  # deeper down, the rules may be working on states of their own making
+    return Blame(traceback.StackSummary.extract(iter(theirs)), state, move)
+
+
+def describe(thing: object) -> str:
+    """The text of a state or a move, even if that is what is broken."""
+    for form in str, repr:
+        try:
+            return form(thing)
+        except Exception:
+            continue
+    return type(thing).__name__
+
+
+def is_users_own(filename: str) -> bool:
+    """Whether a file is part of neither Python, an installed package, nor statespace's games."""
+    return _is_theirs(filename, None) and not Path(filename).is_relative_to(
+        OURS[0].parent / "games"
+    )
+
+
+def _is_theirs(filename: str, game_file: str | None) -> bool:
+    path = Path(filename)
+    if filename.startswith("<") or any(map(path.is_relative_to, OURS)):
+        return False
+    if game_file and Path(game_file).name == "__init__.py":
+        game_file = str(Path(game_file).parent)
+    libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    return path.is_relative_to(game_file or "\0") or not any(map(path.is_relative_to, libraries))
+
+
+def _state_in(frame: FrameType) -> tuple[Any, Any] | None:
+    """The state whose method a frame is running, and the move if the method takes one."""
+    code = frame.f_code
+    arguments = map(frame.f_locals.get, code.co_varnames[: code.co_argcount])
+    first, second = next(arguments, None), next(arguments, None)
+    if ability(first, "moves") and ability(first, "apply"):
+        return first, second if code.co_name in ("apply", "score", "cost") else None
+    return None

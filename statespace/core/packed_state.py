@@ -1,0 +1,120 @@
+"""A State for free: packed rules, run as plain Python."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, Self
+
+from attrs import evolve, fields_dict
+
+from statespace.core.errors import InputError
+from statespace.core.pictures import to_svg
+from statespace.core.rules import Rules
+
+Words = tuple[int, ...]
+
+NO_LIMIT = 1 << 60
+
+
+class NamedMove(NamedTuple):
+    """A packed move, with what people call it."""
+
+    code: int
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class PackedState:
+    """The words of a state. Each set of rules has a subclass, with the abilities that it gives."""
+
+    __slots__ = ("words",)
+    rules: ClassVar[Rules[Any, Any]]
+    data: ClassVar[Any]
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+
+    def moves(self) -> list[Any]:
+        rules = self.rules
+        codes = [0] * rules.max_moves
+        count = rules.moves(self.data, self.words, codes)
+        if not (isinstance(count, int) and 0 <= count <= len(codes)):
+            raise InputError(f"moves must return a count from 0 to max_moves, not {count!r}.")
+        del codes[count:]
+        return [NamedMove(c, rules.name(self.data, c)) for c in codes] if rules.name else codes
+
+    def apply(self, move: Any, /) -> Self:
+        words = self.rules.apply(self.data, self.words, _code(move))
+        if not isinstance(words, tuple):
+            raise InputError(f"apply must return a tuple of words, not {words!r}.")
+        return type(self)(words)
+
+    def packed(self) -> Rules[Any, Any]:
+        return evolve(self.rules, start=self.words, pack=_words_of, unpack=type(self))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PackedState) or self.words != other.words:
+            return False
+        return type(self) is type(other) or self._game() == other._game()
+
+    def _game(self) -> list[Any]:
+        """What the words mean. Under other rules or other data, they are another state."""
+        names = fields_dict(Rules).keys() - {"data", "start", "pack", "unpack"}
+        return [self.data, *(getattr(self.rules, name) for name in sorted(names))]
+
+    def __hash__(self) -> int:
+        return hash(self.words)
+
+    def __str__(self) -> str:
+        show = self.rules.show
+        return show(self.data, self.words) if show else " ".join(map(str, self.words))
+
+    def __repr__(self) -> str:
+        return f"PackedState({self.words})"
+
+    _repr_svg_ = to_svg
+
+
+def state_of(rules: Rules[Any, Any]) -> Any:
+    """The State for `rules.start`."""
+    data = plain_data(rules.data)
+
+    def of_state(rule: Callable[..., Any], *more: Any) -> Callable[..., Any]:
+        return lambda self: rule(data, self.words, *more)
+
+    def of_move(rule: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, move: rule(data, self.words, _code(move))
+
+    members = {"__slots__": (), "rules": rules, "data": data, "reversible": rules.reversible}
+    for name in "solved", "payoff", "bounds", "evaluate", "canonical", "picture":
+        if rule := getattr(rules, name):
+            members[name] = of_state(rule)
+    if rules.estimate:
+        members["estimate"] = of_state(rules.estimate, NO_LIMIT)
+    for name in "score", "cost":
+        if rule := getattr(rules, name):
+            members[name] = of_move(rule)
+    return type("PackedState", (PackedState,), members)(rules.start)
+
+
+def as_state(start: Any) -> Any:
+    """A game's first state, whether it was given as a State or as packed rules."""
+    return state_of(start) if isinstance(start, Rules) else start
+
+
+def plain_data(data: Any) -> Any:
+    """A game's data for Python: arrays become memoryviews, as NumPy's scalars overflow."""
+    if isinstance(data, tuple):
+        values = map(plain_data, data)
+        return type(data)(*values) if hasattr(data, "_fields") else tuple(values)
+    if hasattr(data, "__array_interface__"):
+        return memoryview(data) if data.ndim else data.item()
+    return data
+
+
+def _code(move: Any) -> int:
+    return move.code if isinstance(move, NamedMove) else move
+
+
+def _words_of(state: PackedState) -> Words:
+    return state.words

@@ -1,0 +1,120 @@
+"""What the library's calls return."""
+
+from typing import Any, Generic, NamedTuple
+
+from attrs import field, frozen
+
+from statespace.core.errors import Stopped
+from statespace.core.protocols import S
+
+
+class Step(NamedTuple):
+    """One move in a line of play. Player 0 is the one to move at the start."""
+
+    player: int
+    move: Any
+    points: int
+
+
+@frozen(kw_only=True)
+class Result:
+    """How an answer was found. `stopped` is the limit that cut the search short, if any."""
+
+    engine: str
+    visited: int
+    seconds: float
+    stopped: Stopped | None = None
+
+
+@frozen(kw_only=True)
+class Solution(Result):
+    """The outcome of a two-player game, for the player to move. What is unknown is None.
+
+    `endless` says that best play goes on for ever: `line` stops where a state returns. `estimate`
+    and `depth` come with a `best_move` that was found by looking ahead, not proved.
+    """
+
+    lower: int | None
+    upper: int | None
+    best_move: Any = None
+    line: tuple[Step, ...] | None = None
+    move_values: dict[Any, int | None] | None = None
+    endless: bool = False
+    estimate: float | None = None
+    depth: int | None = None
+
+    @property
+    def exact(self) -> bool:
+        """Whether the proved bounds have met."""
+        return self.lower is not None and self.lower == self.upper
+
+    @property
+    def value(self) -> int | None:
+        """The mover's future points minus the opponent's, under best play."""
+        return self.lower if self.exact else None
+
+    @property
+    def distance(self) -> int | None:
+        """The moves left if the winner hurries and the loser delays. Only retrograde plays so."""
+        if self.engine != "retrograde" or self.line is None or self.endless:
+            return None
+        return len(self.line) if self.value else None
+
+
+@frozen(kw_only=True)
+class Route(Result, Generic[S]):
+    """The way to a puzzle's goal. `lower` is proved: no route costs less."""
+
+    solvable: bool | None
+    cost: float | None = None
+    lower: float | None = None
+    moves: tuple[Any, ...] | None = None
+    states: tuple[S, ...] | None = field(default=None, repr=False)
+    optimal: bool = False
+    reason: str | None = None
+
+    @property
+    def length(self) -> int | None:
+        """The number of moves."""
+        return None if self.moves is None else len(self.moves)
+
+
+@frozen(kw_only=True)
+class Enumeration(Result):
+    """How many states lie at each distance from the start. Only whole layers are counted.
+
+    `farthest` holds up to 20 states of a complete search's last layer. `resumed_from` is the
+    number of layers that a search on disk found saved.
+    """
+
+    layers: tuple[int, ...]
+    complete: bool
+    farthest: tuple[Any, ...] = ()
+    resumed_from: int | None = None
+
+    @property
+    def states(self) -> int:
+        """The number of states found."""
+        return sum(self.layers)
+
+
+class Fault(NamedTuple):
+    """Something wrong in a game's rules, and the moves from the start that show it."""
+
+    kind: str
+    message: str
+    moves: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        moves = " ".join(map(str, self.moves))
+        place = f'After "{moves}"' if moves else "At the start"
+        return f"{place}: {self.message}."
+
+
+@frozen(kw_only=True)
+class Report(Result):
+    """What `check` found. `complete` says that it looked at every reachable state."""
+
+    faults: tuple[Fault, ...]
+    states: int
+    complete: bool

@@ -1,0 +1,52 @@
+"""Sorted words as bytes: each is stored as its difference from the one before, starting from 0.
+
+A difference, taken modulo 2**64, is cut into groups of 7 bits, lowest first. Each group is a byte,
+whose top bit says that another follows.
+"""
+
+import numpy as np
+
+from statespace.bits import shift_right, wrap
+from statespace.compiler.kernels import compiled
+from statespace.compiler.words import Array
+from statespace.core.budget import Budget
+
+MOST_BYTES = 10  # for one word
+
+
+def encode(words: Array, raw: Array) -> int:
+    length = last = 0
+    for word in words:
+        gap, last = wrap(word - last), word
+        while gap >> 7:
+            raw[length] = gap & 127 | 128
+            gap, length = shift_right(gap, 7), length + 1
+        raw[length] = gap
+        length += 1
+    return length
+
+
+def decode(raw: Array, words: Array) -> None:
+    """Bytes that passed their checksum hold exactly as many words as there is room for."""
+    count = word = shift = 0
+    for byte in raw:  # written without a branch, since the lengths cannot be guessed
+        word = wrap(word + ((byte & 127) << shift))
+        words[count] = word
+        more = int(np.int64(byte)) >> 7
+        count, shift = count + 1 - more, (shift + 7) * more
+
+
+class Codec:
+    def __init__(self, budget: Budget) -> None:
+        words, raw = np.zeros(0, np.int64), np.zeros(0, np.uint8)
+        self._encode = compiled(encode, (words, raw), budget)
+        self._decode = compiled(decode, (raw, words), budget)
+
+    def encode(self, words: Array) -> Array:
+        raw = np.empty(MOST_BYTES * len(words), np.uint8)
+        return raw[: self._encode(words, raw)]
+
+    def decode(self, raw: Array, count: int) -> Array:
+        words = np.empty(count, np.int64)
+        self._decode(raw, words)
+        return words

@@ -1,1 +1,0 @@
-"""Games written on machine words: the `Rules` record, and the State that it gives. No Numba."""

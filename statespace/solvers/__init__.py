@@ -1,0 +1,1 @@
+"""The questions, and the plan that says which engines answer them."""
