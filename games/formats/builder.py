@@ -7,10 +7,12 @@ from typing import NamedTuple
 from attrs import frozen
 
 from games.formats.cells import shown, whole
-from games.graphs.graph import Graph, Pair
-from games.graphs.named import MAX_EDGES, too_many
 from statespace import InputError, Source, note
 
+Pair = tuple[int, int]
+Listing = tuple[Sequence[str], Sequence[Pair]]  # the vertices' names, and the edges by number
+
+MAX_EDGES = 100_000
 MAX_ARCS = 2 * MAX_EDGES  # a list may give each edge in both directions
 MULTIGRAPH = "loops and parallel edges need --multigraph"
 
@@ -25,7 +27,7 @@ class Arc(NamedTuple):
 
 @frozen
 class Builder:
-    """Makes a `Graph` of what a reader found in `source`, or refuses to."""
+    """Makes a `Listing` of what a reader found in `source`, or refuses to."""
 
     source: Source
     max_vertices: int
@@ -39,15 +41,15 @@ class Builder:
         if count > limit:
             raise self.source.error(f"more than the limit of {MAX_EDGES:,} edges", line)
 
-    def from_pairs(self, kind: str, names: Sequence[str], edges: Sequence[Pair]) -> Graph:
+    def from_pairs(self, kind: str, names: Sequence[str], edges: Sequence[Pair]) -> Listing:
         """The graph with these vertices in this order."""
         self.check_size(len(edges))
         vertices = "1 vertex" if len(names) == 1 else f"{len(names):,} vertices"
         size = "1 edge" if len(edges) == 1 else f"{len(edges):,} edges"
         note(f"{self.source.name}: {kind}, {vertices}, {size}.")
-        return Graph(len(names), edges, names)
+        return names, edges
 
-    def from_arcs(self, kind: str, arcs: Sequence[Arc], vertices: Iterable[str] = ()) -> Graph:
+    def from_arcs(self, kind: str, arcs: Sequence[Arc], vertices: Iterable[str] = ()) -> Listing:
         """The graph with these edges, and any more vertices."""
         self.check_size(len(arcs), limit=MAX_ARCS)
         found = ends_of(arcs).union(vertices)
@@ -70,6 +72,12 @@ class Builder:
                 cause = f"the edge between {shown(u)} and {shown(v)} is repeated; {MULTIGRAPH}"
                 raise self.source.error(cause, line)
             seen.add((u, v))
+
+
+def too_many(order: int, max_vertices: int) -> str:
+    """The cause to give for a graph past the limit."""
+    count = f"{order:,}" if order < 10**18 else "over 10^18"
+    return f"{count} vertices is more than the limit of {max_vertices:,}; --max-vertices raises it"
 
 
 def check_vertex_limit(max_vertices: int) -> None:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, has_size
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, has_size
 from games.formats.cells import Line, whole
-from games.graphs.graph import Graph
 
 PROBLEM = re.compile(r"\s*p\s+[A-Za-z]+\s+(\d{1,18})\s+(\d{1,18})\s*$")
 EDGE = re.compile(r"\s*(?:[ea]\s+)?(\d+)\s+(\d+)(?:\s+1)?\s*$")
@@ -15,7 +14,7 @@ def fits(lines: Sequence[Line]) -> bool:
     return any(PROBLEM.match(line.text) for line in lines)
 
 
-def read(builder: Builder, lines: Sequence[Line]) -> Graph:
+def read(builder: Builder, lines: Sequence[Line]) -> Listing:
     source = builder.source
     at = next((at for at, (_, t) in enumerate(lines) if PROBLEM.match(t) or EDGE.match(t)), 0)
     first = lines[at].number

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from games.formats.builder import MAX_ARCS, Arc, Builder
-from games.graphs.graph import Graph
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
 
 OPENING = re.compile(
     r'(?:^|(?<=\}))[ \t]*(?:strict\s+)?(?:di)?graph\b\s*+(?:"[^"\n]*"|\w++)?\s*\{',
@@ -20,7 +19,7 @@ def fits(text: str) -> bool:
     return OPENING.search(text[:10_000]) is not None
 
 
-def read(builder: Builder) -> Graph:
+def read(builder: Builder) -> Listing:
     from tempfile import TemporaryFile
 
     import pygraphviz

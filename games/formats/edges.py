@@ -8,13 +8,13 @@ from games.formats.builder import (
     MAX_ARCS,
     Arc,
     Builder,
+    Listing,
     ends_of,
     first_number,
     has_size,
     vertex_name,
 )
 from games.formats.cells import Row, is_missing, is_number, note_titles, shown, usual_width, whole
-from games.graphs.graph import Graph
 from statespace import Source, note
 
 END = re.compile(
@@ -32,7 +32,7 @@ def has_header(rows: Sequence[Row]) -> bool:
     return at is not None and not all(re.fullmatch(r".|.*\d", cell) for cell in rows[at].filled)
 
 
-def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Graph:
+def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Listing:
     """`counted` says whether the list begins with `n m`; None leaves that to the content."""
     source = builder.source
     builder.check_size(len(rows), limit=MAX_ARCS + MAX_TITLES)

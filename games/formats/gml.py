@@ -2,8 +2,7 @@
 
 import re
 
-from games.formats.builder import MAX_ARCS, Arc, Builder
-from games.graphs.graph import Graph
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
 
 OPENING = re.compile(r"^[ \t]*graph\s*\[(?=\s*[A-Za-z#\]])(?![ \t]*\w+[ \t]*=)", re.MULTILINE)
 
@@ -12,7 +11,7 @@ def fits(text: str) -> bool:
     return OPENING.search(text[:10_000]) is not None
 
 
-def read(builder: Builder) -> Graph:
+def read(builder: Builder) -> Listing:
     import networkx
 
     source = builder.source

@@ -6,9 +6,8 @@ It is decoded here because importing networkx takes longer than solving most suc
 import re
 from collections.abc import Sequence
 
-from games.formats.builder import Builder
+from games.formats.builder import Builder, Listing
 from games.formats.cells import Line, note_titles, shown
-from games.graphs.graph import Graph
 
 HEADER = ">>graph6<<"
 
@@ -22,7 +21,7 @@ def fits(lines: Sequence[Line]) -> bool:
     return all(re.fullmatch("[?-~]+", word) for word in words)
 
 
-def read(builder: Builder, lines: Sequence[Line]) -> Graph:
+def read(builder: Builder, lines: Sequence[Line]) -> Listing:
     source = builder.source
     at = next((at for at, line in enumerate(lines) if len(line.text.split()) == 1), 0)
     (number, text), *more = lines[at:]

@@ -2,15 +2,14 @@
 
 import re
 
-from games.formats.builder import MAX_ARCS, Arc, Builder
-from games.graphs.graph import Graph
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
 
 
 def fits(text: str) -> bool:
     return re.match(r"\s*<(\?xml|graphml|!--|!DOCTYPE)", text) is not None
 
 
-def read(builder: Builder) -> Graph:
+def read(builder: Builder) -> Listing:
     from xml.etree import ElementTree
 
     source = builder.source

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, is_two_way, one_way, vertex_name
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, is_two_way, one_way, vertex_name
 from games.formats.cells import Line, is_number, note_titles, shown, whole, words_of
-from games.graphs.graph import Graph
 from statespace import Source
 
 ENTRY = re.compile(r"""\s*+("[^"]*"|[^:,"{\[]+):(.*)""")
@@ -17,7 +16,7 @@ def fits(lines: Sequence[Line]) -> bool:
     return last[-1] is not None and 2 * sum(map(bool, last)) >= len(last)
 
 
-def read(builder: Builder, lines: Sequence[Line]) -> Graph:
+def read(builder: Builder, lines: Sequence[Line]) -> Listing:
     source = builder.source
     if not any(":" in line.text for line in lines):  # as networkx writes them
         lines = [Line(n, re.sub(r"\s*[^\s,]+", r"\g<0>:", text, count=1)) for n, text in lines]

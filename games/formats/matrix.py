@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from more_itertools import duplicates_everseen
 
-from games.formats.builder import MULTIGRAPH, Builder, vertex_name
+from games.formats.builder import MULTIGRAPH, Builder, Listing, Pair, vertex_name
 from games.formats.cells import (
     Row,
     counts_up,
@@ -16,7 +16,6 @@ from games.formats.cells import (
     usual_width,
     whole,
 )
-from games.graphs.graph import Graph, Pair
 from statespace import Source, note
 
 BOOLEANS = {"false": 0, "true": 1}
@@ -51,7 +50,7 @@ def fits(builder: Builder, rows: Sequence[Row]) -> bool:
     return binary and all(len(row.filled) != 2 for row in rows[:-3])
 
 
-def read(builder: Builder, rows: Sequence[Row]) -> Graph:
+def read(builder: Builder, rows: Sequence[Row]) -> Listing:
     source, rows = builder.source, _unpacked(rows)
     for row in rows:
         if "..." in row.cells:

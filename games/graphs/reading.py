@@ -4,10 +4,9 @@ from pathlib import PurePath
 from typing import Literal, get_args
 
 from games.formats import dimacs, dot, edges, gml, graph6, graphml, lists, matrix
-from games.formats.builder import Builder, check_vertex_limit
+from games.formats.builder import MAX_EDGES, Builder, Listing, check_vertex_limit
 from games.formats.cells import content_lines, rows_of
 from games.graphs.graph import Graph
-from games.graphs.named import MAX_EDGES
 from statespace import InputError, Source
 
 __all__ = ["Format", "check_vertex_limit", "read_graph"]
@@ -40,7 +39,12 @@ def read_graph(
     check_vertex_limit(max_vertices)
     if format not in get_args(Format):
         raise InputError(f"--format takes {' or '.join(get_args(Format))}, not {format!r}.")
-    builder, detect = Builder(source, max_vertices, multigraph), format == "auto"
+    names, pairs = _listing(Builder(source, max_vertices, multigraph), format)
+    return Graph(len(names), pairs, names)
+
+
+def _listing(builder: Builder, format: Format) -> Listing:
+    source, max_vertices, detect = builder.source, builder.max_vertices, format == "auto"
     for name, (fits, read) in DOCUMENTS.items():
         if format == name or (detect and fits(source.text)):
             return read(builder)

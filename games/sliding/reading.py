@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import isqrt
 from typing import NamedTuple
 
+from games.formats.builder import too_many
 from games.formats.cells import (
     Line,
     Row,
@@ -19,7 +20,6 @@ from games.formats.cells import (
     usual_width,
     whole,
 )
-from games.graphs.named import too_many
 from games.sliding.frame import Labels, Shape
 from statespace import Source, note
 

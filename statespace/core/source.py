@@ -1,9 +1,9 @@
 """Text that a user brought, with its name, so that errors can say where they are."""
 
-import codecs
 import re
 import sys
 from collections.abc import Iterator
+from math import inf
 from os import PathLike
 
 from attrs import frozen
@@ -11,12 +11,7 @@ from attrs import frozen
 from statespace.core.errors import InputError
 
 MAX_BYTES = 32 << 20
-BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 @frozen
@@ -29,7 +24,9 @@ class Source:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Source":
-        """Read a text file in any common encoding; `-` is standard input."""
+        """Read a text file in UTF-8, UTF-16 or Windows-1252; `-` is standard input."""
+        from charset_normalizer import from_bytes
+
         name = "standard input" if path == "-" else str(path)
         try:
             if path == "-":
@@ -41,9 +38,17 @@ class Source:
             raise InputError(f"{name}: {(problem.strerror or 'cannot read').lower()}.") from None
         if len(raw) > MAX_BYTES:
             raise InputError(f"{name}: larger than the limit of {MAX_BYTES >> 20} MB.")
-        text = _decode(raw)
-        if "\0" in text:
-            raise InputError(f"{name}: not a text file; save it as plain text or CSV.")
+        # Take what decodes, however little it looks like prose: graph6 and drawn boards do not.
+        match = from_bytes(
+            raw,
+            steps=1,
+            chunk_size=1,
+            threshold=inf,
+            cp_isolation=ENCODINGS,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None or "\0" in (text := str(match)):
+            raise InputError(f"{name}: not a text file; save it as plain text or CSV, in UTF-8.")
         return cls(text, name)
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -60,16 +65,3 @@ class Source:
         elif line is None and self.text.strip() and not re.search(r"[\r\n]", self.text.rstrip()):
             line = self.first_line
         return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {cause}.")
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding, errors="replace")
-    for encoding, high_bytes in ("utf-16-le", raw[1:64:2]), ("utf-16-be", raw[:64:2]):
-        if high_bytes and not any(high_bytes):  # UTF-16 without its mark
-            return raw.decode(encoding, errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
