@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cli.job import Job, Position
+from cli.job import Job
+from cli.output import say
+from cli.position import Position
 from cli.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
 from statespace import Budget, InputError, Source, listening
 
@@ -38,7 +40,7 @@ def answer_batch(job: Job, batch: Source, search: Search, report: Report, json: 
             error = problem if located else line.error(_cause(problem, line), line.first_line)
             remark(f"Error: {error}")
             if json:
-                job.say(json_module.dumps(place | {"error": str(error)}))
+                say(json_module.dumps(place | {"error": str(error)}))
             statuses.add(BAD_INPUT)
             continue
         report(position, result, place)

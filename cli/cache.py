@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from cli.output import say, table
 from cli.wording import counted
 from statespace.core.machine import cache_folder, size_text
 from statespace.tables import stored_tables
@@ -16,6 +17,6 @@ def run(action: Annotated[Literal["list", "clear"], "What to do with the tables.
         print(f"Removed {summary}, from {cache_folder()}.")
         return 0
     print(f"{summary}, in {cache_folder()}.")
-    for path, size, description in tables:
-        print(f"{size_text(size):>8}  {description}  ({path.name})")
+    if rows := [(size_text(size), text, f"({path.name})") for path, size, text in tables]:
+        say(table(rows, align="><<"))
     return 0

@@ -1,18 +1,18 @@
 """Find games. A game is a module with a `start` function: a file, or an entry point."""
 
-import re
-import sys
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from importlib.metadata import entry_points
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from cli.failure import blaming
-from cli.options import options_of
-from statespace import InputError, Source, note
+from cli.game_file import load_file
+from cli.options import Given, call, options_of
+from statespace import InputError, note
+from statespace.core.packed_state import as_state
+from statespace.core.protocols import ability
 
 GROUP = "statespace.games"
 
@@ -24,8 +24,12 @@ class GameModule(NamedTuple):
     module: ModuleType
 
     @property
-    def start(self) -> Callable[..., Any]:
+    def start(self) -> Callable[..., object]:
         return self.module.start  # type: ignore[no-any-return]
+
+    @property
+    def file(self) -> str | None:
+        return getattr(self.module, "__file__", None)
 
     @property
     def description(self) -> str:
@@ -47,7 +51,18 @@ class GameModule(NamedTuple):
     @property
     def file_parameter(self) -> str | None:
         """The parameter of `start` that takes a file, if there is one."""
-        return next((o.name for o in options_of(self.start) if o.kind is Source), None)
+        return next((o.name for o in options_of(self.start) if o.takes_a_file), None)
+
+    def model(self, given: Given) -> Any:
+        """The game as `start` makes it from these options."""
+        for option in options_of(self.start):
+            if option.is_required and option.name not in given:
+                raise InputError(f"{self.name} needs a file, or --batch.")
+        state = as_state(call(self.start, given))
+        if not (ability(state, "moves") and ability(state, "apply")):
+            cause = f"start returns a {type(state).__name__}, which has no moves() and apply(move)"
+            raise InputError(f"{self.name}: {cause}.")
+        return state
 
     def examples(self, verb: str) -> list[str]:
         lines = getattr(self.module, "EXAMPLES", {}).get(verb, [])
@@ -72,7 +87,7 @@ def load_game(name: str) -> GameModule:
     """The game with this name, or in this file."""
     if name.endswith(".py"):
         with blaming(name, None):
-            module = _load_file(Path(name))
+            module = load_file(Path(name))
     elif name in (games := installed_games()):
         with blaming(name, None):
             module = import_module(games[name].partition(":")[0])
@@ -82,20 +97,3 @@ def load_game(name: str) -> GameModule:
     if not callable(getattr(module, "start", None)):
         raise InputError(f"{name}: a game needs a function `start` that returns the first state.")
     return GameModule(name, module)
-
-
-def _load_file(path: Path) -> ModuleType:
-    """Run a file as a module, under a name of our making, so that it may be called anything."""
-    source, path = path.read_bytes(), path.resolve()
-    spec = spec_from_file_location("_game_" + re.sub(r"\W", "_", path.stem), path)
-    assert spec
-    module = module_from_spec(spec)
-    sys.modules[module.__name__] = module
-    sys.path.append(str(path.parent))  # last, so that its neighbours hide no other module
-    # Python's own cache would miss an edit that keeps a helper's size, within one second.
-    was_off, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    finally:
-        sys.dont_write_bytecode = was_off
-    return module

@@ -3,11 +3,14 @@
 from typing import Annotated
 
 import statespace
-from cli.job import Job, Json
+from cli.job import Job
 from cli.options import Flag
+from cli.output import Json, say, say_json
 from cli.terminal import FAULT_FOUND, status_of
 from cli.wording import counted
 from statespace.checking import MAX_STATES
+
+UNUSED = ["engine"]
 
 
 def run(
@@ -22,13 +25,11 @@ def run(
             {"kind": kind, "message": message, "moves": list(map(str, moves))}
             for kind, message, moves in report.faults
         ]
-        job.say_json(
-            {"faults": faults, "states": report.states, "complete": report.complete}, report
-        )
+        say_json({"faults": faults, "states": report.states, "complete": report.complete}, report)
     elif report.faults:
-        job.say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
+        say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
     elif report.complete:
-        job.say(f"No faults in all {counted(report.states, 'state')}.")
+        say(f"No faults in all {counted(report.states, 'state')}.")
     else:
-        job.say(f"No faults in {counted(report.states, 'state')}, which is not all of them.")
+        say(f"No faults in {counted(report.states, 'state')}, which is not all of them.")
     return FAULT_FOUND if report.faults else status_of(report.stopped)

@@ -6,6 +6,9 @@ from typing import Annotated
 from cli.enumerate import MaxDepth
 from cli.job import Job
 from cli.options import Flag
+from cli.output import say
+from cli.scopes import LISTED, OBVIOUS, SYMMETRIC
+from cli.terminal import bar
 from cli.wording import counted
 from statespace import Stopped, note, state_graph
 from statespace.export.graph import MAX_STATES
@@ -21,9 +24,13 @@ def run(
     ] = None,
     max_depth: MaxDepth = None,
     max_states: Annotated[int, "Refuse to draw more.", Flag(least=1)] = MAX_STATES,
-    no_symmetry: Annotated[bool, "Keep apart states that are the same up to symmetry."] = False,
-    prune: Annotated[bool, "Do not expand states whose value is obvious."] = False,
-    components: Annotated[bool, "Draw the unreachable states too, side by side."] = False,
+    no_symmetry: Annotated[
+        bool,
+        "Keep apart states that are the same up to symmetry.",
+        SYMMETRIC._replace(harmless=True),
+    ] = False,
+    prune: Annotated[bool, "Do not expand states whose value is obvious.", OBVIOUS] = False,
+    components: Annotated[bool, "Draw the unreachable states too, side by side.", LISTED] = False,
 ) -> int:
     if output is not None:
         form_of(output)  # a wrong extension should not cost a search
@@ -45,10 +52,10 @@ def run(
         narrow = "leave out --components" if components else "narrow it with --max-depth or --after"
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
     if output is None:
-        job.say(graph.to_dot().rstrip("\n"))
+        say(graph.to_dot().rstrip("\n"))
         return 0
     players = job.game.players[position.player], job.game.players[1 - position.player]
     graph.save(output, players=players, budget=job.budget)
-    job.bar.close()
+    bar.close()
     note(f"Drew {counted(len(graph.nodes), 'state')} in {output}.")
     return 0

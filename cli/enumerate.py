@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from cli.job import Job, Json
+from cli.job import Job
 from cli.listing import CsvListing, JsonListing, Listing
 from cli.options import Flag
+from cli.output import Json, say, say_json
+from cli.scopes import COUNTED, SYMMETRIC
 from cli.terminal import remark, status_of
 from cli.wording import counted
 from statespace import Enumeration, InputError, Stopped, enumerate_states
@@ -20,8 +22,12 @@ def run(
     job: Job,
     count: Annotated[bool, "Count; do not list."] = False,
     max_depth: MaxDepth = None,
-    up_to_symmetry: Annotated[bool, "Count states that are the same by symmetry once."] = False,
-    components: Annotated[bool, "Count the components of all states, with no search."] = False,
+    up_to_symmetry: Annotated[
+        bool, "Count states that are the same by symmetry once.", SYMMETRIC
+    ] = False,
+    components: Annotated[
+        bool, "Count the components of all states, with no search.", COUNTED
+    ] = False,
     workdir: Annotated[
         Path | None, "Keep the layers in this folder, and resume from it.", Flag("DIR")
     ] = None,
@@ -40,7 +46,7 @@ def run(
     if components:
         return _report_components(job, state, json)
     form = JsonListing if json else CsvListing if csv else Listing
-    listing = form(job, None if up_to_symmetry else _census(state), count, workdir)
+    listing = form(None if up_to_symmetry else _census(state), count, workdir)
     try:
         result = enumerate_states(
             state,
@@ -81,8 +87,8 @@ def _report_components(job: Job, state: Any, json: bool) -> int:
         (total, noun), size = census, state.reachable()
     if json:
         effort = Result(engine="theorem", visited=0, seconds=job.budget.elapsed)
-        job.say_json({"components": total // size, "states": size, "total": total}, effort)
+        say_json({"components": total // size, "states": size, "total": total}, effort)
     else:
         parts, each = counted(total // size, "component"), counted(size, "state")
-        job.say(f"{parts} of {each}, for {number_text(total)} {noun} in all.")
+        say(f"{parts} of {each}, for {number_text(total)} {noun} in all.")
     return 0

@@ -1,11 +1,9 @@
 """`ss games`: list the installed games."""
 
 from cli.catalogue import working_games
+from cli.output import say, table
 
 
 def run() -> int:
-    games = list(working_games())
-    width = max((len(game.name) for game in games), default=0)
-    for game in games:
-        print(f"{game.name:{width}}  {' '.join(game.summary.split())}".rstrip())
+    say(table((game.name, " ".join(game.summary.split())) for game in working_games()))
     return 0

@@ -2,28 +2,27 @@
 
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
-from cli import options
 from cli.catalogue import GameModule
-from cli.options import Flag
+from cli.options import Flag, Given, Option, call, options_of
 from statespace import InputError
 from statespace.core.files import replacing
 
 
-def sections(game: GameModule) -> dict[str, list[options.Option]]:
+def game_options(game: GameModule) -> list[Option]:
     if not hasattr(game.module, "generate"):
         raise InputError(f"{game.name} has no `generate` function.")
-    return {"the game": options.options_of(game.module.generate, skip=1)}
+    return options_of(game.module.generate, skip=1)
 
 
 def run(
     game: GameModule,
-    given: dict[str, Any],
+    given: Given,
     seed: Annotated[int | None, "The same seed gives the same position."] = None,
     output: Annotated[Path | None, "Write to this file.", Flag("FILE", "-o")] = None,
 ) -> int:
-    text = options.call(game.module.generate, given, Random(seed))
+    text = call(game.module.generate, given, Random(seed))
     if output is None:
         print(text)
     else:

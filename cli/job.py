@@ -1,77 +1,40 @@
-"""What every verb is given: the game, the position to start from, and the limits."""
+"""What most verbs are given: a game, the position to start from, and how to search."""
 
-import json as json_module
-from typing import Annotated, Any, NamedTuple
+import re
+from typing import Annotated
 
-from cli import options
+from attrs import frozen
+
 from cli.catalogue import GameModule
 from cli.moves import read_moves
-from cli.options import Flag
-from cli.terminal import Bar
+from cli.options import Flag, Given
+from cli.position import Position
+from cli.scopes import Scope
+from cli.terminal import bar
 from statespace import Budget, InputError
-from statespace.core.packed_state import as_state
-from statespace.core.protocols import ability
-from statespace.core.results import Result
 
 MOST_THREADS = 1024
-
-Json = Annotated[bool, "Print one JSON object per position."]
-
-
-class Position(NamedTuple):
-    """A state, with what the moves in `--after` have settled: whose turn, and the points."""
-
-    state: Any
-    player: int = 0
-    points: tuple[int, int] = (0, 0)
-
-    def margin(self, value: int) -> int:
-        """The first player's final lead, given the value for the player to move."""
-        return self.points[0] - self.points[1] + (-value if self.player else value)
-
-    def after(self, move: Any) -> "Position":
-        gain, again = self.state.score(move) if ability(self.state, "score") else (0, True)
-        first, second = self.points
-        points = (first, second + gain) if self.player else (first + gain, second)
-        return Position(self.state.apply(move), self.player if again else 1 - self.player, points)
+UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
 
+@frozen
 class Job:
-    """The options that all verbs share. The parameters after the first two are flags."""
+    """`scopes` holds the typed flags that apply to some games only."""
 
-    def __init__(
-        self,
-        game: GameModule,
-        game_options: dict[str, Any],
-        after: Annotated[str, "Start from the position after these moves.", Flag("MOVES")] = "",
-        engine: Annotated[str, "auto, native, or a plain one. A wrong name lists them."] = "auto",
-        time_limit: Annotated[float | None, "Stop after this long.", Flag("SECONDS")] = None,
-        memory: Annotated[
-            str | None, "A limit such as 512M or 8G. Default: most of what is free.", Flag("SIZE")
-        ] = None,
-        threads: Annotated[int | None, "Default: all cores.", Flag(least=1)] = None,
-    ) -> None:
-        if time_limit is not None and not time_limit > 0:
-            raise InputError("--time-limit takes a positive number of seconds.")
-        self.game, self.game_options, self.engine = game, game_options, engine
-        self._after = after
-        self.bar = Bar()
-        self.budget = Budget(
-            seconds=time_limit,
-            memory=None if memory is None else options.size_in_bytes(memory),
-            threads=threads and min(threads, MOST_THREADS),
-            progress=self.bar.show,
-            catch_interrupt=True,
-        )
+    game: GameModule
+    game_options: Given
+    scopes: dict[str, Scope]
+    after: str
+    engine: str
+    budget: Budget
 
-    def position(self, **overrides: Any) -> Position:
+    def position(self, **overrides: object) -> Position:
         """The position that the options describe."""
-        state = as_state(options.call(self.game.start, self.game_options | overrides))
-        if not (ability(state, "moves") and ability(state, "apply")):
-            cause = f"start returns a {type(state).__name__}, which has no moves() and apply(move)"
-            raise InputError(f"{self.game.name}: {cause}.")
-        position = Position(state)
-        for move in read_moves(position.state, self._after):
+        model = self.game.model({**self.game_options, **overrides})
+        for flag, scope in self.scopes.items():
+            scope.enforce(flag, model)
+        position = Position(model)
+        for move in read_moves(position.state, self.after):
             position = position.after(move)
         return position
 
@@ -79,20 +42,31 @@ class Job:
         if self.engine != "auto":
             raise InputError(f"{what} has no choice of --engine.")
 
-    def say(self, text: str = "") -> None:
-        """Print part of the answer."""
-        self.bar.close()
-        print(text)
 
-    def say_json(self, answer: dict[str, Any], result: Result) -> None:
-        self.say(json_module.dumps(answer | effort_of(result)))
+def search_options(
+    after: Annotated[str, "Start from the position after these moves.", Flag("MOVES")] = "",
+    engine: Annotated[str, "auto, native, or a plain one. A wrong name lists them."] = "auto",
+    time_limit: Annotated[float | None, "Stop after this long.", Flag("SECONDS")] = None,
+    memory: Annotated[
+        str | None, "A limit such as 512M or 8G. Default: most of what is free.", Flag("SIZE")
+    ] = None,
+    threads: Annotated[int | None, "Default: all cores.", Flag(least=1)] = None,
+) -> tuple[str, str, Budget]:
+    """The flags that all these verbs share, as the last fields of a `Job`."""
+    if time_limit is not None and not time_limit > 0:
+        raise InputError("--time-limit takes a positive number of seconds.")
+    budget = Budget(
+        seconds=time_limit,
+        memory=None if memory is None else _size_in_bytes(memory),
+        threads=threads and min(threads, MOST_THREADS),
+        progress=bar.show,
+        catch_interrupt=True,
+    )
+    return after, engine, budget
 
 
-def effort_of(result: Result) -> dict[str, Any]:
-    """The JSON keys that every search has."""
-    return {
-        "engine": result.engine,
-        "visited": result.visited,
-        "seconds": round(result.seconds, 6),
-        "stopped": result.stopped and result.stopped.reason,
-    }
+def _size_in_bytes(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,18}\.?\d*)\s*([KMGT]?)(?:I?B)?", text.strip().upper())
+    if not match or (size := int(float(match[1]) * UNITS[match[2]])) < UNITS["M"]:
+        raise InputError(f"--memory takes a size such as 512M or 8G, not {text!r}.")
+    return size

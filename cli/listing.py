@@ -1,15 +1,11 @@
 """Print states as they come, so that a long listing needs no memory, and sum them up at the end."""
 
-import csv
 import json
 import sys
-from collections.abc import Callable, Iterable
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from cli.job import Job, effort_of
-from cli.terminal import remark
+from cli.output import effort_of, say, say_csv, table
+from cli.terminal import bar, remark
 from cli.wording import counted
 from statespace import Enumeration
 from statespace.core.notes import number_text
@@ -23,19 +19,19 @@ class Listing:
     """As text. `census` is the number of states, reachable or not, and a noun for them."""
 
     def __init__(
-        self, job: Job, census: tuple[int, str] | None, counting: bool, workdir: Path | None
+        self, census: tuple[int, str] | None, counting: bool, workdir: Path | None
     ) -> None:
-        self._job, self._census, self._counting, self._workdir = job, census, counting, workdir
+        self._census, self._counting, self._workdir = census, counting, workdir
         self._count, self._depth, self._has_begun = 0, -1, False
 
-    def add(self, depth: int, state: Any) -> None:
+    def add(self, depth: int, state: object) -> None:
         if depth > self._depth:
             if self._workdir and not self._has_begun:
                 from statespace.layers.manifest import saved_layers
 
                 self._count = sum(saved_layers(self._workdir)[:depth])
-            self._job.bar.enabled = False  # it would be drawn among the states
-            self._job.bar.close()
+            bar.enabled = False  # it would be drawn among the states
+            bar.close()
             self._begin_layer(depth)
         self._print(depth, str(state))
         self._count, self._depth, self._has_begun = self._count + 1, depth, True
@@ -44,7 +40,7 @@ class Listing:
 
     def finish(self, result: Enumeration) -> None:
         parts = [[self._sentence(result)], _farthest(result), _histogram(result.layers)]
-        self._job.say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
+        say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
 
     def _begin_layer(self, depth: int) -> None:
         print(f"Depth {depth}")
@@ -68,26 +64,21 @@ class Listing:
 class CsvListing(Listing):
     """A row for each state or, when only counting, for each layer."""
 
-    @cached_property
-    def _write(self) -> Callable[[Iterable[object]], object]:
-        return csv.writer(sys.stdout, lineterminator="\n").writerow
-
     def finish(self, result: Enumeration) -> None:
-        self._job.bar.close()
+        bar.close()
         if self._counting:
             for row in ("depth", "states"), *enumerate(result.layers):
-                self._write(row)
+                say_csv(row)
         else:
             self._begin_layer(0)
         remark(self._sentence(result))
 
     def _begin_layer(self, depth: int) -> None:
         if not self._has_begun:
-            self._write(["number", "depth", "state"])
+            say_csv(["number", "depth", "state"])
 
     def _print(self, depth: int, text: str) -> None:
-        is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r"))  # to a spreadsheet
-        self._write([self._count, depth, "'" * is_formula + text])
+        say_csv([self._count, depth, text])
 
 
 class JsonListing(Listing):
@@ -105,7 +96,7 @@ class JsonListing(Listing):
         }
         text = json.dumps(answer | effort_of(result))
         opening = "" if self._has_begun else OPENING
-        self._job.say(text if self._counting else f"{opening}], {text[1:]}")
+        say(text if self._counting else f"{opening}], {text[1:]}")
 
     def _begin_layer(self, depth: int) -> None:
         pass
@@ -132,8 +123,5 @@ def _histogram(layers: tuple[int, ...]) -> list[str]:
         last = min(first + step, len(layers)) - 1
         rows[f"{first}-{last}" if last > first else str(first)] = sum(layers[first : last + 1])
     most = max(rows.values())
-    left, right = max(5, *map(len, rows)), max(6, len(f"{most:,}"))
-    return [f"{'depth':>{left}}  {'states':>{right}}"] + [
-        f"{depths:>{left}}  {size:{right},}  {'#' * round(BAR * size / most)}".rstrip()
-        for depths, size in rows.items()
-    ]
+    bars = [(depths, f"{n:,}", "#" * round(BAR * n / most)) for depths, n in rows.items()]
+    return [table(bars, ["depth", "states", ""], ">><")]

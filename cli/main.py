@@ -4,9 +4,12 @@ import os
 import sys
 from contextlib import suppress
 
+from typer import TyperException
+from typer.main import get_command
+
 import statespace
 from cli import terminal
-from cli.app import dispatch
+from cli.app import app
 from cli.terminal import BAD_INPUT, INTERRUPTED
 from statespace import InputError, Stopped
 
@@ -16,13 +19,20 @@ def run(arguments: list[str], program: str = "ss") -> int:
     sys.set_int_max_str_digits(0)  # n! has thousands of digits on a large board
     try:
         with statespace.listening(terminal.remark):
-            status = dispatch(program, arguments)
+            status = get_command(app).main(arguments, program, standalone_mode=False)
         sys.stdout.flush()
-        return status
-    except SystemExit as end:  # after --help
+        return int(status or 0)
+    except SystemExit as end:  # after completing a word, or a signal
         return int(end.code or 0)
     except InputError as problem:
         terminal.remark(f"Error: {problem}")
+        return BAD_INPUT
+    except TyperException as problem:
+        context = getattr(problem, "ctx", None)
+        cause = " ".join(problem.format_message().replace("Value error,", "").split()).rstrip(".")
+        terminal.remark(
+            f"Error: {cause}; see `{context.command_path if context else program} --help`."
+        )
         return BAD_INPUT
     except Stopped as stop:
         return terminal.status_of(stop)

@@ -4,18 +4,23 @@ from typing import Annotated, Any
 
 import statespace
 from cli.batch import answer_batch
-from cli.job import Job, Json, Position
+from cli.job import Job
+from cli.output import Json, say, say_json
+from cli.position import Position
+from cli.scopes import QUICK, TWO_PLAYERS
 from cli.terminal import status_of
 from cli.wording import Language, Wording, bounds_text, counted, price_text, route_text
-from statespace import Budget, InputError, PuzzleSolver, Route, Solution, Source
+from statespace import Budget, PuzzleSolver, Route, Solution, Source
 from statespace.core.protocols import ability, has_two_players
 
 
 def run(
     job: Job,
-    each_move: Annotated[bool, "Give the value of every first move of a game."] = False,
+    each_move: Annotated[
+        bool, "Give the value of every first move of a game.", TWO_PLAYERS
+    ] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
-    quick: Annotated[bool, "Give some route in a puzzle at once, not the shortest."] = False,
+    quick: Annotated[bool, "Give some route in a puzzle at once, not the shortest.", QUICK] = False,
     batch: Annotated[Source | None, "Answer the position on each line of this file."] = None,
     lang: Language = "en",
     json: Json = False,
@@ -26,12 +31,8 @@ def run(
         nonlocal puzzle_solver
         state = position.state
         if has_two_players(state):
-            if quick:
-                raise InputError("--quick is for puzzles; in a game, use --time-limit.")
             wanted = {"line": not no_line, "each_move": each_move}
             return statespace.solve(state, engine=job.engine, budget=budget, **wanted)
-        if each_move:
-            raise InputError("--each-move is for games with two players.")
         puzzle_solver = puzzle_solver or PuzzleSolver(state, engine=job.engine, budget=budget)
         return puzzle_solver.solve(state, quick=quick)
 
@@ -43,11 +44,11 @@ def run(
             answer = _puzzle_answer(position.state, result, no_line)
             text = _puzzle_text(position.state, result, answer)
         if json:
-            job.say_json(place | answer, result)
+            say_json(place | answer, result)
         elif place:
-            job.say(f"Line {place['input_line']}: " + "\n  ".join(filter(None, text)))
+            say(f"Line {place['input_line']}: " + "\n  ".join(filter(None, text)))
         else:
-            job.say("\n".join(text))
+            say("\n".join(text))
 
     if batch is not None:
         return answer_batch(job, batch, search, report, json)

@@ -1,9 +1,12 @@
 """Standard error: remarks, the progress bar, and why a run ended."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING
 
 from statespace import Budget, Stopped
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 FAULT_FOUND, BAD_INPUT, OUT_OF_LIMITS, INTERRUPTED = 1, 2, 3, 130
 BAR_DELAY = 1.0  # seconds
@@ -27,9 +30,15 @@ class Bar:
     """A progress bar that appears only on a terminal, and only once a search has taken a while."""
 
     def __init__(self) -> None:
+        self.enabled = False
+        self._progress: Progress | None = None
+        self._task: tuple[TaskID, bool] | None = None
+
+    def __enter__(self) -> None:
         self.enabled = sys.stderr.isatty()
-        self._progress: Any = None
-        self._task: tuple[Any, bool] | None = None
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def show(self, budget: Budget) -> None:
         if not self.enabled or budget.elapsed < BAR_DELAY:
@@ -56,7 +65,10 @@ class Bar:
             self._progress = self._task = None
 
 
-def _start_progress() -> Any:
+bar = Bar()
+
+
+def _start_progress() -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 

@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from math import inf
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from cli import options, terminal
 from cli.catalogue import GameModule
 from cli.compare import cases, typesetting
 from cli.compare.report import conclusions
 from cli.compare.timing import Timing, time_each, time_sweep
-from cli.options import Flag
+from cli.options import Flag, Given, Option
+from cli.terminal import FAULT_FOUND, OUT_OF_LIMITS, bar, remark, status_of
 from statespace import Budget, InputError, Source
 from statespace.core.files import replacing
 
 
-def sections(game: GameModule) -> dict[str, list[options.Option]]:
-    return {"the game": cases.other_options(game)}
+def game_options(game: GameModule) -> list[Option]:
+    return cases.other_options(game)
 
 
 def run(
     game: GameModule,
-    given: dict[str, Any],
+    given: Given,
     files: Annotated[tuple[Source, ...], "Positions to time. With none, sweep random ones."] = (),
     /,
     seconds: Annotated[float, "The time budget for all runs together.", Flag("SECONDS")] = 10,
@@ -40,15 +40,12 @@ def run(
     draw = _plotter(plot) if plot else None
     chosen = cases.chosen(game, given, files)
 
-    bar = terminal.Bar()
     budget = Budget(seconds=seconds, progress=bar.show, catch_interrupt=True)
-    try:
-        if chosen:
-            timings = time_each(chosen, repeats, budget)
-        else:
-            timings = time_sweep(cases.swept(game, seed), repeats, budget)
-    finally:
-        bar.close()
+    if chosen:
+        timings = time_each(chosen, repeats, budget)
+    else:
+        timings = time_sweep(cases.swept(game, seed), repeats, budget)
+    bar.close()
 
     if measured := [timing for timing in timings if timing.runs]:
         _write(measured, table, output)
@@ -85,17 +82,17 @@ def _write(timings: list[Timing], style: typesetting.Style | None, output: Path 
     if output or style in (None, "text"):
         print(summary, typesetting.as_text(timings), sep="\n\n")
     else:
-        terminal.remark(summary)
+        remark(summary)
         print(typesetting.WRITERS[style or "text"](timings))
 
 
 def _status(timings: list[Timing], budget: Budget) -> int:
     if budget.stopped and budget.stopped.reason == "interrupt":
-        return terminal.status_of(budget.stopped)
+        return status_of(budget.stopped)
     missed = [timing for timing in timings if not timing.runs]
     for timing in missed:
         cause = timing.stopped or f"too large for brute force within --seconds {budget.seconds:g}"
-        terminal.remark(f"Not timed: {timing.case}: {cause}.")
+        remark(f"Not timed: {timing.case}: {cause}.")
     if not all(timing.agreed for timing in timings):
-        return terminal.FAULT_FOUND
-    return terminal.OUT_OF_LIMITS if missed else 0
+        return FAULT_FOUND
+    return OUT_OF_LIMITS if missed else 0

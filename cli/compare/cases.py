@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple, get_args
 
-from cli import options
 from cli.catalogue import GameModule
+from cli.options import Given, Option, call, options_of
 from statespace import InputError, Source, listening, note
 
 FORM = "representation"
@@ -24,14 +24,14 @@ class Case(NamedTuple):
         )
 
 
-def other_options(game: GameModule) -> list[options.Option]:
+def other_options(game: GameModule) -> list[Option]:
     """The options of `start`, but for the two that a comparison fills in."""
     _forms(game)
     taken = FORM, game.file_parameter
-    return [option for option in options.options_of(game.start) if option.name not in taken]
+    return [option for option in options_of(game.start) if option.name not in taken]
 
 
-def chosen(game: GameModule, given: dict[str, Any], files: Sequence[Source]) -> list[Case]:
+def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case]:
     """The user's files, or else the position that the game's options describe, if any."""
     if files:
         return [
@@ -53,21 +53,21 @@ def swept(game: GameModule, seed: int) -> Iterator[Case]:
         yield Case(sizes, states)
 
 
-def _states(game: GameModule, given: dict[str, Any], file: Source | None = None) -> dict[str, Any]:
+def _states(game: GameModule, given: Given, file: Source | None = None) -> dict[str, Any]:
     if file:
         if not (parameter := game.file_parameter):
             raise InputError(f"{game.name} reads no files.")
-        given = given | {parameter: file}
+        given = {**given, parameter: file}
     notes: list[str] = []
     with listening(notes.append):
-        states = {form: options.call(game.start, given | {FORM: form}) for form in _forms(game)}
+        states = {form: call(game.start, {**given, FORM: form}) for form in _forms(game)}
     for text in dict.fromkeys(notes):  # every form makes the same remarks
         note(text)
     return states
 
 
 def _forms(game: GameModule) -> list[str]:
-    kinds = {option.name: option.kind for option in options.options_of(game.start)}
+    kinds = {option.name: option.kind for option in options_of(game.start)}
     forms = list(map(str, get_args(kinds.get(FORM))))
     if len(forms) < 2:
         raise InputError(f"{game.name} has no choice of --{FORM}, so there is nothing to compare.")

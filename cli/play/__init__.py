@@ -5,11 +5,14 @@ import sys
 from random import Random, randrange
 from typing import Annotated, Any
 
-from cli.job import Job, Position
+from cli.job import Job
 from cli.options import Flag
+from cli.output import say
 from cli.play.game import GamePlay
 from cli.play.puzzle import PuzzlePlay
 from cli.play.turns import Play
+from cli.position import Position
+from cli.scopes import SHUFFLED, TWO_PLAYERS
 from cli.wording import Language, Wording
 from statespace import InputError, note
 from statespace.core.protocols import ability, has_two_players
@@ -21,9 +24,14 @@ SEEDS = 100_000  # short enough to type again
 def run(
     job: Job,
     as_: Annotated[
-        str | None, "Your side in a game. Default: the first player.", Flag("NAME|both")
+        str | None,
+        "Your side in a game. Default: the first player.",
+        Flag("NAME|both"),
+        TWO_PLAYERS,
     ] = None,
-    seed: Annotated[int | None, "The same seed shuffles a solved puzzle in the same way."] = None,
+    seed: Annotated[
+        int | None, "The same seed shuffles a solved puzzle in the same way.", SHUFFLED
+    ] = None,
     lang: Language = "en",
 ) -> int:
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
@@ -31,10 +39,8 @@ def run(
     play: Play
     if has_two_players(position.state):
         play = GamePlay(job, position, _people(job.game.players, as_), Wording(job.game, lang))
-    elif as_ is not None:
-        raise InputError("--as is for games with two players.")
     elif reason := ability(position.state, "obstacle") and position.state.obstacle():
-        job.say(f"Unreachable: {reason}.")
+        say(f"Unreachable: {reason}.")
         return 0
     else:
         play = PuzzlePlay(job, Position(_unsolved(position.state, seed)))
@@ -45,7 +51,7 @@ def run(
         with keyboard(play) as ask:
             play.run(ask)
     else:
-        play.run(lambda: _next_line(job, play))
+        play.run(lambda: _next_line(play))
     return 0
 
 
@@ -68,8 +74,8 @@ def _unsolved(state: Any, seed: int | None) -> Any:
     return state.shuffled(Random(seed))
 
 
-def _next_line(job: Job, play: Play) -> str:
-    job.say(f"\n{play.scene()}")
+def _next_line(play: Play) -> str:
+    say(f"\n{play.scene()}")
     sys.stdout.flush()  # another program may be waiting for the position before it answers
     if not (line := sys.stdin.buffer.readline()):
         raise EOFError

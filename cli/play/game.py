@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from cli.job import Job, Position
+from cli.job import Job
+from cli.output import say
 from cli.play.turns import Play, uninterrupted
+from cli.position import Position
 from cli.wording import Wording, bounds_text
 from statespace import GameSolver, Solution
 from statespace.core.protocols import ability, payoff_of
@@ -13,7 +15,7 @@ class GamePlay(Play):
     """`people` holds the seats, 0 or 1, that the computer does not take."""
 
     def __init__(self, job: Job, start: Position, people: set[int], wording: Wording) -> None:
-        super().__init__(job, start)
+        super().__init__(start)
         self._people, self._wording, self._players = people, wording, job.game.players
         self._solver = GameSolver(start.state, engine=job.engine, budget=job.budget)
 
@@ -21,7 +23,7 @@ class GamePlay(Play):
         return _is_over(self.position.state)
 
     def move(self, move: Any) -> None:
-        self.job.say(self._step(self.position, move))
+        say(self._step(self.position, move))
         super().move(move)
 
     def let_computer_move(self) -> None:
@@ -29,7 +31,7 @@ class GamePlay(Play):
             solution = self._solve()
             move = self._choice(solution)
             doubt = "" if solution.line else "  (not proved best)"
-            self.job.say(self._step(self.position, move) + doubt)
+            say(self._step(self.position, move) + doubt)
             self.position = self.position.after(move)
 
     def status(self) -> str:
@@ -58,7 +60,7 @@ class GamePlay(Play):
         return "\n  ".join(["With best play from here:", *steps, ending])
 
     def conclude(self) -> None:
-        self.job.say(self._verdict(self.position))
+        say(self._verdict(self.position))
 
     def _solve(self) -> Solution:
         """Only a whole line proves `best_move`: time can run out after the value is known."""

@@ -13,6 +13,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cli.play.board import DIRECTIONS
 from cli.play.turns import HELP, Play
+from cli.terminal import bar
 
 ARROWS_HELP = "An arrow key moves a tile that way, into the empty cell."
 ENDING_SIGNALS = [
@@ -34,7 +35,7 @@ def keyboard(play: Play) -> Iterator[Callable[[], str]]:
     )
 
     def ask() -> str:
-        play.job.bar.close()
+        bar.close()
         return prompt.prompt()
 
     # By default these signals end the process on the spot, which would leave the terminal raw.

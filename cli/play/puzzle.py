@@ -6,9 +6,11 @@ from typing import Any
 
 from attrs import evolve
 
-from cli.job import Job, Position
+from cli.job import Job
+from cli.output import say
 from cli.play.board import arrow_moves
 from cli.play.turns import Play, uninterrupted
+from cli.position import Position
 from cli.wording import counted, price_text, route_text
 from statespace import InputError, PuzzleSolver, Route
 from statespace.core.protocols import ability, cost_of
@@ -16,7 +18,7 @@ from statespace.core.protocols import ability, cost_of
 
 class PuzzlePlay(Play):
     def __init__(self, job: Job, start: Position) -> None:
-        super().__init__(job, start)
+        super().__init__(start)
         self._solver = PuzzleSolver(start.state, engine=job.engine, budget=job.budget)
         self._has_costs = bool(ability(start.state, "cost"))
         self._quick_routes: dict[Any, Route[Any]] = {}
@@ -45,9 +47,9 @@ class PuzzlePlay(Play):
         return f"{self._length(route)}:{separator}{separator.join(moves)}"
 
     def conclude(self) -> None:
-        self.job.say(f"Solved in {counted(len(self.history), 'move')}.")
+        say(f"Solved in {counted(len(self.history), 'move')}.")
         if self.history:
-            self.job.say(self._comparison(self._route(self.history[0])))
+            say(self._comparison(self._route(self.history[0])))
 
     def _route(self, position: Position) -> Route[Any]:
         """The shortest route if there is time for it; else a quick one, if the puzzle has that."""

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from cli.job import Job, Position
 from cli.moves import SHOWN, find_move, illegal
+from cli.output import say
 from cli.play.board import board_text
+from cli.position import Position
 from cli.terminal import remark
 from statespace.core.results import Result
 
@@ -18,8 +19,7 @@ HELP = "Type a move and Enter, or undo, hint, solution or quit."
 class Play(ABC):
     """One sitting. `history` holds each position in which a person has moved."""
 
-    def __init__(self, job: Job, start: Position) -> None:
-        self.job = job
+    def __init__(self, start: Position) -> None:
         self.position = start
         self.history: list[Position] = []
 
@@ -31,9 +31,9 @@ class Play(ABC):
                 self._obey(ask().strip())
                 self.let_computer_move()
         except EOFError:
-            self.job.say(f"Left unfinished. {self.status()}")
+            say(f"Left unfinished. {self.status()}")
         else:
-            self.job.say(f"\n{board_text(self.position.state)}\n")
+            say(f"\n{board_text(self.position.state)}\n")
             self.conclude()
 
     def scene(self) -> str:
@@ -88,7 +88,7 @@ class Play(ABC):
         elif text.casefold() == "quit":
             raise EOFError
         elif answer := answers.get(text.casefold()):
-            self.job.say(answer())
+            say(answer())
         elif text:
             remark(illegal(self.position.state, text))
 

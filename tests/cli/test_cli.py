@@ -143,7 +143,7 @@ def test_both_commands_work_beside_a_users_own_modules(ss_process, tmp_path, pro
 def test_help_shows_examples_at_every_level(ss, words):
     run = ss(words, "--help")
     assert (run.status, run.err) == (0, "")
-    assert re.search(r"examples:\n +ss ", run.out)
+    assert re.search(r"Examples:\n +ss ", run.out)
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_parameters_become_options(ss):
         assert text in usage
     assert ss("solve nim.py --stones 8 --most 3 --json").json["winner"] == "Blue"
     assert ss("solve nim.py --stones 4 --goal leave --json").json["winner"] == "Blue"
-    assert "--most takes a whole number" in ss("solve nim.py --most few").err
+    assert "'--most': Input should be a valid integer" in ss("solve nim.py --most few").err
 
 
 def test_start_may_be_the_class_of_the_states(ss):
@@ -128,7 +128,6 @@ def test_a_distance_is_given_only_where_it_is_proved(ss):
         ("PLAYERS =", "raise SystemExit('bye') #", "nim.py, line 6, in <module>: SystemExit: bye"),
         ("def start", "def begin", "needs a function `start`"),
         ("return Nim(stones,", "(stones,", "start returns a NoneType"),
-        ("most=2", "most=2, engine=1", "rename the game's"),
         ("def score", "def points", "needs score(move) for a game, or solved()"),
     ],
 )

@@ -1,0 +1,97 @@
+"""Join a verb to a game: their options side by side, and the call that they make."""
+
+import shlex
+from contextlib import suppress
+from importlib import import_module
+from types import ModuleType
+
+from cli.catalogue import GameModule
+from cli.command import Command, Entry, Typed
+from cli.failure import blaming
+from cli.job import Job, search_options
+from cli.options import Option, call, options_of
+from cli.terminal import bar
+from statespace import listening
+
+GAME, VERB, SEARCH = "The game", "Options", "The search"
+
+# These flags are older than any game's. Every later one gives way to a game's option of its name.
+FIRST_FLAGS = {
+    "solve": "each-move no-line quick batch lang json",
+    "enumerate": "count max-depth up-to-symmetry components workdir cluster csv json",
+    "dot": "output max-depth max-states no-symmetry prune components",
+    "play": "as seed lang",
+    "check": "max-states json",
+    "generate": "seed output",
+    "compare": "seconds repeats seed table output plot",
+}
+ALWAYS_OURS = "help after engine time-limit memory threads json output"
+
+
+def tool_command(name: str, summary: str) -> Command:
+    """A verb that takes no game."""
+    run = import_module(f"cli.{name}").run
+    entries = [Entry(option, VERB, [""], option.is_required) for option in options_of(run)]
+    return Command.of(entries, lambda typed: call(run, typed.get(VERB, {})), summary)
+
+
+def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Command:
+    """Most verbs take a `Job`. One that has `game_options` takes the game and what those gave."""
+    module = import_module(f"cli.{verb}")
+    takes_job = not hasattr(module, "game_options")
+    ours = {VERB: options_of(module.run, skip=1 if takes_job else 2)}
+    ours[SEARCH] = options_of(search_options) if takes_job else []
+    theirs = options_of(game.start) if takes_job else module.game_options(game)
+    entries = _side_by_side(verb, theirs, ours)
+
+    def run(typed: Typed) -> int:
+        of_game, of_verb, of_search = (typed.get(panel, {}) for panel in (GAME, VERB, SEARCH))
+        scopes = {
+            e.flag: s for e in entries if (s := e.option.scope) and e.option.name in typed[e.panel]
+        }
+        with blaming(game.name, game.file), bar:
+            if not takes_job:
+                return int(call(module.run, of_verb, game, of_game))
+            job = Job(game, of_game, scopes, *call(search_options, of_search))
+            return int(call(module.run, of_verb, job))
+
+    command = Command.of(entries, run, f"{summary}\n\n{game.description}", epilog)
+    command.unfit = lambda arguments: _unfit(command, module, game, arguments)
+    return command
+
+
+def _side_by_side(verb: str, theirs: list[Option], ours: dict[str, list[Option]]) -> list[Entry]:
+    """Name the options apart: a game's becomes `--game-count`, or else ours becomes `--ss-seed`."""
+    in_use = {"help"}.union(
+        *(o.words() for panel in ours.values() for o in panel if not o.is_positional)
+    )
+    kept = in_use & set(f"{ALWAYS_OURS} {FIRST_FLAGS.get(verb, '')}".split())
+    contested = set(" ".join([ALWAYS_OURS, *FIRST_FLAGS.values()]).split())
+    entries, taken = [], set()
+    for option in theirs:
+        words = set() if option.is_positional else set(option.words())
+        prefixes = [""] * (not words & kept) + ["game-"] * bool(words & contested)
+        taken |= set() if words & kept else words
+        comes_in_batches = option.takes_a_file and "batch" in kept
+        entries.append(Entry(option, GAME, prefixes, option.is_required and not comes_in_batches))
+    for panel, options in ours.items():
+        for option in options:
+            prefix = "ss-" if taken & set(option.words()) else ""
+            entries.append(Entry(option, panel, [prefix], option.is_required))
+    return entries
+
+
+def _unfit(
+    command: Command, verb: ModuleType, game: GameModule, arguments: list[str]
+) -> list[Entry]:
+    """The options that do not apply, judged by a position from the arguments or an example."""
+    unused = [*getattr(verb, "UNUSED", ()), *([] if game.file_parameter else ["batch"])]
+    unfit = [e for e in command.entries.values() if e.panel != GAME and e.option.name in unused]
+    scoped = [(e, e.option.scope) for e in command.entries.values() if e.option.scope]
+    examples = [shlex.split(line)[2:] for line in game.examples("solve")]
+    for words in [arguments, *examples] if scoped else []:
+        with suppress(Exception), listening(lambda _: None):
+            values = command.make_context("", words, resilient_parsing=True).params
+            model = game.model(command.typed(values).get(GAME, {}))
+            return unfit + [entry for entry, scope in scoped if not scope.holds(model)]
+    return unfit

@@ -1,0 +1,150 @@
+"""A game's parameters as options: beside ours, in help, and in the shell's completion."""
+
+from pathlib import Path
+from typing import Annotated
+
+import pytest
+
+from cli import solve
+
+COUNTER = """
+from enum import Enum
+from fractions import Fraction
+from statespace import Source
+
+class Pace(Enum):
+    SLOW = 1
+    FAST = 2
+
+class Counter(int):
+    def moves(self): return [1] if self else []
+    def apply(self, move): return Counter(self - 1)
+    def solved(self): return not self
+"""
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """Write a puzzle whose shortest route is as long as an expression of its parameters."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "nothing")  # so that the path is put back
+
+    def write(parameters, length, before=COUNTER):
+        Path("own.py").write_text(f"{before}\ndef start({parameters}): return Counter({length})\n")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("parameters", "length", "typed", "expected"),
+    [
+        ("parts: list[int] = [9]", "sum(parts)", "--parts 4 -1 2 --no-line", 5),
+        ("parts=(9, 9)", "sum(parts)", "", 18),
+        ("parts: list[int] = [], /", "sum(parts)", "1 2", 3),
+        ("pace: Pace = Pace.SLOW", "pace.value", "--pace fast", 2),
+        ("share: Fraction = Fraction(1)", "6 * share", "--share 1/2", 3),
+        ("long: bool = True", "1 + long", "--no-long", 1),
+        ("size: int = 5", "size", "--size 0", 0),
+        ("engine: int = 1", "engine", "--game-engine 4 --engine astar", 4),
+        ("help: int = 1", "help", "--game-help 4", 4),
+        ("line: bool = True", "1 + line", "--no-game-line --no-line", 1),
+        ("count: int = 1", "count", "--count 4", 4),
+        ("count: int = 1", "count", "--game-count 4", 4),
+    ],
+)
+def test_what_is_typed_reaches_the_game(ss, game, parameters, length, typed, expected):
+    game(parameters, length)
+    assert ss(f"solve own.py {typed} --json").json["length"] == expected
+
+
+def test_a_first_flag_keeps_its_name(ss, game):
+    game("count: int = 1", "count")
+    answer = ss("enumerate own.py --count --game-count 3 --json").json
+    assert (answer["states"], "listing" in answer) == (4, False)
+
+
+def test_a_later_flag_gives_way(ss, game, monkeypatch):
+    def run(job, novelty: Annotated[int, "A flag of some later release."] = 0):
+        print(job.position().state, novelty)
+        return 0
+
+    monkeypatch.setattr(solve, "run", run)
+    game("novelty: int = 1", "novelty")
+    assert ss("solve own.py --novelty 3 --ss-novelty 7").out == "3 7\n"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "typed", "cause"),
+    [
+        ("size: int", "", "Missing option '--size'"),
+        ("file: Source, /", "", "needs a file"),
+        ("share: Fraction = Fraction(1)", "--share 1/0", "--share"),
+        ("pace: Pace = Pace.SLOW", "--pace 2", "slow or fast"),
+    ],
+)
+def test_a_wrong_value_gets_one_line(ss, game, parameters, typed, cause):
+    game(parameters, "1")
+    status, _, err = ss(f"solve own.py {typed}")
+    assert (status, err.count("\n")) == (2, 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("verb", "flag", "has_it", "lacks_it"),
+    [
+        ("solve", "--each-move", "edge-removal", "sliding"),
+        ("solve", "--quick", "sliding", "edge-removal"),
+        ("solve", "--batch", "sliding", "own.py"),
+        ("play", "--as", "edge-removal", "own.py"),
+        ("enumerate", "--components", "sliding", "edge-removal"),
+        ("dot", "--prune", "edge-removal", "sliding"),
+    ],
+)
+def test_help_shows_only_what_applies(ss, game, verb, flag, has_it, lacks_it):
+    game("", "1")
+    assert f"  {flag} " in ss(verb, has_it, "--help").out
+    assert f"  {flag} " not in ss(verb, lacks_it, "--help").out
+
+
+def test_a_flag_that_does_not_apply_says_so(ss, game):
+    game("", "1")
+    refusal = "Error: --each-move is for games with two players.\n"
+    assert ss("solve own.py --each-move") == (2, "", refusal)
+    status, _, err = ss("dot own.py --no-symmetry")
+    assert (status, "--no-symmetry changes nothing" in err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ss sol", "solve"),
+        ("ss solve sl", "sliding"),
+        ("ss solve sliding --not", "--notation"),
+        ("ss solve sliding --notation bl", "blank"),
+        ("ss solve chess --j", ""),
+    ],
+)
+def test_the_shell_completes_a_word(ss, monkeypatch, words, expected):
+    monkeypatch.setenv("_SS_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", words)
+    monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
+    assert ss("") == (0, f"{expected}\n", "")
+
+
+@pytest.mark.parametrize("name", ["games", "cli"])
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_a_game_imports_its_authors_module_of_our_name(ss_process, game, name, folder):
+    Path(folder).mkdir(exist_ok=True)
+    Path(folder, f"{name}.py").write_text(f"{COUNTER}\nmain = 2")
+    imports = f"from {name} import Counter, main\nfrom games.graphs import named_graph"
+    game("", "main + named_graph('path:3').order", before=imports)
+    path = {} if folder == "." else {"PYTHONPATH": folder}
+    assert ss_process("solve own.py --json", env=path).json["length"] == 5
+
+
+def test_an_authors_module_runs_only_if_the_game_imports_it(ss_process, game):
+    for name in "games.py", "cli.py":
+        Path(name).write_text("raise SystemExit('the wrong module')")
+    game("", "3")
+    for start in "own.py", "sliding --grid 2x2 --after '1 3 2'":
+        assert ss_process(f"solve {start} --json", env={"PYTHONPATH": "."}).json["length"] == 3
