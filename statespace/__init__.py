@@ -9,18 +9,18 @@ from statespace.checking import check
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import listening, note
-from statespace.core.pictures import Diagram, Tiles, to_svg
+from statespace.core.pictures import Diagram, Tiles
 from statespace.core.protocols import Game, Move, Puzzle, State
+from statespace.core.record import Buffer
 from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step
-from statespace.core.rules import Buffer, Rules
+from statespace.core.rules import Rules
 from statespace.core.source import Source
-from statespace.export.graph import StateGraph, state_graph
+from statespace.core.version import __version__ as __version__
+from statespace.export.graph import StateGraph, state_graph, to_svg
 from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.solving import solve
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Budget",

@@ -28,20 +28,25 @@ def imports(folder):
                 yield from ((path, node.module, alias.name) for alias in node.names)
 
 
-@pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [
-        ("statespace", r"games|cli"),
-        ("statespace/engines", r"statespace\.(native|layers|export|checking)|numba|numpy"),
-        ("statespace/core", r"statespace\.(native|layers)|numba|numpy"),
-        ("statespace/native", r"statespace\.(layers|export|checking)"),
-        ("games", r"cli"),
-        ("games/graphs", r"games\.(sliding|edge_removal)"),
-        ("games/sliding", r"games\.edge_removal"),
-        ("games/edge_removal", r"games\.sliding"),
-        ("cli", r"games"),
-    ],
-)
+LAYERS = {  # each may import only from those before it
+    "statespace": "core engines compiler native layers solvers checking export",
+    "games": "formats graphs edge_removal sliding boxes",
+}
+FORBIDDEN = [
+    ("statespace", r"games|cli"),
+    ("statespace/core", r"numba|numpy|statespace(?!\.core)"),
+    ("statespace/engines", r"numba|numpy"),
+    ("games", r"cli"),
+    ("games/sliding", r"games\.edge_removal"),
+    ("cli", r"games"),
+] + [
+    (f"{top}/{folder}", rf"{top}\.({'|'.join(order.split()[at:])})")
+    for top, order in LAYERS.items()
+    for at, folder in enumerate(order.split()[:-1], 1)
+]
+
+
+@pytest.mark.parametrize(("folder", "forbidden"), FORBIDDEN)
 def test_imports_point_down(folder, forbidden):
     for path, module, _ in imports(folder):
         assert not re.match(rf"({forbidden})\b", module), f"{path} imports {module}"
@@ -64,9 +69,6 @@ def modules_imported(folder):
         yield importer.removesuffix(".__init__"), f"{module}.{name}" if is_module else module
 
 
-@pytest.mark.xfail(
-    strict=True, reason="the solvers, the renderers and the packed state are knotted"
-)
 def test_there_is_no_import_cycle():
     order = TopologicalSorter()
     for folder in "statespace", "games", "cli":

@@ -1,5 +1,6 @@
 """Every documented name exists, with the arguments that the manual and the releases give it."""
 
+import doctest
 import inspect
 import json
 import re
@@ -44,6 +45,25 @@ def test_calls_in_the_manual_take_the_arguments_that_it_shows():
         else:
             offers = [inspect.signature(thing).parameters for n, thing in things if n == name]
             assert any(set(re.findall(r"(\w+)(?:=[^,]*)?", shown)) <= set(o) for o in offers), name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "solve",
+        "enumerate_states",
+        "state_graph",
+        "check",
+        "GameSolver",
+        "PuzzleSolver",
+        "Budget",
+        "Rules",
+    ],
+)
+def test_the_main_calls_have_an_example_that_runs(name):
+    module = inspect.getmodule(resolve_name(f"statespace:{name}"))
+    failed, attempted = doctest.testmod(module)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize("module", MODULES)

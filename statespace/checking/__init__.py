@@ -1,4 +1,4 @@
-"""Find faults in a game's rules: the one-shot call behind `ss check`.
+"""Find faults in a game's rules.
 
 `survey` walks through the game and watches each state behave; `promises` holds the optional
 abilities against what the walk found; `packing` holds the packed rules against the State.
@@ -10,7 +10,7 @@ from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
 from statespace.checking.survey import Broken, Survey
 from statespace.core.budget import Budget
-from statespace.core.packed_state import as_state
+from statespace.core.model import state_in
 from statespace.core.results import Fault, Report
 
 MAX_STATES = 10_000
@@ -20,9 +20,13 @@ def check(start: Any, *, budget: Budget | None = None, max_states: int = MAX_STA
     """Look for faults in up to `max_states` states. In a test: `assert not check(start).faults`.
 
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
+
+    >>> from games import sliding
+    >>> check(sliding.start(grid="2x2")).faults
+    ()
     """
     budget = budget or Budget()
-    survey = Survey(as_state(start), budget)
+    survey = Survey(state_in(start), budget)
     faults: dict[str, Fault] = {}
     with budget.question(), budget.attempt():
         try:
@@ -36,8 +40,5 @@ def check(start: Any, *, budget: Budget | None = None, max_states: int = MAX_STA
         faults=tuple(faults.values()),
         states=len(survey.states),
         complete=survey.complete and not budget.stopped,
-        engine="check",
-        visited=budget.visited,
-        seconds=budget.elapsed,
-        stopped=budget.stopped,
+        **budget.effort("check"),
     )

@@ -7,46 +7,52 @@ from typing import Any
 from statespace.bits import wrap
 from statespace.checking.survey import Survey
 from statespace.core.errors import NotCompiled
-from statespace.core.packed_state import plain_data, state_of
-from statespace.core.protocols import ability, cost_of, payoff_of
+from statespace.core.model import Model
 from statespace.core.results import Fault
-from statespace.solvers.choosing import native
+from statespace.core.rules import plain_data
+from statespace.solvers.plan.rows import load_numba
 
 
 def packing_faults(survey: Survey) -> Iterator[Fault]:
-    if not ability(survey.start, "packed"):
+    if not survey.model.packed:
         return
     with survey.guard(0):
-        rules = survey.start.packed()
+        rules = survey.model.packed(survey.start)
     if not (rules.pack and rules.unpack):
         yield Fault("packed", "rules that go with a State need pack and unpack", ())
         return
-    kind, twins = type(state_of(rules)), {}
+    packed = Model[Any].of(rules)
+    kind, twins = type(packed.start), {}
     owners: dict[int, tuple[int, ...]] = {}
     for number in survey.links:
         with survey.guard(number):
             twins[number] = twin = kind(rules.pack(survey.states[number]))
-            difference = _difference(rules, survey.states[number], twin)
+            difference = _difference(rules, survey.model, packed, survey.states[number], twin)
             difference = difference or _index_fault(rules, twin.words, owners)
         if difference:
             yield survey.fault("packed", difference, number)
             return  # compiled code would not notice an index out of range, so do not run it
 
+    load_numba(survey.budget)
+    from statespace.compiler.trial_run import runner
+
     try:
-        run = native("trial_run", survey.budget).runner(rules, survey.budget)
+        run = runner(rules, survey.budget)
     except NotCompiled as problem:
         yield Fault("compile", f"the packed rules do not compile, in {problem}", ())
         return
     for number, twin in twins.items():
         with survey.guard(number):
-            differs = run(twin.words) != _outcomes(twin)
+            differs = run(twin.words) != _outcomes(packed, twin)
         if differs:
             message = "the rules give other results compiled than interpreted; is a wrap missing?"
             yield survey.fault("compile", message, number)
             return
 
 
-def _difference(rules: Any, state: Any, twin: Any) -> str | None:
+def _difference(
+    rules: Any, own: Model[Any], other: Model[Any], state: Any, twin: Any
+) -> str | None:
     """The first way in which the packed twin of a state is not like it."""
     for words in twin.words, *(twin.apply(move).words for move in twin.moves()):
         is_tuple = isinstance(words, tuple) and len(words) == len(rules.start)
@@ -57,13 +63,15 @@ def _difference(rules: Any, state: Any, twin: Any) -> str | None:
     if rules.unpack(twin.words) != state:
         return "unpack does not undo pack"
     for name in "solved", "score":
-        if bool(ability(state, name)) != bool(ability(twin, name)):
+        if bool(getattr(own, name)) != bool(getattr(other, name)):
             return f"only one of the State and the packed rules has {name}"
-    if ability(state, "solved") and bool(state.solved()) != bool(twin.solved()):
+    if own.solved and bool(state.solved()) != bool(twin.solved()):
         return "the packed rules and the State disagree on whether this is solved"
 
-    moves = {move: (rules.pack(state.apply(move)), *_terms(state, move)) for move in state.moves()}
-    packed = Counter((twin.apply(move).words, *_terms(twin, move)) for move in twin.moves())
+    moves = {
+        move: (rules.pack(state.apply(move)), *_terms(own, state, move)) for move in state.moves()
+    }
+    packed = Counter((twin.apply(move).words, *_terms(other, twin, move)) for move in twin.moves())
     for move, outcome in moves.items():
         if outcome not in packed:
             what = "score or cost" if any(outcome[0] == words for words, *_ in packed) else "result"
@@ -72,7 +80,7 @@ def _difference(rules: Any, state: Any, twin: Any) -> str | None:
         return (
             f"a packed move leads to {rules.unpack(min(extra)[0])}, and no move of the State does"
         )
-    if not moves and (ours := payoff_of(twin)(twin)) != (theirs := payoff_of(state)(state)):
+    if not moves and (ours := other.final_value(twin)) != (theirs := own.final_value(state)):
         return f"the packed payoff is {ours}, and the State's is {theirs}"
     return None
 
@@ -88,14 +96,14 @@ def _index_fault(rules: Any, words: tuple[int, ...], owners: dict[int, Any]) -> 
     return None
 
 
-def _terms(state: Any, move: Any) -> tuple[int, bool, float]:
-    points, again = state.score(move) if ability(state, "score") else (0, False)
-    return points, bool(again), cost_of(state)(state, move)
+def _terms(model: Model[Any], state: Any, move: Any) -> tuple[int, bool, float]:
+    points, again = state.score(move) if model.score else (0, False)
+    return points, bool(again), model.price(state, move)
 
 
-def _outcomes(twin: Any) -> tuple[bool, int, list[tuple[int, ...]]]:
+def _outcomes(model: Model[Any], twin: Any) -> tuple[bool, int, list[tuple[int, ...]]]:
     """What `trial_run` reports of a state, worked out in Python."""
     moves = twin.moves()
-    solved = bool(ability(twin, "solved") and twin.solved())
-    rows = [(*twin.apply(move).words, *_terms(twin, move)[:2]) for move in moves]
-    return solved, 0 if moves else payoff_of(twin)(twin), rows
+    solved = bool(model.solved and twin.solved())
+    rows = [(*twin.apply(move).words, *_terms(model, twin, move)[:2]) for move in moves]
+    return solved, 0 if moves else model.final_value(twin), rows

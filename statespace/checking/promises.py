@@ -7,42 +7,41 @@ from typing import Any
 from attrs import evolve
 
 from statespace.checking.survey import Survey
-from statespace.core.errors import InputError
-from statespace.core.packed_state import plain_data, state_of
-from statespace.core.protocols import ability, cost_of, payoff_of
+from statespace.core.errors import Cycle, InputError
+from statespace.core.model import Model
 from statespace.core.results import Fault
+from statespace.core.rules import plain_data, state_of
+from statespace.core.values import worth
 from statespace.engines.distances import distances_to
 from statespace.engines.minimax import Minimax
-from statespace.engines.oracle import Cycle
 from statespace.engines.retrograde import Retrograde
 
 Values = dict[int, float]  # by a state's number
 
 
 def promise_faults(survey: Survey) -> Iterator[Fault]:
-    start = survey.start
+    model = survey.model
     values: Values = {}
-    if getattr(start, "reversible", False):
+    if model.reversible:
         yield from _one_way_moves(survey)
-    if ability(start, "score"):
+    if model.score:
         try:
             values = _values(survey)
         except InputError as problem:
             yield Fault("cycle", str(problem).rstrip("."), ())
-        yield from _wrong_bounds(survey, values, ability(start, "bounds"))
-    elif ability(start, "solved"):
+        yield from _wrong_bounds(survey, values, model.bounds)
+    elif model.solved:
         distances = _distances(survey)
-        yield from _wrong_estimates(survey, distances, ability(start, "estimate"))
+        yield from _wrong_estimates(survey, distances, model.estimate)
         yield from _wrong_ways_back(survey)
         if survey.complete:
             values = {number: distances.get(number, inf) for number in survey.links}
-    yield from _wrong_merges(survey, values, ability(start, "canonical"), "canonical")
-    if ability(start, "packed"):
-        yield from _packed_promises(survey, values)
+    yield from _wrong_merges(survey, values, model.canonical, "canonical")
+    if model.packed:
+        yield from _packed_promises(survey, model.packed(model.start), values)
 
 
-def _packed_promises(survey: Survey, values: Values) -> Iterator[Fault]:
-    rules = survey.start.packed()
+def _packed_promises(survey: Survey, rules: Any, values: Values) -> Iterator[Fault]:
     data, pack = plain_data(rules.data), rules.pack
     if not pack:
         return  # `packing` reports that
@@ -59,22 +58,22 @@ def _packed_promises(survey: Survey, values: Values) -> Iterator[Fault]:
 
 def _values(survey: Survey) -> Values:
     """The values that follow from the surveyed states alone, with no help from any ability."""
-    states, payoff = survey.states, payoff_of(survey.start)
+    states, payoff = survey.states, survey.model.final_value
     if survey.complete:
-        oracle = Retrograde(survey.start, survey.budget)
+        oracle = Retrograde(survey.model, survey.budget)
         return {number: oracle.probe(state, 0).lower for number, state in enumerate(states)}
     values: Values = {}
     for number in sorted(survey.links, reverse=True):  # most moves lead to later states
         if all(child in values for _, child in survey.links[number]):
-            scored = ((*states[number].score(m), values[c]) for m, c in survey.links[number])
-            worth = [points + rest if again else points - rest for points, again, rest in scored]
-            values[number] = max(worth) if worth else payoff(states[number])
+            links = survey.links[number]
+            each = [worth(*states[number].score(move), values[child]) for move, child in links]
+            values[number] = max(each) if each else payoff(states[number])
     return dict(sorted(values.items()))
 
 
 def _distances(survey: Survey) -> Values:
     """The cost of the cheapest known route from each state. A cheaper one may lie outside."""
-    states, cost, steps = survey.states, cost_of(survey.start), []
+    states, cost, steps = survey.states, survey.model.price, []
     for number, links in survey.links.items():
         for move, child in links:
             with survey.guard(number, move):
@@ -119,14 +118,14 @@ def _wrong_estimates(
 def _wrong_ways_back(survey: Survey) -> Iterator[Fault]:
     """What bidirectional search relies on."""
     states = survey.states
-    if goals := ability(survey.start, "goals"):
+    if goals := survey.model.goals:
         with survey.guard(0):
             listed = set(goals(survey.start))
         for number, state in enumerate(states):
             if bool(state.solved()) != (state in listed):
                 yield survey.fault("goals", "solved() and goals() disagree on this state", number)
                 break
-    if predecessors := ability(survey.start, "predecessors"):
+    if predecessors := survey.model.predecessors:
         for number, links in survey.links.items():
             for move, child in links:
                 with survey.guard(number, move):
@@ -155,7 +154,7 @@ def _wrong_merges(
 
 def _wrong_shortcuts(survey: Survey, rules: Any, values: Values) -> Iterator[Fault]:
     short = state_of(evolve(rules, moves=rules.shortcuts, bounds=None, name=None))
-    oracle = Minimax(short, survey.budget)
+    oracle = Minimax(Model.of(short), survey.budget)
     for number, value in reversed(values.items()):  # late states first: they show the cause
         with survey.guard(number):
             state = type(short)(rules.pack(survey.states[number]))

@@ -9,8 +9,8 @@ from typing import Any
 
 from statespace.core.blame import blame, describe
 from statespace.core.budget import Budget
-from statespace.core.errors import Stopped
-from statespace.core.protocols import ability
+from statespace.core.errors import InputError, Stopped
+from statespace.core.model import Model, is_state
 from statespace.core.results import Fault
 
 COMPARED_IN_PAIRS = 600  # states; nothing else finds equal ones whose hashes differ
@@ -40,9 +40,10 @@ class Survey:
         return 0 < len(self.links) == len(self.states)
 
     def explore(self, max_states: int) -> None:
-        if not (ability(self.start, "moves") and ability(self.start, "apply")):
-            name = type(self.start).__name__
-            raise Broken(Fault("protocol", f"{name} needs moves() and apply(move)", ()))
+        try:
+            self.model = Model.of(self.start)
+        except InputError as problem:
+            raise Broken(Fault("protocol", str(problem).rstrip("."), ())) from None
         with self.guard(-1):
             self._admit(self.start, -1, None)
         number = 0
@@ -120,7 +121,7 @@ class Survey:
         def broken(kind: str, message: str) -> Broken:
             return Broken(self.fault(kind, message, parent, *([] if parent < 0 else [move])))
 
-        if not (ability(state, "moves") and ability(state, "apply")):
+        if not is_state(state):
             raise broken("protocol", f"apply returns {describe(state)}, which is no state")
         if not _is_hashable(state):
             advice = "make it immutable, with tuples for lists and frozensets for sets"
@@ -131,7 +132,7 @@ class Survey:
                 once, later = (" ".join(moves) or "nothing" for moves in (first, other))
                 raise broken("moves", f"moves() gives {once}, and then {later}")
 
-        number, looks = self._numbers.setdefault(state, len(self.states)), _looks(state)
+        number, looks = self._numbers.setdefault(state, len(self.states)), _looks(self.model, state)
         if number == len(self.states):
             self.states.append(state)
             self._origins.append((parent, move))
@@ -142,7 +143,7 @@ class Survey:
         return number
 
     def _check_score(self, number: int, move: Any) -> None:
-        if score := ability(self.start, "score"):
+        if score := self.model.score:
             answer = score(self.states[number], move)
             is_pair = isinstance(answer, tuple) and len(answer) == 2
             if not (is_pair and hasattr(answer[0], "__index__")):
@@ -151,7 +152,7 @@ class Survey:
 
     def _check_unchanged(self, number: int, *more_moves: Any) -> None:
         with self.guard(number, *more_moves):
-            before, after = self._looks[number], _looks(self.states[number])
+            before, after = self._looks[number], _looks(self.model, self.states[number])
         if after != before:
             change = f": it was {before['repr']}, and is {after['repr']}"
             message = "a state changes after it is made" + change * (
@@ -183,13 +184,13 @@ def _is_hashable(thing: object) -> bool:
     return True
 
 
-def _looks(state: Any) -> dict[str, Any]:
+def _looks(model: Model[Any], state: Any) -> dict[str, Any]:
     """All that can be seen of a state from outside."""
     looks = {"hash": hash(state), "repr": repr(state), "str": str(state)}
     looks["moves"] = moves = tuple(map(str, state.moves()))
-    if solved := ability(state, "solved"):
+    if solved := model.solved:
         looks["end"] = bool(solved(state))
-    if not moves and (payoff := ability(state, "payoff")):
+    if not moves and (payoff := model.payoff):
         looks["end"] = payoff(state)
     return looks
 

@@ -2,18 +2,9 @@
 
 import linecache
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from types import FunctionType
-from typing import Any
-
-from attrs import evolve
-
-from statespace.core.errors import InputError, Stopped
-from statespace.core.packed_state import state_of
-from statespace.core.protocols import ability
-from statespace.core.rules import Rules
 
 PACKAGE = Path(__file__).parent.parent
 PLACE = re.compile(r'File "(.+?)", line (\d+)|\bat (\S.*?\.py) \((\d+)\)')
@@ -39,33 +30,3 @@ def why_not_compiled(problem: Exception, functions: Iterable[FunctionType]) -> s
         if hook := re.search(r"hooks\.(\w+)", near):
             return f"{hook[1]}, which takes or returns the wrong types: {reason}"
     return reason
-
-
-@contextmanager
-def replaying(rules: Rules[Any, Any], suspects: Iterable[tuple[int, ...]]) -> Iterator[None]:
-    """If compiled rules raise, raise again from Python, which knows the line and the state."""
-    try:
-        yield
-    except (InputError, Stopped, MemoryError):
-        raise
-    except Exception:
-        if unpack := rules.unpack:
-            rules = evolve(rules, show=lambda _, words: str(unpack(words)))
-        kind = type(state_of(rules))
-        for words in suspects:
-            _exercise(kind(words))
-        raise
-
-
-def _exercise(state: Any) -> None:
-    moves = state.moves()
-    if not moves and ability(state, "payoff"):
-        state.payoff()
-    for move in moves:
-        child = state.apply(move)
-        for name in "score", "cost":
-            if rule := ability(state, name):
-                rule(state, move)
-        for name in "solved", "bounds", "estimate":
-            if rule := ability(child, name):
-                rule(child)

@@ -20,7 +20,7 @@ from statespace.core import machine
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 
 Kernel = Callable[..., Any]
 
@@ -30,7 +30,7 @@ _kernels: dict[str, Kernel] = {}
 
 
 def compiled(
-    kernel: Kernel, arguments: tuple[Any, ...], budget: Budget, rules: Rules[Any, Any] | None = None
+    kernel: Kernel, arguments: tuple[Any, ...], budget: Budget, rules: AnyRules | None = None
 ) -> Kernel:
     """`kernel` as machine code for arguments like these, with `rules` in place of the hooks.
 
@@ -52,7 +52,7 @@ def compiled(
     return _kernels[name]
 
 
-def rules_digest(rules: Rules[Any, Any]) -> str:
+def rules_digest(rules: AnyRules) -> str:
     """Changes with `data`, any edit to what `moves` and `apply` run, and the Python version."""
 
     def content(thing: Any) -> Any:
@@ -70,7 +70,7 @@ def _layout(arguments: tuple[Any, ...]) -> list[Any]:
     return [(getattr(fields, "_fields", ()), _layout(fields)) for fields in tuples]
 
 
-def _swapper(rules: Rules[Any, Any] | None) -> reach.Swap:
+def _swapper(rules: AnyRules | None) -> reach.Swap:
     def swap(thing: Any) -> Any:
         if isinstance(thing, FunctionType) and thing.__module__ == hooks.__name__:
             thing = getattr(rules, thing.__name__, None) or thing

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from statespace.compiler import hooks
-from statespace.compiler.hooks import Words
 from statespace.compiler.kernels import compiled
 from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.rules import Rules
+from statespace.core.record import Words
+from statespace.core.rules import AnyRules
 
 
-def describe(data: Any, state: Words, moves: Array, rows: Array) -> tuple[bool, int, int]:
+def describe(data: object, state: Words, moves: Array, rows: Array) -> tuple[bool, int, int]:
     """Fill a row for each move with the next state and the score. Return whether the state is
     solved, its payoff if the game is over, and the number of moves."""
     hooks.shortcuts(data, state, moves)  # these only have to compile
@@ -34,7 +34,7 @@ def describe(data: Any, state: Words, moves: Array, rows: Array) -> tuple[bool, 
     return bool(hooks.solved(data, state)), 0 if count else hooks.payoff(data, state), count
 
 
-def runner(rules: Rules[Any, Any], budget: Budget) -> Callable[[Words], tuple[bool, int, Any]]:
+def runner(rules: AnyRules, budget: Budget) -> Callable[[Words], tuple[bool, int, Any]]:
     data, moves = native_data(rules.data), np.zeros(rules.max_moves, np.int64)
     rows = np.zeros((rules.max_moves, len(rules.start) + 2), np.int64)
     kernel = compiled(describe, (data, rules.start, moves, rows), budget, rules)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from statespace.bits import put, shift_right, wrap
-from statespace.compiler.hooks import Words
+from statespace.core.record import Words
 
 Array = Any  # a NumPy array, whose elements compiled code treats as plain ints
 

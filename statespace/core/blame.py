@@ -4,9 +4,9 @@ import sysconfig
 import traceback
 from pathlib import Path
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from statespace.core.protocols import ability
+from statespace.core.model import is_state
 
 OURS = [Path(__file__).parents[1], Path(__file__).parents[2] / "cli"]
 
@@ -15,8 +15,8 @@ class Blame(NamedTuple):
     """Where a game's own code failed. What cannot be told is None."""
 
     frames: list[traceback.FrameSummary]
-    state: Any
-    move: Any
+    state: object
+    move: object
 
 
 def blame(problem: BaseException, game_file: str | None = None) -> Blame:
@@ -58,11 +58,11 @@ def _is_theirs(filename: str, game_file: str | None) -> bool:
     return path.is_relative_to(game_file or "\0") or not any(map(path.is_relative_to, libraries))
 
 
-def _state_in(frame: FrameType) -> tuple[Any, Any] | None:
+def _state_in(frame: FrameType) -> tuple[object, object] | None:
     """The state whose method a frame is running, and the move if the method takes one."""
     code = frame.f_code
     arguments = map(frame.f_locals.get, code.co_varnames[: code.co_argcount])
     first, second = next(arguments, None), next(arguments, None)
-    if ability(first, "moves") and ability(first, "apply"):
+    if is_state(first):
         return first, second if code.co_name in ("apply", "score", "cost") else None
     return None

@@ -22,3 +22,7 @@ class Stopped(Exception):
 
 class NotCompiled(Exception):
     """Numba rejected a game's packed rules. The message names the function and the line."""
+
+
+class Cycle(Exception):
+    """A search met a state again on its own path, where minimax has no answer."""

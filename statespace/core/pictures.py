@@ -20,6 +20,10 @@ def _table(rows: Iterable[Iterable[object]]) -> tuple[tuple[str, ...], ...]:
     return tuple(map(_texts, rows))
 
 
+def _captions(captions: Iterable[tuple[Point, object]]) -> tuple[tuple[Point, str], ...]:
+    return tuple((point, str(text)) for point, text in captions)
+
+
 @frozen
 class Tiles:
     """A board, row by row. A cell shows its `str`; None, "" and " " are empty.
@@ -36,13 +40,14 @@ class Diagram:
     """A graph whose vertex `v` lies at `places[v]`, in any unit, with y downwards.
 
     `edges` may hold loops and repeats. `labels` is empty, or has a text for each vertex.
-    The vertices in `faint` are drawn pale.
+    The vertices in `faint` are drawn pale. `captions` are texts, each with the point of its middle.
     """
 
     places: tuple[Point, ...] = field(converter=_kept)
     edges: tuple[tuple[int, int], ...] = field(converter=_kept)
     labels: tuple[str, ...] = field(default=(), converter=_texts)
     faint: tuple[int, ...] = field(default=(), converter=_kept)
+    captions: tuple[tuple[Point, str], ...] = field(default=(), converter=_captions)
 
     def __attrs_post_init__(self) -> None:
         order = len(self.places)
@@ -53,14 +58,3 @@ class Diagram:
 
 
 Picture = Tiles | Diagram
-
-
-def to_svg(state: object) -> str:
-    """A state's picture, or its text if it has none, as SVG.
-
-    With `_repr_svg_ = statespace.to_svg` in its class, a state draws itself in a notebook.
-    """
-    from statespace.core.packed_state import as_state
-    from statespace.export.svg import svg_of_state
-
-    return svg_of_state(as_state(state))

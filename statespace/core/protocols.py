@@ -1,13 +1,11 @@
 """What a game must provide, and what it may. Nobody needs to inherit from these.
 
 Besides the methods below, a state may have optional *abilities*, such as `estimate` and `packed`.
-`docs/writing-a-game.md` lists them; engines ask for them through `ability`.
+`Model` lists them.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, Protocol, Self, TypeVar
-
-from statespace.core.errors import InputError
 
 
 class Move(Hashable, Protocol):
@@ -48,51 +46,18 @@ P = TypeVar("P", bound=Puzzle[Any])
 G = TypeVar("G", bound=Game[Any])
 
 
-def ability(state: object, name: str) -> Callable[..., Any] | None:
-    """The optional method `name` of this kind of state, unbound. Ask once per search."""
+def ability(state: object, name: str) -> Any:
     method = getattr(type(state), name, None)
     return method if callable(method) else None
 
 
 def has_two_players(state: object) -> bool:
-    """Whether this is a game rather than a puzzle. It is an error to be neither."""
-    if not (ability(state, "score") or ability(state, "solved")):
-        raise InputError(f"{type(state).__name__} needs score(move) for a game, or solved().")
     return ability(state, "score") is not None
 
 
-def payoff_of(state: G) -> Callable[[G], int]:
-    """The function that values finished states of this kind."""
+def payoff_of(state: Any) -> Any:
     return ability(state, "payoff") or (lambda _: 0)
 
 
-def cost_of(state: S) -> Callable[[S, Any], float]:
-    """The function that prices moves in states of this kind."""
-    if not (cost := ability(state, "cost")):
-        return lambda state, move: 1
-
-    def checked(state: S, move: Any) -> float:
-        price: float = cost(state, move)
-        if not price >= 0:
-            raise InputError(f"the move {move} costs {price}, but costs must be 0 or more.")
-        return price
-
-    return checked
-
-
-def estimate_of(state: S) -> Callable[[S], float]:
-    """The function that bounds the distance to a goal from states of this kind."""
-    if not (estimate := ability(state, "estimate")):
-        return lambda _: 0
-    return lambda state: max(0, estimate(state))  # a negative one would let a goal jump the queue
-
-
-def reachable_of(state: object) -> int | None:
-    """How many states can be reached from this one, if the game can tell without search."""
-    count = ability(state, "reachable")
-    return count(state) if count else None
-
-
-def identity_of(state: S, up_to_symmetry: bool) -> Callable[[S], Hashable]:
-    """The function that says which states of this kind count as one."""
-    return (ability(state, "canonical") if up_to_symmetry else None) or (lambda same: same)
+def cost_of(state: Any) -> Any:
+    return ability(state, "cost") or (lambda state, move: 1)

@@ -1,6 +1,6 @@
 """What the library's calls return."""
 
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, TypedDict
 
 from attrs import field, frozen
 
@@ -14,6 +14,13 @@ class Step(NamedTuple):
     player: int
     move: Any
     points: int
+
+
+class Effort(TypedDict):
+    engine: str
+    visited: int
+    seconds: float
+    stopped: Stopped | None
 
 
 @frozen(kw_only=True)
@@ -31,7 +38,8 @@ class Solution(Result):
     """The outcome of a two-player game, for the player to move. What is unknown is None.
 
     `endless` says that best play goes on for ever: `line` stops where a state returns. `estimate`
-    and `depth` come with a `best_move` that was found by looking ahead, not proved.
+    and `depth` come with a `best_move` that was found by looking ahead, not proved. `distance` is
+    the moves left if the winner hurries and the loser delays, where the engine keeps count.
     """
 
     lower: int | None
@@ -40,6 +48,7 @@ class Solution(Result):
     line: tuple[Step, ...] | None = None
     move_values: dict[Any, int | None] | None = None
     endless: bool = False
+    distance: int | None = None
     estimate: float | None = None
     depth: int | None = None
 
@@ -52,13 +61,6 @@ class Solution(Result):
     def value(self) -> int | None:
         """The mover's future points minus the opponent's, under best play."""
         return self.lower if self.exact else None
-
-    @property
-    def distance(self) -> int | None:
-        """The moves left if the winner hurries and the loser delays. Only retrograde plays so."""
-        if self.engine != "retrograde" or self.line is None or self.endless:
-            return None
-        return len(self.line) if self.value else None
 
 
 @frozen(kw_only=True)

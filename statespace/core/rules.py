@@ -1,78 +1,138 @@
-"""The record that hands a game to the compiled engines."""
+"""`Rules`, and the State that they give for free by running as plain Python."""
 
-from collections.abc import Callable, Hashable, MutableSequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from attrs import frozen
+from attrs import evolve, fields_dict, frozen
 
 from statespace.core.errors import InputError
+from statespace.core.record import Record, Words
+
+NO_LIMIT = 1 << 60
+
 
 D = TypeVar("D")
-W = TypeVar("W", bound=tuple[int, ...])
-
-Buffer = MutableSequence[int]
+W = TypeVar("W", bound=Words)
 
 
 @frozen(kw_only=True, eq=False)
-class Rules(Generic[D, W]):
+class Rules(Record[D, W]):
     """A game as plain functions on tuples of words, which the engines compile into themselves.
 
     A state is a tuple of signed 64-bit words, always of one length; a move is one word. Each
     function takes `data` first: a named tuple of ints, tuples of ints, lists of ints and arrays,
     which never changes. The functions must not allocate; `statespace.bits` has helpers.
+
+    >>> def moves(data, state, out):
+    ...     out[0] = 1
+    ...     return 1
+    >>> counter = Rules(start=(0,), max_moves=1, moves=moves, apply=lambda d, s, m: (s[0] + m,))
+    >>> counter.state().apply(1).words
+    (1,)
     """
-
-    data: D = ()  # type: ignore[assignment]
-    start: W
-    max_moves: int
-    moves: Callable[[D, W, Buffer], int]
-    """Write the legal moves into the buffer, and return their number."""
-    apply: Callable[[D, W, int], W]
-    index: Callable[[D, W], int] | None = None
-    """A number below `index_count` that no other reachable state has. It speeds up counting."""
-    index_count: int = 0
-
-    # Puzzles
-    solved: Callable[[D, W], bool] | None = None
-    cost: Callable[[D, W, int], int] | None = None
-    estimate: Callable[[D, W, int], int] | None = None
-    """A lower bound on the cost to a goal. It may stop early once it is past the third argument."""
-    reversible: bool = False
-    """Whether every move can be taken back by another."""
-
-    # Games for two
-    score: Callable[[D, W, int], tuple[int, bool]] | None = None
-    payoff: Callable[[D, W], int] | None = None
-    bounds: Callable[[D, W], tuple[int, int]] | None = None
-    shortcuts: Callable[[D, W, Buffer], int] | None = None
-    """Like `moves`, but free to leave moves out or join them, as long as the value is kept."""
-    rank: Callable[[D, W, int], int] | None = None
-    """Moves of low rank are tried first."""
-    key: Callable[[D, W], tuple[int, ...]] | None = None
-    """What the table files a state under. Equal keys must mean equal values."""
-    costly_key: bool = False
-    """If so, a state's key is worked out only when its turn comes, not for all moves at once."""
-    fleeting: Callable[[D, W], bool] | None = None
-    """Whether a state is too easy, or too rare, to be worth a place in the table."""
-
-    # For the State that rules get for free. These run in Python only, so they may do anything.
-    show: Callable[[D, W], str] | None = None
-    name: Callable[[D, int], str] | None = None
-    """What people call a move; by default, its number."""
-    picture: Callable[[D, W], Any] | None = None
-    canonical: Callable[[D, W], Hashable] | None = None
-    evaluate: Callable[[D, W], float] | None = None
-
-    # For rules that go with a State of their own: from it to words, and back.
-    pack: Callable[[Any], W] | None = None
-    unpack: Callable[[W], Any] | None = None
-
-    def __attrs_post_init__(self) -> None:
-        if self.index and self.index_count < 1:
-            raise InputError("rules that have an index need index_count too.")
 
     def state(self) -> Any:
         """A State for `start`, which runs these rules as plain Python."""
-        from statespace.core.packed_state import state_of
-
         return state_of(self)
+
+
+AnyRules = Rules[Any, Any]
+
+
+class NamedMove(NamedTuple):
+    """A packed move, with what people call it."""
+
+    code: int
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class PackedState:
+    """The words of a state. Each set of rules has a subclass, with the abilities that it gives."""
+
+    __slots__ = ("words",)
+    rules: ClassVar[AnyRules]
+    data: ClassVar[Any]
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+
+    def moves(self) -> list[Any]:
+        rules = self.rules
+        codes = [0] * rules.max_moves
+        count = rules.moves(self.data, self.words, codes)
+        if not (isinstance(count, int) and 0 <= count <= len(codes)):
+            raise InputError(f"moves must return a count from 0 to max_moves, not {count!r}.")
+        del codes[count:]
+        return [NamedMove(c, rules.name(self.data, c)) for c in codes] if rules.name else codes
+
+    def apply(self, move: Any, /) -> Self:
+        words = self.rules.apply(self.data, self.words, _code(move))
+        if not isinstance(words, tuple):
+            raise InputError(f"apply must return a tuple of words, not {words!r}.")
+        return type(self)(words)
+
+    def packed(self) -> AnyRules:
+        return evolve(self.rules, start=self.words, pack=_words_of, unpack=type(self))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PackedState) or self.words != other.words:
+            return False
+        return type(self) is type(other) or self._game() == other._game()
+
+    def _game(self) -> list[Any]:
+        """What the words mean. Under other rules or other data, they are another state."""
+        names = fields_dict(Rules).keys() - {"data", "start", "pack", "unpack"}
+        return [self.data, *(getattr(self.rules, name) for name in sorted(names))]
+
+    def __hash__(self) -> int:
+        return hash(self.words)
+
+    def __str__(self) -> str:
+        show = self.rules.show
+        return show(self.data, self.words) if show else " ".join(map(str, self.words))
+
+    def __repr__(self) -> str:
+        return f"PackedState({self.words})"
+
+
+def state_of(rules: AnyRules) -> Any:
+    """The State for `rules.start`."""
+    data = plain_data(rules.data)
+
+    def of_state(rule: Callable[..., Any], *more: Any) -> Callable[..., Any]:
+        return lambda self: rule(data, self.words, *more)
+
+    def of_move(rule: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, move: rule(data, self.words, _code(move))
+
+    members = {"__slots__": (), "rules": rules, "data": data, "reversible": rules.reversible}
+    for name in "solved", "payoff", "bounds", "evaluate", "canonical", "picture":
+        if rule := getattr(rules, name):
+            members[name] = of_state(rule)
+    if rules.estimate:
+        members["estimate"] = of_state(rules.estimate, NO_LIMIT)
+    for name in "score", "cost":
+        if rule := getattr(rules, name):
+            members[name] = of_move(rule)
+    return type("PackedState", (PackedState,), members)(rules.start)
+
+
+def plain_data(data: Any) -> Any:
+    """A game's data for Python: arrays become memoryviews, as NumPy's scalars overflow."""
+    if isinstance(data, tuple):
+        values = map(plain_data, data)
+        return type(data)(*values) if hasattr(data, "_fields") else tuple(values)
+    if hasattr(data, "__array_interface__"):
+        return memoryview(data) if data.ndim else data.item()
+    return data
+
+
+def _code(move: Any) -> int:
+    return move.code if isinstance(move, NamedMove) else move
+
+
+def _words_of(state: PackedState) -> Words:
+    return state.words

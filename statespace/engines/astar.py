@@ -5,16 +5,17 @@ from itertools import count
 from math import inf
 
 from statespace.core.budget import Budget
-from statespace.core.protocols import P, cost_of, estimate_of
+from statespace.core.model import Model
+from statespace.core.protocols import P
 from statespace.engines.routes import RouteSearch, trace
 
 
-def astar(start: P, budget: Budget) -> RouteSearch[P]:
+def astar(model: Model[P], budget: Budget) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
     """
-    cost, estimate, serial = cost_of(start), estimate_of(start), count(1)
+    start, cost, estimate, serial = model.start, model.price, model.least_cost, count(1)
     spent: dict[P, float] = {start: 0}
     parents: dict[P, P | None] = {start: None}
     # Of equal totals the farthest goes first, since it is the nearest to a goal.

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
-from typing import Any, Generic
+from typing import Generic
 
 from statespace.core.budget import Budget
-from statespace.core.protocols import P, ability, cost_of
+from statespace.core.model import Model
+from statespace.core.protocols import P
 from statespace.engines.routes import RouteSearch, trace
 
 
@@ -38,24 +39,20 @@ class _Side(Generic[P]):
                     yield other
 
 
-def can_search_backwards(state: object) -> bool:
-    has_way_back = ability(state, "predecessors") or getattr(state, "reversible", False)
-    return bool(ability(state, "goals") and has_way_back)
-
-
-def bidirectional(start: Any, budget: Budget) -> RouteSearch[Any]:
+def bidirectional(model: Model[P], budget: Budget) -> RouteSearch[P]:
     """Find a cheapest route. It needs `goals()`, and `predecessors()` or reversible moves."""
-    cost = cost_of(start)
-    before = ability(start, "predecessors") or (lambda state: map(state.apply, state.moves()))
+    assert model.goals
+    start, cost = model.start, model.price
+    before = model.predecessors or (lambda state: map(state.apply, state.moves()))
 
-    def forwards(state: Any) -> Iterator[tuple[Any, float]]:
+    def forwards(state: P) -> Iterator[tuple[P, float]]:
         return ((state.apply(move), cost(state, move)) for move in state.moves())
 
-    def backwards(state: Any) -> Iterator[tuple[Any, float]]:
+    def backwards(state: P) -> Iterator[tuple[P, float]]:
         for parent in before(state):  # the way there need not cost what the way back does
             yield from ((parent, price) for child, price in forwards(parent) if child == state)
 
-    ahead, behind = _Side([start], forwards), _Side(start.goals(), backwards)
+    ahead, behind = _Side([start], forwards), _Side(model.goals(start), backwards)
     best, meeting = (0.0, start) if start in behind.spent else (inf, None)
     # Any route not seen yet must cross both frontiers.
     while (lower := ahead.radius + behind.radius) < best:

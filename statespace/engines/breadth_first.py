@@ -3,13 +3,14 @@
 from itertools import count
 
 from statespace.core.budget import Budget
+from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.engines.routes import RouteSearch, trace
 
 
-def breadth_first(start: P, budget: Budget) -> RouteSearch[P]:
+def breadth_first(model: Model[P], budget: Budget) -> RouteSearch[P]:
     """Find a route with the fewest moves. It keeps every state that it reaches."""
-    if start.solved():
+    if (start := model.start).solved():
         return [start]
     parents: dict[P, P | None] = {start: None}
     frontier = [start]

@@ -1,22 +1,24 @@
 """Brute force: try every move order, with no memory and no pruning."""
 
-from typing import Any, Generic, NamedTuple
+from typing import NamedTuple
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
-from statespace.core.protocols import G, payoff_of
-from statespace.engines.oracle import Bounds, Oracle
+from statespace.core.model import Model
+from statespace.core.oracle import Oracle
+from statespace.core.protocols import G, Move
+from statespace.core.values import Bounds, worth
 
 
 class Outcome(NamedTuple):
     """A value, and the best line as a chain: a move, then the outcome that follows it."""
 
     value: int
-    move: Any = None
+    move: Move = None
     rest: "Outcome | None" = None
 
 
-class BruteForce(Oracle[G], Generic[G]):
+class BruteForce(Oracle[G]):
     """The definition of a game's value, run as it stands.
 
     The search never consults earlier results. They are kept only so that the line and the values
@@ -25,9 +27,9 @@ class BruteForce(Oracle[G], Generic[G]):
 
     name = "brute-force"
 
-    def __init__(self, start: G, budget: Budget) -> None:
+    def __init__(self, model: Model[G], budget: Budget) -> None:
         self._budget = budget
-        self._payoff = payoff_of(start)
+        self._payoff = model.final_value
         self._found: dict[G, Outcome] = {}
 
     def probe(self, state: G, target: int) -> Bounds:
@@ -43,11 +45,11 @@ class BruteForce(Oracle[G], Generic[G]):
         outcome = self._found.get(state)
         return Bounds(outcome.value, outcome.value) if outcome else Bounds()
 
-    def choice(self, state: G) -> Any:
-        _, move, rest = self._found[state]
+    def choices(self, state: G) -> list[Move]:
+        _, move, rest = self._found.get(state, Outcome(0))
         if rest:
             self._found[state.apply(move)] = rest
-        return move
+        return [move] if rest else []
 
     def _search(self, state: G, first: bool = False) -> Outcome:
         self._budget.tick()
@@ -56,7 +58,7 @@ class BruteForce(Oracle[G], Generic[G]):
             points, again = state.score(move)
             child = state.apply(move)
             rest = self._search(child)
-            value = points + rest.value if again else points - rest.value
+            value = worth(points, again, rest.value)
             if best is None or value > best.value:
                 best = Outcome(value, move, rest)
             if first:

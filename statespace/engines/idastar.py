@@ -3,17 +3,18 @@
 from math import inf
 
 from statespace.core.budget import Budget
-from statespace.core.protocols import P, cost_of, estimate_of
-from statespace.engines.minimax import Call, unwind
+from statespace.core.model import Model
+from statespace.core.protocols import P
+from statespace.engines.recursion import Call, unwind
 from statespace.engines.routes import RouteSearch
 
 
-def idastar(start: P, budget: Budget) -> RouteSearch[P]:
+def idastar(model: Model[P], budget: Budget) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     It keeps only the current path, and pays for that by visiting states again.
     """
-    cost, estimate = cost_of(start), estimate_of(start)
+    start, cost, estimate = model.start, model.price, model.least_cost
     path: dict[P, None] = {}  # an ordered set
 
     def search(state: P, spent: float) -> Call[float | None]:

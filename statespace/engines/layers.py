@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from statespace.core.budget import Budget
-from statespace.core.protocols import S, identity_of
+from statespace.core.model import Model
+from statespace.core.protocols import S
 
 
-def layers(start: S, budget: Budget, up_to_symmetry: bool = False) -> Iterator[list[S]]:
-    """Yield the states at each distance from `start`, each state once, in the order found."""
-    identity = identity_of(start, up_to_symmetry)
+def layers(model: Model[S], budget: Budget, up_to_symmetry: bool = False) -> Iterator[list[S]]:
+    """Yield the states at each distance from the start, each state once, in the order found."""
+    start, identity = model.start, model.identity(up_to_symmetry)
     reached, frontier = {identity(start)}, [start]
     while frontier:
         yield frontier

@@ -1,39 +1,23 @@
 """Minimax with alpha-beta pruning and a transposition table."""
 
-from collections.abc import Generator
-from typing import Any, Generic, TypeVar
-
 from statespace.core.budget import Budget
-from statespace.core.protocols import G, ability, payoff_of
-from statespace.engines.oracle import INFINITY, Bounds, Cycle, Oracle
-
-T = TypeVar("T")
-Call = Generator[Any, T, T]
-
-
-def unwind(call: Call[T]) -> T:
-    """Run a recursion written with `yield` before each inner call, free of the recursion limit."""
-    stack = [call]
-    result: Any = None
-    while stack:
-        try:
-            stack.append(stack[-1].send(result))
-            result = None
-        except StopIteration as end:
-            stack.pop()
-            result = end.value
-    return result  # type: ignore[no-any-return]
+from statespace.core.errors import Cycle
+from statespace.core.model import Model
+from statespace.core.oracle import Oracle
+from statespace.core.protocols import G
+from statespace.core.values import INFINITY, Bounds, window_after, worth
+from statespace.engines.recursion import Call, unwind
 
 
-class Minimax(Oracle[G], Generic[G]):
+class Minimax(Oracle[G]):
     """Alpha-beta search. Its table holds a lower and an upper bound for each state."""
 
     name = "minimax"
 
-    def __init__(self, start: G, budget: Budget) -> None:
+    def __init__(self, model: Model[G], budget: Budget) -> None:
         self._budget = budget
-        self._payoff = payoff_of(start)
-        self._bounds = ability(start, "bounds")
+        self._payoff = model.final_value
+        self._limits = model.limits
         self._table: dict[G, Bounds] = {}
         self._path: set[G] = set()
 
@@ -43,7 +27,7 @@ class Minimax(Oracle[G], Generic[G]):
         return self.known(state)
 
     def known(self, state: G) -> Bounds:
-        return self._table.get(state) or Bounds(*self._bounds(state) if self._bounds else ())
+        return self._table.get(state) or self._limits(state)
 
     def _search(self, state: G, alpha: int, beta: int) -> Call[int]:
         """The value if it is between `alpha` and `beta`; else a bound at or beyond one of them."""
@@ -60,12 +44,9 @@ class Minimax(Oracle[G], Generic[G]):
         best = -INFINITY
         for move in state.moves():
             points, again = state.score(move)
-            child, floor = state.apply(move), max(alpha, best)
-            if again:
-                value = points + (yield self._search(child, floor - points, beta - points))
-            else:
-                value = points - (yield self._search(child, points - beta, points - floor))
-            best = max(best, value)
+            window = window_after(max(alpha, best), beta, points, again)
+            rest = yield self._search(state.apply(move), *window)
+            best = max(best, worth(points, again, rest))
             if best >= beta:
                 break  # the opponent has something better earlier on, so this is never reached
 

@@ -5,43 +5,45 @@ Whatever that never decides is a draw. The winner takes the shortest way, the lo
 """
 
 from heapq import heappop, heappush
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.protocols import G, payoff_of
-from statespace.engines.minimax import Call, unwind
-from statespace.engines.oracle import Bounds, Oracle
+from statespace.core.model import Model
+from statespace.core.oracle import Oracle
+from statespace.core.protocols import G, Move
+from statespace.core.values import Bounds, worth
+from statespace.engines.recursion import Call, unwind
 
 
 class Fate(NamedTuple):
     value: int
     distance: int  # moves to the end of the game; it means nothing in a draw
-    move: Any = None
+    move: Move = None
 
 
 class Link(NamedTuple, Generic[G]):
-    move: Any
+    move: Move
     points: int
     again: bool
     child: G
 
     def fate(self, rest: Fate) -> Fate:
-        value = self.points + (rest.value if self.again else -rest.value)
+        value = worth(self.points, self.again, rest.value)
         return Fate(value, rest.distance + 1, self.move)
 
 
 DRAW = Fate(0, 0)
 
 
-class Retrograde(Oracle[G], Generic[G]):
+class Retrograde(Oracle[G]):
     """Decides every reachable state, one *knot* at a time: states that can all reach each other."""
 
     name = "retrograde"
 
-    def __init__(self, start: G, budget: Budget) -> None:
+    def __init__(self, model: Model[G], budget: Budget) -> None:
         self._budget = budget
-        self._payoff = payoff_of(start)
+        self._payoff = model.final_value
         self._fates: dict[G, Fate] = {}
 
     def probe(self, state: G, target: int) -> Bounds:
@@ -52,8 +54,13 @@ class Retrograde(Oracle[G], Generic[G]):
         fate = self._fates.get(state)
         return Bounds(fate.value, fate.value) if fate else Bounds()
 
-    def choice(self, state: G) -> Any:
-        return self._fate(state).move
+    def distance(self, state: G) -> int | None:
+        fate = self._fates.get(state, DRAW)
+        return fate.distance if fate.value else None
+
+    def choices(self, state: G) -> list[Move]:
+        fate = self._fate(state)
+        return [fate.move] if fate.distance else []
 
     def _fate(self, state: G) -> Fate:
         if state not in self._fates:

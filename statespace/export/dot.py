@@ -10,15 +10,15 @@ from typing import Any
 
 from statespace.core.pictures import Diagram, Tiles
 from statespace.export.figures import picture_of
-from statespace.export.graph import StateGraph
 from statespace.export.links import Link, heading, links_of
 from statespace.export.shapes import ACCENT, GREY, PALE, SAND, TINT, printable
+from statespace.solvers.state_graph import Exploration
 
 CROWDED = 500  # with more links than this, dot's usual care takes minutes
 HASTE = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"
 
 
-def to_dot(graph: StateGraph[Any]) -> str:
+def to_dot(graph: Exploration[Any]) -> str:
     links = links_of(graph)
     label = "headlabel" if len(links) > CROWDED else "label"
 
@@ -30,7 +30,7 @@ def to_dot(graph: StateGraph[Any]) -> str:
 
 
 def document(
-    graph: StateGraph[Any],
+    graph: Exploration[Any],
     links: list[Link],
     node_look: Callable[[int], str],
     link_look: Callable[[Link], str],
@@ -67,7 +67,7 @@ def document(
     return "\n".join(["digraph states {", *(f"  {line}" for line in [*lines, *extras]), "}", ""])
 
 
-def _node_look(graph: StateGraph[Any], number: int) -> str:
+def _node_look(graph: Exploration[Any], number: int) -> str:
     node = graph.nodes[number]
     above, below = "  ".join(heading(graph, number)).strip(), wrap(node.note or "", 24)
     match picture_of(node.state):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from statespace.core.pictures import Diagram, Picture, Point, Tiles
-from statespace.core.protocols import ability
+from statespace.core.model import picture_of as picture_of
+from statespace.core.pictures import Diagram, Point, Tiles
 from statespace.export.shapes import (
     GREY,
     INK,
@@ -29,11 +29,6 @@ from statespace.export.shapes import (
 TILE, GAP, LOOP = 20, 17, 13  # a tile's side; the least gap between vertices; a loop's length
 EDGE = Pen(INK, 1.5)
 BEARINGS = [cmath.rect(1, cmath.tau * step / 16) for step in (12, 4, 8, 0, *range(16))]
-
-
-def picture_of(state: object) -> Picture | None:
-    draw = ability(state, "picture")
-    return draw(state) if draw else None
 
 
 def figure_of(state: object) -> Figure:

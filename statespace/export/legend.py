@@ -3,14 +3,14 @@
 from textwrap import wrap
 from typing import Any
 
-from statespace.export.graph import StateGraph
 from statespace.export.links import Link, Weight, moves_again
 from statespace.export.shapes import INK, Figure, Shape, Text, polyline, width_of
+from statespace.solvers.state_graph import Exploration
 
 SIZE, ROW, SAMPLE = 9.5, 13, 22
 
 
-def legend(graph: StateGraph[Any], links: list[Link], width: float) -> Figure:
+def legend(graph: Exploration[Any], links: list[Link], width: float) -> Figure:
     """The key for a drawing of this width."""
     meanings = {
         Weight.LINE: "a best line" if graph.two_players else "a shortest route",
@@ -32,7 +32,7 @@ def legend(graph: StateGraph[Any], links: list[Link], width: float) -> Figure:
     return Figure(complex(widest, (len(lines) + 1.2) * ROW), shapes)
 
 
-def _remarks(graph: StateGraph[Any], links: list[Link]) -> list[str]:
+def _remarks(graph: Exploration[Any], links: list[Link]) -> list[str]:
     arrows, nodes = graph.arrows, graph.nodes
     remarks = {
         "Value: the mover's future points minus the other's, with best play.": graph.two_players,

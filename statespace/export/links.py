@@ -5,8 +5,8 @@ from enum import Enum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from statespace.export.graph import Arrow, Node, StateGraph
 from statespace.export.shapes import ACCENT, GREY, INK, Pen
+from statespace.solvers.state_graph import Arrow, Exploration, Node
 
 
 class Weight(Enum):
@@ -29,7 +29,7 @@ class Link(NamedTuple):
     title: str
 
 
-def links_of(graph: StateGraph[Any]) -> list[Link]:
+def links_of(graph: Exploration[Any]) -> list[Link]:
     reversible = getattr(graph.nodes[0].state, "reversible", False) is True
     moves = {(arrow.source, arrow.target): arrow.moves for arrow in graph.arrows}
     steps, links, seen = set(pairwise(graph.line)), [], Counter[str]()
@@ -50,7 +50,7 @@ def links_of(graph: StateGraph[Any]) -> list[Link]:
     return links
 
 
-def heading(graph: StateGraph[Any], number: int) -> tuple[str, str]:
+def heading(graph: Exploration[Any], number: int) -> tuple[str, str]:
     """What is written above a state, at the left and at the right."""
     node = graph.nodes[number]
     if graph.two_players and node.value is not None:
@@ -62,12 +62,12 @@ def is_over(node: Node[Any]) -> bool:
     return not any(True for _ in node.state.moves())
 
 
-def moves_again(graph: StateGraph[Any], arrow: Arrow) -> bool:
+def moves_again(graph: Exploration[Any], arrow: Arrow) -> bool:
     """Whether the mover keeps the turn, and has a move left to use it on."""
     return arrow.again and not is_over(graph.nodes[arrow.target])
 
 
-def _label(graph: StateGraph[Any], arrow: Arrow) -> list[str]:
+def _label(graph: Exploration[Any], arrow: Arrow) -> list[str]:
     first, *others = map(str, arrow.moves)
     lines = [first]
     if others:

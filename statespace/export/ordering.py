@@ -4,13 +4,13 @@ from itertools import combinations, groupby
 from typing import Any
 
 from statespace.export.dot import CROWDED
-from statespace.export.graph import StateGraph
 from statespace.export.links import Link
+from statespace.solvers.state_graph import Exploration
 
 LINKS_PER_CROSSING = 5
 
 
-def number_order(graph: StateGraph[Any], links: list[Link]) -> list[str]:
+def number_order(graph: Exploration[Any], links: list[Link]) -> list[str]:
     """DOT statements that chain each level from left to right, or none to let dot choose."""
     levels = [node.depth for node in graph.nodes]
     descending = all(levels[link.source] < levels[link.target] for link in links)

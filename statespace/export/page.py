@@ -5,11 +5,11 @@ import re
 from importlib.resources import files
 from typing import Any
 
-from statespace.export.graph import StateGraph
 from statespace.export.links import is_over
+from statespace.solvers.state_graph import Exploration
 
 
-def to_page(graph: StateGraph[Any], svg: str, players: tuple[str, str] = ("Abe", "Bea")) -> str:
+def to_page(graph: Exploration[Any], svg: str, players: tuple[str, str] = ("Abe", "Bea")) -> str:
     """A page on which to explore a drawing. `players[0]` is the one to move at the start.
 
     In `svg`, node k must be the group `state-k`, and the arrow from a to b the group `arrow-a-b`.
@@ -22,7 +22,7 @@ def to_page(graph: StateGraph[Any], svg: str, players: tuple[str, str] = ("Abe",
     return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], template)
 
 
-def _model(graph: StateGraph[Any], players: tuple[str, str]) -> dict[str, Any]:
+def _model(graph: Exploration[Any], players: tuple[str, str]) -> dict[str, Any]:
     """What the script needs to know."""
     states: list[dict[str, Any]] = [
         {

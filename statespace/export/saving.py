@@ -6,10 +6,11 @@ from typing import Any
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
-from statespace.export.graph import StateGraph
+from statespace.export.dot import to_dot
 from statespace.export.scene import scene_of
 from statespace.export.svg import svg_of_scene
 from statespace.export.xdot import paint
+from statespace.solvers.state_graph import Exploration
 
 FORMS = ("dot", "gv", "svg", "png", "pdf", "html")
 
@@ -23,15 +24,15 @@ def form_of(path: Path) -> str:
     return form
 
 
-def save(graph: StateGraph[Any], path: Path, players: tuple[str, str], budget: Budget) -> None:
+def save(graph: Exploration[Any], path: Path, players: tuple[str, str], budget: Budget) -> None:
     form = form_of(path)
     with replacing(path) as file, budget.question():
         file.write(_content(graph, form, players, budget))
 
 
-def _content(graph: StateGraph[Any], form: str, players: tuple[str, str], budget: Budget) -> bytes:
+def _content(graph: Exploration[Any], form: str, players: tuple[str, str], budget: Budget) -> bytes:
     if form in ("dot", "gv"):
-        return graph.to_dot().encode()
+        return to_dot(graph).encode()
     scene = scene_of(graph, budget)
     if form in ("png", "pdf"):
         return paint(scene, form, budget)

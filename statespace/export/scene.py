@@ -8,7 +8,6 @@ from typing import Any
 from statespace.core.budget import Budget
 from statespace.export.dot import CROWDED, document
 from statespace.export.figures import figure_of
-from statespace.export.graph import StateGraph
 from statespace.export.graphviz import graphviz
 from statespace.export.legend import legend
 from statespace.export.links import Link, Weight, heading, links_of
@@ -32,11 +31,12 @@ from statespace.export.shapes import (
     rounded,
     width_of,
 )
+from statespace.solvers.state_graph import Exploration
 
 MARGIN, PADDING, HEADING = 14, 7, 19
 
 
-def scene_of(graph: StateGraph[Any], budget: Budget) -> Scene:
+def scene_of(graph: Exploration[Any], budget: Budget) -> Scene:
     links = links_of(graph)
     cards = _cards(graph)
     labels = {link.id: _label(link) for link in links}
@@ -90,7 +90,7 @@ def scene_of(graph: StateGraph[Any], budget: Budget) -> Scene:
     return Scene(complex(full_width, corner.imag + key.size.imag + MARGIN), groups)
 
 
-def _cards(graph: StateGraph[Any]) -> list[Figure]:
+def _cards(graph: Exploration[Any]) -> list[Figure]:
     """Pictures all get the same room, so that a vertex has the same place on every card."""
     figures = [figure_of(node.state) for node in graph.nodes]
     headings = (width_of("    ".join(heading(graph, n)), 10) for n in range(len(figures)))
@@ -99,7 +99,7 @@ def _cards(graph: StateGraph[Any]) -> list[Figure]:
     return [_card(graph, number, figure, room) for number, figure in enumerate(figures)]
 
 
-def _card(graph: StateGraph[Any], number: int, figure: Figure, room: complex) -> Figure:
+def _card(graph: Exploration[Any], number: int, figure: Figure, room: complex) -> Figure:
     node, (left, right) = graph.nodes[number], heading(graph, number)
     note = paragraph(wrap(node.note or "", max(18, int(room.real / 4.5))), 8.5, INK)
     width = max(room.real, note.size.real) + 2 * PADDING

@@ -1,14 +1,13 @@
 """Layers in memory, behind a sieve. Nothing is met twice, so nothing needs sorting."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from more_itertools import constrained_batches
 
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.layers.layered import Layer, Place
 from statespace.layers.sieve import Sieve
 from statespace.native.crew import share_out
@@ -23,7 +22,7 @@ class InBitmap(Place):
 
     name = "native-bitmap"
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
         self._sieve = Sieve(rules, budget)
         super().__init__(rules, budget)
         self.most_children = max(rules.max_moves, min(self.most_children, CHILDREN_AT_ONCE))

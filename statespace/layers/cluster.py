@@ -16,14 +16,13 @@ from typing import Any
 
 import numpy as np
 
-from statespace.compiler.diagnosis import replaying
 from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.blame import blame, is_users_own
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import note
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.layers.layered import BYTES_PER_CHILD, MOST_CHILDREN, PARTS_PER_THREAD, Layer, Place
 from statespace.layers.steps import Children, Steps
 
@@ -47,8 +46,8 @@ class OnCluster(Place):
     name = "native-dask"
     parts_for_speed = 1  # each pair of parts is a task, and tasks are dear
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget, address: str) -> None:
-        Steps(rules, budget)  # rules that do not compile should say so here, not on a worker
+    def __init__(self, rules: AnyRules, budget: Budget, address: str) -> None:
+        self._program = Steps(rules, budget).program  # rules that do not compile say so here
         super().__init__(rules, budget)
         self.most_children, self._cleanup = MOST_CHILDREN, ExitStack()
         try:
@@ -102,7 +101,7 @@ class OnCluster(Place):
                     note("The cluster has no workers; waiting for one.")
         try:
             if isinstance(failure := future.exception(), _RulesFailed):
-                with replaying(self.rules, [failure.args]):
+                with self._program.replaying([failure.args]):
                     raise failure
             return future.result()
         except distributed.KilledWorker:
@@ -147,7 +146,7 @@ def _deaf_children() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _pickled(rules: Rules[Any, Any]) -> bytes:
+def _pickled(rules: AnyRules) -> bytes:
     """The rules that the steps need. A user's own modules go along, as workers do not have them."""
     needed = Rules(
         data=native_data(rules.data),
@@ -177,7 +176,7 @@ def _expand(pickled: bytes, states: Array, parts: int) -> Children:
     except MemoryError:
         raise
     except Exception as problem:
-        if (state := blame(problem).state) is None:
+        if not isinstance(state := blame(problem).state, PackedState):
             raise
         raise _RulesFailed(*state.words) from None
 

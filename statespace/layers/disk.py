@@ -19,7 +19,7 @@ import numpy as np
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.layers import manifest
 from statespace.layers.codec import Codec
 from statespace.layers.layered import Layer, Place
@@ -27,7 +27,6 @@ from statespace.layers.sieve import Sieve
 from statespace.layers.spill import SharedFile, Spill
 from statespace.layers.steps import Children, Steps
 from statespace.native.crew import share_out
-from statespace.solvers.choosing import can_sieve
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 SHARE_FOR_CHILDREN = 0.4  # of the memory; the steps may take half
@@ -49,14 +48,14 @@ class OnDisk(Place):
     name = "native-disk"
     parts_for_speed = 32  # fewer parts compress better, and take fewer reads
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget, folder: Path, game: str) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget, folder: Path, game: str) -> None:
         self._folder, self._cleanup = folder, ExitStack()
         self._identity = manifest.identity(rules, game)
         try:
             self._lock()
             saved = self._saved()
             self._steps, self._codec = Steps(rules, budget), Codec(budget)
-            self._sieve = Sieve(rules, budget) if can_sieve(rules, budget) else None
+            self._sieve = Sieve(rules, budget) if rules.fits_bitmap(budget.room()) else None
             super().__init__(rules, budget)
             self._for_children = int(SHARE_FOR_CHILDREN * budget.room())
             self.sizes, self.kept = [], []

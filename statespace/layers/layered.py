@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.layers.steps import MOST_PARTS
 
 CHILDREN_IN_CACHE = 1 << 19  # a part with this many sorts fastest
@@ -38,7 +38,7 @@ class Place(ABC):
     complete = False
     resumed_from: int | None = None
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
         self.rules, self.budget = rules, budget
         self.least_parts = PARTS_PER_THREAD * budget.threads
         room = budget.room() // (2 * budget.threads * BYTES_PER_CHILD)

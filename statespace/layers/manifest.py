@@ -10,20 +10,19 @@ from typing import Any
 
 import numpy as np
 
-import statespace
 from statespace.compiler.kernels import rules_digest
+from statespace.core import version
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
 from statespace.core.notes import note
-from statespace.core.packed_state import state_of
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules, state_of
 
 NAME = "manifest.json"
 FORMAT, VERSION = "statespace-layers", 1
 WALKS, STEPS = 20, 200
 
 
-def identity(rules: Rules[Any, Any], game: str) -> dict[str, Any]:
+def identity(rules: AnyRules, game: str) -> dict[str, Any]:
     """The keys that tell one search from another."""
     python = "{}.{}".format(*sys.version_info)
     return {
@@ -31,7 +30,7 @@ def identity(rules: Rules[Any, Any], game: str) -> dict[str, Any]:
         "start": rules.start[0],
         "rules": _behaviour(rules),
         "code": rules_digest(rules),
-        "software": f"statespace {statespace.__version__}, Python {python}, NumPy {np.__version__}",
+        "software": f"statespace {version.__version__}, Python {python}, NumPy {np.__version__}",
     }
 
 
@@ -45,7 +44,7 @@ def check_identity(folder: Path, saved: dict[str, Any], ours: dict[str, Any]) ->
         note(f"{folder} was saved under {saved['software']}. The rules seem to act the same.")
 
 
-def _behaviour(rules: Rules[Any, Any]) -> str:
+def _behaviour(rules: AnyRules) -> str:
     """A digest of what the rules do, along some fixed walks from the start.
 
     Unlike a digest of their code, it outlasts a new version of Python, and a tidying up.

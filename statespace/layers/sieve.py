@@ -1,25 +1,24 @@
 """A bit for each state, for rules with an `index`. It lets each state through once."""
 
-from typing import Any
-
 import numpy as np
 
 from statespace.bits import prefetch
 from statespace.compiler import hooks
-from statespace.compiler.diagnosis import replaying
 from statespace.compiler.intrinsics import swap_if
-from statespace.compiler.kernels import Kernel, compiled
-from statespace.compiler.records import native_data
+from statespace.compiler.kernels import Kernel
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array, unsigned
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.layers.steps import CHUNK, generate
 
 OUT_OF_RANGE = -1
 
 
-def advance(data: Any, states: Array, indices: int, seen: Array, work: Array, found: Array) -> int:
+def advance(
+    data: object, states: Array, indices: int, seen: Array, work: Array, found: Array
+) -> int:
     """Put the children that no thread has seen yet in `found`, and return their number."""
     count, most = 0, len(work) // CHUNK
     for first in range(0, len(states), CHUNK):
@@ -32,7 +31,7 @@ def advance(data: Any, states: Array, indices: int, seen: Array, work: Array, fo
     return count
 
 
-def sift(data: Any, states: Array, indices: int, seen: Array, numbers: Array) -> int:
+def sift(data: object, states: Array, indices: int, seen: Array, numbers: Array) -> int:
     """Mark states as seen. Keep those that were not at the front, and return their number."""
     for at in range(len(states)):
         numbers[at] = hooks.index(data, (states[at],))
@@ -69,16 +68,12 @@ def claim(seen: Array, number: int) -> bool:
 class Sieve:
     """Threads may use it at once."""
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
-        self._rules, self._data = rules, native_data(rules.data)
-        words = np.zeros(0, np.int64)
-        self._sift = compiled(sift, (self._data, words, 0, words, words), budget, rules)
-        self._advance = compiled(
-            advance, (self._data, words, 0, words, words, words), budget, rules
-        )
-        self._seen = np.full(
-            rules.index_count // 64 + 1, 0
-        )  # touched, so that the budget counts it
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
+        self._rules, self._program = rules, Program(rules, budget)
+        self._data, words = self._program.data, np.zeros(0, np.int64)
+        self._sift = self._program.compile(sift, self._data, words, 0, words, words)
+        self._advance = self._program.compile(advance, self._data, words, 0, words, words, words)
+        self._seen = np.full(rules.index_count // 64 + 1, 0)  # touched, so the budget counts it
 
     def mark(self, states: Array) -> None:
         """Note that these states are known. Spoils them."""
@@ -90,7 +85,7 @@ class Sieve:
         return room[: self._run(self._advance, states, work, room)]
 
     def _run(self, kernel: Kernel, states: Array, *room: Array) -> int:
-        with replaying(self._rules, ((int(state),) for state in states)):
+        with self._program.replaying((int(state),) for state in states):
             count: int = kernel(self._data, states, self._rules.index_count, self._seen, *room)
         if count == OUT_OF_RANGE:
             last = self._rules.index_count - 1

@@ -2,18 +2,17 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from statespace.bits import shift_right, wrap
 from statespace.compiler import hooks
-from statespace.compiler.diagnosis import replaying
 from statespace.compiler.kernels import compiled
-from statespace.compiler.records import native_data
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array, unsigned
 from statespace.core.budget import Budget
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 
 MOST_PARTS = 1 << 16
 CHUNK = 64
@@ -27,7 +26,7 @@ def part_of(state: int, parts: int) -> int:
     return shift_right(wrap((state ^ shift_right(state, 32)) * -0x61C8864680B583EB), 48) & parts - 1
 
 
-def generate(data: Any, states: Array, most: int, moves: Array, children: Array) -> int:
+def generate(data: object, states: Array, most: int, moves: Array, children: Array) -> int:
     """All moves of a chunk of states come first, so that no branch depends on their number."""
     count = 0
     for first in range(0, len(states), CHUNK):
@@ -92,10 +91,11 @@ class Children(NamedTuple):
 class Steps:
     """The steps, compiled for some rules. Threads may call them at once."""
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
-        self.rules, self._data = rules, native_data(rules.data)
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
+        self.rules, self.program = rules, Program(rules, budget)
+        self._data = self.program.data
         words = np.zeros(0, np.int64)
-        self._generate = compiled(generate, (self._data, words, 0, words, words), budget, rules)
+        self._generate = self.program.compile(generate, self._data, words, 0, words, words)
         self._deal = compiled(deal, (words, words, words), budget)
         self._drop_repeats = compiled(drop_repeats, (words,), budget)
         self._drop_known = compiled(drop_known, (words, words), budget)
@@ -106,7 +106,7 @@ class Steps:
         most = self.rules.max_moves
         buffer = self.room((CHUNK + len(states)) * most)
         moves, raw = buffer[: CHUNK * most], buffer[CHUNK * most :]
-        with replaying(self.rules, ((int(state),) for state in states)):
+        with self.program.replaying((int(state),) for state in states):
             count = self._generate(self._data, states, most, moves, raw)
         return self.deal(raw[:count], parts)
 

@@ -1,12 +1,10 @@
 """Layers in memory, and steps on threads."""
 
-from typing import Any
-
 import numpy as np
 
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.layers.layered import Layer, Place
 from statespace.layers.steps import Children, Steps
 from statespace.native.crew import share_out
@@ -15,7 +13,7 @@ from statespace.native.crew import share_out
 class InMemory(Place):
     name = "native-layers"
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
         self._steps = Steps(rules, budget)
         super().__init__(rules, budget)
         self.sizes, self.kept = [1], [Layer(0, [1], [np.array(rules.start)])]

@@ -5,7 +5,8 @@ the threads and the budget.
 """
 
 from statespace.compiler.kernels import compiled
-from statespace.engines.oracle import Bounds, Oracle, target_after
+from statespace.core.oracle import Oracle
+from statespace.core.values import Bounds, target_after
 from statespace.native.crew import run_together, share_out
 from statespace.native.minimax import NativeMinimax
 

@@ -12,15 +12,13 @@ from attrs import evolve
 
 from statespace.bits import prefetch
 from statespace.compiler import hooks
-from statespace.compiler.diagnosis import replaying
-from statespace.compiler.hooks import Words
 from statespace.compiler.kernels import Kernel, compiled
-from statespace.compiler.records import native_data
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, scale, scramble, store
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
-from statespace.core.packed_state import plain_data
-from statespace.core.rules import Rules
+from statespace.core.record import Words
+from statespace.core.rules import AnyRules, plain_data
 from statespace.engines.routes import RouteSearch
 
 BATCH = 32  # states expanded together, so that their children's cache misses overlap
@@ -40,7 +38,7 @@ class Reached(NamedTuple):
 
 
 def expand(
-    data: Any, like: Words, reached: Reached, head: int, end: int, count: int
+    data: object, like: Words, reached: Reached, head: int, end: int, count: int
 ) -> tuple[int, int, bool]:
     """Expand rows `head` to `end` while there is room. Return the new head and count of states,
     and whether the search stopped because a route is wanted and the last state is a goal."""
@@ -113,13 +111,14 @@ def refile(old: Array, entries: Array) -> None:
 class _Search:
     """The arrays of one search, which grow as it goes."""
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget, for_route: bool) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget, for_route: bool) -> None:
         self._rules, self._budget, self._for_route = rules, budget, for_route
-        self._data = native_data(rules.data)
+        self._program = Program(rules, budget)
+        self._data = self._program.data
         self._reached = self._allocate(FIRST_CAPACITY)
         self._head, self.count, self.found = 0, 1, False
         arguments = self._data, rules.start, self._reached, 0, 0, 0
-        self._expand = compiled(expand, arguments, budget, rules)
+        self._expand = self._program.compile(expand, *arguments)
         self._refile = compiled(refile, (self._reached.entries,) * 2, budget)
         self._meet: Kernel | None = None
         admit(self._reached, rules.start, 0)
@@ -131,7 +130,7 @@ class _Search:
             if self.count + len(self._reached.origins) > len(self._reached.entries) // 2:
                 self._grow()
             head, stop = self._head, min(end, self._head + SLICE)
-            with replaying(self._rules, map(self._words, range(head, stop))):
+            with self._program.replaying(map(self._words, range(head, stop))):
                 self._head, self.count, self.found = self._expand(
                     self._data, self._rules.start, self._reached, head, stop, self.count
                 )
@@ -208,7 +207,7 @@ class _Layer(Collection[Any]):
         return state in iter(self)
 
 
-def layers(rules: Rules[Any, Any], budget: Budget) -> Iterator[Collection[Any]]:
+def layers(rules: AnyRules, budget: Budget) -> Iterator[Collection[Any]]:
     """Yield the states at each distance from the start, each state once."""
     search, rows = _Search(rules, budget, for_route=False), range(1)
     while rows:
@@ -216,7 +215,7 @@ def layers(rules: Rules[Any, Any], budget: Budget) -> Iterator[Collection[Any]]:
         rows = search.advance()
 
 
-def shortest_route(rules: Rules[Any, Any], budget: Budget) -> RouteSearch[Any]:
+def shortest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
     """Find a route with the fewest moves."""
     assert rules.solved
     search, distance = _Search(rules, budget, for_route=True), 0
@@ -229,7 +228,7 @@ def shortest_route(rules: Rules[Any, Any], budget: Budget) -> RouteSearch[Any]:
     return search.path(search.count - 1)
 
 
-def route_from_both_ends(rules: Rules[Any, Any], goal: Words, budget: Budget) -> RouteSearch[Any]:
+def route_from_both_ends(rules: AnyRules, goal: Words, budget: Budget) -> RouteSearch[Any]:
     """Find a route with the fewest moves to the only goal, where all moves are reversible."""
     aimless = evolve(rules, solved=None)
     ahead, behind = (

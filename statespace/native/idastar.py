@@ -1,18 +1,17 @@
 """IDA* on packed rules, on all cores: the passes, memory and threads around `idastar_kernel`."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from statespace.compiler.diagnosis import replaying
-from statespace.compiler.hooks import UNBOUNDED, Words
-from statespace.compiler.kernels import compiled
-from statespace.compiler.records import native_data
+from statespace.compiler.hooks import UNBOUNDED
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.packed_state import plain_data
-from statespace.core.rules import Rules
+from statespace.core.record import Words
+from statespace.core.rules import AnyRules
 from statespace.engines.routes import RouteSearch
 from statespace.native import idastar_kernel as kernel
 from statespace.native.crew import run_together
@@ -30,19 +29,19 @@ class NativeIdaStar:
     Like all IDA*, it never ends on a puzzle that has cycles and no solution.
     """
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
         self._rules, self._budget = rules, budget
-        self._data = native_data(rules.data)
+        self._program = Program(rules, budget)
+        self._data = self._program.data
         self._trees = [self._new_tree(FIRST_DEPTH) for _ in range(budget.threads)]
         self._shared = _apart(24)
-        self._counted = 0
         terms = Pass(0, NO_SPLIT, rules.max_moves, rules.reversible)
         arguments = self._data, rules.start, self._trees[0], self._shared, terms, 0
-        self._search = compiled(kernel.search, arguments, budget, rules)
+        self._search = self._program.compile(kernel.search, *arguments)
 
     def route(self, start: Any, lower: int = 0) -> RouteSearch[Any]:
         """Search from `start`, where no route is known to cost less than `lower`."""
-        rules, data = self._rules, plain_data(self._rules.data)
+        rules, data = self._rules, self._program.plain_data
         assert rules.pack and rules.unpack and rules.solved
         words = rules.pack(start)
         if rules.solved(data, words):
@@ -85,16 +84,14 @@ class NativeIdaStar:
 
     def _run(self, thread: int, terms: Pass, quota: int) -> int:
         tree = self._trees[thread]
-        with replaying(self._rules, (self._words(tree, slot) for slot in _slots_in_use(tree))):
+        with self._program.replaying(self._words(tree, slot) for slot in _slots_in_use(tree)):
             outcome = self._search(self._data, self._rules.start, tree, self._shared, terms, quota)
         if outcome == kernel.TOO_DEEP:
             self._shared[kernel.HALT] = 1
         return int(outcome)
 
     def _count_visits(self) -> None:
-        visits = sum(int(tree.registers[VISITS]) for tree in self._trees)
-        fresh, self._counted = visits - self._counted, visits
-        self._budget.tick(fresh)
+        self._program.count(sum(int(tree.registers[VISITS]) for tree in self._trees))
 
     def _split_after(self, trees: list[Tree], split: int) -> int:
         """The highest level that was wide enough to share. Any tree counts all down to `split`."""
@@ -140,6 +137,6 @@ def _plant(tree: Tree, start: Words) -> None:
     registers[DEPTH], registers[NEXT_BOUND], registers[TASK], registers[GOAL] = 0, UNBOUNDED, 0, -1
 
 
-def _slots_in_use(tree: Tree) -> Any:
+def _slots_in_use(tree: Tree) -> Iterator[int]:
     for depth, end in enumerate(tree.ends):
         yield from range(depth * len(tree.moves), end)

@@ -8,12 +8,12 @@ All threads walk the top of the tree alike, and each chunk at the *split* level 
 The route in the earliest chunk wins, whichever thread is first to find one.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from statespace.compiler import hooks
-from statespace.compiler.hooks import Words
 from statespace.compiler.intrinsics import atomic_load, swap_if
 from statespace.compiler.words import Array, load, store, unsigned
+from statespace.core.record import Words
 
 CHUNK = 96
 SHARED_CHUNK = 16  # at the split level, where small pieces even out the work
@@ -44,7 +44,7 @@ class Pass(NamedTuple):
     reversible: bool
 
 
-def search(data: Any, like: Words, tree: Tree, shared: Array, terms: Pass, quota: int) -> int:
+def search(data: object, like: Words, tree: Tree, shared: Array, terms: Pass, quota: int) -> int:
     """Go on from where `tree` paused, for about `quota` visits."""
     registers, depth = tree.registers, tree.registers[DEPTH]
     last_visit, outcome = registers[VISITS] + quota, EXHAUSTED
@@ -75,7 +75,7 @@ def search(data: Any, like: Words, tree: Tree, shared: Array, terms: Pass, quota
 
 
 def descend(
-    data: Any, like: Words, tree: Tree, terms: Pass, head: int, end: int, depth: int
+    data: object, like: Words, tree: Tree, terms: Pass, head: int, end: int, depth: int
 ) -> None:
     """Fill a level with those children of some slots that are within the bound."""
     count = 0
@@ -106,7 +106,7 @@ def descend(
             break
 
 
-def sift(data: Any, like: Words, tree: Tree, bound: int, first: int, last: int) -> int:
+def sift(data: object, like: Words, tree: Tree, bound: int, first: int, last: int) -> int:
     """Keep the slots whose cost and estimate fit the bound, and return where they end."""
     totals = tree.moves  # a loop of its own has the most lookups under way at once
     for slot in range(first, last):

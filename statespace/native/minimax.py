@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from statespace.compiler.diagnosis import replaying
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.kernels import Kernel, compiled
-from statespace.compiler.records import native_data
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.packed_state import plain_data
-from statespace.core.rules import Rules
-from statespace.engines.oracle import INFINITY, Bounds, Cycle, Oracle
+from statespace.core.errors import Cycle
+from statespace.core.oracle import Oracle
+from statespace.core.rules import AnyRules
+from statespace.core.values import INFINITY, Bounds
 from statespace.native import minimax_kernel as kernel
 from statespace.native import table
 from statespace.native.crew import run_together, share_out
@@ -32,17 +32,16 @@ class NativeMinimax(Oracle[Any]):
 
     name = "native-minimax"
 
-    def __init__(self, rules: Rules[Any, Any], budget: Budget) -> None:
-        self._rules, self._budget = rules, budget
-        self._key = rules.key(plain_data(rules.data), rules.start) if rules.key else rules.start
-        self._constants = native_data(rules.data), rules.start, self._key
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
+        self._rules, self._budget, self._program = rules, budget, Program(rules, budget)
+        self._key = rules.key(self._program.plain_data, rules.start) if rules.key else rules.start
+        self._constants = self._program.data, rules.start, self._key
         self._shared = Shared(
             table.allocate(FIRST_TABLE, self._key),
             halt=np.zeros(table.LINE, np.int64),
             eager=not rules.costly_key,
         )
         self._stacks = [self._new_stack(FIRST_DEPTH) for _ in range(budget.threads)]
-        self._counted = 0  # the visits that the budget has heard of
         self._can_grow = True
         self._growth: tuple[Array, set[int]] | None = None  # a new table, and the parts it lacks
         self._search: Kernel | None = None
@@ -50,7 +49,7 @@ class NativeMinimax(Oracle[Any]):
     def probe(self, state: Any, target: int) -> Bounds:
         if self._search is None:
             arguments = (*self._constants, self._shared, self._stacks[0], 0)
-            self._search = compiled(kernel.search, arguments, self._budget, self._rules)
+            self._search = self._program.compile(kernel.search, *arguments)
         for stack in self._stacks:
             self._begin(stack, state, target)
         outcomes = [self._run(self._stacks[0], SOLO_VISITS)]
@@ -79,7 +78,7 @@ class NativeMinimax(Oracle[Any]):
 
     def _run(self, stack: Stack, quota: int) -> int:
         assert self._search
-        with replaying(self._rules, self._path(stack)):
+        with self._program.replaying(self._path(stack)):
             return int(self._search(*self._constants, self._shared, stack, quota))
 
     def _path(self, stack: Stack) -> Iterator[tuple[int, ...]]:
@@ -97,12 +96,10 @@ class NativeMinimax(Oracle[Any]):
         return outcome
 
     def _count_visits(self) -> None:
-        visits = sum(int(stack.registers[VISITS]) for stack in self._stacks)
-        fresh, self._counted = visits - self._counted, visits
-        self._budget.tick(fresh)
+        self._program.count(sum(int(stack.registers[VISITS]) for stack in self._stacks))
 
     def _visits_until_crowded(self) -> int:
-        return table.capacity(self._shared.table, self._key) * 3 // 4 - self._counted
+        return table.capacity(self._shared.table, self._key) * 3 // 4 - self._program.visits
 
     def _make_room(self, outcomes: list[int]) -> None:
         self._count_visits()
@@ -135,7 +132,7 @@ class NativeMinimax(Oracle[Any]):
         self._shared, self._growth = self._shared._replace(table=new), None
 
     def _new_stack(self, depth: int) -> Stack:
-        moves = max(1, self._rules.max_moves)
+        moves = self._program.most_moves
         slots = 1 + depth * moves
         return Stack(
             registers=np.zeros(2 * table.LINE, np.int64),  # padded, so no line is shared

@@ -7,16 +7,17 @@ Threads search the same tree and meet in the table. One that finds another at wo
 that move off until last, by when the answer is usually in the table (the ABDADA scheme).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from statespace.bits import prefetch
 from statespace.compiler import hooks
-from statespace.compiler.hooks import UNBOUNDED, Words
+from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load
 from statespace.compiler.words import Array, load, scramble, store
-from statespace.engines.oracle import target_after
+from statespace.core.record import Words
+from statespace.core.values import target_after
 from statespace.native.table import bucket_of, claim, facts_of, is_claimed, look_up, record
 
 FRAME = np.dtype([(name, np.int64) for name in ("slot", "best", "left", "tried", "entered")])
@@ -52,7 +53,7 @@ class Shared(NamedTuple):
 
 
 def search(
-    data: Any, like: Words, key_like: Words, shared: Shared, stack: Stack, quota: int
+    data: object, like: Words, key_like: Words, shared: Shared, stack: Stack, quota: int
 ) -> int:
     """Go on from where `stack` paused (depth -1 is a fresh start) for at most `quota` visits."""
     registers, frames, slots = stack.registers, stack.frames, stack.slots
@@ -97,7 +98,7 @@ def search(
 
 
 def expand(
-    data: Any, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int, slot: int
+    data: object, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int, slot: int
 ) -> None:
     """Open a frame on a slot's state, and queue the moves that are not settled at once."""
     frame, first = stack.frames[depth], 1 + depth * len(stack.moves)
@@ -135,7 +136,9 @@ def expand(
             return
 
 
-def pick(data: Any, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int) -> int:
+def pick(
+    data: object, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int
+) -> int:
     """The most promising open slot of a frame, or -1 if that one needs no search just now."""
     frame, first = stack.frames[depth], 1 + depth * len(stack.moves)
     chosen, least = first, stack.ranks[first]
@@ -161,7 +164,7 @@ def pick(data: Any, like: Words, key_like: Words, shared: Shared, stack: Stack, 
     return int(slot)
 
 
-def file_under(data: Any, shared: Shared, stack: Stack, slot: int, state: Words) -> None:
+def file_under(data: object, shared: Shared, stack: Stack, slot: int, state: Words) -> None:
     """Work out where in the table a slot's state belongs, and start to fetch that place."""
     if not hooks.fleeting(data, state):
         key = hooks.key(data, state)

@@ -16,9 +16,10 @@ afterwards, trusts nothing. Either simply skips a busy bucket, which costs time 
 import numpy as np
 
 from statespace.bits import put
-from statespace.compiler.hooks import UNBOUNDED, Words
+from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
 from statespace.compiler.words import Array, scale, scramble
+from statespace.core.record import Words
 
 FIELD = (1 << 28) - 1
 MIDDLE = 1 << 27  # stands for 0; the two ends of a field stand for "no bound"

@@ -1,33 +1,49 @@
 """Cheapest routes in puzzles."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any, Generic
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.packed_state import as_state
-from statespace.core.protocols import P, ability, cost_of, estimate_of
+from statespace.core.model import Model
+from statespace.core.notes import note
+from statespace.core.protocols import Move, P
 from statespace.core.results import Route
-from statespace.solvers.route_finder import RouteFinder
+from statespace.solvers.plan.routes import ROUTES, Engine
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.runner import Runner
 
 MOST_REMEMBERED = 10_000  # states on routes
+PATIENCE = 5  # seconds
+SHORTCUTS = "theorem", "memory", "quick"  # ways to answer without a search
+
+Answer = partial[Route[P]]  # a route that lacks only the effort
 
 
 class PuzzleSolver(Generic[P]):
     """Answers questions about one puzzle, remembering the routes that it has found.
 
     `value` and `best` raise `Stopped` at a limit; `solve` reports what it proved.
+
+    >>> from games import sliding
+    >>> board = sliding.start(start="1 2 5/3 4 0/6 7 8")
+    >>> solver = PuzzleSolver(board)
+    >>> solver.value(board), solver.best(board)
+    (3, 5)
     """
 
     def __init__(self, start: P, *, engine: str = "auto", budget: Budget | None = None) -> None:
-        start = as_state(start)
-        if not ability(start, "solved"):
-            raise InputError(f"{type(start).__name__} needs solved() to be a puzzle.")
-        self._budget = budget or Budget()
-        self._finder = RouteFinder(start, engine, self._budget)
-        self._routes: dict[P, tuple[list[Any], int]] = {}  # a route through a state, and where
-        self._obstacle = ability(start, "obstacle")
+        model, self._budget = Model.of(start), budget or Budget()
+        if not model.solved:
+            raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
+        self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
+        ROUTES.check(Task(model, self._budget), self._engine)
+        self._runner = Runner[Engine](engine)
+        self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
+        self._lower: float = 0  # what the current search has proved
+        self._has_warned = False
 
     def value(self, state: P) -> float | None:
         """The cost of a cheapest route, or None if there is none. A move costs 1 by default."""
@@ -43,21 +59,16 @@ class PuzzleSolver(Generic[P]):
 
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
         """
-        state, budget, finder = as_state(state), self._budget, self._finder
-        finder.lower, finder.running = 0, "theorem"
-        answer: dict[str, Any] = {}
+        model, budget = Model.of(state), self._budget
+        self._lower, self._runner.name = 0, "theorem"
+        answer: Answer[P] | None = None
         with budget.question(), budget.attempt():
-            if reason := self._obstacle(state) if self._obstacle else None:
-                answer = {"solvable": False, "reason": reason}
+            if model.obstacle and (reason := model.obstacle(model.start)):
+                answer = partial(Route, solvable=False, reason=reason)
             else:
-                answer = self._quick(state) if quick else self._cheapest(state)
-        return Route(
-            **answer or {"solvable": None, "lower": finder.lower},
-            engine=finder.running,
-            visited=budget.visited,
-            seconds=budget.elapsed,
-            stopped=budget.stopped,
-        )
+                answer = self._quick(model) if quick or self._is_quick else self._cheapest(model)
+        answer = answer or partial(Route, solvable=None, lower=self._lower)
+        return answer(**budget.effort(self._runner.name))
 
     def _finished(self, state: P) -> Route[P]:
         route = self.solve(state)
@@ -65,51 +76,69 @@ class PuzzleSolver(Generic[P]):
             raise route.stopped
         return route
 
-    def _cheapest(self, state: P) -> dict[str, Any]:
-        whole, at = self._routes.get(state, ([None], 0))
-        if type(whole[at]) is type(state):  # named tuples of two classes can be equal
-            self._finder.running = "memory"
-        elif (found := self._finder.path(state)) is None:
-            return {"solvable": False, "reason": "no reachable state is a goal"}
+    def _cheapest(self, model: Model[P]) -> Answer[P]:
+        whole, at = self._routes.get(model.start, ([], 0))
+        if whole and type(whole[at]) is type(model.start):  # tuples of two classes can be equal
+            self._runner.name = "memory"
         else:
+            task = Task(model, self._budget)
+            stages = ROUTES.stages(task, self._engine)
+            if (found := self._runner.run(task, stages, partial(self._search, task))) is None:
+                return partial(Route, solvable=False, reason="no reachable state is a goal")
             if len(self._routes) > MOST_REMEMBERED:
                 self._routes.clear()
             self._routes.update((passed, (found, at)) for at, passed in enumerate(found))
             whole, at = found, 0
         path = tuple(whole[at:])
-        moves = tuple(_replay(whole[at:]))
-        cost = sum(map(cost_of(state), path, moves))
-        proof = {"cost": cost, "lower": cost, "optimal": True}
-        return {"solvable": True, "moves": moves, "states": path, **proof}
+        moves = tuple(_replay(model, path))
+        cost = sum(map(model.price, path, moves))
+        return partial(
+            Route, solvable=True, moves=moves, states=path, cost=cost, lower=cost, optimal=True
+        )
 
-    def _quick(self, start: P) -> dict[str, Any]:
+    def _search(self, task: Task, engine: Engine) -> list[P] | None:
+        budget, search = self._budget, engine(task, self._lower)
+        try:
+            with budget.alarm(PATIENCE, partial(self._warn, task.model)):
+                while True:
+                    self._lower = max(self._lower, next(search))
+                    budget.task, budget.fraction = f"No route is under {self._lower:g}", None
+        except StopIteration as end:
+            path: list[P] | None = end.value
+            return path
+
+    def _warn(self, model: Model[P]) -> None:
+        if model.quick_route and not self._has_warned:
+            self._has_warned = True
+            text = f"Proving a route shortest may take very long; it has at least {self._lower:g}"
+            way_out = " `quick` gives a route at once, without that proof."
+            note(f"{text} moves." + way_out * (model.quick_route(model.start) is not None))
+
+    def _quick(self, model: Model[P]) -> Answer[P]:
         """The states are not kept: a quick route can be very long."""
-        self._finder.running = "quick"
-        route = ability(start, "quick_route")
-        if not route or (found := route(start)) is None:
-            raise InputError(
-                "there is no quick method for this puzzle, or not for this shape of it."
-            )
-        state, moves, price, cost = start, tuple(found), cost_of(start), 0
-        for move in moves:
+        self._runner.name, state, moves, cost = "quick", model.start, [], 0
+        if not model.quick_route or (found := model.quick_route(state)) is None:
+            raise InputError("there is no quick method for this puzzle, or for this shape of it.")
+        for move in found:
             self._budget.tick()
             if move not in state.moves():
                 raise InputError(f"the quick route makes the illegal move {move}.")
-            state, cost = state.apply(move), cost + price(state, move)  # type: ignore[assignment]
+            moves.append(move)
+            state, cost = state.apply(move), cost + model.price(state, move)  # type: ignore[assignment]
         if not state.solved():
             raise InputError("the quick route ends in no goal.")
-        lower = estimate_of(start)(start)
-        proof = {"cost": cost, "lower": lower, "optimal": cost <= lower}
-        return {"solvable": True, "moves": moves, **proof}
+        lower = model.least_cost(model.start)
+        return partial(
+            Route, solvable=True, moves=tuple(moves), cost=cost, lower=lower, optimal=cost <= lower
+        )
 
 
-def _replay(path: list[P]) -> Iterator[Any]:
+def _replay(model: Model[P], path: tuple[P, ...]) -> Iterator[Move]:
     """The moves along a path, each found again by the rules, whichever engine proposed it."""
-    cost = cost_of(path[0])
     for state, child in pairwise(path):
         moves = [move for move in state.moves() if state.apply(move) == child]
         if not moves:
-            raise InputError("the rules do not allow the route that they gave; run `ss check`.")
-        yield min(moves, key=lambda move: cost(state, move))
+            raise InputError("the rules do not allow the route that they gave; run `check`.")
+        yield min(moves, key=partial(model.price, state))
     if not path[-1].solved():
-        raise InputError("the route that the rules gave ends in no goal; run `ss check`.")
+        raise InputError("the route that the rules gave ends in no goal; run `check`.")

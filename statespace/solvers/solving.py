@@ -1,12 +1,13 @@
-"""The one-shot call behind `ss solve`."""
+"""Solve a game or a puzzle in one call."""
 
 from typing import Any, overload
 
 from statespace.core.budget import Budget
-from statespace.core.packed_state import as_state
-from statespace.core.protocols import Game, P, has_two_players
+from statespace.core.errors import InputError
+from statespace.core.model import Model
+from statespace.core.protocols import Game, P
 from statespace.core.results import Route, Solution
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
 
@@ -26,7 +27,7 @@ def solve(
 ) -> Route[P]: ...
 @overload
 def solve(
-    start: Rules[Any, Any], *, engine: str = ..., budget: Budget | None = ..., **wanted: bool
+    start: AnyRules, *, engine: str = ..., budget: Budget | None = ..., **wanted: bool
 ) -> Any: ...
 def solve(
     start: Any, *, engine: str = "auto", budget: Budget | None = None, **wanted: bool
@@ -34,8 +35,15 @@ def solve(
     """Solve a game (a state with `score`) or a puzzle (a state with `solved`).
 
     For a game, `line=False` skips the best line and `each_move=True` values every first move.
-    For a puzzle, `quick=True` gives some route at once, not proved shortest.
+    For a puzzle, `quick=True` gives some route at once, not proved shortest. At a limit, the
+    result says what was proved.
+
+    >>> from games import edge_removal
+    >>> solve(edge_removal.start(graph="cycle:3")).value
+    -3
     """
-    start = as_state(start)
-    solver = GameSolver if has_two_players(start) else PuzzleSolver
-    return solver(start, engine=engine, budget=budget).solve(start, **wanted)
+    model = Model.of(start)
+    if not (model.score or model.solved):
+        raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
+    solver = GameSolver if model.two_players else PuzzleSolver
+    return solver(model.start, engine=engine, budget=budget).solve(model.start, **wanted)

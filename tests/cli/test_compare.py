@@ -46,7 +46,7 @@ def test_the_forms_take_turns_to_go_first(ss, monkeypatch):
 
 def test_a_sweep_ends_with_the_budget(ss, monkeypatch):
     ticks = count()  # a clock that counts visits, whatever the machine's speed
-    monkeypatch.setattr("statespace.core.budget.monotonic", lambda: next(ticks) / 1000)
+    monkeypatch.setattr("statespace.core.clock.monotonic", lambda: next(ticks) / 1000)
     monkeypatch.setattr("cli.compare.timing.SHORTEST_RUN", 0)
     status, out, _ = ss("compare edge-removal --seconds 4 --table csv")
     sizes = [{key: int(row[key]) for key in ("vertices", "edges")} for row in records(out)]

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from statespace import Budget, solve
+from statespace.core.model import Model
 from statespace.engines.deepening import deepen
 
 
@@ -55,7 +56,7 @@ def move_value(state, move, depth):
 def test_each_depth_matches_a_search_without_pruning_and_the_last_is_exact():
     for seed in range(25):
         start = Tree(seed, 4)
-        guesses = list(islice(deepen(start, start.moves(), Budget()), 9))
+        guesses = list(islice(deepen(Model.of(start), start, start.moves(), Budget()), 9))
         assert [guess.depth for guess in guesses] == [1, 2, 3, 4]
         for move, estimate, depth in guesses:
             values = [move_value(start, other, depth) for other in start.moves()]

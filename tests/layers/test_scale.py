@@ -97,7 +97,7 @@ def test_every_state_is_in_its_layer(start, depth, on_disk, tiny_parts, tmp_path
 )
 def test_a_bitmap_puts_every_state_in_its_layer(start, depth, monkeypatch):
     wanted = states_by_depth(start, engine="breadth-first", max_depth=depth)
-    monkeypatch.setattr("statespace.solvers.enumeration.HASHED_VISITS", 10)
+    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 10)
     monkeypatch.setattr("statespace.layers.bitmap.CHILDREN_AT_ONCE", 500)
     how = {"engine": "native", "max_depth": depth, "budget": Budget(threads=3)}
     assert states_by_depth(start, **how) == wanted
@@ -115,7 +115,7 @@ def test_the_index_of_a_board_is_in_range_and_its_own(graph):
 
 
 def test_a_bad_index_is_refused_and_found_by_check(monkeypatch):
-    monkeypatch.setattr("statespace.solvers.enumeration.HASHED_VISITS", 10)
+    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 10)
     too_high = evolve(one_way_graph(2), index=node_of, index_count=1000)
     with pytest.raises(InputError, match="outside 0 to 999"):
         enumerate_states(too_high, engine="native")
@@ -125,7 +125,7 @@ def test_a_bad_index_is_refused_and_found_by_check(monkeypatch):
 
 
 def test_a_large_search_changes_to_layers_by_itself(monkeypatch):
-    monkeypatch.setattr("statespace.solvers.enumeration.HASHED_VISITS", 30_000)
+    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 30_000)
     indexed = sliding.start(grid="3x3").packed()
     for rules, engine in (indexed, "native-bitmap"), (evolve(indexed, index=None), "native-layers"):
         for depth in None, 31:
@@ -244,7 +244,7 @@ def test_rules_that_differ_only_far_from_the_start_are_refused(tmp_path):
 
 def test_a_folder_outlasts_an_upgrade_but_not_with_other_moves(tmp_path, monkeypatch):
     enumerate_states(line_to(50), workdir=tmp_path, max_depth=3)
-    monkeypatch.setattr("statespace.__version__", "99")
+    monkeypatch.setattr("statespace.core.version.__version__", "99")
     with pytest.raises(InputError, match="other rules"):
         enumerate_states(line_to(60), workdir=tmp_path)
     reworded = line_to(50, lambda line, state, move: (state[0] + move,))

@@ -1,0 +1,68 @@
+"""The time and the visits that a search has used, held against its limit and its trials."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+from statespace.core.errors import Stopped
+
+
+class _TrialOver(Exception):
+    """The allowance of a `trial` is spent."""
+
+
+class Clock:
+    def __init__(self, seconds: float | None) -> None:
+        self.seconds, self.visited = seconds, 0
+        self._trials: list[tuple[float, float]] = []  # the visit and the moment that end each
+        self._restart()
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since the current question was asked."""
+        return monotonic() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        """Until the time limit; infinite if there is none."""
+        return self._deadline - monotonic()
+
+    @contextmanager
+    def trial(self, *, visits: float = inf, seconds: float = inf) -> Iterator[None]:
+        """Run a block, but abandon it quietly after this many visits or seconds."""
+        last_visit, end = self.visited + visits, monotonic() + seconds
+        self._trials.append((last_visit, end))
+        try:
+            yield
+        except _TrialOver:
+            if self.visited <= last_visit and monotonic() <= end:
+                raise  # it is an enclosing trial that is over
+        finally:
+            self._trials.pop()
+
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """Leave a block out of the time limits, or a short limit would forbid compiling."""
+        started = monotonic()
+        try:
+            yield
+        finally:
+            seconds = monotonic() - started
+            self._deadline += seconds
+            self._trials[:] = [(visit, end + seconds) for visit, end in self._trials]
+
+    def _count(self, visits: int) -> float:
+        """Count visits, and return the time unless it is up."""
+        self.visited += visits
+        now = monotonic()
+        for last_visit, end in self._trials:
+            if self.visited > last_visit or now > end:
+                raise _TrialOver
+        if now > self._deadline:
+            raise Stopped("time", f"the time limit of {self.seconds:g} s was reached")
+        return now
+
+    def _restart(self) -> None:
+        self._started, self.visited = monotonic(), 0
+        self._deadline = self._started + (inf if self.seconds is None else self.seconds)

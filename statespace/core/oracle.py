@@ -1,0 +1,34 @@
+"""What a solver needs from an engine for two-player games."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from statespace.core.protocols import Move
+from statespace.core.values import Bounds
+
+T = TypeVar("T")
+
+
+class Oracle(ABC, Generic[T]):
+    """An engine that proves bounds on values, and remembers what it can."""
+
+    name: str
+
+    @abstractmethod
+    def probe(self, state: T, target: int) -> Bounds:
+        """Search until the bounds say whether the value is at least `target`."""
+
+    @abstractmethod
+    def known(self, state: T) -> Bounds:
+        """The bounds that can be had at once, also when the budget is spent."""
+
+    def distance(self, state: T) -> int | None:
+        """The moves left in a state just probed, if the winner hurries and the loser delays.
+
+        None in a draw, and from an engine that does not keep count.
+        """
+        return None
+
+    def choices(self, state: T) -> list[Move]:
+        """The best move of a state just probed, or nothing to leave that to the solver."""
+        return []

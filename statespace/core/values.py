@@ -1,0 +1,47 @@
+"""The arithmetic of a game's values, which are always for the player to move."""
+
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+INFINITY = 1 << 62
+
+Number = TypeVar("Number", int, float, Fraction)
+
+
+def worth(points: Number, again: bool, rest: Number) -> Number:
+    """What a move with this score is worth, if the state that it leads to is worth `rest`."""
+    return points + rest if again else points - rest
+
+
+def window_after(alpha: Number, beta: Number, points: Number, again: bool) -> tuple[Number, Number]:
+    """The window on the next state's value that matches this one on a move's worth."""
+    return (alpha - points, beta - points) if again else (points - beta, points - alpha)
+
+
+def target_after(target: int, points: int, again: bool) -> int:
+    """The target whose answer, in the next state, says whether a move reaches `target`.
+
+    >>> target_after(3, points=1, again=True)
+    2
+    """
+    return window_after(target - 1, target, points, again)[1]
+
+
+class Bounds(NamedTuple):
+    """The least and the most that a value can be.
+
+    >>> Bounds(-2, 5).meet((0, 9)).before(points=1, again=False)
+    Bounds(lower=-4, upper=1)
+    """
+
+    lower: int = -INFINITY
+    upper: int = INFINITY
+
+    def meet(self, other: tuple[int, int]) -> "Bounds":
+        """What both bounds prove together."""
+        return Bounds(max(self.lower, other[0]), min(self.upper, other[1]))
+
+    def before(self, points: int, again: bool) -> "Bounds":
+        """The bounds on a move with this score, given these on the state that it leads to."""
+        one, other = (worth(points * (abs(end) < INFINITY), again, end) for end in self)
+        return Bounds(one, other) if again else Bounds(other, one)

@@ -1,0 +1,50 @@
+"""The engines for two-player games. Each is an `Oracle`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from statespace.core.oracle import Oracle
+from statespace.engines.brute_force import BruteForce
+from statespace.engines.minimax import Minimax
+from statespace.engines.retrograde import Retrograde
+from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task
+
+Engine = Oracle[Any]
+
+HOPELESS_STATES = 1 << 24  # with this many, plain Python is not worth a try
+
+
+def _native_minimax(task: Task) -> Engine:
+    from statespace.native.minimax import NativeMinimax
+
+    if task.model.oracle:
+        return task.model.oracle(task.model.start, task.budget)
+    return NativeMinimax(task.rules(), task.budget)
+
+
+BRUTE_FORCE = Row[Engine]("brute-force", lambda task: BruteForce(task.model, task.budget))
+MINIMAX = Row[Engine]("minimax", lambda task: Minimax(task.model, task.budget))
+RETROGRADE = Row[Engine]("retrograde", lambda task: Retrograde(task.model, task.budget))
+NATIVE_MINIMAX = Row("native-minimax", _native_minimax)
+
+
+def _rows(task: Task) -> Iterator[Row[Engine]]:
+    yield from (BRUTE_FORCE, MINIMAX, RETROGRADE, NATIVE_MINIMAX)
+    own = task.model.engines(task.model.start) if task.model.engines else {}
+    for name, build in own.items():
+        yield Row(name, lambda task, build=build: build(task.budget))  # type: ignore[misc]
+
+
+def _order(task: Task) -> Iterator[Stage[Engine]]:
+    if (task.model.size or 0) < HOPELESS_STATES:
+        yield Stage(MINIMAX, PLAIN_VISITS)
+    yield Stage(NATIVE_MINIMAX)
+
+
+VALUES = Question(_rows, _order, lambda _: [Stage(NATIVE_MINIMAX)], lambda _: MINIMAX)
+"""What is a state worth?"""
+
+DISTANCES = Question[Engine](
+    lambda _: [RETROGRADE], lambda _: [], lambda _: [], lambda _: RETROGRADE
+)
+"""What is it worth, and how far is the end? A game with cycles needs that to be played well."""

@@ -1,0 +1,132 @@
+"""The engines for puzzles. Each takes a state and a proved lower bound, and gives a search."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf
+from typing import Any
+
+from statespace.core.budget import Budget
+from statespace.core.model import Model
+from statespace.core.rules import AnyRules
+from statespace.engines.astar import astar
+from statespace.engines.bidirectional import bidirectional
+from statespace.engines.breadth_first import breadth_first
+from statespace.engines.idastar import idastar
+from statespace.engines.routes import RouteSearch
+from statespace.solvers.plan.rows import (
+    PLAIN_VISITS,
+    Question,
+    Refusal,
+    Row,
+    Stage,
+    Task,
+    load_numba,
+)
+
+Search = RouteSearch[Any]
+Engine = Callable[[Task, float], Search]
+
+FITS_FROM_BOTH_ENDS = 10**11  # reachable states; beyond this, IDA* is faster
+PLAIN_ESTIMATES = PLAIN_VISITS // 8  # a visit that estimates its children takes that much longer
+BLIND_VISITS = 5_000_000  # before an estimate is put to use, where the size is unknown
+EASY_VISITS = 1_000_000
+
+
+def _weighs(task: Task) -> str | None:
+    return "cannot weigh moves by their cost; use astar" if task.model.cost else None
+
+
+def _has_no_way_back(task: Task) -> str | None:
+    if task.model.goals and (task.model.predecessors or task.model.reversible):
+        return None
+    return "needs goals(), and predecessors() or reversible"
+
+
+def _has_no_other_end(task: Task) -> str | None:
+    model = task.model
+    if model.goals and task.rules().reversible and len(list(model.goals(model.start))) == 1:
+        return None
+    return "needs reversible moves, and one goal in goals()"
+
+
+def _plain(
+    name: str, search: Callable[[Model[Any], Budget], Search], *refusals: Refusal
+) -> Row[Engine]:
+    return Row(name, lambda _: lambda task, lower: search(task.model, task.budget), refusals)
+
+
+def _shortest_route(task: Task, lower: float) -> Search:
+    from statespace.native.breadth_first import shortest_route
+
+    return shortest_route(task.rules(), task.budget)
+
+
+def _from_both_ends(task: Task, lower: float) -> Search:
+    from statespace.native.breadth_first import route_from_both_ends
+
+    rules, model = task.rules(), task.model
+    assert rules.pack and model.goals
+    return route_from_both_ends(rules, rules.pack(*model.goals(model.start)), task.budget)
+
+
+def _native_idastar(rules: AnyRules | None, task: Task) -> Engine:
+    from statespace.native.idastar import NativeIdaStar
+
+    engine = NativeIdaStar(rules or task.rules(), task.budget)
+    return lambda task, lower: engine.route(task.model.start, int(lower))
+
+
+def _climb(task: Task) -> Iterator[Stage[Engine]]:
+    """IDA* with ever stronger estimates, if the puzzle has such a ladder."""
+    model = task.model
+    load_numba(task.budget)  # before a ladder does so on the clock
+    for rules, visits in model.ladder(model.start, task.budget) if model.ladder else [(None, inf)]:
+        row = Row("native-idastar", partial(_native_idastar, rules))
+        yield Stage(row, visits, id(rules) if rules else task, min(visits, EASY_VISITS))
+
+
+BREADTH_FIRST = _plain("breadth-first", breadth_first, _weighs)
+BIDIRECTIONAL = _plain("bidirectional", bidirectional, _has_no_way_back)
+ASTAR, IDASTAR = _plain("astar", astar), _plain("idastar", idastar)
+NATIVE_BREADTH_FIRST = Row[Engine]("native-breadth-first", lambda _: _shortest_route, (_weighs,))
+NATIVE_BIDIRECTIONAL = Row[Engine](
+    "native-bidirectional", lambda _: _from_both_ends, (_weighs, _has_no_other_end)
+)
+NATIVE_IDASTAR = Row("native-idastar", partial(_native_idastar, None), steps=_climb)
+ROWS = (
+    *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),
+    *(NATIVE_BREADTH_FIRST, NATIVE_BIDIRECTIONAL, NATIVE_IDASTAR),
+)
+
+
+def _is_vast(model: Model[Any]) -> bool:
+    return bool(model.estimate) and (model.size or 0) > FITS_FROM_BOTH_ENDS
+
+
+def _in_python(task: Task) -> Row[Engine]:
+    model = task.model
+    if _is_vast(model) and not model.cost:
+        return IDASTAR  # it finds the same route as the native one that may take over
+    if not BIDIRECTIONAL.refusal(task) and (model.size is not None or not model.estimate):
+        return BIDIRECTIONAL
+    return ASTAR if model.estimate or model.cost else BREADTH_FIRST
+
+
+def _order(task: Task) -> Iterator[Stage[Engine]]:
+    if not task.model.cost:
+        row = _in_python(task)
+        yield Stage(row, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
+        yield from _native_order(task)
+
+
+def _native_order(task: Task) -> Iterator[Stage[Engine]]:
+    model = task.model
+    if not _is_vast(model):
+        row = NATIVE_BREADTH_FIRST if NATIVE_BIDIRECTIONAL.refusal(task) else NATIVE_BIDIRECTIONAL
+        visits = BLIND_VISITS if model.estimate and model.size is None else inf
+        yield Stage(row, visits, least_visits=visits, has_frugal_heir=bool(model.estimate))
+    yield Stage(NATIVE_IDASTAR)
+
+
+ROUTES = Question(lambda _: ROWS, _order, _native_order, _in_python)
+"""What is the cheapest way to a goal?"""

@@ -1,0 +1,111 @@
+"""What a plan is made of: a row for each engine, and the stages in which rows get their turn."""
+
+from collections.abc import Callable, Hashable, Iterable
+from importlib import import_module
+from math import inf
+from os import PathLike
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from attrs import frozen
+
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.model import Model
+from statespace.core.rules import AnyRules
+
+E = TypeVar("E", covariant=True)  # an engine
+
+# About as many states as plain Python visits in the time that importing Numba takes.
+PLAIN_VISITS = 20_000
+
+
+@frozen(eq=False)
+class Task:
+    """All that an engine is built from."""
+
+    model: Model[Any]
+    budget: Budget
+    max_depth: int | None = None
+    up_to_symmetry: bool = False
+    workdir: str | PathLike[str] | None = None
+    cluster: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.max_depth is not None and self.max_depth < 0:
+            raise InputError(f"max_depth must be from 0 up, not {self.max_depth}.")
+
+    def rules(self) -> AnyRules:
+        """The game as compiled engines take it."""
+        assert self.model.packed
+        return self.model.packed(self.model.start)
+
+
+def load_numba(budget: Budget) -> None:
+    """Off the clock, or a short time limit would forbid all compiled engines."""
+    with budget.excused():
+        import_module("statespace.native")
+
+
+Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task
+
+
+@frozen
+class Row(Generic[E]):
+    """An engine: its name, how to build it, and the reasons that it may have to refuse."""
+
+    name: str
+    build: Callable[[Task], E]
+    refusals: tuple[Refusal, ...] = ()
+    steps: Callable[[Task], Iterable["Stage[E]"]] | None = None  # if it works in several stages
+
+    @property
+    def is_native(self) -> bool:
+        return self.name.startswith("native")
+
+    def refusal(self, task: Task) -> str | None:
+        if self.is_native and not task.model.packed:
+            return "needs packed rules, and this game has none"
+        return next(filter(None, (refuses(task) for refuses in self.refusals)), None)
+
+
+class Stage(NamedTuple, Generic[E]):
+    """A row's turn. Its allowance holds for all the questions that one solver is asked."""
+
+    row: Row[E]
+    visits: float = inf
+    account: Hashable = None  # stages of one name and account share an allowance and an engine
+    least_visits: float = 0  # in each question, so that an easy one never waits for the next stage
+    has_frugal_heir: bool = False  # whether the next stage can go on if memory runs out
+
+
+class Question(NamedTuple, Generic[E]):
+    """The rows that answer a question, and the order in which `auto` tries them."""
+
+    rows: Callable[[Task], Iterable[Row[E]]]
+    order: Callable[[Task], Iterable[Stage[E]]]
+    native_order: Callable[[Task], Iterable[Stage[E]]]  # for the engine `native`
+    last_resort: Callable[[Task], Row[E]]  # in plain Python
+
+    def check(self, task: Task, engine: str) -> None:
+        """Refuse an engine that does not exist, or that cannot take this task."""
+        rows = {row.name: row for row in self.rows(task)}
+        if engine not in (known := ["auto", "native", *rows]):
+            raise InputError(
+                f"no engine {engine!r} for this search; choose from {', '.join(known)}."
+            )
+        chosen = [row for name, row in rows.items() if f"{name}-".startswith(f"{engine}-")]
+        if chosen and all(refusals := [row.refusal(task) for row in chosen]):
+            raise InputError(f"the {engine} engine {refusals[0]}.")
+
+    def stages(self, task: Task, engine: str) -> Iterable[Stage[E]]:
+        """The stages for a task, in order. Each is worked out only when its turn comes."""
+        if engine not in ("auto", "native"):
+            wanted: Iterable[Stage[E]] = [Stage({r.name: r for r in self.rows(task)}[engine])]
+        elif task.model.packed:
+            wanted = self.order(task) if engine == "auto" else self.native_order(task)
+        else:
+            wanted = []
+        for stage in wanted:
+            if not stage.row.refusal(task):
+                yield from stage.row.steps(task) if stage.row.steps else [stage]
+        yield Stage(self.last_resort(task))
