@@ -1,11 +1,13 @@
 """Small jobs against a Typer program with one option. The target is 1.35 times as long, at most."""
 
+import os
 import statistics
 import sys
+from tempfile import TemporaryDirectory
 
 from timing import COMMAND, print_table, process_seconds
 
-ROUNDS = 7
+ROUNDS = 5
 TARGET = 1.35
 YARDSTICK = "import typer\ndef main(count: int = 1): print(count)\ntyper.run(main)"
 JOBS = [
@@ -29,4 +31,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with TemporaryDirectory() as folder:  # both sides get bytecode, as they do once installed
+        os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        main()

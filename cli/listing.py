@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from cli.output import effort_of, say, say_csv, table
+from cli.output import effort_of, say, say_csv
 from cli.terminal import bar, remark
 from cli.wording import counted
 from statespace import Enumeration
@@ -123,5 +123,8 @@ def _histogram(layers: tuple[int, ...]) -> list[str]:
         last = min(first + step, len(layers)) - 1
         rows[f"{first}-{last}" if last > first else str(first)] = sum(layers[first : last + 1])
     most = max(rows.values())
-    bars = [(depths, f"{n:,}", "#" * round(BAR * n / most)) for depths, n in rows.items()]
-    return [table(bars, ["depth", "states", ""], ">><")]
+    left, right = max(5, *map(len, rows)), max(6, len(f"{most:,}"))
+    return [f"{'depth':>{left}}  {'states':>{right}}"] + [  # tabulate would slow a small job
+        f"{depths:>{left}}  {size:{right},}  {'#' * round(BAR * size / most)}".rstrip()
+        for depths, size in rows.items()
+    ]
