@@ -3,16 +3,15 @@
 import json as json_module
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from cli.job import Job
 from cli.output import say
-from cli.position import Position
+from cli.position import Playable, Position
 from cli.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
-from statespace import Budget, InputError, Source, listening
+from statespace import Budget, InputError, Route, Solution, Source, listening
 
-Search = Callable[[Position, Budget], Any]
-Report = Callable[[Position, Any, dict[str, int]], None]
+Search = Callable[[Position, Budget], Solution | Route[Playable]]
+Report = Callable[[Position, Solution | Route[Playable], dict[str, int]], None]
 
 MOST_ALIKE = 3  # notes that differ only in their numbers; a batch would give one for every line
 

@@ -5,14 +5,14 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from cli.failure import blaming
 from cli.game_file import load_file
 from cli.options import Given, call, options_of
+from cli.position import Playable
 from statespace import InputError, note
-from statespace.core.packed_state import as_state
-from statespace.core.protocols import ability
+from statespace.core.model import Model, is_state, state_in
 
 GROUP = "statespace.games"
 
@@ -53,16 +53,16 @@ class GameModule(NamedTuple):
         """The parameter of `start` that takes a file, if there is one."""
         return next((o.name for o in options_of(self.start) if o.takes_a_file), None)
 
-    def model(self, given: Given) -> Any:
+    def model(self, given: Given) -> Model[Playable]:
         """The game as `start` makes it from these options."""
         for option in options_of(self.start):
             if option.is_required and option.name not in given:
                 raise InputError(f"{self.name} needs a file, or --batch.")
-        state = as_state(call(self.start, given))
-        if not (ability(state, "moves") and ability(state, "apply")):
-            cause = f"start returns a {type(state).__name__}, which has no moves() and apply(move)"
+        start = cast(Playable, call(self.start, given))
+        if not is_state(state_in(start)):
+            cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"
             raise InputError(f"{self.name}: {cause}.")
-        return state
+        return Model.of(start)
 
     def examples(self, verb: str) -> list[str]:
         lines = getattr(self.module, "EXAMPLES", {}).get(verb, [])

@@ -1,18 +1,18 @@
 """`ss enumerate`: every reachable state, level by level."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cli.job import Job
 from cli.listing import CsvListing, JsonListing, Listing
 from cli.options import Flag
 from cli.output import Json, say, say_json
+from cli.position import Position
 from cli.scopes import COUNTED, SYMMETRIC
 from cli.terminal import remark, status_of
 from cli.wording import counted
 from statespace import Enumeration, InputError, Stopped, enumerate_states
 from statespace.core.notes import number_text
-from statespace.core.protocols import ability
 from statespace.core.results import Result
 
 MaxDepth = Annotated[int | None, "Go no further than this many moves.", Flag(least=0)]
@@ -42,14 +42,14 @@ def run(
         raise InputError(f"--components counts with no search, so it cannot take {flags}.")
     if csv and (json or components):
         raise InputError("--csv goes with neither --json nor --components.")
-    state = job.position().state
+    position = job.position()
     if components:
-        return _report_components(job, state, json)
+        return _report_components(job, position, json)
     form = JsonListing if json else CsvListing if csv else Listing
-    listing = form(None if up_to_symmetry else _census(state), count, workdir)
+    listing = form(None if up_to_symmetry else _census(position), count, workdir)
     try:
         result = enumerate_states(
-            state,
+            position.state,
             engine=job.engine,
             budget=job.budget,
             max_depth=max_depth,
@@ -60,8 +60,16 @@ def run(
         )
     except Stopped as refusal:
         if json:
-            nothing: dict[str, Any] = {"layers": (), "complete": False, "visited": 0, "seconds": 0}
-            listing.finish(Enumeration(engine="theorem", stopped=refusal, **nothing))
+            listing.finish(
+                Enumeration(
+                    engine="theorem",
+                    stopped=refusal,
+                    layers=(),
+                    complete=False,
+                    visited=0,
+                    seconds=0,
+                )
+            )
         raise
     listing.finish(result)
     status = status_of(result.stopped)
@@ -74,17 +82,17 @@ def run(
     return status
 
 
-def _census(state: Any) -> tuple[int, str] | None:
-    return state.census() if ability(state, "census") else None
+def _census(position: Position) -> tuple[int, str] | None:
+    return position.model.census(position.state) if position.model.census else None
 
 
-def _report_components(job: Job, state: Any, json: bool) -> int:
+def _report_components(job: Job, position: Position, json: bool) -> int:
     job.refuse_engine("--components")
     with job.budget.question():
-        census = _census(state)
-        if not census or not ability(state, "reachable"):
+        census = _census(position)
+        if not census or not position.model.reachable:
             raise InputError(f"{job.game.name} cannot count its components.")
-        (total, noun), size = census, state.reachable()
+        (total, noun), size = census, position.model.reachable(position.state)
     if json:
         effort = Result(engine="theorem", visited=0, seconds=job.budget.elapsed)
         say_json({"components": total // size, "states": size, "total": total}, effort)

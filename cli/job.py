@@ -33,7 +33,7 @@ class Job:
         model = self.game.model({**self.game_options, **overrides})
         for flag, scope in self.scopes.items():
             scope.enforce(flag, model)
-        position = Position(model)
+        position = Position(model, model.start)
         for move in read_moves(position.state, self.after):
             position = position.after(move)
         return position

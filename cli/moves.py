@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from statespace import InputError
+from cli.position import Playable
+from statespace import InputError, Move
 
 SHOWN = 12  # legal moves in a message
 
 
-def find_move(state: Any, text: str) -> Any:
+def find_move(state: Playable, text: str) -> Move | None:
     """The legal move that `text` means, or None. Brackets, commas and case may be left out."""
     moves = list(state.moves())
     for form in str.strip, _words:
@@ -20,7 +20,7 @@ def find_move(state: Any, text: str) -> Any:
     return None
 
 
-def read_moves(state: Any, text: str) -> Iterator[Any]:
+def read_moves(state: Playable, text: str) -> Iterator[Move]:
     """The moves in `text`, played from `state`. A move may itself hold spaces."""
     words = text.split()
     while words:
@@ -34,7 +34,7 @@ def read_moves(state: Any, text: str) -> Iterator[Any]:
         state, words = state.apply(move), words[count:]
 
 
-def illegal(state: Any, text: str) -> str:
+def illegal(state: Playable, text: str) -> str:
     """A sentence that refuses a move and names the legal ones."""
     moves = [str(move) for move in state.moves()]
     if not moves:
@@ -43,7 +43,7 @@ def illegal(state: Any, text: str) -> str:
     return f"{text} is not a legal move; try {', '.join(moves[:SHOWN])}{more}"
 
 
-def _spellings(move: Any) -> list[str]:
+def _spellings(move: Move) -> list[str]:
     """A move's text, and any `aliases` that it has."""
     return [str(move), *getattr(move, "aliases", ())]
 

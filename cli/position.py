@@ -1,21 +1,33 @@
 """A state, with what the moves so far have settled: whose turn it is, and the points."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
-from statespace.core.protocols import ability
+from statespace import Game, InputError, Move, Puzzle
+from statespace.core.model import Model
+
+
+class Playable(Game[Move], Puzzle[Move], Protocol):
+    """A state of either kind. Its model tells whether it has `score` or `solved`."""
 
 
 class Position(NamedTuple):
-    state: Any
+    model: Model[Playable]
+    state: Playable
     player: int = 0
     points: tuple[int, int] = (0, 0)
+
+    def check_kind(self) -> None:
+        if not (self.model.score or self.model.solved):
+            kind = type(self.state).__name__
+            raise InputError(f"{kind} needs score(move) for a game, or solved().")
 
     def margin(self, value: int) -> int:
         """The first player's final lead, given the value for the player to move."""
         return self.points[0] - self.points[1] + (-value if self.player else value)
 
-    def after(self, move: Any) -> "Position":
-        gain, again = self.state.score(move) if ability(self.state, "score") else (0, True)
+    def after(self, move: Move) -> "Position":
+        gain, again = self.state.score(move) if self.model.two_players else (0, True)
         first, second = self.points
         points = (first, second + gain) if self.player else (first + gain, second)
-        return Position(self.state.apply(move), self.player if again else 1 - self.player, points)
+        player = self.player if again else 1 - self.player
+        return Position(self.model, self.state.apply(move), player, points)

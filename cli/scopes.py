@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cli.position import Playable
 from statespace import InputError, note
-from statespace.core.protocols import ability
+from statespace.core.model import Model
 
 
 class Scope(NamedTuple):
     """Where it does not hold, the option is refused; or only noted, if the answer is the same."""
 
-    holds: Callable[[object], object]
+    holds: Callable[[Model[Playable]], object]
     games: str
     harmless: bool = False
 
-    def enforce(self, flag: str, model: object) -> None:
+    def enforce(self, flag: str, model: Model[Playable]) -> None:
         if self.holds(model):
             return
         if not self.harmless:
@@ -22,10 +23,10 @@ class Scope(NamedTuple):
         note(f"{flag} changes nothing here: it is for {self.games}.")
 
 
-TWO_PLAYERS = Scope(lambda model: ability(model, "score"), "games with two players")
-QUICK = Scope(lambda model: ability(model, "quick_route"), "puzzles that have a quick method")
-SHUFFLED = Scope(lambda model: ability(model, "shuffled"), "puzzles that can be shuffled", True)
-SYMMETRIC = Scope(lambda model: ability(model, "canonical"), "games with a `canonical` form")
-OBVIOUS = Scope(lambda model: ability(model, "obvious"), "games that know an `obvious` value")
-COUNTED = Scope(lambda model: ability(model, "census"), "games that can count all their states")
-LISTED = Scope(lambda model: ability(model, "everything"), "games that can list all their states")
+TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
+QUICK = Scope(lambda model: model.quick_route, "puzzles that have a quick method")
+SHUFFLED = Scope(lambda model: model.shuffled, "puzzles that can be shuffled", True)
+SYMMETRIC = Scope(lambda model: model.canonical, "games with a `canonical` form")
+OBVIOUS = Scope(lambda model: model.obvious, "games that know an `obvious` value")
+COUNTED = Scope(lambda model: model.census, "games that can count all their states")
+LISTED = Scope(lambda model: model.everything, "games that can list all their states")

@@ -1,17 +1,16 @@
 """`ss solve`: the value and best line of a game, or the shortest route in a puzzle."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import statespace
 from cli.batch import answer_batch
 from cli.job import Job
 from cli.output import Json, say, say_json
-from cli.position import Position
+from cli.position import Playable, Position
 from cli.scopes import QUICK, TWO_PLAYERS
 from cli.terminal import status_of
 from cli.wording import Language, Wording, bounds_text, counted, price_text, route_text
 from statespace import Budget, PuzzleSolver, Route, Solution, Source
-from statespace.core.protocols import ability, has_two_players
 
 
 def run(
@@ -25,24 +24,29 @@ def run(
     lang: Language = "en",
     json: Json = False,
 ) -> int:
-    puzzle_solver: PuzzleSolver[Any] | None = None  # one for a batch: it learns what is worth it
+    puzzle_solver: PuzzleSolver[Playable] | None = (
+        None  # one for a batch: it learns what is worth it
+    )
 
-    def search(position: Position, budget: Budget) -> Any:
+    def search(position: Position, budget: Budget) -> Solution | Route[Playable]:
         nonlocal puzzle_solver
         state = position.state
-        if has_two_players(state):
+        if position.model.two_players:
             wanted = {"line": not no_line, "each_move": each_move}
             return statespace.solve(state, engine=job.engine, budget=budget, **wanted)
+        position.check_kind()
         puzzle_solver = puzzle_solver or PuzzleSolver(state, engine=job.engine, budget=budget)
         return puzzle_solver.solve(state, quick=quick)
 
-    def report(position: Position, result: Any, place: dict[str, int]) -> None:
+    def report(
+        position: Position, result: Solution | Route[Playable], place: dict[str, int]
+    ) -> None:
         if isinstance(result, Solution):
             answer = _game_answer(job, position, result)
             text = _game_text(job, position, result, Wording(job.game, lang))
         else:
-            answer = _puzzle_answer(position.state, result, no_line)
-            text = _puzzle_text(position.state, result, answer)
+            answer = _puzzle_answer(position, result, no_line)
+            text = _puzzle_text(position, result, answer)
         if json:
             say_json(place | answer, result)
         elif place:
@@ -58,10 +62,10 @@ def run(
     return status_of(result.stopped)
 
 
-def _game_answer(job: Job, position: Position, solution: Solution) -> dict[str, Any]:
+def _game_answer(job: Job, position: Position, solution: Solution) -> dict[str, object]:
     players, value = job.game.players, solution.value
     margin = 0 if value is None else position.margin(value)
-    answer: dict[str, Any] = {
+    answer: dict[str, object] = {
         "value": value,
         "winner": players[margin < 0] if margin else None,
         "exact": solution.exact,
@@ -125,10 +129,10 @@ def _unsolved_text(mover: str, solution: Solution) -> list[str]:
     return text
 
 
-def _puzzle_answer(start: Any, route: Route[Any], no_line: bool) -> dict[str, Any]:
+def _puzzle_answer(start: Position, route: Route[Playable], no_line: bool) -> dict[str, object]:
     notation = line = None
     if route.moves is not None and not no_line:
-        spelled = start.spell(route.moves) if ability(start, "spell") else None
+        spelled = start.model.spell and start.model.spell(start.state, route.moves)
         notation, line = spelled or (None, list(map(str, route.moves)))
     return {
         "solvable": route.solvable,
@@ -142,13 +146,13 @@ def _puzzle_answer(start: Any, route: Route[Any], no_line: bool) -> dict[str, An
     }
 
 
-def _puzzle_text(start: Any, route: Route[Any], answer: dict[str, Any]) -> list[str]:
+def _puzzle_text(start: Position, route: Route[Playable], answer: dict[str, object]) -> list[str]:
     if route.solvable is False:
         return [f"Unreachable: {route.reason}."]
-    has_costs = ability(start, "cost") is not None
+    has_costs = start.model.cost is not None
     least = price_text(route.lower or 0, has_costs, "at least ")
     if route.length is None:
-        has_quick = ability(start, "quick_route") and start.quick_route() is not None
+        has_quick = start.model.quick_route and start.model.quick_route(start.state) is not None
         advice = " --quick gives one at once, not the shortest." if has_quick else ""
         return [f"Not solved. A route {least}.{advice}"]
     if route.length == 0:
@@ -156,6 +160,6 @@ def _puzzle_text(start: Any, route: Route[Any], answer: dict[str, Any]) -> list[
     text = [f"{route_text(route, has_costs)}." + ("" if route.optimal else f" Any route {least}.")]
     if answer["notation"]:
         text.append(f"{answer['notation']}.")
-    if line := answer["line"]:
+    if isinstance(line := answer["line"], list) and line:
         text += ["", ("\n" if any(" " in move for move in line) else " ").join(line)]
     return text

@@ -1,10 +1,11 @@
 """The sentences that report a game."""
 
 from math import ceil
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from cli.catalogue import GameModule
-from statespace import Route, Solution
+from cli.position import Playable
+from statespace import Move, Route, Solution
 from statespace.core.notes import number_text
 
 Language = Annotated[Literal["en", "nl"], "The language of the verdict and the line."]
@@ -47,7 +48,7 @@ def price_text(cost: float, has_costs: bool, limit: str = "") -> str:
     )
 
 
-def route_text(route: Route[Any], has_costs: bool, where: str = "") -> str:
+def route_text(route: Route[Playable], has_costs: bool, where: str = "") -> str:
     """How long a route is, and whether it is proved to be the best."""
     best, price = "cheapest" if has_costs else "shortest", price_text(route.cost or 0, has_costs)
     if has_costs:
@@ -79,6 +80,6 @@ class Wording:
             text += f": {self._players[0]} {points[0]}, {self._players[1]} {points[1]}"
         return text + "."
 
-    def step(self, player: int, move: Any, points: int) -> str:
+    def step(self, player: int, move: Move, points: int) -> str:
         text = self._move.format(player=self._players[player], move=move)
         return f"{text}  {points:+}" if points else text

@@ -3,7 +3,7 @@
 import os
 import sys
 from random import Random, randrange
-from typing import Annotated, Any
+from typing import Annotated
 
 from cli.job import Job
 from cli.options import Flag
@@ -15,7 +15,6 @@ from cli.position import Position
 from cli.scopes import SHUFFLED, TWO_PLAYERS
 from cli.wording import Language, Wording
 from statespace import InputError, note
-from statespace.core.protocols import ability, has_two_players
 
 THINKING_SECONDS = 3  # for each question, unless --time-limit says otherwise
 SEEDS = 100_000  # short enough to type again
@@ -36,14 +35,15 @@ def run(
 ) -> int:
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
     position = job.position()
+    position.check_kind()
     play: Play
-    if has_two_players(position.state):
+    if position.model.two_players:
         play = GamePlay(job, position, _people(job.game.players, as_), Wording(job.game, lang))
-    elif reason := ability(position.state, "obstacle") and position.state.obstacle():
+    elif reason := position.model.obstacle and position.model.obstacle(position.state):
         say(f"Unreachable: {reason}.")
         return 0
     else:
-        play = PuzzlePlay(job, Position(_unsolved(position.state, seed)))
+        play = PuzzlePlay(job, _unsolved(position, seed))
 
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from cli.play.keyboard import keyboard
@@ -65,13 +65,14 @@ def _people(players: tuple[str, str], side: str | None) -> set[int]:
     return seats[side.casefold()]
 
 
-def _unsolved(state: Any, seed: int | None) -> Any:
+def _unsolved(position: Position, seed: int | None) -> Position:
     """The state itself, or a shuffle if it leaves nothing to do."""
-    if not (state.solved() and ability(state, "shuffled")):
-        return state
+    model, state = position.model, position.state
+    if not (state.solved() and model.shuffled):
+        return position
     seed = randrange(SEEDS) if seed is None else seed
     note(f"Shuffled with --seed {seed}. The goal is {state}.")
-    return state.shuffled(Random(seed))
+    return Position(model, model.shuffled(state, Random(seed)))
 
 
 def _next_line(play: Play) -> str:

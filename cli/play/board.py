@@ -1,40 +1,40 @@
 """A state's picture as text, and the moves that arrow keys make on it."""
 
-from typing import Any
-
+from cli.position import Position
+from statespace import Move
 from statespace.core.pictures import Diagram, Tiles
-from statespace.core.protocols import ability
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 Cells = dict[tuple[int, int], str]  # by row and column; an empty cell holds ""
 
 
-def board_text(state: Any) -> str:
-    picture = _picture(state)
+def board_text(position: Position) -> str:
+    picture = _picture(position)
     if isinstance(picture, Tiles) and any(picture.rows):
         return _grid(_cells(picture))
     if isinstance(picture, Diagram) and picture.labels and picture.edges:
         return _joins(picture)
-    return str(state)
+    return str(position.state)
 
 
-def arrow_moves(state: Any) -> dict[str, Any]:
+def arrow_moves(position: Position) -> dict[str, Move]:
     """For each direction, the move that slides one tile that way into an empty cell.
 
     A direction that several moves share is left out.
     """
-    if not isinstance(picture := _picture(state), Tiles):
+    if not isinstance(picture := _picture(position), Tiles):
         return {}
     before = _cells(picture)
-    moves: dict[str | None, list[Any]] = {}
-    for move in state.moves():
-        moves.setdefault(_direction(before, _cells(state.apply(move).picture())), []).append(move)
+    moves: dict[str | None, list[Move]] = {}
+    for move in position.state.moves():
+        if isinstance(after := _picture(position.after(move)), Tiles):
+            moves.setdefault(_direction(before, _cells(after)), []).append(move)
     return {way: alike[0] for way, alike in moves.items() if way and len(alike) == 1}
 
 
-def _picture(state: Any) -> object:
-    return state.picture() if ability(state, "picture") else None
+def _picture(position: Position) -> object:
+    return position.model.picture and position.model.picture(position.state)
 
 
 def _cells(tiles: Tiles) -> Cells:

@@ -1,14 +1,11 @@
 """Playing a game against the computer, or between two people."""
 
-from typing import Any
-
 from cli.job import Job
 from cli.output import say
 from cli.play.turns import Play, uninterrupted
-from cli.position import Position
+from cli.position import Playable, Position
 from cli.wording import Wording, bounds_text
-from statespace import GameSolver, Solution
-from statespace.core.protocols import ability, payoff_of
+from statespace import GameSolver, Move, Solution
 
 
 class GamePlay(Play):
@@ -22,7 +19,7 @@ class GamePlay(Play):
     def over(self) -> bool:
         return _is_over(self.position.state)
 
-    def move(self, move: Any) -> None:
+    def move(self, move: Move) -> None:
         say(self._step(self.position, move))
         super().move(move)
 
@@ -35,9 +32,9 @@ class GamePlay(Play):
             self.position = self.position.after(move)
 
     def status(self) -> str:
-        (first, second), (_, mover, points) = self._players, self.position
+        (first, second), (*_, mover, points) = self._players, self.position
         scores = f"{first} {points[0]}, {second} {points[1]}. "
-        is_scoreless = not any(points) and ability(self.position.state, "payoff")
+        is_scoreless = not any(points) and self.position.model.payoff
         return f"{'' if is_scoreless else scores}{self._players[mover]} to move."
 
     def hint(self) -> str:
@@ -66,26 +63,27 @@ class GamePlay(Play):
         """Only a whole line proves `best_move`: time can run out after the value is known."""
         return uninterrupted(self._solver.solve(self.position.state))
 
-    def _choice(self, solution: Solution) -> Any:
+    def _choice(self, solution: Solution) -> Move:
         """The solver's move or, if it cannot tell the moves apart, the greediest."""
-        state, move = self.position.state, solution.best_move
+        state = self.position.state
+        move: Move | None = solution.best_move
         if move is None:
             move = max(state.moves(), key=state.score)
-        if solution.value and ability(state, "payoff"):
+        if solution.value and self.position.model.payoff:
             return self._most_natural(move, solution.value)
         return move
 
-    def _most_natural(self, move: Any, value: int) -> Any:
+    def _most_natural(self, move: Move, value: int) -> Move:
         """Of equally good moves, a winner takes one that ends the game, and a loser delays that."""
         state = self.position.state
 
-        def looks_right(candidate: Any) -> bool:
+        def looks_right(candidate: Move) -> bool:
             after = state.apply(candidate)
             if value > 0:
                 return _is_over(after)
             return not (_is_over(after) or any(_is_over(after.apply(m)) for m in after.moves()))
 
-        def keeps_value(candidate: Any) -> bool:
+        def keeps_value(candidate: Move) -> bool:
             points, again = state.score(candidate)
             rest = uninterrupted(self._solver.solve(state.apply(candidate), line=False)).value
             return rest is not None and points + (rest if again else -rest) == value
@@ -98,13 +96,13 @@ class GamePlay(Play):
         value = solution.value if solution.exact else bounds_text(solution) or "unknown"
         return f"For {self._players[self.position.player]}, the value from here is {value}."
 
-    def _step(self, position: Position, move: Any) -> str:
+    def _step(self, position: Position, move: Move) -> str:
         return self._wording.step(position.player, move, position.state.score(move)[0])
 
     def _verdict(self, end: Position) -> str:
-        payoff = payoff_of(end.state)(end.state)
+        payoff = end.model.final_value(end.state)
         return self._wording.verdict(end.margin(payoff), end.points)
 
 
-def _is_over(state: Any) -> bool:
+def _is_over(state: Playable) -> bool:
     return not any(True for _ in state.moves())

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from cli.moves import SHOWN, find_move, illegal
 from cli.output import say
 from cli.play.board import board_text
 from cli.position import Position
 from cli.terminal import remark
+from statespace import Move
 from statespace.core.results import Result
 
 R = TypeVar("R", bound=Result)
@@ -33,25 +34,25 @@ class Play(ABC):
         except EOFError:
             say(f"Left unfinished. {self.status()}")
         else:
-            say(f"\n{board_text(self.position.state)}\n")
+            say(f"\n{board_text(self.position)}\n")
             self.conclude()
 
     def scene(self) -> str:
         """The board and how things stand. Without arrow keys, it also names some moves."""
         state = self.position.state
-        lines = [board_text(state), self.status()]
+        lines = [board_text(self.position), self.status()]
         if not self.arrows():
             moves = [str(move) for move in state.moves()]
             more = ", ..." if len(moves) > SHOWN else ""
             lines.append(f"Choose from: {', '.join(moves[:SHOWN]) or 'undo, quit'}{more}")
         return "\n".join(lines)
 
-    def move(self, move: Any) -> None:
+    def move(self, move: Move) -> None:
         """Make a person's move."""
         self.history.append(self.position)
         self.position = self.position.after(move)
 
-    def arrows(self) -> dict[str, Any]:
+    def arrows(self) -> dict[str, Move]:
         """The move that each arrow key makes now."""
         return {}
 
