@@ -96,4 +96,6 @@ def load_game(name: str) -> GameModule:
         raise InputError(f"no game is named {name!r}; give a .py file, or one of {known}.")
     if not callable(getattr(module, "start", None)):
         raise InputError(f"{name}: a game needs a function `start` that returns the first state.")
-    return GameModule(name, module)
+    if (count := len((game := GameModule(name, module)).players)) != 2:
+        raise InputError(f"{name}: PLAYERS has {count} names, but a game has two players.")
+    return game

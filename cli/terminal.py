@@ -1,5 +1,6 @@
 """Standard error: remarks, the progress bar, and why a run ended."""
 
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,12 @@ BAR_DELAY = 1.0  # seconds
 ADVICE = {"time": " Raise --time-limit to go further.", "memory": " See --memory."}
 
 
+# The library's messages name its calls and their arguments; this is how to type those here.
+spellings: dict[str, str] = {}
+
+
 def remark(text: str) -> None:
+    text = re.sub(r"`(\w+)`", lambda name: spellings.get(name[1], name[0]), text)
     print(text, file=sys.stderr, flush=True)
 
 

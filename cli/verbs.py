@@ -10,7 +10,7 @@ from cli.command import Command, Entry, Typed
 from cli.failure import blaming
 from cli.job import Job, search_options
 from cli.options import Option, call, options_of
-from cli.terminal import bar
+from cli.terminal import bar, spellings
 from statespace import listening
 
 GAME, VERB, SEARCH = "The game", "Options", "The search"
@@ -49,6 +49,10 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
         scopes = {
             e.flag: s for e in entries if (s := e.option.scope) and e.option.name in typed[e.panel]
         }
+        spellings.clear()
+        spellings.update(
+            {e.option.name: e.flag for e in entries if e.panel != GAME}, check="`ss check`"
+        )
         with blaming(game.name, game.file), bar:
             if not takes_job:
                 return int(call(module.run, of_verb, game, of_game))

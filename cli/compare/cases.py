@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from cli.catalogue import GameModule
-from cli.options import Given, Option, call, options_of
+from cli.options import Given, Option, options_of
+from cli.position import Playable
 from statespace import InputError, Source, listening, note
 
 FORM = "representation"
@@ -15,7 +16,7 @@ class Case(NamedTuple):
     """A position. `labels` are the columns that name it: a file, or the sizes in a sweep."""
 
     labels: dict[str, str | int]
-    states: dict[str, Any]
+    states: dict[str, Playable]
 
     def __str__(self) -> str:
         return ", ".join(
@@ -53,14 +54,14 @@ def swept(game: GameModule, seed: int) -> Iterator[Case]:
         yield Case(sizes, states)
 
 
-def _states(game: GameModule, given: Given, file: Source | None = None) -> dict[str, Any]:
+def _states(game: GameModule, given: Given, file: Source | None = None) -> dict[str, Playable]:
     if file:
         if not (parameter := game.file_parameter):
             raise InputError(f"{game.name} reads no files.")
         given = {**given, parameter: file}
     notes: list[str] = []
     with listening(notes.append):
-        states = {form: call(game.start, {**given, FORM: form}) for form in _forms(game)}
+        states = {form: game.model({**given, FORM: form}).start for form in _forms(game)}
     for text in dict.fromkeys(notes):  # every form makes the same remarks
         note(text)
     return states

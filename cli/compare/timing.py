@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from statistics import median
 from time import perf_counter
-from typing import Any
 
 from attrs import Factory, define
 from more_itertools import ilen
 
 from cli.compare.cases import Case
+from cli.position import Playable
 from statespace import Budget, GameSolver, Stopped
 
 SHORTEST_RUN = 0.01  # seconds; a quicker search is repeated, and its mean time counts
@@ -92,7 +92,7 @@ def _measure(timing: Timing, repeats: int, budget: Budget, seconds: float) -> No
         timing.stopped = None if stop.reason == "time" else stop
 
 
-def _run(state: Any, budget: Budget) -> tuple[int, float]:
+def _run(state: Playable, budget: Budget) -> tuple[int, float]:
     """The value, and the seconds that one search for it takes."""
     started, searches = perf_counter(), 0
     while True:

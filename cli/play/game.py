@@ -67,7 +67,7 @@ class GamePlay(Play):
         """The solver's move or, if it cannot tell the moves apart, the greediest."""
         state = self.position.state
         move: Move | None = solution.best_move
-        if move is None:
+        if move is None and not solution.line:
             move = max(state.moves(), key=state.score)
         if solution.value and self.position.model.payoff:
             return self._most_natural(move, solution.value)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from statespace.core.model import is_state
 
-OURS = [Path(__file__).parents[1], Path(__file__).parents[2] / "cli"]
+HOME = Path(__file__).parents[2]  # holds this package, and those that came with it
 
 
 class Blame(NamedTuple):
@@ -42,20 +42,21 @@ def describe(thing: object) -> str:
 
 
 def is_users_own(filename: str) -> bool:
-    """Whether a file is part of neither Python, an installed package, nor statespace's games."""
-    return _is_theirs(filename, None) and not Path(filename).is_relative_to(
-        OURS[0].parent / "games"
-    )
+    """Whether a file is part of neither Python nor an installed package."""
+    path = Path(filename)
+    if (
+        path.is_relative_to(HOME)
+        and (HOME / path.relative_to(HOME).parts[0] / "__init__.py").exists()
+    ):
+        return False
+    libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    return not (filename.startswith("<") or any(map(path.is_relative_to, libraries)))
 
 
 def _is_theirs(filename: str, game_file: str | None) -> bool:
-    path = Path(filename)
-    if filename.startswith("<") or any(map(path.is_relative_to, OURS)):
-        return False
     if game_file and Path(game_file).name == "__init__.py":
         game_file = str(Path(game_file).parent)
-    libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
-    return path.is_relative_to(game_file or "\0") or not any(map(path.is_relative_to, libraries))
+    return Path(filename).is_relative_to(game_file or "\0") or is_users_own(filename)
 
 
 def _state_in(frame: FrameType) -> tuple[object, object] | None:

@@ -44,20 +44,3 @@ class Game(State[M], Protocol[M]):
 S = TypeVar("S", bound=State[Any])
 P = TypeVar("P", bound=Puzzle[Any])
 G = TypeVar("G", bound=Game[Any])
-
-
-def ability(state: object, name: str) -> Any:
-    method = getattr(type(state), name, None)
-    return method if callable(method) else None
-
-
-def has_two_players(state: object) -> bool:
-    return ability(state, "score") is not None
-
-
-def payoff_of(state: Any) -> Any:
-    return ability(state, "payoff") or (lambda _: 0)
-
-
-def cost_of(state: Any) -> Any:
-    return ability(state, "cost") or (lambda state, move: 1)

@@ -126,6 +126,7 @@ def test_a_distance_is_given_only_where_it_is_proved(ss):
         ("class Nim:", "class Nim", "nim.py, line 9: expected ':'"),
         ("PLAYERS =", "import no_such_thing #", "nim.py, line 6, in <module>: ModuleNotFound"),
         ("PLAYERS =", "raise SystemExit('bye') #", "nim.py, line 6, in <module>: SystemExit: bye"),
+        ('"Blue")', '"Blue", "Green")', "3 names, but a game has two players"),
         ("def start", "def begin", "needs a function `start`"),
         ("return Nim(stones,", "(stones,", "start returns a NoneType"),
         ("def score", "def points", "needs score(move) for a game, or solved()"),
