@@ -7,9 +7,10 @@ player who scored must move again.
 from os.path import exists
 from typing import Annotated, Literal
 
+from games.edge_removal.edge import Edge
 from games.edge_removal.generating import generate
 from games.edge_removal.generating import sweep as sweep
-from games.edge_removal.states import Edge, ListState, MatrixState
+from games.edge_removal.states import ListState, MatrixState
 from games.graphs import Format, Graph, named_graph, read_graph
 from games.graphs.named import NAMES, is_graph_name
 from games.graphs.reading import check_vertex_limit

@@ -5,7 +5,7 @@ from math import inf
 
 from games.edge_removal.captures import Captures, Core, captures
 from games.edge_removal.chain_rules import chain_rules
-from games.edge_removal.states import GraphState
+from games.edge_removal.edge import OnGraph
 from games.edge_removal.subsets import Sweep
 from statespace import Budget
 from statespace.native import Bounds, NativeMinimax, Oracle, target_after
@@ -15,13 +15,13 @@ SUBSETS_PER_VISIT = 2000  # a sweep does about four times this many in the time 
 BYTES_PER_SUBSET = 1.1  # in a sweep, with its lists of rows
 
 
-class Engine(Oracle[GraphState]):
+class Engine(Oracle[OnGraph]):
     """Searches first. If a sweep fits, it takes over once the search has cost a part of its price.
 
     A sweep's time is known beforehand and a search's is not. Symmetry helps only the search.
     """
 
-    def __init__(self, start: GraphState, budget: Budget) -> None:
+    def __init__(self, start: OnGraph, budget: Budget) -> None:
         self._budget = budget
         self._core = captures(start.edges()).core
         self._rules, symmetry = chain_rules(self._core)
@@ -32,7 +32,7 @@ class Engine(Oracle[GraphState]):
         if len(self._core) in SWEEPABLE and self._sweep_fits():
             self._visits_left = symmetry * (1 << len(self._core)) / SUBSETS_PER_VISIT
 
-    def probe(self, state: GraphState, target: int) -> Bounds:
+    def probe(self, state: OnGraph, target: int) -> Bounds:
         offer, rest = captures(state.edges()), Bounds()
         for score in offer.options():
             rest = rest.meet(self._probe_core(offer.core, target_after(target, *score)))
@@ -40,7 +40,7 @@ class Engine(Oracle[GraphState]):
                 break
         return _before(offer, rest)
 
-    def known(self, state: GraphState) -> Bounds:
+    def known(self, state: OnGraph) -> Bounds:
         offer = captures(state.edges())
         rest = self._search.known(offer.core)
         return _before(offer, rest.meet(self._sweep.known(offer.core)) if self._sweep else rest)

@@ -1,14 +1,11 @@
 """Edge removal on machine words: bit `e` of a state says whether edge `e` is left."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
-from games.edge_removal.states import GraphState
+from games.edge_removal.edge import OnGraph
 from statespace import Buffer, Rules
 from statespace.bits import lowest, popcount, put, wrap
-
-if TYPE_CHECKING:
-    from games.edge_removal.chains import Web
 
 Words = tuple[int, ...]
 
@@ -20,6 +17,11 @@ class Incidence(NamedTuple):
     repeats: list[int]  # the words of the edges that are parallel to the next one
 
 
+class Incident(Protocol):
+    @property
+    def incident(self) -> list[int]: ...
+
+
 def has(state: Words, edge: int) -> int:
     return state[edge >> 6 if len(state) > 1 else 0] >> (edge & 63) & 1
 
@@ -29,7 +31,7 @@ def cut(state: Words, edge: int) -> Words:
     return put(state, word, state[word] & ~(1 << (edge & 63)))
 
 
-def degree(board: "Incidence | Web", state: Words, vertex: int) -> int:
+def degree(board: Incident, state: Words, vertex: int) -> int:
     count = 0
     for word in range(len(state)):
         count += popcount(state[word] & board.incident[vertex * len(state) + word])
@@ -80,13 +82,13 @@ def words_of(bits: Iterable[int], width: int) -> Words:
     return tuple(wrap(number >> 64 * word) for word in range(width))
 
 
-def rules_for(start: GraphState) -> Rules[Incidence, Words]:
+def rules_for(start: OnGraph) -> Rules[Incidence, Words]:
     """Packed rules for every state that can follow `start`."""
     graph, edges = start.board, start.board.edges
     width = max(1, -(-len(edges) // 64))
     first = {edge: at for at, edge in reversed(list(enumerate(edges)))}
 
-    def pack(state: GraphState) -> Words:
+    def pack(state: OnGraph) -> Words:
         bits: set[int] = set()
         for edge in state.edges():
             bit = first.get(edge, len(edges))
@@ -97,7 +99,7 @@ def rules_for(start: GraphState) -> Rules[Incidence, Words]:
             bits.add(bit)
         return words_of(bits, width)
 
-    def unpack(words: Words) -> GraphState:
+    def unpack(words: Words) -> OnGraph:
         return start.of(graph, (edge for at, edge in enumerate(edges) if has(words, at)))
 
     incident = ((at for at, edge in enumerate(edges) if v in edge) for v in range(graph.order))

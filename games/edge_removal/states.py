@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from math import prod
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from attrs import field, frozen
 
+from games.edge_removal.edge import Edge
+from games.edge_removal.packed import rules_for
 from games.graphs import Graph
 from games.graphs.canonical import canonical_form
 from games.graphs.graph import Pair
@@ -15,25 +17,6 @@ from games.graphs.layout import layout
 from statespace import Budget, Diagram, Rules, to_svg
 
 Rows = tuple[tuple[int, ...], ...]
-
-
-class Edge(NamedTuple):
-    """A move: the edge between vertices `u` and `v`, with `u` <= `v`."""
-
-    u: int
-    v: int
-    names: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"({self.names[self.u]},{self.names[self.v]})"
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    @property
-    def aliases(self) -> tuple[str]:
-        """An edge may be typed from either end."""
-        return (f"({self.names[self.v]},{self.names[self.u]})",)
 
 
 @frozen(repr=False)
@@ -109,8 +92,6 @@ class GraphState(ABC):
         return prod(copies + 1 for copies in Counter(self.edges()).values())
 
     def packed(self) -> Rules[Any, Any]:
-        from games.edge_removal.packed import rules_for
-
         return rules_for(self)
 
     def oracle(self, budget: Budget) -> Any:

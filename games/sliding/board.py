@@ -6,21 +6,18 @@ from math import factorial
 from random import Random
 from typing import Any, ClassVar
 
-from attrs import field, frozen
-
 from games.sliding import reachability
 from games.sliding.distances import total_distance
-from games.sliding.frame import Frame, Labels
+from games.sliding.frame import Labelling
+from games.sliding.packed import rules_for
 from games.sliding.quick import quick_route
 from statespace import Budget, Diagram, Rules, Tiles, to_svg
 
 
-@frozen
-class Board:
+class Board(Labelling):
     """The label on each vertex. A move is the label that slides."""
 
-    labels: Labels
-    frame: Frame = field(hash=False)
+    __slots__ = ()
 
     reversible: ClassVar[bool] = True
 
@@ -46,7 +43,7 @@ class Board:
     def ladder(self, budget: Budget) -> Iterator[tuple[Rules[Any, Any], float]]:
         from games.sliding.patterns.ladder import ladder
 
-        return ladder(self.frame, budget)
+        return ladder(self.goals()[0], budget)
 
     def quick_route(self) -> list[int] | None:
         return quick_route(self.labels, self.frame) if self.frame.shape else None
@@ -86,8 +83,6 @@ class Board:
         return self.frame.picture(self.labels)
 
     def packed(self) -> Rules[Any, Any]:
-        from games.sliding.packed import rules_for
-
         return rules_for(self)
 
     _repr_svg_ = to_svg

@@ -9,9 +9,8 @@ from math import perm
 from typing import NamedTuple
 
 from games.graphs import Graph
-from games.sliding.board import Board
 from games.sliding.distances import distances_from
-from games.sliding.frame import Labels
+from games.sliding.frame import Labelling, Labels
 from statespace import Buffer, Rules
 from statespace.bits import lowest, put, shift_right, wrap
 
@@ -68,7 +67,7 @@ def index(layout: Layout, state: Words) -> int:
     return number
 
 
-def rules_for(start: Board) -> Rules[Layout, Words]:
+def rules_for(start: Labelling) -> Rules[Layout, Words]:
     """Packed rules for every board in the frame of `start`."""
     frame, order = start.frame, len(start.labels)
     bits = max(1, (order - 1).bit_length())
@@ -83,12 +82,12 @@ def rules_for(start: Board) -> Rules[Layout, Words]:
     def pack_labels(labels: Labels) -> Words:
         return words_of(sorted(range(order), key=labels.__getitem__))
 
-    def unpack(words: Words) -> Board:
+    def unpack(words: Words) -> Labelling:
         labels = [0] * order
         for label in range(order):
             word, field = divmod(label, per_word)
             labels[words[word] >> bits * field & (1 << bits) - 1] = label
-        return Board(tuple(labels), frame)
+        return type(start)(tuple(labels), frame)
 
     neighbours = frame.graph.neighbours
     fanout = max(map(len, neighbours))

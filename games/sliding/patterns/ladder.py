@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf, perm
 from typing import Any
 
-from games.sliding.frame import Frame
+from games.sliding.frame import Labelling
 from games.sliding.patterns import building
 from games.sliding.patterns.partition import partition
 from games.sliding.patterns.rules import guided_rules
@@ -18,19 +18,20 @@ VISITS_PER_ENTRY = 4  # a search of this many visits takes a part of the time th
 
 Rung = tuple[Rules[Any, Any], float]
 
-_kept: dict[Frame, dict[Scheme | None, Rules[Any, Any]]] = {}  # for the latest frame only
+_kept: dict[Labelling, dict[Scheme | None, Rules[Any, Any]]] = {}  # for the latest goal only
 _beyond_limits: set[tuple[Scheme, float | None, int]] = set()
 
 
-def ladder(frame: Frame, budget: Budget) -> Iterator[Rung]:
+def ladder(goal: Labelling, budget: Budget) -> Iterator[Rung]:
     """Ever stronger rules, each with the visits after which the next is worth its price."""
+    frame = goal.frame
     if not 2 <= frame.graph.order <= MOST_CELLS or len(frame.graph.edges) > MOST_EDGES:
         return
-    if frame not in _kept:
+    if goal not in _kept:
         _kept.clear()
-    kept = _kept.setdefault(frame, {})
+    kept = _kept.setdefault(goal, {})
     small, larger = schemes(frame)
-    best = next(filter(None, kept), None) or _load_largest(frame, [*larger, small], kept)
+    best = next(filter(None, kept), None) or _load_largest(goal, [*larger, small], kept)
     wanted = [small]
     if frame.tables == "large":
         room = budget.room()
@@ -39,13 +40,13 @@ def ladder(frame: Frame, budget: Budget) -> Iterator[Rung]:
     if best is None and None not in kept:
         budget.reserve(2 * small.offsets[-1])
         patterns = partition(small)
-        kept[None] = guided_rules(frame, small, patterns, building.unhindered(small, patterns))
+        kept[None] = guided_rules(goal, small, patterns, building.unhindered(small, patterns))
     for scheme in wanted:
         is_better = best is None or scheme.most > best.most
         if is_better and (scheme, budget.seconds, budget.memory) not in _beyond_limits:
             entries = sum(perm(frame.graph.order, size) for size in scheme.sizes)
             yield kept[best], VISITS_PER_ENTRY * entries
-            if rules := _build(frame, scheme, budget):
+            if rules := _build(goal, scheme, budget):
                 kept.clear()
                 kept[best := scheme] = rules
     if frame.tables == "large" and larger and best and best != larger[0]:
@@ -54,16 +55,16 @@ def ladder(frame: Frame, budget: Budget) -> Iterator[Rung]:
 
 
 def _load_largest(
-    frame: Frame, candidates: list[Scheme], kept: dict[Scheme | None, Rules[Any, Any]]
+    goal: Labelling, candidates: list[Scheme], kept: dict[Scheme | None, Rules[Any, Any]]
 ) -> Scheme | None:
     for scheme in candidates:
         if table := load_table(scheme.name):
-            kept[scheme] = guided_rules(frame, scheme, table.details, table.values)
+            kept[scheme] = guided_rules(goal, scheme, table.details, table.values)
             return scheme
     return None
 
 
-def _build(frame: Frame, scheme: Scheme, budget: Budget) -> Rules[Any, Any] | None:
+def _build(goal: Labelling, scheme: Scheme, budget: Budget) -> Rules[Any, Any] | None:
     """None if memory is short. Nor is a build that had a fair share of the time tried again."""
     note(f"Building the {scheme}; later runs load them from the cache.")
     patterns, had_time = partition(scheme), budget.seconds_left > (budget.seconds or 0) / 2
@@ -77,4 +78,4 @@ def _build(frame: Frame, scheme: Scheme, budget: Budget) -> Rules[Any, Any] | No
             raise
         return None
     save_table(scheme.name, str(scheme), Table(memoryview(values), patterns))
-    return guided_rules(frame, scheme, patterns, values)
+    return guided_rules(goal, scheme, patterns, values)

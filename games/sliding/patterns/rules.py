@@ -10,8 +10,7 @@ with a term for each tile, so a move just adds a row of differences that was wor
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from games.sliding.board import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Frame, Labelling
 from games.sliding.patterns.partition import Patterns
 from games.sliding.patterns.scheme import COMPACT_TILES, Scheme, Symmetry, views
 from statespace import Buffer, Rules
@@ -104,9 +103,10 @@ def solved(guide: Guide, state: Words) -> bool:
 
 
 def guided_rules(
-    frame: Frame, scheme: Scheme, patterns: Patterns, table: Any
+    goal: Labelling, scheme: Scheme, patterns: Patterns, table: Any
 ) -> Rules[Guide, Words]:
-    """Rules for the boards in a frame, with a scheme's tables as their estimate."""
+    """Rules for the boards with this goal, with a scheme's tables as their estimate."""
+    frame = goal.frame
     order, near = frame.graph.order, frame.graph.neighbours
     bits = max(1, (order - 1).bit_length())
     per_word = 64 // bits
@@ -165,17 +165,17 @@ def guided_rules(
         table=memoryview(table).toreadonly(),
     )
 
-    def pack(board: Board) -> Words:
+    def pack(board: Labelling) -> Words:
         words = sums(board.labels)
         return with_compact_indices(guide, words) if scheme.compact else words
 
-    def unpack(words: Words) -> Board:
+    def unpack(words: Words) -> Labelling:
         mask = (1 << bits) - 1
-        return Board(tuple([words[1 + (at >> 6)] >> (at & 63) & mask for at in fields]), frame)
+        return type(goal)(tuple([words[1 + (at >> 6)] >> (at & 63) & mask for at in fields]), frame)
 
     return Rules(
         data=guide,
-        start=pack(Board(frame.goal, frame)),
+        start=pack(goal),
         max_moves=fanout,
         moves=moves,
         apply=apply_compact if scheme.compact else apply,

@@ -56,8 +56,10 @@ def own_tables(tmp_path, monkeypatch):
 )
 def test_no_estimate_is_too_high_on_any_state(frame):
     scheme, patterns, tables = tables_for(frame, most=4)
-    weak = guided_rules(frame, scheme, patterns, building.unhindered(scheme, patterns))
-    strong = guided_rules(frame, scheme, patterns, tables)
+    weak = guided_rules(
+        Board(frame.goal, frame), scheme, patterns, building.unhindered(scheme, patterns)
+    )
+    strong = guided_rules(Board(frame.goal, frame), scheme, patterns, tables)
     gain = 0
     for labels, distance in reference_distances(frame.graph, frame.goal).items():
         board = Board(labels, frame)
@@ -73,7 +75,7 @@ def test_compact_tables_give_the_estimates_of_plain_ones(monkeypatch):
     boards = [goal.shuffled(random) for _ in range(300)]
 
     def size_and_estimates():
-        rules = guided_rules(goal.frame, *tables_for(goal.frame, most=4))
+        rules = guided_rules(goal, *tables_for(goal.frame, most=4))
         return len(rules.data.table), [
             rules.estimate(rules.data, rules.pack(b), 99) for b in boards
         ]
@@ -91,7 +93,7 @@ def test_carried_indices_stay_equal_to_fresh_ones(grid, compact, monkeypatch):
     random = Random(3)
     board = sliding.start(grid=grid).shuffled(random)
     scheme = [*schemes(board.frame)[1], schemes(board.frame)[0]][0]
-    rules = guided_rules(board.frame, scheme, partition(scheme), b"")
+    rules = guided_rules(*board.goals(), scheme, partition(scheme), b"")
     words, arcs = rules.pack(board), [0] * rules.max_moves
     for _ in range(500):
         words = rules.apply(
