@@ -34,19 +34,24 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
             return  # compiled code would not notice an index out of range, so do not run it
 
     load_numba(survey.budget)
-    from statespace.compiler.trial_run import runner
+    from statespace.compiler.comparison import Comparison
+    from statespace.compiler.hooks import NAMES
 
     try:
-        run = runner(rules, survey.budget)
+        comparison = Comparison(rules, NAMES - {"canonical", "shortcuts"}, survey.budget)
+        shorter = (
+            Comparison(rules, NAMES - {"canonical"}, survey.budget) if rules.shortcuts else None
+        )
     except NotCompiled as problem:
         yield Fault("compile", f"the packed rules do not compile, in {problem}", ())
         return
     for number, twin in twins.items():
         with survey.guard(number):
-            differs = run(twin.words) != _outcomes(packed, twin)
-        if differs:
-            message = "the rules give other results compiled than interpreted; is a wrap missing?"
-            yield survey.fault("compile", message, number)
+            fault = comparison.examine(twin.words)[0] or (
+                shorter and shorter.examine(twin.words)[0]
+            )
+        if fault:
+            yield survey.fault("compile", fault, number)
             return
 
 
@@ -99,11 +104,3 @@ def _index_fault(rules: Any, words: tuple[int, ...], owners: dict[int, Any]) -> 
 def _terms(model: Model[Any], state: Any, move: Any) -> tuple[int, bool, float]:
     points, again = state.score(move) if model.score else (0, False)
     return points, bool(again), model.price(state, move)
-
-
-def _outcomes(model: Model[Any], twin: Any) -> tuple[bool, int, list[tuple[int, ...]]]:
-    """What `trial_run` reports of a state, worked out in Python."""
-    moves = twin.moves()
-    solved = bool(model.solved and twin.solved())
-    rows = [(*twin.apply(move).words, *_terms(model, twin, move)[:2]) for move in moves]
-    return solved, 0 if moves else model.final_value(twin), rows

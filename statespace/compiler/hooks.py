@@ -3,6 +3,9 @@
 A rule that the game leaves out keeps the default written here.
 """
 
+from collections.abc import MutableSequence
+
+from statespace.compiler.words import store
 from statespace.core.record import Buffer, Words
 
 UNBOUNDED = 1 << 60  # leaves room to add points without overflow
@@ -14,6 +17,22 @@ def moves(data: object, state: Words, out: Buffer) -> int:
 
 def apply(data: object, state: Words, move: int) -> Words:
     raise NotImplementedError
+
+
+def children(data: object, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
+    """Write the moves into `out`, and the states that they lead to into `rows` from row `first`."""
+    count = moves(data, state, out)
+    for at in range(count):
+        store(rows, first + at, apply(data, state, out[at]))
+    return count
+
+
+def odds(data: object, state: Words, out: MutableSequence[float]) -> int:
+    return 0
+
+
+def canonical(data: object, state: Words) -> Words:
+    return state
 
 
 def solved(data: object, state: Words) -> bool:
@@ -29,7 +48,11 @@ def estimate(data: object, state: Words, limit: int) -> int:
 
 
 def index(data: object, state: Words) -> int:
-    raise NotImplementedError
+    return 0
+
+
+def state_at(data: object, number: int) -> Words:
+    return (0,)
 
 
 def score(data: object, state: Words, move: int) -> tuple[int, bool]:
@@ -58,3 +81,6 @@ def key(data: object, state: Words) -> Words:
 
 def fleeting(data: object, state: Words) -> bool:
     return False
+
+
+NAMES = {name for name, hook in dict(vars()).items() if getattr(hook, "__module__", "") == __name__}

@@ -1,22 +1,29 @@
 """Compile a kernel together with a game's rules, and keep the result on disk."""
 
+import pickle
+import sys
 import threading
 import traceback
 import zlib
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from functools import cache
-from types import CellType, FunctionType, ModuleType
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core import event
+import numpy as np
+from numba.core import event, serialize
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
-from statespace.compiler import hooks, intrinsics, reach
+from statespace.compiler import hooks, intrinsics, reach, widening
+from statespace.compiler.code_cache import load_code, save_code
+from statespace.compiler.copying import Copier
 from statespace.compiler.diagnosis import why_not_compiled
 from statespace.compiler.records import native_data
-from statespace.core import machine
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
@@ -36,20 +43,32 @@ def compiled(
 
     The result releases the interpreter lock, so threads can run it side by side. Raises
     `NotCompiled` if Numba rejects the rules.
+
+    >>> def double(number):
+    ...     return 2 * number
+    >>> compiled(double, (0,), Budget())(21)
+    42
     """
     assert isinstance(kernel, FunctionType)
     if rules and len(rules.start) > MOST_WORDS:
         raise NotCompiled(f"start, which has more than the limit of {MOST_WORDS} words")
-    swap = _swapper(rules)
+    swap = _swapper(rules) if rules else _NO_RULES
     try:
         signature = tuple(map(numba.typeof, arguments))
     except (ValueError, OverflowError, numba.NumbaError) as problem:
         cause = str(problem).partition("\n")[0]
         raise NotCompiled(f"data or start, which may hold only ints and arrays: {cause}") from None
-    name = reach.fingerprint(kernel, swap, signature, _layout(arguments))
-    if name not in _kernels:
-        _kernels[name] = _wait_for(lambda: _build(kernel, swap, signature, name), budget)
-    return _kernels[name]
+    found = reach.reach(kernel, swap, signature, _layout(arguments), rules is None, _platform())
+    if found.digest not in _kernels:
+        _kernels[found.digest] = _wait_for(lambda: _build(kernel, swap, arguments, found), budget)
+    return _kernels[found.digest]
+
+
+@cache
+def hooks_in(kernel: Kernel) -> frozenset[str]:
+    """The rules that a kernel calls."""
+    functions = reach.reach(kernel, _NO_RULES).functions
+    return frozenset(f.__name__ for f in functions if f.__module__ == hooks.__name__)
 
 
 def rules_digest(rules: AnyRules) -> str:
@@ -61,7 +80,7 @@ def rules_digest(rules: AnyRules) -> str:
         return zlib.crc32(thing.tobytes()) if hasattr(thing, "tobytes") else thing
 
     swap, data = _swapper(rules), content(native_data(rules.data))
-    return reach.fingerprint((hooks.moves, hooks.apply), swap, data)
+    return reach.reach((hooks.moves, hooks.apply), swap, data).digest
 
 
 def _layout(arguments: tuple[Any, ...]) -> list[Any]:
@@ -75,77 +94,59 @@ def _swapper(rules: AnyRules | None) -> reach.Swap:
         if isinstance(thing, FunctionType) and thing.__module__ == hooks.__name__:
             thing = getattr(rules, thing.__name__, None) or thing
         thing = getattr(thing, "py_func", thing)  # a helper that is jitted already
-        return intrinsics.TWINS.get(thing, thing) if isinstance(thing, FunctionType) else thing
+        if isinstance(thing, FunctionType):
+            return intrinsics.TWINS.get(thing) or getattr(thing, "twin", thing)
+        return thing
 
     return swap
 
 
-def _build(kernel: FunctionType, swap: reach.Swap, signature: tuple[Any, ...], name: str) -> Kernel:
-    # Without reference counts (`_nrt`), arrays pass between inlined functions at no cost. Rules
-    # that allocate need them, so those get a second try.
-    for counting in False, True:
-        copier = _Copier(swap, f"{name}_{counting:d}", _nrt=counting, forceinline=True)
-        try:
-            return _compile(copier.copy(kernel), signature)
-        except Exception as problem:  # Numba raises many kinds, not all of them its own
-            failure = problem
-    raise NotCompiled(why_not_compiled(failure, copier.functions())) from failure
+_NO_RULES = _swapper(None)
 
 
-def _compile(dispatcher: Any, signature: tuple[Any, ...]) -> Kernel:
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(machine.cache_folder() / "code")
-    with suppress(RuntimeError):  # no folder is writable: compile on every run
-        dispatcher.enable_caching()
-    numba.config.CACHE_DIR = users_folder
-    dispatcher.compile(signature)
+@cache
+def _platform() -> tuple[object, ...]:
+    """All else that machine code depends on."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    own = (Path(module.__file__ or "").read_bytes() for module in (intrinsics, widening))
+    return sys.version, numba.__version__, np.__version__, processor, zlib.crc32(b"".join(own))
+
+
+def _build(
+    kernel: FunctionType, swap: reach.Swap, arguments: tuple[Any, ...], found: reach.Reach
+) -> Kernel:
+    if code := load_code(found.digest):
+        context = cpu_target.target_context
+        with global_compiler_lock:
+            context.refresh()
+            result = CompileResult._rebuild(context, *pickle.loads(code))
+    else:
+        result = _compile(kernel, swap, arguments, found)
+        if found.is_stable and not result.library.has_dynamic_globals:
+            save_code(found.digest, serialize.dumps(result._reduce()))
+    dispatcher = numba.njit(nogil=True)(kernel)
+    dispatcher.add_overload(result)
     dispatcher.disable_compile()
     return dispatcher  # type: ignore[no-any-return]
 
 
-class _Copier:
-    """Makes jitted copies of a function and of all that it calls, leaving the originals alone."""
-
-    def __init__(self, swap: reach.Swap, name: str, **options: bool) -> None:
-        self._swap, self._name, self._options = swap, name, options
-        self._copies: dict[Any, Any] = {}
-
-    def copy(self, thing: Any, names: tuple[str, ...] = ()) -> Any:
-        thing = self._swap(thing)
-        if not reach.is_ours(thing):
-            return thing
-        if isinstance(thing, ModuleType):
-            return self._copies.get((thing, names)) or self._copy_module(thing, names)
-        return self._copies.get(thing) or self._copy_function(thing)
-
-    def functions(self) -> list[FunctionType]:
-        """The originals of the copies made so far."""
-        return [original for original in self._copies if isinstance(original, FunctionType)]
-
-    def _copy_module(self, module: ModuleType, names: tuple[str, ...]) -> ModuleType:
-        twin = self._copies[module, names] = ModuleType(module.__name__)
-        for name, member in reach.members(module, list(names)).items():
-            setattr(twin, name, self.copy(member, names))
-        return twin
-
-    def _copy_function(self, function: FunctionType) -> Any:
-        # Cached code imports its module when loaded, so claim one that is always there.
-        scope: dict[str, Any] = {"__name__": __name__}
-        cells = tuple(CellType() for _ in function.__closure__ or ())
-        twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
-        twin.__qualname__ = f"{function.__name__}_{self._name}_{len(self._copies)}"
-        jitted = self._copies[function] = numba.njit(
-            nogil=True,
-            no_cfunc_wrapper=True,
-            no_cpython_wrapper=bool(self._copies),
-            **self._options,
-        )(twin)
-        names = tuple(reach.names_in(function))
-        for name, used in reach.globals_of(function).items():
-            scope[name] = self.copy(used, names)
-        for cell, original in zip(cells, function.__closure__ or (), strict=True):
-            cell.cell_contents = self.copy(original.cell_contents, names)
-        return jitted
+def _compile(
+    kernel: FunctionType, swap: reach.Swap, arguments: tuple[Any, ...], found: reach.Reach
+) -> CompileResult:
+    signature = tuple(map(numba.typeof, arguments))
+    widens = swap is not _NO_RULES and widening.has_narrow_arrays(signature[0])
+    # Without reference counts, arrays pass between inlined functions at no cost. Rules that
+    # allocate need them, so those get a second try.
+    for counting in False, True:
+        dispatcher = Copier(swap, counting, widens, _layout(arguments[:1])).root(
+            kernel, found.digest
+        )
+        try:
+            dispatcher.compile(signature)
+            return dispatcher.overloads[signature]
+        except Exception as problem:  # Numba raises many kinds, not all of them its own
+            failure = problem
+    raise NotCompiled(why_not_compiled(failure, found.functions)) from failure
 
 
 def _wait_for(build: Callable[[], Kernel], budget: Budget) -> Kernel:

@@ -1,35 +1,71 @@
 """Rules as compiled engines run them."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
+from random import Random
+from time import monotonic
 
 from attrs import evolve
 
-from statespace.compiler.kernels import Kernel, compiled
+from statespace.compiler.comparison import Comparison
+from statespace.compiler.kernels import Kernel, compiled, hooks_in
 from statespace.compiler.records import native_data
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError, Stopped
+from statespace.core.errors import InputError, NotCompiled, Outgrown, OutOfRange, Stopped
 from statespace.core.model import Model
+from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, PackedState, plain_data
+
+WALKED_STATES, WALKING_SECONDS = 600, 0.06  # before the first search by some rules
+WALKED_AGAIN = 4  # before a later one, so that a batch of small searches stays quick
+SAMPLING_SHARE = 0.01  # of the time of a search
+SAMPLED_AT_ONCE, SAMPLED_FROM = 4, 256
+
+_walked: set[object] = set()
 
 
 class Program:
     """Converts the data, compiles kernels with the rules in them, and counts their visits.
 
-    A kernel takes `data` and `like`, which is any state and gives Numba the width of all.
+    It compares the compiled rules with their Python: on random walks before a kernel first runs,
+    and then on a sample of the states that it meets. A difference raises `InputError`.
+
+    A kernel takes `data` and `like`, which is any state and gives Numba the width of all. With
+    `fold`, `hooks.canonical` is the game's own, or else `NotCompiled` is raised; without, it gives
+    the state itself. `key_like` is any of its results.
     """
 
-    def __init__(self, rules: AnyRules, budget: Budget) -> None:
-        self.rules, self.budget = rules, budget
+    def __init__(self, rules: AnyRules, budget: Budget, fold: bool = False) -> None:
+        self.budget, self.folds, self.visits = budget, fold, 0
         self.data, self.plain_data = native_data(rules.data), plain_data(rules.data)
         self.like: Words = rules.start
         self.most_moves = max(1, rules.max_moves)
-        self.visits = 0
+        self.rules, self.key_like = evolve(rules, canonical=None), self.like
+        self._used: set[str] = set()
+        self._comparison: Comparison | None = None
+        self._random, self._sampling, self._next_sample = Random(0), threading.Lock(), 0.0
+        if fold:
+            self._fold(rules)
+
+    @classmethod
+    def folding(cls, rules: AnyRules, budget: Budget) -> "Program":
+        """A program that folds if it can, for a search that symmetry only makes faster."""
+        try:
+            return cls(rules, budget, fold=rules.canonical is not None)
+        except NotCompiled as problem:
+            note(f"Symmetry is not used, since it does not compile, in {problem}.")
+            return cls(rules, budget)
 
     def compile(self, kernel: Kernel, *arguments: object) -> Kernel:
         """`kernel` as machine code for arguments like these, with the rules for its hooks."""
-        return compiled(kernel, arguments, self.budget, self.rules)
+        code = compiled(kernel, arguments, self.budget, self.rules)
+        if not (used := hooks_in(kernel)) <= self._used:
+            self._used |= used
+            self._compare()
+        return code
 
     def count(self, visits: int) -> None:
         """Tell the budget how many visits the kernels have made in all."""
@@ -38,27 +74,80 @@ class Program:
 
     @contextmanager
     def replaying(self, suspects: Iterable[Words]) -> Iterator[None]:
-        """If compiled rules raise, raise again from Python, which knows the line and the state."""
+        """Run a kernel on these states, which are read afterwards, and only if need be.
+
+        If it raises, raise again from Python, which knows the line and the state.
+        """
+        with self._explaining(suspects):
+            yield
+        if monotonic() > self._next_sample and self._sampling.acquire(blocking=False):
+            try:
+                self._sample(suspects)
+            finally:
+                self._sampling.release()
+
+    @contextmanager
+    def _explaining(self, suspects: Iterable[Words]) -> Iterator[None]:
         try:
             yield
-        except (InputError, Stopped, MemoryError):
+        except (InputError, Stopped, MemoryError, Outgrown, NotCompiled):
             raise
-        except Exception:
+        except Exception as problem:
             rules = self.rules
-            if unpack := rules.unpack:
-                rules = evolve(rules, show=lambda _, words: str(unpack(words)))
-            model = Model[PackedState].of(rules)
-            for words in suspects:
-                _exercise(model, type(model.start)(words))
+            if rules.recover and not isinstance(problem, OutOfRange):
+                rules.recover(suspects)
+            elif not rules.recover:
+                _replay(rules, suspects)
+            if isinstance(problem, OutOfRange):
+                raise NotCompiled(str(problem)) from None
             raise
 
+    def _fold(self, rules: AnyRules) -> None:
+        canonical = rules.canonical
+        key = canonical(self.plain_data, rules.start) if canonical else None
+        if canonical and isinstance(key, int):
+            rules, key = evolve(rules, canonical=lambda data, s: (canonical(data, s),)), (key,)
+        if not (isinstance(key, tuple) and key and all(type(word) is int for word in key)):
+            raise NotCompiled("canonical, which must be one of the rules, and give words")
+        self.rules, self.key_like = rules, key
+        Comparison(rules, ["canonical"], self.budget)
 
-def _exercise(model: Model[PackedState], state: PackedState) -> None:
-    if not (moves := state.moves()):
-        model.final_value(state)
-    for move in moves:
-        child = state.apply(move)
-        for of_move in filter(None, (model.score, model.cost)):
-            of_move(state, move)
-        for of_state in filter(None, (model.solved, model.bounds, model.estimate)):
-            of_state(child)
+    def _compare(self) -> None:
+        comparison = self._comparison = Comparison(self.rules, self._used, self.budget)
+        kind = self.rules.apply, self.rules.recover, len(self.like), frozenset(self._used)
+        most = WALKED_AGAIN if kind in _walked else WALKED_STATES
+        with self.budget.excused():
+            end = monotonic() + WALKING_SECONDS
+            for words, fault in islice(comparison.walk(Random(0)), most):
+                self._refuse(words, fault)
+                if monotonic() > end:
+                    break
+        _walked.add(kind)
+
+    def _sample(self, states: Iterable[Words]) -> None:
+        started, some = monotonic(), list(islice(states, SAMPLED_FROM))
+        for words in self._random.sample(some, min(len(some), SAMPLED_AT_ONCE)):
+            if self._comparison:
+                with self._explaining([words]):
+                    self._refuse(words, self._comparison.examine(words)[0])
+        self._next_sample = started + (monotonic() - started) / SAMPLING_SHARE
+
+    def _refuse(self, words: Words, fault: str | None) -> None:
+        if fault and self._comparison:
+            raise InputError(f"in the state {self._comparison.text(words)}, {fault}.")
+
+
+def _replay(rules: AnyRules, suspects: Iterable[Words]) -> None:
+    if unpack := rules.unpack:
+        rules = evolve(rules, show=lambda _, words: str(unpack(words)))
+    model = Model[PackedState].of(rules)
+    for state in map(type(model.start), suspects):
+        if not (moves := state.moves()):
+            model.final_value(state)
+        for move in moves:
+            child = state.apply(move)
+            model.price(state, move)
+            if model.score:
+                model.outcome(state, move)
+            for rule in filter(None, (model.solved, model.bounds, model.estimate)):
+                rule(child)

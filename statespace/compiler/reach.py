@@ -2,11 +2,13 @@
 
 import dis
 import hashlib
+import os
 import pickle
 from collections.abc import Callable, Iterator
+from enum import Enum
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 # Numba knows these libraries itself, so their insides are neither copied nor hashed.
 LIBRARIES = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator", "random"}
@@ -53,22 +55,37 @@ def members(module: ModuleType, names: list[str]) -> dict[str, Any]:
     return {name: vars(module)[name] for name in names if name in vars(module)}
 
 
-def fingerprint(root: object, swap: Swap, *extras: object) -> str:
-    """A digest that changes whenever anything that some functions reach is edited.
+class Reach(NamedTuple):
+    digest: str
+    functions: list[FunctionType]
+    is_stable: bool  # if not, the digest left something out, and is random instead
+
+
+def reach(root: object, swap: Swap, *extras: object) -> Reach:
+    """What some functions reach, with a digest that changes whenever any of it is edited.
 
     Numba's own cache watches one file only, and would run stale rules without a word.
     """
     digest = hashlib.sha256(repr(extras).encode())
-    seen: dict[Any, int] = {}
+    seen: dict[tuple[object, object], int] = {}
+    unhashed: list[object] = []
+
+    def absorb_constant(thing: object) -> None:
+        try:
+            digest.update(_constant(thing))
+        except Exception:  # pickle raises many kinds
+            unhashed.append(thing)
+            digest.update(os.urandom(16))
 
     def absorb(thing: Any, names: list[str]) -> None:
         thing = swap(thing)
         if isinstance(thing, tuple):
-            digest.update(_constant(type(thing)) + b"%d" % len(thing))
+            absorb_constant(type(thing))
+            digest.update(b"%d" % len(thing))
             for item in thing:
                 absorb(item, names)
         elif not is_ours(thing):
-            digest.update(_constant(thing))
+            absorb_constant(thing)
             if inner := _decorated(thing):
                 absorb(inner, names)
         elif (visit := (thing, isinstance(thing, ModuleType) and tuple(names))) in seen:
@@ -89,7 +106,8 @@ def fingerprint(root: object, swap: Swap, *extras: object) -> str:
                 absorb(used, names_in(thing))
 
     absorb(root, [])
-    return digest.hexdigest()[:20]
+    functions = [thing for thing, _ in seen if isinstance(thing, FunctionType)]
+    return Reach(digest.hexdigest()[:20], functions, not unhashed)
 
 
 def _decorated(thing: Any) -> Any:
@@ -98,12 +116,14 @@ def _decorated(thing: Any) -> Any:
 
 
 def _constant(thing: Any) -> bytes:
-    if isinstance(thing, type):  # a named tuple's fields and defaults, or an enum's values
-        parts = ("__qualname__", "_fields", "_field_defaults", "__members__")
-        return repr([getattr(thing, part, None) for part in parts]).encode()
-    if isinstance(thing, ModuleType) or callable(thing):
-        return f"{getattr(thing, '__module__', '')}.{getattr(thing, '__name__', '')}".encode()
-    try:
-        return pickle.dumps(thing)
-    except Exception:  # Numba cannot freeze it either, and will say so if it is really used
-        return type(thing).__name__.encode()
+    if isinstance(thing, Enum):
+        return _constant(type(thing)) + pickle.dumps((thing.name, thing.value))
+    if isinstance(thing, type) and issubclass(thing, tuple | Enum):
+        members = {name: m.value for name, m in getattr(thing, "__members__", {}).items()}
+        fields = getattr(thing, "_fields", ()), getattr(thing, "_field_defaults", {})
+        return pickle.dumps((thing.__qualname__, fields, members))
+    if isinstance(thing, type) and hasattr(thing, "class_type"):
+        raise TypeError("the methods of a jitclass are out of reach")
+    if isinstance(thing, ModuleType) or (callable(thing) and hasattr(thing, "__name__")):
+        return f"{getattr(thing, '__module__', '')}.{thing.__name__}".encode()
+    return pickle.dumps(thing)

@@ -30,4 +30,8 @@ def native_data(data: Any) -> Any:
     if isinstance(data, list):
         array = np.array(data) if data else np.zeros(0, np.int64)
         return array.astype(np.int64) if array.dtype.kind in "bi" else array
+    if isinstance(data, np.ndarray) and data.dtype == np.uint64 and data.max(initial=0) < 1 << 63:
+        return data.view(np.int64)  # mixed with a signed word, it would give a float
+    if isinstance(data, np.integer):
+        return int(data)
     return np.asarray(memoryview(data)) if isinstance(data, bytes | memoryview) else data

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from statespace.bits import put, shift_right, wrap
+from statespace.core.errors import OutOfRange
 from statespace.core.record import Words
 
 Array = Any  # a NumPy array, whose elements compiled code treats as plain ints
 
+LARGEST = 1 << 52
 GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
 
 unsigned = np.uint64  # as an index, it spares the check for a negative one
@@ -24,6 +26,13 @@ def load(rows: Array, row: int, like: Words) -> Words:
 def store(rows: Array, row: int, words: Words) -> None:
     for at in range(len(words)):
         rows[unsigned(row * len(words) + at)] = words[at]
+
+
+def whole(number: int) -> int:
+    """Points or a cost from the rules, which must be whole and leave room for sums."""
+    if not -LARGEST <= number <= LARGEST or number != int(number):
+        raise OutOfRange("score, payoff or cost, whose sums must be whole and within 2**52")
+    return int(number)
 
 
 def scramble(words: Words) -> int:

@@ -52,6 +52,15 @@ class Clock:
             self._deadline += seconds
             self._trials[:] = [(visit, end + seconds) for visit, end in self._trials]
 
+    @contextmanager
+    def untried(self) -> Iterator[None]:
+        """Let no trial end inside a block, which must not be left half done. Limits still hold."""
+        trials, self._trials = self._trials, []
+        try:
+            yield
+        finally:
+            self._trials = trials
+
     def _count(self, visits: int) -> float:
         """Count visits, and return the time unless it is up."""
         self.visited += visits

@@ -21,7 +21,15 @@ class Stopped(Exception):
 
 
 class NotCompiled(Exception):
-    """Numba rejected a game's packed rules. The message names the function and the line."""
+    """A game's rules cannot run as machine code. The message names the place and the cause."""
+
+
+class OutOfRange(Exception):
+    """A kernel met a number that it cannot hold."""
+
+
+class Outgrown(Exception):
+    """A state does not fit the words of its compiled class. The argument is wider rules."""
 
 
 class Cycle(Exception):

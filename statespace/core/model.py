@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from random import Random
 from typing import Any, Generic
 
@@ -15,7 +16,7 @@ from statespace.core.oracle import Oracle
 from statespace.core.pictures import Picture
 from statespace.core.protocols import Move, S
 from statespace.core.rules import AnyRules, Rules
-from statespace.core.values import Bounds
+from statespace.core.values import INFINITY, LARGEST, Bounds, whole
 
 Spelling = tuple[str, list[str]]  # a sentence that explains a notation, and a route in it
 Engines = Mapping[str, Callable[[Budget], Oracle[Any]]]
@@ -69,6 +70,8 @@ class Model(Generic[S]):
         members = tuple(getattr(type(first), name, None) for name in ABILITIES)
         members = tuple(m if callable(m) or isinstance(m, property) else None for m in members)
         abilities = _abilities(type(first), members)
+        if "score" in abilities and "payoff" not in abilities and hasattr(first, "payoff"):
+            abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
         return cls(first, bool(getattr(first, "reversible", False)), **abilities)
 
     @property
@@ -81,13 +84,25 @@ class Model(Generic[S]):
         """How many states can be reached, if the game can tell without search."""
         return self.reachable(self.start) if self.reachable else None
 
+    def outcome(self, state: S, move: Move) -> tuple[int, bool]:
+        """The points that a move in a game earns, and whether the mover goes again."""
+        points, again = state.score(move)  # type: ignore[attr-defined]
+        return whole(points, "score", state), again
+
     def final_value(self, state: S) -> int:
         """What a finished game is worth to the player who has no move."""
-        return self.payoff(state) if self.payoff else 0
+        payoff = self._like(state).payoff
+        return whole(payoff(state), "payoff", state) if payoff else 0
 
     def limits(self, state: S) -> Bounds:
         """What the rules say of a game's value, without search."""
-        return Bounds(*self.bounds(state)) if self.bounds else Bounds()
+        if not (bounds := self._like(state).bounds):
+            return Bounds()
+        lower, upper = bounds(state)
+        return Bounds(
+            int(lower) if -LARGEST <= lower <= LARGEST else -INFINITY,
+            int(upper) if -LARGEST <= upper <= LARGEST else INFINITY,
+        )
 
     def price(self, state: S, move: Move) -> float:
         """What a move in a puzzle costs."""
@@ -102,6 +117,10 @@ class Model(Generic[S]):
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
         """The function that says which states count as one."""
         return (self.canonical if up_to_symmetry else None) or (lambda same: same)
+
+    def _like(self, state: S) -> "Model[S]":
+        """A game may have a class for each of its phases."""
+        return self if type(state) is type(self.start) else Model.of(state)
 
 
 ABILITIES = {ability.name: ability.metadata for ability in fields(Model) if ability.metadata}

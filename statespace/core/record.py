@@ -1,6 +1,6 @@
 """The fields of `Rules`: all that a game may hand to the compiled engines."""
 
-from collections.abc import Callable, Hashable, MutableSequence
+from collections.abc import Callable, Hashable, Iterable, MutableSequence
 from typing import Any, Generic, TypeVar
 
 from attrs import frozen
@@ -26,6 +26,12 @@ class Record(Generic[D, W]):
     index: Callable[[D, W], int] | None = None
     """A number below `index_count` that no other reachable state has. It speeds up counting."""
     index_count: int = 0
+    state_at: Callable[[D, int], W] | None = None
+    """The inverse of `index`. With it, a layer of states is just a bitmap."""
+    canonical: Callable[[D, W], Hashable] | None = None
+    """Equal exactly for symmetric states. It compiles if it gives a word or a tuple of words."""
+    odds: Callable[[D, W, MutableSequence[float]], int] | None = None
+    """Write the probability of each move and return their number, or 0 if a player chooses."""
 
     # Puzzles
     solved: Callable[[D, W], bool] | None = None
@@ -55,16 +61,25 @@ class Record(Generic[D, W]):
     name: Callable[[D, int], str] | None = None
     """What people call a move; by default, its number."""
     picture: Callable[[D, W], Picture] | None = None
-    canonical: Callable[[D, W], Hashable] | None = None
+    goals: Callable[[D], Iterable[W]] | None = None
     evaluate: Callable[[D, W], float] | None = None
 
     # For rules that go with a State of their own: from it to words, and back.
     pack: Callable[[Any], W] | None = None
     unpack: Callable[[W], Any] | None = None
 
+    # For rules that were compiled from an ordinary class. These are not for users.
+    children: Callable[[D, W, Buffer, Buffer, int], int] | None = None
+    layout: object = None
+    """How the class's fields lie in the words, as JSON."""
+    recover: Callable[[Iterable[W]], None] | None = None
+    """Raises whatever explains that the machine code gave up on one of these states."""
+
     def __attrs_post_init__(self) -> None:
         if self.index and self.index_count < 1:
             raise InputError("rules that have an index need index_count too.")
+        if self.state_at and not self.index:
+            raise InputError("rules that have state_at need index too.")
 
     def fits_bitmap(self, room: int) -> bool:
         """Whether states have an index, and a bit for each takes at most a third of the room."""

@@ -2,7 +2,7 @@
 
 from typing import Any, Generic, NamedTuple, TypedDict
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from statespace.core.errors import Stopped
 from statespace.core.protocols import S
@@ -33,7 +33,7 @@ class Result:
     stopped: Stopped | None = None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Solution(Result):
     """The outcome of a two-player game, for the player to move. What is unknown is None.
 
@@ -61,6 +61,11 @@ class Solution(Result):
     def value(self) -> int | None:
         """The mover's future points minus the opponent's, under best play."""
         return self.lower if self.exact else None
+
+    def __repr__(self) -> str:
+        known = {"value": self.value} | asdict(self, recurse=False)
+        shown = (f"{name}={thing!r}" for name, thing in known.items() if thing is not None)
+        return f"Solution({', '.join(shown)})"
 
 
 @frozen(kw_only=True)

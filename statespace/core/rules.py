@@ -114,6 +114,15 @@ def state_of(rules: AnyRules) -> Any:
             members[name] = of_state(rule)
     if rules.estimate:
         members["estimate"] = of_state(rules.estimate, NO_LIMIT)
+    if goals := rules.goals:
+        members["goals"] = lambda self: [type(self)(words) for words in goals(data)]
+    if odds := rules.odds:
+
+        def odds_of(self: PackedState) -> list[float] | None:
+            chances = [0.0] * rules.max_moves
+            return chances[: odds(data, self.words, chances)] or None
+
+        members["odds"] = odds_of
     for name in "score", "cost":
         if rule := getattr(rules, name):
             members[name] = of_move(rule)

@@ -1,16 +1,33 @@
 """The arithmetic of a game's values, which are always for the player to move."""
 
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, SupportsInt, TypeVar
+
+from statespace.core.errors import InputError
 
 INFINITY = 1 << 62
+LARGEST = 1 << 61  # of points, payoffs and values
 
 Number = TypeVar("Number", int, float, Fraction)
 
 
+def whole(number: int, rule: str, state: object) -> int:
+    """A number that a rule gave for a state, which must be one that a value can be made of."""
+    if type(number) is int and -LARGEST <= number <= LARGEST:
+        return number
+    if not (isinstance(number, SupportsInt) and abs(number) <= LARGEST and number == int(number)):
+        place = " / ".join(str(state).splitlines())
+        cause = f"{rule} gives {number!r} in the state {place}"
+        raise InputError(f"{cause}, but it must be a whole number from -2**61 to 2**61.")
+    return int(number)
+
+
 def worth(points: Number, again: bool, rest: Number) -> Number:
     """What a move with this score is worth, if the state that it leads to is worth `rest`."""
-    return points + rest if again else points - rest
+    value = points + rest if again else points - rest
+    if points and abs(value) > LARGEST:
+        raise InputError("the points of a line of play add up to more than the limit of 2**61.")
+    return value
 
 
 def window_after(alpha: Number, beta: Number, points: Number, again: bool) -> tuple[Number, Number]:

@@ -30,6 +30,7 @@ class BruteForce(Oracle[G]):
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._budget = budget
         self._payoff = model.final_value
+        self._score = model.outcome
         self._found: dict[G, Outcome] = {}
 
     def probe(self, state: G, target: int) -> Bounds:
@@ -55,7 +56,7 @@ class BruteForce(Oracle[G]):
         self._budget.tick()
         best = None
         for move in state.moves():
-            points, again = state.score(move)
+            points, again = self._score(state, move)
             child = state.apply(move)
             rest = self._search(child)
             value = worth(points, again, rest.value)

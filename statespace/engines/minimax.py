@@ -1,5 +1,7 @@
 """Minimax with alpha-beta pruning and a transposition table."""
 
+from collections.abc import Hashable
+
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
 from statespace.core.model import Model
@@ -17,9 +19,11 @@ class Minimax(Oracle[G]):
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._budget = budget
         self._payoff = model.final_value
-        self._limits = model.limits
-        self._table: dict[G, Bounds] = {}
-        self._path: set[G] = set()
+        self._score, self._limits = model.outcome, model.limits
+        # A game with an engine of its own has better uses for its symmetry.
+        self._key = model.identity(up_to_symmetry=not model.oracle)
+        self._table: dict[Hashable, Bounds] = {}
+        self._path: set[Hashable] = set()
 
     def probe(self, state: G, target: int) -> Bounds:
         self._path.clear()
@@ -27,31 +31,32 @@ class Minimax(Oracle[G]):
         return self.known(state)
 
     def known(self, state: G) -> Bounds:
-        return self._table.get(state) or self._limits(state)
+        return self._table.get(self._key(state)) or self._limits(state)
 
     def _search(self, state: G, alpha: int, beta: int) -> Call[int]:
         """The value if it is between `alpha` and `beta`; else a bound at or beyond one of them."""
         self._budget.tick()
-        lower, upper = self.known(state)
+        key = self._key(state)
+        lower, upper = self._table.get(key) or self._limits(state)
         if lower >= beta or lower == upper:
             return lower
         if upper <= alpha:
             return upper
-        if state in self._path:
+        if key in self._path:
             raise Cycle
-        self._path.add(state)
+        self._path.add(key)
 
         best = -INFINITY
         for move in state.moves():
-            points, again = state.score(move)
+            points, again = self._score(state, move)
             window = window_after(max(alpha, best), beta, points, again)
             rest = yield self._search(state.apply(move), *window)
             best = max(best, worth(points, again, rest))
             if best >= beta:
                 break  # the opponent has something better earlier on, so this is never reached
 
-        self._path.remove(state)
+        self._path.remove(key)
         if best == -INFINITY:
             lower = upper = best = self._payoff(state)
-        self._table[state] = Bounds(best if best > alpha else lower, best if best < beta else upper)
+        self._table[key] = Bounds(best if best > alpha else lower, best if best < beta else upper)
         return best

@@ -62,9 +62,10 @@ def enumerate_states(
         with closing(found):
             for depth, layer in enumerate(found.layers()):
                 if depth == len(sizes):
-                    for state in layer if visit else ():
-                        budget.tick(0)
-                        visit(depth, state)  # type: ignore[misc]
+                    with budget.untried():
+                        for state in layer if visit else ():
+                            budget.tick(0)
+                            visit(depth, state)  # type: ignore[misc]
                     sizes.append(len(layer))
                     total += len(layer)
                     budget.report(f"Depth {depth}, {total:,} states", expected and total / expected)

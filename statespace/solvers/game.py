@@ -43,6 +43,7 @@ class GameSolver(Generic[G]):
         self._question, self._stages = VALUES, list(VALUES.stages(self._task, engine))
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
         self._proved: dict[G, Bounds] = {}  # for the states asked about; a table may forget
+        self._advised: dict[G, Move] = {}  # in states that are won
         self._guess: Guess | None = None
 
     def value(self, state: G) -> int:
@@ -53,7 +54,7 @@ class GameSolver(Generic[G]):
     def move_value(self, state: G, move: Move) -> int:
         """What a move is worth to the player who makes it."""
         state = state_in(state)
-        return worth(*state.score(move), self.value(state.apply(move)))
+        return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
 
     def best(self, state: G) -> Any:
         """The first best move in the state's own order, or None when the game is over."""
@@ -107,6 +108,10 @@ class GameSolver(Generic[G]):
                 target = (lower + upper + 1) // 2
             else:
                 target = lower + stride if lower >= target else upper + 1 - stride
+        if lower > upper:
+            raise InputError(
+                "the rules contradict themselves, in bounds or by chance; run `check`."
+            )
         return lower
 
     def _hedge(self, state: G, seconds: float) -> None:
@@ -133,18 +138,37 @@ class GameSolver(Generic[G]):
         if chosen := self._ask(lambda oracle: oracle.choices(state)):
             return chosen
         for move in state.moves():
-            score = state.score(move)
+            score = self._model.outcome(state, move)
             rest = self._probe(state.apply(move), target_after(value, *score))
             if rest.before(*score).lower >= value:
+                if value > 0 and self._question is VALUES and self._may_return(state, move):
+                    self._mind_distances()
                 return [move] if self._question is question else self._choices(state)
         return []
+
+    def _may_return(self, start: G, move: Move) -> bool:
+        """Whether, with the moves advised so far and this one, the loser can come back here.
+
+        A move can keep a win and yet never get nearer to it. No move on a cycle may score.
+        """
+        self._advised[start] = move
+        waiting, passed = [(start, True)], set()
+        for state, is_winner in waiting:
+            if is_winner and state not in self._advised:
+                continue
+            for onward in [self._advised[state]] if is_winner else state.moves():
+                points, again = state.score(onward)
+                if not points and (child := state.apply(onward)) not in passed:
+                    passed.add(child)
+                    waiting.append((child, is_winner == bool(again)))
+        return start in passed
 
     def _play_out(self, start: G, steps: list[Step]) -> bool:
         """Fill `steps` with best moves, played through the rules. Say whether play is endless."""
         state, player, passed, question = start, 0, set(), self._question
         while state not in passed and (chosen := self._choices(state)):
             passed.add(state)
-            points, again = state.score(*chosen)
+            points, again = self._model.outcome(state, *chosen)
             steps.append(Step(player, chosen[0], points))
             rest = worth(0, again, self._value(state) - points)
             state, player = state.apply(*chosen), player if again else 1 - player

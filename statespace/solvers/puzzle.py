@@ -5,6 +5,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, Generic
 
+from attrs import evolve
+
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
@@ -39,7 +41,8 @@ class PuzzleSolver(Generic[P]):
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
-        ROUTES.check(Task(model, self._budget), self._engine)
+        self._task = Task(model, self._budget)
+        ROUTES.check(self._task, self._engine)
         self._runner = Runner[Engine](engine)
         self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
         self._lower: float = 0  # what the current search has proved
@@ -81,7 +84,7 @@ class PuzzleSolver(Generic[P]):
         if whole and type(whole[at]) is type(model.start):  # tuples of two classes can be equal
             self._runner.name = "memory"
         else:
-            task = Task(model, self._budget)
+            task = evolve(self._task, model=model)
             stages = ROUTES.stages(task, self._engine)
             if (found := self._runner.run(task, stages, partial(self._search, task))) is None:
                 return partial(Route, solvable=False, reason="no reachable state is a goal")

@@ -7,7 +7,7 @@ from statespace.core.oracle import Oracle
 from statespace.engines.brute_force import BruteForce
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task
+from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
 
 Engine = Oracle[Any]
 
@@ -37,7 +37,7 @@ def _rows(task: Task) -> Iterator[Row[Engine]]:
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if (task.model.size or 0) < HOPELESS_STATES:
-        yield Stage(MINIMAX, PLAIN_VISITS)
+        yield trial(MINIMAX, task)
     yield Stage(NATIVE_MINIMAX)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from attrs import define
 
 from statespace.engines.layers import layers
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task
+from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
 
 HASHED_VISITS = 4_000_000  # past this, sorted layers on all cores beat a hash table on one
 
@@ -105,7 +105,7 @@ def _expected(task: Task) -> int:
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if _expected(task) <= PLAIN_VISITS and not task.up_to_symmetry:
-        yield Stage(BREADTH_FIRST, PLAIN_VISITS)
+        yield trial(BREADTH_FIRST, task)
     yield from _native_order(task)
 
 

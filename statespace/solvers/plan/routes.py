@@ -21,6 +21,7 @@ from statespace.solvers.plan.rows import (
     Stage,
     Task,
     load_numba,
+    trial,
 )
 
 Search = RouteSearch[Any]
@@ -115,7 +116,7 @@ def _in_python(task: Task) -> Row[Engine]:
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if not task.model.cost:
         row = _in_python(task)
-        yield Stage(row, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
+        yield trial(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
         yield from _native_order(task)
 
 

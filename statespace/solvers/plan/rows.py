@@ -1,22 +1,24 @@
 """What a plan is made of: a row for each engine, and the stages in which rows get their turn."""
 
 from collections.abc import Callable, Hashable, Iterable
-from importlib import import_module
 from math import inf
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.rules import AnyRules
+from statespace.solvers.plan.translation import Translation
+from statespace.solvers.plan.translation import load_numba as load_numba
 
 E = TypeVar("E", covariant=True)  # an engine
 
-# About as many states as plain Python visits in the time that importing Numba takes.
-PLAIN_VISITS = 20_000
+# Plain Python gets about as long as it takes to load compiled code. Most packed rules make this
+# many visits well within that time, and a count, unlike a clock, switches alike on every run.
+PLAIN_SECONDS, PLAIN_VISITS = 0.6, 20_000
 
 
 @frozen(eq=False)
@@ -29,6 +31,7 @@ class Task:
     up_to_symmetry: bool = False
     workdir: str | PathLike[str] | None = None
     cluster: str | None = None
+    translation: Translation = Factory(Translation)  # shared by the tasks of one solver
 
     def __attrs_post_init__(self) -> None:
         if self.max_depth is not None and self.max_depth < 0:
@@ -36,14 +39,7 @@ class Task:
 
     def rules(self) -> AnyRules:
         """The game as compiled engines take it."""
-        assert self.model.packed
-        return self.model.packed(self.model.start)
-
-
-def load_numba(budget: Budget) -> None:
-    """Off the clock, or a short time limit would forbid all compiled engines."""
-    with budget.excused():
-        import_module("statespace.native")
+        return self.translation.rules_for(self.model, self.budget)
 
 
 Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task
@@ -63,8 +59,6 @@ class Row(Generic[E]):
         return self.name.startswith("native")
 
     def refusal(self, task: Task) -> str | None:
-        if self.is_native and not task.model.packed:
-            return "needs packed rules, and this game has none"
         return next(filter(None, (refuses(task) for refuses in self.refusals)), None)
 
 
@@ -76,6 +70,14 @@ class Stage(NamedTuple, Generic[E]):
     account: Hashable = None  # stages of one name and account share an allowance and an engine
     least_visits: float = 0  # in each question, so that an easy one never waits for the next stage
     has_frugal_heir: bool = False  # whether the next stage can go on if memory runs out
+    seconds: float = inf
+
+
+def trial(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
+    """A plain engine's turn, before anything is compiled."""
+    if task.model.packed:
+        return Stage(row, visits, seconds=3 * PLAIN_SECONDS)
+    return Stage(row, seconds=PLAIN_SECONDS)
 
 
 class Question(NamedTuple, Generic[E]):
@@ -93,19 +95,22 @@ class Question(NamedTuple, Generic[E]):
             raise InputError(
                 f"no engine {engine!r} for this search; choose from {', '.join(known)}."
             )
+        task.translation.is_required = engine.startswith("native")
         chosen = [row for name, row in rows.items() if f"{name}-".startswith(f"{engine}-")]
-        if chosen and all(refusals := [row.refusal(task) for row in chosen]):
-            raise InputError(f"the {engine} engine {refusals[0]}.")
+        with task.translation.attempt(task.model):
+            if chosen and all(row.refusal(task) for row in chosen):
+                raise InputError(f"the {engine} engine {chosen[0].refusal(task)}.")
 
     def stages(self, task: Task, engine: str) -> Iterable[Stage[E]]:
         """The stages for a task, in order. Each is worked out only when its turn comes."""
-        if engine not in ("auto", "native"):
-            wanted: Iterable[Stage[E]] = [Stage({r.name: r for r in self.rows(task)}[engine])]
-        elif task.model.packed:
-            wanted = self.order(task) if engine == "auto" else self.native_order(task)
-        else:
-            wanted = []
-        for stage in wanted:
-            if not stage.row.refusal(task):
-                yield from stage.row.steps(task) if stage.row.steps else [stage]
+        with task.translation.attempt(task.model):
+            if engine in ("auto", "native"):
+                wanted = self.order(task) if engine == "auto" else self.native_order(task)
+            else:
+                wanted = [Stage({row.name: row for row in self.rows(task)}[engine])]
+            for stage in wanted:
+                if stage.row.is_native and task.translation.failure:
+                    break
+                if not stage.row.refusal(task):
+                    yield from stage.row.steps(task) if stage.row.steps else [stage]
         yield Stage(self.last_resort(task))

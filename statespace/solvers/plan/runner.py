@@ -1,12 +1,14 @@
 """Give each stage of a plan its allowance, and hand over when that is spent or it cannot go on."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
+from time import monotonic
 from typing import Generic, TypeVar
 
-from statespace.core.errors import NotCompiled, Stopped
-from statespace.core.notes import note
+from statespace.core.errors import Outgrown, Stopped
+from statespace.core.repeatability import check_repeatable
 from statespace.solvers.plan.rows import Stage, Task, load_numba
 
 E = TypeVar("E")
@@ -20,30 +22,39 @@ class Runner(Generic[E]):
         self.name = name
         self.engine: E | None = None
         self._built_for: Hashable = None
-        self._spent: Counter[Hashable] = Counter()
-        self._compiles = True
+        self._visits, self._seconds = Counter[Hashable](), defaultdict[Hashable, float](float)
 
     def run(self, task: Task, stages: Iterable[Stage[E]], ask: Callable[[E], T]) -> T:
         """The answer of the first engine that finds one within its allowance."""
-        budget = task.budget
+        check_repeatable(task.model)
         for stage in stages:
-            account, before = (stage.row.name, stage.account), budget.visited
-            allowance = max(stage.visits - self._spent[account], stage.least_visits)
-            if allowance <= 0 or (stage.row.is_native and not self._compiles):
+            if stage.row.is_native and task.translation.failure:
                 continue
-            try:
-                with budget.trial(visits=allowance):
-                    return ask(self._engine_for(stage, task))
-            except NotCompiled as problem:
-                note(f"The packed rules do not compile, in {problem}. Carrying on in Python.")
-                self._compiles = False
-            except Stopped as stop:
-                if not (stop.reason == "memory" and stage.has_frugal_heir):
-                    raise
-            finally:
-                if stage.visits < inf:
-                    self._spent[account] += budget.visited - before
+            with self._turn(stage, task) as has_allowance, task.translation.attempt(task.model):
+                while has_allowance:
+                    try:
+                        return ask(self._engine_for(stage, task))
+                    except Outgrown as outgrown:
+                        [task.translation.lowered], self.engine = outgrown.args, None
         raise AssertionError("the last stage of a plan has no allowance to run out of")
+
+    @contextmanager
+    def _turn(self, stage: Stage[E], task: Task) -> Iterator[bool]:
+        """Leave the block once the stage's allowance is spent. Yields whether it has any left."""
+        budget, account = task.budget, (stage.row.name, stage.account)
+        visits = max(stage.visits - self._visits.get(account, 0), stage.least_visits)
+        seconds = stage.seconds - self._seconds.get(account, 0)
+        visited, started = budget.visited, monotonic()
+        try:
+            with budget.trial(visits=visits, seconds=seconds):
+                yield visits > 0 and seconds > 0
+        except Stopped as stop:
+            if not (stop.reason == "memory" and stage.has_frugal_heir):
+                raise
+        finally:
+            if min(stage.visits, stage.seconds) < inf:
+                self._visits[account] += budget.visited - visited
+                self._seconds[account] += monotonic() - started
 
     def _engine_for(self, stage: Stage[E], task: Task) -> E:
         self.name = stage.row.name

@@ -1,0 +1,160 @@
+"""Hold compiled rules against the Python that they came from.
+
+Compiled words wrap around and indices go unchecked, so the two can differ, and no answer would
+show it. One function, `observe`, asks every rule about a state; it is run both ways.
+"""
+
+from collections.abc import Collection, Hashable, Iterator
+from random import Random
+from types import FunctionType, SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+from attrs import evolve
+from more_itertools import batched
+
+from statespace.compiler import hooks
+from statespace.compiler.kernels import compiled
+from statespace.compiler.records import native_data
+from statespace.compiler.words import Array
+from statespace.core.budget import Budget
+from statespace.core.record import Words
+from statespace.core.rules import AnyRules, plain_data
+
+MOST_REMEMBERED = 100_000  # indices, or keys
+LONGEST_WALK = 250
+ASKED = "solved payoff estimate bounds fleeting key canonical index state_at"
+
+
+class Room(NamedTuple):
+    """Where `observe` writes what it learns of each move."""
+
+    moves: Array
+    children: Array
+    terms: Array  # points, again, cost and rank
+    odds: Array
+
+
+Facts = dict[str, Any]  # what each rule says of a state
+
+
+def observe(data: object, state: Words, room: Room) -> tuple[int, int, tuple[object, ...]]:
+    """The number of moves and of odds, and the answers of the rules in `ASKED`."""
+    count = hooks.children(data, state, room.moves, room.children, 0)
+    for at in range(count):
+        points, again = hooks.score(data, state, room.moves[at])
+        room.terms[4 * at], room.terms[4 * at + 1] = points, 1 if again else 0
+        room.terms[4 * at + 2] = hooks.cost(data, state, room.moves[at])
+        room.terms[4 * at + 3] = hooks.rank(data, state, room.moves[at])
+    number = hooks.index(data, state)
+    answers = (
+        bool(hooks.solved(data, state)),
+        0 if count else hooks.payoff(data, state),
+        hooks.estimate(data, state, hooks.UNBOUNDED),
+        hooks.bounds(data, state),
+        bool(hooks.fleeting(data, state)),
+        hooks.key(data, state),
+        hooks.canonical(data, state),
+        number,
+        hooks.state_at(data, number),
+    )
+    return count, hooks.odds(data, state, room.odds) if count else 0, answers
+
+
+class Comparison:
+    """Compares those of the rules that some kernels use. The others need not even compile."""
+
+    def __init__(self, rules: AnyRules, used: Collection[str], budget: Budget) -> None:
+        if "shortcuts" in used and rules.shortcuts:
+            rules = evolve(rules, moves=rules.shortcuts)
+        unused = hooks.NAMES - {*used, "moves", "apply", "children"}
+        if "index" not in used:
+            unused |= {"state_at"}
+        self.rules = rules = evolve(rules, **dict.fromkeys(unused))
+        self._data, self._plain_data = native_data(rules.data), plain_data(rules.data)
+        most, width = max(1, rules.max_moves), len(rules.start)
+        sizes = most, most * width, 4 * most, most
+        self._room = Room(*map(np.zeros, sizes, (np.int64, np.int64, float, float)))
+        self._compiled = compiled(observe, (self._data, rules.start, self._room), budget, rules)
+        self._interpreted = FunctionType(observe.__code__, {"hooks": _bound_hooks(rules)})
+        self._owners: dict[Hashable, Hashable] = {}
+
+    def walk(self, random: Random) -> Iterator[tuple[Words, str | None]]:
+        """Go ever further from the start, and begin again. Yield each state with its fault."""
+        while True:
+            words = self.rules.start
+            for _ in range(LONGEST_WALK):
+                fault, onward = self.examine(words)
+                yield words, fault
+                if not onward:
+                    break
+                words = random.choice(onward)
+
+    def examine(self, words: Words) -> tuple[str | None, list[Words]]:
+        """What is wrong at a state, if anything, and the states that a search could go on to."""
+        room = Room(*([0] * len(array) for array in self._room))
+        wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
+        got = self.run(words)
+        for rule, answer in wanted.items():
+            if not _is_same(answer, got[rule]):
+                if rule == "apply":
+                    pairs = zip(answer, got[rule], strict=True)
+                    answer, got[rule] = next(pair for pair in pairs if pair[0] != pair[1])
+                advice = "a word has 64 bits, so a wrap may be missing"
+                return f"{rule} gives {got[rule]} compiled, but {answer} in Python; {advice}", []
+        return self._index_fault(words, wanted), [] if wanted["solved"] else wanted["apply"]
+
+    def run(self, words: Words) -> Facts:
+        observed = self._compiled(self._data, words, self._room)
+        return self._facts(observed, Room(*(array.tolist() for array in self._room)))
+
+    def _facts(self, observed: tuple[int, int, tuple[object, ...]], room: Room) -> Facts:
+        (count, chances, answers), width = observed, len(self.rules.start)
+        terms = list(batched(map(float, room.terms[: 4 * count]), 4))
+        return {
+            "moves": room.moves[:count],
+            "apply": list(batched(room.children[: count * width], width)),
+            "score": [row[:2] for row in terms],
+            "cost": [row[2] for row in terms],
+            "rank": [row[3] for row in terms],
+            "odds": list(map(float, room.odds[:chances])),
+            **dict(zip(ASKED.split(), answers, strict=True)),
+        }
+
+    def _index_fault(self, words: Words, facts: Facts) -> str | None:
+        rules = self.rules
+        if not rules.index:
+            return None
+        if rules.state_at and facts["state_at"] != words:
+            return f"state_at gives {facts['state_at']} for its index, {facts['index']}"
+        for state in words, *facts["apply"]:
+            if not 0 <= (index := rules.index(self._plain_data, state)) < rules.index_count:
+                return f"the index of {self.text(state)} is outside 0 to {rules.index_count - 1}"
+            if (owner := self._owner(index, state)) != state:
+                return f"the index {index} is given to {self.text(owner)} and to {self.text(state)}"
+        return None
+
+    def _owner(self, name: Hashable, claimant: Hashable) -> Any:
+        if len(self._owners) > MOST_REMEMBERED:
+            self._owners.clear()
+        return self._owners.setdefault(name, claimant)
+
+    def text(self, words: Words) -> str:
+        rules = self.rules
+        state = rules.unpack(words) if rules.unpack else evolve(rules, start=words).state()
+        return " / ".join(str(state).splitlines())
+
+
+def _is_same(one: object, other: object) -> bool:
+    """Compiled code turns a pair of an int and a float into floats, and a list into a tuple."""
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return one == other or (len(one) == len(other) and all(map(_is_same, one, other)))
+    return one == other or (isinstance(other, float) and np.isclose(float(one), other, 1e-12, 0))  # type: ignore[arg-type, return-value]
+
+
+def _bound_hooks(rules: AnyRules) -> SimpleNamespace:
+    """The hooks as Python runs them: the game's own, and defaults that call the game's own."""
+    scope = dict(vars(hooks))
+    for name in hooks.NAMES:
+        scope[name] = getattr(rules, name) or FunctionType(scope[name].__code__, scope)
+    return SimpleNamespace(**scope)

@@ -1,0 +1,72 @@
+"""Where compiled engines get their rules, and what happens if there are none to be had."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from attrs import evolve
+
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError, NotCompiled, Outgrown
+from statespace.core.model import Model
+from statespace.core.notes import note
+from statespace.core.rules import AnyRules
+
+
+class NoCompiler(NotCompiled):
+    """Numba has no build for some platforms, where statespace installs without it."""
+
+
+def load_numba(budget: Budget) -> None:
+    """Off the clock, or a short time limit would forbid all compiled engines."""
+    if not find_spec("numba"):
+        raise NoCompiler("the compiled engines need Numba, which is not installed")
+    with budget.excused():
+        import_module("statespace.native")
+
+
+class Translation:
+    """A game's packed rules, or else its class, compiled when first wanted."""
+
+    def __init__(self) -> None:
+        self.lowered: AnyRules | None = None
+        self.failure: NotCompiled | None = None
+        self.is_required = False  # whether a compiled engine was asked for by name
+        self._kind: type | None = None
+
+    def rules_for(self, model: Model[Any], budget: Budget) -> AnyRules:
+        if model.packed:
+            return model.packed(model.start)
+        if self.failure:
+            raise self.failure
+        if self.lowered is None or self._kind is not type(model.start):
+            if not find_spec("statespace.compiler.lowering"):
+                raise NotCompiled("general, since it has no packed rules")
+            load_numba(budget)
+            from statespace.compiler.lowering import lower
+
+            with budget.excused():
+                self.lowered, self._kind = lower(model, budget), type(model.start)
+        while True:
+            assert self.lowered and self.lowered.pack
+            try:
+                return evolve(self.lowered, start=self.lowered.pack(model.start))
+            except Outgrown as outgrown:
+                [self.lowered] = outgrown.args
+
+    @contextmanager
+    def attempt(self, model: Model[Any]) -> Iterator[None]:
+        """Leave the block, with a note, if the rules do not compile."""
+        try:
+            yield
+        except NotCompiled as problem:
+            whose = "packed rules do" if model.packed else "class does"
+            cause = f"the {whose} not compile, in {problem}"
+            cause = str(problem) if isinstance(problem, NoCompiler) else cause
+            if self.is_required and (not model.packed or isinstance(problem, NoCompiler)):
+                raise InputError(f"{cause}.") from None
+            if not self.failure:
+                note(f"{cause[0].upper()}{cause[1:]}. Carrying on in Python.")
+            self.failure = problem
