@@ -15,6 +15,7 @@ from statespace.core.record import Buffer
 from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step
 from statespace.core.rules import Rules
 from statespace.core.source import Source
+from statespace.core.trace import Visit
 from statespace.core.version import __version__ as __version__
 from statespace.export.graph import StateGraph, state_graph, to_svg
 from statespace.solvers.enumeration import enumerate_states
@@ -44,6 +45,7 @@ __all__ = [
     "Step",
     "Stopped",
     "Tiles",
+    "Visit",
     "bits",
     "check",
     "enumerate_states",

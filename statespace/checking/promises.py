@@ -63,10 +63,11 @@ def _values(survey: Survey) -> Values:
         oracle = Retrograde(survey.model, survey.budget)
         return {number: oracle.probe(state, 0).lower for number, state in enumerate(states)}
     values: Values = {}
+    outcome = survey.model.outcome
     for number in sorted(survey.links, reverse=True):  # most moves lead to later states
         if all(child in values for _, child in survey.links[number]):
             links = survey.links[number]
-            each = [worth(*states[number].score(move), values[child]) for move, child in links]
+            each = [worth(*outcome(states[number], move), values[child]) for move, child in links]
             values[number] = max(each) if each else payoff(states[number])
     return dict(sorted(values.items()))
 

@@ -70,7 +70,8 @@ class Comparison:
         unused = hooks.NAMES - {*used, "moves", "apply", "children"}
         if "index" not in used:
             unused |= {"state_at"}
-        self.rules = rules = evolve(rules, **dict.fromkeys(unused))
+        left_out: dict[str, Any] = dict.fromkeys(unused)
+        self.rules = rules = evolve(rules, **left_out)
         self._data, self._plain_data = native_data(rules.data), plain_data(rules.data)
         most, width = max(1, rules.max_moves), len(rules.start)
         sizes = most, most * width, 4 * most, most

@@ -6,6 +6,7 @@ from attrs import asdict, field, frozen
 
 from statespace.core.errors import Stopped
 from statespace.core.protocols import S
+from statespace.core.trace import Visit
 
 
 class Step(NamedTuple):
@@ -51,6 +52,7 @@ class Solution(Result):
     distance: int | None = None
     estimate: float | None = None
     depth: int | None = None
+    trace: tuple[Visit[Any], ...] | None = None
 
     @property
     def exact(self) -> bool:
@@ -64,7 +66,11 @@ class Solution(Result):
 
     def __repr__(self) -> str:
         known = {"value": self.value} | asdict(self, recurse=False)
-        shown = (f"{name}={thing!r}" for name, thing in known.items() if thing is not None)
+        shown = (
+            f"{name}={thing!r}"
+            for name, thing in known.items()
+            if thing is not None and name != "trace"
+        )
         return f"Solution({', '.join(shown)})"
 
 
@@ -79,6 +85,7 @@ class Route(Result, Generic[S]):
     states: tuple[S, ...] | None = field(default=None, repr=False)
     optimal: bool = False
     reason: str | None = None
+    trace: tuple[Visit[S], ...] | None = field(default=None, repr=False)
 
     @property
     def length(self) -> int | None:

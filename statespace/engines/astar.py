@@ -1,5 +1,6 @@
 """A*: always extend the route whose cost so far, plus its estimate, is least."""
 
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -7,10 +8,11 @@ from math import inf
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
-from statespace.engines.routes import RouteSearch, trace
+from statespace.core.trace import UNWATCHED, Trace
+from statespace.engines.routes import RouteSearch, next_in, trace
 
 
-def astar(model: Model[P], budget: Budget) -> RouteSearch[P]:
+def astar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
@@ -20,11 +22,13 @@ def astar(model: Model[P], budget: Budget) -> RouteSearch[P]:
     parents: dict[P, P | None] = {start: None}
     # Of equal totals the farthest goes first, since it is the nearest to a goal.
     frontier: list[tuple[float, float, int, P]] = [(estimate(start), 0, 0, start)]
+    waiting = partial(next_in, frontier)
     while frontier:
         total, negated, _, state = heappop(frontier)
         if -negated > spent[state]:
             continue  # a cheaper way here was found since
         yield total
+        steps.expanded(state, -negated, total + negated, len(frontier), waiting)
         if state.solved():
             return trace(parents, state)
         budget.tick()

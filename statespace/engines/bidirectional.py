@@ -1,6 +1,7 @@
 """Bidirectional search: from the start and from the goals, until the two meet."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -9,7 +10,8 @@ from typing import Generic
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
-from statespace.engines.routes import RouteSearch, trace
+from statespace.core.trace import UNWATCHED, Trace
+from statespace.engines.routes import RouteSearch, next_in, trace
 
 
 class _Side(Generic[P]):
@@ -28,10 +30,11 @@ class _Side(Generic[P]):
         """All states nearer than this have been expanded."""
         return self.frontier[0][0] if self.frontier else inf
 
-    def advance(self) -> Iterator[P]:
+    def advance(self, steps: Trace) -> Iterator[P]:
         """Expand the nearest state, and yield those to which it gives a cheaper way."""
         so_far, _, state = heappop(self.frontier)
         if so_far == self.spent[state]:
+            steps.expanded(state, so_far, 0, len(self.frontier), partial(next_in, self.frontier))
             for other, cost in self._steps(state):
                 if so_far + cost < self.spent.get(other, inf):
                     self.spent[other], self.parents[other] = so_far + cost, state
@@ -39,7 +42,7 @@ class _Side(Generic[P]):
                     yield other
 
 
-def bidirectional(model: Model[P], budget: Budget) -> RouteSearch[P]:
+def bidirectional(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. It needs `goals()`, and `predecessors()` or reversible moves."""
     assert model.goals
     start, cost = model.start, model.price
@@ -58,7 +61,7 @@ def bidirectional(model: Model[P], budget: Budget) -> RouteSearch[P]:
     while (lower := ahead.radius + behind.radius) < best:
         yield lower
         budget.tick()
-        for state in min(ahead, behind, key=lambda side: len(side.frontier)).advance():
+        for state in min(ahead, behind, key=lambda side: len(side.frontier)).advance(steps):
             if (total := ahead.spent.get(state, inf) + behind.spent.get(state, inf)) < best:
                 best, meeting = total, state
     if meeting is None:

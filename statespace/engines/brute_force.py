@@ -1,5 +1,6 @@
 """Brute force: try every move order, with no memory and no pruning."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from statespace.core.budget import Budget
@@ -7,6 +8,7 @@ from statespace.core.errors import Stopped
 from statespace.core.model import Model
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move
+from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import Bounds, worth
 
 
@@ -27,18 +29,20 @@ class BruteForce(Oracle[G]):
 
     name = "brute-force"
 
-    def __init__(self, model: Model[G], budget: Budget) -> None:
+    def __init__(self, model: Model[G], budget: Budget, steps: Trace = UNWATCHED) -> None:
         self._budget = budget
         self._payoff = model.final_value
         self._score = model.outcome
+        self._recurse: Callable[..., Outcome] = steps.watch(self._search)
+        self._root: G | None = None
         self._found: dict[G, Outcome] = {}
 
     def probe(self, state: G, target: int) -> Bounds:
         if state not in self._found:
             try:
-                self._found[state] = self._search(state, first=True)
+                self._found[state] = self._begin(state)
             except RecursionError:
-                message = "the game is too long for brute force, or it repeats; use minimax"
+                message = f"the game is too long for {self.name}, or it repeats; use minimax"
                 raise Stopped("size", message) from None
         return self.known(state)
 
@@ -52,16 +56,20 @@ class BruteForce(Oracle[G]):
             self._found[state.apply(move)] = rest
         return [move] if rest else []
 
-    def _search(self, state: G, first: bool = False) -> Outcome:
+    def _begin(self, state: G) -> Outcome:
+        self._root = state
+        return self._recurse(state)
+
+    def _search(self, state: G) -> Outcome:
         self._budget.tick()
         best = None
         for move in state.moves():
             points, again = self._score(state, move)
             child = state.apply(move)
-            rest = self._search(child)
+            rest = self._recurse(child)
             value = worth(points, again, rest.value)
             if best is None or value > best.value:
                 best = Outcome(value, move, rest)
-            if first:
+            if state is self._root:
                 self._found[child] = rest
         return best or Outcome(self._payoff(state))

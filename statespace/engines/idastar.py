@@ -5,11 +5,12 @@ from math import inf
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
+from statespace.core.trace import UNWATCHED, Trace
 from statespace.engines.recursion import Call, unwind
 from statespace.engines.routes import RouteSearch
 
 
-def idastar(model: Model[P], budget: Budget) -> RouteSearch[P]:
+def idastar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     It keeps only the current path, and pays for that by visiting states again.
@@ -22,6 +23,7 @@ def idastar(model: Model[P], budget: Budget) -> RouteSearch[P]:
         if (total := spent + estimate(state)) > bound:
             return total
         budget.tick()
+        steps.expanded(state, spent, total - spent, 0, tuple)
         path[state], least = None, inf
         if state.solved():
             return None

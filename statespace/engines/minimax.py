@@ -7,6 +7,7 @@ from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G
+from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import INFINITY, Bounds, window_after, worth
 from statespace.engines.recursion import Call, unwind
 
@@ -16,18 +17,19 @@ class Minimax(Oracle[G]):
 
     name = "minimax"
 
-    def __init__(self, model: Model[G], budget: Budget) -> None:
+    def __init__(self, model: Model[G], budget: Budget, steps: Trace = UNWATCHED) -> None:
         self._budget = budget
         self._payoff = model.final_value
         self._score, self._limits = model.outcome, model.limits
         # A game with an engine of its own has better uses for its symmetry.
         self._key = model.identity(up_to_symmetry=not model.oracle)
+        self._recurse = steps.watch(self._search)
         self._table: dict[Hashable, Bounds] = {}
         self._path: set[Hashable] = set()
 
     def probe(self, state: G, target: int) -> Bounds:
         self._path.clear()
-        unwind(self._search(state, target - 1, target))
+        unwind(self._recurse(state, target - 1, target))
         return self.known(state)
 
     def known(self, state: G) -> Bounds:
@@ -50,7 +52,7 @@ class Minimax(Oracle[G]):
         for move in state.moves():
             points, again = self._score(state, move)
             window = window_after(max(alpha, best), beta, points, again)
-            rest = yield self._search(state.apply(move), *window)
+            rest = yield self._recurse(state.apply(move), *window)
             best = max(best, worth(points, again, rest))
             if best >= beta:
                 break  # the opponent has something better earlier on, so this is never reached

@@ -9,6 +9,7 @@ from statespace.core.model import Model, state_in
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution, Step
+from statespace.core.trace import UNWATCHED, Recording
 from statespace.core.values import INFINITY, Bounds, target_after, worth
 from statespace.engines.deepening import Guess, deepen
 from statespace.solvers.plan.games import DISTANCES, VALUES
@@ -34,11 +35,14 @@ class GameSolver(Generic[G]):
     (3, '(0,1)')
     """
 
-    def __init__(self, start: G, *, engine: str = "auto", budget: Budget | None = None) -> None:
+    def __init__(
+        self, start: G, *, engine: str = "auto", budget: Budget | None = None, trace: bool = False
+    ) -> None:
         self._model, self._budget = Model.of(start), budget or Budget()
         if not self._model.two_players:
             raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
-        self._task, self._engine = Task(self._model, self._budget), engine
+        self._recording, self._engine = Recording() if trace else None, engine
+        self._task = Task(self._model, self._budget, trace=self._recording or UNWATCHED)
         VALUES.check(self._task, engine)
         self._question, self._stages = VALUES, list(VALUES.stages(self._task, engine))
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
@@ -70,9 +74,10 @@ class GameSolver(Generic[G]):
         with budget.question(), budget.attempt():
             if each_move:
                 move_values = dict.fromkeys(state.moves())
-            if budget.seconds is not None:
+            if budget.seconds is not None and not self._recording:
                 self._hedge(state, budget.seconds)
-            self._value(state)
+            with self._task.trace.kept():
+                self._value(state)
             if line:
                 endless = self._play_out(state, steps)
             for move in move_values:
@@ -92,6 +97,7 @@ class GameSolver(Generic[G]):
             estimate=guess and guess.estimate,
             depth=guess and guess.depth,
             move_values=move_values if each_move else None,
+            trace=tuple(self._recording.visits) if self._recording else None,
             **budget.effort(oracle.name if oracle else self._runner.name),
         )
 

@@ -13,6 +13,7 @@ from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.protocols import Move, P
 from statespace.core.results import Route
+from statespace.core.trace import UNWATCHED, Recording, Visit
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
@@ -36,12 +37,15 @@ class PuzzleSolver(Generic[P]):
     (3, 5)
     """
 
-    def __init__(self, start: P, *, engine: str = "auto", budget: Budget | None = None) -> None:
+    def __init__(
+        self, start: P, *, engine: str = "auto", budget: Budget | None = None, trace: bool = False
+    ) -> None:
         model, self._budget = Model.of(start), budget or Budget()
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
-        self._task = Task(model, self._budget)
+        self._recording = Recording() if trace else None
+        self._task = Task(model, self._budget, trace=self._recording or UNWATCHED)
         ROUTES.check(self._task, self._engine)
         self._runner = Runner[Engine](engine)
         self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
@@ -65,13 +69,14 @@ class PuzzleSolver(Generic[P]):
         model, budget = Model.of(state), self._budget
         self._lower, self._runner.name = 0, "theorem"
         answer: Answer[P] | None = None
-        with budget.question(), budget.attempt():
+        with budget.question(), budget.attempt(), self._task.trace.kept():
             if model.obstacle and (reason := model.obstacle(model.start)):
                 answer = partial(Route, solvable=False, reason=reason)
             else:
                 answer = self._quick(model) if quick or self._is_quick else self._cheapest(model)
         answer = answer or partial(Route, solvable=None, lower=self._lower)
-        return answer(**budget.effort(self._runner.name))
+        route = answer(**budget.effort(self._runner.name))
+        return _with_trace(route, self._recording.visits) if self._recording else route
 
     def _finished(self, state: P) -> Route[P]:
         route = self.solve(state)
@@ -81,7 +86,9 @@ class PuzzleSolver(Generic[P]):
 
     def _cheapest(self, model: Model[P]) -> Answer[P]:
         whole, at = self._routes.get(model.start, ([], 0))
-        if whole and type(whole[at]) is type(model.start):  # tuples of two classes can be equal
+        if (
+            whole and not self._recording and type(whole[at]) is type(model.start)
+        ):  # tuples of two classes can be equal
             self._runner.name = "memory"
         else:
             task = evolve(self._task, model=model)
@@ -134,6 +141,13 @@ class PuzzleSolver(Generic[P]):
         return partial(
             Route, solvable=True, moves=tuple(moves), cost=cost, lower=lower, optimal=cost <= lower
         )
+
+
+def _with_trace(route: Route[P], visits: list[Visit[P]]) -> Route[P]:
+    """Some engines stop on seeing the goal, before it has its turn. It comes last all the same."""
+    if route.states and not (visits and visits[-1].state == route.states[-1]):
+        visits = [*visits, Visit(route.states[-1], route.cost, 0)]
+    return evolve(route, trace=tuple(visits))
 
 
 def _replay(model: Model[P], path: tuple[P, ...]) -> Iterator[Move]:

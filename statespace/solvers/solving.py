@@ -20,23 +20,34 @@ def solve(
     budget: Budget | None = ...,
     line: bool = ...,
     each_move: bool = ...,
+    trace: bool = ...,
 ) -> Solution: ...
 @overload
 def solve(
-    start: P, *, engine: str = ..., budget: Budget | None = ..., quick: bool = ...
+    start: P,
+    *,
+    engine: str = ...,
+    budget: Budget | None = ...,
+    quick: bool = ...,
+    trace: bool = ...,
 ) -> Route[P]: ...
 @overload
 def solve(
     start: AnyRules, *, engine: str = ..., budget: Budget | None = ..., **wanted: bool
 ) -> Any: ...
 def solve(
-    start: Any, *, engine: str = "auto", budget: Budget | None = None, **wanted: bool
+    start: Any,
+    *,
+    engine: str = "auto",
+    budget: Budget | None = None,
+    trace: bool = False,
+    **wanted: bool,
 ) -> Solution | Route[Any]:
     """Solve a game (a state with `score`) or a puzzle (a state with `solved`).
 
     For a game, `line=False` skips the best line and `each_move=True` values every first move.
     For a puzzle, `quick=True` gives some route at once, not proved shortest. At a limit, the
-    result says what was proved.
+    result says what was proved. With `trace`, it also holds the steps of a plain engine.
 
     >>> from games import edge_removal
     >>> solve(edge_removal.start(graph="cycle:3")).value
@@ -46,4 +57,6 @@ def solve(
     if not (model.score or model.solved):
         raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
     solver = GameSolver if model.two_players else PuzzleSolver
-    return solver(model.start, engine=engine, budget=budget).solve(model.start, **wanted)
+    return solver(model.start, engine=engine, budget=budget, trace=trace).solve(
+        model.start, **wanted
+    )

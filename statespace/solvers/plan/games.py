@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from statespace.core.oracle import Oracle
+from statespace.engines.alpha_beta import AlphaBeta
 from statespace.engines.brute_force import BruteForce
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
@@ -22,14 +23,17 @@ def _native_minimax(task: Task) -> Engine:
     return NativeMinimax(task.rules(), task.budget)
 
 
-BRUTE_FORCE = Row[Engine]("brute-force", lambda task: BruteForce(task.model, task.budget))
-MINIMAX = Row[Engine]("minimax", lambda task: Minimax(task.model, task.budget))
+BRUTE_FORCE = Row[Engine](
+    "brute-force", lambda task: BruteForce(task.model, task.budget, task.trace)
+)
+MINIMAX = Row[Engine]("minimax", lambda task: Minimax(task.model, task.budget, task.trace))
+ALPHA_BETA = Row[Engine]("alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace))
 RETROGRADE = Row[Engine]("retrograde", lambda task: Retrograde(task.model, task.budget))
 NATIVE_MINIMAX = Row("native-minimax", _native_minimax)
 
 
 def _rows(task: Task) -> Iterator[Row[Engine]]:
-    yield from (BRUTE_FORCE, MINIMAX, RETROGRADE, NATIVE_MINIMAX)
+    yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX)
     own = task.model.engines(task.model.start) if task.model.engines else {}
     for name, build in own.items():
         yield Row(name, lambda task, build=build: build(task.budget))  # type: ignore[misc]

@@ -8,6 +8,7 @@ from typing import Any
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.rules import AnyRules
+from statespace.core.trace import Trace
 from statespace.engines.astar import astar
 from statespace.engines.bidirectional import bidirectional
 from statespace.engines.breadth_first import breadth_first
@@ -51,9 +52,11 @@ def _has_no_other_end(task: Task) -> str | None:
 
 
 def _plain(
-    name: str, search: Callable[[Model[Any], Budget], Search], *refusals: Refusal
+    name: str, search: Callable[[Model[Any], Budget, Trace], Search], *refusals: Refusal
 ) -> Row[Engine]:
-    return Row(name, lambda _: lambda task, lower: search(task.model, task.budget), refusals)
+    return Row(
+        name, lambda _: lambda task, lower: search(task.model, task.budget, task.trace), refusals
+    )
 
 
 def _shortest_route(task: Task, lower: float) -> Search:

@@ -11,6 +11,7 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.rules import AnyRules
+from statespace.core.trace import UNWATCHED, Trace
 from statespace.solvers.plan.translation import Translation
 from statespace.solvers.plan.translation import load_numba as load_numba
 
@@ -31,6 +32,7 @@ class Task:
     up_to_symmetry: bool = False
     workdir: str | PathLike[str] | None = None
     cluster: str | None = None
+    trace: Trace = UNWATCHED
     translation: Translation = Factory(Translation)  # shared by the tasks of one solver
 
     def __attrs_post_init__(self) -> None:
@@ -95,6 +97,8 @@ class Question(NamedTuple, Generic[E]):
             raise InputError(
                 f"no engine {engine!r} for this search; choose from {', '.join(known)}."
             )
+        if task.trace is not UNWATCHED and engine.startswith("native"):
+            raise InputError("`trace` shows the steps of the plain engines only.")
         task.translation.is_required = engine.startswith("native")
         chosen = [row for name, row in rows.items() if f"{name}-".startswith(f"{engine}-")]
         with task.translation.attempt(task.model):
@@ -104,7 +108,9 @@ class Question(NamedTuple, Generic[E]):
     def stages(self, task: Task, engine: str) -> Iterable[Stage[E]]:
         """The stages for a task, in order. Each is worked out only when its turn comes."""
         with task.translation.attempt(task.model):
-            if engine in ("auto", "native"):
+            if engine == "auto" and task.trace is not UNWATCHED:
+                wanted: Iterable[Stage[E]] = []
+            elif engine in ("auto", "native"):
                 wanted = self.order(task) if engine == "auto" else self.native_order(task)
             else:
                 wanted = [Stage({row.name: row for row in self.rows(task)}[engine])]
