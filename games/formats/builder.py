@@ -1,12 +1,13 @@
 """What all formats share: the limits, the order of vertices, and the rule on repeated edges."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
 
-from games.formats.cells import shown, whole
+from games.formats.cells import shown
+from games.formats.words import SYNTAX, whole
 from statespace import InputError, Source, note
 
 Pair = tuple[int, int]
@@ -41,6 +42,22 @@ class Builder:
         if count > limit:
             raise self.source.error(f"more than the limit of {MAX_EDGES:,} edges", line)
 
+    def check_weight(self, cell: str, line: int | None) -> None:
+        if whole(cell) != 1:
+            cause = "weighted graphs are not read; repeat an edge and give --multigraph instead"
+            raise self.source.error(f"found the weight {shown(cell)}, but {cause}", line)
+
+    def check_name(self, name: str, line: int | None) -> None:
+        """Refuse what is left of some other syntax. Only quotes make that a name."""
+        quoted = f"'{name}'", '"{}"'.format(name.replace('"', '""'))
+        if SYNTAX.search(name) and not any(each in self.source.text for each in quoted):
+            cause = "does not look like a vertex; quote it if it is one, or give --format"
+            raise self.source.error(f"{shown(name)} {cause}", line)
+
+    def check_count(self, arcs: Sequence[Arc], size: int, line: int) -> None:
+        if not has_size(arcs, size):
+            raise self.source.error(f"expected {size:,} edges, found {len(arcs):,}", line)
+
     def from_pairs(self, kind: str, names: Sequence[str], edges: Sequence[Pair]) -> Listing:
         """The graph with these vertices in this order."""
         self.check_size(len(edges))
@@ -54,18 +71,17 @@ class Builder:
         self.check_size(len(arcs), limit=MAX_ARCS)
         found = ends_of(arcs).union(vertices)
         self.check_order(len(found))
-        if not self.multigraph:
-            if arcs and is_two_way(arcs):
-                kind, arcs = f"{kind} with each edge in both directions", one_way(arcs)
-            self._check_simple(arcs)
+        if not self.multigraph and arcs and is_two_way(arcs):
+            kind, arcs = f"{kind} with each edge in both directions", one_way(arcs)
+        self.check_simple(arcs)
         numeric = all(name.removeprefix("-").isdecimal() for name in found)
         names = sorted(found, key=lambda name: (float(name) if numeric else name.casefold(), name))
         number = {name: at for at, name in enumerate(names)}
         return self.from_pairs(kind, names, [(number[u], number[v]) for u, v, _ in arcs])
 
-    def _check_simple(self, arcs: Sequence[Arc]) -> None:
+    def check_simple(self, arcs: Sequence[Arc]) -> None:
         seen = set()
-        for u, v, line in arcs:
+        for u, v, line in () if self.multigraph else arcs:
             if u == v:
                 raise self.source.error(f"vertex {shown(u)} has a loop; {MULTIGRAPH}", line)
             if (u, v) in seen or (v, u) in seen:
@@ -108,12 +124,3 @@ def vertex_name(cell: str) -> str:
     """One spelling for `3`, `03` and `3.0`. Numbers too long for a float are left alone."""
     value = whole(cell)
     return cell if value is None or value >= 10**15 else str(value)
-
-
-def first_number(names: Collection[str], order: int) -> int | None:
-    """Whether `order` vertices that include these count from 1 or from 0, if either fits."""
-    values = [whole(name) for name in names]
-    for first in 1, 0:
-        if all(value is not None and first <= value < first + order for value in values):
-            return first
-    return None

@@ -3,24 +3,22 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 from unicodedata import normalize
 
+from games.formats.words import NO_VALUE, is_number, words_of
 from statespace import Source, note
 
 MAX_LINES = 500_000
 MAX_LINE_LENGTH = 2_000_000
-HUGE = 10**18  # stands for any larger number
 
 _QUOTED = r'"[^"]*"'
-_NUMBER = r"[+-]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
-_NO_VALUE = r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)"
-_COMMENT = re.compile(rf"{_QUOTED}|((?<!\S)(?!{_NO_VALUE})#.*|(?<=\d)#(?!\d).*)")
+_COMMENT = re.compile(rf"{_QUOTED}|((?<!\S)(?!{NO_VALUE})#.*|(?<=\d)#(?!\d).*)")
 _IGNORED = re.compile(r"""[\s,;|]*$|\s*(?:%|//|```|"#\s|"?sep=.\W*$)|[\s|:+]*[-=]{3}[-=\s|:+]*$""")
 _LITERAL = re.compile(r"\s*(?:\w+\s*:?=\s*)?(?:[\w.]+(?=\(\s*[\[(]))?(?=[\[{(])")
-_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\u200b\x1a")
+_PLAIN = str.maketrans("\xa0\u202f│─┌┬┐├┼┤└┴┘", "  |-+++++++++", "\ufeff\u200b\x1a")
 
 
 class Line(NamedTuple):
@@ -46,7 +44,7 @@ def content_lines(source: Source) -> list[Line]:
         if len(text) > MAX_LINE_LENGTH:
             raise source.error(f"longer than the limit of {MAX_LINE_LENGTH:,} characters", number)
         if not (text.isascii() and text.isprintable()):
-            text = normalize("NFC", text.translate(_INVISIBLE))
+            text = normalize("NFC", text.translate(_PLAIN))
         if "#" in text:
             text = _COMMENT.sub(lambda match: "" if match[1] else match[0], text)
         if not _IGNORED.match(text):
@@ -56,14 +54,15 @@ def content_lines(source: Source) -> list[Line]:
 
 def rows_of(source: Source, lines: Sequence[Line], max_cells: int) -> list[Row]:
     """The cells of delimited text, or of a bracketed literal. Empty cells keep their places."""
-    rows, count, at = [], 0, _literal_start(lines)
-    for part in _delimited(source, lines[:at]), _literal(source, lines[at:]):
-        for row in part:
-            if (count := count + len(row.cells)) > max_cells:
-                cause = f"more than the limit of {max_cells:,} entries; see --max-vertices"
-                raise source.error(cause, row.line)
-            if any(row.cells):
-                rows.append(row)
+    rows, count, at = [], 0, len(lines)
+    if lines and lines[-1].text.rstrip(" \t;,").endswith(("]", "}", ")")):
+        at = next((at for at, line in enumerate(lines) if _LITERAL.match(line.text)), at)
+    for row in chain(_delimited(source, lines[:at]), _literal(source, lines[at:])):
+        if (count := count + len(row.cells)) > max_cells:
+            cause = f"more than the limit of {max_cells:,} entries; see --max-vertices"
+            raise source.error(cause, row.line)
+        if any(row.cells):
+            rows.append(row)
     return rows
 
 
@@ -76,38 +75,6 @@ def trimmed(rows: Sequence[Row]) -> list[Row]:
 def usual_width(rows: Sequence[Row]) -> int:
     """The commonest number of filled cells. Later rows win a tie, since titles come first."""
     return Counter(len(row.filled) for row in reversed(rows)).most_common(1)[0][0]
-
-
-def words_of(text: str) -> list[str]:
-    """Split at spaces and commas, except inside quotes."""
-    if '"' not in text and "'" not in text:
-        return text.replace(",", " ").split()
-    return ["".join(parts) for parts in re.findall(r""""([^"]*)"|'([^']*)'|([^\s,]+)""", text)]
-
-
-@lru_cache(maxsize=4096)
-def is_number(cell: str) -> bool:
-    return re.fullmatch(_NUMBER, cell) is not None
-
-
-@lru_cache(maxsize=4096)
-def whole(cell: str) -> int | None:
-    """The value of `3`, `3.0` or `3e0`, if it is a whole number from 0 up."""
-    if not is_number(cell):
-        return None
-    value = min(float(cell.replace(",", ".")), float(HUGE))
-    return int(value) if value >= 0 and value.is_integer() else None
-
-
-def is_missing(cell: str) -> bool:
-    """Whether this is how a program writes that it has no value."""
-    return re.fullmatch(rf"{_NO_VALUE}|NaN|nan|NA|(?i:n/a|null|[+-]?inf(inity)?)", cell) is not None
-
-
-def counts_up(cells: Iterable[str]) -> bool:
-    """Whether these number rows or columns, from 0 or from 1."""
-    values = list(map(whole, cells))
-    return values in (list(range(len(values))), list(range(1, len(values) + 1)))
 
 
 def shown(text: str) -> str:
@@ -150,24 +117,13 @@ def _cells(text: str, delimiter: str | None) -> list[str]:
         return [*filter(None, _cells(text[:at], delimiter)), text[at:].strip()]
     if delimiter is None:
         return words_of(text.replace(";", " "))
-    if '"' in text:
-        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    else:
-        cells = text.split(delimiter)
-    cells = [cell.strip() for cell in cells]
-    if " " in text or delimiter not in text:
-        spaced = text.replace(delimiter, " ") if delimiter in text else re.sub("[,;]", " ", text)
-        if any(" " in cell for cell in cells) or len(cells) == 1:
-            words = spaced.split()
-            if all(is_number(word) or word in "_xX.-" for word in words):  # mixed separators
-                return words
+    reader = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
+    cells = [cell.strip() for cell in next(reader)]
+    if len(cells) == 1 or any(" " in cell for cell in cells):
+        words = re.sub(f"[{delimiter}]" if delimiter in text else "[,;]", " ", text).split()
+        if all(is_number(word) or word in "_xX.-" for word in words):  # mixed separators
+            return words
     return cells
-
-
-def _literal_start(lines: Sequence[Line]) -> int:
-    if lines and lines[-1].text.rstrip(" \t;,").endswith(("]", "}", ")")):
-        return next((at for at, line in enumerate(lines) if _LITERAL.match(line.text)), len(lines))
-    return len(lines)
 
 
 def _literal(source: Source, lines: Sequence[Line]) -> Iterator[Row]:

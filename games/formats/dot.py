@@ -2,47 +2,105 @@
 
 import os
 import re
-import warnings
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.cells import shown
+from games.formats.library import complaints
+from statespace import Source
 
+MAX_DEPTH = 100
+COMMENT = r"(?>/\*(?s:.*?)(?:\*/|\Z)|(?://|#)[^\n]*)"
+GAP = rf"(?:\s|{COMMENT})*+"
+QUOTED = r'(?:"(?:\\(?s:.)|[^"\\])*+"?|<(?:[^<>]|<[^<>]*>)*+>?)'
+ID = rf"(?>{QUOTED}(?:{GAP}\+{GAP}{QUOTED})*|-?[\w.\x80-\U0010ffff]+)"
 OPENING = re.compile(
-    r'(?:^|(?<=\}))[ \t]*(?:strict\s+)?(?:di)?graph\b\s*+(?:"[^"\n]*"|\w++)?\s*\{',
-    re.MULTILINE | re.IGNORECASE,
+    rf"(?:^|(?<=\*/))[ \t]*+(?:strict\s+)?(?:di)?graph\b{GAP}{ID}?{GAP}\{{", re.I | re.MULTILINE
 )
-
-
-def fits(text: str) -> bool:
-    return OPENING.search(text[:10_000]) is not None
+TOKEN = re.compile(
+    rf"{COMMENT}|\[(?:{QUOTED}|{COMMENT}|[^]])*+]?|{ID}{GAP}={GAP}{ID}|(?:node|edge|graph)\b(?!\.)"
+    rf"|(?P<open>(?:subgraph\b{GAP}(?P<title>{ID})?{GAP})?\{{)|(?P<close>\}})|(?P<link>-[->])"
+    rf"|(?P<comma>,)|(?P<name>{ID})(?:{GAP}:{GAP}{ID})*",
+    re.IGNORECASE,
+)
 
 
 def read(builder: Builder) -> Listing:
     from tempfile import TemporaryFile
 
-    import pygraphviz
-
     source = builder.source
-    builder.check_size(source.text.count("--") + source.text.count("->"), limit=MAX_ARCS)
-    openings = list(OPENING.finditer(source.text))
-    if len(openings) != 1:
-        raise source.error(f"expected one DOT graph, found {len(openings)}")
-    titles, text = source.text[: openings[0].start()], source.text[openings[0].start() :]
-    with TemporaryFile() as complaints, warnings.catch_warnings(action="ignore"):
-        try:
-            with _errors_to(complaints):
-                graph = pygraphviz.AGraph(string=text)
-        except ValueError:
-            complaints.seek(0)
-            place = re.search(rb"in line (\d+)", complaints.read())
-            line = titles.count("\n") + source.first_line + int(place[1]) - 1 if place else None
-            raise source.error("not valid DOT", line) from None
-    builder.check_order(graph.number_of_nodes())
-    builder.check_size(graph.number_of_edges(), limit=MAX_ARCS)
-    arcs = [Arc(str(u), str(v)) for u, v in graph.edges()]
-    return builder.from_arcs("DOT", arcs, map(str, graph.nodes()))
+    try:
+        import pygraphviz
+    except ImportError:
+        cause = "reading DOT needs pygraphviz, which is not installed; GraphML and GML do not"
+        raise source.error(cause) from None
+    text = "\n".join(line for _, line in source.lines())
+    found = re.finditer(rf"/\*(?s:.*?)(?:\*/|\Z)|({OPENING.pattern})", text, OPENING.flags)
+    if not (opening := next((match for match in found if match[1]), None)):
+        raise source.error("expected a DOT graph, as in 'graph { a -- b }'")
+    start, end = opening.start(), _end(builder, text, opening.end())
+    # The text is decoded already, and pygraphviz would decode it again.
+    body = re.sub(r'\bcharset(?="?\s*=)', "unused", text[start:end])
+    with TemporaryFile() as log, complaints(builder, "DOT"):
+        graph = None
+        with _errors_to(log), suppress(ValueError):
+            graph = pygraphviz.AGraph(string=body)
+        log.seek(0)
+        if (complaint := log.readline().decode(errors="replace")) or graph is None:
+            place = re.search(r" in line (\d+)", complaint)
+            line = _line_at(source, text, start) + int(place[1]) - 1 if place else None
+            cause = re.sub(r"^\w+: (<.*>: )?| in line .*|\s+$", "", complaint)[:100]
+            cause = cause.replace("memory exhausted", "the statement is too long for Graphviz")
+            raise source.error(f"not valid DOT: {cause or 'syntax error'}", line)
+        arcs = [Arc(str(u), str(v)) for u, v in graph.edges()]
+        names = list(map(str, graph.nodes()))
+    if rest := re.compile(rf"(?:[\s;`\x1a]|{COMMENT})*+(.+)").match(text, end):
+        cause = f"expected one DOT graph, but {shown(rest[1])} comes after it"
+        raise source.error(cause, _line_at(source, text, rest.start(1)))
+    return builder.from_arcs("DOT", arcs, names)
+
+
+def _line_at(source: Source, text: str, place: int) -> int:
+    return source.first_line + text.count("\n", 0, place)
+
+
+def _end(builder: Builder, text: str, start: int) -> int:
+    """Where the graph closes. Its size is checked on the way, before Graphviz can build it.
+
+    A link joins all the vertices on its left to all those on its right, so a short file can hold
+    millions of edges: `{a b c} -- {d e f}` has nine.
+    """
+    titled: defaultdict[str, set[str]] = defaultdict(set)  # a subgraph may be opened again
+    stack: list[tuple[set[str], int]] = []
+    names, edges, left, right, previous = set[str](), 0, 0, 0, None
+    for token in TOKEN.finditer(text, start):
+        kind = token.lastgroup
+        if kind in ("name", "open") and previous != "comma":
+            left, right = right if previous == "link" else 0, 0
+        if kind == "name":
+            if (name := token["name"].strip('"')).startswith("%"):
+                raise builder.source.error(f"Graphviz cannot keep the DOT name {shown(name)}")
+            names.add(name)
+            edges, right = edges + left, right + 1
+        elif kind == "open":
+            stack.append((names, left))
+            names = titled[token["title"].strip('"')] if token["title"] else set()
+        elif kind == "close" and stack:
+            right, (outer, left) = len(names), stack.pop()
+            outer |= names
+            names, edges = outer, edges + left * right
+        elif kind == "close":
+            builder.check_order(len(names))
+            return token.end()
+        builder.check_size(edges, limit=MAX_ARCS)
+        builder.check_order(len(names) if len(names) > MAX_ARCS else 0)
+        if len(stack) > MAX_DEPTH:
+            raise builder.source.error(f"DOT subgraphs are nested more than {MAX_DEPTH} deep")
+        previous = kind or previous
+    return len(text)
 
 
 @contextmanager

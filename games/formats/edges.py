@@ -4,23 +4,16 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from games.formats.builder import (
-    MAX_ARCS,
-    Arc,
-    Builder,
-    Listing,
-    ends_of,
-    first_number,
-    has_size,
-    vertex_name,
-)
-from games.formats.cells import Row, is_missing, is_number, note_titles, shown, usual_width, whole
+from more_itertools import map_reduce
+
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, ends_of, has_size, vertex_name
+from games.formats.cells import Row, note_titles, shown, usual_width
+from games.formats.words import MISSING, is_number, whole
 from statespace import Source, note
 
 END = re.compile(
-    r"(source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|node|vertex|u|v)"
-    r"[ _]?([12ab]|id|node|vertex)?",
-    re.IGNORECASE,
+    r"(?i)(source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|node|vertex|u|v)"
+    r"[ _]?([12ab]|id|node|vertex)?"
 )
 LINKS = ("-", "--", "->", "<->", "–", "→")
 MAX_TITLES = 20
@@ -37,29 +30,34 @@ def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Listing
     source = builder.source
     builder.check_size(len(rows), limit=MAX_ARCS + MAX_TITLES)
     if (at := _header_at(rows)) is not None:
-        titles, rows = rows[:at], _end_columns(source, rows[at], rows[at + 1 :])
+        body = _end_columns(builder, rows[at], rows[at + 1 :])
     else:
-        rows = [_without_extras(source, row) for row in rows]
-        at = _titles_end(rows, strict=counted is not None)
-        titles, rows = rows[:at], rows[at:]
-    if not rows:
+        rows = [_without_extras(builder, row) for row in rows]
+        body = rows[(at := _titles_end(rows, strict=counted is not None)) :]
+    if not body:
         raise source.error("found no matrix and no edges; --format says what to expect")
-
-    counts = []  # n, and perhaps m, on lines of their own
-    for row in rows[:2]:
-        if len(row.cells) != 1 or (count := whole(row.cells[0])) is None:
-            break
-        counts.append(count)
-    arcs = [_arc(source, row) for row in rows[len(counts) :]]
+    first, counts = body[0].line, list[int]()  # n, and perhaps m, on lines of their own
+    while body and len(counts) < 2 and len(body[0].cells) == 1 and _is_count(body[0].cells[0]):
+        counts.append(whole(body.pop(0).cells[0]) or 0)
+    arcs = [_arc(builder, row) for row in body]
     if not counts and (counted or (counted is None and _begins_with_counts(source, arcs))):
-        counts = [count for cell in arcs.pop(0)[:2] if (count := whole(str(cell))) is not None]
-        if len(counts) != 2:
-            raise source.error("expected the numbers of vertices and of edges", rows[0].line)
+        if not all(map(_is_count, body[0].cells)):
+            raise source.error("expected the numbers of vertices and of edges", first)
+        counts, arcs = [whole(cell) or 0 for cell in body[0].cells], arcs[1:]
+    vertices = ends_of(arcs)
+    builder.check_order(max([len(vertices), *counts[:1]]), first if counts else None)
     if counted is None:
-        _check_names(source, arcs)
-    vertices = _counted_vertices(builder, counts, arcs, rows[0].line) if counts else []
-    note_titles(source, titles)
+        _check_names(builder, arcs)
+    if len(counts) == 2:
+        builder.check_count(arcs, counts[1], first)
+    if counts and len(vertices) != counts[0] and not (vertices := _numbered(vertices, counts[0])):
+        raise source.error(f"the edges below do not fit a count of {counts[0]} vertices", first)
+    note_titles(source, rows[:at])
     return builder.from_arcs("counted edge list" if counts else "edge list", arcs, vertices)
+
+
+def _is_count(cell: str) -> bool:
+    return whole(cell) is not None
 
 
 def _header_at(rows: Sequence[Row]) -> int | None:
@@ -67,99 +65,91 @@ def _header_at(rows: Sequence[Row]) -> int | None:
     for at, row in enumerate(rows[:MAX_TITLES]):
         words = [cell for cell in row.cells if END.fullmatch(cell)]
         if len(words) >= 2 and (at == 0 or len(words[0]) > 1):
-            stems = {word.rstrip("12") for word in words}
-            later = {cell for other in rows[at + 1 :] for cell in other.cells}
-            if (later or len(words[0]) > 1) and stems.isdisjoint(
-                cell.rstrip("0123456789") for cell in later
-            ):
+            later = {cell.rstrip("0123456789") for other in rows[at + 1 :] for cell in other.cells}
+            if (later or len(words[0]) > 1) and later.isdisjoint(w.rstrip("12") for w in words):
                 return at
         if all(map(is_number, row.filled)):
             break
     return None
 
 
-def _end_columns(source: Source, header: Row, rows: Sequence[Row]) -> list[Row]:
+def _end_columns(builder: Builder, header: Row, rows: Sequence[Row]) -> list[Row]:
     """The two columns that the header names as the ends of an edge."""
+    source, width = builder.source, len(header.cells)
     ends = [at for at, cell in enumerate(header.cells) if END.fullmatch(cell)][:2]
     others = {at: cell for at, cell in enumerate(header.cells) if cell and at not in ends}
     weights = [at for at, cell in others.items() if cell.lower() in ("weight", "count")]
     for line, cells in rows:
-        if len(cells) <= max(ends + weights) or any(cells[len(header.cells) :]):
-            raise source.error(f"expected {len(header.cells)} cells, found {len(cells)}", line)
+        if len(cells) <= max(ends + weights) or any(cells[width:]):
+            raise source.error(f"expected {width} cells, found {len(cells)}", line)
         for at in weights:
-            _check_weight(source, cells[at], line)
+            builder.check_weight(cells[at], line)
     if ignored := [shown(cell) for at, cell in others.items() if at not in weights]:
         note(f"{source.name}: ignored the column {', '.join(ignored)}.")
     return [Row(line, [cells[at] for at in ends]) for line, cells in rows]
 
 
-def _without_extras(source: Source, row: Row) -> Row:
+def _without_extras(builder: Builder, row: Row) -> Row:
     """Drop a dash between the ends, a weight of 1, and networkx's attributes."""
-    cells = row.filled
-    if len(cells) == 1 and (match := re.fullmatch(r"(\d+)(?:--?|->)(\d+)", cells[0])):
-        cells = list(match.groups())
-    elif len(cells) == 3 and cells[1] in LINKS:
-        del cells[1]
-    elif len(cells) == 3 and cells[2].startswith("{"):
-        if weight := re.search(r"""weight['"]: *([^,}]*)""", cells.pop()):
-            _check_weight(source, weight[1], row.line)
-    elif len(cells) == 3 and whole(cells[2]) == 1 and is_number(cells[0]) == is_number(cells[1]):
-        cells.pop()
-    elif len(cells) == 1 and any(row.cells[1:2]):
-        cells = row.cells[:2]  # the first end is missing
+    match cells := row.filled:
+        case [cell] if ends := re.fullmatch(r"(\d+)(?:--?|->)(\d+)", cell):
+            cells = list(ends.groups())
+        case [u, link, v] if link in LINKS:
+            cells = [u, v]
+        case [u, v, attributes] if attributes.startswith("{"):
+            for weight in re.findall(r"""weight['"]: *([^,}]*)""", cells.pop()):
+                builder.check_weight(weight, row.line)
+        case [u, v, weight] if whole(weight) == 1 and is_number(u) == is_number(v):
+            cells = [u, v]
+        case [_] if any(row.cells[1:2]):
+            cells = row.cells[:2]  # the first end is missing
     return Row(row.line, cells)
 
 
-def _check_weight(source: Source, cell: str, line: int) -> None:
-    if whole(cell) != 1:
-        cause = "edges have no weights; repeat a line and give --multigraph for parallel edges"
-        raise source.error(f"found the weight {shown(cell)}, but {cause}", line)
-
-
 def _titles_end(rows: Sequence[Row], strict: bool) -> int:
-    """How many rows at the top are text that cannot be an edge of the list below them."""
-    if usual_width(rows) > 2:
-        return 0
+    """How many rows at the top are text that cannot belong to the list below them."""
+    numeric = all(map(is_number, rows[-1].cells))
     for at, (line, cells) in enumerate(rows[:MAX_TITLES]):
-        if all(map(is_number, cells)) or not all(cells) or any(map(is_missing, cells)):
+        later = {cell for row in rows[at + 1 :] for cell in row.cells}
+        if all(map(is_number, cells)) or not all(cells) or any(map(MISSING.fullmatch, cells)):
             return at
-        below = [row.cells for row in rows[at + 1 :]]
-        later = {cell for row in below for cell in row}
-        is_new = later.isdisjoint(cells)
-        if len(cells) != 2:
+        if numeric and len(cells) == 2 and not is_number(cells[0]):
+            is_heading = re.fullmatch(r"\D{4,}", cells[0]) and cells[0] not in later  # `Graph 1`
+            is_title = later.isdisjoint(cells) or bool(is_heading and not strict)
+        elif len(cells) == 2:  # a gap sets it apart, and there is no other gap
+            is_apart = len(rows) > 2 and line + 1 < rows[1].line == rows[-1].line - len(rows) + 2
+            is_title = later.isdisjoint(cells) and not strict and at == 0 and is_apart
+        elif numeric:
             is_title = not later.issuperset(cells[:2])
-        elif below and all(map(is_number, below[-1])) and not is_number(cells[0]):
-            is_heading = cells[0] not in later and not re.search(r"\d", cells[0]) and not strict
-            is_title = is_new or (is_heading and len(cells[0]) > 3)  # as in "Graph 1"
-        else:
-            is_title = is_new and not strict and at == 0 and _stands_apart(rows, line)
+        else:  # prose, and not a vertex with its neighbours
+            is_prose = any(len(cell) > 2 and cell not in later for cell in cells)
+            is_title = is_prose and later.isdisjoint(cells[1:2]) and usual_width(rows) <= 2
         if not is_title:
             return at
     return min(len(rows), MAX_TITLES)
 
 
-def _stands_apart(rows: Sequence[Row], line: int) -> bool:
-    """Whether a gap follows this line, and no other."""
-    return (
-        len(rows) > 2 and rows[1].line > line + 1 and rows[-1].line - rows[1].line == len(rows) - 2
-    )
+def _arc(builder: Builder, row: Row) -> Arc:
+    if (found := len(row.filled)) == 3 and is_number(row.filled[2]):
+        builder.check_weight(row.filled[2], row.line)
+    if found != 2:
+        cause = f"expected the 2 ends of an edge, found {found}"
+        raise builder.source.error(f"{cause}; adjacency lists need --format lists", row.line)
+    return Arc(vertex_name(row.cells[0]), vertex_name(row.cells[1]), row.line)
 
 
-def _arc(source: Source, row: Row) -> Arc:
-    if (found := len(row.filled)) != 2:
-        hint = "; --format says what else this is" if found > 2 else ""
-        raise source.error(f"expected the 2 ends of an edge, found {found}{hint}", row.line)
-    tail, head = map(vertex_name, row.cells)
-    return Arc(tail, head, row.line)
+def _numbered(names: set[str], order: int) -> set[str]:
+    """All `order` vertices, counted from 1 or else from 0, if they include these."""
+    numberings = (set(map(str, range(first, first + order))) for first in (1, 0))
+    return next((vertices for vertices in numberings if names <= vertices), set())
 
 
 def _begins_with_counts(source: Source, arcs: Sequence[Arc]) -> bool:
     (u, v, line), *rest = arcs
     order, size, names = whole(u), whole(v), ends_of(rest)
-    if order is None or size is None or not rest:
+    if order is None or size is None or not 0 < len(names) <= order:
         return False
-    is_named = not any(map(is_number, names))
-    if len(names) > order or not (is_named or first_number(names, order) is not None):
+    if any(map(is_number, names)) and not _numbered(names, min(order, MAX_ARCS)):
         return False
     if not has_size(rest, size):
         if v not in names or u == v or len(names) == order:
@@ -173,42 +163,18 @@ def _begins_with_counts(source: Source, arcs: Sequence[Arc]) -> bool:
     raise source.error(f"'{u} {v}' {cause}; give --format edges or --format counted-edges", line)
 
 
-def _check_names(source: Source, arcs: Sequence[Arc]) -> None:
+def _check_names(builder: Builder, arcs: Sequence[Arc]) -> None:
     """Refuse what is more likely a slip than a vertex, and point out what may be a title."""
-    odd = {name for name in ends_of(arcs) if not name.removeprefix("-").isdecimal()}
-    wordy = {arc[:2] for arc in arcs if not odd.isdisjoint(arc[:2])}
-    is_stray = len(wordy) == 1 and len(arcs) > 2
-    suspects = {name for name in odd if is_stray or is_missing(name) or name.lower() == "total"}
-    for u, v, line in arcs if suspects else ():
-        for name in u, v:
-            if name in suspects:
-                cause = "does not look like a vertex; if it is one, give --format edges"
-                raise source.error(f"{shown(name)} {cause}", line)
-    if (
-        len(arcs) > 1
-        and (odd & ends_of(arcs[:1]))
-        and ends_of(arcs[:1]).isdisjoint(ends_of(arcs[1:]))
-    ):
+    source = builder.source
+    odd = {n: arc.line for arc in arcs[::-1] for n in arc[:2] if not n.lstrip("-").isdecimal()}
+    is_stray = len(arcs) > 2 and len({a[:2] for a in arcs if a.tail in odd or a.head in odd}) == 1
+    for name, line in sorted(odd.items(), key=lambda item: item[1] or 0):
+        builder.check_name(name, line)
+        if is_stray or MISSING.fullmatch(name) or name.lower() == "total":
+            cause = "does not look like a vertex; if it is one, give --format edges"
+            raise source.error(f"{shown(name)} {cause}", line)
+    spellings = map_reduce(sorted(odd), lambda n: normalize("NFKC", n).casefold().rstrip("."))
+    if twins := next((names for names in spellings.values() if len(names) > 1), None):
+        note(f"{source.name}: {shown(twins[0])} and {shown(twins[1])} were read as two vertices.")
+    if arcs[1:] and odd.keys() & (top := ends_of(arcs[:1])) and top.isdisjoint(ends_of(arcs[1:])):
         note(f"{source.name}: line {arcs[0].line} was read as an edge; start a title with #.")
-    spellings: dict[str, str] = {}
-    for name in sorted(odd):
-        twin = spellings.setdefault(normalize("NFKC", name).casefold().rstrip(".,;"), name)
-        if twin != name:
-            note(f"{source.name}: {shown(twin)} and {shown(name)} were read as two vertices.")
-            return
-
-
-def _counted_vertices(
-    builder: Builder, counts: Sequence[int], arcs: Sequence[Arc], line: int
-) -> list[str]:
-    """All the vertices, isolated ones too, once the list is seen to match its counts."""
-    (order, *sizes), names = counts, ends_of(arcs)
-    builder.check_order(order, line)
-    for size in sizes:
-        if not has_size(arcs, size):
-            raise builder.source.error(f"expected {size:,} edges, found {len(arcs):,}", line)
-    if len(names) == order:
-        return list(names)
-    if (first := first_number(names, order)) is None:
-        raise builder.source.error(f"the edges below do not fit a count of {order} vertices", line)
-    return [str(vertex) for vertex in range(first, first + order)]

@@ -1,31 +1,23 @@
-"""GML. Vertices are named by their labels if each has its own, and else by their ids."""
+"""GML, read by networkx."""
 
 import re
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.builder import MAX_ARCS, Builder, Listing
+from games.formats.library import complaints, listing
 
-OPENING = re.compile(r"^[ \t]*graph\s*\[(?=\s*[A-Za-z#\]])(?![ \t]*\w+[ \t]*=)", re.MULTILINE)
-
-
-def fits(text: str) -> bool:
-    return OPENING.search(text[:10_000]) is not None
+OPENING = re.compile(r"^[ \t]*graph\s*\[(?=\s*[A-Za-z#\]])(?!\s*\w+[ \t]*=)", re.MULTILINE)
+INFINITE = re.compile(r'("[^"]*")|(?<=\s)[+-]Inf\b')  # igraph's spelling
 
 
 def read(builder: Builder) -> Listing:
     import networkx
 
-    source = builder.source
-    builder.check_order(len(re.findall(r"\bnode\s*\[", source.text)))
-    builder.check_size(len(re.findall(r"\bedge\s*\[", source.text)), limit=MAX_ARCS)
+    text = builder.source.text
+    builder.check_order(len(re.findall(r"\bnode\s*\[", text)))
+    builder.check_size(len(re.findall(r"\bedge\s*\[", text)), limit=MAX_ARCS)
+    text = INFINITE.sub(lambda match: match[1] or match[0].upper(), text)
     # Have networkx keep every edge as it is written, for the builder to judge.
-    text = OPENING.sub(r"\g<0> directed 1 multigraph 1 ", source.text, count=1)
-    try:
+    text = OPENING.sub(r"\g<0> directed 1 multigraph 1 ", text, count=1)
+    with complaints(builder, "GML"):
         graph = networkx.parse_gml(text, label="id")
-    except Exception as problem:  # bad input makes the parser fail in many ways
-        cause = str(problem).partition("\n")[0][:100]
-        raise source.error(f"not valid GML: {cause}") from None
-    names = {node: str(data.get("label", node)) for node, data in graph.nodes(data=True)}
-    if len(set(names.values())) < len(names):
-        names = {node: str(node) for node in graph}
-    arcs = [Arc(names[u], names[v]) for u, v in graph.edges()]
-    return builder.from_arcs("GML", arcs, names.values())
+    return listing(builder, "GML", graph)

@@ -1,53 +1,54 @@
-"""graph6: the order, then the upper triangle column by column, at six bits a character.
-
-It is decoded here because importing networkx takes longer than solving most such graphs.
-"""
+"""graph6 and sparse6: a graph on one line, at six bits a character, read by networkx."""
 
 import re
 from collections.abc import Sequence
+from functools import reduce
+from io import BytesIO
 
-from games.formats.builder import Builder, Listing
-from games.formats.cells import Line, note_titles, shown
-
-HEADER = ">>graph6<<"
+from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.cells import Line, content_lines, note_titles, shown
+from games.formats.library import complaints
 
 
 def fits(lines: Sequence[Line]) -> bool:
     words = [line.text.strip() for line in lines[:50]]
-    if any(word.startswith(HEADER) for word in words):
-        return True
     if len(words) == 1:  # a lone word is nothing else, so let `read` say what is wrong with it
         return re.fullmatch(r"[^\s\d,;]+", words[0]) is not None
-    return all(re.fullmatch("[?-~]+", word) for word in words)
+    return all(re.fullmatch(":?[?-~]+", word) for word in words)
 
 
-def read(builder: Builder, lines: Sequence[Line]) -> Listing:
-    source = builder.source
+def read(builder: Builder) -> Listing:
+    import networkx
+
+    source, lines = builder.source, content_lines(builder.source)
+    if not lines:
+        raise source.error("the graph6 file is empty")
     at = next((at for at, line in enumerate(lines) if len(line.text.split()) == 1), 0)
     (number, text), *more = lines[at:]
-    text = text.strip().removeprefix(HEADER)
-    if wrong := re.search("[^?-~]", text):
-        raise source.error(f"{shown(wrong[0])} cannot appear in graph6", number)
+    text = re.sub("^>>(graph|sparse)6<<", "", text.strip())
+    kind, body = "sparse6" if text.startswith(":") else "graph6", text.removeprefix(":")
+    if wrong := re.search("[^?-~]", body):
+        raise source.error(f"{shown(wrong[0])} cannot appear in {kind}", number)
     if more:
-        raise source.error("a second graph6 line; --batch reads many graphs", more[0].number)
-    skip, end = (2, 8) if text.startswith("~~") else (1, 4) if text.startswith("~") else (0, 1)
-    if len(text) < end:
-        raise source.error("the graph6 line is cut short", number)
-    order = int(_bits(text[skip:end]), 2)
-    pairs = order * (order - 1) // 2
-    if len(text) != (length := end + (pairs + 5) // 6):
-        cause = f"graph6 for {order:,} vertices takes {length:,} characters, not {len(text):,}"
-        raise source.error(cause, number)
+        raise source.error(f"a second {kind} line; --batch reads many graphs", more[0].number)
+    skip, end = (2, 8) if body.startswith("~~") else (1, 4) if body.startswith("~") else (0, 1)
+    if len(body) < end:
+        raise source.error(f"the {kind} line is cut short", number)
+    digits = bytes(ord(character) - 63 for character in body)
+    order, data = reduce(lambda high, low: 64 * high + low, digits[skip:end]), digits[end:]
+    if kind == "graph6":
+        if not 0 <= (spare := 6 * len(data) - order * (order - 1) // 2) < 6:
+            cause = f"graph6 for {order:,} vertices takes {len(body) - spare // 6:,} characters"
+            raise source.error(f"{cause}, not {len(body):,}", number)
+        if spare and data[-1] % (1 << spare):
+            raise source.error("the graph6 line ends in bits that belong to no edge", number)
+        builder.check_size(sum(map(int.bit_count, data)), number)
+    else:
+        builder.check_size(6 * len(data) // (order.bit_length() + 1), number, MAX_ARCS)
     builder.check_order(order, number)
-    bits = _bits(text[end:])
-    if "1" in bits[pairs:]:
-        raise source.error("the graph6 line ends in bits that belong to no edge", number)
-    builder.check_size(bits.count("1"), number)
-    cells = ((u, v) for v in range(order) for u in range(v))
-    edges = [cell for cell, bit in zip(cells, bits, strict=False) if bit == "1"]
+    decode = networkx.read_graph6 if kind == "graph6" else networkx.read_sparse6
+    with complaints(builder, kind):
+        pairs = list(decode(BytesIO(text.encode())).edges())
     note_titles(source, lines[:at])
-    return builder.from_pairs("graph6", list(map(str, range(order))), edges)
-
-
-def _bits(text: str) -> str:
-    return "".join(f"{ord(character) - 63:06b}" for character in text)
+    builder.check_simple([Arc(str(u), str(v), number) for u, v in pairs])
+    return builder.from_pairs(kind, list(map(str, range(order))), pairs)

@@ -1,74 +1,88 @@
-"""Adjacency lists: `v: a b c` on each line."""
+"""Adjacency lists: `v: a b c` or `v -> a, b, c` on each line."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, is_two_way, one_way, vertex_name
-from games.formats.cells import Line, is_number, note_titles, shown, whole, words_of
-from statespace import Source
+from games.formats.cells import Line, note_titles, shown
+from games.formats.words import is_number, whole, words_of
 
-ENTRY = re.compile(r"""\s*+("[^"]*"|[^:,"{\[]+):(.*)""")
+ENTRY = re.compile(r"""\s*+("[^"]*"|'[^']*'|[^:,"{\[]+?) ?(?::|(?:->|→)(?!.*:))(.*)""")
+WEIGHTED = re.compile(r"\(?([^ :(=]+)[ :(=]+([\d.]+)\)?")
 
 
 def fits(lines: Sequence[Line]) -> bool:
+    """An arrow to one vertex on every line is an edge list."""
     last = [ENTRY.match(line.text) for line in lines[-50:]]
-    return last[-1] is not None and 2 * sum(map(bool, last)) >= len(last)
+    if not last[-1] or 2 * sum(map(bool, last)) < len(last):
+        return False
+    return ":" in lines[-1].text or any(re.search(r"[>→][^,>→]+, *\w", text) for _, text in lines)
 
 
 def read(builder: Builder, lines: Sequence[Line]) -> Listing:
     source = builder.source
-    if not any(":" in line.text for line in lines):  # as networkx writes them
+    if not any(ENTRY.match(line.text) for line in lines):  # as networkx writes them
         lines = [Line(n, re.sub(r"\s*[^\s,]+", r"\g<0>:", text, count=1)) for n, text in lines]
-    at = _titles_end(lines)
-    titles, heads, arcs = lines[:at], set(), list[Arc]()
-    for number, text in lines[at:]:
+    titles, entries = lines[: _titles_end(lines)], []
+    for number, text in lines[len(titles) :]:
         if not (match := ENTRY.match(text)):
             raise source.error("expected a vertex, a colon and its neighbours", number)
-        if (vertex := vertex_name(match[1].strip().strip('"'))) in heads:
-            raise source.error(f"vertex {shown(vertex)} has two lists", number)
+        vertex = re.sub(r"""^(["'])(.*)\1$""", r"\2", match[1].strip())
+        builder.check_name(vertex, number)
+        entries.append((number, vertex, match[2].strip(" \t,;").strip("[]{}()")))
+    heads = {vertex_name(vertex) for _, vertex, _ in entries}
+    lists = ((n, vertex, _neighbours(builder, n, text, heads)) for n, vertex, text in entries)
+    names, edges = from_lists(builder, "adjacency lists", lists)
+    if titles and (count := whole(titles[-1].text.strip())) not in (None, len(names)):
+        raise source.error(f"expected {count:,} vertices, found {len(names)}", titles[-1].number)
+    note_titles(source, [title for title in titles if not is_number(title.text.strip())])
+    return names, edges
+
+
+def from_lists(builder: Builder, kind: str, lists: Iterable[tuple[int, str, list[str]]]) -> Listing:
+    """Each list has a line, a vertex and neighbours. All edges come from both ends, or from one."""
+    source, heads, arcs = builder.source, set(), list[Arc]()
+    for line, vertex, neighbours in lists:
+        if (vertex := vertex_name(vertex)) in heads:
+            raise source.error(f"vertex {shown(vertex)} has two lists", line)
         heads.add(vertex)
-        neighbours = _neighbours(match[2], by_commas=" " in vertex or "," in match[2])
-        builder.check_size(len(arcs) + len(neighbours), number, MAX_ARCS)
-        arcs += [Arc(vertex, vertex_name(other), number) for other in neighbours]
-    if titles and (count := whole(titles[-1].text.strip())) is not None:
-        if count != (found := len(heads.union(arc.head for arc in arcs))):
-            raise source.error(f"expected {count:,} vertices, found {found}", titles[-1].number)
-        titles = titles[:-1]
+        builder.check_size(len(arcs) + len(neighbours), line, MAX_ARCS)
+        arcs += [Arc(vertex, vertex_name(other), line) for other in neighbours]
+    counts = Counter((u, v) for u, v, _ in arcs)
     if is_two_way(arcs):
         arcs = one_way(arcs)
-    else:
-        _check_one_way(source, arcs)
-    note_titles(source, titles)
-    return builder.from_arcs("adjacency lists", arcs, heads)
+    elif any(u != v and counts[v, u] for u, v in counts):
+        arc = next(a for a in arcs if counts[a.tail, a.head] > counts[a.head, a.tail])
+        cause = f"{shown(arc.tail)} lists {shown(arc.head)} more often than the other way round"
+        raise source.error(f"the lists are not symmetric: {cause}", arc.line)
+    return builder.from_arcs(kind, arcs, heads)
 
 
 def _titles_end(lines: Sequence[Line]) -> int:
     """A title has no colon, or has words before it above lists of numbers."""
-    last = ENTRY.match(lines[-1].text)
-    for at, line in enumerate(lines[:-1]):
-        if match := ENTRY.match(line.text):
+    numeric = (last := ENTRY.match(lines[-1].text)) and is_number(last[1].strip())
+    for at, (_, text) in enumerate(lines[:-1]):
+        if match := ENTRY.match(text):
             head = match[1].strip()
-            recurs = any(head in words_of(other.text.partition(":")[2]) for other in lines)
-            is_word = len(head) > 3 and not is_number(head) and not recurs
-            if not (is_word and last and is_number(last[1].strip())):
+            is_word = numeric and len(head) > 3 and not is_number(head)
+            if not is_word or any(head in words_of(t.partition(":")[2]) for _, t in lines):
                 return at
-        elif len(words := words_of(line.text)) > 1 and all(map(is_number, words)):
+        elif len(words := words_of(text)) > 1 and all(map(is_number, words)):
             return at
     return len(lines) - 1
 
 
-def _neighbours(text: str, by_commas: bool) -> list[str]:
-    text = text.strip().rstrip(",;").strip("[]{}()")
-    if by_commas and not re.search(r"""["']|\d\s+\d""", text):
-        return [name.strip() for name in text.split(",") if name.strip()]
-    return words_of(text)
-
-
-def _check_one_way(source: Source, arcs: Sequence[Arc]) -> None:
-    """Lists give every edge from both ends, or every edge from one."""
-    counts = Counter((u, v) for u, v, _ in arcs)
-    if any(u != v and counts[v, u] for u, v in counts):
-        u, v, line = next(a for a in arcs if counts[a.tail, a.head] > counts[a.head, a.tail])
-        cause = f"{shown(u)} lists {shown(v)} more often than the other way round"
-        raise source.error(f"the lists are not symmetric: {cause}", line)
+def _neighbours(builder: Builder, line: int, text: str, heads: set[str]) -> list[str]:
+    """The names in one list. One that has no list of its own may be no vertex at all."""
+    names = words_of(text)
+    if (text in heads or "," in text) and not re.search("""(^|, *)["']""", text):
+        names = [name.strip() for name in text.split(",") if name.strip()]
+    for name in (name for name in names if name not in heads):
+        if (weighted := WEIGHTED.fullmatch(name)) and (weighted[1] in heads or ":" in name):
+            raise builder.source.error(f"weighted lists are not read, as in {shown(name)}", line)
+        if name in ("-1", "None", "NULL", "null", "nil"):
+            cause = f"a list ends in {name}, or it is a vertex; delete it, or give it a list"
+            raise builder.source.error(cause, line)
+        builder.check_name(name, line)
+    return names

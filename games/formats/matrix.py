@@ -6,16 +6,8 @@ from collections.abc import Sequence
 from more_itertools import duplicates_everseen
 
 from games.formats.builder import MULTIGRAPH, Builder, Listing, Pair, vertex_name
-from games.formats.cells import (
-    Row,
-    counts_up,
-    is_number,
-    note_titles,
-    shown,
-    trimmed,
-    usual_width,
-    whole,
-)
+from games.formats.cells import Row, note_titles, shown, trimmed, usual_width
+from games.formats.words import counts_up, is_number, whole
 from statespace import Source, note
 
 BOOLEANS = {"false": 0, "true": 1}
@@ -30,13 +22,13 @@ def fits(builder: Builder, rows: Sequence[Row]) -> bool:
     if not body:
         return count is not None
     table, width = [row.filled for row in body], usual_width(body)
-    if any(cells[-1].startswith("{") for cells in table):
-        return False
-    if not any(_is_entry(cell) for cells in table for cell in cells[1:2]) and width > 1:
-        return False  # as in `0 -- 1`
+    is_linked = width > 1 and not any(_is_entry(cell) for cells in table for cell in cells[1:2])
+    if is_linked or any(cells[-1].startswith("{") for cells in table):
+        return False  # as in `0 -- 1` and `0 1 {}`
     binary = all(_entry(cell) in (0, 1) for cells in table for cell in cells)
-    if width == 3 and len(body) != 3 and not binary:  # an edge list may have a column of 1s
-        return not all(len(cells) == 3 and whole(cells[2]) == 1 for cells in table)
+    if width == 3 and len(body) != 3 and not binary:  # a third column holds weights, or:
+        has_labels = len(body) == 2 and not _is_entry(table[0][0])
+        return has_labels or (len(body) == 4 and counts_up(table[0]))
     if width != 2 or len(trimmed(body)[-1].cells) > 2:
         return 2 * sum(_is_entry(cell) for cells in table for cell in cells) > sum(map(len, table))
     if count is not None:
@@ -70,10 +62,11 @@ def read(builder: Builder, rows: Sequence[Row]) -> Listing:
         header = titles.pop()
     order = _order(count, header, body)
     builder.check_order(order)
-    labels, body = _split_labels(trimmed([header, *body])[1:] if header else trimmed(body), order)
-    _check_shape(source, body, order, rows[-1].line)
+    body = trimmed([header, *body])[1:] if header else trimmed(body)
+    labels, body = _square(source, body, order, rows[-1].line)
     names, body = _named(source, header, labels, body)
-    if count is not None or header or labels:  # else an empty cell could hide a row or a column
+    # Without a count or names, an empty cell could hide a row or a column.
+    if (count is not None or header or labels) and not all(all(row.cells) for row in body):
         body = _with_zeros(body)
     edges = _edges(builder, names, body)
     note_titles(source, titles)
@@ -93,9 +86,7 @@ def _is_entry(cell: str) -> bool:
 
 def _unpacked(rows: Sequence[Row]) -> list[Row]:
     """Give each digit of a row such as `0110` a cell, but leave a count such as `10` alone."""
-    runs = [
-        row for row in rows if len(row.filled) <= 2 and re.fullmatch("[01]{2,}", row.filled[-1])
-    ]
+    runs = [row for row in rows if re.fullmatch("[01]{2,}", row.filled[-1])]
     lone = [row for row in runs if len(row.filled) == 1]
     if lone and lone[0] is rows[_first_numbers(rows)] and (first := lone[0].filled[0])[0] == "1":
         is_row = len(lone) > 1 and len(lone[1].filled[0]) == len(first)
@@ -103,10 +94,7 @@ def _unpacked(rows: Sequence[Row]) -> list[Row]:
     labelled = [row for row in runs if len(row.filled) == 2]
     is_square = len(labelled) > 2 and all(len(r.filled[1]) == len(labelled) for r in labelled)
     packed = set(map(id, lone + labelled if is_square else lone))
-    return [
-        Row(row.line, [*row.filled[:-1], *row.filled[-1]]) if id(row) in packed else row
-        for row in rows
-    ]
+    return [Row(r.line, [*r.filled[:-1], *r.filled[-1]]) if id(r) in packed else r for r in rows]
 
 
 def _first_numbers(rows: Sequence[Row]) -> int:
@@ -115,18 +103,17 @@ def _first_numbers(rows: Sequence[Row]) -> int:
     for at, row in enumerate(rows):
         cells = row.filled
         numbers = sum(map(_is_entry, cells))
-        if numbers == len(cells) or (len(cells) == width and 2 * numbers > width):
-            return at
-        if at - 1 == corner:
+        if numbers == len(cells) or len(cells) == width < 2 * numbers or at - 1 == corner:
             return at
     return len(rows)
 
 
 def _corner_at(rows: Sequence[Row]) -> int | None:
-    """The row, near the top, that has an empty corner and then the names of the rows below."""
+    """The row, near the top, that has a corner and then the names of the rows below."""
     for at, (_, cells) in enumerate(rows[:20]):
-        names = set(filter(None, cells))
-        if not cells[0] and len(names) > 1 and names == {row.cells[0] for row in rows[at + 1 :]}:
+        names, below = set(filter(None, cells[1:])), [row.cells[0] for row in rows[at + 1 :]]
+        is_corner = not cells[0] or (not _is_entry(cells[0]) and len(names) == len(below))
+        if is_corner and len(names) > 1 and names == set(below):
             return at
     return None
 
@@ -135,14 +122,12 @@ def _counted(rows: Sequence[Row]) -> tuple[int | None, list[Row]]:
     """The count, if the rows begin with one, and the rest."""
     if not rows or (count := whole(rows[0].filled[0])) is None:
         return None, list(rows)
-    (line, cells), *rest = rows
-    if len(first := rows[0].filled) == 1:
-        return count, rest
-    if first == [first[0]] * 2 and len(rest) == count == usual_width(rows) > 2:
-        return count, rest  # rows and columns
+    first, rest = rows[0].filled, list(rows[1:])
+    if len(first) == 1 or (first == first[:1] * 2 and len(rest) == count == usual_width(rows) > 2):
+        return count, rest  # `n`, or `n n`
     if count > 1 and len(first) > 2 and sum(len(row.filled) for row in rows) == count**2 + 1:
-        return count, [Row(line, first[1:]), *rest]
-    return None, [Row(line, cells), *rest]
+        return count, [Row(rows[0].line, first[1:]), *rest]
+    return None, list(rows)
 
 
 def _reflowed(body: list[Row], order: int) -> list[Row]:
@@ -188,29 +173,24 @@ def _order(count: int | None, header: Row | None, body: Sequence[Row]) -> int:
     if header and not header.cells[0]:
         return len(header.filled)
     firsts = [row.filled[0] for row in body]
-    if not any(map(_is_entry, firsts)) or (
-        len(body) > 2 and width > len(body) and counts_up(firsts)
-    ):
+    if not any(map(_is_entry, firsts)) or (width > len(body) > 2 and counts_up(firsts)):
         return len(body) if header and len(header.filled) == len(body) + 1 else width - 1
     return len(header.filled) if header else width
 
 
-def _split_labels(body: list[Row], order: int) -> tuple[list[str], list[Row]]:
-    """The column of names, if there is one, and the entries."""
-    firsts = [row.cells[0] for row in body]
+def _square(source: Source, body: list[Row], order: int, end: int) -> tuple[list[str], list[Row]]:
+    """The column of names, if there is one, and the entries, which must form a square."""
+    labels, firsts = [], [row.cells[0] for row in body]
     is_wide = 2 * sum(len(row.cells) == order + 1 for row in body) > len(body)
     if not any(map(_is_entry, firsts)) or (is_wide and len(set(firsts)) == len(firsts)):
-        return firsts, [Row(row.line, row.cells[1:]) for row in body]
-    return [], body
-
-
-def _check_shape(source: Source, body: Sequence[Row], order: int, last_line: int) -> None:
+        labels, body = firsts, [Row(row.line, row.cells[1:]) for row in body]
     for line, cells in body:
         if len(cells) < order or any(cells[order:]):
             raise source.error(f"expected {order} entries, found {len(cells)}", line)
     if len(body) != order:
-        line = body[order].line if len(body) > order else last_line
+        line = body[order].line if len(body) > order else end
         raise source.error(f"expected {order} rows of a matrix, found {len(body)}", line)
+    return labels, body
 
 
 def _named(
@@ -240,8 +220,6 @@ def _named(
 def _with_zeros(body: list[Row]) -> list[Row]:
     """An empty cell is 0 on the diagonal, in an empty triangle, or if no 0 is written."""
     order = len(body)
-    if all(all(row.cells) for row in body):
-        return body
     below = [cell for u, row in enumerate(body) for cell in row.cells[:u]]
     above = [cell for u, row in enumerate(body) for cell in row.cells[u + 1 : order]]
     sides = [side for side in (below, above) if any(side)]
@@ -264,8 +242,8 @@ def _edges(builder: Builder, names: Sequence[str], body: Sequence[Row]) -> list[
                 found = shown(cell) if cell else "an empty cell"
                 raise source.error(f"expected 0 or 1 at {cell_name(u, v)}, found {found}", line)
             if (count > 1 or u == v) and not builder.multigraph:
-                cause = f"the matrix has {shown(cell)} at {cell_name(u, v)}; {MULTIGRAPH}"
-                raise source.error(cause, line)
+                cause = f"the matrix has {shown(cell)} at {cell_name(u, v)}; weights are not read"
+                raise source.error(f"{cause}, and {MULTIGRAPH}", line)
             counts[u, v] = count
         builder.check_size(len(counts) // 2, line)
     if any(u < v for u, v in counts) and any(u > v for u, v in counts):

@@ -1,12 +1,14 @@
-"""Read a graph from a file, one format a module. `docs/formats.md` describes the formats."""
+"""Read a graph from a file. `docs/formats.md` describes the formats."""
 
-from pathlib import PurePath
+import re
 from typing import Literal, get_args
 
-from games.formats import dimacs, dot, edges, gml, graph6, graphml, lists, matrix
+from games.formats import dot, edges, gml, graph6, lists, markup, matrix, numbered
 from games.formats.builder import MAX_EDGES, Builder, Listing, check_vertex_limit
-from games.formats.cells import content_lines, rows_of
+from games.formats.cells import Line, content_lines, rows_of
+from games.formats.known import recognise
 from games.graphs.graph import Graph
+from games.graphs.named import is_graph_name, named_graph
 from statespace import InputError, Source
 
 __all__ = ["Format", "check_vertex_limit", "read_graph"]
@@ -14,18 +16,12 @@ __all__ = ["Format", "check_vertex_limit", "read_graph"]
 Format = Literal[
     "auto", "matrix", "edges", "counted-edges", "lists", "dimacs", "graph6", "graphml", "gml", "dot"
 ]
-
-# These have a grammar of their own, and get the whole text.
-DOCUMENTS = {
-    "graphml": (graphml.fits, graphml.read),
-    "gml": (gml.fits, gml.read),
-    "dot": (dot.fits, dot.read),
-}
-# These get the lines that hold something.
-LISTINGS = {
-    "dimacs": (dimacs.fits, dimacs.read),
-    "graph6": (graph6.fits, graph6.read),
-    "lists": (lists.fits, lists.read),
+READERS = {
+    "dimacs": numbered.read_dimacs,
+    "graph6": graph6.read,
+    "graphml": markup.read_graphml,
+    "gml": gml.read,
+    "dot": dot.read,
 }
 
 
@@ -39,24 +35,47 @@ def read_graph(
     check_vertex_limit(max_vertices)
     if format not in get_args(Format):
         raise InputError(f"--format takes {' or '.join(get_args(Format))}, not {format!r}.")
-    names, pairs = _listing(Builder(source, max_vertices, multigraph), format)
+    builder = Builder(source, max_vertices, multigraph)
+    if format in READERS:
+        names, pairs = READERS[format](builder)
+    elif format == "auto" and (known := recognise(source)):
+        if not known.read:
+            cause = "which is not read; save it as GraphML or an edge list, or give --format"
+            raise source.error(f"this is {known.name}, {cause}")
+        names, pairs = known.read(builder)
+    else:
+        names, pairs = _loose(builder, content_lines(source), format)
     return Graph(len(names), pairs, names)
 
 
-def _listing(builder: Builder, format: Format) -> Listing:
-    source, max_vertices, detect = builder.source, builder.max_vertices, format == "auto"
-    for name, (fits, read) in DOCUMENTS.items():
-        if format == name or (detect and fits(source.text)):
-            return read(builder)
-    if not (lines := content_lines(source)):
+def _loose(builder: Builder, lines: list[Line], format: Format) -> Listing:
+    """Read what has no signature, by its shape unless `format` says."""
+    source, detect = builder.source, format == "auto"
+    if not lines:
         raise source.error("the file is empty")
-    if detect and PurePath(source.name).suffix.lower() in (".g6", ".graph6"):
-        return graph6.read(builder, lines)
-    for name, (lines_fit, read_lines) in LISTINGS.items():
-        if format == name or (detect and lines_fit(lines)):
-            return read_lines(builder, lines)
-    if not (rows := rows_of(source, lines, max((max_vertices + 9) ** 2, 8 * MAX_EDGES))):
+    if detect and all(_is_name(line.text.strip()) for line in lines):
+        return _named(builder, lines)
+    if detect and graph6.fits(lines):
+        return graph6.read(builder)
+    if format == "lists" or (detect and lists.fits(lines)):
+        return lists.read(builder, lines)
+    if not (rows := rows_of(source, lines, max((builder.max_vertices + 9) ** 2, 8 * MAX_EDGES))):
         raise source.error("the table is empty")
     if format == "matrix" or (detect and not edges.has_header(rows) and matrix.fits(builder, rows)):
         return matrix.read(builder, rows)
     return edges.read(builder, rows, counted=None if detect else format == "counted-edges")
+
+
+def _is_name(text: str) -> bool:
+    """Whether this is meant as `wheel:3`, even if misspelt, and not as an adjacency list."""
+    return is_graph_name(text) or re.fullmatch(r"[A-Za-z]{3,}:\d+(x\d+)?", text) is not None
+
+
+def _named(builder: Builder, lines: list[Line]) -> Listing:
+    if len(lines) > 1:
+        raise builder.source.error("a second graph name; --batch reads many", lines[1].number)
+    try:
+        graph = named_graph(name := lines[0].text.strip(), builder.max_vertices)
+    except InputError as problem:
+        raise builder.source.error(str(problem).rstrip("."), lines[0].number) from None
+    return builder.from_pairs(name, graph.names, graph.edges)

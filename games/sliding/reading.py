@@ -10,20 +10,17 @@ from games.formats.cells import (
     Line,
     Row,
     content_lines,
-    counts_up,
-    is_missing,
-    is_number,
     note_titles,
     rows_of,
     shown,
     trimmed,
     usual_width,
-    whole,
 )
+from games.formats.words import MISSING, counts_up, is_number, whole
 from games.sliding.frame import Labels, Shape
 from statespace import Source, note
 
-BLANKS = ("", "_", "__", "x", "X", ".", "-")
+BLANKS = ("", "_", "__", "x", "X", "b", "B", "None", ".", "-")
 
 
 class Written(NamedTuple):
@@ -33,22 +30,33 @@ class Written(NamedTuple):
     shape: Shape | None
 
 
-def read_board(source: Source, *, on_graph: bool = False, max_vertices: int = 2500) -> Written:
-    """The board in `source`. On a graph, rows are only spacing."""
+def read_board(
+    source: Source, *, on_graph: bool = False, max_vertices: int = 2500, grid: Shape | None = None
+) -> Written:
+    """The board in `source`, meant for `grid` if that is known. On a graph, rows only space it."""
     max_cells = 4 * max_vertices + 1000  # room for titles and margins
     lines = []
-    for number, text in content_lines(source):
-        parts = [text] if re.search("[A-Za-z]{2}|(?i:n/a)", text) else text.split("/", max_cells)
-        lines += [Line(number, part) for part in parts]
+    drawn = re.sub(r"(?<=│) +(?=│)", "_", source.text)  # as `play` shows it
+    for number, text in content_lines(Source(drawn, source.name, source.first_line)):
+        is_prose = re.search("[A-Za-z]{2}|(?i:n/a)", text.replace("None", "_"))
+        if not text.startswith("Moves: "):
+            lines += [Line(number, part) for part in text.split("/", 0 if is_prose else max_cells)]
         if len(lines) > max_cells:
             raise source.error(f"too many rows for {max_vertices:,} vertices; see --max-vertices")
     if not (rows := rows_of(source, lines, max_cells)):
         raise source.error("the board is empty")
+    if not on_graph and len({len(row.cells) for row in rows}) > 1:
+        rows = rows_of(source, _gap_filled(lines), max_cells + 1)
     width = usual_width(rows)
     at = next((at for at, row in enumerate(rows) if not _is_title(row, width)), 0)
     shape, body = _sized(source, _unpacked(rows[at:]), on_graph)
     if len(body) > 1 and not on_graph and not (shape and usual_width(body) == 1):
-        shape = _rectangle(source, body, shape)
+        shape = len(body), shape[1] if shape else len(body[0].cells)
+        for line, cells in body:
+            if len(cells) != shape[1]:
+                raise source.error(f"expected {shape[1]} labels in a row, found {len(cells)}", line)
+    elif len(body) == 1 and not (on_graph or shape) and _is_numbered(body[0].cells, grid):
+        note(f"{source.name}: {body[0].cells.pop(0)} was read as the number of the board.")
     if (count := sum(len(row.cells) for row in body)) > max_vertices:
         raise source.error(too_many(count, max_vertices))
     labels = _labels(source, body, count)
@@ -61,13 +69,33 @@ def square(count: int) -> Shape | None:
     return (isqrt(count),) * 2 if isqrt(count) ** 2 == count else None
 
 
+def _gap_filled(lines: list[Line]) -> list[Line]:
+    """Mark a blank that is written as spaces, where labels from 1 up stand in straight columns."""
+    rows = [text for _, text in lines if re.fullmatch(r"[\d ]+", text)]
+    width = max((len(text.split()) for text in rows), default=0)
+    rows = [text for text in rows if len(text.split()) >= width - 1]
+    for edge in r"\b\d", r"\d\b":
+        columns = {digit.start() for text in rows for digit in re.finditer(edge, text)}
+        gaps = [(text, at) for text in rows for at in columns if text[at : at + 1] == " "]
+        if len(columns) == width and len(gaps) == 1 and "0" not in " ".join(rows).split():
+            [(row, at)] = gaps
+            return [Line(n, f"{row[:at]}_{row[at:]}" if text == row else text) for n, text in lines]
+    return lines
+
+
+def _is_numbered(cells: Sequence[str], grid: Shape | None) -> bool:
+    """Whether a line is a number and then a whole board, as in Korf's list."""
+    count = len(cells) - 1
+    fits = count == grid[0] * grid[1] if grid else count >= 9 and square(count) is not None
+    return fits and cells[0].isdecimal() and set(map(whole, cells[1:])) == set(range(count))
+
+
 def _is_title(row: Row, width: int) -> bool:
     """Whether a row is text, and not a row of the board with a slip in it."""
     words = [cell for cell in row.filled if re.search(r"[^\d\s_xX×.,+eE-]", cell)]
-    if not words or any(map(is_missing, words)):
-        return False
-    is_slip = is_number(row.filled[0]) or 2 * len(words) < width
-    return len(row.filled) != width or not is_slip
+    is_slip = is_number(row.filled[0]) or 2 * len(words) < width or set(words) <= set(BLANKS)
+    is_row = len(row.filled) == width and is_slip
+    return bool(words) and not is_row and not any(map(MISSING.fullmatch, words))
 
 
 def _unpacked(rows: Sequence[Row]) -> list[Row]:
@@ -75,7 +103,7 @@ def _unpacked(rows: Sequence[Row]) -> list[Row]:
     sized = len(rows) > 1 and len(rows[0].filled[0]) == 1
     texts = ["".join(row.cells) for row in rows[sized:]]
     is_packed = all(len(row.filled) == 1 for row in rows) and 3 < sum(map(len, texts)) <= 10
-    if is_packed and all(re.fullmatch(r"[\d_xX.-]{2,}", text) for text in texts):
+    if is_packed and all(re.fullmatch(r"[\d_xXbB.-]{2,}", text) for text in texts):
         return [Row(row.line, list(row.filled[0])) for row in rows]
     return list(rows)
 
@@ -111,14 +139,6 @@ def _without_margins(rows: list[Row]) -> list[Row]:
         numbered = counts_up("".join(row.cells[:1]) for row in rest)
         return [Row(line, cells[1:]) for line, cells in rest] if numbered else rows
     return rows
-
-
-def _rectangle(source: Source, rows: Sequence[Row], size: Shape | None) -> Shape:
-    width = size[1] if size else len(rows[0].cells)
-    for line, cells in rows:
-        if len(cells) != width:
-            raise source.error(f"expected {width} labels in a row, found {len(cells)}", line)
-    return len(rows), width
 
 
 def _labels(source: Source, rows: Sequence[Row], count: int) -> Labels:

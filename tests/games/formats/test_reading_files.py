@@ -9,12 +9,15 @@ import pytest
 from helpers import INPUTS
 
 CASES = [json.loads(line) for line in (INPUTS / "cases.jsonl").read_text().splitlines()]
+REFUSED = {"tgf.tgf", "ended-lists.txt", "metis.graph"}  # of those that may be read or refused
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join([case["file"], *case["args"]]))
 def test_a_file_gets_its_answer_or_one_line_with_the_cause(ss, case):
     path, expected = INPUTS / case["file"], dict(case["expect"])
     run = ss("solve", case["game"], path, "--json", *case["args"])
+    if (refusal := expected.pop("or_error", None)) and case["file"] in REFUSED:
+        expected = {"error": refusal}
     if pattern := expected.get("error") or expected.get("either"):
         assert (run.status, run.out) == (2, "")
         assert re.fullmatch(rf"Error: {re.escape(str(path))}.+\n", run.err)
@@ -48,13 +51,13 @@ def test_a_bad_option_is_named(ss, line, pattern):
 
 def test_bad_dot_gets_one_line_and_none_from_graphviz(ss_process):
     run = ss_process("solve edge-removal -", stdin="Title\ngraph {\n a -- b\n b -- ;\n}\n")
-    assert run.err == "Error: standard input, line 4: not valid DOT.\n"
+    assert run.err == "Error: standard input, line 4: not valid DOT: syntax error.\n"
 
 
 def test_plain_formats_need_no_heavy_library():
     script = (
         "import sys; from statespace import Source; from games import edge_removal, sliding\n"
-        "for text in 'Bw', '0 1\\n1 0', 'a b', '1: 2': edge_removal.start(Source(text))\n"
+        "for text in '0 1\\n1 0', 'a b', '1: 2': edge_removal.start(Source(text))\n"
         "sliding.start(Source('1 2/0 3'))\n"
         "assert not {'networkx', 'numpy', 'pygraphviz'} & sys.modules.keys()"
     )

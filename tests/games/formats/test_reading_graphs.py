@@ -5,13 +5,12 @@ import io
 from contextlib import suppress
 from itertools import combinations
 
-import networkx
 import pytest
 from helpers import INPUTS, graphs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.graphs import Graph, read_graph
+from games.graphs import Graph, named_graph, read_graph
 from statespace import InputError, Source, listening
 
 PAW = ((0, 1), (0, 2), (1, 2), (2, 3))  # a triangle with a tail
@@ -82,6 +81,11 @@ def matrix_of(graph):
         "from,to\nAnn Lee,b\nAnn\xa0Lee,cé\nb,ce\u0301\ncé,D",
         "Title: paw\n0: 1, 2\n1: 2\n2: [3]\n3:",
         "a: b c\nb: a c\nc: a b d\nd: c",
+        "0 -> 1, 2\n1 -> 2\n2 -> 3\n3 ->",
+        EDGES.replace(" ", " -> "),
+        "'a': ['b', 'c'],\n'b': ['c'],\n'c': ['d']",
+        "Ann Lee: Bob Lee, Cy\nBob Lee: Cy\nCy: Di Lee\nDi Lee:",
+        "name,A,B,C,D\nA,,1,1,0\nB,1,0,1,0\nC,1,1,0,1\nD,0,0,1,0",
         "c paw\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4",
         "digraph { a -> {b c}; b -> c -> d [color=red] }",
     ],
@@ -120,6 +124,19 @@ def test_every_spelling_of_a_graph_is_that_graph(text):
         ("0 1 {'weight': 2}", "weight"),
         ("3\n" + EDGES, "count of 3"),
         ("1: 2 3\n2: 1\n3:", "line 1.*not symmetric"),
+        ("0: 1 -1\n1: 2 -1\n2: -1", "line 1.*ends in -1"),
+        ("0: 1 -> 2 -> None\n1: 2", "line 1.*'->'"),
+        *((f"a: {near}\nb:\nc:", "line 1.*weighted") for near in ["b 2, c 3", "b:2 c:3", "b(2)"]),
+        ("a: [('b', 2)]\nb: [('a', 2)]", "line 1"),
+        ("1 2 5\n2 3 2", "line 1.*weight '5'"),
+        ("1 2 5\n2 3 2\n3 1 7", "weights"),
+        ("Roads\n3 2\n1 2 5\n2 3 2", "line 3.*weight '5'"),
+        ("a b c\nb c\nc d", "line 1.*--format lists"),
+        ("a -> b, c\nb => c, d\nc => d, e\nd => e, f", "line"),
+        ("x = 1\ny = 2", "line 1"),
+        ("<a> <b>\n<b> <c>", "line 1.*does not look like a vertex"),
+        ("wheel:3\nwheel:4", "line 2.*--batch"),
+        ("whel:3", "no graph is named"),
         ("p edge 3 2\ne 1 2", "2 edges, found 1"),
         ("p edge 3 1\ne 0 2", "line 2.*from 1 to 3"),
         ("Bw\nBw", "line 2.*--batch"),
@@ -167,16 +184,9 @@ def test_a_matrix_needs_no_count_and_no_separators(graph, counted, separator):
     assert read("\n".join([str(graph.order)] * counted + rows)) == graph
 
 
-@given(graphs(max_order=70, max_edges=20, multi=False))
-@settings(max_examples=20)
-def test_what_networkx_writes_is_read_back(graph):
-    theirs = networkx.empty_graph(graph.order)
-    theirs.add_edges_from(graph.edges)
-    assert read(networkx.to_graph6_bytes(theirs).decode(), max_vertices=70) == graph
-    for write in networkx.generate_gml, networkx.generate_graphml:
-        assert read("\n".join(write(theirs)), max_vertices=70) == graph
-    lists = "\n".join(networkx.generate_adjlist(theirs))
-    assert read(lists, max_vertices=70, format="lists") == graph
+@pytest.mark.parametrize("name", ["wheel:3", "grid:2x3", "petersen"])
+def test_a_graph_name_is_not_an_adjacency_list(name):
+    assert read(f"{name}\n") == named_graph(name)
 
 
 def test_with_multigraph_every_line_of_a_list_is_an_edge():

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from more_itertools import chunked
 
 from games import sliding
 from games.sliding.reading import read_board
@@ -21,7 +22,7 @@ def notes_for(**options):
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"1 2 3/4 5 {blank}" for blank in "0_x.-6"),
+        *(f"1 2 3/4 5 {blank}" for blank in [*"0_xb.-6", "None"]),
         *(f"{top}\n1 2 3\n4 5 0" for top in ["2 3", "2x3", "6", "Puzzle 1", "My first puzzle"]),
         "2 3\n1 2 3 4 5 0",
         "1,2,3\n4,5,",
@@ -31,6 +32,9 @@ def notes_for(**options):
         "1.0 2.0 3.0\n4.0 5.0 0.0",
         ",0,1,2\n0,1,2,3\n1,4,5,0",
         "+---+---+---+\n| 1 | 2 | 3 |\n| 4 | 5 |   |\n+---+---+---+",
+        "┌───┬───┬───┐\n│ 1 │ 2 │ 3 │\n├───┼───┼───┤\n│ 4 │ 5 │   │\n└───┴───┴───┘\nMoves: 0.",
+        "1 2 3\n4 5  ",
+        "[[1, 2, 3], [4, 5, None]]",
         "123/450",
         "[[1, 2, 3], [4, 5, 0]]",
         "{{1,2,3},{4,5,0}}",
@@ -56,6 +60,26 @@ def test_a_first_row_is_never_taken_for_a_size(rows, columns, data, separator, r
     assert read_board(Source(row_end.join(lines))) == (labels, (rows, columns))
 
 
+@given(st.integers(2, 4), st.integers(2, 4), st.data(), st.sampled_from(["<2", ">2", ">4"]))
+def test_a_blank_may_be_a_gap_in_straight_columns(rows, columns, data, layout):
+    labels = tuple(data.draw(st.permutations(range(rows * columns))))
+    cells = [format(label or "", layout) for label in labels]
+    for bar in " ", "│":
+        text = "\n".join(bar + bar.join(row) + bar for row in chunked(cells, columns))
+        assert read_board(Source(text)) == (labels, (rows, columns))
+
+
+@pytest.mark.parametrize("number", [1, 9, 100])
+def test_a_board_may_follow_its_number(number):
+    labels = (1, 2, 5, 3, 4, 0, 6, 7, 8)
+    source = Source(" ".join(map(str, [number, *labels])))
+    assert read_board(source).labels == read_board(source, grid=(3, 3)).labels == labels
+
+
+def test_a_first_label_is_no_number_on_a_grid_with_room_for_it():
+    assert read_board(Source("9 1 2 5 3 4 0 6 7 8"), grid=(2, 5)).labels[0] == 9
+
+
 @pytest.mark.parametrize(
     ("text", "pattern"),
     [
@@ -64,6 +88,9 @@ def test_a_first_row_is_never_taken_for_a_size(rows, columns, data, separator, r
         ("1 2 3 4 5 0", "line 7.*--grid"),
         ("1,,\n2,3,4", "the blank appears twice"),
         ("6 7 NaN\n0 1 2\n3 4 5", "line 7.*NaN"),
+        ("1 2 3\n4 5", "line 8: expected 3 labels"),
+        ("1 2 3\n10 11", "line 8: expected 3 labels"),
+        ("1 2 3\n4   0", "line 8: expected 3 labels"),
         ("3\n1 2 3\n4 5 0", "9 labels"),
         pytest.param("9" * 5000 + " 0/1 2", "line 7", id="huge label"),
         pytest.param("0 " * 100_000, "--max-vertices", id="huge board"),
