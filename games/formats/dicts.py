@@ -7,6 +7,7 @@ import warnings
 from games.formats.builder import MAX_ARCS, Builder, Listing
 from games.formats.cells import content_lines, note_titles
 from games.formats.lists import from_lists
+from statespace import InputError
 
 OPENING = re.compile(
     r"""^[ \t]*+(?:\w+ *= *)?(?=\{(?:\s|#.*)*+(?:-?\d+|"[^"\n]*"|'[^'\n]*')\s*:)""",
@@ -35,6 +36,8 @@ def read(builder: Builder) -> Listing:
         try:
             vertex, near = _name(ast.literal_eval(key or "")), ast.literal_eval(value)
             lists.append((line, vertex, _neighbours(builder, line, near)))
+        except InputError:
+            raise
         except (SyntaxError, TypeError, ValueError):
             cause = "expected a Python or JSON dict of vertices and lists of their neighbours"
             raise source.error(f"{cause}, without weights", line) from None

@@ -32,8 +32,9 @@ def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Listing
     if (at := _header_at(rows)) is not None:
         body = _end_columns(builder, rows[at], rows[at + 1 :])
     else:
+        linked = {row.line for row in rows if set(row.filled[1:]) & set(LINKS)}
         rows = [_without_extras(builder, row) for row in rows]
-        body = rows[(at := _titles_end(rows, strict=counted is not None)) :]
+        body = rows[(at := _titles_end(rows, linked, strict=counted is not None)) :]
     if not body:
         raise source.error("found no matrix and no edges; --format says what to expect")
     first, counts = body[0].line, list[int]()  # n, and perhaps m, on lines of their own
@@ -106,23 +107,30 @@ def _without_extras(builder: Builder, row: Row) -> Row:
     return Row(row.line, cells)
 
 
-def _titles_end(rows: Sequence[Row], strict: bool) -> int:
-    """How many rows at the top are text that cannot belong to the list below them."""
+def _titles_end(rows: Sequence[Row], linked: set[int], strict: bool) -> int:
+    """How many rows at the top are text that cannot belong to the list below them.
+
+    The `linked` lines had a mark between their ends, as in `a -- b`.
+    """
     numeric = all(map(is_number, rows[-1].cells))
     for at, (line, cells) in enumerate(rows[:MAX_TITLES]):
         later = {cell for row in rows[at + 1 :] for cell in row.cells}
         if all(map(is_number, cells)) or not all(cells) or any(map(MISSING.fullmatch, cells)):
             return at
-        if numeric and len(cells) == 2 and not is_number(cells[0]):
+        if len(cells) == 2 and len(linked) > 1 and rows[-1].line in linked:
+            is_title = line not in linked and cells[0] not in later
+        elif numeric and len(cells) == 2 and not is_number(cells[0]):
             is_heading = re.fullmatch(r"\D{4,}", cells[0]) and cells[0] not in later  # `Graph 1`
             is_title = later.isdisjoint(cells) or bool(is_heading and not strict)
         elif len(cells) == 2:  # a gap sets it apart, and there is no other gap
             is_apart = len(rows) > 2 and line + 1 < rows[1].line == rows[-1].line - len(rows) + 2
             is_title = later.isdisjoint(cells) and not strict and at == 0 and is_apart
-        elif numeric:
+        elif numeric or len(cells) == 1:
             is_title = not later.issuperset(cells[:2])
         else:  # prose, and not a vertex with its neighbours
-            is_prose = any(len(cell) > 2 and cell not in later for cell in cells)
+            is_prose = any(len(c) > 2 and c not in later for c in cells) and not {"--", "->"} & {
+                *cells
+            }
             is_title = is_prose and later.isdisjoint(cells[1:2]) and usual_width(rows) <= 2
         if not is_title:
             return at

@@ -12,6 +12,7 @@ from statespace import Source
 
 HEAD = 100_000  # characters that are searched for a signature
 NETWORKX = r"\A#.*\n# GMT .*\n(?:#.*\n)*+"
+MULTILINE = rf"\A\S+ \d+\n[^\s:,]+ \{{|{NETWORKX}((?s:.*)[ ,]\{{|([^\s,]+[ ,]0\n)+\Z)"
 XML = r"\A\s*+(?:<[?!](?:--(?s:.*?)--|[^>]*)>\s*+)*+"
 
 
@@ -62,8 +63,7 @@ KNOWN = [
     Known("digraph6", _has(r"\A(>>digraph6<<|&[?-~]+$)"), ".d6"),
     Known("node-link JSON", _has(r"""\A\s*\{(?s:.*)["'](nodes|elements|children)["'] *:""")),
     Known("dict", dicts.OPENING.search, "", dicts.read),
-    Known("a networkx multiline adjacency list", _has(r"^\S+ \d+\n\S+ \{.*\}$")),
-    Known("a networkx multiline adjacency list", _has(NETWORKX + r"(\S+ 0\n)+\Z")),
+    Known("a networkx multiline adjacency list", _has(MULTILINE)),
     Known("a networkx adjacency list", _has(NETWORKX + r"\S"), ".adjlist", _read_lists),
     Known("networkx's network text", _has(r"\A(╙|╟──|\+-- \S|\+\n\Z)")),
     Known("LEDA", _has(r"^LEDA\.GRAPH"), ".gw .lgr"),

@@ -8,7 +8,8 @@ from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, is_two_way, o
 from games.formats.cells import Line, note_titles, shown
 from games.formats.words import is_number, whole, words_of
 
-ENTRY = re.compile(r"""\s*+("[^"]*"|'[^']*'|[^:,"{\[]+?) ?(?::|(?:->|→)(?!.*:))(.*)""")
+ENTRY = re.compile(r"""\s*+("[^"]*"|'[^']*'|[^:,"{\[]++(?=:)|[^:,"{\[]+?) ?(:|->|→)(.*)""")
+HEADING = re.compile(r"(?i)title|graph|edges|adjacency( lists?)?")
 WEIGHTED = re.compile(r"\(?([^ :(=]+)[ :(=]+([\d.]+)\)?")
 
 
@@ -17,7 +18,7 @@ def fits(lines: Sequence[Line]) -> bool:
     last = [ENTRY.match(line.text) for line in lines[-50:]]
     if not last[-1] or 2 * sum(map(bool, last)) < len(last):
         return False
-    return ":" in lines[-1].text or any(re.search(r"[>→][^,>→]+, *\w", text) for _, text in lines)
+    return last[-1][2] == ":" or any(re.search(r"[>→][^,>→]+, *\w", text) for _, text in lines)
 
 
 def read(builder: Builder, lines: Sequence[Line]) -> Listing:
@@ -30,9 +31,9 @@ def read(builder: Builder, lines: Sequence[Line]) -> Listing:
             raise source.error("expected a vertex, a colon and its neighbours", number)
         vertex = re.sub(r"""^(["'])(.*)\1$""", r"\2", match[1].strip())
         builder.check_name(vertex, number)
-        entries.append((number, vertex, match[2].strip(" \t,;").strip("[]{}()")))
+        entries.append((number, vertex, match[3].strip(" \t,;").strip("[]{}()")))
     heads = {vertex_name(vertex) for _, vertex, _ in entries}
-    lists = ((n, vertex, _neighbours(builder, n, text, heads)) for n, vertex, text in entries)
+    lists = ((*entry[:2], _neighbours(builder, entry, heads)) for entry in entries)
     names, edges = from_lists(builder, "adjacency lists", lists)
     if titles and (count := whole(titles[-1].text.strip())) not in (None, len(names)):
         raise source.error(f"expected {count:,} vertices, found {len(names)}", titles[-1].number)
@@ -60,23 +61,25 @@ def from_lists(builder: Builder, kind: str, lists: Iterable[tuple[int, str, list
 
 
 def _titles_end(lines: Sequence[Line]) -> int:
-    """A title has no colon, or has words before it above lists of numbers."""
+    """A title has no colon, or before it a heading, or a word above lists of numbers."""
     numeric = (last := ENTRY.match(lines[-1].text)) and is_number(last[1].strip())
+    listed = {word for _, t in lines if (match := ENTRY.match(t)) for word in words_of(match[3])}
     for at, (_, text) in enumerate(lines[:-1]):
         if match := ENTRY.match(text):
             head = match[1].strip()
-            is_word = numeric and len(head) > 3 and not is_number(head)
-            if not is_word or any(head in words_of(t.partition(":")[2]) for _, t in lines):
+            is_word = HEADING.fullmatch(head) or (numeric and len(head) > 3 and not is_number(head))
+            if not is_word or head in listed:
                 return at
         elif len(words := words_of(text)) > 1 and all(map(is_number, words)):
             return at
     return len(lines) - 1
 
 
-def _neighbours(builder: Builder, line: int, text: str, heads: set[str]) -> list[str]:
+def _neighbours(builder: Builder, entry: tuple[int, str, str], heads: set[str]) -> list[str]:
     """The names in one list. One that has no list of its own may be no vertex at all."""
-    names = words_of(text)
-    if (text in heads or "," in text) and not re.search("""(^|, *)["']""", text):
+    line, vertex, text = entry
+    names, is_spaced = words_of(text), " " in vertex and not re.search(r"\d\s+\d", text)
+    if (text in heads or "," in text or is_spaced) and not re.search("""(^|, *)["']""", text):
         names = [name.strip() for name in text.split(",") if name.strip()]
     for name in (name for name in names if name not in heads):
         if (weighted := WEIGHTED.fullmatch(name)) and (weighted[1] in heads or ":" in name):

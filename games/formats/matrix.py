@@ -26,10 +26,12 @@ def fits(builder: Builder, rows: Sequence[Row]) -> bool:
     if is_linked or any(cells[-1].startswith("{") for cells in table):
         return False  # as in `0 -- 1` and `0 1 {}`
     binary = all(_entry(cell) in (0, 1) for cells in table for cell in cells)
-    if width == 3 and len(body) != 3 and not binary:  # a third column holds weights, or:
+    columns = len(trimmed(body)[-1].cells)
+    if width == columns == 3 != len(body) and not binary:  # a third column may hold weights
         has_labels = len(body) == 2 and not _is_entry(table[0][0])
-        return has_labels or (len(body) == 4 and counts_up(table[0]))
-    if width != 2 or len(trimmed(body)[-1].cells) > 2:
+        is_small = count in (2, 3) or has_labels or (len(body) == 4 and counts_up(table[0]))
+        return is_small and not all(len(cells) == 3 and whole(cells[2]) == 1 for cells in table)
+    if width != 2 or columns > 2:
         return 2 * sum(_is_entry(cell) for cells in table for cell in cells) > sum(map(len, table))
     if count is not None:
         return binary or count == len(body) == 2
@@ -112,8 +114,8 @@ def _corner_at(rows: Sequence[Row]) -> int | None:
     """The row, near the top, that has a corner and then the names of the rows below."""
     for at, (_, cells) in enumerate(rows[:20]):
         names, below = set(filter(None, cells[1:])), [row.cells[0] for row in rows[at + 1 :]]
-        is_corner = not cells[0] or (not _is_entry(cells[0]) and len(names) == len(below))
-        if is_corner and len(names) > 1 and names == set(below):
+        is_word = not _is_entry(cells[0]) and len(cells) == len(rows[-1].cells) > len(below)
+        if (is_word or not cells[0]) and len(names) > 1 and names == set(below):
             return at
     return None
 

@@ -28,7 +28,7 @@ SAMPLES = [
     f'*Vertices 4\n1 "x y"\n2 "x y" 0.1 0.2\n\n{PAJEK}',
     MARKET + "1",
     f'<graphml><graph>{NODES}<node id="d"><graph>{EDGES}</graph></node></graph></graphml>',
-    ":CcJ",
+    ":CcM",
 ]
 
 
