@@ -23,6 +23,7 @@ def fits(lines: Sequence[Line]) -> bool:
 
 def read(builder: Builder, lines: Sequence[Line]) -> Listing:
     source = builder.source
+    builder.check_size(len(lines), limit=MAX_ARCS)
     if not any(ENTRY.match(line.text) for line in lines):  # as networkx writes them
         lines = [Line(n, re.sub(r"\s*[^\s,]+", r"\g<0>:", text, count=1)) for n, text in lines]
     titles, entries = lines[: _titles_end(lines)], []
@@ -81,6 +82,8 @@ def _neighbours(builder: Builder, entry: tuple[int, str, str], heads: set[str]) 
     names, is_spaced = words_of(text), " " in vertex and not re.search(r"\d\s+\d", text)
     if (text in heads or "," in text or is_spaced) and not re.search("""(^|, *)["']""", text):
         names = [name.strip() for name in text.split(",") if name.strip()]
+    if re.fullmatch(r"[\d\s,]+", text) and any(len(name.split()) != 2 for name in names):
+        names = words_of(text)  # mixed separators, and not pairs of a vertex and a weight
     for name in (name for name in names if name not in heads):
         if (weighted := WEIGHTED.fullmatch(name)) and (weighted[1] in heads or ":" in name):
             raise builder.source.error(f"weighted lists are not read, as in {shown(name)}", line)

@@ -84,6 +84,7 @@ def matrix_of(graph):
         "My graph\na -- b\na -- c\nb -- c\nc -- d",
         "Edges:\nRoom 1: Room 2, Room 3\nRoom 2: Room 3\nRoom 3: Room 4",
         "4\na,b,c,d\n,1,1,0\n1,,1,0\n1,1,,1\n0,0,1,",
+        "0: 1 2\n1: 0,2\n2: 0 1, 3\n3: 2",
         "0 -> 1, 2\n1 -> 2\n2 -> 3\n3 ->",
         EDGES.replace(" ", " -> "),
         "'a': ['b', 'c'],\n'b': ['c'],\n'c': ['d']",
