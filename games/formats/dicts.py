@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from unicodedata import normalize
 
 from games.formats.builder import MAX_ARCS, Builder, Listing
 from games.formats.cells import content_lines, note_titles
@@ -19,7 +20,7 @@ def read(builder: Builder) -> Listing:
     source = builder.source
     builder.check_size(source.text.count(","), limit=2 * MAX_ARCS)
     lines = [line for line in source.lines() if not line[1].startswith("```")]
-    text = "\n".join(text for _, text in lines)
+    text = "\n".join(text for _, text in lines).replace("\xa0", " ")
     titles, text = OPENING.split(text, maxsplit=1)
     numbers = [number for number, _ in lines[titles.count("\n") :]]
     try:
@@ -60,4 +61,5 @@ def _neighbours(builder: Builder, line: int, near: object) -> list[str]:
 def _name(vertex: object) -> str:
     if type(vertex) not in (str, int):
         raise TypeError("no name")
-    return str(vertex).encode("utf-16", "surrogatepass").decode("utf-16")  # JSON escapes in pairs
+    name = str(vertex).encode("utf-16", "surrogatepass").decode("utf-16")  # JSON escapes in pairs
+    return normalize("NFC", name)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
+from unicodedata import normalize
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
 from games.formats.cells import shown
@@ -37,7 +38,7 @@ def read(builder: Builder) -> Listing:
     except ImportError:
         cause = "reading DOT needs pygraphviz, which is not installed; GraphML and GML do not"
         raise source.error(cause) from None
-    text = "\n".join(line for _, line in source.lines())
+    text = normalize("NFC", "\n".join(line for _, line in source.lines())).replace("\xa0", " ")
     found = re.finditer(rf"/\*(?s:.*?)(?:\*/|\Z)|({OPENING.pattern})", text, OPENING.flags)
     if not (opening := next((match for match in found if match[1]), None)):
         raise source.error("expected a DOT graph, as in 'graph { a -- b }'")

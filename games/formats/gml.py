@@ -12,7 +12,7 @@ INFINITE = re.compile(r'("[^"]*")|(?<=\s)[+-]Inf\b')  # igraph's spelling
 def read(builder: Builder) -> Listing:
     import networkx
 
-    text = builder.source.text
+    text = "\n".join(line for _, line in builder.source.lines()).replace("\xa0", " ")
     builder.check_order(len(re.findall(r"\bnode\s*\[", text)))
     builder.check_size(len(re.findall(r"\bedge\s*\[", text)), limit=MAX_ARCS)
     text = INFINITE.sub(lambda match: match[1] or match[0].upper(), text)

@@ -77,7 +77,7 @@ KNOWN = [
 
 def recognise(source: Source) -> Known | None:
     """The format that the text's signature shows, or else the one that its extension names."""
-    head = re.sub(r"\r+\n?", "\n", source.text[:HEAD])
+    head = re.sub(r"\r+\n?", "\n", source.text[:HEAD]).replace("\xa0", " ")
     extension = PurePath(source.name).suffix.lower()
     if extension == ".graph" and _is_metis(source.text):  # anything is saved under that name
         extension = ".metis"

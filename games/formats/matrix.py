@@ -113,9 +113,10 @@ def _first_numbers(rows: Sequence[Row]) -> int:
 def _corner_at(rows: Sequence[Row]) -> int | None:
     """The row, near the top, that has a corner and then the names of the rows below."""
     for at, (_, cells) in enumerate(rows[:20]):
-        names, below = set(filter(None, cells[1:])), [row.cells[0] for row in rows[at + 1 :]]
+        names = {cell.casefold() for cell in cells[1:] if cell}
+        below = [row.cells[0].casefold() for row in rows[at + 1 :]]
         is_word = not _is_entry(cells[0]) and len(cells) == len(rows[-1].cells) > len(below)
-        if (is_word or not cells[0]) and len(names) > 1 and names == set(below):
+        if (is_word or not cells[0]) and len(set(cells[1:]) - {""}) > 1 and names == set(below):
             return at
     return None
 

@@ -37,8 +37,9 @@ def read(text, name="f", **options):
 
 
 @pytest.mark.parametrize("text", SAMPLES)
-def test_a_known_format_is_read(text):
-    graph = read(text)
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_a_known_format_is_read(text, space):
+    graph = read(text if text.startswith("<") else text.replace(" ", space))
     assert (graph.order, graph.edges) == (4, PAW)
 
 
@@ -92,6 +93,7 @@ def test_a_file_named_like_metis_may_be_a_matrix():
 def test_names_do_not_depend_on_a_declared_charset():
     assert read('graph { charset=latin1; "é" -- "甲" }').names == ("é", "甲")
     assert read('{"a": ["\\ud83d\\ude00"]}').names == ("a", "😀")
+    assert read('{"é": ["a"], "a": ["e\\u0301"]}').names == ("a", "é")
 
 
 def test_a_long_dot_statement_loses_no_edges():

@@ -89,7 +89,7 @@ def matrix_of(graph):
         EDGES.replace(" ", " -> "),
         "'a': ['b', 'c'],\n'b': ['c'],\n'c': ['d']",
         "Ann Lee: Bob Lee, Cy\nBob Lee: Cy\nCy: Di Lee\nDi Lee:",
-        "name,A,B,C,D\nA,,1,1,0\nB,1,0,1,0\nC,1,1,0,1\nD,0,0,1,0",
+        "name,a,b,c,d\nA,,1,1,0\nB,1,0,1,0\nC,1,1,0,1\nD,0,0,1,0",
         "c paw\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4",
         "digraph { a -> {b c}; b -> c -> d [color=red] }",
     ],
