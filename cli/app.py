@@ -20,6 +20,7 @@ VERBS = {
     "enumerate": "List or count every reachable state, level by level.",
     "dot": "Draw the graph of states.",
     "play": "Play in the terminal.",
+    "review": "Replay lines of play, and say what each move gave away.",
     "check": "Look for faults in a game's rules.",
     "generate": "Write a random position.",
     "compare": "Time brute force on each way to represent a state.",

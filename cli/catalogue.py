@@ -1,6 +1,6 @@
 """Find games. A game is a module with a `start` function: a file, or an entry point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -49,9 +49,14 @@ class GameModule(NamedTuple):
         return getattr(self.module, "PHRASES", {})
 
     @property
+    def translations(self) -> dict[str, dict[str, str]]:
+        """For each language, the game's own sentences by their English templates."""
+        return getattr(self.module, "TRANSLATIONS", {})
+
+    @property
     def file_parameter(self) -> str | None:
         """The parameter of `start` that takes a file, if there is one."""
-        return next((o.name for o in options_of(self.start) if o.takes_a_file), None)
+        return next((o.name for o in options_of(self.start) if o.takes_a_file and not o.many), None)
 
     def model(self, given: Given) -> Model[Playable]:
         """The game as `start` makes it from these options."""
@@ -63,6 +68,13 @@ class GameModule(NamedTuple):
             cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"
             raise InputError(f"{self.name}: {cause}.")
         return Model.of(start)
+
+    def family(self, given: Given) -> Sequence[tuple[str, Given]]:
+        """The name and the options of each position, if the options describe several."""
+        return self.module.family(given) if hasattr(self.module, "family") else []
+
+    def sizes(self, state: Playable) -> Mapping[str, int]:
+        return self.module.sizes(state) if hasattr(self.module, "sizes") else {}
 
     def examples(self, verb: str) -> list[str]:
         lines = getattr(self.module, "EXAMPLES", {}).get(verb, [])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os.path import relpath
 
+from cli.terminal import Ended
 from statespace import InputError, Stopped
 from statespace.core.blame import blame, describe
 
@@ -14,8 +15,10 @@ def blaming(name: str, game_file: str | None) -> Iterator[None]:
     """Turn what a game's code raises in this block into an `InputError` that shows where."""
     try:
         yield
-    except (InputError, Stopped):
+    except (InputError, Stopped, Ended):
         raise
+    except MemoryError:
+        raise Stopped("memory", "the machine ran out of memory") from None
     except (Exception, SystemExit) as problem:
         frames, state, move = blame(problem, game_file)
         if isinstance(problem, OSError | SystemExit) and not frames:

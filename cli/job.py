@@ -6,12 +6,13 @@ from typing import Annotated
 from attrs import frozen
 
 from cli.catalogue import GameModule
-from cli.moves import read_moves
+from cli.lines import read_line
 from cli.options import Flag, Given
 from cli.position import Position
 from cli.scopes import Scope
 from cli.terminal import bar
-from statespace import Budget, InputError
+from cli.watch import watched
+from statespace import Budget, InputError, Source
 
 MOST_THREADS = 1024
 UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
@@ -30,13 +31,16 @@ class Job:
 
     def position(self, **overrides: object) -> Position:
         """The position that the options describe."""
-        model = self.game.model({**self.game_options, **overrides})
+        with self.budget.question(), watched(self.budget):
+            model = self.game.model({**self.game_options, **overrides})
         for flag, scope in self.scopes.items():
             scope.enforce(flag, model)
-        position = Position(model, model.start)
-        for move in read_moves(position.state, self.after):
-            position = position.after(move)
-        return position
+        if not self.after:
+            return Position(model, model.start)
+        played = read_line(Source(self.after, "--after"), Position(model, model.start), self.game)
+        if played.fault:
+            raise InputError(f"--after: {played.fault}")
+        return played.positions[-1]
 
     def refuse_engine(self, what: str) -> None:
         if self.engine != "auto":

@@ -1,6 +1,7 @@
 """The entry point: pick the verb and the game, run them, and turn failures into exit statuses."""
 
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ from statespace import InputError, Stopped
 def run(arguments: list[str], program: str = "ss") -> int:
     """Run one command line, and return its exit status."""
     sys.set_int_max_str_digits(0)  # n! has thousands of digits on a large board
+    terminal.voice.translate = str
     try:
         with statespace.listening(terminal.remark):
             status = get_command(app).main(arguments, program, standalone_mode=False)
@@ -46,11 +48,17 @@ def run(arguments: list[str], program: str = "ss") -> int:
         return BAD_INPUT
 
 
+def _unwind(number: int, _: object) -> None:
+    signal.signal(number, signal.SIG_DFL)  # a second one does not wait for the clearing up
+    raise terminal.Ended(128 + number)
+
+
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:], os.path.basename(sys.argv[0]))
+            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    with terminal.ending_by(_unwind):
+        status = run(sys.argv[1:], os.path.basename(sys.argv[0]))
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError):
             stream.flush()

@@ -1,52 +1,46 @@
-"""Read moves as people type them."""
+"""Tell which legal move a person means."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from cli.position import Playable
-from statespace import InputError, Move
+from cli.position import Position
+from cli.wording import Wording
+from statespace import Move
 
 SHOWN = 12  # legal moves in a message
 
 
-def find_move(state: Playable, text: str) -> Move | None:
-    """The legal move that `text` means, or None. Brackets, commas and case may be left out."""
-    moves = list(state.moves())
-    for form in str.strip, _words:
-        wanted = form(text)
-        matches = [move for move in moves if wanted and wanted in map(form, _spellings(move))]
-        if len(matches) == 1 or (matches and form is str.strip):
-            return matches[0]
-    return None
+def find_move(position: Position, text: str) -> list[Move]:
+    """The move that `text` means, if any. Brackets, commas and case may be left out."""
+    moves = list(position.state.moves())
+    if same := [move for move in moves if str(move).strip() == text.strip() != ""]:
+        return same[:1]
+    wanted = words_in(text)
+    alike = [m for m in moves if wanted and wanted in map(words_in, _spellings(position, m))]
+    return alike if len(alike) == 1 else []
 
 
-def read_moves(state: Playable, text: str) -> Iterator[Move]:
-    """The moves in `text`, played from `state`. A move may itself hold spaces."""
-    words = text.split()
-    while words:
-        longest = max((len(_words(str(move))) for move in state.moves()), default=0)
-        for count in range(min(len(words), longest + 2), 0, -1):
-            if (move := find_move(state, " ".join(words[:count]))) is not None:
-                break
-        else:
-            raise InputError(f"--after: {illegal(state, words[0])}")
-        yield move
-        state, words = state.apply(move), words[count:]
-
-
-def illegal(state: Playable, text: str) -> str:
+def illegal(position: Position, text: str, words: Wording) -> str:
     """A sentence that refuses a move and names the legal ones."""
-    moves = [str(move) for move in state.moves()]
-    if not moves:
-        return f"{text} cannot be played, since there are no moves left."
-    more = ", ..." if len(moves) > SHOWN else "."
-    return f"{text} is not a legal move; try {', '.join(moves[:SHOWN])}{more}"
+    if not (moves := [str(move) for move in position.state.moves()]):
+        return words("{move} cannot be played, since there are no moves left.", move=text)
+    some = ", ".join(moves[:SHOWN]) + ", .." * (len(moves) > SHOWN)
+    return words("{move} is not a legal move; try {moves}.", move=text, moves=some)
 
 
-def _spellings(move: Move) -> list[str]:
-    """A move's text, and any `aliases` that it has."""
-    return [str(move), *getattr(move, "aliases", ())]
+def spelled(position: Position, moves: Iterable[Move]) -> tuple[str | None, list[str]]:
+    """A route in the game's notation, with a sentence on that if it is not the moves' names."""
+    spell, route = position.model.spell, list(moves)
+    return (spell and spell(position.state, route)) or (None, list(map(str, route)))
 
 
-def _words(text: str) -> list[str]:
-    return [word for word in re.split(r"[\s,()]+|(?<=\w)-(?=\w)", text.casefold()) if word]
+def separator(moves: list[str]) -> str:
+    return "\n" if any(" " in move for move in moves) else " "
+
+
+def words_in(text: str) -> list[str]:
+    return [word for word in re.split(r"[\s,;()]+|(?<=\w)-(?=\w)", text.casefold()) if word]
+
+
+def _spellings(position: Position, move: Move) -> list[str]:
+    return [str(move), *getattr(move, "aliases", ()), " ".join(spelled(position, [move])[1])]

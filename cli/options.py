@@ -6,6 +6,7 @@ Parameters before `/` are positional arguments.
 
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cache
 from inspect import Parameter, signature
 from pathlib import Path
 from types import GenericAlias, NoneType, UnionType
@@ -113,6 +114,7 @@ class Option(NamedTuple):
         return {str(choice): choice for choice in choices}
 
 
+@cache
 def options_of(function: Callable[..., object], skip: int = 0) -> list[Option]:
     """The options for a function's parameters, after the first `skip`."""
     hints, options = get_type_hints(function, include_extras=True), []

@@ -4,9 +4,10 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from io import StringIO
 from typing import Annotated
 
-from cli.terminal import bar
+from cli.terminal import bar, printable
 from statespace.core.results import Result
 
 Json = Annotated[bool, "Print one JSON object per position."]
@@ -15,26 +16,29 @@ Json = Annotated[bool, "Print one JSON object per position."]
 def say(text: str = "") -> None:
     """Print part of the answer."""
     bar.close()
-    print(text)
+    print(printable(text))
 
 
 def table(rows: Iterable[Sequence[object]], heads: Sequence[str] = (), align: str = "") -> str:
     """Text in columns. `align` has a `<` or a `>` for each."""
     from tabulate import tabulate
 
-    rows, sides = list(rows), ["right" if mark == ">" else "left" for mark in align]
-    return tabulate(rows, heads, "plain", colalign=sides if rows else None, disable_numparse=True)
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    sides = ["right" if mark == ">" else "left" for mark in align] if cells else None
+    text = tabulate(cells, heads, "plain", colalign=sides, disable_numparse=True)
+    return "\n".join(line.rstrip() for line in text.split("\n"))
 
 
 def say_csv(row: Iterable[object]) -> None:
     """Text that a spreadsheet would take for a formula gets a leading quote."""
-    bar.close()
     cells = [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t\r")) else c for c in row]
-    csv.writer(sys.stdout, lineterminator="\n").writerow(cells)
+    csv.writer(line := StringIO()).writerow(cells)  # its own line end makes it quote CR and LF
+    bar.close()
+    print(printable(line.getvalue()[:-2], keep="" if sys.stdout.isatty() else "\r"))
 
 
-def say_json(answer: Mapping[str, object], result: Result) -> None:
-    say(json.dumps({**answer, **effort_of(result)}))
+def say_json(answer: Mapping[str, object], result: Result | None = None) -> None:
+    say(json.dumps({**answer, **(effort_of(result) if result else {})}))
 
 
 def effort_of(result: Result) -> dict[str, object]:

@@ -16,6 +16,10 @@ class Position(NamedTuple):
     player: int = 0
     points: tuple[int, int] = (0, 0)
 
+    @property
+    def is_over(self) -> bool:
+        return not any(True for _ in self.state.moves())
+
     def check_kind(self) -> None:
         if not (self.model.score or self.model.solved):
             kind = type(self.state).__name__

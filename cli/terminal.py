@@ -1,7 +1,10 @@
 """Standard error: remarks, the progress bar, and why a run ended."""
 
 import re
+import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from statespace import Budget, Stopped
@@ -14,14 +17,45 @@ BAR_DELAY = 1.0  # seconds
 
 ADVICE = {"time": " Raise --time-limit to go further.", "memory": " See --memory."}
 
+CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-# The library's messages name its calls and their arguments; this is how to type those here.
-spellings: dict[str, str] = {}
+
+class Ended(SystemExit):
+    """A signal asked the process to end."""
+
+
+@contextmanager
+def ending_by(handler: Callable[[int, object], None]) -> Iterator[None]:
+    """These signals would end the process on the spot, and leave drafts or a raw terminal."""
+    numbers = [getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
+    heeded = [number for number in numbers if number and signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, handler) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)
+
+
+def printable(text: str, keep: str = "") -> str:
+    """A user's names may hold anything, but they are not to steer the terminal."""
+    return CONTROLS.sub(lambda c: c[0] if c[0] in keep else ascii(c[0])[1:-1], text)
+
+
+class Voice:
+    """How this run puts remarks. The library names its own calls and arguments, in English."""
+
+    def __init__(self) -> None:
+        self.flags: dict[str, str] = {}
+        self.translate: Callable[[str], str] = str
+
+
+voice = Voice()
 
 
 def remark(text: str) -> None:
-    text = re.sub(r"`(\w+)`", lambda name: spellings.get(name[1], name[0]), text)
-    print(text, file=sys.stderr, flush=True)
+    text = re.sub(r"`(\w+)`", lambda name: voice.flags.get(name[1], name[0]), voice.translate(text))
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def status_of(stopped: Stopped | None) -> int:

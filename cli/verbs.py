@@ -1,7 +1,7 @@
 """Join a verb to a game: their options side by side, and the call that they make."""
 
 import shlex
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from types import ModuleType
 
@@ -10,7 +10,8 @@ from cli.command import Command, Entry, Typed
 from cli.failure import blaming
 from cli.job import Job, search_options
 from cli.options import Option, call, options_of
-from cli.terminal import bar, spellings
+from cli.terminal import bar, voice
+from cli.wording import Wording
 from statespace import listening
 
 GAME, VERB, SEARCH = "The game", "Options", "The search"
@@ -36,35 +37,40 @@ def tool_command(name: str, summary: str) -> Command:
 
 
 def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Command:
-    """Most verbs take a `Job`. One that has `game_options` takes the game and what those gave."""
+    """Most verbs take a `Job`. One that has `game_options` takes the game and what those gave.
+
+    The time limit covers the whole verb, unless it has `OWN_CLOCK` and gives it to each question.
+    """
     module = import_module(f"cli.{verb}")
     takes_job = not hasattr(module, "game_options")
     ours = {VERB: options_of(module.run, skip=1 if takes_job else 2)}
     ours[SEARCH] = options_of(search_options) if takes_job else []
     theirs = options_of(game.start) if takes_job else module.game_options(game)
-    entries = _side_by_side(verb, theirs, ours)
+    entries = _side_by_side(verb, game, theirs, ours)
 
     def run(typed: Typed) -> int:
         of_game, of_verb, of_search = (typed.get(panel, {}) for panel in (GAME, VERB, SEARCH))
         scopes = {
             e.flag: s for e in entries if (s := e.option.scope) and e.option.name in typed[e.panel]
         }
-        spellings.clear()
-        spellings.update(
-            {e.option.name: e.flag for e in entries if e.panel != GAME}, check="`ss check`"
-        )
+        voice.flags = {e.option.name: e.flag for e in entries if e.panel != GAME}
+        voice.flags["check"] = "`ss check`"
+        voice.translate = Wording(game, str(of_verb.get("lang", "en"))).translate
         with blaming(game.name, game.file), bar:
             if not takes_job:
                 return int(call(module.run, of_verb, game, of_game))
             job = Job(game, of_game, scopes, *call(search_options, of_search))
-            return int(call(module.run, of_verb, job))
+            with nullcontext() if hasattr(module, "OWN_CLOCK") else job.budget.question():
+                return int(call(module.run, of_verb, job))
 
     command = Command.of(entries, run, f"{summary}\n\n{game.description}", epilog)
     command.unfit = lambda arguments: _unfit(command, module, game, arguments)
     return command
 
 
-def _side_by_side(verb: str, theirs: list[Option], ours: dict[str, list[Option]]) -> list[Entry]:
+def _side_by_side(
+    verb: str, game: GameModule, theirs: list[Option], ours: dict[str, list[Option]]
+) -> list[Entry]:
     """Name the options apart: a game's becomes `--game-count`, or else ours becomes `--ss-seed`."""
     in_use = {"help"}.union(
         *(o.words() for panel in ours.values() for o in panel if not o.is_positional)
@@ -76,8 +82,10 @@ def _side_by_side(verb: str, theirs: list[Option], ours: dict[str, list[Option]]
         words = set() if option.is_positional else set(option.words())
         prefixes = [""] * (not words & kept) + ["game-"] * bool(words & contested)
         taken |= set() if words & kept else words
-        comes_in_batches = option.takes_a_file and "batch" in kept
-        entries.append(Entry(option, GAME, prefixes, option.is_required and not comes_in_batches))
+        entry = Entry(option, GAME, prefixes, option.is_required)
+        if "batch" in kept and option.name == game.file_parameter:  # then any number will do
+            entry = entry._replace(option=option._replace(many=True), required=False)
+        entries.append(entry)
     for panel, options in ours.items():
         for option in options:
             prefix = "ss-" if taken & set(option.words()) else ""
@@ -96,6 +104,9 @@ def _unfit(
     for words in [arguments, *examples] if scoped else []:
         with suppress(Exception), listening(lambda _: None):
             values = command.make_context("", words, resilient_parsing=True).params
-            model = game.model(command.typed(values).get(GAME, {}))
+            given = command.typed(values).get(GAME, {})
+            if isinstance(files := given.get(name := game.file_parameter or ""), list):
+                given[name] = files[0]
+            model = game.model(given)
             return unfit + [entry for entry, scope in scoped if not scope.holds(model)]
     return unfit

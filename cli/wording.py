@@ -1,33 +1,20 @@
-"""The sentences that report a game."""
+"""Say things about a game, in English or in Dutch."""
 
+import re
+from functools import cache
 from math import ceil
+from string import Formatter
 from typing import Annotated, Literal
 
 from cli.catalogue import GameModule
-from cli.position import Playable
+from cli.dutch import DUTCH
+from cli.position import Playable, Position
 from statespace import Move, Route, Solution
 from statespace.core.notes import number_text
 
-Language = Annotated[Literal["en", "nl"], "The language of the verdict and the line."]
+Language = Annotated[Literal["en", "nl"], "The language of the answer."]
 
-SENTENCES = {
-    "en": {
-        "seats": "the first player|the second player",
-        "points": "point|points",
-        "win": "{player} ({seat}) wins by {margin}",
-        "plain win": "{player} ({seat}) wins",
-        "draw": "The game is a draw",
-        "move": "{player} plays {move}",
-    },
-    "nl": {
-        "seats": "de eerste speler|de tweede speler",
-        "points": "punt|punten",
-        "win": "Het spel is winnend voor {player} ({seat}), met een verschil van {margin}",
-        "plain win": "Het spel is winnend voor {player} ({seat})",
-        "draw": "Het spel eindigt in remise",
-        "move": "{player} speelt {move}",
-    },
-}
+TABLES: dict[str, dict[str, str]] = {"en": {}, "nl": DUTCH}
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:
@@ -35,51 +22,103 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number_text(number)} {singular if number == 1 else plural or singular + 's'}"
 
 
-def bounds_text(solution: Solution) -> str:
-    """What is proved of a value: `at least -3 and at most 5`, or nothing."""
-    limits = {"at least": solution.lower, "at most": solution.upper}
-    return " and ".join(f"{side} {bound}" for side, bound in limits.items() if bound is not None)
-
-
-def price_text(cost: float, has_costs: bool, limit: str = "") -> str:
-    """`takes 3 moves`, or `costs 7` in a puzzle whose moves have costs."""
-    return (
-        f"costs {limit}{cost:.12g}" if has_costs else f"takes {limit}{counted(ceil(cost), 'move')}"
-    )
-
-
-def route_text(route: Route[Playable], has_costs: bool, where: str = "") -> str:
-    """How long a route is, and whether it is proved to be the best."""
-    best, price = "cheapest" if has_costs else "shortest", price_text(route.cost or 0, has_costs)
-    if has_costs:
-        price += f", in {counted(route.length or 0, 'move')}"
-    if route.optimal:
-        return f"The {best} route{where} {price}"
-    return f"A route{where}, not proved {best}, {price}"
+@cache
+def pattern_of(template: str) -> re.Pattern[str]:
+    """Matches whatever a template can give, with a group for each field."""
+    pattern = ""
+    for text, field, *_ in Formatter().parse(template):
+        pattern += re.escape(text)
+        if field is not None:
+            is_new = field.isidentifier() and f"<{field}>" not in pattern
+            pattern += f"(?P<{field}>.*?)" if is_new else ".*?"
+    return re.compile(pattern, re.IGNORECASE)
 
 
 class Wording:
-    """Says things about one game in one language."""
+    """Call it with an English template and its fields, to get that in the chosen language."""
 
     def __init__(self, game: GameModule, language: str = "en") -> None:
-        self._players = game.players
-        self._sentences = SENTENCES[language]
-        self._move = game.phrases.get(language, self._sentences["move"])
+        self.players, self.language = game.players, language
+        self.table = TABLES[language] | game.translations.get(language, {})
+        self.phrase = game.phrases.get(language) or self.template("{player} plays {move}")
 
-    def verdict(self, margin: int, points: tuple[int, int] | None = None) -> str:
-        """Who wins, given the first player's margin and, if they are known, both totals."""
-        sentences, winner = self._sentences, int(margin < 0)
-        scoreless = points == (0, 0) and abs(margin) <= 1
-        kind = "draw" if margin == 0 else "plain win" if scoreless else "win"
-        text = sentences[kind].format(
-            player=self._players[winner],
-            seat=sentences["seats"].split("|")[winner],
-            margin=counted(abs(margin), *sentences["points"].split("|")),
+    def __call__(self, template: str, **fields: object) -> str:
+        return self.template(template).format(**fields)
+
+    def template(self, english: str) -> str:
+        return self.table.get(english, english)
+
+    def translate(self, text: str) -> str:
+        """A finished text of the library or the game. If no template fits, it stays English."""
+        for english, foreign in self.table.items():
+            is_distinct = english[0] != "{" and " " in english
+            if is_distinct and (found := pattern_of(english).fullmatch(text)):
+                return foreign.format(
+                    **{k: self.translate(v) for k, v in found.groupdict().items()}
+                )
+        return text
+
+    def moves(self, count: int) -> str:
+        return self("1 move") if count == 1 else self("{count} moves", count=self._number(count))
+
+    def points(self, count: float) -> str:
+        return self("1 point") if count == 1 else self("{count} points", count=self._number(count))
+
+    def verdict(self, end: Position, value: int, with_totals: bool = True) -> str:
+        """Who wins, if a position has this value. A payoff of 1 is a win, not a point."""
+        margin, (first, second), totals = end.margin(value), end.points, ""
+        if with_totals and (first or second) and first - second == margin:
+            totals = f": {self.players[0]} {first}, {self.players[1]} {second}"
+        if not margin:
+            return self("The game is a draw{totals}.", totals=totals)
+        is_plain = abs(margin) == 1 and end.model.payoff
+        return self(
+            "{player} ({seat}) wins{margin}{totals}.",
+            player=self.players[margin < 0],
+            seat=self("the first player") if margin > 0 else self("the second player"),
+            margin="" if is_plain else self(" by {points}", points=self.points(abs(margin))),
+            totals=totals,
         )
-        if points and any(points) and points[0] - points[1] == margin:
-            text += f": {self._players[0]} {points[0]}, {self._players[1]} {points[1]}"
-        return text + "."
 
-    def step(self, player: int, move: Move, points: int) -> str:
-        text = self._move.format(player=self._players[player], move=move)
-        return f"{text}  {points:+}" if points else text
+    def step(self, position: Position, move: Move) -> str:
+        """A move in a game, with its player and its points."""
+        text = self.phrase.format(player=self.players[position.player], move=move)
+        return f"{text}  {points:+}" if (points := position.state.score(move)[0]) else text
+
+    def bounds(self, solution: Solution) -> str:
+        """What is proved of a value: `at least -3 and at most 5`, or nothing."""
+        sides = [
+            "" if solution.lower is None else self("at least {bound}", bound=solution.lower),
+            "" if solution.upper is None else self("at most {bound}", bound=solution.upper),
+        ]
+        return self(" and ").join(filter(None, sides))
+
+    def least(self, cost: float, has_costs: bool) -> str:
+        if has_costs:
+            return self("costs at least {cost}", cost=f"{cost:.12g}")
+        return self("takes at least {moves}", moves=self.moves(ceil(cost)))
+
+    def route(self, route: Route[Playable], has_costs: bool, from_here: bool = False) -> str:
+        """How long a route is, and whether it is proved to be the best."""
+        fields = {
+            "where": self(" from here") * from_here,
+            "moves": self.moves(route.length or 0),
+            "cost": f"{route.cost or 0:.12g}",
+        }
+        if has_costs and route.optimal:
+            return self("The cheapest route{where} costs {cost}, in {moves}.", **fields)
+        if has_costs:
+            return self("A route{where}, not proved cheapest, costs {cost}, in {moves}.", **fields)
+        if route.optimal:
+            return self("The shortest route{where} takes {moves}.", **fields)
+        return self("A route{where}, not proved shortest, takes {moves}.", **fields)
+
+    def line(self, number: int | None) -> str:
+        return self("Line {number}.", number=number).removesuffix(".")
+
+    def unreachable(self, reason: object) -> str:
+        return self("Unreachable: {reason}.", reason=self.translate(str(reason)))
+
+    def _number(self, number: float) -> str:
+        text = number_text(number) if isinstance(number, int) else f"{number:.4g}"
+        return text.translate(str.maketrans(",.", ".,")) if self.language == "nl" else text

@@ -16,6 +16,7 @@ from cli.scopes import SHUFFLED, TWO_PLAYERS
 from cli.wording import Language, Wording
 from statespace import InputError, note
 
+OWN_CLOCK = True
 THINKING_SECONDS = 3  # for each question, unless --time-limit says otherwise
 SEEDS = 100_000  # short enough to type again
 
@@ -33,17 +34,17 @@ def run(
     ] = None,
     lang: Language = "en",
 ) -> int:
+    position, words = job.position(), Wording(job.game, lang)
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
-    position = job.position()
     position.check_kind()
     play: Play
     if position.model.two_players:
-        play = GamePlay(job, position, _people(job.game.players, as_), Wording(job.game, lang))
+        play = GamePlay(job, position, _people(job.game.players, as_), words)
     elif reason := position.model.obstacle and position.model.obstacle(position.state):
-        say(f"Unreachable: {reason}.")
+        say(words.unreachable(reason))
         return 0
     else:
-        play = PuzzlePlay(job, _unsolved(position, seed))
+        play = PuzzlePlay(job, _unsolved(position, seed), words)
 
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from cli.play.keyboard import keyboard

@@ -1,6 +1,7 @@
 """A state's picture as text, and the moves that arrow keys make on it."""
 
 from cli.position import Position
+from cli.wording import Wording
 from statespace import Move
 from statespace.core.pictures import Diagram, Tiles
 
@@ -9,12 +10,12 @@ DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 Cells = dict[tuple[int, int], str]  # by row and column; an empty cell holds ""
 
 
-def board_text(position: Position) -> str:
+def board_text(position: Position, words: Wording) -> str:
     picture = _picture(position)
     if isinstance(picture, Tiles) and any(picture.rows):
         return _grid(_cells(picture))
     if isinstance(picture, Diagram) and picture.labels and picture.edges:
-        return _joins(picture)
+        return _joins(picture, words)
     return str(position.state)
 
 
@@ -67,17 +68,21 @@ def _grid(cells: Cells) -> str:
     return "\n".join([rule(*"┌┬┐"), inside, rule(*"└┴┘")])
 
 
-def _joins(diagram: Diagram) -> str:
+def _joins(diagram: Diagram, words: Wording) -> str:
     """A line for each vertex, in order, but for those that are faint and cut off."""
     labels = [label or "_" for label in diagram.labels]
     joined: list[list[str]] = [[] for _ in labels]
     for u, v in diagram.edges:
-        joined[u].append("itself" if u == v else labels[v])
+        joined[u].append(words("itself") if u == v else labels[v])
         if u != v:
             joined[v].append(labels[u])
     width = max(map(len, labels))
     return "\n".join(
-        f"{labels[vertex]:>{width}} is joined to {', '.join(others) or 'nothing'}"
+        words(
+            "{vertex} is joined to {others}",
+            vertex=labels[vertex].rjust(width),
+            others=", ".join(others) or words("nothing"),
+        )
         for vertex, others in enumerate(joined)
         if others or vertex not in diagram.faint
     )

@@ -4,64 +4,72 @@ from cli.job import Job
 from cli.output import say
 from cli.play.turns import Play, uninterrupted
 from cli.position import Playable, Position
-from cli.wording import Wording, bounds_text
+from cli.solvers import game_solver
+from cli.wording import Wording
 from statespace import GameSolver, Move, Solution
 
 
 class GamePlay(Play):
     """`people` holds the seats, 0 or 1, that the computer does not take."""
 
-    def __init__(self, job: Job, start: Position, people: set[int], wording: Wording) -> None:
-        super().__init__(start)
-        self._people, self._wording, self._players = people, wording, job.game.players
-        self._solver = GameSolver(start.state, engine=job.engine, budget=job.budget)
+    solver: GameSolver[Playable]
+
+    def __init__(self, job: Job, start: Position, people: set[int], words: Wording) -> None:
+        super().__init__(start, words, job.budget)
+        self._people, self.solver = people, game_solver(job, start)
 
     def over(self) -> bool:
-        return _is_over(self.position.state)
+        return self.position.is_over
 
     def move(self, move: Move) -> None:
-        say(self._step(self.position, move))
+        say(self.words.step(self.position, move))
         super().move(move)
 
     def let_computer_move(self) -> None:
         while self.position.player not in self._people and not self.over():
             solution = self._solve()
             move = self._choice(solution)
-            doubt = "" if solution.line else "  (not proved best)"
-            say(self._step(self.position, move) + doubt)
-            self.position = self.position.after(move)
+            doubt = "" if solution.line else "  " + self.words("(not proved best)")
+            say(self.words.step(self.position, move) + doubt)
+            self.advance(move)
 
     def status(self) -> str:
-        (first, second), (*_, mover, points) = self._players, self.position
-        scores = f"{first} {points[0]}, {second} {points[1]}. "
-        is_scoreless = not any(points) and self.position.model.payoff
-        return f"{'' if is_scoreless else scores}{self._players[mover]} to move."
+        players, (model, _, mover, points) = self.words.players, self.position
+        scores = f"{players[0]} {points[0]}, {players[1]} {points[1]}. "
+        is_scoreless = not any(points) and model.payoff
+        return scores * (not is_scoreless) + self.words("{player} to move.", player=players[mover])
 
     def hint(self) -> str:
-        solution = self._solve()
+        solution, words = self._solve(), self.words
         if solution.line:
-            return f"Hint: {solution.best_move}. {self._outlook(solution)}"
-        if solution.best_move is None:
-            return f"No hint: {solution.stopped}. {self._outlook(solution)}"
-        return f"Hint, not proved best: {solution.best_move}. {self._outlook(solution)}"
+            text = words("Hint: {move}.", move=solution.best_move)
+        elif solution.best_move is None:
+            text = words("No hint: {cause}.", cause=words.translate(str(solution.stopped)))
+        else:
+            text = words("Hint, not proved best: {move}.", move=solution.best_move)
+        return f"{text} {self._outlook(solution)}"
 
     def solution(self) -> str:
-        solution = self._solve()
+        solution, words = self._solve(), self.words
         if not solution.line:
-            return f"No best line was found: {solution.stopped}. {self._outlook(solution)}"
+            cause = words.translate(str(solution.stopped))
+            return (
+                words("No best line was found: {cause}.", cause=cause)
+                + f" {self._outlook(solution)}"
+            )
         end, steps = self.position, []
         for _, move, _ in solution.line:
-            steps.append(self._step(end, move))
+            steps.append(words.step(end, move))
             end = end.after(move)
-        ending = "And so on for ever: a draw." if solution.endless else self._verdict(end)
-        return "\n  ".join(["With best play from here:", *steps, ending])
+        ending = words("And so on for ever: a draw.") if solution.endless else self._verdict(end)
+        return "\n  ".join([words("With best play from here:"), *steps, ending])
 
     def conclude(self) -> None:
         say(self._verdict(self.position))
 
     def _solve(self) -> Solution:
         """Only a whole line proves `best_move`: time can run out after the value is known."""
-        return uninterrupted(self._solver.solve(self.position.state))
+        return uninterrupted(self.solver.solve(self.position.state))
 
     def _choice(self, solution: Solution) -> Move:
         """The solver's move or, if it cannot tell the moves apart, the greediest."""
@@ -78,14 +86,14 @@ class GamePlay(Play):
         state = self.position.state
 
         def looks_right(candidate: Move) -> bool:
-            after = state.apply(candidate)
+            after = self.position.after(candidate)
             if value > 0:
-                return _is_over(after)
-            return not (_is_over(after) or any(_is_over(after.apply(m)) for m in after.moves()))
+                return after.is_over
+            return not (after.is_over or any(after.after(m).is_over for m in after.state.moves()))
 
         def keeps_value(candidate: Move) -> bool:
             points, again = state.score(candidate)
-            rest = uninterrupted(self._solver.solve(state.apply(candidate), line=False)).value
+            rest = uninterrupted(self.solver.solve(state.apply(candidate), line=False)).value
             return rest is not None and points + (rest if again else -rest) == value
 
         if looks_right(move):
@@ -93,16 +101,9 @@ class GamePlay(Play):
         return next((m for m in state.moves() if looks_right(m) and keeps_value(m)), move)
 
     def _outlook(self, solution: Solution) -> str:
-        value = solution.value if solution.exact else bounds_text(solution) or "unknown"
-        return f"For {self._players[self.position.player]}, the value from here is {value}."
-
-    def _step(self, position: Position, move: Move) -> str:
-        return self._wording.step(position.player, move, position.state.score(move)[0])
+        words, mover = self.words, self.words.players[self.position.player]
+        value = solution.value if solution.exact else words.bounds(solution) or words("unknown")
+        return words("For {player}, the value from here is {value}.", player=mover, value=value)
 
     def _verdict(self, end: Position) -> str:
-        payoff = end.model.final_value(end.state)
-        return self._wording.verdict(end.margin(payoff), end.points)
-
-
-def _is_over(state: Playable) -> bool:
-    return not any(True for _ in state.moves())
+        return self.words.verdict(end, end.model.final_value(end.state))

@@ -1,7 +1,5 @@
 """Play on a terminal: the scene is redrawn in place, and arrow keys move at once."""
 
-import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,13 +10,8 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cli.play.board import DIRECTIONS
-from cli.play.turns import HELP, Play
-from cli.terminal import bar
-
-ARROWS_HELP = "An arrow key moves a tile that way, into the empty cell."
-ENDING_SIGNALS = [
-    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)
-]
+from cli.play.turns import Play
+from cli.terminal import Ended, bar, ending_by, printable
 
 
 @contextmanager
@@ -38,22 +31,20 @@ def keyboard(play: Play) -> Iterator[Callable[[], str]]:
         bar.close()
         return prompt.prompt()
 
-    # By default these signals end the process on the spot, which would leave the terminal raw.
-    handlers = {number: signal.signal(number, _unwind) for number in ENDING_SIGNALS}
-    try:
+    def end(number: int, _: object) -> None:
+        """At the prompt, leave by its own door, which puts the terminal back as it was."""
+        if not (loop := prompt.app.loop):
+            raise Ended(128 + number)
+        loop.call_soon_threadsafe(lambda: prompt.app.exit(exception=Ended(128 + number)))
+
+    with ending_by(end):
         yield ask
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-
-def _unwind(number: int, _: object) -> None:
-    sys.exit(128 + number)
 
 
 def _screen(play: Play) -> str:
-    advice = [ARROWS_HELP, HELP] if play.arrows() else [HELP]
-    return "\n".join(["", play.scene(), "", *advice, "> "])
+    arrows = play.words("An arrow key moves a tile that way, into the empty cell.")
+    advice = [arrows, play.help()] if play.arrows() else [play.help()]
+    return printable("\n".join(["", play.scene(), "", *advice, "> "]))
 
 
 def _arrow_keys(play: Play) -> KeyBindings:

@@ -2,27 +2,39 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from shutil import get_terminal_size
 from typing import TypeVar
 
-from cli.moves import SHOWN, find_move, illegal
+from cli.lines import Played
+from cli.moves import find_move, illegal
 from cli.output import say
 from cli.play.board import board_text
 from cli.position import Position
+from cli.review.judging import Solver, review
+from cli.review.report import sentences
 from cli.terminal import remark
-from statespace import Move
+from cli.wording import Wording
+from statespace import Budget, Move
 from statespace.core.results import Result
 
 R = TypeVar("R", bound=Result)
 
-HELP = "Type a move and Enter, or undo, hint, solution or quit."
+MOST_LISTED = 200  # moves to choose from
 
 
 class Play(ABC):
-    """One sitting. `history` holds each position in which a person has moved."""
+    """One sitting. `history` holds the length of the line before each move of a person."""
 
-    def __init__(self, start: Position) -> None:
-        self.position = start
-        self.history: list[Position] = []
+    solver: Solver
+
+    def __init__(self, start: Position, words: Wording, budget: Budget) -> None:
+        self.words, self._budget = words, budget
+        self.line = Played([start], [])
+        self.history: list[int] = []
+
+    @property
+    def position(self) -> Position:
+        return self.line.positions[-1]
 
     def run(self, ask: Callable[[], str]) -> None:
         """Play to the end. `ask` shows the scene, and returns a line or raises `EOFError`."""
@@ -32,25 +44,36 @@ class Play(ABC):
                 self._obey(ask().strip())
                 self.let_computer_move()
         except EOFError:
-            say(f"Left unfinished. {self.status()}")
+            say(self.words("Left unfinished.") + f" {self.status()}")
         else:
-            say(f"\n{board_text(self.position)}\n")
+            say(f"\n{board_text(self.position, self.words)}\n")
             self.conclude()
+            result = review(self.line, self.solver, self._budget)
+            uninterrupted(result.effort)
+            say("\n".join(["", *sentences(result, self.words)]))
 
     def scene(self) -> str:
-        """The board and how things stand. Without arrow keys, it also names some moves."""
-        state = self.position.state
-        lines = [board_text(self.position), self.status()]
+        """The board and how things stand. Without arrow keys, it also names the moves."""
+        lines = [board_text(self.position, self.words), self.status()]
         if not self.arrows():
-            moves = [str(move) for move in state.moves()]
-            more = ", ..." if len(moves) > SHOWN else ""
-            lines.append(f"Choose from: {', '.join(moves[:SHOWN]) or 'undo, quit'}{more}")
+            moves = list(map(str, self.position.state.moves()))
+            moves = moves or [self.words("undo"), self.words("quit")]
+            listed = moves[:MOST_LISTED] + ["..."] * (len(moves) > MOST_LISTED)
+            first = self.words("Choose from: {moves}", moves=listed[0])
+            lines.append(wrapped([first, *listed[1:]], ","))
         return "\n".join(lines)
+
+    def help(self) -> str:
+        return self.words("Type a move and Enter, or undo, hint, solution or quit.")
 
     def move(self, move: Move) -> None:
         """Make a person's move."""
-        self.history.append(self.position)
-        self.position = self.position.after(move)
+        self.history.append(len(self.line.moves))
+        self.advance(move)
+
+    def advance(self, move: Move) -> None:
+        self.line.positions.append(self.position.after(move))
+        self.line.moves.append(move)
 
     def arrows(self) -> dict[str, Move]:
         """The move that each arrow key makes now."""
@@ -77,27 +100,38 @@ class Play(ABC):
         """Say how it ended."""
 
     def _obey(self, text: str) -> None:
-        answers: dict[str, Callable[[], str]] = {
-            "undo": self._undo,
-            "hint": self.hint,
-            "solution": self.solution,
-            "help": lambda: HELP,
-        }
+        answers = {"undo": self._undo, "hint": self.hint, "solution": self.solution}
+        answers |= {"help": self.help, "quit": self._quit}
+        answers |= {self.words(command): answer for command, answer in answers.items()}
         # Moves come first, so that no command can hide a move of the same name.
-        if (move := find_move(self.position.state, text)) is not None:
-            self.move(move)
-        elif text.casefold() == "quit":
-            raise EOFError
+        if found := find_move(self.position, text):
+            self.move(found[0])
         elif answer := answers.get(text.casefold()):
             say(answer())
         elif text:
-            remark(illegal(self.position.state, text))
+            remark(illegal(self.position, text, self.words))
 
     def _undo(self) -> str:
         if not self.history:
-            return "There is nothing to undo."
-        self.position = self.history.pop()
-        return "Took back a move."
+            return self.words("There is nothing to undo.")
+        length = self.history.pop()
+        del self.line.positions[length + 1 :], self.line.moves[length:]
+        return self.words("Took back a move.")
+
+    def _quit(self) -> str:
+        raise EOFError
+
+
+def wrapped(items: list[str], mark: str = "") -> str:
+    """Items on lines that fit the terminal. No item is cut in two."""
+    width, lines = get_terminal_size().columns - 1, [items[0]]
+    for item in items[1:]:
+        if len(lines[-1]) + len(f"{mark} {item}{mark}") > width:
+            lines[-1] += mark
+            lines.append(f"  {item}")
+        else:
+            lines[-1] += f"{mark} {item}"
+    return "\n".join(lines)
 
 
 def uninterrupted(result: R) -> R:

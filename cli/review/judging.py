@@ -1,0 +1,80 @@
+"""What each move of a line gave away, and what was better."""
+
+from math import inf, isclose
+from typing import NamedTuple
+
+from cli.lines import Played
+from cli.position import Playable, Position
+from statespace import Budget, GameSolver, Move, PuzzleSolver
+from statespace.core.results import Result
+
+Solver = GameSolver[Playable] | PuzzleSolver[Playable]
+
+
+class Judgement(NamedTuple):
+    """`loss` is None if a limit came first, and infinite if the goal is out of reach after it."""
+
+    position: Position
+    move: Move
+    loss: float | None = None
+    better: Move | None = None
+
+
+class Review(NamedTuple):
+    played: Played
+    steps: list[Judgement]
+    effort: Result
+
+    @property
+    def legal(self) -> bool:
+        return self.played.fault is None
+
+    @property
+    def complete(self) -> bool:
+        """Whether the line gets to the end: a goal, no move left, or a position seen before."""
+        *before, end = self.played.positions
+        if not end.model.two_players:
+            return end.state.solved()
+        return end.is_over or any(end.state == position.state for position in before)
+
+    @property
+    def mistakes(self) -> list[tuple[int, Judgement]]:
+        return [(number, step) for number, step in enumerate(self.steps, 1) if step.loss]
+
+    @property
+    def unjudged(self) -> int:
+        return sum(step.loss is None for step in self.steps)
+
+    @property
+    def optimal(self) -> bool | None:
+        if self.mistakes or not (self.legal and self.complete):
+            return False
+        return None if self.unjudged else True
+
+
+def review(played: Played, solver: Solver, budget: Budget) -> Review:
+    """The last move is judged first: it is the easiest, so a limit leaves the most answered."""
+    steps = [Judgement(*step) for step in zip(played.positions, played.moves, strict=False)]
+    with budget.question(), budget.attempt():
+        for at, step in reversed(list(enumerate(steps))):
+            if loss := _loss(solver, step.position, step.move):
+                steps[at] = step._replace(loss=loss, better=solver.best(step.position.state))
+            else:
+                steps[at] = step._replace(loss=0)
+    return Review(played, steps, Result(**budget.effort("review")))
+
+
+def _loss(solver: Solver, position: Position, move: Move) -> float:
+    state = position.state
+    if isinstance(solver, GameSolver):
+        return _excess(solver.value(state), solver.move_value(state, move))
+    rest = solver.value(state.apply(move))
+    if (best := solver.value(state)) is None:
+        return 0  # it was out of reach already
+    return inf if rest is None else _excess(position.model.price(state, move) + rest, best)
+
+
+def _excess(more: float, less: float) -> float:
+    """Sums of floats may differ in their last digits."""
+    is_noise = isinstance(more - less, float) and isclose(more, less, abs_tol=1e-9)
+    return 0 if is_noise else more - less

@@ -1,0 +1,97 @@
+"""The answer in a game for two."""
+
+from cli.moves import separator
+from cli.output import effort_of, table
+from cli.position import Playable, Position
+from cli.solve.answer import Answer, Wishes
+from cli.wording import Wording
+from statespace import GameSolver, Solution
+
+COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move"
+
+
+def answer_game(
+    solver: GameSolver[Playable], start: Position, wishes: Wishes, words: Wording
+) -> Answer:
+    solution = solver.solve(start.state, line=wishes.line, each_move=wishes.each_move)
+    keys, effort = _keys(start, solution, words.players), effort_of(solution)
+    moves = [str(step.move) for step in solution.line or ()]
+    columns = {name: keys[name] for name in COLUMNS} | effort
+    columns["line"] = separator(moves).join(moves)
+    text = (_unsolved if solution.value is None else _solved)(start, solution, words)
+    return Answer(keys | effort, text, columns, solution.stopped)
+
+
+def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict[str, object]:
+    margin = 0 if solution.value is None else start.margin(solution.value)
+    has_best = solution.line or solution.best_move is not None
+    keys: dict[str, object] = {
+        "value": solution.value,
+        "winner": players[margin < 0] if margin else None,
+        "exact": solution.exact,
+        "lower": solution.lower,
+        "upper": solution.upper,
+        "to_move": players[start.player],
+        "best_move": str(solution.best_move) if has_best else None,
+        "estimate": solution.estimate,
+        "depth": solution.depth,
+        "distance": solution.distance,
+        "endless": solution.endless,
+        "line": None,
+    }
+    if solution.line is not None:
+        keys["line"] = [
+            {"player": players[player ^ start.player], "move": str(move), "points": points}
+            for player, move, points in solution.line
+        ]
+    if solution.move_values is not None:
+        values = solution.move_values.items()
+        keys["move_values"] = [{"move": str(move), "value": value} for move, value in values]
+    return keys
+
+
+def _solved(start: Position, solution: Solution, words: Wording) -> list[str]:
+    assert solution.value is not None
+    end, steps = start, []
+    for step in solution.line or ():
+        steps.append(words.step(end, step.move))
+        end = end.after(step.move)
+    rest = (start.margin(solution.value) - end.margin(0)) * (-1 if end.player else 1)
+    text = [words.verdict(end, rest, with_totals=solution.line is not None)]
+    if solution.distance:
+        moves = words.moves(solution.distance)
+        text.append(words("With best play, the game ends after {moves}.", moves=moves))
+    if steps:
+        text += ["", *steps]
+    if solution.endless:
+        text.append(words("This position has occurred before: best play goes on for ever."))
+    elif solution.line is None and solution.best_move is not None:
+        text.append(words("The best move so far is {move}.", move=solution.best_move))
+    return text + _each_move(start, solution, words)
+
+
+def _each_move(start: Position, solution: Solution, words: Wording) -> list[str]:
+    if not solution.move_values:
+        return []
+    rows = [
+        (move, _signed(value), words("best") * (value == solution.value))
+        for move, value in solution.move_values.items()
+    ]
+    title = words("Value of each move, for {player}:", player=words.players[start.player])
+    return ["", title, table(rows, align="<><")]
+
+
+def _signed(value: float | None) -> str:
+    return "?" if value is None else f"{value:+}" if value else "0"
+
+
+def _unsolved(start: Position, solution: Solution, words: Wording) -> list[str]:
+    text, mover = [words("Not solved.")], words.players[start.player]
+    if proved := words.bounds(solution):
+        text[0] += " " + words("For {player}, the value is {value}.", player=mover, value=proved)
+    if (move := solution.best_move) is not None:
+        text.append(words("The best move so far, not proved best, is {move}.", move=move))
+    if solution.depth is not None:
+        fields = {"moves": words.moves(solution.depth), "value": f"{solution.estimate:.3g}"}
+        text.append(words("Looking {moves} ahead, the value seems to be {value}.", **fields))
+    return text

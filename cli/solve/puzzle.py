@@ -1,0 +1,48 @@
+"""The answer in a puzzle."""
+
+from cli.moves import separator, spelled
+from cli.output import effort_of
+from cli.position import Playable, Position
+from cli.solve.answer import Answer, Wishes
+from cli.wording import Wording
+from statespace import PuzzleSolver, Route
+
+
+def answer_puzzle(
+    solver: PuzzleSolver[Playable], start: Position, wishes: Wishes, words: Wording
+) -> Answer:
+    route = solver.solve(start.state, quick=wishes.quick)
+    notation, line = None, None
+    if route.moves is not None and wishes.line:
+        notation, line = spelled(start, route.moves)
+    keys = {
+        "solvable": route.solvable,
+        "length": route.length,
+        "cost": route.cost,
+        "optimal": route.optimal,
+        "lower": route.lower,
+    }
+    text, moves = [_verdict(start, route, words)], separator(line or []).join(line or [])
+    if notation and line:
+        text.append(f"{words.translate(notation)}.")
+    if line:
+        text += ["", moves]
+    details = {"reason": route.reason, "line": line, "notation": notation}
+    effort = effort_of(route)
+    return Answer(keys | details | effort, text, keys | effort | {"line": moves}, route.stopped)
+
+
+def _verdict(start: Position, route: Route[Playable], words: Wording) -> str:
+    if route.solvable is False:
+        return words.unreachable(route.reason)
+    model = start.model
+    least = words.least(route.lower or 0, bool(model.cost))
+    if route.length is None:
+        text = words("Not solved. A route {least}.", least=least)
+        if model.quick_route and model.quick_route(start.state) is not None:
+            return f"{text} " + words("--quick gives one at once, not the shortest.")
+        return text
+    if route.length == 0:
+        return words("The start is a goal already: 0 moves.")
+    text = words.route(route, bool(model.cost))
+    return text if route.optimal else f"{text} " + words("Any route {least}.", least=least)
