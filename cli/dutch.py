@@ -35,6 +35,12 @@ DUTCH = {
         "Wie {moves} vooruitkijkt, schat de waarde op {value}."
     ),
     "The search, in order:": "Het zoeken, op volgorde:",
+    "state": "stand",
+    "depth": "diepte",
+    "value": "waarde",
+    "cut": "gesnoeid",
+    "frontier": "open",
+    "waiting": "wachtend",
     # A puzzle's answer
     "The shortest route{where} takes {moves}.": "De kortste route{where} telt {moves}.",
     "The cheapest route{where} costs {cost}, in {moves}.": (

@@ -20,7 +20,10 @@ UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
 @frozen
 class Job:
-    """`scopes` holds the typed flags that apply to some games only."""
+    """`scopes` holds the typed flags that apply to some games only.
+
+    The fields with a default are for the solver; a verb sets those that it has a flag for.
+    """
 
     game: GameModule
     game_options: Given
@@ -28,6 +31,7 @@ class Job:
     after: str
     engine: str
     budget: Budget
+    trace: bool = False
 
     def position(self, **overrides: object) -> Position:
         """The position that the options describe."""

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from cli.output import effort_of, say, say_csv
-from cli.terminal import bar, remark
+from cli.terminal import bar, printable, remark
 from cli.wording import counted
 from statespace import Enumeration
 from statespace.core.notes import number_text
@@ -46,7 +46,9 @@ class Listing:
         print(f"Depth {depth}")
 
     def _print(self, depth: int, text: str) -> None:
-        sys.stdout.write(f"{self._count:6}  " + text.replace("\n", "\n" + " " * 8) + "\n")
+        sys.stdout.write(
+            f"{self._count:6}  " + printable(text).replace("\n", "\n" + " " * 8) + "\n"
+        )
 
     def _sentence(self, result: Enumeration) -> str:
         states, depth = counted(result.states, "state"), counted(len(result.layers) - 1, "move")

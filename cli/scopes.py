@@ -24,6 +24,7 @@ class Scope(NamedTuple):
 
 
 TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
+NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
 QUICK = Scope(lambda model: model.quick_route, "puzzles that have a quick method")
 SHUFFLED = Scope(lambda model: model.shuffled, "puzzles that can be shuffled", True)
 SYMMETRIC = Scope(lambda model: model.canonical, "games with a `canonical` form")

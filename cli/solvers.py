@@ -6,12 +6,12 @@ from statespace import GameSolver, PuzzleSolver
 
 
 def game_solver(job: Job, start: Position) -> GameSolver[Playable]:
-    return GameSolver(start.state, engine=job.engine, budget=job.budget)
+    return GameSolver(start.state, engine=job.engine, budget=job.budget, trace=job.trace)
 
 
 def puzzle_solver(job: Job, start: Position) -> PuzzleSolver[Playable]:
     start.check_kind()
-    return PuzzleSolver(start.state, engine=job.engine, budget=job.budget)
+    return PuzzleSolver(start.state, engine=job.engine, budget=job.budget, trace=job.trace)
 
 
 def solver_for(job: Job, start: Position) -> GameSolver[Playable] | PuzzleSolver[Playable]:

@@ -64,7 +64,7 @@ def columns(review: Review) -> dict[str, object]:
 
 def _better(step: Judgement) -> str | None:
     """In a puzzle there is no better move if the goal was reached already."""
-    if not step.loss or (step.better is None and not step.position.model.two_players):
+    if not step.loss or (not step.position.model.two_players and step.position.state.solved()):
         return None
     return " ".join(spelled(step.position, [step.better])[1])
 

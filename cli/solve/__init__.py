@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from attrs import evolve
+
 from cli.job import Job
 from cli.output import Json
-from cli.scopes import QUICK, TWO_PLAYERS
+from cli.scopes import NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.solve.answer import Wishes
 from cli.solve.cases import cases_of
 from cli.solve.reporting import Reporter
@@ -20,6 +22,9 @@ def run(
     each_move: Annotated[bool, "Give the value of every first move.", TWO_PLAYERS] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
     quick: Annotated[bool, "Give some route at once, not the shortest.", QUICK] = False,
+    trace: Annotated[
+        bool, "List the states in the order that a plain engine searches them.", NO_CHANCE
+    ] = False,
     batch: Annotated[Source | None, "Answer the position on each line of this file."] = None,
     lang: Language = "en",
     csv: Annotated[bool, "Print a row of CSV per position, with its name and size."] = False,
@@ -28,7 +33,7 @@ def run(
     if csv and json:
         raise InputError("give either --csv or --json, not both.")
     cases, words = cases_of(job, batch), Wording(job.game, lang)
-    session = Session(job, Wishes(not no_line, each_move, quick), words)
+    session = Session(evolve(job, trace=trace), Wishes(not no_line, each_move, quick), words)
     reporter = Reporter(words, "json" if json else "csv" if csv else "text")
     if batch is None and len(cases) == 1:
         return reporter.one(session, cases[0])

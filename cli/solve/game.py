@@ -4,6 +4,7 @@ from cli.moves import separator
 from cli.output import effort_of, table
 from cli.position import Playable, Position
 from cli.solve.answer import Answer, Wishes
+from cli.solve.trace import with_trace
 from cli.wording import Wording
 from statespace import GameSolver, Solution
 
@@ -19,7 +20,9 @@ def answer_game(
     columns = {name: keys[name] for name in COLUMNS} | effort
     columns["line"] = separator(moves).join(moves)
     text = (_unsolved if solution.value is None else _solved)(start, solution, words)
-    return Answer(keys | effort, text, columns, solution.stopped)
+    return with_trace(
+        Answer(keys | effort, text, columns, solution.stopped), solution.trace, True, words
+    )
 
 
 def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict[str, object]:

@@ -4,6 +4,7 @@ from cli.moves import separator, spelled
 from cli.output import effort_of
 from cli.position import Playable, Position
 from cli.solve.answer import Answer, Wishes
+from cli.solve.trace import with_trace
 from cli.wording import Wording
 from statespace import PuzzleSolver, Route
 
@@ -29,7 +30,8 @@ def answer_puzzle(
         text += ["", moves]
     details = {"reason": route.reason, "line": line, "notation": notation}
     effort = effort_of(route)
-    return Answer(keys | details | effort, text, keys | effort | {"line": moves}, route.stopped)
+    answer = Answer(keys | details | effort, text, keys | effort | {"line": moves}, route.stopped)
+    return with_trace(answer, route.trace, False, words)
 
 
 def _verdict(start: Position, route: Route[Playable], words: Wording) -> str:

@@ -193,3 +193,17 @@ def test_too_many_states_leave_no_half_drawing(ss, tmp_path):
     assert run.status == 3
     assert "--max-states" in run.err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_trace_is_a_table_or_a_list(ss):
+    line = "solve sliding --start 125/340/678 --engine astar --trace"
+    rows = ss(line).out.partition("The search, in order:\n")[2].splitlines()
+    assert rows[0].split() == ["state", "g", "h", "f", "frontier", "waiting"]
+    assert len(rows) - 1 == len(trace := ss(line, "--json").json["trace"]) == 4
+    assert (trace[-1]["state"], trace[-1]["g"], trace[-1]["h"]) == ("0 1 2/3 4 5/6 7 8", 3, 0)
+
+
+def test_an_open_window_is_null_in_json(ss):
+    run = ss("solve edge-removal --graph cycle:3 --engine alpha-beta --trace --json")
+    assert "Infinity" not in run.out
+    assert [run.json["trace"][0][key] for key in ("alpha", "beta", "value")] == [None, None, -3]

@@ -1,4 +1,13 @@
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
 from helpers import INPUTS
+
+import cli
+from cli.dutch import DUTCH
 
 MATRIX = INPUTS / "matrix.txt"
 
@@ -9,3 +18,44 @@ def test_the_verdict_and_the_line_in_dutch(ss):
     assert "verschil van 2 punten" in text
     assert "(0,1) wordt weggenomen door Abe" in text
     assert "remise" in ss("solve edge-removal --graph path:1 --lang nl").out
+
+
+def fields(template):
+    return {field for _, field, *_ in Formatter().parse(template) if field}
+
+
+def test_every_sentence_of_the_command_has_its_dutch():
+    said = set()
+    for path in Path(cli.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
+                callee = ast.unparse(node.func)
+                if callee == "self" or callee.endswith("words"):
+                    said.add(node.args[0].value)
+    assert len(said) > 50
+    assert said <= DUTCH.keys()
+    assert all(fields(english) == fields(dutch) for english, dutch in DUTCH.items())
+
+
+@pytest.mark.parametrize(
+    ("line", "stdin", "expected"),
+    [
+        ("solve sliding --start 125/340/678", "", "De kortste route telt 3 zetten."),
+        ("solve edge-removal --graph path:4 --each-move", "", "De waarde van elke zet, voor Abe:"),
+        (
+            "solve edge-removal --graph boxes:4x5 --engine minimax --time-limit 0.01",
+            "",
+            "Gestopt: de tijdslimiet van 0.01 s",
+        ),
+        ("play sliding --start 13/20", "2\nterug\noplossing\nstop\n", "telt 2 zetten: 3 1"),
+        (
+            "review sliding --start 13/20 --line -",
+            "2 2 3 1",
+            "Zet 1, 2, maakt de route 2 zetten langer; beter was 3.",
+        ),
+    ],
+)
+def test_solve_play_and_review_in_dutch(ss, line, stdin, expected):
+    _, out, err = ss(f"{line} --lang nl", stdin=stdin)
+    assert expected in out + err
+    assert not re.search(r"\b(the|moves?|value|best)\b", out, re.IGNORECASE)

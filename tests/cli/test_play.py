@@ -41,13 +41,13 @@ def own_game(monkeypatch):
 def test_an_illegal_move_changes_nothing(ss):
     status, out, err = ss(NEAR, stdin=lines(1, "", "é", 3, 1))
     assert status == 0
-    assert out.endswith("Solved in 2 moves.\nThat is the shortest route.\n")
+    assert "Solved in 2 moves.\nThat is the shortest route.\n" in out
     assert "1 is not a legal move" in err
 
 
 def test_a_detour_is_compared_with_the_optimum(ss):
     out = ss(NEAR, stdin=lines(2, 2, 3, 1)).out
-    assert out.endswith("Solved in 4 moves.\nThe shortest route takes 2 moves.\n")
+    assert "Solved in 4 moves.\nThe shortest route takes 2 moves.\n" in out
 
 
 def test_undo_takes_a_move_off_the_count(ss):
@@ -98,7 +98,8 @@ def test_an_unproved_route_is_never_called_the_shortest(ss, monkeypatch, found, 
     monkeypatch.setattr(PuzzleSolver, "solve", lambda *_, **__: Route(**found, **OUT_OF_TIME))
     out = ss(NEAR, stdin=lines("hint", 2, 2, 3, 1)).out
     assert hint in out
-    assert out.endswith(f"not proved; it takes {ending} moves.\n")
+    assert f"not proved; it takes {ending} moves.\n" in out
+    assert "not proved optimal" in out
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_hints_stay_on_one_quick_route(ss, monkeypatch):
 def test_the_computer_keeps_the_turn_when_it_scores(ss):
     out = ss(TRIANGLE, stdin="1 0").out
     assert lines("(0,1) is removed by Abe", "(0,2) is removed by Bea  +1") in out
-    assert out.endswith("Bea (the second player) wins by 3 points: Abe 0, Bea 3.\n")
+    assert "Bea (the second player) wins by 3 points: Abe 0, Bea 3.\n" in out
 
 
 @pytest.mark.parametrize("side", ["Abe", "bea"])
@@ -146,7 +147,7 @@ def test_the_computer_keeps_the_turn_when_it_scores(ss):
 def test_the_computer_never_gets_less_than_the_value(ss, side, name):
     edges = tuple(named_graph(name, 50).edges)
     out = ss(f"play edge-removal --graph {name} --as {side}", stdin=lines(*edges[::-1])).out
-    abe, bea = map(int, re.search(r": Abe (\d+), Bea (\d+)\.\n$", out).groups())
+    abe, bea = map(int, re.search(r": Abe (\d+), Bea (\d+)\.\n", out).groups())
     gain = abe - bea - reference_value(edges)
     assert gain <= 0 if side == "Abe" else gain >= 0
 
@@ -159,9 +160,9 @@ def test_undo_takes_back_the_computers_reply_too(ss):
 
 def test_two_people_in_dutch(ss):
     out = ss(f"{TRIANGLE} --as both --lang nl", stdin=lines("1-2", "hint", "0,2", "0,1")).out
-    assert "Hint: (0,1). For Bea, the value from here is 3." in out
+    assert "Hint: (0,1). Voor Bea is de waarde vanaf hier 3." in out
     assert "(0,2) wordt weggenomen door Bea  +1" in out
-    assert "Abe 0, Bea 1. Bea to move." in out
+    assert "Abe 0, Bea 1. Bea is aan zet." in out
     assert "winnend voor Bea" in out
 
 
@@ -210,3 +211,11 @@ def test_a_move_may_have_the_name_of_a_command(ss, own_game):
 def test_sides_are_checked(ss):
     assert ss(f"{TRIANGLE} --as Cy")[::2] == (2, "Error: --as takes Abe, Bea or both, not 'Cy'.\n")
     assert ss(f"{NEAR} --as Abe").status == 2
+
+
+def test_the_moves_to_choose_from_are_wrapped_and_all_there(ss, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    listed = ss("play edge-removal --graph complete:7").out.partition("Choose from:")[2]
+    *rows, _ = f"Choose from:{listed}".splitlines()
+    assert max(map(len, rows)) < 40
+    assert len(re.findall(r"\(\d,\d\)", listed)) == 21

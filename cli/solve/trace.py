@@ -1,0 +1,69 @@
+"""`--trace`: the steps of a search, as a table to compare with one made by hand."""
+
+from collections.abc import Sequence
+from math import isinf
+
+from cli.output import table
+from cli.position import Playable
+from cli.solve.answer import Answer
+from cli.wording import Wording
+from statespace.core.trace import Visit
+
+
+def with_trace(
+    answer: Answer, visits: Sequence[Visit[Playable]] | None, two_players: bool, words: Wording
+) -> Answer:
+    if visits is None:
+        return answer
+    steps = list(map(_in_game if two_players else _in_puzzle, visits))
+    heads = (
+        [name for name in steps[0] if any(step[name] not in (None, []) for step in steps)]
+        if steps
+        else []
+    )
+    rows = [
+        [number, *(_cell(step[name]) for name in heads)] for number, step in enumerate(steps, 1)
+    ]
+    align = "".join("<" if name in ("state", "waiting", "cut") else ">" for name in ["", *heads])
+    text = [
+        "",
+        words("The search, in order:"),
+        table(rows, ["", *map(words.template, heads)], align),
+    ]
+    finite = [
+        {k: None if isinstance(v, float) and isinf(v) else v for k, v in s.items()} for s in steps
+    ]
+    return answer._replace(
+        keys=answer.keys | {"trace": finite}, text=answer.text + text * bool(steps)
+    )
+
+
+def _in_game(visit: Visit[Playable]) -> dict[str, object]:
+    return {
+        "depth": visit.depth,
+        "state": str(visit.state),
+        "alpha": visit.alpha,
+        "beta": visit.beta,
+        "value": visit.value,
+        "cut": list(map(str, visit.cut)),
+    }
+
+
+def _in_puzzle(visit: Visit[Playable]) -> dict[str, object]:
+    return {
+        "state": str(visit.state),
+        "g": visit.g,
+        "h": visit.h,
+        "f": (visit.g or 0) + (visit.h or 0),
+        "frontier": visit.frontier,
+        "waiting": list(map(str, visit.waiting)),
+    }
+
+
+def _cell(value: object) -> str:
+    """A table shows the first three of a list; JSON has more."""
+    if isinstance(value, list):
+        return "; ".join(map(_cell, value[:3])) + "; ..." * (len(value) > 3)
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "" if value is None else str(value).replace("\n", "/")

@@ -1,0 +1,174 @@
+"""`ss review`, and the forms in which a line of play may come."""
+
+import csv
+import io
+import json
+import random
+from pathlib import Path
+
+import pytest
+from helpers import INPUTS, reference_value
+
+from games import edge_removal
+
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+GRAPH = f"edge-removal {INPUTS / 'matrix.txt'}"
+BOARD = "sliding --start '1 2 5/3 4 0/6 7 8'"  # solved by 5 2 1
+FLAWED = "1,2 0,1 0,3 0,5 3,5 2,3 2,4 3,4"
+TRAP = """
+WAYS = {"start": ["pit", "toll", None], "None": ["goal"], "toll": ["goal"]}
+class Path(str):
+    def moves(self): return WAYS.get(self, [])
+    def apply(self, move): return Path(move)
+    def cost(self, move): return 2.5 if move == "toll" else 1
+    def solved(self): return self == "goal"
+def start(): return Path("start")
+"""
+
+
+def losses(answer):
+    return [step["loss"] for step in answer["steps"]]
+
+
+def test_each_mistake_is_named_with_what_was_better(ss):
+    status, out, _ = ss(f"review {GRAPH} --line -", stdin=FLAWED)
+    assert (status, out.splitlines()[0]) == (0, "The line is legal, but not optimal.")
+    assert out.splitlines()[1].startswith(
+        "Move 3, (0,3) is removed by Bea, gives away 2 points; better was ("
+    )
+    assert len(out.splitlines()) == 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_losses_in_a_random_line_are_those_of_a_plain_solver(ss, seed):
+    state, chance, moves, expected = (
+        edge_removal.start(graph="wheel:4"),
+        random.Random(seed),
+        [],
+        [],
+    )
+    while options := list(state.moves()):
+        moves.append(move := chance.choice(options))
+        (points, again), before = state.score(move), reference_value(tuple(state.edges()))
+        state = state.apply(move)
+        expected.append(
+            before - points - reference_value(tuple(state.edges())) * (1 if again else -1)
+        )
+    line = " ".join(map(str, moves))
+    assert (
+        losses(ss("review edge-removal --graph wheel:4 --json --line -", stdin=line).json)
+        == expected
+    )
+
+
+@pytest.mark.parametrize("form", ["", "--lang nl", "--json", "--csv"])
+@pytest.mark.parametrize(
+    ("game", "extra"),
+    [
+        (GRAPH, "--each-move"),
+        (BOARD, "--engine astar --trace"),
+        (f"{BOARD} --notation blank", ""),
+        (f"{BOARD} --notation tile", ""),
+        (f"{EXAMPLES / 'kalah.py'} --pits 3 --seeds 2", ""),
+        (f"{EXAMPLES / 'jugs.py'}", ""),
+        (f"{EXAMPLES / 'mu_torere.py'}", ""),
+    ],
+)
+def test_whatever_solve_prints_is_an_optimal_line_and_can_follow_after(ss, game, extra, form):
+    printed = ss(f"solve {game} {extra} {form}").out
+    answer = ss(f"review {game} --json --line -", stdin=printed).json
+    assert (answer["legal"], answer["optimal"]) == (True, True)
+    assert len(answer["steps"]) == len(ss(f"solve {game} --json").json["line"])
+    assert ss(f"solve {game} --after", printed).status == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5 2 1",
+        "5,2,1",
+        "5; 2; 1",
+        "\ufeffHomework of Anna\r\n\r\n# the first try\r\n1. 5\r\n2. 2\r\n3. 1\r\n",
+        "1. 5 2. 2 3. 1",
+        "ULL",
+        "u l l",
+        "The shortest route from here takes 3 moves: U L\n  L",
+        "Line 4: The shortest route takes 3 moves.\n  5 2 1",
+    ],
+)
+def test_a_route_as_people_write_it(ss, text):
+    answer = ss(f"review {BOARD} --notation blank --json --line -", stdin=text).json
+    assert [step["move"] for step in answer["steps"]] == ["5", "2", "1"]
+    assert answer["optimal"]
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "fault"),
+    [
+        ("(0,1)\n\n(0,1)", 1, "Line 3: (0,1) is not a legal move"),
+        ("(7,8) is removed by Abe", 0, "Line 1: (7,8) is not a legal move"),
+        ("(0,1) is removed by Bea", 0, "Line 1: (0,1) is played by Bea, but it is Abe's turn"),
+        ("(0,1)\nsomething else", 1, "Line 2: something is not a legal move"),
+    ],
+)
+def test_an_illegal_line_is_an_answer_that_says_where(ss, text, moves, fault):
+    status, out, _ = ss(f"review {GRAPH} --line -", stdin=text)
+    assert status == 0
+    assert out.startswith(f"The line is not legal at move {moves + 1}.\n{fault}")
+
+
+@pytest.mark.parametrize("text", ["", "5 2"])
+def test_a_line_that_stops_short_is_not_optimal(ss, text):
+    answer = ss(f"review {BOARD} --json --line -", stdin=text).json
+    assert (answer["legal"], answer["complete"], answer["optimal"]) == (True, False, False)
+
+
+def test_detours_costs_and_dead_ends(ss, tmp_path):
+    assert losses(ss(f"review {BOARD} --json --line -", stdin="8 8 5 2 1").json) == [2, 0, 0, 0, 0]
+    (game := tmp_path / "trap.py").write_text(TRAP)
+    assert (
+        "adds 1.5 to the cost; better was None"
+        in ss("review", game, "--line", "-", stdin="toll goal").out
+    )
+    assert "puts the goal out of reach" in ss("review", game, "--line", "-", stdin="pit").out
+    assert ss("review", game, "--json", "--line", "-", stdin="None goal").json["optimal"]
+
+
+def test_a_review_that_runs_out_of_time_calls_nothing_optimal(ss):
+    game = "edge-removal --graph complete:9 --engine minimax"
+    state, moves = edge_removal.start(graph="complete:9"), []
+    while move := next(iter(state.moves()), None):
+        moves.append(str(move))
+        state = state.apply(move)
+    run = ss(f"review {game} --time-limit 0.2 --json --line -", stdin=" ".join(moves))
+    assert (run.status, run.json["stopped"], losses(run.json)[0]) == (3, "time", None)
+    assert not run.json["optimal"]
+
+
+def test_many_files_give_a_row_each_and_a_missing_one_hides_none(ss, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"=anna": "5 2 1", "bert": "8 8 5 2 1", "cas": "5 7"}.items():
+        Path(name).write_text(text)
+    command = f"review {BOARD} --line =anna gone bert cas"
+    status, out, err = ss(command, "--csv")
+    rows = [
+        (r["file"], r["legal"], r["optimal"], r["loss"]) for r in csv.DictReader(io.StringIO(out))
+    ]
+    assert rows == [
+        ("'=anna", "True", "True", "0"),
+        ("bert", "True", "False", "2"),
+        ("cas", "False", "False", "0"),
+    ]
+    assert (status, "gone: no such file" in err) == (2, True)
+    assert [line.split()[0] for line in ss(command).out.splitlines()] == [
+        "file",
+        "=anna",
+        "bert",
+        "cas",
+    ]
+    assert "error" in json.loads(ss(command, "--json").out.splitlines()[1])
+
+
+def test_play_ends_with_the_same_review(ss):
+    played = ss(f"play {GRAPH} --as both", stdin="0,1\nundo\n" + FLAWED.replace(" ", "\n")).out
+    assert played.endswith("\n" + ss(f"review {GRAPH} --line -", stdin=FLAWED).out)
