@@ -3,16 +3,22 @@
 from pathlib import Path
 from typing import Annotated
 
+from attrs import evolve
+
 from cli.enumerate import MaxDepth
 from cli.job import Job
 from cli.options import Flag
 from cli.output import say
-from cli.scopes import LISTED, OBVIOUS, SYMMETRIC
+from cli.position import Playable, Position
+from cli.scopes import LISTED, OBVIOUS, SYMMETRIC, TWO_PLAYERS
 from cli.terminal import bar
 from cli.wording import counted
-from statespace import Stopped, note, state_graph
+from statespace import StateGraph, Stopped, note, state_graph
 from statespace.export.graph import MAX_STATES
-from statespace.export.saving import form_of
+from statespace.export.look import Language, Look
+from statespace.solvers.state_graph.records import Part
+
+LEGIBLE = 4.5  # points; smaller print cannot be read
 
 
 def run(
@@ -31,7 +37,19 @@ def run(
     ] = False,
     prune: Annotated[bool, "Do not expand states whose value is obvious.", OBVIOUS] = False,
     components: Annotated[bool, "Draw the unreachable states too, side by side.", LISTED] = False,
+    only: Annotated[
+        Part | None, "Draw only a best line, as a strip, or only what proves a game's value."
+    ] = None,
+    trace: Annotated[bool, "Draw what a plain --engine searches, numbered in its order."] = False,
+    turns: Annotated[bool, "Say who is to move in each state.", TWO_PLAYERS] = False,
+    left_to_right: Annotated[bool, "Let the levels run across the page."] = False,
+    no_legend: Annotated[bool, "Leave out the legend."] = False,
+    blank: Annotated[bool, "For a worksheet: leave values blank, and mark no best move."] = False,
+    title: Annotated[str | None, "The title of an .html page.", Flag("TEXT")] = None,
+    lang: Annotated[Language, "The language of the labels, the legend and the page."] = "en",
 ) -> int:
+    from statespace.export.saving import form_of, save
+
     if output is not None:
         form_of(output)  # a wrong extension should not cost a search
     position = job.position()
@@ -45,17 +63,59 @@ def run(
             up_to_symmetry=not no_symmetry,
             prune=prune,
             components=components,
+            only=only,
+            trace=trace,
         )
     except Stopped as stop:
         if stop.reason != "size":
             raise
-        narrow = "leave out --components" if components else "narrow it with --max-depth or --after"
+        narrow = "narrow it with " + ("--after" if trace else "--max-depth or --after")
+        narrow += "" if only or trace else ", draw --only line"
+        narrow = "leave out --components" if components else narrow
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
+    look = look_of(job, position, lang)
+    look = evolve(look, title=title or look.title, turns=turns, blank=blank)
+    look = evolve(look, left_to_right=left_to_right, legend=not no_legend)
     if output is None:
-        say(graph.to_dot().rstrip("\n"))
+        say(graph.to_dot(look).rstrip("\n"))
         return 0
-    players = job.game.players[position.player], job.game.players[1 - position.player]
-    graph.save(output, players=players, budget=job.budget)
+    printed = save(graph, output, look, job.budget)
     bar.close()
     note(f"Drew {counted(len(graph.nodes), 'state')} in {output}.")
+    if printed is not None and printed < LEGIBLE:
+        advice = _advice(graph, prune, no_symmetry)
+        note(f"On A4 its labels would be {printed:.1f} pt, too small to read. Try {advice}.")
     return 0
+
+
+def look_of(job: Job, position: Position, lang: Language) -> Look:
+    """The players, the score so far, and the command's own words as a title."""
+    words = [Path(job.game.name).stem]
+    for name, value in job.game_options.items():
+        if name == job.game.file_parameter:
+            words.append(Path(str(value)).name)
+        elif isinstance(value, str | int | float):
+            words.append(f"{name.replace('_', ' ').strip()} {value}")
+    return Look(
+        players=job.game.players,
+        title=" · ".join(words + [job.after] * bool(job.after)),
+        lang=lang,
+        mover=position.player,
+        points=position.points,
+    )
+
+
+def _advice(graph: StateGraph[Playable], prune: bool, no_symmetry: bool) -> str:
+    """The options that would make this drawing smaller."""
+    model, is_whole = graph.model, not (graph.only or graph.trace)
+    has_components = graph.nodes[-1].component > 0
+    helps = {
+        "--only proof": is_whole and graph.two_players,
+        "--only line": graph.only != "line" and not (graph.trace or has_components or model.odds),
+        "--prune": model.obvious and not (prune or graph.trace),
+        "leaving out --no-symmetry": no_symmetry and model.canonical and not graph.trace,
+        "leaving out --components": has_components,
+        "--max-depth": not (has_components or graph.trace),
+        "--after": not has_components,
+    }
+    return ", ".join(option for option, applies in helps.items() if applies) + " or an .html page"

@@ -6,32 +6,36 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from math import sqrt
 from textwrap import fill, wrap
-from typing import Any
 
+from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Tiles
-from statespace.export.figures import picture_of
-from statespace.export.links import Link, heading, links_of
-from statespace.export.shapes import ACCENT, GREY, PALE, SAND, TINT, printable
-from statespace.solvers.state_graph import Exploration
+from statespace.core.protocols import S
+from statespace.export.captions import Caption, captions_of
+from statespace.export.links import Link, links_of
+from statespace.export.look import Look
+from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, SAND, TINT, printable
+from statespace.solvers.state_graph.records import Exploration
 
 CROWDED = 500  # with more links than this, dot's usual care takes minutes
 HASTE = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"
 
 
-def to_dot(graph: Exploration[Any]) -> str:
-    links = links_of(graph)
+def to_dot(graph: Exploration[S], look: Look) -> str:
+    links, captions = links_of(graph, look), list(captions_of(graph, look))
     label = "headlabel" if len(links) > CROWDED else "label"
 
     def link_look(link: Link) -> str:
         text, pen = _quoted("\n".join(link.label)), link.weight.value
-        return f'{label}={text}, color="{pen.colour}", penwidth={pen.width}'
+        dashes = ", style=dashed" * pen.dashed
+        return f'{label}={text}, color="{pen.colour}", penwidth={pen.width}{dashes}'
 
-    return document(graph, links, lambda number: _node_look(graph, number), link_look)
+    return document(graph, links, look, lambda n: _node_look(graph, n, captions[n]), link_look)
 
 
 def document(
-    graph: Exploration[Any],
+    graph: Exploration[S],
     links: list[Link],
+    look: Look,
     node_look: Callable[[int], str],
     link_look: Callable[[Link], str],
     extras: Iterable[str] = (),
@@ -42,6 +46,7 @@ def document(
     gap = min(8, max(0.5, sqrt(max(bundles.values(), default=0)) / 3 - 0.6))  # room to fan out
     lines = [
         f"graph [fontname=Helvetica, nodesep=0.22, ranksep={gap:.1f}, newrank=true];",
+        *["graph [rankdir=LR];"] * look.left_to_right,
         *[HASTE] * (len(links) > CROWDED),
         f'node [shape=box, style=rounded, color="{GREY}", fontname=Helvetica, fontsize=11];',
         "edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];",
@@ -49,9 +54,10 @@ def document(
     for component, numbers in groupby(range(len(nodes)), lambda number: nodes[number].component):
         members = [f'{n} [id="state-{n}", {node_look(n)}];' for n in numbers]
         if nodes[-1].component:
+            title = look.words("component", number=component + 1)
             members = [
                 f"subgraph cluster_{component} {{",
-                f'  graph [label="Component {component + 1}", style=rounded, color="{PALE}"];',
+                f'  graph [label="{title}", style=rounded, color="{PALE}"];',
                 *(f"  {member}" for member in members),
                 "}",
             ]
@@ -60,38 +66,43 @@ def document(
         source, target = nodes[link.source], nodes[link.target]
         # Only the moves to the next level decide a state's height, so that height is depth.
         descends = (target.component, target.depth) == (source.component, source.depth + 1)
-        look = link_look(link) + ", dir=none" * link.two_way + ", constraint=false" * (not descends)
+        how = link_look(link) + ", dir=none" * link.two_way + ", constraint=false" * (not descends)
         if descends and len(links) > CROWDED:  # a straight line must stay between the levels
-            look += ", tailport=s, headport=n"
-        lines.append(f'{link.source} -> {link.target} [id="{link.id}", {look}];')
+            how += ", tailport=e, headport=w" if look.left_to_right else ", tailport=s, headport=n"
+        lines.append(f'{link.source} -> {link.target} [id="{link.id}", {how}];')
     return "\n".join(["digraph states {", *(f"  {line}" for line in [*lines, *extras]), "}", ""])
 
 
-def _node_look(graph: Exploration[Any], number: int) -> str:
+def _node_look(graph: Exploration[S], number: int, caption: Caption) -> str:
     node = graph.nodes[number]
-    above, below = "  ".join(heading(graph, number)).strip(), wrap(node.note or "", 24)
+    above = f"{caption.left}  {caption.right}".strip()
+    below = [*caption.below, *wrap(node.note or "", 24)]
     match picture_of(node.state):
         case Tiles(rows) if rows and all(rows):
-            look = f"label={_table(above, rows, below)}"
+            look = f"label={_table(above, rows, below, PALE if caption.unsearched else SAND)}"
         case Diagram():
             look = "label=" + _quoted("\n".join([above, fill(str(node.state), 24), *below]))
         case _:
             lines = "".join(f"{_escaped(line)}\\l" for line in str(node.state).splitlines())
-            text = f"{above}\\n{lines}" + _escaped("\n".join(below))
+            text = f"{_escaped(above)}\\n{lines}" + _escaped("\n".join(below))
             look = f'label="{text}", fontname=Courier'
-    if number == 0 or node.goal:
+    if caption.unsearched:
+        return f'{look}, color="{PALE}", fontcolor="{GREY}"'
+    if node.chance:
+        look += f', shape=ellipse, style=filled, fillcolor="{LILAC}"'
+    elif number == 0 or node.goal:
         look += f', style="rounded,filled", fillcolor="{TINT}"' + ", peripheries=2" * node.goal
     elif node.note:
         look += ', style="rounded,dashed"'
-    return look + f', color="{ACCENT}", penwidth=2' * (number in graph.line)
+    return look + f', color="{ACCENT}", penwidth=2' * caption.on_line
 
 
-def _table(above: str, rows: tuple[tuple[str, ...], ...], below: list[str]) -> str:
+def _table(above: str, rows: tuple[tuple[str, ...], ...], below: list[str], fill: str) -> str:
     def cell(text: str, look: str) -> str:
         return f"<td {look}>" + html.escape(printable(text)).replace("\\", "\\\\") + "</td>"
 
     wide = f'colspan="{max(map(len, rows))}"'
-    tile = f'border="1" bgcolor="{SAND}" width="20"'
+    tile = f'border="1" bgcolor="{fill}" width="20"'
     tiles = ("".join(cell(t, tile if t.strip() else 'width="20"') for t in row) for row in rows)
     body = [cell(above, wide), *tiles, *(cell(line, wide) for line in below)]
     return '<<table border="0">' + "".join(f"<tr>{row}</tr>" for row in body) + "</table>>"

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
+from math import dist
 
-from statespace.core.model import picture_of as picture_of
+from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Point, Tiles
 from statespace.export.shapes import (
     GREY,
     INK,
     PALE,
     SAND,
+    SLATE,
     WHITE,
     Curve,
     Disc,
@@ -20,6 +22,7 @@ from statespace.export.shapes import (
     Pen,
     Shape,
     Text,
+    moved,
     paragraph,
     polyline,
     rounded,
@@ -55,7 +58,8 @@ def _tiles(tiles: Tiles) -> Figure:
 
 def _diagram(diagram: Diagram) -> Figure:
     radius = max((max(7.5, width_of(text, 9) / 2 + 2.5) for text in diagram.labels), default=3.5)
-    places = _spread(diagram.places, 2 * radius + GAP)
+    scale = (2 * radius + GAP) / _nearest(diagram.places)
+    places = tuple(complex(*point) * scale for point in diagram.places)
     shapes: list[Shape] = []
     for (u, v), copies in Counter((min(edge), max(edge)) for edge in diagram.edges).items():
         if u == v:
@@ -70,18 +74,20 @@ def _diagram(diagram: Diagram) -> Figure:
         if diagram.labels:
             shapes.append(Text(place, diagram.labels[vertex], 9, GREY if faint else INK, not faint))
     looped = any(u == v for u, v in diagram.edges)
-    margin = (radius + 1 + LOOP * looped) * (1 + 1j)
-    extent = complex(max(p.real for p in (0, *places)), max(p.imag for p in (0, *places)))
-    return Figure(extent + 2 * margin, Figure(extent, shapes).at(margin))
+    spots = [(place, (radius + 1 + LOOP * looped) * (1 + 1j)) for place in places or (0j,)]
+    for point, text in diagram.captions:
+        shapes.append(Text(complex(*point) * scale, text, 9, SLATE))
+        spots.append((complex(*point) * scale, complex(width_of(text, 9) / 2 + 1, 6)))
+    corners = [place + side * reach for place, reach in spots for side in (-1, 1)]
+    across, down = sorted(c.real for c in corners), sorted(c.imag for c in corners)
+    corner = complex(across[0], down[0])
+    return Figure(complex(across[-1], down[-1]) - corner, moved(shapes, -corner))
 
 
 @lru_cache(maxsize=16)
-def _spread(points: tuple[Point, ...], least: float) -> tuple[complex, ...]:
-    """The places, scaled until the nearest two are `least` apart, and moved up against the axes."""
-    places = [complex(*point) for point in points]
-    nearest = min((abs(a - b) for a, b in combinations(places, 2) if a != b), default=1)
-    corner = complex(*(min(axis) for axis in zip(*points, strict=True)))
-    return tuple((place - corner) * least / nearest for place in places)
+def _nearest(points: tuple[Point, ...]) -> float:
+    """How far apart the nearest two are."""
+    return min((dist(a, b) for a, b in combinations(points, 2) if a != b), default=1)
 
 
 def _parallels(a: complex, b: complex, copies: int) -> Iterator[Curve]:

@@ -4,14 +4,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import S
 from statespace.core.rules import AnyRules, PackedState, Rules
+from statespace.export.look import Look
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.state_graph import Exploration, explore
+from statespace.solvers.state_graph.records import Exploration, Part
 
 if TYPE_CHECKING:
     import networkx
@@ -23,18 +24,18 @@ MAX_STATES = 2000
 class StateGraph(Exploration[S]):
     """The states and moves that `state_graph` found, and the forms that they can be written in."""
 
-    def to_dot(self) -> str:
+    def to_dot(self, look: Look | None = None) -> str:
         """The graph in Graphviz's DOT language."""
         from statespace.export.dot import to_dot
 
-        return to_dot(self)
+        return to_dot(self, look or Look())
 
-    def to_svg(self) -> str:
+    def to_svg(self, look: Look | None = None) -> str:
         """The drawing, with a picture of each state."""
         from statespace.export.scene import scene_of
         from statespace.export.svg import svg_of_scene
 
-        return svg_of_scene(scene_of(self, Budget()))
+        return svg_of_scene(scene_of(self, look or Look(), Budget()))
 
     def to_networkx(self) -> "networkx.MultiDiGraph[int]":
         """A graph on the states' numbers, with the fields of nodes and arrows as attributes."""
@@ -55,13 +56,15 @@ class StateGraph(Exploration[S]):
         self,
         path: str | PathLike[str],
         *,
-        players: tuple[str, str] = ("Abe", "Bea"),
+        players: tuple[str, str] | None = None,
         budget: Budget | None = None,
+        look: Look | None = None,
     ) -> None:
         """Write a `.dot`, `.svg`, `.png`, `.pdf` or `.html` file."""
         from statespace.export.saving import save
 
-        save(self, Path(path), players, budget or Budget())
+        look = look or Look()
+        save(self, Path(path), evolve(look, players=players or look.players), budget or Budget())
 
 
 def to_svg(state: object) -> str:
@@ -87,15 +90,21 @@ def state_graph(
     up_to_symmetry: bool = True,
     prune: bool = False,
     components: bool = False,
+    only: Part | None = None,
+    trace: bool = False,
 ) -> StateGraph[S]:
     """Explore from `start`. Raises `Stopped` at a limit, since half a drawing would mislead.
 
     `prune` leaves states whose value is obvious unexpanded. `components` adds the states that
-    cannot be reached.
+    cannot be reached. `only` keeps a best "line", or the "proof" of a game's value, and `trace`
+    keeps what a plain `engine` searches; these three work in spaces too large to draw whole.
 
     >>> from games import sliding
     >>> len(state_graph(sliding.start(grid="2x2")).nodes)
     12
     """
+    from statespace.solvers.state_graph.survey import Wishes, explore
+
+    wishes = Wishes(engine, max_states, prune, components, only, trace)
     task = Task(Model.of(start), budget or Budget(), max_depth, up_to_symmetry)
-    return StateGraph(**asdict(explore(task, engine, max_states, prune, components), recurse=False))
+    return StateGraph(**asdict(explore(task, wishes), recurse=False))

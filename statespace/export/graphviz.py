@@ -6,11 +6,12 @@ It gets a process of its own, because it is deaf to Ctrl-C and its font library 
 import json
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryFile
 
 from statespace.core.budget import Budget
-from statespace.core.errors import Stopped
+from statespace.core.errors import InputError, Stopped
 
 PROGRAM = """
 import json, sys, pygraphviz
@@ -23,6 +24,9 @@ sys.stdout.buffer.write(graph.draw(format=form, prog=layout))
 
 def graphviz(dot: str, layout: str, form: str, budget: Budget, **attributes: str) -> bytes:
     """What `dot -Klayout -Tform -Gname=value` would write."""
+    if not find_spec("pygraphviz"):
+        cause = "this drawing needs pygraphviz, which is not installed"
+        raise InputError(f"{cause}; .html and .dot files can be written without it.")
     budget.report("Drawing")
     with TemporaryFile() as request:
         request.write(json.dumps([dot, layout, form, attributes]).encode())

@@ -1,18 +1,23 @@
-"""The lines between states, and the words on lines and states. All forms of output share them."""
+"""The lines between states, and the words on them. All forms of drawing share these."""
 
 from collections import Counter
 from enum import Enum
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from statespace.export.shapes import ACCENT, GREY, INK, Pen
-from statespace.solvers.state_graph import Arrow, Exploration, Node
+from statespace.core.protocols import S
+from statespace.export.look import Look
+from statespace.export.numerals import numeral, odds_text, signed
+from statespace.export.shapes import ACCENT, GREY, INK, PALE, VIOLET, Pen
+from statespace.solvers.state_graph.records import Arrow, Exploration
 
 
 class Weight(Enum):
-    """How much a line stands out. The widths tell them apart in grey print."""
+    """How much a line stands out. Widths and dashes tell them apart in grey print."""
 
+    UNSEARCHED = Pen(PALE, 1, dashed=True)
     PLAIN = Pen(GREY, 0.7)
+    CHANCE = Pen(VIOLET, 1.1, dashed=True)
     BEST = Pen(INK, 1.7)
     LINE = Pen(ACCENT, 3.4)
 
@@ -29,16 +34,24 @@ class Link(NamedTuple):
     title: str
 
 
-def links_of(graph: Exploration[Any]) -> list[Link]:
-    reversible = getattr(graph.nodes[0].state, "reversible", False) is True
-    moves = {(arrow.source, arrow.target): arrow.moves for arrow in graph.arrows}
-    steps, links, seen = set(pairwise(graph.line)), [], Counter[str]()
+def links_of(graph: Exploration[S], look: Look) -> list[Link]:
+    ways = {(arrow.source, arrow.target): (arrow.moves, arrow.cost) for arrow in graph.arrows}
+    steps, unsearched = set(pairwise(graph.line)), _unsearched(graph)
+    links, seen = [], Counter[str]()
     for arrow in graph.arrows:
         a, b = arrow.source, arrow.target
-        two_way = not graph.two_players and (reversible or moves.get((b, a)) == arrow.moves)
-        if two_way and a > b and (b, a) in moves:
+        moves_back, cost_back = ways.get((b, a), ((), arrow.cost))
+        returns = (graph.model.reversible or moves_back == arrow.moves) and cost_back == arrow.cost
+        two_way = returns and not (graph.two_players or graph.only)
+        if two_way and a > b and (b, a) in ways:
             continue
-        if ((a, b) in steps and arrow.best) or (two_way and (b, a) in steps):
+        if arrow in unsearched:
+            weight = Weight.UNSEARCHED
+        elif arrow.odds is not None:
+            weight = Weight.CHANCE
+        elif look.blank:
+            weight = Weight.PLAIN
+        elif ((a, b) in steps and arrow.best) or (two_way and (b, a) in steps):
             weight = Weight.LINE
         else:
             weight = Weight.BEST if arrow.best and graph.two_players else Weight.PLAIN
@@ -46,39 +59,48 @@ def links_of(graph: Exploration[Any]) -> list[Link]:
         seen[name] += 1
         name += f"-{seen[name]}" if seen[name] > 1 else ""
         title = ", ".join(map(str, arrow.moves))
-        links.append(Link(name, a, b, two_way, weight, _label(graph, arrow), title))
+        links.append(Link(name, a, b, two_way, weight, _label(graph, arrow, look), title))
     return links
 
 
-def heading(graph: Exploration[Any], number: int) -> tuple[str, str]:
-    """What is written above a state, at the left and at the right."""
-    node = graph.nodes[number]
-    if graph.two_players and node.value is not None:
-        return f"#{number}", f"value {_signed(node.value)}"
-    return f"#{number}", ", ".join(["start"] * (number == 0) + ["goal"] * node.goal)
-
-
-def is_over(node: Node[Any]) -> bool:
-    return not any(True for _ in node.state.moves())
-
-
-def moves_again(graph: Exploration[Any], arrow: Arrow) -> bool:
+def moves_again(graph: Exploration[S], arrow: Arrow) -> bool:
     """Whether the mover keeps the turn, and has a move left to use it on."""
-    return arrow.again and not is_over(graph.nodes[arrow.target])
+    return arrow.again and bool([*graph.nodes[arrow.target].state.moves()])
 
 
-def _label(graph: Exploration[Any], arrow: Arrow) -> list[str]:
+def shows_worth(graph: Exploration[S], look: Look) -> bool:
+    """Whether the first moves are there to be compared."""
+    return graph.two_players and graph.only != "line" and not look.blank
+
+
+def _unsearched(graph: Exploration[S]) -> set[Arrow]:
+    """The arrows that a traced search never followed."""
+    if not graph.trace:
+        return set()
+    always_cut: dict[int, set[object]] = {}
+    for number, visit in graph.trace:
+        always_cut[number] = always_cut.get(number, {*visit.cut}) & {*visit.cut}
+    return {
+        arrow
+        for arrow in graph.arrows
+        if arrow.target not in always_cut or always_cut.get(arrow.source, set()) >= {*arrow.moves}
+    }
+
+
+def _label(graph: Exploration[S], arrow: Arrow, look: Look) -> list[str]:
     first, *others = map(str, arrow.moves)
     lines = [first]
     if others:
-        lines.append(f"or {others[0]}" if len(others) == 1 else f"or {len(others)} like it")
-    again = moves_again(graph, arrow)
-    if outcome := [_signed(arrow.points)] * bool(arrow.points) + ["again"] * again:
+        phrase = "or" if len(others) == 1 else "or more"
+        lines.append(look.words(phrase, move=others[0], count=len(others)))
+    outcome = [signed(arrow.points)] * bool(arrow.points)
+    outcome += [look.words("again")] * moves_again(graph, arrow)
+    if arrow.odds is not None:
+        lines.append(f"p = {odds_text(arrow.odds)}")
+    if outcome:
         lines.append(", ".join(outcome))
-    if arrow.source == 0 and arrow.value is not None:
-        lines.append(f"worth {_signed(arrow.value)}")
+    if graph.model.cost and not graph.two_players:
+        lines.append(look.words("cost", cost=numeral(arrow.cost)))
+    if arrow.source == 0 and arrow.value is not None and shows_worth(graph, look):
+        lines.append(look.words("worth", value=signed(arrow.value)))
     return lines
-
-
-def _signed(number: float) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"

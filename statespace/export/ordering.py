@@ -1,16 +1,16 @@
 """Keep each level of a drawing in number order, unless that would tangle its lines."""
 
 from itertools import combinations, groupby
-from typing import Any
 
+from statespace.core.protocols import S
 from statespace.export.dot import CROWDED
 from statespace.export.links import Link
-from statespace.solvers.state_graph import Exploration
+from statespace.solvers.state_graph.records import Exploration
 
 LINKS_PER_CROSSING = 5
 
 
-def number_order(graph: Exploration[Any], links: list[Link]) -> list[str]:
+def number_order(graph: Exploration[S], links: list[Link]) -> list[str]:
     """DOT statements that chain each level from left to right, or none to let dot choose."""
     levels = [node.depth for node in graph.nodes]
     descending = all(levels[link.source] < levels[link.target] for link in links)

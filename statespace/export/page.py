@@ -1,49 +1,62 @@
-"""A state graph as one offline web page. `page.html` holds its layout and its script."""
+"""The page's one file, put together from those in `web/`."""
 
 import json
 import re
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
 from importlib.resources import files
-from typing import Any
+from string import Template
 
-from statespace.export.links import is_over
-from statespace.solvers.state_graph import Exploration
+from statespace.core.model import Model
+from statespace.core.protocols import S
+from statespace.export.look import Look
+from statespace.export.pack import Pack, given
+from statespace.export.shapes import printable
 
-
-def to_page(graph: Exploration[Any], svg: str, players: tuple[str, str] = ("Abe", "Bea")) -> str:
-    """A page on which to explore a drawing. `players[0]` is the one to move at the start.
-
-    In `svg`, node k must be the group `state-k`, and the arrow from a to b the group `arrow-a-b`.
-    """
-    parts = {
-        "drawing": svg[svg.index("<svg") :],  # an XML prologue has no place in HTML
-        "model": json.dumps(_model(graph, players)).replace("<", r"\u003c"),  # no `</script>`
-    }
-    template = files("statespace.export").joinpath("page.html").read_text(encoding="utf-8")
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], template)
+IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
-def _model(graph: Exploration[Any], players: tuple[str, str]) -> dict[str, Any]:
-    """What the script needs to know."""
-    states: list[dict[str, Any]] = [
-        {
-            "text": str(node.state),
-            "value": node.value,
-            "note": node.note,
-            "over": is_over(node),
-            "arrows": [],
-        }
-        for node in graph.nodes
-    ]
-    for arrow in graph.arrows:
-        states[arrow.source]["arrows"].append(
-            {
-                "source": arrow.source,
-                "target": arrow.target,
-                "moves": [str(move) for move in arrow.moves],
-                "points": arrow.points,
-                "again": arrow.again,
-                "value": arrow.value,
-                "best": arrow.best,
-            }
-        )
-    return {"states": states, "line": graph.line, "players": players if graph.two_players else None}
+def page(model: Model[S], look: Look, pack: Pack[S], live: bool = False, **more: object) -> str:
+    """A page that opens on board 0 of the pack. A `live` one asks its server for the rest."""
+    setup = given(
+        title=printable(look.title),
+        lang=look.lang,
+        players=look.players if model.two_players else None,
+        mover=look.mover,
+        points=look.points,
+        payoffs=model.payoff is not None,
+        costs=model.cost is not None,
+        chance=model.odds is not None,
+        values=not look.blank,
+        live=live,
+        pack=pack.json(),
+        **{"trace": []} | more,
+    )
+    script, style = _script("main.js", set()), _source("style.css")
+    policy = f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}"
+    return Template(_source("index.html")).substitute(
+        title=escape(printable(look.title)),
+        policy=f"{policy}; img-src data:" + "; connect-src 'self'" * live,
+        setup=json.dumps(setup, separators=(",", ":")).replace("<", r"\u003c"),  # no `</script>`
+        script=script,
+        style=style,
+    )
+
+
+def _script(name: str, included: set[str]) -> str:
+    """A module, after those that it imports. They end up in one scope, so no names may clash."""
+    if name in included:
+        return ""
+    included.add(name)
+    source = _source(name)
+    before = [_script(imported, included) for imported in IMPORT.findall(source)]
+    return "".join([*before, re.sub(r"(?m)^export ", "", IMPORT.sub("", source))])
+
+
+def _source(name: str) -> str:
+    return files("statespace.export").joinpath("web", name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

@@ -1,16 +1,18 @@
 """Write a state graph to a file, in the form that its extension names."""
 
 from pathlib import Path
-from typing import Any
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
+from statespace.core.protocols import S
+from statespace.export.atlas import page_of
 from statespace.export.dot import to_dot
-from statespace.export.scene import scene_of
+from statespace.export.look import Look
+from statespace.export.scene import printed_size, scene_of
 from statespace.export.svg import svg_of_scene
 from statespace.export.xdot import paint
-from statespace.solvers.state_graph import Exploration
+from statespace.solvers.state_graph.records import Exploration
 
 FORMS = ("dot", "gv", "svg", "png", "pdf", "html")
 
@@ -24,20 +26,14 @@ def form_of(path: Path) -> str:
     return form
 
 
-def save(graph: Exploration[Any], path: Path, players: tuple[str, str], budget: Budget) -> None:
+def save(graph: Exploration[S], path: Path, look: Look, budget: Budget) -> float | None:
+    """Returns the font size that a picture's labels would have on A4."""
     form = form_of(path)
     with replacing(path) as file, budget.question():
-        file.write(_content(graph, form, players, budget))
-
-
-def _content(graph: Exploration[Any], form: str, players: tuple[str, str], budget: Budget) -> bytes:
-    if form in ("dot", "gv"):
-        return to_dot(graph).encode()
-    scene = scene_of(graph, budget)
-    if form in ("png", "pdf"):
-        return paint(scene, form, budget)
-    if form == "svg":
-        return svg_of_scene(scene).encode()
-    from statespace.export.page import to_page
-
-    return to_page(graph, svg_of_scene(scene), players).encode()
+        if form in ("dot", "gv", "html"):
+            text = page_of(graph, look, budget) if form == "html" else to_dot(graph, look)
+            file.write(text.encode())
+            return None
+        scene = scene_of(graph, look, budget)
+        file.write(svg_of_scene(scene).encode() if form == "svg" else paint(scene, form, budget))
+        return printed_size(scene)

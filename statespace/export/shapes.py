@@ -11,9 +11,11 @@ from unicodedata import east_asian_width
 
 INK, GREY, PALE, WHITE = "#1f2933", "#7b8794", "#cbd2d9", "#ffffff"
 ACCENT, TINT, SAND = "#1259c3", "#e3eefc", "#fbeec9"
+SLATE, MIST, VIOLET, LILAC = "#52606d", "#f1f3f5", "#6b3fa0", "#f3ecfb"
 SANS = "Helvetica,Arial,Liberation Sans,sans-serif"
 MONO = "Menlo,Consolas,Liberation Mono,monospace"
 LEADING = 1.25  # the height of a line of text, in font sizes
+A4 = 510 + 757j  # within margins of 15 mm
 
 
 class Pen(NamedTuple):
@@ -63,12 +65,7 @@ class Figure(NamedTuple):
     shapes: list[Shape]
 
     def at(self, corner: complex) -> list[Shape]:
-        return [
-            shape._replace(points=tuple(point + corner for point in shape.points))
-            if isinstance(shape, Curve)
-            else shape._replace(at=shape.at + corner)
-            for shape in self.shapes
-        ]
+        return moved(self.shapes, corner)
 
 
 class Group(NamedTuple):
@@ -83,6 +80,23 @@ class Group(NamedTuple):
 class Scene(NamedTuple):
     size: complex
     groups: list[Group]
+
+
+def moved(shapes: list[Shape], by: complex) -> list[Shape]:
+    return [
+        shape._replace(points=tuple(point + by for point in shape.points))
+        if isinstance(shape, Curve)
+        else shape._replace(at=shape.at + by)
+        for shape in shapes
+    ]
+
+
+def faded(shape: Shape) -> Shape:
+    """The shape, greyed out."""
+    if isinstance(shape, Text):
+        return shape._replace(colour=GREY, bold=False)
+    outlined = shape._replace(pen=shape.pen._replace(colour=PALE))
+    return outlined._replace(fill=MIST) if shape.fill else outlined
 
 
 def polyline(corners: Iterable[complex], pen: Pen, fill: str | None = None) -> Curve:
@@ -126,5 +140,5 @@ def _ems(letter: str, mono: bool) -> float:
 
 
 def printable(text: str) -> str:
-    """The text without the characters that XML and Graphviz forbid."""
-    return re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    """The text without the characters that XML and Graphviz forbid, or a terminal obeys."""
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

@@ -1,9 +1,10 @@
 """Shapes as SVG."""
 
-from html import escape
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from statespace.export.figures import figure_of
-from statespace.export.shapes import MONO, SANS, Curve, Disc, Group, Pen, Scene, Shape, printable
+from statespace.export.shapes import MONO, SANS, Curve, Disc, Pen, Scene, Shape, Text, printable
 
 ANCHORS = {-1: "start", 0: "middle", 1: "end"}
 
@@ -11,49 +12,58 @@ ANCHORS = {-1: "start", 0: "middle", 1: "end"}
 def svg_of_state(state: object) -> str:
     """One state's picture alone, or its text if it has no picture."""
     figure = figure_of(state)
-    picture = f"<title>{_text(str(state))}</title>" + "".join(map(_element, figure.at(4 + 4j)))
-    return _sheet(figure.size + 8 + 8j, picture)
+    sheet = _sheet(figure.size + 8 + 8j)
+    _fill(sheet, str(state), figure.at(4 + 4j))
+    return tostring(sheet, "unicode") + "\n"
 
 
 def svg_of_scene(scene: Scene) -> str:
-    return _sheet(scene.size, "\n".join(map(_group, scene.groups)))
+    sheet = _sheet(scene.size)
+    for group in scene.groups:
+        element = SubElement(sheet, "g", {"id": group.id, "class": group.kind})
+        element.tail = "\n"
+        _fill(element, group.title, group.shapes)
+    return tostring(sheet, "unicode") + "\n"
 
 
-def _sheet(size: complex, content: str) -> str:
-    width, height = f"{size.real:.0f}", f"{size.imag:.0f}"
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
-        f'viewBox="0 0 {width} {height}" font-family="{SANS}">\n'
-        f'<rect width="{width}" height="{height}" fill="white"/>\n{content}\n</svg>\n'
-    )
+def visible(shapes: Iterable[Shape]) -> Iterator[Shape]:
+    return (shape for shape in shapes if not isinstance(shape, Text) or shape.text.strip())
 
 
-def _group(group: Group) -> str:
-    title = f"<title>{_text(group.title)}</title>" if group.title else ""
-    shapes = "".join(map(_element, group.shapes))
-    return f'<g id="{group.id}" class="{group.kind}">{title}{shapes}</g>'
-
-
-def _element(shape: Shape) -> str:
+def element_of(shape: Shape) -> Element:
     if isinstance(shape, Curve):
         start, *rest = (f"{point.real:.1f},{point.imag:.1f}" for point in shape.points)
-        return f'<path d="M{start}C{" ".join(rest)}" {_paint(shape.pen, shape.fill)}/>'
+        return Element("path", {"d": f"M{start}C{' '.join(rest)}"} | _paint(shape.pen, shape.fill))
     if isinstance(shape, Disc):
-        circle = f'cx="{shape.at.real:.1f}" cy="{shape.at.imag:.1f}" r="{shape.radius:.1f}"'
-        return f"<circle {circle} {_paint(shape.pen, shape.fill)}/>"
-    if not shape.text.strip():
-        return ""
-    look = f'font-size="{shape.size}" fill="{shape.colour}" text-anchor="{ANCHORS[shape.align]}"'
-    look += ' font-weight="bold"' * shape.bold
-    look += f' font-family="{MONO}" xml:space="preserve"' * shape.mono
-    at = shape.baseline
-    return f'<text x="{at.real:.1f}" y="{at.imag:.1f}" {look}>{_text(shape.text)}</text>'
+        circle = _lengths(cx=shape.at.real, cy=shape.at.imag, r=shape.radius)
+        return Element("circle", circle | _paint(shape.pen, shape.fill))
+    text = Element("text", _lengths(x=shape.baseline.real, y=shape.baseline.imag))
+    text.text = printable(shape.text)
+    text.attrib |= {"font-size": f"{shape.size}", "fill": shape.colour}
+    text.attrib |= {"text-anchor": ANCHORS[shape.align]}
+    text.attrib |= {"font-weight": "bold"} if shape.bold else {}
+    text.attrib |= {"font-family": MONO, "xml:space": "preserve"} if shape.mono else {}
+    return text
 
 
-def _paint(pen: Pen, fill: str | None) -> str:
-    dashes = ' stroke-dasharray="6"' * pen.dashed
-    return f'fill="{fill or "none"}" stroke="{pen.colour}" stroke-width="{pen.width}"{dashes}'
+def _sheet(size: complex) -> Element:
+    width, height = f"{size.real:.0f}", f"{size.imag:.0f}"
+    sheet = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
+    sheet.attrib |= {"width": f"{width}pt", "height": f"{height}pt", "font-family": SANS}
+    SubElement(sheet, "rect", width=width, height=height, fill="white").tail = "\n"
+    return sheet
 
 
-def _text(text: str) -> str:
-    return escape(printable(text))
+def _fill(parent: Element, title: str, shapes: list[Shape]) -> None:
+    if title:
+        SubElement(parent, "title").text = printable(title)
+    parent.extend(map(element_of, visible(shapes)))
+
+
+def _lengths(**lengths: float) -> dict[str, str]:
+    return {name: f"{length:.1f}" for name, length in lengths.items()}
+
+
+def _paint(pen: Pen, fill: str | None) -> dict[str, str]:
+    paint = {"fill": fill or "none", "stroke": pen.colour, "stroke-width": f"{pen.width}"}
+    return paint | {"stroke-dasharray": "6"} if pen.dashed else paint

@@ -12,9 +12,8 @@ from attrs import frozen
 from games import edge_removal, sliding
 from games.graphs import Graph, named_graph
 from games.graphs.layout import layout
-from statespace import Budget, Stopped, state_graph
+from statespace import Budget, Stopped, state_graph, to_svg
 from statespace.core.pictures import Diagram, Tiles
-from statespace.export.svg import svg_of_state
 
 AWKWARD = '<b>"&\\'
 
@@ -79,7 +78,7 @@ def test_a_simple_drawing_has_its_levels_in_number_order():
 
 
 def test_the_blank_on_a_graph_is_hollow_but_as_firmly_outlined_as_a_tile():
-    picture = ElementTree.fromstring(svg_of_state(sliding.start(graph="cycle:3")))
+    picture = ElementTree.fromstring(to_svg(sliding.start(graph="cycle:3")))
     blank, tile, _ = picture.findall("{*}circle")
     assert blank.get("stroke") == tile.get("stroke")
     assert blank.get("fill") != tile.get("fill")
@@ -127,7 +126,7 @@ def test_a_state_without_a_picture_is_its_text_and_twin_arrows_are_told_apart():
 def test_names_stay_text(start, tmp_path):
     graph = state_graph(start)
     assert AWKWARD in texts_of(ElementTree.fromstring(graph.to_svg()))
-    assert AWKWARD in texts_of(ElementTree.fromstring(svg_of_state(start)))
+    assert AWKWARD in texts_of(ElementTree.fromstring(to_svg(start)))
     assert any(AWKWARD in text for text in texts_of(drawn_by_plain_dot(graph)) if text)
     graph.save(tmp_path / "names.png")
 
@@ -183,7 +182,7 @@ def test_vertices_stay_where_they_started():
 
 def test_every_loop_and_parallel_edge_has_a_curve_of_its_own():
     board = Graph(2, [(0, 0)] * 5 + [(0, 1)] * 3)
-    curves = re.findall(r' d="(.*?)"', svg_of_state(edge_removal.ListState.of(board)))
+    curves = re.findall(r' d="(.*?)"', to_svg(edge_removal.ListState.of(board)))
     assert len(set(curves)) == 8
 
 

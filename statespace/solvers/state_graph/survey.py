@@ -1,0 +1,150 @@
+"""Choose the states and moves that belong in a graph, and judge them."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from attrs import evolve, frozen
+
+from statespace.core.errors import InputError
+from statespace.core.notes import note
+from statespace.core.protocols import Move, S
+from statespace.core.results import Route, Solution
+from statespace.core.trace import Visit
+from statespace.solvers.game import GameSolver
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.solving import solve
+from statespace.solvers.state_graph.explorer import Explorer
+from statespace.solvers.state_graph.proof import Proof
+from statespace.solvers.state_graph.records import Exploration, Part
+from statespace.solvers.state_graph.routes import with_routes
+from statespace.solvers.state_graph.values import with_values
+
+
+@frozen
+class Wishes:
+    """The arguments of `state_graph` that say what to explore."""
+
+    engine: str
+    max_states: int
+    prune: bool
+    components: bool
+    only: Part | None
+    trace: bool
+
+
+def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
+    """Raises `Stopped` at a limit, since half a drawing would mislead."""
+    if refusal := _refusal(task, wishes):
+        raise InputError(refusal)
+    model, budget, start = task.model, task.budget, task.model.start
+    # A line and a search pass through the states themselves, and not through their twins.
+    merged = task.up_to_symmetry and not (wishes.trace or wishes.only == "line")
+    identity = model.identity(merged)
+    explorer = Explorer(model, budget, identity, task.max_depth, wishes.max_states, wishes.prune)
+    ask = partial(solve, start, engine=wishes.engine, budget=budget)
+    engine = "auto" if wishes.trace else wishes.engine
+    solver = GameSolver(start, engine=engine, budget=budget) if model.two_players else None
+    visits: tuple[Visit[Any], ...] = ()
+    with budget.question():
+        if wishes.trace:
+            visits, searched = _searched(ask(trace=True))
+            explorer.follows = lambda state, move: state in searched
+        elif wishes.only == "line":
+            explorer.follows = _along(start, _moves_of(solver.solve(start) if solver else ask()))
+        elif wishes.only and solver:
+            explorer.follows = Proof(explorer, solver).holds
+        others = model.everything(start) if wishes.components and model.everything else ()
+        explorer.explore(chain([start], others))
+        graph = Exploration(
+            tuple(explorer.nodes),
+            tuple(explorer.arrows),
+            line=(),
+            two_players=model.two_players,
+            merged=merged and model.canonical is not None,
+            only=wishes.only,
+            trace=_placed(visits, explorer.numbers),
+            model=model,
+        )
+        graph = with_values(graph, solver, budget) if solver else with_routes(graph)
+    return evolve(graph, line=_best_line(graph))
+
+
+def _refusal(task: Task, wishes: Wishes) -> str | None:
+    model, only = task.model, wishes.only
+    if only not in (None, "line", "proof"):
+        return f"`only` takes line or proof, not {only!r}."
+    if bool(only) + wishes.trace + wishes.components > 1:
+        return "choose one of `only`, `trace` and `components`."
+    if only == "proof" and not model.two_players:
+        return "a proof is for games with two players; in a puzzle, draw only the line."
+    if only == "line" and model.odds:
+        return "with chance there is no one best line to draw."
+    if wishes.trace and (wishes.prune or task.max_depth is not None):
+        return "a search is drawn whole, so `trace` goes with neither `prune` nor `max_depth`."
+    if wishes.engine != "auto" and not (model.two_players or only or wishes.trace):
+        return "a puzzle's drawing has no choice of engine, unless it shows a search or a line."
+    if wishes.components and not model.everything:
+        return "this game cannot list the states that are out of reach."
+    if wishes.components and task.max_depth is not None:
+        return "components are drawn whole, so they cannot be cut off at a depth."
+    if wishes.prune and not model.obvious:
+        return "this game knows no states whose value is obvious."
+    return None
+
+
+def _searched(answer: Solution | Route[S]) -> tuple[tuple[Visit[S], ...], set[S]]:
+    """The steps of a search, and the states whose moves belong in its graph."""
+    if answer.stopped:
+        raise answer.stopped
+    if not answer.trace:
+        reason = f": {answer.reason}" if isinstance(answer, Route) and answer.reason else ""
+        raise InputError(f"there is no search to draw, since the answer needs none{reason}.")
+    states = [visit.state for visit in answer.trace]
+    if isinstance(answer, Route) and answer.states:
+        # Both end with the goal. Two searches may meet in a state that neither expands.
+        states[-1:] = answer.states[:-1]
+    return answer.trace, set(states)
+
+
+def _placed(
+    visits: tuple[Visit[S], ...], numbers: dict[Hashable, int]
+) -> tuple[tuple[int, Visit[S]], ...]:
+    """A search from the goal may come to states that no move in the graph leads to."""
+    placed = tuple((numbers[visit.state], visit) for visit in visits if visit.state in numbers)
+    if missing := len(visits) - len(placed):
+        note(f"The drawing leaves out {missing:,} of the steps, which it cannot join to the start.")
+    return placed
+
+
+def _moves_of(answer: Solution | Route[S]) -> Iterable[Move]:
+    if answer.stopped:
+        raise answer.stopped
+    if isinstance(answer, Solution):
+        return [step.move for step in answer.line or ()]
+    if answer.moves is None:
+        raise InputError(f"there is no route to draw: {answer.reason}.")
+    return answer.moves
+
+
+def _along(state: S, moves: Iterable[Move]) -> Callable[[S, Move], bool]:
+    chosen = set()
+    for move in moves:
+        chosen.add((state, move))
+        state = state.apply(move)
+    return lambda state, move: (state, move) in chosen
+
+
+def _best_line(graph: Exploration[S]) -> tuple[int, ...]:
+    """Each state's first best move. In a puzzle, free moves must not make the route longer."""
+    left = [node.distance or 0 for node in graph.nodes]
+    following = {
+        arrow.source: arrow.target
+        for arrow in reversed(graph.arrows)
+        if arrow.best and (graph.two_players or left[arrow.target] < left[arrow.source])
+    }
+    line = [0]
+    while (number := following.get(line[-1], 0)) not in line:
+        line.append(number)
+    return tuple(line)

@@ -1,0 +1,88 @@
+"""The value of each state in a game's graph, and which moves are best."""
+
+from collections import Counter, defaultdict
+from graphlib import CycleError, TopologicalSorter
+from math import inf, isclose
+
+from attrs import evolve
+
+from statespace.core.budget import Budget
+from statespace.core.notes import note
+from statespace.core.protocols import G
+from statespace.core.values import worth
+from statespace.solvers.game import GameSolver
+from statespace.solvers.state_graph.records import Arrow, Exploration, Node
+
+SECONDS_FOR_VALUES = 5
+ROUNDING = 1e-9  # an expected value may be a float
+
+
+def with_values(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exploration[G]:
+    valued = _valued(graph, solver, budget)
+    if not graph.model.odds and _goes_round(valued):  # which only distances can prevent
+        counter = GameSolver(graph.model.start, engine="retrograde", budget=budget)
+        valued = _valued(graph, counter, budget)
+    if unknown := sum(node.value is None for node in valued.nodes):
+        note(f"{unknown:,} states are too hard to solve, and show no value.")
+    return valued if graph.model.odds else _with_distances(valued)
+
+
+def _valued(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exploration[G]:
+    nodes = list(graph.nodes)
+    # A game that can be evaluated may be too big to solve, and is worth drawing all the same.
+    with budget.trial(seconds=SECONDS_FOR_VALUES if graph.model.evaluate else inf):
+        for number, node in reversed(list(enumerate(nodes))):
+            nodes[number] = evolve(node, value=solver.value(node.state))
+        solver.best(nodes[0].state)  # a solver that sees a way round starts to count moves
+        nodes = [
+            evolve(node, distance=solver.solve(node.state, line=False).distance) for node in nodes
+        ]
+    arrows = (_judged(arrow, nodes[arrow.source], nodes[arrow.target]) for arrow in graph.arrows)
+    return evolve(graph, nodes=tuple(nodes), arrows=tuple(arrows))
+
+
+def _judged(arrow: Arrow, source: Node[G], target: Node[G]) -> Arrow:
+    """A best move keeps the value and, where distances are known, keeps to the distance too."""
+    if target.value is None:
+        return arrow
+    value = arrow.points + worth(0, arrow.again, 1) * target.value
+    if source.value is None or source.chance:
+        return evolve(arrow, value=value)
+    keeps = isclose(value, source.value, rel_tol=0, abs_tol=ROUNDING)
+    in_step = not source.distance or target.distance in (None, source.distance - 1)
+    return evolve(arrow, value=value, best=keeps and in_step)
+
+
+def _goes_round(graph: Exploration[G]) -> bool:
+    """Whether best moves form a loop in a game that is not drawn."""
+    order: TopologicalSorter[int] = TopologicalSorter()
+    for arrow in graph.arrows:
+        if arrow.best and arrow.value:
+            order.add(arrow.source, arrow.target)
+    try:
+        order.prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _with_distances(graph: Exploration[G]) -> Exploration[G]:
+    """Count back from the ends, along best moves, where the solver has not kept count.
+
+    A state's distance is settled once all its best moves are: a loser delays, and others hurry.
+    """
+    nodes, parents, lengths = list(graph.nodes), defaultdict(list), defaultdict(list)
+    waiting = Counter(arrow.source for arrow in graph.arrows if arrow.best or arrow.value is None)
+    for arrow in graph.arrows:
+        if arrow.best:
+            parents[arrow.target].append(arrow.source)
+    settled = [(n, 0) for n, node in enumerate(nodes) if node.whole and not [*node.state.moves()]]
+    for number, distance in settled:
+        if nodes[number].distance is None and (nodes[number].value or not distance):
+            nodes[number] = evolve(nodes[number], distance=distance)
+        for parent in parents[number]:
+            lengths[parent].append(distance + 1)
+            if len(lengths[parent]) == waiting[parent] and nodes[parent].whole:
+                pick = max if (nodes[parent].value or 0) < 0 else min
+                settled.append((parent, pick(lengths[parent])))
+    return evolve(graph, nodes=tuple(nodes))
