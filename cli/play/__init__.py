@@ -32,20 +32,28 @@ def run(
     seed: Annotated[
         int | None, "The same seed shuffles a solved puzzle in the same way.", SHUFFLED
     ] = None,
+    web: Annotated[bool, "Play in a browser, on a page that only this machine can open."] = False,
     lang: Language = "en",
 ) -> int:
     position, words = job.position(), Wording(job.game, lang)
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
     position.check_kind()
-    play: Play
-    if position.model.two_players:
-        play = GamePlay(job, position, _people(job.game.players, as_), words)
-    elif reason := position.model.obstacle and position.model.obstacle(position.state):
-        say(words.unreachable(reason))
-        return 0
-    else:
-        play = PuzzlePlay(job, _unsolved(position, seed), words)
+    model, people = position.model, _people(job.game.players, as_)
+    if not model.two_players:
+        if reason := model.obstacle and model.obstacle(position.state):
+            say(words.unreachable(reason))
+            return 0
+        position = _unsolved(position, seed)
+    if web:
+        from cli.web import serve
 
+        return serve(job, position, people, lang, seed)
+
+    play: Play
+    if model.two_players:
+        play = GamePlay(job, position, people, words)
+    else:
+        play = PuzzlePlay(job, position, words)
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from cli.play.keyboard import keyboard
 

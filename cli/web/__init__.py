@@ -18,21 +18,15 @@ from statespace.export.page import page
 
 def serve(job: Job, position: Position, people: set[int], lang: Language, seed: int | None) -> int:
     """Serve until Ctrl-C. `people` holds the seats that the computer does not take."""
-    with server_for(job, position, people, lang, seed) as server, suppress(KeyboardInterrupt):
+    table = Table(job, position)
+    look = evolve(look_of(job, position, lang), blank=True)
+    computer = min({0, 1} - people, default=None) if position.model.two_players else None
+    dice = None if seed is None else seed % 2**32
+    text = page(position.model, look, table.pack(0), live=True, computer=computer, seed=dice)
+    with Server(text, table) as server, suppress(KeyboardInterrupt):
         say(f"Play at {server.address} and press Ctrl-C here to stop.")
         sys.stdout.flush()
         if sys.stdout.isatty():
             webbrowser.open(server.address)
         server.serve_forever()
     return 0
-
-
-def server_for(
-    job: Job, position: Position, people: set[int], lang: Language, seed: int | None
-) -> Server:
-    table = Table(job, position)
-    look = evolve(look_of(job, position, lang), blank=True)
-    computer = min({0, 1} - people, default=None) if table.model.two_players else None
-    seed = None if seed is None else seed % 2**32
-    text = page(table.model, look, table.pack(0), live=True, computer=computer, seed=seed)
-    return Server(text, table)

@@ -3,8 +3,10 @@
 from threading import Lock
 
 from cli.job import Job
+from cli.play.guide import Guide
 from cli.position import Playable, Position
-from statespace import GameSolver, PuzzleSolver, Route, Solution
+from cli.solvers import game_solver
+from statespace import GameSolver, Route, Solution
 from statespace.export.pack import Json, Pack, given
 
 GLANCE = 0.2  # of the time to think, for each of a position's moves
@@ -14,10 +16,9 @@ class Table:
     """The boards handed out so far, by number. Moves can be had while the solver thinks."""
 
     def __init__(self, job: Job, start: Position) -> None:
-        self.model = start.model
+        self._model = start.model
         self._budget, self._seconds = job.budget, job.budget.seconds
-        solver = GameSolver if self.model.two_players else PuzzleSolver
-        self._solver = solver(start.state, engine=job.engine, budget=job.budget)
+        self._solver = game_solver(job, start) if start.model.two_players else Guide(job, start)
         self._boards = [(start.state, 0)]  # each with its depth on the map
         self._numbers = {start.state: 0}
         self._numbering, self._thinking = Lock(), Lock()
@@ -29,7 +30,7 @@ class Table:
         """A board with its moves, and the boards that they lead to."""
         state, depth = self._boards[number]
         targets = [self._number(state.apply(move), depth + 1) for move in state.moves()]
-        pack = Pack(self.model)
+        pack = Pack(self._model)
         for board in dict.fromkeys([number, *targets]):
             state, depth = self._boards[board]
             pack.add(board, state, targets if board == number else None, node=board, depth=depth)
@@ -57,7 +58,8 @@ class Table:
             self._budget.seconds = self._seconds and self._seconds * (1 if wants_move else GLANCE)
             if isinstance(self._solver, GameSolver):
                 return _game_worth(state, self._solver.solve(state, line=wants_move), wants_move)
-            return _puzzle_worth(state, self._solver.solve(state))
+            find = self._solver.route if wants_move else self._solver.solver.solve
+            return _puzzle_worth(state, find(state))
 
 
 def _game_worth(state: Playable, solution: Solution, wants_move: bool) -> Json:

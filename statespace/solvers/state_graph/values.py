@@ -76,9 +76,10 @@ def _with_distances(graph: Exploration[G]) -> Exploration[G]:
     for arrow in graph.arrows:
         if arrow.best:
             parents[arrow.target].append(arrow.source)
+    is_scored = any(arrow.points for arrow in graph.arrows)  # if not, 0 is a draw
     settled = [(n, 0) for n, node in enumerate(nodes) if node.whole and not [*node.state.moves()]]
     for number, distance in settled:
-        if nodes[number].distance is None and (nodes[number].value or not distance):
+        if nodes[number].distance is None and (nodes[number].value or is_scored or not distance):
             nodes[number] = evolve(nodes[number], distance=distance)
         for parent in parents[number]:
             lengths[parent].append(distance + 1)
