@@ -1,6 +1,10 @@
 """Answer one position after another, and keep what a solver has learnt where that is safe."""
 
 import sys
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+
+from attrs import evolve
 
 from cli.job import Job
 from cli.position import Playable, Position
@@ -8,10 +12,15 @@ from cli.solve.answer import Answer, Wishes
 from cli.solve.cases import Case
 from cli.solve.game import answer_game
 from cli.solve.puzzle import answer_puzzle
+from cli.solve.sharing import SMALL, Early, shared_out, workers_for
 from cli.solvers import game_solver, puzzle_solver
 from cli.wording import Wording
-from statespace import GameSolver, PuzzleSolver
+from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
 from statespace.core.rules import PackedState
+from statespace.solvers.plan.rows import PLAIN_VISITS
+
+SMALL_RUN = 24  # small positions in a row, before the next are taken to be small too
+LEAST_SHARED, ROUND = 64, 1024  # positions
 
 
 class Session:
@@ -19,24 +28,60 @@ class Session:
         self._job, self._wishes, self._words = job, wishes, words
         self._puzzles: PuzzleSolver[Playable] | None = None  # it learns which tables are worth it
         self._games: tuple[GameSolver[Playable], Position, str] | None = None
+        self._plain_visits = 0
+        self._compiles = job.engine == "auto" and not job.trace
 
-    def answer(self, case: Case, keep: bool) -> Answer:
+    def answers(self, cases: Sequence[Case]) -> Generator[Answer | InputError, None, None]:
+        """One for each case, in order. Once they prove small, the next ones are shared out."""
+        budget, done, small = self._job.budget, 0, 0
+        while done < len(cases):
+            early: list[Early | None] = []
+            if small >= SMALL_RUN and len(cases) - done >= LEAST_SHARED and workers_for(budget) > 1:
+                early = list(shared_out(self.answer, cases[done : done + ROUND], budget))
+            for found in early or [None]:
+                for text in found[1] if found else ():
+                    note(text)
+                try:
+                    yield found[0] if found else self.answer(cases[done])
+                except InputError as problem:
+                    yield problem
+                is_small = found or (self._games and budget.elapsed < SMALL / 2)
+                done, small = done + 1, small + 1 if is_small else 0
+
+    def answer(self, case: Case, keep: bool = True) -> Answer:
         """The limits hold for the set-up and the search together."""
         job, wishes, words = self._job, self._wishes, self._words
         if job.trace:  # of a whole search, not of what the one before it left to do
             self._puzzles = self._games = None
         with job.budget.question():
-            start = job.position(**case.options)
-            if start.model.two_players:
-                solver = self._game_solver(start) if keep else game_solver(job, start)
-                answer = answer_game(solver, start, wishes, words)
-            else:
+            try:
+                start = job.position(**case.options)
+            except Stopped as stop:
+                effort = {"engine": None, "visited": 0, "seconds": job.budget.elapsed}
+                return Answer({**effort, "stopped": stop.reason}, [words("Not solved.")], {}, stop)
+            if not start.model.two_players:
                 self._puzzles = self._puzzles or puzzle_solver(job, start)
                 answer = answer_puzzle(self._puzzles, start, wishes, words)
+            elif keep:
+                answer = self._answer_warm(start)
+            else:
+                answer = answer_game(game_solver(job, start), start, wishes, words)
         sizes = job.game.sizes(start.model.start)
         return answer._replace(columns={"name": case.name, **sizes, **answer.columns})
 
-    def _game_solver(self, start: Position) -> GameSolver[Playable]:
+    def _answer_warm(self, start: Position) -> Answer:
+        """Plain Python gets its allowance once for the whole batch, not for each position."""
+        job = self._job
+        if self._compiles and self._plain_visits >= PLAIN_VISITS and start.model.packed:
+            with suppress(InputError):  # `auto` copes with rules that do not compile, or tells why
+                solver = self._game_solver(evolve(job, engine="native"), start)
+                return answer_game(solver, start, self._wishes, self._words)
+            self._compiles, self._games = False, None
+        answer = answer_game(self._game_solver(job, start), start, self._wishes, self._words)
+        self._plain_visits += job.budget.visited
+        return answer
+
+    def _game_solver(self, job: Job, start: Position) -> GameSolver[Playable]:
         """The last one, if nothing but the state differs: `start` may have changed a global."""
         kind: type = type(start.state)
         homes: list[object] = [self._job.game.module]
@@ -45,7 +90,7 @@ class Session:
         settings = repr([v for home in homes for k, v in vars(home).items() if k[:2] != "__"])
         if not (self._games and self._games[2] == settings and _same_rules(self._games[1], start)):
             self._games = None  # two tables may not fit at once
-            self._games = game_solver(self._job, start), start, settings
+            self._games = game_solver(job, start), start, settings
         return self._games[0]
 
 

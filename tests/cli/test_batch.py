@@ -46,7 +46,8 @@ def test_several_files_are_answered_by_name(ss, tmp_path, monkeypatch):
 
 
 TAKE = """
-from statespace import Rules, Source
+import os
+from statespace import InputError, Rules, Source
 MOST = 2
 class Pile(int):
     def moves(self): return range(1, min(self, MOST) + 1)
@@ -61,6 +62,7 @@ def score(most, state, move): return 0, False
 def payoff(most, state): return -1
 def start(file: Source | None = None, /, stones: str = "1", packed: bool = False):
     global MOST
+    if file and "many" in file.text: raise InputError("too many.")
     size, most = map(int, file.text.split()) if file else (int(stones), 2)
     if packed:
         rules = dict(moves=moves, apply=apply, score=score, payoff=payoff)
@@ -70,7 +72,7 @@ def start(file: Source | None = None, /, stones: str = "1", packed: bool = False
 def family(options):
     return [(f"{n} stones", {"stones": n}) for n in options.get("stones", "").split(",") if n]
 def sizes(state):
-    return {"stones": state if isinstance(state, Pile) else 0}
+    return {"stones": state if isinstance(state, Pile) else 0, "process": os.getpid()}
 """
 
 
@@ -102,3 +104,23 @@ def test_no_line_does_not_change_the_verdict(ss, take, stones):
     verdict = ss(f"{take} --stones {stones} --no-line").out
     assert verdict.endswith("player) wins.\n")
     assert ss(f"{take} --stones {stones}").out.startswith(verdict)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares a batch out")
+def test_small_positions_shared_over_the_cores_come_back_in_order(ss_process, take):
+    lines = [f"{stones} {2 + stones % 3}" for stones in range(1, 200)]
+    lines[150] = "many 2"
+    status, out, err = ss_process(f"{take} --batch - --csv --threads 2", stdin="\n".join(lines))
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert [row["name"] for row in rows] == lines[:150] + lines[151:]
+    for row in rows:
+        stones, most = map(int, row["name"].split())
+        assert row["value"] == ("1" if stones % (most + 1) else "-1")
+    assert len({row["process"] for row in rows}) > 1
+    assert (status, err.count("line 151")) == (2, 1)
+
+
+def test_a_batch_that_has_gone_native_stays_so(ss):
+    out = ss("solve edge-removal --batch - --json --no-line", stdin="cycle:3\nwheel:9\ncycle:3").out
+    first, _, last = map(json.loads, out.splitlines())
+    assert (first["engine"], last["engine"][:6], last["value"]) == ("minimax", "native", -3)
