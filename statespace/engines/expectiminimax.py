@@ -1,0 +1,66 @@
+"""Expectiminimax: minimax in which a state where chance moves is worth the mean of its moves."""
+
+from collections.abc import Sequence
+from math import fsum, isinf
+
+from statespace.core.budget import Budget
+from statespace.core.errors import Cycle
+from statespace.core.model import Model
+from statespace.core.protocols import Move, S
+from statespace.engines.prospects import EPSILON, Forecaster, Prospect, branches, ending
+from statespace.engines.recursion import Call, unwind
+
+
+class Expectiminimax(Forecaster[S]):
+    """Values each state once. Exact odds give exact fractions. A cycle raises `Cycle`."""
+
+    name = "expectiminimax"
+
+    def __init__(self, model: Model[S], budget: Budget) -> None:
+        self._model, self._budget = model, budget
+        self._table: dict[S, Prospect] = {}
+        self._best: dict[S, Move] = {}
+
+    def prospect(self, state: S) -> Prospect:
+        return self._table.get(state) or unwind(self._search(state, set()))
+
+    def choices(self, state: S) -> list[Move]:
+        self.prospect(state)
+        return [self._best[state]] if state in self._best else []
+
+    def _search(self, state: S, path: set[S]) -> Call[Prospect]:
+        self._budget.tick()
+        if state in path:
+            raise Cycle
+        path.add(state)
+        ways, options = branches(self._model, state), []
+        for way in ways:
+            rest = self._table.get(way.child) or (yield self._search(way.child, path))
+            options.append(rest.before(way.points, way.again))
+        path.remove(state)
+
+        if not ways:
+            value = ending(self._model, state)
+            prospect = Prospect(value, value, abs(value) == 1)
+        elif ways[0].odds:
+            prospect = _mean([way.odds for way in ways], options)
+        else:
+            best = max(options, key=lambda option: option.lower)
+            prospect = best._replace(upper=max(option.upper for option in options))
+            self._best[state] = ways[options.index(best)].move
+        self._table[state] = prospect
+        return prospect
+
+
+def _mean(odds: Sequence[float], options: Sequence[Prospect]) -> Prospect:
+    lowers, uppers, are_decisive = zip(*options, strict=True)
+    lower, upper = _at_least(odds, lowers), -_at_least(odds, [-upper for upper in uppers])
+    return Prospect(lower, upper, all(are_decisive))
+
+
+def _at_least(odds: Sequence[float], values: Sequence[float]) -> float:
+    """A weighted mean, less all that rounding can have added to it."""
+    parts = [chance * value for chance, value in zip(odds, values, strict=True)]
+    if not isinstance(mean := sum(parts), float) or isinf(mean):
+        return mean
+    return max(mean - (len(parts) + 3) * EPSILON * fsum(map(abs, parts)), float(min(values)))

@@ -1,0 +1,108 @@
+"""Value iteration, for games with chance in which a state can return. Endless play is worth 0."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable
+from math import inf
+from typing import NoReturn
+
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.model import Model
+from statespace.core.protocols import Move, S
+from statespace.engines.knots import Graph, Knots, Values, find_knots, new_knots, new_values
+from statespace.engines.prospects import Forecaster, Prospect, branches, ending
+from statespace.engines.sweeps import PAUSED, PLACE, iterate
+
+UPDATES = 1000  # between looks at the budget
+
+
+class Iteration(Forecaster[S]):
+    """Reads answers from the values of a graph. The plain and the compiled engine both make one."""
+
+    graph: Graph
+    values: Values
+
+    def __init__(self, model: Model[S], budget: Budget) -> None:
+        self.model, self.budget = model, budget
+        self.endless = 0.0 if model.two_players else -inf
+
+    @abstractmethod
+    def solved_number(self, state: S) -> int:
+        """The number of a state in `graph`, after whatever work it takes to value it."""
+
+    def prospect(self, state: S) -> Prospect:
+        number = self.solved_number(state)
+        lower, others = map(float, self.values.secured[2 * number : 2 * number + 2])
+        return Prospect(lower, -others, bool(self.values.decisive[number]))
+
+    def choices(self, state: S) -> list[Move]:
+        """The graph may hold a mirror image of the state, so a move is known by what it does."""
+        number, ways = self.solved_number(state), branches(self.model, state)
+        if not ways or ways[0].odds:
+            return []
+        edge = self.values.chosen[number]
+        wanted = self.graph.links[edge], self.graph.gains[edge]
+        for way in ways:
+            if (2 * self.solved_number(way.child) + (not way.again), float(way.points)) == wanted:
+                return [way.move]
+        raise InputError("the rules do not allow the move that they gave; run `check`.")
+
+    def converge(self, knots: Knots, go_on: Callable[[], int]) -> int:
+        """Call `go_on` until it is done. Return what it then says."""
+        while (outcome := go_on()) == PAUSED:
+            self.budget.task = "Working out expected values"
+            self.budget.fraction = self.values.registers[PLACE] / len(knots.order)
+            self.budget.tick(0)
+        return outcome
+
+
+def refuse_scoring(state: object) -> NoReturn:
+    place = " / ".join(str(state).splitlines())
+    raise InputError(
+        f"a cycle scores points, so the game has no value: from {place}, "
+        "the players can keep it up for ever, whatever chance does."
+    )
+
+
+class ValueIteration(Iteration[S]):
+    """Numbers every reachable state, and sweeps over them until their bounds meet."""
+
+    name = "value-iteration"
+
+    def __init__(self, model: Model[S], budget: Budget, up_to_symmetry: bool = False) -> None:
+        super().__init__(model, budget)
+        self._key = model.identity(up_to_symmetry)
+        self._numbers: dict[Hashable, int] = {}
+        self.states: list[S] = []
+
+    def solved_number(self, state: S) -> int:
+        if self._key(state) not in self._numbers:
+            self._numbers = self._explore(state)
+            self._knots, trail = new_knots(len(self.states), _column)
+            self.values = new_values(len(self.states), _column)
+            find_knots(self.graph, self._knots, trail)
+        graph, knots, values = self.graph, self._knots, self.values
+        if (culprit := self.converge(knots, lambda: iterate(graph, knots, values, UPDATES))) >= 0:
+            refuse_scoring(self.states[culprit])
+        return self._numbers[self._key(state)]
+
+    def _explore(self, start: S) -> dict[Hashable, int]:
+        graph = Graph([0], [], [], [], [], self.endless)
+        numbers, states = {self._key(start): 0}, [start]
+        for state in states:
+            self.budget.tick()
+            ways = branches(self.model, state)
+            for way in ways:
+                if (number := numbers.setdefault(self._key(way.child), len(states))) == len(states):
+                    states.append(way.child)
+                graph.links.append(2 * number + (not way.again))
+                graph.gains.append(float(way.points))
+                graph.odds.append(float(way.odds))
+            graph.first.append(len(graph.links))
+            graph.endings.append(0.0 if ways else float(ending(self.model, state)))
+        self.graph, self.states = graph, states
+        return numbers
+
+
+def _column(count: int, filling: float) -> list[float]:
+    return [filling] * count

@@ -1,0 +1,131 @@
+"""Good moves in games too big to solve, by Monte Carlo tree search."""
+
+from math import inf, isinf, sqrt
+from random import Random
+from typing import Any, Generic
+
+from statespace.core.errors import InputError, Stopped
+from statespace.core.model import state_in
+from statespace.core.protocols import G, Move
+from statespace.core.results import Solution
+from statespace.core.trace import UNWATCHED
+from statespace.core.values import middle
+from statespace.engines.monte_carlo import Poll, Sampler, Tally, combined
+from statespace.engines.prospects import branches
+from statespace.solvers.plan.chance import SAMPLES
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.runner import Runner
+
+SAMPLERS = {"mcts": "auto", "native-mcts": "native-mcts"}  # `mcts` is compiled if it can be
+SIMULATIONS = 100_000  # if nothing else limits them
+ROUNDING = 1e-12  # more than a tree's means can be off by, relative to the samples
+
+
+class SamplingSolver(Generic[G]):
+    """Answers for `GameSolver`, with a fresh tree for each question."""
+
+    def __init__(self, task: Task, engine: str, seed: int, simulations: int | None) -> None:
+        if simulations is not None and not (isinstance(simulations, int) and simulations > 0):
+            raise InputError(
+                f"`simulations` must be a whole number from 1 up, not {simulations!r}."
+            )
+        if task.trace is not UNWATCHED:
+            raise InputError("Monte Carlo search cannot be traced.")
+        SAMPLES.check(task, engine)
+        self._task, self._model, self._budget = task, task.model, task.budget
+        self._stages = list(SAMPLES.stages(task, SAMPLERS[engine]))
+        self._runner = Runner[Sampler[G]](engine)
+        self._random, self._simulations = Random(seed), simulations
+
+    def value(self, state: G) -> float:
+        if (solution := self.solve(state)).value is None:
+            raise solution.stopped or AssertionError("a search ends in a proof or at a limit")
+        return solution.value
+
+    def best(self, state: G) -> Any:
+        """The favourite move, proved best or not."""
+        solution = self.solve(state)
+        if solution.stopped and solution.stopped.reason == "interrupt":
+            raise solution.stopped
+        return solution.best_move
+
+    def solve(self, state: G, *, each_move: bool = False) -> Solution:
+        state, budget, model = state_in(state), self._budget, self._model
+        ways, poll = branches(model, state), Poll({})
+        with budget.question():
+            if ways:
+                poll = self._search(state)
+        tallies = {way.move: poll.tallies.get(way.move, Tally()) for way in ways}
+        if ways:
+            lower, upper = combined(list(tallies.values()), [way.odds for way in ways])
+        else:
+            lower = upper = model.final_value(state)
+        upper = min(upper, limit) if (limit := model.limits(state).upper) < 1 << 61 else upper
+
+        best_move = estimate = None
+        if ways and ways[0].odds:
+            estimate = sum(way.odds * _mean(tallies[way.move]) for way in ways)
+        elif ways:
+            best_move = _favourite(tallies, poll.scale, upper)
+            estimate = _mean(tallies[best_move])
+        proved = self._proved(lower, upper, poll)
+        is_exact = middle(*proved) is not None
+        spent = Stopped("size", f"the limit of {poll.simulations:,} simulations was reached")
+        effort = budget.effort(self._runner.name)
+        effort["stopped"] = None if is_exact else budget.stopped or spent
+        values = {m: middle(*self._proved(t.lower, t.upper, poll)) for m, t in tallies.items()}
+        return Solution(
+            lower=proved[0],
+            upper=proved[1],
+            best_move=best_move,
+            estimate=None if is_exact or not poll.simulations else estimate,
+            simulations=poll.simulations,
+            move_values={move: values.get(move) for move in state.moves()} if each_move else None,
+            **effort,
+        )
+
+    def _search(self, state: G) -> Poll:
+        budget, seed = self._budget, self._random.getrandbits(62)
+        most = self._simulations or (SIMULATIONS if budget.seconds is None else inf)
+        asked: list[Sampler[G]] = []
+
+        def search(engine: Sampler[G]) -> None:
+            asked[:] = [engine]
+            engine.search(state, most, seed)
+
+        with budget.attempt():
+            self._runner.run(self._task, self._stages, search)
+        return asked[0].poll() if asked else Poll({})
+
+    def _proved(self, lower: float, upper: float, poll: Poll) -> tuple[float | None, float | None]:
+        """The bounds of a result: whole numbers or, with chance, floats that allow for rounding."""
+
+        def bound(end: float, outward: int) -> float | None:
+            if isinf(end):
+                return None
+            return end + outward * ROUNDING * poll.scale if self._model.odds else int(end)
+
+        return bound(lower, -1), bound(upper, 1)
+
+
+def _mean(tally: Tally) -> float:
+    mean = tally.total / tally.visits if tally.visits else 0.0
+    return float(min(max(mean, tally.lower), tally.upper))
+
+
+def _favourite(tallies: dict[Move, Tally], scale: float, most: float) -> Move:
+    """The move whose samples can best be trusted, unless another is proved to get as much."""
+    sure = max(tally.lower for tally in tallies.values())
+
+    def trust(move: Move) -> tuple[bool, float]:
+        tally = tallies[move]
+        doubt = scale / sqrt(tally.visits) if tally.visits else inf
+        return tally.upper > -scale, _mean(tally) - doubt
+
+    if hopeful := [move for move, tally in tallies.items() if min(tally.upper, most) > sure]:
+        move = max(hopeful, key=trust)
+        if _mean(tallies[move]) > sure or (sure < 0 and _mean(tallies[move]) == sure):
+            return move
+    # The proof that took the fewest visits is likely the shortest: hurry a win, and delay a loss.
+    proved = [move for move, tally in tallies.items() if tally.lower == sure]
+    return min(proved, key=lambda move: tallies[move].visits * (1 if sure > 0 else -1))

@@ -1,0 +1,15 @@
+"""The solvers that take over a game which yes-or-no questions about whole values cannot settle."""
+
+from typing import Any
+
+from statespace.solvers.chance import ChanceSolver
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.sampling import SAMPLERS, SamplingSolver
+
+
+def specialist(
+    task: Task, engine: str, seed: int, simulations: int | None
+) -> ChanceSolver[Any] | SamplingSolver[Any] | None:
+    if engine in SAMPLERS:
+        return SamplingSolver(task, engine, seed, simulations)
+    return ChanceSolver(task, engine) if task.model.odds else None
