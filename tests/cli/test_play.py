@@ -130,7 +130,7 @@ def test_hints_stay_on_one_quick_route(ss, monkeypatch):
         return solve(self, state, quick=True) if quick else Route(solvable=None, **OUT_OF_TIME)
 
     monkeypatch.setattr(PuzzleSolver, "solve", only_quick)
-    route = sliding.start(start=board).quick_route()
+    route = list(sliding.start(start=board).quick_route())
     out = ss("play sliding --start", board, stdin="".join(f"hint\n{m}\n" for m in route)).out
     hints = re.findall(r"Hint: (\d+)\. .*? takes (\d+) move", out)
     assert hints == [(str(move), str(len(route) - at)) for at, move in enumerate(route)]
