@@ -24,6 +24,7 @@ class Board(NamedTuple):
     stride: int
     floor: int  # the lowest cell of each column
     cells: int
+    second: int  # the top row, and every second row below it
     middle: int  # the cells of the middle column
     order: list[int]  # the columns from the middle outwards, as good moves tend to be central
 
@@ -54,8 +55,18 @@ def threats(board: Board, stones: int, others: int) -> int:
     return completing(board, stones) & ~(stones | others)
 
 
+def fours(stones: int, step: int) -> int:
+    """The first cell of each line of four stones in one direction."""
+    pairs = stones & stones >> step
+    return pairs & pairs >> 2 * step
+
+
+def upright_fours(board: Board, stones: int) -> int:
+    return fours(stones, 1) | fours(stones, board.stride - 1) | fours(stones, board.stride + 1)
+
+
 def lost(board: Board, state: Words) -> bool:
-    return completing(board, state[1]) & state[1] != 0
+    return upright_fours(board, state[1]) | fours(state[1], board.stride) != 0
 
 
 def write_columns(board: Board, cells: int, out: Buffer) -> int:
@@ -90,8 +101,15 @@ def payoff(board: Board, state: Words) -> int:
 def bounds(board: Board, state: Words) -> tuple[int, int]:
     if lost(board, state):
         return -1, -1
-    if completing(board, state[0]) & playable(board, state):
-        return 1, 1
+    (mine, theirs), free = state, playable(board, state)
+    if not free & board.second:
+        # Each column has an even number of cells left, so the opponent can always answer on top.
+        empty = board.cells & ~(mine | theirs)
+        mine, theirs = mine | empty & ~board.second, theirs | empty & board.second
+        rows = fours(theirs, board.stride)
+        # A row of the mover's that lies right on one of the opponent's would come too late.
+        if not upright_fours(board, mine) | fours(mine, board.stride) & ~(rows << 1):
+            return -1, -1 if rows | upright_fours(board, theirs) else 0
     return -1, 1
 
 
@@ -114,7 +132,7 @@ def rank(board: Board, state: Words, column: int) -> int:
     return off_centre - board.columns * bits.popcount(threats(board, mine, theirs))
 
 
-def key(board: Board, state: Words) -> tuple[int]:
+def canonical(board: Board, state: Words) -> tuple[int]:
     """One word for a position and its mirror image."""
     # In each column: the mover's stones, and a 1 just above the top stone.
     code, mirrored = state[0] | (state[0] | state[1]) + board.floor, 0
@@ -122,6 +140,13 @@ def key(board: Board, state: Words) -> tuple[int]:
         part = code >> column * board.stride & (1 << board.stride) - 1
         mirrored = mirrored << board.stride | part
     return (min(code, mirrored),)
+
+
+def key(board: Board, state: Words) -> tuple[int]:
+    """Late in a game, a search hardly ever meets a mirror image, so it does not pay to look."""
+    if bits.popcount(state[0]) < 6:
+        return canonical(board, state)
+    return (state[0] | (state[0] | state[1]) + board.floor,)
 
 
 # The rest is never compiled, so it may be any Python.
@@ -166,6 +191,7 @@ def start(
         stride,
         floor,
         cells=floor * first_column,
+        second=floor * sum(1 << row for row in range(rows - 1, -1, -2)),
         middle=first_column << columns // 2 * stride,
         order=sorted(range(1, columns + 1), key=lambda column: abs(2 * column - columns - 1)),
     )
@@ -181,7 +207,7 @@ def start(
         shortcuts=shortcuts,
         rank=rank,
         key=key,
-        canonical=key,
+        canonical=canonical,
         evaluate=evaluate,
         show=show,
         picture=picture,

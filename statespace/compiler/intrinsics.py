@@ -33,6 +33,13 @@ def _lowest(typer: Any, word: Any) -> Typed:
     return WORD(WORD), emit
 
 
+def _bit_length(typer: Any, word: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(args[0].type(64), builder.ctlz(args[0], cgutils.false_bit))
+
+    return WORD(WORD), emit
+
+
 def _shift_right(typer: Any, word: Any, places: Any) -> Typed:
     return WORD(WORD, WORD), lambda context, builder, signature, args: builder.lshr(*args)
 
@@ -108,6 +115,7 @@ def _prefetch(typer: Any, array: Any, index: Any) -> Typed:
     return types.void(array, WORD), emit
 
 
+bit_length = intrinsic(_bit_length)
 atomic_load = intrinsic(_load)
 atomic_store = intrinsic(_store)
 swap_if = intrinsic(_swap_if)

@@ -35,6 +35,12 @@ def whole(number: int) -> int:
     return int(number)
 
 
+def price(cost: int) -> int:
+    if cost < 0:
+        raise OutOfRange("cost, which must be 0 or more")
+    return whole(cost)
+
+
 def scramble(words: Words) -> int:
     """A hash, all of whose bits are well mixed."""
     mixed = 0

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.compiler.words import LARGEST, Array
 from statespace.core.budget import Budget
+from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.routes import RouteSearch
@@ -31,11 +33,12 @@ class NativeIdaStar:
 
     def __init__(self, rules: AnyRules, budget: Budget) -> None:
         self._rules, self._budget = rules, budget
-        self._program = Program(rules, budget)
+        self._program = Program(evolve(rules, moves=rules.shortcuts or rules.moves), budget)
         self._data = self._program.data
         self._trees = [self._new_tree(FIRST_DEPTH) for _ in range(budget.threads)]
         self._shared = _apart(24)
-        terms = Pass(0, NO_SPLIT, rules.max_moves, rules.reversible)
+        most_moves, at_once = self._program.most_moves, rules.children is not None
+        terms = self._terms = Pass(0, NO_SPLIT, most_moves, rules.reversible, at_once)
         arguments = self._data, rules.start, self._trees[0], self._shared, terms, 0
         self._search = self._program.compile(kernel.search, *arguments)
 
@@ -46,14 +49,15 @@ class NativeIdaStar:
         words = rules.pack(start)
         if rules.solved(data, words):
             return [start]
-        bound = max(lower, rules.estimate(data, words, UNBOUNDED) if rules.estimate else 0)
+        estimate = rules.estimate(data, words, UNBOUNDED) if rules.estimate else 0
+        bound = int(min(max(lower, estimate), UNBOUNDED))
         split = NO_SPLIT
         while bound < UNBOUNDED:
             yield bound
+            if bound > LARGEST:
+                raise NotCompiled("cost or estimate, whose sums must be within 2**52")
             before = self._budget.visited
-            trees, winner = self._pass(
-                words, Pass(bound, split, max(1, rules.max_moves), rules.reversible)
-            )
+            trees, winner = self._pass(words, self._terms._replace(bound=bound, split=split))
             if winner:
                 return list(map(rules.unpack, self._path(winner)))
             bound = min(int(tree.registers[NEXT_BOUND]) for tree in trees)

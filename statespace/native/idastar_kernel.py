@@ -11,8 +11,9 @@ The route in the earliest chunk wins, whichever thread is first to find one.
 from typing import NamedTuple
 
 from statespace.compiler import hooks
+from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, swap_if
-from statespace.compiler.words import Array, load, store, unsigned
+from statespace.compiler.words import Array, load, price, store, unsigned
 from statespace.core.record import Words
 
 CHUNK = 96
@@ -42,6 +43,7 @@ class Pass(NamedTuple):
     split: int
     max_moves: int
     reversible: bool
+    at_once: bool  # whether the rules give all children together, as a compiled class does
 
 
 def search(data: object, like: Words, tree: Tree, shared: Array, terms: Pass, quota: int) -> int:
@@ -78,23 +80,29 @@ def descend(
     data: object, like: Words, tree: Tree, terms: Pass, head: int, end: int, depth: int
 ) -> None:
     """Fill a level with those children of some slots that are within the bound."""
-    count = 0
+    first = end_of_level = depth * len(tree.moves)
     for slot in range(head, end):
-        for at in range(terms.max_moves):
-            tree.origins[unsigned(count + at)] = slot
-        count += hooks.shortcuts(data, load(tree.states, slot, like), tree.moves[count:])
+        at = end_of_level - first
+        for ahead in range(terms.max_moves):
+            tree.origins[unsigned(at + ahead)] = slot
+        state = load(tree.states, slot, like)
+        if terms.at_once:
+            end_of_level += hooks.children(data, state, tree.moves[at:], tree.states, end_of_level)
+        else:  # with `apply` in the loop below, no branch depends on the number of moves
+            end_of_level += hooks.moves(data, state, tree.moves[at:])
 
-    first = last = depth * len(tree.moves)
-    for at in range(count):
+    last = first
+    for at in range(end_of_level - first):
         parent, move = tree.origins[at], tree.moves[at]
         state = load(tree.states, parent, like)
-        child = hooks.apply(data, state, move)
+        child = load(tree.states, first + at, like) if terms.at_once else hooks.apply(data, state, move)
+        cost = price(hooks.cost(data, state, move))
         store(tree.states, last, child)
         tree.parents[unsigned(last)] = parent
-        tree.costs[unsigned(last)] = tree.costs[unsigned(parent)] + hooks.cost(data, state, move)
-        last += not (
-            terms.reversible and child == load(tree.states, tree.parents[unsigned(parent)], like)
-        )
+        tree.costs[unsigned(last)] = tree.costs[unsigned(parent)] + cost
+        if not (cost == 0 and returns_for_free(tree, parent, child)):
+            before = load(tree.states, tree.parents[unsigned(parent)], like)
+            last += not (terms.reversible and child == before)
     tree.registers[VISITS] += last - first
 
     last = sift(data, like, tree, terms.bound, first, last)
@@ -106,13 +114,25 @@ def descend(
             break
 
 
+def returns_for_free(tree: Tree, slot: int, child: Words) -> bool:
+    """Whether a free move from a slot closes a circle of free moves, which no bound would end."""
+    cost = tree.costs[slot]
+    while tree.costs[slot] == cost:
+        if load(tree.states, slot, child) == child:
+            return True
+        if slot == 0:
+            break
+        slot = tree.parents[slot]
+    return False
+
+
 def sift(data: object, like: Words, tree: Tree, bound: int, first: int, last: int) -> int:
     """Keep the slots whose cost and estimate fit the bound, and return where they end."""
     totals = tree.moves  # a loop of its own has the most lookups under way at once
     for slot in range(first, last):
         cost = tree.costs[unsigned(slot)]
         estimate = hooks.estimate(data, load(tree.states, slot, like), bound - cost)
-        totals[unsigned(slot - first)] = cost + max(0, estimate)
+        totals[unsigned(slot - first)] = cost + int(min(max(0, estimate), UNBOUNDED))
 
     kept, next_bound = first, tree.registers[NEXT_BOUND]
     for slot in range(first, last):

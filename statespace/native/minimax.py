@@ -1,49 +1,65 @@
 """Minimax on packed rules, on all cores: the memory and threads around `minimax_kernel`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from attrs import evolve
 
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.kernels import Kernel, compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.errors import Cycle
+from statespace.core.errors import Cycle, Outgrown
 from statespace.core.oracle import Oracle
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
 from statespace.native import minimax_kernel as kernel
-from statespace.native import table
+from statespace.native import compact_table, table
 from statespace.native.crew import run_together, share_out
-from statespace.native.minimax_kernel import DEPTH, LOWER, UPPER, VISITS, Shared, Stack
+from statespace.native.minimax_kernel import DEPTH, HAS_LARGE, LOST, LOWER, UPPER, VISITS, Shared, Stack
 
-FIRST_TABLE = 1 << 22  # bytes
+FIRST_TABLE = 1 << 18  # bytes
 SPARE_MEMORY = 1 << 24  # bytes that the table leaves for everything else
-FIRST_DEPTH = 128
+FIRST_DEPTH = 64
 SOLO_VISITS = 1000  # a search this short is over before threads could start
+LONGEST_RUN = 1 << 21  # visits, after which the driver has a look
 REFILE_BUCKETS = 1 << 15  # at a time, between looks at the budget
+BYTES_PER_LOST_VISIT = 3  # the table grows once it has had to forget work in this proportion
+
+
+class _Growth(NamedTuple):
+    table: Array
+    is_compact: bool
+    missing: set[int]  # where the parts of the old table start that it still lacks
 
 
 class NativeMinimax(Oracle[Any]):
-    """Compiled zero-window minimax. Its table grows with the search, up to the memory limit."""
+    """Compiled zero-window minimax. Its table grows while that pays, up to the memory limit."""
 
     name = "native-minimax"
 
     def __init__(self, rules: AnyRules, budget: Budget) -> None:
-        self._rules, self._budget, self._program = rules, budget, Program(rules, budget)
+        self._budget, self._program = budget, Program(_for_search(rules, budget), budget)
+        self._rules = rules = self._program.rules
         self._key = rules.key(self._program.plain_data, rules.start) if rules.key else rules.start
         self._constants = self._program.data, rules.start, self._key
         self._shared = Shared(
             table.allocate(FIRST_TABLE, self._key),
+            claims=np.zeros(kernel.CLAIMS, np.int64),
             halt=np.zeros(table.LINE, np.int64),
+            is_compact=False,
+            has_company=budget.threads > 1,
             eager=not rules.costly_key,
+            learns=not rules.rank,
+            label_shift=48 if rules.children else 0,
         )
         self._stacks = [self._new_stack(FIRST_DEPTH) for _ in range(budget.threads)]
         self._can_grow = True
-        self._growth: tuple[Array, set[int]] | None = None  # a new table, and the parts it lacks
+        self._growth: _Growth | None = None
         self._search: Kernel | None = None
 
     def probe(self, state: Any, target: int) -> Bounds:
@@ -64,9 +80,11 @@ class NativeMinimax(Oracle[Any]):
         if self._search is None:
             return Bounds()
         stack = self._stacks[0]
-        self._begin(stack, state, 0)
-        self._run(stack, 0)
-        return _bounds_in(stack)
+        with suppress(Outgrown):
+            self._begin(stack, state, 0)
+            self._run(stack, 0)
+            return _bounds_in(stack)
+        return Bounds()
 
     def _begin(self, stack: Stack, state: Any, target: int) -> None:
         assert self._rules.pack
@@ -88,48 +106,57 @@ class NativeMinimax(Oracle[Any]):
 
     def _run_and_halt(self, stack: Stack) -> int:
         """Search until this thread or another needs the driver."""
-        quota = INFINITY
-        if self._can_grow:  # come back when the table is crowded
-            quota = max(self._visits_until_crowded() // len(self._stacks), SOLO_VISITS)
+        quota = max(SOLO_VISITS, min(LONGEST_RUN, self._shared.table.nbytes // 16))
         outcome = self._run(stack, quota)
         self._shared.halt[0] = 1
         return outcome
 
     def _count_visits(self) -> None:
-        self._program.count(sum(int(stack.registers[VISITS]) for stack in self._stacks))
+        self._program.count(self._total(VISITS))
 
-    def _visits_until_crowded(self) -> int:
-        return table.capacity(self._shared.table, self._key) * 3 // 4 - self._program.visits
+    def _total(self, register: int) -> int:
+        return sum(int(stack.registers[register]) for stack in self._stacks)
 
     def _make_room(self, outcomes: list[int]) -> None:
         self._count_visits()
         for thread, outcome in enumerate(outcomes):
             if outcome == kernel.TOO_DEEP:
                 self._stacks[thread] = self._deepened(self._stacks[thread])
-        if self._growth or (self._can_grow and self._visits_until_crowded() <= 0):
+        old = self._shared.table
+        if self._shared.is_compact and self._total(HAS_LARGE):
+            old[:] = 0  # from now on, values need the other kind of entry
+            self._shared = self._shared._replace(is_compact=False)
+        pays = self._total(LOST) * BYTES_PER_LOST_VISIT > old.nbytes
+        if self._growth or (self._can_grow and pays):
             self._grow_table()
 
     def _grow_table(self) -> None:
         """Move to a larger table. If a limit stops this, the next call goes on with it."""
-        old = self._shared.table
-        refile = compiled(table.refile, (old, old, self._key), self._budget)
-        step = REFILE_BUCKETS * table.bucket_size(self._key)
+        old, key = self._shared.table, self._key
+        step = REFILE_BUCKETS * table.bucket_size(key)
         if not self._growth:
             room = self._budget.room() - SPARE_MEMORY
             # Both tables exist for a moment, so take the last step while the old one is small.
-            self._can_grow = room > 16 * old.nbytes
-            size = 4 * old.nbytes if self._can_grow else room
+            self._can_grow = room > 8 * old.nbytes
+            size = (4 if old.nbytes < 1 << 26 else 2) * old.nbytes if self._can_grow else room
             if size <= old.nbytes:
                 return
-            self._growth = table.allocate(size, self._key), set(range(0, len(old), step))
-        new, starts = self._growth
+            is_small = len(key) == 1 and not self._total(HAS_LARGE)
+            is_compact = is_small and size >= compact_table.LEAST_BYTES
+            self._growth = _Growth(table.allocate(size, key), is_compact, {*range(0, len(old), step)})
+        new, is_compact, starts = self._growth
+        rest = (new,) if self._shared.is_compact else (new, key, is_compact)
+        kind = compact_table if self._shared.is_compact else table
+        refile = compiled(kind.refile, (old, 0, 0, *rest), self._budget)
 
         def move(start: int, thread: int) -> None:
-            refile(old[start : start + step], new, self._key)
+            refile(old, start, min(start + step, len(old)), *rest)
             starts.remove(start)
 
         share_out(move, sorted(starts), self._budget)
-        self._shared, self._growth = self._shared._replace(table=new), None
+        self._shared, self._growth = self._shared._replace(table=new, is_compact=is_compact), None
+        for stack in self._stacks:
+            stack.registers[LOST] = 0
 
     def _new_stack(self, depth: int) -> Stack:
         moves = self._program.most_moves
@@ -141,8 +168,8 @@ class NativeMinimax(Oracle[Any]):
             states=np.zeros(slots * len(self._rules.start), np.int64),
             keys=np.zeros(slots * len(self._key), np.int64),
             queue=np.zeros(slots, np.int64),
-            ranks=np.zeros(slots, np.int64),
             moves=np.zeros(moves + 2 * table.LINE, np.int64)[table.LINE : -table.LINE],
+            history=np.zeros(1 << kernel.HISTORY_BITS, np.int64),
         )
 
     def _deepened(self, old: Stack) -> Stack:
@@ -153,6 +180,14 @@ class NativeMinimax(Oracle[Any]):
         for source, copy in zip(old, new, strict=True):
             copy[: len(source)] = source
         return new
+
+
+def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:
+    """The rules with their shortcuts for moves, and with symmetry for a key if they have none."""
+    if rules.canonical and not rules.key and (folded := Program.folding(rules, budget)).folds:
+        canonical: Any = folded.rules.canonical
+        rules = evolve(rules, key=canonical, costly_key=True)
+    return evolve(rules, moves=rules.shortcuts or rules.moves)
 
 
 def _bounds_in(stack: Stack) -> Bounds:

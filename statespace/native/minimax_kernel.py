@@ -11,24 +11,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from statespace.bits import prefetch
+from statespace.bits import prefetch, shift_right
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
-from statespace.compiler.intrinsics import atomic_load
-from statespace.compiler.words import Array, load, scramble, store
+from statespace.compiler.intrinsics import atomic_load, atomic_store, bit_length
+from statespace.compiler.words import GOLDEN, Array, load, scramble, store, unsigned, whole
 from statespace.core.record import Words
 from statespace.core.values import target_after
-from statespace.native.table import bucket_of, claim, facts_of, is_claimed, look_up, record
+from statespace.native import compact_table, table
 
-FRAME = np.dtype([(name, np.int64) for name in ("slot", "best", "left", "tried", "entered")])
-SLOT = np.dtype([(name, np.int64) for name in ("move", "points", "sign", "target", "hash")])
+FRAME_FIELDS = "slot", "best", "left", "tried", "entered"
+SLOT_FIELDS = "move", "points", "sign", "target", "hash", "rank"
+FRAME, SLOT = (np.dtype([(n, np.int64) for n in names]) for names in (FRAME_FIELDS, SLOT_FIELDS))
 
-DEPTH, VISITS, LOWER, UPPER = range(4)  # what a stack's `registers` hold
+DEPTH, VISITS, LOWER, UPPER, LOST, HAS_LARGE = range(6)  # what a stack's `registers` hold
 ANSWERED, PAUSED, TOO_DEEP = range(3)
 NOWHERE = -1  # the hash of a state that is kept out of the table
 PUT_OFF = 1 << 62
 CATCH_UP_EVERY = 256  # visits
 CATCH_UP_FRAMES = 64  # counted from the deepest
+CLAIMS = 1 << 14
+HISTORY_BITS = 12
 
 
 class Stack(NamedTuple):
@@ -40,16 +43,21 @@ class Stack(NamedTuple):
     states: Array  # of each slot
     keys: Array  # of each slot
     queue: Array  # for each frame, the slots that are still open
-    ranks: Array  # beside `queue`
     moves: Array  # the buffer that the rules fill
+    history: Array  # by the hash of a move: how often it has refuted, less how often it has not
 
 
 class Shared(NamedTuple):
     """What all threads see."""
 
     table: Array
+    claims: Array  # the hashes of states that are being searched; only a hint
     halt: Array
+    is_compact: bool
+    has_company: bool
     eager: bool  # whether to look up all children of a state before searching any
+    learns: bool  # whether moves are ordered by `history`, for want of a rank
+    label_shift: int  # the bits of a move from here up tell it from others
 
 
 def search(
@@ -61,9 +69,8 @@ def search(
     last_visit = registers[VISITS] + quota
     if depth < 0:
         root = load(stack.states, 0, like)
-        slots[0].hash = NOWHERE
         file_under(data, shared, stack, 0, root)
-        lower, upper = hooks.bounds(data, root)
+        lower, upper = bounds_of(data, root)
         stored_lower, stored_upper = stored(key_like, shared, stack, 0)
         registers[LOWER], registers[UPPER] = max(lower, stored_lower), min(upper, stored_upper)
         if not registers[LOWER] < slots[0].target <= registers[UPPER]:
@@ -71,8 +78,8 @@ def search(
 
     while True:
         if depth >= 0:
-            frame = frames[depth]
-            if frame.left == 0 or frame.best >= slots[frame.slot].target:
+            frame = frames[unsigned(depth)]
+            if frame.left == 0 or frame.best >= slots[unsigned(frame.slot)].target:
                 lower, upper = conclude(key_like, shared, stack, depth)
                 if depth == 0:
                     registers[LOWER] = max(registers[LOWER], lower)
@@ -80,6 +87,8 @@ def search(
                     return ANSWERED
                 depth -= 1
                 settle(stack, depth, frame.slot, lower, upper)
+                if shared.learns:
+                    learn(shared, stack, depth, frame.slot)
                 continue
         if registers[VISITS] >= last_visit or atomic_load(shared.halt, 0):
             registers[DEPTH] = depth
@@ -93,7 +102,7 @@ def search(
                 continue
         depth += 1
         expand(data, like, key_like, shared, stack, depth, slot)
-        if registers[VISITS] % CATCH_UP_EVERY == 0:
+        if shared.has_company and registers[VISITS] % CATCH_UP_EVERY == 0:
             depth = catch_up(key_like, shared, stack, depth)
 
 
@@ -101,36 +110,39 @@ def expand(
     data: object, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int, slot: int
 ) -> None:
     """Open a frame on a slot's state, and queue the moves that are not settled at once."""
-    frame, first = stack.frames[depth], 1 + depth * len(stack.moves)
-    state, target = load(stack.states, slot, like), stack.slots[slot].target
+    frame, first = stack.frames[unsigned(depth)], 1 + depth * len(stack.moves)
+    state, target = load(stack.states, slot, like), stack.slots[unsigned(slot)].target
     frame.slot, frame.best, frame.left, frame.tried = slot, -UNBOUNDED, 0, 0
     frame.entered = stack.registers[VISITS]
     stack.registers[VISITS] += 1
 
-    count = hooks.shortcuts(data, state, stack.moves)
+    count, left = hooks.children(data, state, stack.moves, stack.states, first), 0
     if count == 0:
-        frame.best = hooks.payoff(data, state)
-    end = first
-    for index in range(count):
-        child, move = stack.slots[end], stack.moves[index]
+        frame.best = whole(hooks.payoff(data, state))
+    for at in range(first, first + count):
+        child, move = stack.slots[unsigned(at)], stack.moves[unsigned(at - first)]
         points, again = hooks.score(data, state, move)
-        child.move, child.points, child.sign = move, points, 1 if again else -1
-        child.target = target_after(target, points, again)
-        after = hooks.apply(data, state, move)
-        lower, upper = hooks.bounds(data, after)
-        if not settle(stack, depth, end, lower, upper):
-            store(stack.states, end, after)
-            child.hash = NOWHERE
+        child.move, child.points, child.sign = move, whole(points), 1 if again else -1
+        child.target = target_after(target, child.points, again)
+        after = load(stack.states, at, like)
+        lower, upper = bounds_of(data, after)
+        if not settle(stack, depth, at, lower, upper):
+            stack.queue[unsigned(first + left)] = at
+            left += 1
             if shared.eager:
-                file_under(data, shared, stack, end, after)
-            end += 1
+                file_under(data, shared, stack, at, after)
         elif frame.best >= target:
             return
 
-    for at in range(first, end):
-        if not recall(key_like, shared, stack, depth, at):
-            stack.queue[first + frame.left] = at
-            stack.ranks[first + frame.left] = hooks.rank(data, state, stack.slots[at].move)
+    for at in range(first, first + left):
+        child = stack.slots[unsigned(stack.queue[unsigned(at)])]
+        child.rank = 0 if left == 1 else hooks.rank(data, state, child.move)
+        if shared.learns:
+            child.rank = -stack.history[place_in_history(shared, depth, child.move)]
+    for at in range(first, first + left):  # by now, the table's entries have had time to arrive
+        open_slot = stack.queue[unsigned(at)]
+        if not (shared.eager and recall(key_like, shared, stack, depth, open_slot)):
+            stack.queue[unsigned(first + frame.left)] = open_slot
             frame.left += 1
         elif frame.best >= target:
             return
@@ -140,44 +152,79 @@ def pick(
     data: object, like: Words, key_like: Words, shared: Shared, stack: Stack, depth: int
 ) -> int:
     """The most promising open slot of a frame, or -1 if that one needs no search just now."""
-    frame, first = stack.frames[depth], 1 + depth * len(stack.moves)
-    chosen, least = first, stack.ranks[first]
-    for at in range(first + 1, first + frame.left):
-        if stack.ranks[at] < least:
-            chosen, least = at, stack.ranks[at]
-    slot = stack.queue[chosen]
+    frame, first = stack.frames[unsigned(depth)], 1 + depth * len(stack.moves)
+    chosen, least = first, PUT_OFF + 1
+    for at in range(first, first + frame.left):
+        rank = stack.slots[unsigned(stack.queue[unsigned(at)])].rank
+        chosen, least = at if rank < least else chosen, min(rank, least)
+    slot = stack.queue[unsigned(chosen)]
+    child = stack.slots[unsigned(slot)]
     if not shared.eager and least != PUT_OFF:
         file_under(data, shared, stack, slot, load(stack.states, slot, like))
-    mixed = stack.slots[slot].hash
-    may_wait = frame.tried > 0 and least != PUT_OFF and mixed != NOWHERE
-    if may_wait and is_claimed(shared.table, key_like, mixed):
-        stack.ranks[chosen] = PUT_OFF
+    if frame.tried and least != PUT_OFF and is_claimed(shared, child.hash):
+        child.rank = PUT_OFF
         return -1
     frame.left -= 1
     for at in range(chosen, first + frame.left):
-        stack.queue[at], stack.ranks[at] = stack.queue[at + 1], stack.ranks[at + 1]
+        stack.queue[unsigned(at)] = stack.queue[unsigned(at + 1)]
     if (frame.tried or not shared.eager) and recall(key_like, shared, stack, depth, slot):
-        return -1  # answered while its elder siblings were being searched
+        return -1  # known already, or answered while its elder siblings were being searched
     frame.tried += 1
-    if mixed != NOWHERE:
-        claim(shared.table, key_like, mixed, True)
+    claim(shared, child.hash, True)
     return int(slot)
+
+
+def bounds_of(data: object, state: Words) -> tuple[int, int]:
+    lower, upper = hooks.bounds(data, state)
+    return int(max(lower, -UNBOUNDED)), int(min(upper, UNBOUNDED))
+
+
+def claim(shared: Shared, mixed: int, wanted: bool) -> None:
+    """Say that a state is being searched, or no longer is."""
+    if shared.has_company:
+        atomic_store(shared.claims, mixed & CLAIMS - 1, mixed if wanted else 0)
+
+
+def is_claimed(shared: Shared, mixed: int) -> bool:
+    is_possible = shared.has_company and mixed != NOWHERE
+    return is_possible and atomic_load(shared.claims, mixed & CLAIMS - 1) == mixed
+
+
+def place_in_history(shared: Shared, depth: int, move: int) -> int:
+    """Where turns alternate, the two players get a place each."""
+    return shift_right((2 * (move >> shared.label_shift) + (depth & 1)) * GOLDEN, 64 - HISTORY_BITS)
+
+
+def learn(shared: Shared, stack: Stack, depth: int, slot: int) -> None:
+    """A move that refutes here will likely do so nearby. Older lessons fade."""
+    frame = stack.frames[unsigned(depth)]
+    if frame.best >= stack.slots[unsigned(frame.slot)].target:
+        effort = effort_of(stack, depth)
+        place = place_in_history(shared, depth, stack.slots[unsigned(slot)].move)
+        stack.history[place] += effort * effort
 
 
 def file_under(data: object, shared: Shared, stack: Stack, slot: int, state: Words) -> None:
     """Work out where in the table a slot's state belongs, and start to fetch that place."""
+    stack.slots[unsigned(slot)].hash = NOWHERE
     if not hooks.fleeting(data, state):
         key = hooks.key(data, state)
         store(stack.keys, slot, key)
-        stack.slots[slot].hash = scramble(key)
-        prefetch(shared.table, bucket_of(shared.table, key, stack.slots[slot].hash))
+        mixed = stack.slots[unsigned(slot)].hash = scramble(key)
+        if len(key) == 1 and shared.is_compact:
+            prefetch(shared.table, compact_table.bucket_of(shared.table, mixed))
+        else:
+            prefetch(shared.table, table.bucket_of(shared.table, key, mixed))
 
 
 def stored(key_like: Words, shared: Shared, stack: Stack, slot: int) -> tuple[int, int]:
     """The table's bounds on a slot's state."""
-    if stack.slots[slot].hash == NOWHERE:
+    mixed = stack.slots[unsigned(slot)].hash
+    if mixed == NOWHERE:
         return -UNBOUNDED, UNBOUNDED
-    return look_up(shared.table, load(stack.keys, slot, key_like), stack.slots[slot].hash)
+    if len(key_like) == 1 and shared.is_compact:
+        return compact_table.look_up(shared.table, mixed)
+    return table.look_up(shared.table, load(stack.keys, slot, key_like), mixed)
 
 
 def recall(key_like: Words, shared: Shared, stack: Stack, depth: int, slot: int) -> bool:
@@ -188,7 +235,7 @@ def recall(key_like: Words, shared: Shared, stack: Stack, depth: int, slot: int)
 
 def settle(stack: Stack, depth: int, slot: int, lower: int, upper: int) -> bool:
     """If these bounds on a slot's state answer its question, pass that up to its frame."""
-    child, frame = stack.slots[slot], stack.frames[depth]
+    child, frame = stack.slots[unsigned(slot)], stack.frames[unsigned(depth)]
     if lower < child.target <= upper:
         return False
     value = child.points + child.sign * (lower if lower >= child.target else upper)
@@ -198,23 +245,26 @@ def settle(stack: Stack, depth: int, slot: int, lower: int, upper: int) -> bool:
 
 def conclude(key_like: Words, shared: Shared, stack: Stack, depth: int) -> tuple[int, int]:
     """Record what a finished frame proved: a lower bound if it met its target, else an upper."""
-    frame = stack.frames[depth]
-    slot = stack.slots[frame.slot]
-    met = frame.best >= slot.target
-    lower, upper = frame.best if met else -UNBOUNDED, UNBOUNDED if met else frame.best
+    frame, registers = stack.frames[unsigned(depth)], stack.registers
+    slot, best = stack.slots[unsigned(frame.slot)], whole(frame.best)
+    met = best >= slot.target
+    lower, upper = best if met else -UNBOUNDED, UNBOUNDED if met else best
     if slot.hash != NOWHERE:
-        facts = facts_of(lower, upper, effort_of(stack, depth))
-        record(shared.table, load(stack.keys, frame.slot, key_like), slot.hash, facts)
-        claim(shared.table, key_like, slot.hash, False)
+        effort = effort_of(stack, depth)
+        if len(key_like) == 1 and shared.is_compact:
+            lost = compact_table.record(shared.table, slot.hash, lower, upper, effort)
+        else:
+            key = load(stack.keys, frame.slot, key_like)
+            lost = table.record(shared.table, key, slot.hash, lower, upper, effort)
+        registers[LOST] += 1 << lost >> 1
+        registers[HAS_LARGE] |= abs(best) > compact_table.LARGEST
+        claim(shared, slot.hash, False)
     return lower, upper
 
 
 def effort_of(stack: Stack, depth: int) -> int:
     """The number of binary digits in a frame's count of visits."""
-    visits, digits = stack.registers[VISITS] - stack.frames[depth].entered, 0
-    while visits:
-        visits, digits = visits >> 1, digits + 1
-    return digits
+    return int(bit_length(stack.registers[VISITS] - stack.frames[unsigned(depth)].entered))
 
 
 def catch_up(key_like: Words, shared: Shared, stack: Stack, depth: int) -> int:
@@ -225,7 +275,7 @@ def catch_up(key_like: Words, shared: Shared, stack: Stack, depth: int) -> int:
         lower, upper = stored(key_like, shared, stack, frame.slot)
         if not lower < slot.target <= upper:
             for dropped in range(level + 1, depth + 1):
-                claim(shared.table, key_like, stack.slots[stack.frames[dropped].slot].hash, False)
+                claim(shared, stack.slots[stack.frames[dropped].slot].hash, False)
             frame.best, frame.left = lower if lower >= slot.target else upper, 0
             return level
     return depth

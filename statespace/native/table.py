@@ -1,14 +1,15 @@
-"""A transposition table that threads share.
+"""A transposition table that threads share, for any key and any value.
 
 The table is one array of *buckets*, each a whole number of cache lines:
 
-    | version | claim | key ... facts | key ... facts | key ... facts | (padding) |
+    | version | key ... facts | key ... facts | key ... facts | (padding) |
 
-`facts` packs the effort that an entry took and two bounds, and is 0 in an empty entry:
+`facts` is 0 in an empty entry. Else it packs the effort that the entry took with two bounds, or,
+if they are large, with one value and the bounds that it stands for:
 
-    | effort: 7 bits | upper: 28 bits | lower: 28 bits |
+    | effort: 6 bits | 0 | upper: 28 bits | lower: 28 bits |
+    | effort: 6 bits | 1 | is upper | is lower | value: 54 bits |
 
-`claim` is the hash of a state in this bucket that some thread is searching; it is only a hint.
 A writer makes the version odd while it works. A reader that finds the version odd, or changed
 afterwards, trusts nothing. Either simply skips a busy bucket, which costs time but never truth.
 """
@@ -20,21 +21,17 @@ from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
 from statespace.compiler.words import Array, scale, scramble
 from statespace.core.record import Words
+from statespace.native import compact_table
 
 FIELD = (1 << 28) - 1
 MIDDLE = 1 << 27  # stands for 0; the two ends of a field stand for "no bound"
-HEAD = 2  # words before a bucket's entries
+EFFORT, LARGE, IS_UPPER, IS_LOWER = 57, 1 << 56, 1 << 55, 1 << 54
 LINE = 8  # words in a cache line
 
 
 def bucket_size(key: Words) -> int:
     """The words in a bucket that holds at least three entries."""
-    return (HEAD + 3 * (len(key) + 1) + LINE - 1) // LINE * LINE
-
-
-def capacity(table: Array, key: Words) -> int:
-    """How many entries fit."""
-    return len(table) // bucket_size(key) * ((bucket_size(key) - HEAD) // (len(key) + 1))
+    return (1 + 3 * (len(key) + 1) + LINE - 1) // LINE * LINE
 
 
 def allocate(size: int, key: Words) -> Array:
@@ -49,57 +46,64 @@ def bucket_of(table: Array, key: Words, mixed: int) -> int:
     return scale(mixed, len(table) // bucket_size(key)) * bucket_size(key)
 
 
-def claim(table: Array, key: Words, mixed: int, wanted: bool) -> None:
-    """Say that a state is being searched, or no longer is."""
-    atomic_store(table, bucket_of(table, key, mixed) + 1, mixed if wanted else 0)
-
-
-def is_claimed(table: Array, key: Words, mixed: int) -> bool:
-    return bool(atomic_load(table, bucket_of(table, key, mixed) + 1) == mixed)
-
-
 def look_up(table: Array, key: Words, mixed: int) -> tuple[int, int]:
     """The bounds stored under `key`, whose hash is `mixed`."""
     bucket, width = bucket_of(table, key, mixed), len(key)
     version, facts = atomic_load(table, bucket), 0
-    for entry in range(bucket + HEAD, bucket + bucket_size(key) - width, width + 1):
+    for entry in range(bucket + 1, bucket + bucket_size(key) - width, width + 1):
         same = True
         for at in range(width):
             same &= atomic_load(table, entry + at) == key[at]
         facts |= atomic_load(table, entry + width) & -int(same)
     if facts == 0 or version & 1 or atomic_load(table, bucket) != version:
         return -UNBOUNDED, UNBOUNDED
+    return bounds_in(facts)
+
+
+def bounds_in(facts: int) -> tuple[int, int]:
+    if facts & LARGE:
+        value = (facts & IS_LOWER - 1) - IS_LOWER // 2
+        return value if facts & IS_LOWER else -UNBOUNDED, value if facts & IS_UPPER else UNBOUNDED
     lower, upper = facts & FIELD, facts >> 28 & FIELD
     return lower - MIDDLE if lower else -UNBOUNDED, upper - MIDDLE if upper < FIELD else UNBOUNDED
 
 
-def facts_of(lower: int, upper: int, effort: int) -> int:
-    """Pack bounds. One that does not fit is weakened until it does."""
-    lower = max(0, min(lower + MIDDLE, FIELD - 1))
-    upper = max(1, min(upper + MIDDLE, FIELD))
-    return effort << 56 | upper << 28 | lower
+def fits(lower: int, upper: int, largest: int) -> bool:
+    return (lower == -UNBOUNDED or abs(lower) <= largest) and (
+        upper == UNBOUNDED or abs(upper) <= largest
+    )
 
 
-def record(table: Array, key: Words, mixed: int, facts: int) -> None:
-    """Add to what is known of `key`. A new entry replaces the one that took the least effort."""
+def facts_of(lower: int, upper: int, newest: int) -> int:
+    """Pack bounds. If both cannot be kept, it is the newest, which the search is asking about."""
+    if fits(lower, upper, MIDDLE - 2):
+        return min(upper + MIDDLE, FIELD) << 28 | max(0, lower + MIDDLE)
+    kinds = IS_LOWER * (lower == newest) | IS_UPPER * (upper == newest)
+    return LARGE | kinds | newest + IS_LOWER // 2
+
+
+def record(table: Array, key: Words, mixed: int, lower: int, upper: int, effort: int) -> int:
+    """Add to what is known of `key`. Return the effort of the entry that had to go, or 0."""
     bucket, width = bucket_of(table, key, mixed), len(key)
     version = atomic_load(table, bucket)
     if version & 1 or not swap_if(table, bucket, version, version + 1):
-        return
-    chosen = bucket + HEAD
-    for entry in range(bucket + HEAD, bucket + bucket_size(key) - width, width + 1):
+        return 0
+    chosen, least, is_lower = bucket + 1, 64, lower > -UNBOUNDED
+    for entry in range(bucket + 1, bucket + bucket_size(key) - width, width + 1):
         old = table[entry + width]
         if old and key_at(table, entry, key) == key:
-            lower = max(old & FIELD, facts & FIELD)
-            upper = min(old >> 28 & FIELD, facts >> 28 & FIELD)
-            chosen, facts = entry, max(old, facts) >> 56 << 56 | upper << 28 | lower
+            old_lower, old_upper = bounds_in(old)
+            lower, upper = max(lower, old_lower), min(upper, old_upper)
+            chosen, least, effort = entry, 0, max(effort, old >> EFFORT)
             break
-        if old < table[chosen + width]:
-            chosen = entry
+        if old >> EFFORT < least:
+            chosen, least = entry, old >> EFFORT
     for at in range(width):
         atomic_store(table, chosen + at, key[at])
-    atomic_store(table, chosen + width, facts)
+    facts = facts_of(lower, upper, lower if is_lower else upper)
+    atomic_store(table, chosen + width, effort << EFFORT | facts)
     atomic_store(table, bucket, version + 2)
+    return least
 
 
 def key_at(table: Array, entry: int, like: Words) -> Words:
@@ -108,11 +112,16 @@ def key_at(table: Array, entry: int, like: Words) -> Words:
     return like
 
 
-def refile(part: Array, table: Array, like: Words) -> None:
-    """Copy the entries in some buckets of an old table into `table`."""
+def refile(old: Array, first: int, end: int, table: Array, like: Words, compact: bool) -> None:
+    """Copy some buckets of an old table into a larger one, of this kind or the compact one."""
     width = len(like)
-    for bucket in range(0, len(part), bucket_size(like)):
-        for entry in range(bucket + HEAD, bucket + bucket_size(like) - width, width + 1):
-            if part[entry + width]:
-                key = key_at(part, entry, like)
-                record(table, key, scramble(key), part[entry + width])
+    for bucket in range(first, end, bucket_size(like)):
+        for entry in range(bucket + 1, bucket + bucket_size(like) - width, width + 1):
+            facts = old[entry + width]
+            if facts:
+                key = key_at(old, entry, like)
+                lower, upper = bounds_in(facts)
+                if compact:
+                    compact_table.record(table, scramble(key), lower, upper, facts >> EFFORT)
+                else:
+                    record(table, key, scramble(key), lower, upper, facts >> EFFORT)
