@@ -18,6 +18,7 @@ from statespace.core.source import Source
 from statespace.core.trace import Visit
 from statespace.core.version import __version__ as __version__
 from statespace.export.graph import StateGraph, state_graph, to_svg
+from statespace.export.look import Look
 from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
@@ -32,6 +33,7 @@ __all__ = [
     "Game",
     "GameSolver",
     "InputError",
+    "Look",
     "Move",
     "Puzzle",
     "PuzzleSolver",

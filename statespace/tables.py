@@ -43,7 +43,10 @@ def load_table(name: str) -> Table | None:
             return _in_large_pages(table) if len(table.values) <= MOST_COPIED else table
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, MemoryError) as problem:  # which says nothing against the file
+        note(f"The cached table {path.name} cannot be loaded now: {problem!r}.")
+        return None
+    except (ValueError, KeyError, TypeError):
         pass
     note(f"The cached table {path.name} is damaged, and will not be used.")
     with suppress(OSError):

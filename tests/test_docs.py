@@ -106,7 +106,7 @@ def test_links_and_images_exist(page):
 def test_every_picture_has_its_command():
     shown = [command for page in PAGES for command, _ in commands(page)]
     made = {ROOT / picture for command in shown for picture in pictures_made(command)}
-    assert made == set(ROOT.glob("docs/pictures/*"))
+    assert made == set(ROOT.glob("docs/pictures/*.svg"))  # the rest are screenshots
 
 
 def test_the_readme_lists_every_page():

@@ -2,28 +2,39 @@
 
 import os
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
-CGROUP = Path("/sys/fs/cgroup")
-# The files that hold a container's limit and its use, in cgroups version 2 and version 1.
+CGROUP, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+# The files that hold a group's limit and its use, in cgroups version 2 and version 1.
 MEMORY_FILES = [
-    ("memory.max", "memory.current", "memory.stat", "inactive_file"),
-    (
-        "memory/memory.limit_in_bytes",
-        "memory/memory.usage_in_bytes",
-        "memory/memory.stat",
-        "total_inactive_file",
-    ),
+    ("memory.max", "memory.current", "inactive_file"),
+    ("memory.high", "memory.current", "inactive_file"),
+    ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 ]
+CPU_FILES = [["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]]
 
 
 def cores() -> int:
     """How many threads can run at once, container limits included."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):
-        quota, period = map(int, (CGROUP / "cpu.max").read_text().split())
-        count = min(count or 1, -(-quota // period))
+    for group, names in product(_groups("cpu"), CPU_FILES):
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((group / name).read_text() for name in names).split())
+            if quota > 0:
+                count = min(count or 1, -(-quota // period))
     return count or 1
+
+
+def _groups(controller: str) -> list[Path]:
+    """The folders of this process's control groups, and of all around them: each may set limits."""
+    found = {CGROUP, CGROUP / controller}
+    with suppress(OSError, ValueError):
+        for _, controllers, path in (line.split(":", 2) for line in OWN_GROUPS.read_text().split()):
+            if not controllers or controller in controllers.split(","):
+                inner = Path(path.lstrip("/"))
+                found |= {CGROUP / controllers / group for group in (inner, *inner.parents)}
+    return sorted(found)
 
 
 def memory_used() -> int:
@@ -38,10 +49,10 @@ def memory_free() -> int:
     import psutil
 
     free = psutil.virtual_memory().available
-    for limit, used, statistics, reclaimable in MEMORY_FILES:
+    for group, (limit, used, reclaimable) in product(_groups("memory"), MEMORY_FILES):
         with suppress(OSError, ValueError):
-            left = int((CGROUP / limit).read_text()) - int((CGROUP / used).read_text())
-            figures = dict(line.split() for line in (CGROUP / statistics).read_text().splitlines())
+            left = int((group / limit).read_text()) - int((group / used).read_text())
+            figures = dict(map(str.split, (group / "memory.stat").read_text().splitlines()))
             free = min(free, left + int(figures.get(reclaimable, 0)))
     return free
 

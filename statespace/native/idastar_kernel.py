@@ -95,7 +95,9 @@ def descend(
     for at in range(end_of_level - first):
         parent, move = tree.origins[at], tree.moves[at]
         state = load(tree.states, parent, like)
-        child = load(tree.states, first + at, like) if terms.at_once else hooks.apply(data, state, move)
+        child = (
+            load(tree.states, first + at, like) if terms.at_once else hooks.apply(data, state, move)
+        )
         cost = price(hooks.cost(data, state, move))
         store(tree.states, last, child)
         tree.parents[unsigned(last)] = parent

@@ -17,10 +17,19 @@ from statespace.core.errors import Cycle, Outgrown
 from statespace.core.oracle import Oracle
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
-from statespace.native import minimax_kernel as kernel
 from statespace.native import compact_table, table
+from statespace.native import minimax_kernel as kernel
 from statespace.native.crew import run_together, share_out
-from statespace.native.minimax_kernel import DEPTH, HAS_LARGE, LOST, LOWER, UPPER, VISITS, Shared, Stack
+from statespace.native.minimax_kernel import (
+    DEPTH,
+    HAS_LARGE,
+    LOST,
+    LOWER,
+    UPPER,
+    VISITS,
+    Shared,
+    Stack,
+)
 
 FIRST_TABLE = 1 << 18  # bytes
 SPARE_MEMORY = 1 << 24  # bytes that the table leaves for everything else
@@ -143,7 +152,9 @@ class NativeMinimax(Oracle[Any]):
                 return
             is_small = len(key) == 1 and not self._total(HAS_LARGE)
             is_compact = is_small and size >= compact_table.LEAST_BYTES
-            self._growth = _Growth(table.allocate(size, key), is_compact, {*range(0, len(old), step)})
+            self._growth = _Growth(
+                table.allocate(size, key), is_compact, {*range(0, len(old), step)}
+            )
         new, is_compact, starts = self._growth
         rest = (new,) if self._shared.is_compact else (new, key, is_compact)
         kind = compact_table if self._shared.is_compact else table

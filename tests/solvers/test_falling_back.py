@@ -52,7 +52,7 @@ def test_idastar_takes_over_when_a_search_from_both_ends_is_out_of_memory(monkey
         yield
 
     wanted = solve(HARD, engine="breadth-first").length
-    monkeypatch.setattr("statespace.native.breadth_first.route_from_both_ends", greedy)
+    monkeypatch.setattr("statespace.native.bidirectional.route_from_both_ends", greedy)
     route = solve(HARD, engine="native")
     assert (route.length, route.engine) == (wanted, "native-idastar")
 

@@ -30,7 +30,7 @@ Engine = Callable[[Task, float], Search]
 
 FITS_FROM_BOTH_ENDS = 10**11  # reachable states; beyond this, IDA* is faster
 PLAIN_ESTIMATES = PLAIN_VISITS // 8  # a visit that estimates its children takes that much longer
-BLIND_VISITS = 5_000_000  # before an estimate is put to use, where the size is unknown
+BLIND_VISITS = 5_000_000  # before a ladder is climbed, where the size is unknown
 EASY_VISITS = 1_000_000
 
 
@@ -44,11 +44,8 @@ def _has_no_way_back(task: Task) -> str | None:
     return "needs goals(), and predecessors() or reversible"
 
 
-def _has_no_other_end(task: Task) -> str | None:
-    model = task.model
-    if model.goals and task.rules().reversible and len(list(model.goals(model.start))) == 1:
-        return None
-    return "needs reversible moves, and one goal in goals()"
+def _is_one_way(task: Task) -> str | None:
+    return None if task.model.goals and task.model.reversible else "needs goals() and reversible"
 
 
 def _plain(
@@ -66,11 +63,17 @@ def _shortest_route(task: Task, lower: float) -> Search:
 
 
 def _from_both_ends(task: Task, lower: float) -> Search:
-    from statespace.native.breadth_first import route_from_both_ends
+    from statespace.native.bidirectional import route_from_both_ends
 
     rules, model = task.rules(), task.model
     assert rules.pack and model.goals
-    return route_from_both_ends(rules, rules.pack(*model.goals(model.start)), task.budget)
+    return route_from_both_ends(rules, [*map(rules.pack, model.goals(model.start))], task.budget)
+
+
+def _native_astar(task: Task, lower: float) -> Search:
+    from statespace.native.astar import cheapest_route
+
+    return cheapest_route(task.rules(), task.budget)
 
 
 def _native_idastar(rules: AnyRules | None, task: Task) -> Engine:
@@ -94,12 +97,13 @@ BIDIRECTIONAL = _plain("bidirectional", bidirectional, _has_no_way_back)
 ASTAR, IDASTAR = _plain("astar", astar), _plain("idastar", idastar)
 NATIVE_BREADTH_FIRST = Row[Engine]("native-breadth-first", lambda _: _shortest_route, (_weighs,))
 NATIVE_BIDIRECTIONAL = Row[Engine](
-    "native-bidirectional", lambda _: _from_both_ends, (_weighs, _has_no_other_end)
+    "native-bidirectional", lambda _: _from_both_ends, (_is_one_way,)
 )
+NATIVE_ASTAR = Row[Engine]("native-astar", lambda _: _native_astar)
 NATIVE_IDASTAR = Row("native-idastar", partial(_native_idastar, None), steps=_climb)
 ROWS = (
     *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),
-    *(NATIVE_BREADTH_FIRST, NATIVE_BIDIRECTIONAL, NATIVE_IDASTAR),
+    *(NATIVE_BREADTH_FIRST, NATIVE_BIDIRECTIONAL, NATIVE_ASTAR, NATIVE_IDASTAR),
 )
 
 
@@ -117,17 +121,19 @@ def _in_python(task: Task) -> Row[Engine]:
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
-    if not task.model.cost:
-        row = _in_python(task)
-        yield trial(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
-        yield from _native_order(task)
+    row = _in_python(task)
+    yield trial(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
+    yield from _native_order(task)
 
 
 def _native_order(task: Task) -> Iterator[Stage[Engine]]:
-    model = task.model
-    if not _is_vast(model):
-        row = NATIVE_BREADTH_FIRST if NATIVE_BIDIRECTIONAL.refusal(task) else NATIVE_BIDIRECTIONAL
-        visits = BLIND_VISITS if model.estimate and model.size is None else inf
+    """The twin of the plain engine, so that the route is the same. IDA* is for lack of memory."""
+    model, twin = task.model, f"native-{_in_python(task).name}"
+    if twin != NATIVE_IDASTAR.name:
+        row = next(row for row in ROWS if row.name == twin)
+        if row.refusal(task):
+            row = NATIVE_ASTAR if model.cost or model.estimate else NATIVE_BREADTH_FIRST
+        visits = BLIND_VISITS if model.ladder and model.size is None else inf
         yield Stage(row, visits, least_visits=visits, has_frugal_heir=bool(model.estimate))
     yield Stage(NATIVE_IDASTAR)
 

@@ -1,0 +1,24 @@
+"""The payoff is a property. The first player wins."""
+
+from typing import NamedTuple
+
+
+class Pile(NamedTuple):
+    stones: int
+
+    def moves(self):
+        return [take for take in (1, 2, 3) if take <= self.stones]
+
+    def apply(self, take):
+        return Pile(self.stones - take)
+
+    def score(self, take):
+        return 0, False
+
+    @property
+    def payoff(self):
+        return -1
+
+
+def start(stones: int = 10):
+    return Pile(stones)
