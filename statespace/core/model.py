@@ -11,6 +11,7 @@ from attrs import field, fields, frozen
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.namesake import is_namesake
 from statespace.core.notes import note
 from statespace.core.oracle import Oracle
 from statespace.core.pictures import Picture
@@ -72,6 +73,8 @@ class Model(Generic[S]):
         abilities = _abilities(type(first), members)
         if "score" in abilities and "payoff" not in abilities and hasattr(first, "payoff"):
             abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
+        if "odds" in abilities and is_namesake(abilities["odds"], first):
+            abilities = abilities | {"odds": None}
         return cls(first, bool(getattr(first, "reversible", False)), **abilities)
 
     @property

@@ -27,6 +27,8 @@ def check_repeatable(model: Model[S]) -> None:
         for _ in range(effort * STEPS):
             if fault or monotonic() > end:
                 break
+            if type(state) is not kind and not model.odds and Model.of(state).odds:
+                break
             if not (moves := list(state.moves())):
                 state = model.start
                 continue
@@ -38,6 +40,9 @@ def check_repeatable(model: Model[S]) -> None:
                 fault = f"the move {move} does not always score the same"
             elif len(moves) != len(list(place.moves())):
                 fault = "the moves are not always the same"
+    if type(state) is not kind and not model.odds and Model.of(state).odds:
+        lacking = f"{kind.__name__} needs an odds() that returns None"
+        raise InputError(f"{type(state).__name__} has odds(), so {lacking}.")
     if fault:
         advice = "If that is chance, make each random outcome a move, and give its odds()."
         raise InputError(" / ".join(f"in the state {place}, {fault}. {advice}".splitlines()))

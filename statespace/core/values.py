@@ -1,12 +1,14 @@
 """The arithmetic of a game's values, which are always for the player to move."""
 
 from fractions import Fraction
+from math import isclose
 from typing import NamedTuple, SupportsInt, TypeVar
 
 from statespace.core.errors import InputError
 
 INFINITY = 1 << 62
 LARGEST = 1 << 61  # of points, payoffs and values
+TOLERANCE = 1e-9  # expected values that are this close count as equal
 
 Number = TypeVar("Number", int, float, Fraction)
 
@@ -28,6 +30,21 @@ def worth(points: Number, again: bool, rest: Number) -> Number:
     if points and abs(value) > LARGEST:
         raise InputError("the points of a line of play add up to more than the limit of 2**61.")
     return value
+
+
+def middle(lower: float | None, upper: float | None) -> float | None:
+    """The value, if its bounds have met. Floats need only be within `TOLERANCE`, or above 1 within
+    that share of their size.
+
+    >>> middle(0.25 - 2**-40, 0.25 + 2**-40), middle(0, 1)
+    (0.25, None)
+    """
+    if lower is None or upper is None or lower == upper:
+        return lower if lower == upper else None
+    is_close = isinstance(lower, float) and isclose(
+        lower, upper, rel_tol=TOLERANCE, abs_tol=TOLERANCE
+    )
+    return (lower + upper) / 2 if is_close else None
 
 
 def window_after(alpha: Number, beta: Number, points: Number, again: bool) -> tuple[Number, Number]:
