@@ -34,6 +34,9 @@ Kernel = Callable[..., Any]
 MOST_WORDS = 32  # in a state; the time to compile grows with its square
 
 _kernels: dict[str, Kernel] = {}
+_last_reach: dict[
+    Kernel, tuple[object, reach.Reach]
+] = {}  # a batch asks the same for each position
 
 
 def compiled(
@@ -53,12 +56,17 @@ def compiled(
     if rules and len(rules.start) > MOST_WORDS:
         raise NotCompiled(f"start, which has more than the limit of {MOST_WORDS} words")
     swap = _swapper(rules) if rules else _NO_RULES
+    before, found = _last_reach.get(kernel, (None, None))
     try:
-        signature = tuple(map(numba.typeof, arguments))
+        request = _shape(arguments), rules and [getattr(rules, name) for name in hooks.NAMES]
+        is_known = found and before == request and found.is_current()
+        signature = () if is_known else tuple(map(numba.typeof, arguments))
     except (ValueError, OverflowError, numba.NumbaError) as problem:
         cause = str(problem).partition("\n")[0]
         raise NotCompiled(f"data or start, which may hold only ints and arrays: {cause}") from None
-    found = reach.reach(kernel, swap, signature, _layout(arguments), rules is None, _platform())
+    if not (found and is_known):
+        found = reach.reach(kernel, swap, signature, _layout(arguments), rules is None, _platform())
+        _last_reach[kernel] = request, found
     if found.digest not in _kernels:
         _kernels[found.digest] = _wait_for(lambda: _build(kernel, swap, arguments, found), budget)
     return _kernels[found.digest]
@@ -81,6 +89,15 @@ def rules_digest(rules: AnyRules) -> str:
 
     swap, data = _swapper(rules), content(native_data(rules.data))
     return reach.reach((hooks.moves, hooks.apply), swap, data).digest
+
+
+def _shape(argument: object) -> object:
+    """Equal only for arguments that Numba types alike, and much quicker to find than that type."""
+    if isinstance(argument, tuple):
+        return type(argument), list(map(_shape, argument))
+    if type(argument) is np.ndarray:
+        return argument.dtype, argument.ndim, argument.flags.num
+    return int if type(argument) is int and abs(argument) < 1 << 63 else numba.typeof(argument)
 
 
 def _layout(arguments: tuple[Any, ...]) -> list[Any]:

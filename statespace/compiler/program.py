@@ -20,7 +20,7 @@ from statespace.core.record import Words
 from statespace.core.rules import AnyRules, PackedState, plain_data
 
 WALKED_STATES, WALKING_SECONDS = 600, 0.06  # before the first search by some rules
-WALKED_AGAIN = 4  # before a later one, so that a batch of small searches stays quick
+WALKED_AGAIN = 2  # before a later one, so that a batch of small searches stays quick
 SAMPLING_SHARE = 0.01  # of the time of a search
 SAMPLED_AT_ONCE, SAMPLED_FROM = 4, 256
 
@@ -116,6 +116,7 @@ class Program:
         comparison = self._comparison = Comparison(self.rules, self._used, self.budget)
         kind = self.rules.apply, self.rules.recover, len(self.like), frozenset(self._used)
         most = WALKED_AGAIN if kind in _walked else WALKED_STATES
+        self._next_sample = monotonic() + WALKING_SECONDS if kind in _walked else 0
         with self.budget.excused():
             end = monotonic() + WALKING_SECONDS
             for words, fault in islice(comparison.walk(Random(0)), most):

@@ -6,13 +6,14 @@ import os
 import pickle
 from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 # Numba knows these libraries itself, so their insides are neither copied nor hashed.
 LIBRARIES = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator", "random"}
 
+T = TypeVar("T")
 Swap = Callable[[Any], Any]  # says what stands in for a function
 
 
@@ -59,6 +60,14 @@ class Reach(NamedTuple):
     digest: str
     functions: list[FunctionType]
     is_stable: bool  # if not, the digest left something out, and is random instead
+    reads: list[tuple[Callable[[], object], object]]  # how to look again, and what was seen
+
+    def is_current(self) -> bool:
+        """Whether nothing that went into the digest has changed. Far quicker than a new one."""
+        return self.is_stable and all(
+            (now := read()) is seen or (type(now) is bytes and now == seen)
+            for read, seen in self.reads
+        )
 
 
 def reach(root: object, swap: Swap, *extras: object) -> Reach:
@@ -69,10 +78,16 @@ def reach(root: object, swap: Swap, *extras: object) -> Reach:
     digest = hashlib.sha256(repr(extras).encode())
     seen: dict[tuple[object, object], int] = {}
     unhashed: list[object] = []
+    reads: list[tuple[Callable[[], object], object]] = []
+
+    def watched(read: Callable[..., T], *arguments: object) -> T:
+        reads.append((partial(read, *arguments), seen := read(*arguments)))
+        return seen
 
     def absorb_constant(thing: object) -> None:
         try:
-            digest.update(_constant(thing))
+            is_fixed = callable(thing) or isinstance(thing, int | float | str | ModuleType | None)
+            digest.update(_constant(thing) if is_fixed else watched(_constant, thing))
         except Exception:  # pickle raises many kinds
             unhashed.append(thing)
             digest.update(os.urandom(16))
@@ -92,22 +107,24 @@ def reach(root: object, swap: Swap, *extras: object) -> Reach:
             digest.update(b"again %d" % seen[visit])
         elif isinstance(thing, ModuleType):
             seen[visit] = len(seen)
-            for member in members(thing, names).values():
-                absorb(member, names)
+            for name in members(thing, names):
+                absorb(watched(vars(thing).get, name), names)
         else:
             seen[visit] = len(seen)
-            for code in codes(thing.__code__):
+            for code in codes(watched(getattr, thing, "__code__")):
                 constants = [c for c in code.co_consts if not isinstance(c, CodeType)]
                 digest.update(repr((code.co_code, code.co_names, constants)).encode())
                 digest.update(repr(code.co_varnames[: code.co_argcount]).encode())
-            cells = [cell.cell_contents for cell in thing.__closure__ or ()]
-            defaults = [thing.__defaults__, thing.__kwdefaults__]
-            for used in (*globals_of(thing).values(), *cells, *defaults):
-                absorb(used, names_in(thing))
+            used = [watched(thing.__globals__.get, name) for name in globals_of(thing)]
+            used += [watched(getattr, cell, "cell_contents") for cell in thing.__closure__ or ()]
+            used += [watched(getattr, thing, name) for name in ("__defaults__", "__kwdefaults__")]
+            names = names_in(thing)
+            for each in used:
+                absorb(each, names)
 
     absorb(root, [])
     functions = [thing for thing, _ in seen if isinstance(thing, FunctionType)]
-    return Reach(digest.hexdigest()[:20], functions, not unhashed)
+    return Reach(digest.hexdigest()[:20], functions, not unhashed, reads)
 
 
 def _decorated(thing: Any) -> Any:
