@@ -1,0 +1,216 @@
+"""Read and write attributes. A value of unknown class is tested for each class that has one."""
+
+from collections.abc import Callable, Hashable
+from enum import Enum
+from functools import partial
+from types import FunctionType, MemberDescriptorType, ModuleType
+
+from statespace.compiler.lowering import classes, iteration, library
+from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.emitter import Emitter
+from statespace.compiler.lowering.heap import Foreign, runtime_class
+from statespace.compiler.lowering.memory import Marker, Wide
+from statespace.compiler.lowering.values import (
+    ANY,
+    UNBOUND,
+    Const,
+    Form,
+    Group,
+    Type,
+    Unsupported,
+    Value,
+    Word,
+    class_of,
+    dict_of,
+    type_of,
+)
+
+FROZEN = "changing a state, or something global"
+
+
+def bound(function: object, *args: Value) -> Group:
+    return Group(Form.PARTIAL, (Const(function), dict_of({}), *args))
+
+
+def class_value(value: Value) -> Value:
+    """`type(value)`."""
+    cls = class_of(value)
+    return Const(int if cls is Wide else cls) if cls else Group(Form.CLASS_OF, (value,))
+
+
+def dispatch(
+    e: Emitter,
+    value: Value,
+    candidates: list[type],
+    action: Callable[[Value], Value],
+    problem: str,
+) -> Value:
+    """Do something with a value of unknown class, once for each class that it may have."""
+    word = e.word(value)
+
+    def refuse() -> Value:
+        raise Unsupported(problem)
+
+    cases = ((e.is_one_of(value, [c]), partial(action, Word(word, Type(c)))) for c in candidates)
+    return e.choose(cases, refuse, likely=True)
+
+
+def attribute(e: Emitter, owner: Value, name: str) -> Value:
+    if name == "__class__":
+        return class_value(owner)
+    if isinstance(owner, Group) and owner.form is Form.SUPER:
+        after, receiver = owner.parts
+        assert isinstance(after, Const) and isinstance(after.value, type)
+        given = isinstance(receiver, Const) and isinstance(receiver.value, type) and receiver.value
+        cls = given or class_of(receiver)
+        if not cls:
+            raise Unsupported("super() of an object whose class is not known")
+        return _from_class(e, receiver, cls, name, after.value)
+    if isinstance(owner, Group) and owner.form is Form.CLASS_OF:
+        each = partial(_of_class, e, name)
+        return dispatch(e, owner.parts[0], e.world.having(name), each, f"the attribute {name}")
+    if isinstance(owner, Const) and (found := _of_constant(owner.value, name)):
+        return found
+    if isinstance(owner, Group) and owner.form in (range, slice) and name in BOUNDS:
+        return owner.parts[BOUNDS.index(name)]
+    if cls := class_of(owner):
+        return _of_instance(e, owner, cls, name)
+    owner = e.built(owner)
+    candidates = e.world.having(name)
+    if candidates and all(_is_method(e, each, name) for each in candidates):
+        return Group(Form.METHOD, (owner, Const(name)))
+    each = partial(_of_known, e, name)
+    return dispatch(e, owner, candidates, each, f"the attribute {name}")
+
+
+BOUNDS = ("start", "stop", "step")
+
+
+def _of_known(e: Emitter, name: str, owner: Value) -> Value:
+    return attribute(e, owner, name)
+
+
+def _of_class(e: Emitter, name: str, instance: Value) -> Value:
+    return attribute(e, class_value(instance), name)
+
+
+def _is_method(e: Emitter, cls: type, name: str) -> bool:
+    return name not in e.world.attributes(cls) and callable(classes.lookup(cls, name)[1])
+
+
+def _of_constant(thing: object, name: str) -> Const | None:
+    if isinstance(thing, type | ModuleType) or runtime_class(type(thing)) is Foreign:
+        try:
+            return Const(getattr(thing, name))
+        except AttributeError:
+            raise Unsupported(f"the attribute {name}") from None
+    if isinstance(thing, range | slice) and name in BOUNDS:
+        return Const(getattr(thing, name))
+    own = classes.attributes_of(thing) if classes.is_record(type(thing)) else {}
+    return Const(own[name]) if name in own else None
+
+
+def _of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
+    if classes.special_method(cls, "__getattribute__"):
+        raise Unsupported("__getattribute__")
+    if name == "__dict__":
+        return Group(Form.ATTRIBUTES, (owner,))
+    names = BOUNDS if cls is slice else e.world.attributes(cls)
+    computed = isinstance(classes.lookup(cls, name)[1], property)
+    if name not in names or computed or not isinstance(owner, Word):
+        return _from_class(e, owner, cls, name)
+    index = names.index(name)
+    known = dict(enumerate(owner.type.fields or ())).get(index)
+    if isinstance(known, Const) and known != UNBOUND:
+        return known
+    word = e.element(body(e, owner), 2 * index)
+    if isinstance(known, Type) and not known.unbound:
+        return Word(word, known)
+    if issubclass(cls, Enum):
+        return Word(word, _enum_type(cls, name))
+    assigned = e.test("ne", word, e.word(UNBOUND)), lambda: Word(word)
+    return e.choose([assigned], lambda: _from_class(e, owner, cls, name), likely=True)
+
+
+def _enum_type(cls: type[Enum], name: str) -> Type:
+    values = [classes.attributes_of(member).get(name, Marker.UNBOUND) for member in cls]
+    return type_of(Const(values)).item or ANY
+
+
+def body(e: Emitter, thing: Value) -> str:
+    """The array of an instance's attributes, or of a set's bits."""
+    return e.math("add", e.word(thing), 8 * at.BODY - 1)
+
+
+def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | None = None) -> Value:
+    definer, found = classes.lookup(int if cls is Wide else cls, name, after)
+    if definer and (stand_in := library.METHODS.get((definer, name))):
+        return bound(stand_in, owner)
+    if definer and "_fields" in vars(definer) and name in vars(definer)["_fields"]:
+        return iteration.part_of(e, owner, vars(definer)["_fields"].index(name))
+    if definer and "_fields" in vars(definer) and (tuple, name) in library.METHODS:
+        generated = getattr(found, "__module__", "") == "collections"
+        found = library.METHODS[tuple, name] if generated else found
+    if getter := found.fget if isinstance(found, property) else classes.cached_getter(cls, name):
+        return e.call(Const(getter), owner)
+    if isinstance(found, staticmethod):
+        return Const(found.__func__)
+    if isinstance(found, classmethod):
+        return bound(found.__func__, Const(cls))
+    if name == "__new__":
+        return Const(found)
+    if isinstance(found, FunctionType) or hasattr(found, "cache_info"):
+        return bound(found, owner)
+    if definer is object and name in ("__init__", "__setattr__"):
+        return bound(found, owner)
+    if found is Marker.ABSENT and (fallback := classes.special_method(cls, "__getattr__")):
+        return e.call(Const(fallback), owner, Const(name))
+    if found is Marker.ABSENT or isinstance(found, MemberDescriptorType):
+        raise Unsupported(f"the attribute {name}")
+    if hasattr(type(found), "__get__"):
+        raise Unsupported(f"{cls.__name__}.{name}")
+    return Const(found)
+
+
+def call_method(e: Emitter, owner: Value, name: str, call: Callable[[Value], Value]) -> Value:
+    """Call a method of a value of unknown class. Classes that share their code share a case."""
+    cases: dict[Hashable, list[type]] = {}
+    for cls in e.world.having(name):
+        definer = classes.lookup(cls, name)[0] or cls
+        cases.setdefault(library.METHODS.get((definer, name), cls), []).append(cls)
+
+    def arm(key: Hashable, sharing: list[type]) -> Value:
+        if len(sharing) > 1:
+            return call(bound(key, owner))
+        return call(attribute(e, Word(e.word(owner), Type(sharing[0])), name))
+
+    def refuse() -> Value:
+        raise Unsupported(f"the method {name}")
+
+    arms = ((e.is_one_of(owner, some), partial(arm, key, some)) for key, some in cases.items())
+    return e.choose(arms, refuse)
+
+
+def assign(e: Emitter, owner: Value, name: str, value: Value, *, raw: bool = False) -> Value:
+    """`owner.name = value`; if `raw`, without asking the class's `__setattr__`."""
+    cls = class_of(owner)
+    if cls is None:
+        each = partial(assign, e, name=name, value=value, raw=raw)
+        return dispatch(e, owner, e.world.having(name), each, f"assigning the attribute {name}")
+    if not raw and (setter := classes.special_method(cls, "__setattr__")):
+        return e.call(Const(setter), owner, Const(name), value)
+    if isinstance(found := classes.lookup(cls, name)[1], property) and found.fset:
+        return e.call(Const(found.fset), owner, value)
+    if name == "_attrs_cached_hash":
+        return Const(None)
+    if not isinstance(owner, Word) or not classes.is_record(cls) or classes.is_cache(cls, name):
+        raise Unsupported(FROZEN)
+    e.world.add_attributes(cls, [name])
+    require_fresh(e, owner)
+    e.set_element(body(e, owner), 2 * e.world.attributes(cls).index(name), e.word(value))
+    return Const(None)
+
+
+def require_fresh(e: Emitter, thing: Value) -> None:
+    """Give up unless an object was made by the rules, in the current call."""
+    e.require(e.test("ugt", e.word(thing), e.register(at.FROZEN)), FROZEN)

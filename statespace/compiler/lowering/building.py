@@ -1,0 +1,102 @@
+"""From Python functions to loaded machine code: compile until the world stands still."""
+
+import threading
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from time import monotonic
+from types import FunctionType
+from typing import Any
+
+from attrs import frozen
+
+from statespace.compiler.lowering import classes, runtime
+from statespace.compiler.lowering.emitter import Lessons
+from statespace.compiler.lowering.functions import Compilation
+from statespace.compiler.lowering.heap import TooLarge
+from statespace.compiler.lowering.inference import filled_in
+from statespace.compiler.lowering.machine import Machine, cause_of
+from statespace.compiler.lowering.runtime import entries, protocols
+from statespace.compiler.lowering.values import KNOWN_TYPES
+from statespace.compiler.lowering.world import World
+from statespace.core.errors import NotCompiled
+
+SECONDS, MOST_PASSES = 60, 20
+MOST_TEXT = 6_000_000  # characters of LLVM, which take it about a minute
+UNIVERSE = 256  # members, unless the states' own sets need more
+EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter)
+
+_compiling = threading.Lock()
+
+
+@frozen
+class Code:
+    machine: Machine
+    messages: list[str]
+
+    def cause(self, status: int) -> tuple[str, str]:
+        """The place at which an entry failed, and the reason."""
+        error, place = cause_of(status)
+        return self.messages[place // 2], "an exception" if error & 1 else self.messages[error // 2]
+
+
+def world_for(members: Iterable[Any], seen: Sequence[object]) -> World:
+    """A world whose universe starts with these members, and has room for the sets seen."""
+    universe = dict.fromkeys(members)
+    kinds: dict[type, set[Any]] = defaultdict(set)
+    for group in (thing for thing in seen if type(thing) in (set, frozenset)):
+        for member in group:  # type: ignore[attr-defined]
+            kinds[type(member)].add(member)
+    for cls in sorted(kinds, key=lambda cls: (cls is tuple, len(kinds[cls]), cls.__qualname__)):
+        fresh = [member for member in filled_in(kinds[cls]) if member not in universe]
+        if len(universe) + len(fresh) <= UNIVERSE and cls not in (bool, float):
+            universe |= dict.fromkeys(classes.in_order(filter(_is_lasting, fresh)))
+    world = World(list(universe))
+    for cls in EXPECTED:
+        if any(type(thing) is cls for thing in seen):
+            world.number(cls)
+    return world
+
+
+def _is_lasting(member: object) -> bool:
+    return classes.is_plain(member) or classes.special_method(type(member), "__eq__") is not None
+
+
+@cache
+def _routines() -> dict[str, object]:
+    found: dict[str, object] = dict(protocols.OPERATORS)
+    for module in iter_modules(runtime.__path__):
+        scope = vars(import_module(f"{runtime.__name__}.{module.name}"))
+        functions = {n: f for n, f in scope.items() if isinstance(f, FunctionType) and n[0] != "_"}
+        own = {name: f for name, f in functions.items() if f.__globals__ is scope}
+        assert not own.keys() & found.keys(), own.keys() & found.keys()
+        found |= own
+    return found
+
+
+def build(world: World, game: object, functions: Sequence[Any], width: int, threads: int) -> Code:
+    """Compile functions like those in `runtime/entries.py`, for this first argument."""
+    lessons: dict[Hashable, Lessons] = {}
+    deadline = monotonic() + SECONDS
+    with _compiling:
+        try:
+            for _ in range(MOST_PASSES):
+                world.settle()
+                unit = Compilation(world, _routines(), lessons, deadline)
+                names = {f.__name__: unit.entry(f, game) for f in (*functions, entries.prepare)}
+                text = unit.text(list(names.values()))
+                if world.settle():
+                    break
+            if not world.is_settled or len(text) > MOST_TEXT:
+                raise TooLarge
+        except (TooLarge, RecursionError):
+            raise NotCompiled("general: the rules or their tables are too large") from None
+        finally:
+            KNOWN_TYPES.clear()
+        code, heap = Code(Machine(text, names, width), unit.messages), unit.heap
+    status = code.machine.load(heap.words, (heap.tables, heap.hashable), threads, world.remembers)
+    if status < 0:
+        raise NotCompiled(f"a constant table: {code.cause(status)[1]}")
+    return code

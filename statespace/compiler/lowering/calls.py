@@ -1,0 +1,173 @@
+"""Work out what a call means: which function, method, constructor or stand-in it runs."""
+
+import math
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from enum import EnumMeta
+from functools import partial
+from types import (
+    BuiltinMethodType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+)
+from typing import Any
+
+from statespace.compiler.lowering import attributes, classes, library, operators
+from statespace.compiler.lowering.closures import Closure
+from statespace.compiler.lowering.emitter import Emitter, Keywords
+from statespace.compiler.lowering.primitives import Primitive
+from statespace.compiler.lowering.values import (
+    Const,
+    Form,
+    Group,
+    Unsupported,
+    Value,
+    class_of,
+    entries_of,
+    has_form,
+)
+
+Invoke = Callable[[Emitter, Closure, Sequence[Value], Keywords, FunctionType | None], Value]
+
+# Safe to run while compiling, if their arguments are small plain constants.
+PURE = {
+    *(abs, all, any, bin, bool, bytes, chr, divmod, float, format, frozenset, int, max, min),
+    *(ord, range, repr, round, str, sum, tuple, math.sqrt, math.isqrt, math.gcd),
+}
+GETTERS = {operator.itemgetter: "get_items", operator.attrgetter: "get_attributes"}
+MOST_FOLDED = 4096
+
+
+class Calls:
+    """Turns any call into calls of Python functions, which `invoke` compiles."""
+
+    def __init__(self, invoke: Invoke) -> None:
+        self._invoke = invoke
+        self._closures: dict[FunctionType, Closure] = {}
+
+    def call(self, e: Emitter, callee: Value, args: Sequence[Value], named: Keywords) -> Value:
+        def again(callee: Value) -> Value:
+            return self.call(e, callee, args, named)
+
+        if isinstance(callee, Const):
+            return self._call_constant(e, callee.value, args, named)
+        if isinstance(callee, Closure):
+            return self._invoke(e, callee, args, named, None)
+        if isinstance(callee, Group) and callee.form is Form.PARTIAL:
+            function, keywords, *first = callee.parts
+            assert isinstance(keywords, Group)
+            given = {str(name): value for name, value in entries_of(keywords).items()}
+            return self.call(e, function, [*first, *args], given | named)
+        if isinstance(callee, Group) and callee.form is Form.METHOD:
+            owner, name = callee.parts
+            assert isinstance(name, Const)
+            return attributes.call_method(e, owner, str(name.value), again)
+        if isinstance(callee, Group) and callee.form is Form.CLASS_OF:
+            records = e.world.where(
+                "records", lambda c: classes.is_record(c) or hasattr(c, "_make")
+            )
+            each = lambda known: again(attributes.class_value(known))  # noqa: E731
+            return attributes.dispatch(e, callee.parts[0], records, each, "calling this class")
+        if (cls := class_of(callee)) and classes.special_method(cls, "__call__"):
+            return again(attributes.attribute(e, callee, "__call__"))
+        return self._call_unknown(e, callee, again)
+
+    def _call_unknown(self, e: Emitter, callee: Value, call: Callable[[Value], Value]) -> Value:
+        def refuse() -> Value:
+            raise Unsupported("calling a value that is not a constant function")
+
+        word = e.word(callee)
+        known = e.world.ask("functions", lambda: list(map(Const, e.world.functions)))
+        cases = ((e.test("eq", word, e.word(each)), partial(call, each)) for each in known)
+        return e.choose(cases, refuse)
+
+    def _call_constant(
+        self, e: Emitter, callee: Any, args: Sequence[Value], named: Keywords
+    ) -> Value:
+        def instead(other: object, *first: Value) -> Value:
+            return self._call_constant(e, other, [*first, *args], named)
+
+        if isinstance(callee, Primitive):
+            if any(has_form(each, Form.SPREAD) for each in args) or "**" in named:
+                raise Unsupported("a starred argument in this call")
+            return callee.emit(e, *args, **named)
+        hashable = isinstance(callee, Hashable) and not classes.is_record(type(callee))
+        if hashable and callee in PURE and not named and (known := _folded(callee, args)):
+            return known
+        if hashable and callee in library.STAND_INS:
+            return instead(library.STAND_INS[callee])
+        if isinstance(callee, FunctionType):
+            if callee not in self._closures:
+                self._closures[callee] = Closure.of(callee)
+            return self._invoke(e, self._closures[callee], args, named, callee)
+        if isinstance(callee, MethodType):
+            return instead(callee.__func__, Const(callee.__self__))
+        if isinstance(callee, type):
+            return self._construct(e, callee, args, named)
+        if isinstance(callee, partial):
+            given = {name: Const(value) for name, value in callee.keywords.items()}
+            return self.call(
+                e, Const(callee.func), [*map(Const, callee.args), *args], given | named
+            )
+        if hasattr(callee, "cache_info") and hasattr(callee, "__wrapped__"):
+            return instead(e.program.routine("call_cached"), Const(callee))
+        if type(callee) in GETTERS:
+            keys = Const(callee.__reduce__()[1])
+            return instead(e.program.routine(GETTERS[type(callee)]), keys)
+        if isinstance(callee, MethodDescriptorType) and args:
+            return self._call_descriptor(e, callee, args, named)
+        if isinstance(callee, BuiltinMethodType | MethodWrapperType):
+            owner = callee.__self__
+            if isinstance(owner, type) and (owner, callee.__name__) in library.METHODS:
+                return instead(library.METHODS[owner, callee.__name__])
+            if owner is object.__setattr__:
+                return attributes.bound(owner, *args)
+            if not isinstance(owner, type | ModuleType | None):
+                return instead(getattr(type(owner), callee.__name__), Const(owner))
+        if method := classes.special_method(type(callee), "__call__"):
+            return instead(method, Const(callee))
+        raise Unsupported(f"{getattr(callee, '__qualname__', type(callee).__name__)}()")
+
+    def _call_descriptor(
+        self, e: Emitter, callee: MethodDescriptorType, args: Sequence[Value], named: Keywords
+    ) -> Value:
+        """A call such as `str.upper(text)`."""
+        owner, name = callee.__objclass__, callee.__name__
+        if (owner, name) not in library.METHODS:
+            raise Unsupported(f"{owner.__name__}.{name}()")
+        if not has_form(args[0], Form.SPREAD):
+            e.require(operators.is_instance(e, args[0], Const(owner)), "a call on the wrong class")
+        return self._call_constant(e, library.METHODS[owner, name], args, named)
+
+    def _construct(self, e: Emitter, cls: type, args: Sequence[Value], named: Keywords) -> Value:
+        if issubclass(cls, BaseException):
+            return Group(Form.RAISED, (Const(cls),))
+        if isinstance(cls, EnumMeta) and len(args) == 1:
+            return e.run("enum_member", Const(vars(cls)["_value2member_map_"]), *args)
+        own = classes.is_record(cls) or issubclass(cls, tuple | frozenset | str)
+        if not own or classes.special_method(type(cls), "__call__"):
+            raise Unsupported(f"{cls.__name__}()")
+        new = cls.__new__
+        given = ([], {}) if new is object.__new__ else (args, named)
+        thing = self.call(e, Const(new), [Const(cls), *given[0]], given[1])
+        if start := classes.special_method(cls, "__init__"):
+            if class_of(thing) is not cls:
+                raise Unsupported("a __new__ whose result varies in class")
+            self.call(e, Const(start), [thing, *args], named)
+        elif new is object.__new__ and (args or named):
+            raise Unsupported("a call with the wrong arguments")
+        return thing
+
+
+def _folded(function: Callable[..., Any], args: Sequence[Value]) -> Const | None:
+    with suppress(OverflowError):
+        spans = [a.value for a in args if isinstance(a, Const) and isinstance(a.value, range)]
+        sizes = [a.value for a in args if isinstance(a, Const) and function is bytes]
+        large = any(len(span) > MOST_FOLDED for span in spans)
+        if not large and not any(isinstance(n, int) and n > MOST_FOLDED for n in sizes):
+            return operators.folded(function, *args)
+    return None

@@ -1,0 +1,130 @@
+"""Questions about Python classes and plain objects, answered without running their code."""
+
+import dataclasses
+import dis
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import Enum
+from functools import cached_property
+from types import FunctionType, MemberDescriptorType, ModuleType
+
+from statespace.compiler.lowering.memory import Marker
+
+HEAP_TYPE = 1 << 9  # in `__flags__`: the class was not written in C
+ATOMS = (int, bool, float, str, bytes, type(None), range)
+
+
+def lookup(cls: type, name: str, after: type | None = None) -> tuple[type | None, object]:
+    """The class that gives `cls` an attribute, and that attribute as it is stored."""
+    bases = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
+    owner = next((base for base in bases if name in vars(base)), None)
+    return owner, vars(owner)[name] if owner else Marker.ABSENT
+
+
+def special_method(cls: type, name: str) -> FunctionType | None:
+    """A method such as `__len__`, if the game wrote it, or had it generated."""
+    owner, method = lookup(cls, name)
+    library = owner and owner.__module__ in ("enum", "collections")
+    return method if isinstance(method, FunctionType) and not library else None
+
+
+def is_record(cls: type) -> bool:
+    """Whether instances are nothing but their attributes."""
+    bases = cls.__mro__[:-1]
+    if issubclass(cls, type | ModuleType | Marker | tuple | frozenset) or not bases:
+        return False
+    return issubclass(cls, Enum) or all(_is_python(base) for base in bases)
+
+
+def _is_python(cls: type) -> bool:
+    written = cls.__flags__ & HEAP_TYPE and isinstance(
+        vars(cls).get("__new__", staticmethod(len)), staticmethod
+    )
+    return bool(written) or cls.__module__ == "typing"
+
+
+def attributes_of(thing: object) -> dict[str, object]:
+    """An instance's attributes, without those that only cache something."""
+    if isinstance(thing, Enum):
+        own = {name: value for name, value in vars(thing).items() if not name.startswith("_")}
+        return {"name": thing.name, "value": thing.value, "_value_": thing.value, **own}
+    found = dict(getattr(thing, "__dict__", {}))
+    for name in _slots(type(thing)):
+        with suppress(AttributeError):
+            found[name] = object.__getattribute__(thing, name)
+    return {name: value for name, value in found.items() if not is_cache(type(thing), name)}
+
+
+def is_cache(cls: type, name: str) -> bool:
+    return name == "_attrs_cached_hash" or cached_getter(cls, name) is not None
+
+
+def cached_getter(cls: type, name: str) -> object | None:
+    """The function behind a `cached_property`, which attrs hides in classes with slots."""
+    if isinstance(found := lookup(cls, name)[1], cached_property):
+        return found.func
+    for default in getattr(lookup(cls, "__getattr__")[1], "__defaults__", None) or ():
+        if isinstance(default, dict) and name in default:
+            return default[name]  # type: ignore[no-any-return]
+    return None
+
+
+def likely_attributes(cls: type) -> list[str]:
+    """The attributes that a class declares or that its `__init__` assigns."""
+    names = _slots(cls)
+    if dataclasses.is_dataclass(cls):
+        names += [field.name for field in dataclasses.fields(cls)]
+    names += [field.name for field in getattr(cls, "__attrs_attrs__", ())]
+    if not issubclass(cls, Enum) and (start := special_method(cls, "__init__")):
+        names += [s.argval for s in dis.get_instructions(start) if s.opname == "STORE_ATTR"]
+    return [name for name in dict.fromkeys(names) if not is_cache(cls, name)]
+
+
+def _slots(cls: type) -> list[str]:
+    members = (item for base in cls.__mro__[::-1] for item in vars(base).items())
+    return [name for name, member in members if isinstance(member, MemberDescriptorType)]
+
+
+def is_plain(thing: object) -> bool:
+    """Whether an object can never change, and Python's operations on it run no game code."""
+    cls = type(thing)
+    if isinstance(thing, tuple | frozenset | Enum):
+        inherited = cls in (tuple, frozenset)
+        if not inherited and any(special_method(cls, n) for n in dir(cls) if n in OPERATIONS):
+            return False
+        return isinstance(thing, Enum) or all(map(is_plain, thing))
+    return cls in ATOMS
+
+
+OPERATIONS = {
+    f"__{name}__"
+    for name in "eq ne lt le gt ge hash len iter getitem contains bool add sub mul neg str".split()  # noqa: SIM905
+}
+
+
+def in_order(things: Iterable[object]) -> list[object]:
+    """Sorted in a way that is the same in every process, and natural where that exists."""
+    return sorted(things, key=rank)
+
+
+def rank(thing: object, depth: int = 6) -> tuple[object, ...]:
+    """A key for sorting, which also describes an object's contents."""
+    if isinstance(thing, int | float):
+        return 0, thing
+    if isinstance(thing, str | bytes):
+        return 1 + isinstance(thing, bytes), thing
+    name = type(thing).__qualname__
+    if isinstance(thing, Enum):
+        return 3, name, rank(thing.value, depth)
+    if not depth:
+        return (4,)
+    if isinstance(thing, tuple | list):
+        items = tuple.__iter__(thing) if isinstance(thing, tuple) else thing
+        return 5, [rank(item, depth - 1) for item in items]
+    if isinstance(thing, set | frozenset):
+        return 6, sorted(rank(member, depth - 1) for member in thing)
+    if isinstance(thing, dict):
+        return 8, sorted(rank(item, depth - 1) for item in thing.items())
+    name += getattr(thing, "__qualname__", "") if isinstance(thing, type | FunctionType) else ""
+    attributes = attributes_of(thing) if is_record(type(thing)) else {}
+    return 7, name, [rank(value, depth - 1) for value in attributes.values()]

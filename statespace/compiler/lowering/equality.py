@@ -1,0 +1,123 @@
+"""Make sure that equal states, and only those, pack alike, whatever a class's `__eq__` reads."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.parts import Misfit, Part, instance, is_same
+from statespace.compiler.lowering.sampling import spread
+
+TRIED = 60  # samples
+
+
+class Unpackable(Exception):
+    """No layout keeps these values apart exactly as Python does."""
+
+
+class Fields(NamedTuple):
+    names: tuple[str, ...]  # of the attributes that are packed
+    keywords: tuple[str, ...]  # for the first of them, if the class must work out the others
+    uncompared: frozenset[str]  # these take no bits
+    ignored: frozenset[str]  # and these vary, but only record how a state came about
+
+
+def fields_of(
+    cls: type, values: Sequence[Any], behaviour: Callable[[Any], object] | None
+) -> Fields:
+    """Find by experiment which attributes tell instances apart. `behaviour` is that of states."""
+    rows = [classes.attributes_of(value) for value in values]
+    if any(row.keys() != rows[0].keys() for row in rows):
+        raise Unpackable(f"{cls.__name__}, whose instances do not all have the same attributes")
+    varying = [n for n in rows[0] if not all(is_same(rows[0][n], row[n]) for row in rows)]
+    names, keywords = _derivation(cls, spread(rows, TRIED), varying)
+    some = spread(rows, TRIED)
+
+    def make(row: dict[str, Any]) -> Any:
+        return instance(cls, names, keywords, [row[name] for name in names])
+
+    ignored = set()
+    for name in (name for name in names if name in varying):
+        others = _unlike(name, rows)
+        changed = [(row, row | {name: other}) for row in some for other in others]
+        verdicts = _verdicts(make, [pair for pair in changed if not is_same(*pair)])
+        if len(verdicts) > 1:
+            raise Unpackable(f"{cls.__name__}.__eq__, which reads only some of {name}")
+        if verdicts == {True} and behaviour and _is_history(name, rows, make, behaviour):
+            ignored.add(name)
+    compared = [name for name in names if name in varying and name not in ignored]
+    if True in _verdicts(make, [(row, each) for row in some for each in _shuffles(row, compared)]):
+        raise Unpackable(f"{cls.__name__}.__eq__, which takes different fields for the same")
+    constant = {name for name in names if name not in varying and type(rows[0][name]) is not bool}
+    return Fields(names, keywords, frozenset(ignored | constant), frozenset(ignored))
+
+
+def _derivation(
+    cls: type, rows: list[dict[str, Any]], varying: list[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """If calling the class with some attributes gives the others, only those need packing."""
+    with suppress(Exception):
+        parameters = inspect.signature(cls).parameters
+        given = {k: n for k in parameters for n in (f"_{k}", k) if n in rows[0]}
+        if any(name not in given.values() for name in varying):
+            for row in rows:
+                made = classes.attributes_of(cls(**{key: row[name] for key, name in given.items()}))
+                if not is_same(made, row):
+                    return tuple(rows[0]), ()
+            constant = [name for name in rows[0] if name not in (*varying, *given.values())]
+            return (*given.values(), *constant), tuple(given)
+    return tuple(rows[0]), ()
+
+
+def _unlike(name: str, rows: list[dict[str, Any]]) -> list[Any]:
+    first = rows[0][name]
+    return [first, next(row[name] for row in reversed(rows) if not is_same(row[name], first))]
+
+
+def _verdicts(make: Callable[[Any], Any], pairs: list[tuple[Any, Any]]) -> set[bool]:
+    verdicts = set()
+    for one, other in pairs:
+        with suppress(Exception):  # a made-up instance may be one that the class refuses
+            verdicts.add(bool(make(one) == make(other)))
+    return verdicts
+
+
+def _is_history(
+    name: str,
+    rows: list[dict[str, Any]],
+    make: Callable[[Any], Any],
+    behaviour: Callable[[Any], object],
+) -> bool:
+    """Whether states behave the same with the first state's value in an attribute."""
+    telling = [row for row in rows if not is_same(row[name], rows[0][name])]
+    with suppress(Exception):
+        pairs = ((make(row), make(row | {name: rows[0][name]})) for row in spread(telling, TRIED))
+        return all(hash(a) == hash(b) and behaviour(a) == behaviour(b) for a, b in pairs)
+    return False
+
+
+def _shuffles(row: dict[str, Any], names: list[str]) -> Iterator[dict[str, Any]]:
+    """Other rows, which an `__eq__` that sorts or turns things would take for this one."""
+    for name in names:
+        if type(value := row[name]) in (tuple, list, str, bytes) and value != value[::-1]:
+            yield row | {name: value[::-1]}
+    for a, b in combinations(names[:6], 2):
+        if type(row[a]) is type(row[b]) and not is_same(row[a], row[b]):
+            yield row | {a: row[b], b: row[a]}
+
+
+def verify(states: Sequence[Any], part: Part) -> None:
+    """Hold the layout against the class's own equality, on samples."""
+    name, numbers, owners = type(states[0]).__name__, {}, {}  # type: ignore[var-annotated]
+    for state in states[: 5 * TRIED] + spread(states, 5 * TRIED):  # type: ignore[operator]
+        try:
+            number = part.number(state)
+            alike = numbers.setdefault(state, number) == number
+            alike &= owners.setdefault(number, state) == state
+            back = part.value_of(number) if len(owners) < TRIED else state
+        except (Misfit, TypeError):
+            raise Unpackable(f"{name}, whose states do not pack into words") from None
+        if not (alike and back == state and hash(back) == hash(state)):
+            raise Unpackable(f"{name}.__eq__, which does not go by the fields alone")

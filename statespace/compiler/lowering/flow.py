@@ -1,0 +1,162 @@
+"""Follow the control flow of one call, block by block, with what is known of each variable."""
+
+import os
+from collections.abc import Callable
+from dis import Instruction
+from functools import partial
+
+from statespace.compiler.lowering import library
+from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.assembly import Label
+from statespace.compiler.lowering.bytecode import Block, blocks_of
+from statespace.compiler.lowering.closures import Closure
+from statespace.compiler.lowering.emitter import Emitter, Junction, Slots
+from statespace.compiler.lowering.values import (
+    NONE,
+    UNBOUND,
+    Form,
+    Group,
+    Value,
+    Word,
+    has_form,
+    join,
+    loosened,
+    shape_of,
+    statics,
+)
+
+Variables = dict[str, Value]
+
+
+class Flow:
+    """The variables and the stack of a call. Subclasses say what each instruction does."""
+
+    def __init__(self, e: Emitter, function: Closure, variables: Variables) -> None:
+        self.e, self.function = e, function
+        self.variables = variables | dict(
+            zip(function.code.co_freevars, function.cells, strict=True)
+        )
+        self.stack: list[Value] = []
+        self.first_argument = next(iter(variables.values()), None)
+        self.in_library = library.is_library(function.scope)
+        self.orderless = function.code in library.ORDERLESS or function.code.co_name == "<setcomp>"
+        self.on_yield: Callable[[Value], None] | None = None
+        self.returns = Junction(e)
+        self._blocks = blocks_of(function.code)
+        self._junctions: dict[int, Junction] = {}
+        self._loops: dict[int, tuple[Label, dict[str, Slots], Variables]] = {}
+        self._site = e.new_site(function.code)
+        self.block = self._blocks[0]
+
+    def execute(self, step: Instruction) -> None:
+        raise NotImplementedError
+
+    def run(self) -> Value:
+        """Emit the whole call, and go on where it returns."""
+        e = self.e
+        outer = e.site, e.place, e.catcher, e.checked, e.orderless
+        e.inlined.append(self.function.code)
+        e.checked = not (self.in_library and self.function.scope.get("UNCHECKED"))
+        e.orderless = self.orderless
+        try:
+            self.go_to(0)
+            for offset, block in self._blocks.items():
+                if offset in self._junctions:
+                    with e.path():
+                        self._emit(block, outer[2])
+        finally:
+            e.site, e.place, e.catcher, e.checked, e.orderless = outer
+            e.inlined.pop()
+        return self.returns.merge()[""]
+
+    def _emit(self, block: Block, outer_catcher: Callable[[], None] | None) -> None:
+        e, self.block = self.e, block
+        e.site, e.catcher = (self._site, block.offset), outer_catcher
+        state = self._junctions.pop(block.offset).merge()
+        self.restore(state if block.looping is None else self._enter_loop(block, state))
+        if block.handler:
+            e.catcher = partial(self._catch, block, self.stack[: block.handler.depth])
+        for step in block.steps:
+            e.site = self._site, step.offset
+            if not self.in_library and step.positions and step.positions.lineno:
+                name = os.path.basename(self.function.code.co_filename)
+                generated = name.startswith("<") and e.inlined[1:] and e.place[:1] not in "<"
+                e.place = e.place if generated else f"{name}, line {step.positions.lineno}"
+            self.execute(step)
+        if block.following is not None and not e.label.ended:
+            self.go_to(block.following)
+
+    def _catch(self, block: Block, stack: list[Value]) -> None:
+        e, handler = self.e, block.handler
+        assert handler
+        error, giving_up = e.register(at.ERROR), e.new_label()
+        e.proceed_if(e.negated(e.is_int(Word(error))), giving_up)
+        with e.inside(giving_up):
+            e.end(f"ret i64 {at.FAILED}")
+        raised = Group(Form.RAISED, (Word(error),))
+        stack = [*stack, *self.stack[len(stack) : handler.depth]]
+        self.go_to(handler.target, [*stack, *[NONE] * handler.pushes_offset, raised])
+
+    def state(self, live: set[str], stack: list[Value]) -> Variables:
+        variables = {name: self.variables.get(name, UNBOUND) for name in sorted(live)}
+        return variables | {str(depth): value for depth, value in enumerate(stack)}
+
+    def restore(self, state: Variables) -> None:
+        self.variables = {name: value for name, value in state.items() if not name.isdigit()}
+        self.stack = [value for name, value in state.items() if name.isdigit()]
+
+    def settled(self, value: Value) -> Value:
+        """A literal list or dict is left unbuilt only while nothing else can refer to it."""
+        return self.e.built(value) if has_form(value, list, dict) else value
+
+    def go_to(self, offset: int, stack: list[Value] | None = None) -> None:
+        e, target = self.e, self._blocks[offset]
+        stack = self.stack if stack is None else stack
+        if target.looping is not None:
+            stack = list(map(self.settled, stack))
+        state = self.state(target.live, stack)
+        if offset in self._loops:
+            self._repeat_loop(offset, state)
+        else:
+            self._junctions.setdefault(offset, Junction(e)).arrive(state)
+
+    def fork(self, test: str, yes: Callable[[], None], no: Callable[[], None]) -> None:
+        if test in ("true", "false"):
+            return yes() if test == "true" else no()
+        e, other = self.e, self.e.new_label()
+        e.proceed_if(test, other)
+        with e.path():
+            yes()
+        e.label = other
+        return no()
+
+    def _enter_loop(self, block: Block, state: Variables) -> Variables:
+        e, slots = self.e, {}
+        for name, value in state.items():
+            shape = shape_of(value)
+            assigned = name in (block.looping or ())
+            learned = e.lessons.shapes.get((self._site, block.offset, name))
+            if assigned or learned or self.on_yield:  # registers do not last across a yield
+                shape = loosened(shape) if assigned else shape
+                slots[name] = Slots.holding(e, value, join(shape, learned or shape))
+        head = e.new_label()
+        e.jump(head)
+        e.label = head
+        self._loops[block.offset] = head, slots, state
+        return state | {name: held.load(e) for name, held in slots.items()}
+
+    def _repeat_loop(self, offset: int, state: Variables) -> None:
+        e, (head, slots, before) = self.e, self._loops[offset]
+        for name, value in state.items():
+            if name not in slots and value == before[name]:
+                continue
+            expected = slots[name].shape if name in slots else shape_of(before[name])
+            wider = join(expected, shape_of(value))
+            if name in slots and wider == expected:
+                slots[name].store(e, value)
+                continue
+            for static in statics(wider):
+                static.escape()
+            site = self._site, offset, name
+            e.lessons.shapes[site], e.learned = join(wider, e.lessons.shapes.get(site, wider)), True
+        e.jump(head)

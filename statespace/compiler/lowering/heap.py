@@ -1,0 +1,161 @@
+"""Lay constant Python objects out as the words that compiled code reads."""
+
+import struct
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from types import MappingProxyType
+
+from statespace.compiler.lowering import classes
+from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.memory import Marker, Wide, is_small, kind_of
+from statespace.compiler.lowering.values import Const, type_of
+from statespace.compiler.lowering.world import World
+from statespace.core.errors import NotCompiled
+
+MOST_WORDS = 1 << 23
+CONTAINERS = (list, bytes, bytearray, deque, range, dict, defaultdict, Counter, OrderedDict)
+
+
+class TooLarge(Exception):
+    """The rules' constants are too many to copy for every thread."""
+
+
+class Foreign:
+    """The class, at run time, of objects whose insides are out of reach."""
+
+
+def runtime_class(cls: type) -> type:
+    """The class that an instance of `cls` has in compiled code."""
+    if cls is MappingProxyType:
+        return dict
+    usual = cls in (*at.BASES, *classes.ATOMS, *CONTAINERS, slice) or classes.is_record(cls)
+    return (
+        cls
+        if usual or cls is type(NotImplemented) or issubclass(cls, tuple | frozenset | str)
+        else Foreign
+    )
+
+
+class Heap:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.words = [0] * (at.SUSPECT + at.MOST_WIDTH)
+        self.tables: list[int] = []
+        """The dicts, whose indexes compiled code builds before its first call."""
+        self.hashable: list[int] = []
+        """The objects whose codes are worth having in advance."""
+        self._placed: dict[object, tuple[int, object]] = {}
+        self._bits = {member: bit for bit, member in enumerate(world.members)}
+        self.none, self.false, self.true = map(self.word, (None, False, True))
+        self.number = self.word(Marker.NUMBER)
+        self.words[self.number // 8] = 2 * world.number(int)
+        self.words[at.UNIVERSE] = self.word(self._bits)
+
+    def word(self, thing: object) -> int:
+        """The word for a constant, which is laid out now if it is new."""
+        if type(thing) is int and is_small(thing):
+            return 2 * thing
+        key = (type(thing), thing) if type(thing) in (str, bytes, int) else id(thing)
+        if key not in self._placed:
+            if len(self.words) > MOST_WORDS:
+                raise TooLarge
+            self._place(key, thing)
+        return self._placed[key][0]
+
+    def array(self, words: Sequence[int]) -> int:
+        self.words += words
+        return 8 * (len(self.words) - len(words))
+
+    def _place(self, key: object, thing: object) -> None:
+        cls = Wide if type(thing) is int else runtime_class(type(thing))
+        kind, names = kind_of(cls), self._names(cls, thing)
+        sizes = {at.DICT: at.DICT_SIZE - at.BODY, at.WIDE: at.WIDE_BITS // 64}
+        sizes |= dict.fromkeys(at.SETS, self._world.set_words)
+        start = len(self.words)
+        self.words += [2 * self._world.number(cls), 2, at.NO_CODE, 8 * (start + at.BODY)]
+        self.words += [0] * sizes.get(kind, max(1, len(names)))
+        self._placed[key] = 8 * start + 1, thing  # first, since the contents may lead back here
+        for field, word in self._fields(kind, thing, 8 * start + 1).items():
+            self.words[start + field] = word
+        if names:
+            known = classes.attributes_of(thing) if cls is not slice else {}
+            for field, name in enumerate(names, start + at.BODY):
+                value = getattr(thing, name) if cls is slice else known.get(name, Marker.UNBOUND)
+                self.words[field] = self.word(value)
+        if callable(thing) and not any(thing is known for known in self._world.functions):
+            self._world.functions.append(thing)
+
+    def _names(self, cls: type, thing: object) -> tuple[str, ...]:
+        if cls is slice:
+            return "start", "stop", "step"
+        if cls in (*at.BASES, Foreign) or not classes.is_record(cls):
+            return ()
+        self._world.add_attributes(cls, classes.attributes_of(thing))
+        return self._world.attributes(cls)
+
+    def _fields(self, kind: int, thing: object, word: int) -> dict[int, int]:
+        if kind == at.OBJECT:
+            own = classes.special_method(type(thing), "__eq__")
+            unique = not own and runtime_class(type(thing)) is not slice
+            foreign = runtime_class(type(thing)) is Foreign and type(thing).__eq__ != object.__eq__
+            known = unique and (not foreign or callable(thing))
+            code = word << 5 | at.UNIQUE if known else at.NO_CODE
+            return {at.LENGTH: 0 if thing is None else 2, at.CODE: code}
+        if isinstance(thing, float):
+            return {at.LENGTH: 2 * bool(thing), at.BODY: _signed(struct.pack("=d", thing))[0]}
+        if isinstance(thing, int):
+            if kind == at.WHOLE:
+                return {at.LENGTH: 2 * bool(thing), at.CODE: 2 * int(thing)}
+            if thing.bit_length() >= at.WIDE_BITS:
+                raise TooLarge
+            words = _signed(thing.to_bytes(at.WIDE_BITS // 8, "little", signed=True))
+            return dict(enumerate(words, at.BODY))
+        if isinstance(thing, Mapping):
+            return self._table(thing, word)
+        if isinstance(thing, set | frozenset):
+            return self._set(thing)
+        if type(thing) is str and len(thing) == 1:
+            return {at.CODE: (2 * ord(thing) + 1) << 4 | at.UNIQUE, at.BODY: word}
+        assert isinstance(thing, Sequence)
+        if isinstance(thing, range) and len(thing) > MOST_WORDS:
+            raise TooLarge
+        items = list(tuple.__iter__(thing) if isinstance(thing, tuple) else thing)
+        if kind in (at.STR, at.TUPLE) and len(items) < 8 and classes.is_plain(thing):
+            self.hashable.append(word)
+        return {at.LENGTH: 2 * len(items), at.ITEMS: self._items(items)}
+
+    def _items(self, things: Iterable[object]) -> int:
+        return self.array([self.word(thing) for thing in things])
+
+    def _table(self, table: Mapping[object, object], word: int) -> dict[int, int]:
+        fields = {at.ITEMS: self._items(table), at.VALUES: self._items(table.values())}
+        self.tables.append(word)
+        factory = self.word(getattr(table, "default_factory", None))
+        return fields | {at.LENGTH: 2 * len(table), at.FACTORY: factory}
+
+    def _set(self, members: set[object] | frozenset[object]) -> dict[int, int]:
+        others = [member for member in members if not self._has_bit(member)]
+        bits = sum(1 << self._bits[member] for member in members if self._has_bit(member))
+        words = _signed(bits.to_bytes(8 * self._world.set_words, "little"))
+        extra = self.word(dict.fromkeys(classes.in_order(others))) if others else 0
+        return {at.LENGTH: 2 * len(members), at.EXTRA: extra, **dict(enumerate(words, at.BODY))}
+
+    def _has_bit(self, member: object) -> bool:
+        if member not in self._bits:
+            return False
+        twin = self._world.members[self._bits[member]]
+        if type_of(Const(twin)) != type_of(Const(member)):
+            if not isinstance(member, tuple):
+                raise NotCompiled(f"sets that hold both {twin!r} and {member!r}")
+            self._world.number(at.Mixed)
+        return True
+
+
+def is_singleton(thing: object) -> bool:
+    """Whether a constant is equal to nothing that the basic classes can make, but itself."""
+    return thing is None or (isinstance(thing, Enum) and kind_of(type(thing)) == at.OBJECT)
+
+
+def _signed(data: bytes) -> list[int]:
+    return [word for (word,) in struct.iter_unpack("<q", data)]

@@ -1,0 +1,327 @@
+"""Choose a layout that covers some states, and leaves room for others like them."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from itertools import chain, pairwise, product
+from math import prod
+from typing import Any
+
+from attrs import evolve
+
+from statespace.compiler.lowering import classes, equality
+from statespace.compiler.lowering.equality import Unpackable
+from statespace.compiler.lowering.layout import Layout, word_count
+from statespace.compiler.lowering.parts import (
+    Choice,
+    Either,
+    Fixed,
+    Ladder,
+    Mask,
+    Part,
+    Record,
+    Row,
+    Span,
+    inner_parts,
+    is_same,
+)
+from statespace.compiler.lowering.sampling import reachable
+
+NARROW = 60  # bits that compiled code handles as one int
+MOST_MEMBERS = 400  # of a set that has a bit for each
+FEW = 24  # strings, which are then listed rather than spelt
+SLACKS = (16, 8, 4, 2, 1)  # extra bits for counters, if the words have room
+DEEPEST = 12
+ROWS = (list, deque, bytes, bytearray, dict, Counter)
+
+
+def infer(
+    states: Sequence[Any],
+    keys: Sequence[Any],
+    before: Layout | None,
+    behaviour: Callable[[Any], object],
+) -> Layout:
+    """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
+    cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if _is_cell(thing)]
+    inference = _Inference(cells, behaviour)
+    state = inference.part(states, before.state if before else None, 0)
+    try:
+        key = inference.part(keys, before.canonical if before else None, 1) if keys else None
+    except Unpackable:
+        key = None
+    merged = _merged_members(Layout(state, key).masks())
+    state, key = _roomy(_with_members(state, merged)), key and _roomy(_with_members(key, merged))
+    equality.verify(states, state)
+    return Layout(state, key)
+
+
+class _Inference:
+    def __init__(self, cells: Sequence[Any], behaviour: Callable[[Any], object]) -> None:
+        self._cells, self._behaviour = cells, behaviour
+
+    def part(self, values: Sequence[Any], before: Part | None, depth: int) -> Part:
+        if depth > DEEPEST:
+            raise Unpackable("a state that is nested this deeply")
+        values = _distinct(values)
+        if not values:
+            return Choice((None,))
+        first = values[0]
+        if depth and type(first) is not bool and all(is_same(first, v) for v in values):
+            return Fixed(first)
+        groups = _by_class(values)
+        atoms = groups.pop(None, [])
+        if int in groups and len(groups) == 1 and atoms and len(groups[int]) <= FEW:
+            atoms += groups.pop(int)
+        if str in groups and _are_names(groups[str], before):
+            atoms += groups.pop(str)
+        earlier = (
+            dict(zip(before.classes, before.options, strict=False))
+            if isinstance(before, Either)
+            else {}
+        )
+        options = [self._of(c, some, earlier.get(c, before), depth) for c, some in groups.items()]
+        options += [Choice(_with_neighbours(atoms))] if atoms else []
+        return options[0] if len(options) == 1 else Either(tuple(groups), tuple(options))
+
+    def _of(self, family: Any, values: list[Any], before: Part | None, depth: int) -> Part:
+        if family is int:
+            return _span(values, before)
+        named = {type(value) for value in values} - {family}
+        if len(named) > 1:
+            raise Unpackable("a field that holds tuples of several classes")
+        cls = named.pop() if named else family
+        if classes.is_record(cls):
+            return self._instance(cls, values, before, depth)
+        if issubclass(cls, set | frozenset):
+            return self._set(cls, values, before, depth)
+        if issubclass(cls, dict):
+            return self._bag(cls, [list(value.items()) for value in values], before, depth)
+        rows = [list(family.__iter__(value)) for value in values]
+        if family is tuple and _differ_by_position(cls, rows):
+            return Record(cls, self._columns(zip(*rows, strict=True), before, depth))
+        row = self._row(cls, rows, before, depth)
+        ladder = cls is tuple and self._ladder(rows, before)
+        return ladder if ladder and ladder.width < row.width else row
+
+    def _columns(
+        self, columns: Iterable[Sequence[Any]], before: Part | None, depth: int
+    ) -> tuple[Part, ...]:
+        earlier = dict(enumerate(before.parts)) if isinstance(before, Record) else {}
+        return tuple(self.part(each, earlier.get(at), depth + 1) for at, each in enumerate(columns))
+
+    def _row(self, cls: type, rows: list[list[Any]], before: Part | None, depth: int) -> Row:
+        earlier = before if isinstance(before, Row) else None
+        item = self.part(list(chain.from_iterable(rows)), earlier and earlier.item, depth + 1)
+        shortest, longest = min(map(len, rows)), max(map(len, rows))
+        if shortest < longest:
+            grew = earlier is not None and longest > earlier.longest
+            longest = max(
+                longest + (longest // 2 + 2 if grew else 1), getattr(earlier, "longest", 0)
+            )
+        return Row(cls, item, shortest if shortest == longest else 0, longest)
+
+    def _ladder(self, rows: list[list[Any]], before: Part | None) -> Ladder | None:
+        items = list(chain.from_iterable(rows))
+        if (
+            len(rows) < FEW
+            or max(map(len, rows)) < 3
+            or not all(map(_is_sortable, _distinct(items)))
+        ):
+            return None
+        members = self._members(items, before)
+        for order in members, members[::-1]:
+            rank = {member: at for at, member in enumerate(order)}
+            if all(rank[a] < rank[b] for row in rows for a, b in pairwise(row)):
+                return Ladder(order)
+        return None
+
+    def _set(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Part:
+        rows = [list((set if cls is set else frozenset).__iter__(value)) for value in values]
+        members = self._members(chain.from_iterable(rows), before)
+        mask = Mask(members, cls)
+        if len(members) <= 64 or not (bag := self._try_bag(cls, rows, before, depth)):
+            return mask
+        flat = all(map(_is_sortable, members))
+        return mask if flat and len(members) <= min(MOST_MEMBERS, 4 * bag.width + 128) else bag
+
+    def _try_bag(
+        self, cls: type, rows: list[list[Any]], before: Part | None, depth: int
+    ) -> Row | None:
+        try:
+            return self._bag(cls, rows, before, depth)
+        except Unpackable:
+            if len(set(chain.from_iterable(rows))) > MOST_MEMBERS:
+                raise
+            return None
+
+    def _bag(self, cls: type, rows: list[list[Any]], before: Part | None, depth: int) -> Row:
+        bag = self._row(cls, rows, before, depth)
+        if bag.item.width > NARROW:
+            raise Unpackable("a set or a dict with so many possible members")
+        return bag
+
+    def _members(self, seen: Iterable[Any], before: Part | None) -> tuple[Any, ...]:
+        """Those seen, and the numbers or the cells of a board that lie among them."""
+        members = set(seen)
+        grew = isinstance(before, Mask | Ladder) and not members <= set(before.members)
+        members |= set(before.members) if isinstance(before, Mask | Ladder) else set()
+        return tuple(classes.in_order(filled_in(members, self._cells, grew)))
+
+    def _instance(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Record:
+        plan = equality.fields_of(cls, values, self._behaviour if depth == 0 else None)
+        rows = [classes.attributes_of(value) for value in values]
+        columns = [
+            [rows[0][n]] if n in plan.ignored else [row[n] for row in rows] for n in plan.names
+        ]
+        parts = self._columns(columns, before, depth)
+        pairs = zip(plan.names, parts, columns, strict=True)
+        parts = tuple(
+            Fixed(column[0], name not in plan.ignored) if name in plan.uncompared else part
+            for name, part, column in pairs
+        )
+        return Record(cls, parts, plan.names, plan.keywords)
+
+
+def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = False) -> set[Any]:
+    """Some ints, enum members or cells, and those between them, unless these are too many."""
+    kinds = set(map(type, members))
+    if len(kinds) != 1:
+        return members
+    cls: Any = kinds.pop()
+    if issubclass(cls, Enum):
+        return members | set(cls)
+    if cls is int:
+        low, high = min(members), max(members)
+        span = range(0 if 0 <= low < 16 else low, high + 1 + generous * (high - low) // 2)
+        return (
+            set(span)
+            if span.stop - span.start <= min(MOST_MEMBERS, 8 * len(members) + 64)
+            else members
+        )
+    if not all(map(_is_cell, members)) or len(sizes := set(map(len, members))) != 1:
+        return members
+    for known in [*members, *(cell for cell in cells if len(cell) in sizes)], list(members):
+        spans = [range(min(axis), max(axis) + 1) for axis in zip(*known, strict=True)]
+        if prod(span.stop - span.start for span in spans) <= min(
+            MOST_MEMBERS, 8 * len(members) + 64
+        ):
+            return {tuple.__new__(cls, cell) for cell in product(*spans)}
+    return members
+
+
+def _is_cell(value: Any) -> bool:
+    plain = isinstance(value, tuple) and classes.is_plain(value)
+    return plain and 2 <= len(value) <= 3 and all(type(each) is int for each in value)
+
+
+def _is_sortable(value: Any) -> bool:
+    return type(value) in (int, str) or isinstance(value, Enum) or _is_cell(value)
+
+
+def _distinct(values: Sequence[Any]) -> list[Any]:
+    """Without most repeats. Instances that are equal may still differ, so they all stay."""
+    unique = list(dict(zip(map(id, values), values, strict=True)).values())
+    if set(map(type, unique)) <= {int, str, bytes, frozenset, type(None)}:
+        return list(dict.fromkeys(unique))
+    return unique
+
+
+def _by_class(values: list[Any]) -> dict[Any, list[Any]]:
+    """Values that have no parts to pack are listed under None."""
+    families = {cls: _family(cls) for cls in set(map(type, values))}
+    if int in families:  # True is equal to 1, so they must pack alike
+        families |= {cls: int for cls in families if issubclass(cls, int)}
+    groups: dict[Any, list[Any]] = {}
+    for value in values:
+        groups.setdefault(families[type(value)], []).append(value)
+    return dict(sorted(groups.items(), key=lambda group: getattr(group[0], "__qualname__", "")))
+
+
+def _family(cls: type) -> type | None:
+    if issubclass(cls, Enum) or cls is bool:
+        return None
+    if classes.is_record(cls):
+        return cls if classes.special_method(cls, "__eq__") else None
+    family = next((base for base in (tuple, str) if issubclass(cls, base)), cls)
+    return family if family in (int, tuple, str, set, *ROWS) or issubclass(cls, frozenset) else None
+
+
+def _are_names(texts: list[str], before: Part | None) -> bool:
+    if set(map(type, texts)) != {str} or isinstance(before, Row):
+        return False
+    return max(map(len, texts)) <= 1 or len(texts) <= FEW
+
+
+def _with_neighbours(atoms: list[Any]) -> tuple[Any, ...]:
+    try:
+        members = set(atoms)
+    except TypeError:
+        raise Unpackable(f"a field that holds a {type(atoms[0]).__name__}") from None
+    if len(members) > 4 * MOST_MEMBERS or (
+        len(members) > 64 and not all(map(classes.is_plain, members))
+    ):
+        raise Unpackable(f"a field that holds so many different {type(atoms[-1]).__name__}s")
+    for cls in set(map(type, atoms)):
+        members |= set(cls) if issubclass(cls, Enum) else {False, True} if cls is bool else set()
+    if len(members & set("0123456789")) > 2:
+        members |= set("0123456789")
+    return tuple(classes.in_order(members))
+
+
+def _span(numbers: list[int], before: Part | None) -> Span:
+    least, most = int(min(numbers)), int(max(numbers))
+    width = max(most, 1).bit_length() if least >= 0 else max(most, -least - 1).bit_length() + 1
+    if isinstance(before, Span):
+        fits = before.low <= least and most < before.low + (1 << before.width)
+        width = max(width, before.width) if fits else max(width, before.width) + max(1, width // 2)
+        least = min(least, before.low)
+    return Span(0 if least >= 0 else -(1 << width - 1), width)
+
+
+def _differ_by_position(cls: type, rows: list[list[Any]]) -> bool:
+    if len(set(map(len, rows))) > 1 or len(rows[0]) > 64:
+        return False
+    if hasattr(cls, "_fields"):
+        return True
+    kinds = [frozenset(map(_family, set(map(type, column)))) for column in zip(*rows, strict=True)]
+    return len(rows[0]) <= 8 and not frozenset.intersection(*kinds or [frozenset({None})])
+
+
+def _merged_members(masks: list[Mask]) -> list[set[Any]]:
+    """Sets that share a member share them all, so that each has its own run of the universe."""
+    groups: list[set[Any]] = []
+    for members in (set(mask.members) for mask in masks):
+        apart = [group for group in groups if group.isdisjoint(members)]
+        groups = [*apart, members.union(*(group for group in groups if group not in apart))]
+    return groups
+
+
+def _rebuilt(part: Part, change: Callable[[Part], Part]) -> Part:
+    inner = tuple(map(change, inner_parts(part)))
+    if isinstance(part, Row):
+        return evolve(part, item=inner[0])
+    if isinstance(part, Record):
+        return evolve(part, parts=inner)
+    return evolve(part, options=inner) if isinstance(part, Either) else part
+
+
+def _with_members(part: Part, groups: list[set[Any]]) -> Part:
+    if isinstance(part, Mask) and part.members:
+        members = next(group for group in groups if part.members[0] in group)
+        return Mask(tuple(classes.in_order(members)), part.cls)
+    return _rebuilt(part, lambda inner: _with_members(inner, groups))
+
+
+def _roomy(root: Part) -> Part:
+    """Give the bits that are left in the last word to the ints."""
+
+    def loosened(part: Part, slack: int, rows: bool) -> Part:
+        if isinstance(part, Span):
+            width = max(part.width, min(part.width + slack, NARROW))
+            return Span(part.low and -(1 << width - 1), width)
+        if isinstance(part, Row) and (part.is_unordered or not rows):
+            return part
+        return _rebuilt(part, lambda inner: loosened(inner, slack, rows))
+
+    options = (loosened(root, slack, rows) for rows in (True, False) for slack in SLACKS)
+    return next((each for each in options if word_count(each) == word_count(root)), root)

@@ -1,0 +1,188 @@
+"""Turn LLVM text into machine code, and give each thread that calls it a block of memory."""
+
+import ctypes
+import hashlib
+import mmap
+from collections.abc import Sequence
+from functools import cache
+
+import llvmlite
+import llvmlite.binding as llvm
+import numpy as np
+
+from statespace.compiler.code_cache import load_code, save_code
+from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.assembly import PRELUDE
+from statespace.core.record import Words
+
+ARENA_BYTES, MEMO_BYTES = 16 << 20, 48 << 20  # reserved; only what is used counts
+ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
+
+# A pool is: the number of blocks, their size, the first one's address, a turn; then their owners.
+# A thread is known by its stack, and keeps to its block, which so stays in that core's cache.
+CLAIM = f"""
+define internal ptr @claim(ptr %pool) alwaysinline {{
+entry:
+  %here = alloca i8
+  %stack = ptrtoint ptr %here to i64
+  %me = lshr i64 %stack, 18
+  %count = load i64, ptr %pool
+  %owners = getelementptr i64, ptr %pool, i64 4
+  br label %scan
+scan:
+  %at = phi i64 [0, %entry], [%next, %onward]
+  %mine = getelementptr i64, ptr %owners, i64 %at
+  %owner = load atomic i64, ptr %mine monotonic, align 8
+  %found = icmp eq i64 %owner, %me
+  br i1 %found, label %try, label %onward
+onward:
+  %next = add i64 %at, 1
+  %more = icmp ult i64 %next, %count
+  br i1 %more, label %scan, label %adopt
+adopt:
+  %turns = getelementptr i64, ptr %pool, i64 3
+  %turn = atomicrmw add ptr %turns, i64 1 monotonic
+  %other = urem i64 %turn, %count
+  %theirs = getelementptr i64, ptr %owners, i64 %other
+  store atomic i64 %me, ptr %theirs monotonic, align 8
+  br label %try
+try:
+  %slot = phi i64 [%at, %scan], [%other, %adopt]
+  %sizes = getelementptr i64, ptr %pool, i64 1
+  %size = load i64, ptr %sizes
+  %bases = getelementptr i64, ptr %pool, i64 2
+  %base = load ptr, ptr %bases
+  %offset = mul i64 %slot, %size
+  %block = getelementptr i8, ptr %base, i64 %offset
+  %lock = getelementptr i64, ptr %block, i64 {at.LOCK}
+  %busy = atomicrmw xchg ptr %lock, i64 1 acquire
+  %free = icmp eq i64 %busy, 0
+  br i1 %free, label %done, label %adopt
+done:
+  ret ptr %block
+}}
+"""
+REGISTER_POINTERS = "\n".join(
+    f"  %r{number} = getelementptr i64, ptr %m, i64 {number}" for number in range(at.REGISTERS)
+)
+
+
+def _gate(name: str, routine: str, width: int) -> str:
+    """The function that the engines call. On failure it keeps the state, and returns the cause."""
+    cleared = "\n".join(
+        f"  store i64 0, ptr %r{n}" for n in (at.DEPTH, at.WANDERED, at.BACKWARD, at.PLACE)
+    )
+    return f"""
+define i64 @{name}(ptr %pool, i64 %words, i64 %number, i64 %out, i64 %rows) nounwind {{
+  %m = call ptr @claim(ptr %pool)
+{REGISTER_POINTERS}
+{cleared}
+  %arena = load i64, ptr %r{at.ARENA}
+  store i64 %arena, ptr %r{at.TOP}
+  store i64 %arena, ptr %r{at.FROZEN}
+  %base = ptrtoint ptr %m to i64
+  %a = sub i64 %words, %base
+  %b = shl i64 %number, 1
+  %c = sub i64 %out, %base
+  %d = sub i64 %rows, %base
+  %result = call fastcc i64 @{routine}(ptr %m, i64 %a, i64 %b, i64 %c, i64 %d) noinline
+  %failed = icmp eq i64 %result, {at.FAILED}
+  br i1 %failed, label %failure, label %success
+success:
+  store atomic i64 0, ptr %r{at.LOCK} release, align 8
+  %count = ashr i64 %result, 1
+  ret i64 %count
+failure:
+  %kept = getelementptr i64, ptr %m, i64 {at.SUSPECT}
+  %state = inttoptr i64 %words to ptr
+  call void @llvm.memmove.p0.p0.i64(ptr %kept, ptr %state, i64 {8 * width}, i1 false)
+  store i64 1, ptr %r{at.HAS_FAILED}
+  %error = load i64, ptr %r{at.ERROR}
+  %place = load i64, ptr %r{at.PLACE}
+  store atomic i64 0, ptr %r{at.LOCK} release, align 8
+  %high = shl i64 %error, 24
+  %cause = or i64 %high, %place
+  %status = xor i64 %cause, -1
+  ret i64 %status
+}}
+"""
+
+
+def cause_of(status: int) -> tuple[int, int]:
+    """What ERROR and PLACE held when an entry failed."""
+    return divmod(~status, 1 << 24)
+
+
+@cache
+def _host() -> tuple[str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _target() -> llvm.TargetMachine:
+    cpu, features = _host()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(cpu, features, 2, "pic", "small", jit=True)
+
+
+def _object_code(text: str) -> bytes:
+    """The text says all that the code depends on, so it names the code in the cache."""
+    platform = llvm.get_process_triple(), _host(), llvmlite.__version__
+    name = "class-" + hashlib.sha256(f"{platform}{text}".encode()).hexdigest()[:32]
+    if code := load_code(name):
+        return code
+    target, module = _target(), llvm.parse_assembly(text, llvm.create_context())
+    module.triple, module.data_layout = target.triple, str(target.target_data)
+    module.verify()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
+    tuning.loop_unrolling = False
+    builder = llvm.create_pass_builder(target, tuning)
+    builder.getModulePassManager().run(module, builder)
+    save_code(name, code := bytes(target.emit_object(module)))
+    return code
+
+
+class Machine:
+    """Loaded code, and memory for it. Both last as long as this object."""
+
+    def __init__(self, text: str, entries: dict[str, str], width: int) -> None:
+        gates = (_gate(name, routine, width) for name, routine in entries.items())
+        code = _object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
+        empty = llvm.parse_assembly("", llvm.create_context())
+        self._engine = llvm.create_mcjit_compiler(empty, _target())
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+        self.addresses = {name: self._engine.get_function_address(name) for name in entries}
+        self._width = width
+
+    def load(
+        self, image: Sequence[int], chores: Sequence[Sequence[int]], threads: int, remembers: bool
+    ) -> int:
+        """Give each block the constants, with their dicts indexed. Return `prepare`'s status."""
+        room = 8 * (len(image) + 160 * len(chores[0]) + 64 * at.MOST_WIDTH + 32 * len(image))
+        size = -(-(room + MEMO_BYTES * remembers + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
+        count = threads + 2
+        self._memory = mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY)
+        self._blocks = np.frombuffer(self._memory, np.int64).reshape(count, -1)
+        self._pool = np.array([1, size, self._blocks.ctypes.data, 0, *[0] * count], np.int64)
+        self.pool = self._pool.ctypes.data
+        first = self._blocks[0]
+        first[: len(image)] = image
+        first[at.ARENA], first[at.LIMIT] = 8 * len(image), room
+        lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in chores]
+        prepare = ENTRY(self.addresses["prepare"])
+        status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)
+        used = int(first[at.TOP])
+        first[at.MEMO_START], first[at.MEMO_TOP] = used, used + MEMO_BYTES * remembers
+        first[at.ARENA], first[at.LIMIT] = used + MEMO_BYTES * remembers, size
+        self._blocks[1:, : used // 8] = first[: used // 8]
+        self._pool[0] = count
+        return status
+
+    def take_suspects(self) -> list[Words]:
+        """The states on which the code has given up since the last call."""
+        failed = [block for block in self._blocks if block[at.HAS_FAILED]]
+        self._blocks[:, at.HAS_FAILED] = 0
+        return [tuple(block[at.SUSPECT : at.SUSPECT + self._width].tolist()) for block in failed]

@@ -1,0 +1,85 @@
+"""How values lie in memory while compiled code runs.
+
+A value is one word. An even word is an int, doubled. An odd word is an object: its offset, plus
+one, in the block of memory that the running thread has to itself:
+
+    | registers | shared variables | constants | remembered results | arena, emptied per call |
+
+Every object starts with the four fields CLASS, LENGTH, CODE and ITEMS. LENGTH is zero exactly if
+the object is false. A string is a sequence of characters, and each character exists only once.
+"""
+
+from collections import deque
+from enum import Enum
+
+# Fields. Sets keep their bits, and instances their attributes, from BODY on.
+CLASS, LENGTH, CODE, ITEMS, BODY = range(5)
+CAPACITY, VALUES, INDEX, MULTIPLIER, SHIFT, VACANT, FACTORY, DICT_SIZE = range(4, 12)
+EXTRA = ITEMS  # a set's dict of the members that have no bit, or 0
+
+# Registers.
+TOP, LIMIT, FROZEN, ERROR, PLACE, DEPTH, WANDERED, BACKWARD = range(8)
+PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK, HAS_FAILED, REGISTERS = range(8, 16)
+SHARED_WORDS, MOST_WIDTH = 256, 32
+SUSPECT = REGISTERS + SHARED_WORDS  # the words of the last state on which the code gave up
+
+# A move is its index, whether the mover goes again, its points or cost, and a hash of its value.
+AGAIN_BIT, POINTS_BIT, HASH_BIT = 16, 17, 48
+ALL_MOVES, NO_MOVES = -1, -2  # in place of the index of the move whose child is wanted
+
+# Kinds: the low four bits of CLASS. Those up to DICT have their items, or keys, at ITEMS.
+TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE, VIEW, DICT = range(9)
+SET, FROZENSET, WHOLE, FLOAT, WIDE, ITERATOR, OBJECT = range(9, 16)
+SEQUENCES = (TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE)
+SETS = (SET, FROZENSET)
+
+# A code is a hash that equal values share. An int is its own code; other codes are odd, and end
+# in one of these tags. Only a HASHED code can belong to unequal values.
+UNIQUE, SHORT_STR, SMALL_TUPLE, SMALL_SET, HASHED = 0b0001, 0b0101, 0b1001, 0b1101, 0b1011
+NO_CODE, ERASED = 0b0011, 0b0111
+
+# The code of a tuple of a few small ints holds them all, the first on top, so it sorts as they do.
+SMALL_ITEMS, SMALL_BITS, SMALL_BIAS = 6, 9, 129
+
+FAILED = -1  # what a function returns in place of a value, once it has set ERROR
+INT_BITS, WIDE_BITS = 63, 256
+
+
+class View:
+    """The keys, values or items of a dict, or the members of a set, copied out."""
+
+
+class Wide:
+    """An int that needs more than a word."""
+
+
+class Mixed:
+    """Exists once a set's member is known to stand in the universe for one of another class."""
+
+
+class Stream:
+    """An iterator that is kept as a value: the items that it has yet to give."""
+
+
+class Marker(Enum):
+    UNBOUND = "a variable or an attribute that has no value"
+    ABSENT = "an argument that was left out, or a key that was not found"
+    NUMBER = "stands in for an int, so that any value's fields can be read"
+
+
+BASES: tuple[type, ...] = (
+    *(tuple, list, str, bytes, bytearray, range, deque, View, dict),
+    *(set, frozenset, bool, float, Wide, Stream, object),
+)
+
+
+def kind_of(cls: type) -> int:
+    """The kind of a class's instances. IntEnums are WHOLE, like bools."""
+    if cls is not int and issubclass(cls, int):
+        return WHOLE
+    return next(kind for kind, base in enumerate(BASES) if issubclass(cls, base))
+
+
+def is_small(number: int) -> bool:
+    """Whether an int fits in a word."""
+    return -(1 << INT_BITS - 1) <= number < 1 << INT_BITS - 1

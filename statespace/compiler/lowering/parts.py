@@ -1,0 +1,290 @@
+"""The parts of a layout. Each turns the values that it covers into numbers of a fixed width.
+
+Equal values, and only those, get equal numbers. `runtime/packing.py` does the same, compiled.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from attrs import frozen
+
+from statespace.compiler.lowering import classes
+
+
+class Misfit(Exception):
+    """A value is not among those that its layout covers."""
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise Misfit
+
+
+def _joined(numbers: Iterable[int], width: int) -> int:
+    return sum(number << at * width for at, number in enumerate(numbers))
+
+
+def _split(number: int, width: int, count: int) -> list[int]:
+    return [number >> at * width & (1 << width) - 1 for at in range(count)]
+
+
+def _is_like(value: object, cls: type) -> bool:
+    """A plain tuple may stand for a named one, to which it is equal."""
+    return type(value) is cls or (type(value) is tuple and hasattr(cls, "_fields"))
+
+
+def _items(value: Any) -> list[Any]:
+    base = next((b for b in (tuple, str, frozenset) if isinstance(value, b)), type(value))
+    return list(base.__iter__(value))
+
+
+def _built(cls: Any, items: Iterable[Any]) -> Any:
+    if issubclass(cls, str):
+        return str.__new__(cls, "".join(items))
+    base: Any = next((base for base in (tuple, frozenset) if issubclass(cls, base)), None)
+    return base.__new__(cls, items) if base else cls(items)
+
+
+@frozen(eq=False, slots=False)
+class Fixed:
+    """A value that never varies, and so takes no bits. If not `guarded`, any other is ignored."""
+
+    value: Any
+    guarded: bool = True
+
+    width = 0
+
+    def number(self, value: Any) -> int:
+        _require(not self.guarded or is_same(value, self.value))
+        return 0
+
+    def value_of(self, number: int) -> Any:
+        return self.value
+
+
+def is_same(a: Any, b: Any) -> bool:
+    with suppress(Exception):  # such as the truth of a comparison of arrays
+        return a is b or bool(a == b)
+    return False
+
+
+@frozen(eq=False, slots=False)
+class Span:
+    """An int, from `low` up."""
+
+    low: int
+    width: int
+
+    def number(self, value: Any) -> int:
+        _require(isinstance(value, int) and 0 <= value - self.low < 1 << self.width)
+        return int(value - self.low)
+
+    def value_of(self, number: int) -> Any:
+        return number + self.low
+
+
+@frozen(eq=False, slots=False)
+class _Listed:
+    members: tuple[Any, ...]
+
+    @cached_property
+    def numbers(self) -> dict[Hashable, int]:
+        return {member: number for number, member in enumerate(self.members)}
+
+    def _number(self, value: Any) -> int:
+        try:
+            return self.numbers[value]
+        except (KeyError, TypeError):
+            raise Misfit from None
+
+    def _chosen(self, bits: int) -> list[Any]:
+        return [member for at, member in enumerate(self.members) if bits >> at & 1]
+
+
+@frozen(eq=False, slots=False)
+class Choice(_Listed):
+    """One of a few values."""
+
+    @cached_property
+    def width(self) -> int:
+        return (len(self.members) - 1).bit_length()
+
+    def number(self, value: Any) -> int:
+        return self._number(value)
+
+    def value_of(self, number: int) -> Any:
+        return self.members[number]
+
+
+@frozen(eq=False, slots=False)
+class Mask(_Listed):
+    """A set: a bit for each member that it may have."""
+
+    cls: type
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.members)
+
+    def number(self, value: Any) -> int:
+        _require(type(value) is self.cls)
+        return sum(1 << self._number(member) for member in _items(value))
+
+    def value_of(self, number: int) -> Any:
+        return _built(self.cls, self._chosen(number))
+
+
+@frozen(eq=False, slots=False)
+class Ladder(_Listed):
+    """A tuple whose items come in the order of the members, and so needs a bit for each."""
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.members)
+
+    def number(self, value: Any) -> int:
+        _require(type(value) is tuple)
+        numbers = list(map(self._number, value))
+        _require(all(a < b for a, b in pairwise(numbers)))
+        return sum(1 << number for number in numbers)
+
+    def value_of(self, number: int) -> Any:
+        return tuple(self._chosen(number))
+
+
+@frozen(eq=False, slots=False)
+class Row:
+    """A sequence: its length, then its items. A set or a dict is a row in order of number."""
+
+    cls: type
+    item: "Part"
+    shortest: int
+    longest: int
+
+    @cached_property
+    def length_width(self) -> int:
+        return (self.longest - self.shortest).bit_length()
+
+    @cached_property
+    def width(self) -> int:
+        return self.length_width + self.longest * self.item.width
+
+    @cached_property
+    def is_unordered(self) -> bool:
+        return issubclass(self.cls, set | frozenset | dict)
+
+    def number(self, value: Any) -> int:
+        _require(type(value) is self.cls or (self.cls is tuple and isinstance(value, tuple)))
+        items = value.items() if isinstance(value, dict) else _items(value)
+        _require(self.shortest <= len(items) <= self.longest)
+        numbers = list(map(self.item.number, items))
+        row = _joined(sorted(numbers) if self.is_unordered else numbers, self.item.width)
+        return row << self.length_width | len(items) - self.shortest
+
+    def value_of(self, number: int) -> Any:
+        count = self.shortest + (number & (1 << self.length_width) - 1)
+        numbers = _split(number >> self.length_width, self.item.width, count)
+        items = map(self.item.value_of, numbers)
+        return _built(self.cls, dict(items) if issubclass(self.cls, dict) else items)
+
+
+@frozen(eq=False, slots=False)
+class Record:
+    """A tuple whose items differ in kind, or an instance whose attributes have these `names`.
+
+    If there are `keywords`, the class is called with those, and works out its other attributes.
+    """
+
+    cls: type
+    parts: "tuple[Part, ...]"
+    names: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+
+    @cached_property
+    def offsets(self) -> tuple[int, ...]:
+        return tuple(sum(part.width for part in self.parts[:at]) for at in range(len(self.parts)))
+
+    @cached_property
+    def width(self) -> int:
+        return sum(part.width for part in self.parts)
+
+    def number(self, value: Any) -> int:
+        _require(_is_like(value, self.cls) or (self.cls is tuple and isinstance(value, tuple)))
+        if isinstance(value, tuple):
+            _require(len(values := _items(value)) == len(self.parts))
+        else:
+            attributes = classes.attributes_of(value)
+            _require(self.keywords or len(attributes) == len(self.names))
+            _require(all(name in attributes for name in self.names))
+            values = [attributes[name] for name in self.names]
+        rows = zip(self.parts, values, self.offsets, strict=True)
+        return sum(part.number(each) << offset for part, each, offset in rows)
+
+    def value_of(self, number: int) -> Any:
+        rows = zip(self.parts, self.offsets, strict=True)
+        values = [part.value_of(number >> at & (1 << part.width) - 1) for part, at in rows]
+        if issubclass(self.cls, tuple):
+            return _built(self.cls, values)
+        return instance(self.cls, self.names, self.keywords, values)
+
+
+def instance(
+    cls: type, names: Sequence[str], keywords: Sequence[str], values: Sequence[Any]
+) -> Any:
+    thing = cls(**dict(zip(keywords, values, strict=False))) if keywords else object.__new__(cls)
+    for name, value in zip(names, values, strict=True):
+        object.__setattr__(thing, name, value)
+    if (
+        "_attrs_cached_hash"
+        in getattr(classes.lookup(cls, "__hash__")[1], "__code__", _NO).co_names
+    ):
+        object.__setattr__(thing, "_attrs_cached_hash", None)
+    return thing
+
+
+_NO = _require.__code__
+
+
+@frozen(eq=False, slots=False)
+class Either:
+    """A value of one of several classes. Those of no class listed belong to the last option."""
+
+    classes: tuple[type, ...]
+    options: "tuple[Part, ...]"
+
+    @cached_property
+    def tag_width(self) -> int:
+        return (len(self.options) - 1).bit_length()
+
+    @cached_property
+    def width(self) -> int:
+        return self.tag_width + max(option.width for option in self.options)
+
+    def number(self, value: Any) -> int:
+        tags = (at for at, cls in enumerate(self.classes) if belongs(value, cls))
+        tag = next(tags, len(self.options) - 1)
+        return self.options[tag].number(value) << self.tag_width | tag
+
+    def value_of(self, number: int) -> Any:
+        return self.options[number & (1 << self.tag_width) - 1].value_of(number >> self.tag_width)
+
+
+def belongs(value: object, cls: type) -> bool:
+    """Classes whose instances can be equal go together."""
+    return isinstance(value, cls) if cls in (int, tuple, str) else type(value) is cls
+
+
+Part = Fixed | Span | Choice | Mask | Ladder | Row | Record | Either
+
+
+def inner_parts(part: Part) -> tuple[Part, ...]:
+    if isinstance(part, Row):
+        return (part.item,)
+    return part.parts if isinstance(part, Record) else getattr(part, "options", ())
+
+
+def all_parts(part: Part) -> list[Part]:
+    return [part, *(each for inner in inner_parts(part) for each in all_parts(inner))]

@@ -1,0 +1,135 @@
+"""Hashing. Small values have exact codes, so that comparing those settles their equality."""
+
+from typing import Any
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.library import replaces, shared
+from statespace.compiler.lowering.memory import (
+    BYTES,
+    CODE,
+    EXTRA,
+    FLOAT,
+    FROZENSET,
+    HASHED,
+    NO_CODE,
+    OBJECT,
+    RANGE,
+    SHORT_STR,
+    SMALL_BIAS,
+    SMALL_BITS,
+    SMALL_ITEMS,
+    SMALL_SET,
+    SMALL_TUPLE,
+    STR,
+    TUPLE,
+    WIDE,
+    WIDE_BITS,
+)
+
+UNCHECKED = True
+
+
+def code_of(value: Any) -> Any:
+    code = m.stored_code(value)
+    return code if code is not m.tagged(0, NO_CODE) else work_out_code(value)
+
+
+@shared
+def work_out_code(value: Any) -> Any:
+    if m.defines(value, "__eq__"):
+        own = m.special("__hash__", value)
+        m.require(own is not NotImplemented, "hashing an object that has no __hash__")
+        return m.tagged(m.mixed(0, code_of(own)), HASHED)
+    if m.is_a(value, TUPLE):
+        code = _tuple_code(value)
+    elif m.is_a(value, STR):
+        code = _text_code(value)
+    elif m.is_a(value, FROZENSET):
+        code = set_code(value)
+    elif m.is_a(value, BYTES, RANGE):
+        code = _hashed(value)
+    elif m.is_a(value, FLOAT):
+        code = m.run("real_code", value)
+    elif m.is_a(value, WIDE):
+        code = m.tagged(mix_words(m.body(value), WIDE_BITS // 64), HASHED)
+    else:
+        m.require(m.is_a(value, OBJECT), "hashing a list, a set or a dict")
+        code = identity_code(value)
+    m.set_field(value, CODE, code)
+    return code
+
+
+def identity_code(value: Any) -> Any:
+    m.require(not m.run("is_foreign", value), "comparing an object of a library's class")
+    return m.identity_code(value)
+
+
+def _tuple_code(value: Any) -> Any:
+    if m.length(value) > SMALL_ITEMS:
+        return _hashed(value)
+    packed, places = 0, SMALL_BITS * SMALL_ITEMS
+    for index in range(m.length(value)):
+        code = code_of(m.item(value, index))
+        if (
+            not m.is_int(code)
+            or not 0 < (biased := m.typed(code, int) + SMALL_BIAS) < 1 << SMALL_BITS
+        ):
+            return _hashed(value)
+        places -= SMALL_BITS
+        packed |= biased << places
+    return m.tagged(packed, SMALL_TUPLE)
+
+
+def _text_code(text: Any) -> Any:
+    if m.length(text) == 1:
+        return m.field(m.item(text, 0), CODE)
+    packed = 0
+    for index in range(m.length(text)):
+        point = code_point(m.item(text, index))
+        if index == 7 or not 0 < point < 256:
+            return _hashed(text)
+        packed = packed << 8 | point
+    return m.tagged(packed, SHORT_STR)
+
+
+def code_point(character: Any) -> int:
+    return m.payload(m.field(character, CODE)) >> 1
+
+
+@shared
+def _hashed(sequence: Any) -> Any:
+    digest = m.length(sequence)
+    for index in range(m.length(sequence)):
+        digest = m.mixed(digest, code_of(m.item(sequence, index)))
+    return m.tagged(digest, HASHED)
+
+
+def set_code(members: Any) -> Any:
+    first, extra = m.load_number(m.body(members), 0), m.field(members, EXTRA)
+    if m.count_bits(first) == m.length(members) and m.raw("lshr", first, 59) == 0:
+        return m.tagged(m.raw("shl", first, 1), SMALL_SET)
+    digest = mix_words(m.body(members), m.set_words())
+    if not m.is_int(extra):
+        digest += unordered_digest(extra)
+    return m.tagged(digest, HASHED)
+
+
+def mix_words(array: int, count: int) -> int:
+    digest = 1
+    for index in range(count):
+        digest = m.mixed(digest, m.load(array, index))
+    return digest
+
+
+@shared
+def unordered_digest(sequence: Any) -> int:
+    digest = 0
+    for index in range(m.length(sequence)):
+        digest += m.mixed(m.mixed(1, code_of(m.item(sequence, index))), 0)
+    return digest
+
+
+@replaces(hash)
+def hash_(value: Any) -> int:
+    m.require(m.is_hashing(), "hash() outside __hash__")
+    return m.mixed(0, code_of(value)) >> 2

@@ -1,0 +1,410 @@
+"""Built-in functions on iterables, `itertools` and `functools.reduce`."""
+
+import functools
+import itertools
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.library import method, orderless, relay, replaces, shared
+from statespace.compiler.lowering.memory import FLOAT, PARTIAL, WANDERED, Marker
+from statespace.compiler.lowering.runtime.sequences import stream_of
+from statespace.compiler.lowering.runtime.sets import is_set
+
+ABSENT: Any = Marker.ABSENT
+COMPENSATED = sys.version_info >= (3, 12)  # how Python adds up floats
+ENDLESS = (1 << 62) - 1
+
+
+@replaces(len)
+def len_(value: Any) -> Any:
+    return m.size(value)
+
+
+@replaces(iter)
+def iter_(source: Any) -> Any:
+    return m.iterate(source)
+
+
+@replaces(next)
+def next_(iterator: Any, default: Any = ABSENT) -> Any:
+    return m.next_of(iterator, default)
+
+
+@replaces(zip)
+def zip_(*sources: Any, strict: bool = False) -> Any:
+    if m.is_unrolled(sources) and sources:
+        return m.zipped(sources, strict)
+    return m.iterate(_transposed(sources, strict))
+
+
+@shared
+def _transposed(sources: Any, strict: bool) -> list[Any]:
+    rows = [m.sequence(source) for source in sources]
+    width = min([m.length(row) for row in rows], default=0)
+    if strict and any(m.length(row) != width for row in rows):
+        raise ValueError
+    columns = []
+    for at in range(width):
+        array = m.allocate(len(rows))
+        for index in range(len(rows)):
+            m.store(array, index, m.item(m.item(rows, index), at))
+        columns.append(m.new(m.class_number(tuple), len(rows), array, 0))
+    return columns
+
+
+@replaces(enumerate)
+def enumerate_(iterable: Any, start: Any = 0) -> Any:
+    return m.zipped((range(start, ENDLESS), iterable), False)
+
+
+@replaces(reversed)
+def reversed_(source: Any) -> Any:
+    if type(source) is range and m.is_unbuilt(source):
+        last = source.start + (len(source) - 1) * source.step
+        return iter(range(last, source.start - source.step, -source.step))
+    m.require(not is_set(source) and not m.defines(source, "__reversed__"), "reversed() of this")
+    return _backwards(m.sequence(source))
+
+
+def _backwards(items: Any) -> Iterator[Any]:
+    at = m.length(items)
+    while 0 < at <= m.length(items):
+        at -= 1
+        yield m.item(items, at)
+
+
+@replaces(map)
+@relay
+def map_(function: Any, first: Any, *others: Any) -> Iterator[Any]:
+    if others:
+        for row in zip(first, *others, strict=False):
+            yield function(*row)
+    else:
+        for item in first:
+            yield function(item)
+
+
+@replaces(filter)
+@relay
+def filter_(test: Any, source: Any) -> Iterator[Any]:
+    for item in source:
+        if item if test is None else test(item):
+            yield item
+
+
+@replaces(any)
+@orderless
+def any_(source: Any) -> bool:
+    for item in source:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@replaces(all)
+@orderless
+def all_(source: Any) -> bool:
+    for item in source:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+@replaces(sum)
+def sum_(source: Any, /, start: Any = 0) -> Any:
+    if m.is_known(start) and m.is_int(start) and not m.exists(float):
+        return _total(source, start)
+    for item in source:
+        m.require(not (COMPENSATED and m.is_a(item, FLOAT)), "a sum of floats")
+        start = start + item
+    return start
+
+
+@orderless
+def _total(source: Any, total: Any) -> Any:
+    for item in source:
+        total = total + item
+    return total
+
+
+@orderless
+def _extreme(source: Any, default: Any, least: bool) -> Any:
+    found, best = False, 0
+    m.set_register(PARTIAL, 0)
+    for item in source:
+        if not found or (item < best if least else item > best):
+            found, best = True, item
+    if not m.is_int(best) and m.register(PARTIAL):  # among sets, the order does matter
+        m.set_register(WANDERED, 1)
+    return best if found else _or_error(default)
+
+
+def _extreme_by(source: Any, key: Any, default: Any, least: bool) -> Any:
+    found, best, record = False, 0, 0
+    for item in source:
+        worth = key(item)
+        if not found or (worth < record if least else worth > record):
+            found, best, record = True, item, worth
+    return best if found else _or_error(default)
+
+
+def _or_error(default: Any) -> Any:
+    if default is ABSENT:
+        raise ValueError
+    return default
+
+
+def _choose(args: Any, key: Any, default: Any, least: bool) -> Any:
+    if m.is_unrolled(args) and len(args) == 2 and key is None:
+        a, b = args
+        return b if (b < a if least else b > a) else a
+    source = args[0] if len(args) == 1 else args
+    return (
+        _extreme(source, default, least)
+        if key is None
+        else _extreme_by(source, key, default, least)
+    )
+
+
+@replaces(min)
+def min_(*args: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return _choose(args, key, default, True)
+
+
+@replaces(max)
+def max_(*args: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return _choose(args, key, default, False)
+
+
+@replaces(functools.reduce)
+def reduce(function: Any, source: Any, initial: Any = ABSENT) -> Any:
+    for item in source:
+        initial = item if initial is ABSENT else function(initial, item)
+    m.require(initial is not ABSENT, "reduce() of nothing")
+    return initial
+
+
+@replaces(itertools.chain)
+def chain(*sources: Any) -> Any:
+    if m.is_unrolled(sources) and 0 < len(sources) <= 3:
+        return iter(sources[0]) if len(sources) == 1 else _both(sources[0], chain(*sources[1:]))
+    return flatten(sources)
+
+
+@relay
+def _both(first: Any, second: Any) -> Iterator[Any]:
+    yield from first
+    yield from second
+
+
+@method("from_iterable", itertools.chain)
+@relay
+def flatten(sources: Any) -> Iterator[Any]:
+    for source in sources:
+        yield from source
+
+
+@replaces(itertools.product)
+def product(*sources: Any, repeat: Any = 1) -> Any:
+    if not m.is_unrolled(sources):
+        return iter(_product([tuple(source) for source in sources] * repeat))
+    pools = m.each(_pool, sources)
+    if m.is_known(repeat) and len(pools) * repeat == 2:
+        return _pairs(pools[0], pools[-1])
+    return iter(_product(pools * repeat))
+
+
+def _pool(source: Any) -> Any:
+    return source if type(source) is range else tuple(source)
+
+
+def _pairs(first: Any, second: Any) -> Iterator[Any]:
+    for a in first:
+        for b in second:
+            yield a, b
+
+
+@shared
+def _product(pools: Any) -> list[Any]:
+    rows: list[Any] = [()]
+    for pool in pools:
+        rows = [m.typed(row, tuple) + (item,) for row in rows for item in pool]  # noqa: RUF005
+    return rows
+
+
+@replaces(itertools.combinations)
+def combinations(iterable: Any, r: Any) -> Any:
+    pool = tuple(iterable)
+    return _unordered_pairs(pool) if m.is_known(r) and r == 2 else iter(_selections(pool, r, 1))
+
+
+def _unordered_pairs(pool: Any) -> Iterator[Any]:
+    for first in range(len(pool)):
+        for second in range(first + 1, len(pool)):
+            yield pool[first], pool[second]
+
+
+@replaces(itertools.combinations_with_replacement)
+def combinations_with_replacement(iterable: Any, r: Any) -> Any:
+    return iter(_selections(tuple(iterable), r, 0))
+
+
+@shared
+def _selections(pool: tuple[Any, ...], size: int, gap: int) -> list[Any]:
+    if size < 0:
+        raise ValueError
+    found: list[Any] = []
+    chosen, last = [gap * at for at in range(size)], len(pool) - 1
+    while not size or chosen[-1] <= last:
+        found.append(tuple(pool[index] for index in chosen))
+        at = size - 1
+        while at >= 0 and chosen[at] == last - gap * (size - 1 - at):
+            at -= 1
+        if at < 0:
+            break
+        chosen[at] += 1
+        for later in range(at + 1, size):
+            chosen[later] = chosen[later - 1] + gap
+    return found
+
+
+@replaces(itertools.permutations)
+def permutations(iterable: Any, r: Any = None) -> Any:
+    pool = tuple(iterable)
+    if m.is_known(r) and r == 2:
+        return _ordered_pairs(pool)
+    found: list[Any] = []
+    _arrange((), pool, len(pool) if r is None else r, found)
+    return iter(found)
+
+
+def _ordered_pairs(pool: Any) -> Iterator[Any]:
+    for first in range(len(pool)):
+        for second in range(len(pool)):
+            if first != second:
+                yield pool[first], pool[second]
+
+
+@shared
+def _arrange(row: tuple[Any, ...], rest: tuple[Any, ...], size: int, found: list[Any]) -> None:
+    if size < 0:
+        raise ValueError
+    if not size:
+        return found.append(row)
+    for at in range(len(rest)):
+        _arrange(row + rest[at : at + 1], rest[:at] + rest[at + 1 :], size - 1, found)
+    return None
+
+
+@replaces(itertools.pairwise)
+def pairwise(source: Any) -> Iterator[Any]:
+    started, before = False, 0
+    for item in source:
+        if started:
+            yield before, item
+        started, before = True, item
+
+
+@replaces(itertools.accumulate)
+def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    started, total = initial is not None, 0 if initial is None else initial
+    if started:
+        yield total
+    for item in iterable:
+        total = item if not started else total + item if func is None else func(total, item)
+        started = True
+        yield total
+
+
+@replaces(itertools.takewhile)
+def takewhile(test: Any, source: Any) -> Iterator[Any]:
+    for item in source:
+        if not test(item):
+            return
+        yield item
+
+
+@replaces(itertools.dropwhile)
+def dropwhile(test: Any, source: Any) -> Iterator[Any]:
+    dropping = True
+    for item in source:
+        dropping = dropping and bool(test(item))
+        if not dropping:
+            yield item
+
+
+@replaces(itertools.filterfalse)
+@relay
+def filterfalse(test: Any, source: Any) -> Iterator[Any]:
+    for item in source:
+        if not (item if test is None else test(item)):
+            yield item
+
+
+@replaces(itertools.compress)
+def compress(data: Any, selectors: Any) -> Iterator[Any]:
+    return (item for item, wanted in zip(data, selectors, strict=False) if wanted)
+
+
+@replaces(itertools.starmap)
+@relay
+def starmap(function: Any, source: Any) -> Iterator[Any]:
+    for args in source:
+        yield function(*args)
+
+
+@replaces(itertools.islice)
+def islice(source: Any, first: Any, stop: Any = ABSENT, step: Any = None) -> Iterator[Any]:
+    start, end = (0, first) if stop is ABSENT else (first or 0, stop)
+    if start < 0 or (end is not None and end < 0) or (step is not None and step < 1):
+        raise ValueError
+    for at, item in zip(range(ENDLESS if end is None else max(start, end)), source, strict=False):
+        if at >= start and (at - start) % (step or 1) == 0:
+            yield item
+
+
+@replaces(itertools.count)
+def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        yield start
+        start = start + step
+
+
+@replaces(itertools.repeat)
+def repeat(object: Any, times: Any = ENDLESS) -> Iterator[Any]:
+    for _ in range(times):
+        yield object
+
+
+@replaces(itertools.cycle)
+def cycle(source: Any) -> Iterator[Any]:
+    items = tuple(source)
+    while items:
+        yield from items
+
+
+@replaces(itertools.zip_longest)
+def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
+    rows = [tuple(source) for source in sources]
+    for at in range(max(map(len, rows), default=0)):
+        yield tuple([row[at] if at < len(row) else fillvalue for row in rows])
+
+
+@replaces(itertools.groupby)
+def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
+    groups: list[Any] = []
+    for item in iterable:
+        label = item if key is None else key(item)
+        if not groups or not groups[-1][0] == label:  # noqa: SIM201
+            groups.append((label, []))
+        m.typed(groups[-1][1], list).append(item)
+    for label, items in groups:
+        yield label, stream_of(items)
+
+
+@replaces(itertools.tee)
+def tee(source: Any) -> Any:
+    items = tuple(source)
+    return iter(items), iter(items)

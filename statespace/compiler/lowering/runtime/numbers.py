@@ -1,0 +1,357 @@
+"""Floats, ints that need more than a word, and `math`."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.emitter import OVERFLOW, WRONG_TYPE
+from statespace.compiler.lowering.library import apart, generic, method, replaces, shared
+from statespace.compiler.lowering.memory import (
+    FLOAT,
+    HASHED,
+    STR,
+    WHOLE,
+    WIDE,
+    WIDE_BITS,
+    Wide,
+)
+
+EXACT = 1 << 53  # floats hold every int up to here
+REAL = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow": "llvm.pow"}
+INEXACT = "a float that compiled code cannot round as Python does"
+
+
+def is_whole(value: Any) -> bool:
+    return m.is_int(value) or m.is_a(value, WHOLE)
+
+
+def is_number(value: Any) -> bool:
+    return m.is_int(value) or m.is_a(value, WHOLE, FLOAT, WIDE)
+
+
+def arithmetic(name: str, a: Any, b: Any) -> Any:
+    if name == "truediv" or m.is_a(a, FLOAT) or m.is_a(b, FLOAT):
+        return _real_operation(name, bits_of(a), bits_of(b))
+    if name == "pow":
+        return _power(a, m.integer(b))
+    if m.is_a(a, WIDE) or m.is_a(b, WIDE):
+        return wide_operation(name, _any_int(a), _any_int(b))
+    if name in ("and", "or", "xor"):
+        flags = type(a) is bool and type(b) is bool
+        m.require(flags or m.is_int(a) or m.is_int(b) or not m.run("is_flag", a), "a Flag enum")
+        result = m.whole_operation(name, a, b)
+        return result != 0 if flags else result
+    return m.whole_operation(name, a, b)
+
+
+def _power(base: Any, exponent: int) -> Any:
+    if exponent < 0:
+        m.require(m.exists(float), "a negative power")
+        return _real_operation("pow", bits_of(base), bits_of(exponent))
+    result, factor = 1, _any_int(base)
+    while exponent:
+        result = result * factor if exponent & 1 else result
+        exponent >>= 1
+        factor = factor * factor if exponent else factor
+    return result
+
+
+def _any_int(value: Any) -> Any:
+    return value if m.is_a(value, WIDE) else m.integer(value)
+
+
+@generic
+def bits_of(value: Any) -> int:
+    """A number as the bits of a float."""
+    if m.is_a(value, FLOAT):
+        return m.load_number(m.body(value), 0)
+    m.require(-EXACT <= m.integer(value) <= EXACT, INEXACT)
+    return m.to_real(m.integer(value))
+
+
+def chance_bits(chance: Any) -> int:
+    if type(chance) is Fraction:
+        return bits_of(chance.numerator / chance.denominator)
+    return bits_of(chance)
+
+
+@replaces(Fraction)
+def fraction(numerator: Any, denominator: Any = 1) -> Any:
+    """Enough of one to give odds with."""
+    m.require(m.is_int(numerator) and m.is_int(denominator) and denominator > 0, "such a Fraction")
+    common = gcd(numerator, denominator)
+    parts = numerator // common, denominator // common
+    return m.with_fields(m.blank(Fraction), ("_numerator", "_denominator"), parts)
+
+
+@shared
+def boxed(bits: int) -> float:
+    m.require(m.real_test("ord", bits, bits), "a float that is not a number")
+    real = m.new(m.class_number(float), int(m.real_test("one", bits, 0)), 0, 1)
+    m.store(m.body(real), 0, bits)
+    return real  # type: ignore[no-any-return]
+
+
+def _real_operation(name: str, a: int, b: int) -> float:
+    if name in ("truediv", "floordiv", "mod") and m.real_test("oeq", b, 0):
+        raise ZeroDivisionError
+    if name in ("floordiv", "mod"):
+        x, y = truncated(a), truncated(b)
+        m.require(m.to_real(x) == a and m.to_real(y) == b and x >= 0 and y > 0, INEXACT)
+        return boxed(bits_of(x // y if name == "floordiv" else x % y))
+    m.require(name in REAL, WRONG_TYPE)
+    result = m.real_operation(REAL[name], a, b)
+    m.require(name != "pow" or is_finite(result), INEXACT)
+    return boxed(result)
+
+
+def is_finite(bits: int) -> bool:
+    return m.real_test("olt", m.real_operation("llvm.fabs", bits), bits_of(math.inf))
+
+
+def _is_modest(bits: int) -> bool:
+    return m.real_test("olt", m.real_operation("llvm.fabs", bits), bits_of(2.0**62))
+
+
+def truncated(bits: int) -> int:
+    m.require(_is_modest(bits), INEXACT)
+    return m.from_real(bits)
+
+
+def real_code(real: Any) -> Any:
+    bits = bits_of(m.typed(real, float))
+    m.require(_is_modest(bits) or not is_finite(bits), INEXACT)
+    if is_finite(bits) and m.real_test("oeq", m.real_operation("llvm.floor", bits), bits):
+        return m.from_real(bits)
+    return m.tagged(m.mixed(0, bits), HASHED)
+
+
+RELATIONS = {"eq": ("oeq", "eq"), "lt": ("olt", "slt"), "le": ("ole", "sle")}
+
+
+def compare_numbers(name: str, a: Any, b: Any) -> bool:
+    if m.is_a(a, FLOAT) or m.is_a(b, FLOAT):
+        return m.real_test(RELATIONS[name][0], bits_of(a), bits_of(b))
+    if m.is_a(a, WIDE) or m.is_a(b, WIDE):
+        return m.wide_test(RELATIONS[name][1], _any_int(a), _any_int(b))
+    x, y = m.integer(a), m.integer(b)
+    return x == y if name == "eq" else x < y if name == "lt" else x <= y
+
+
+def wide_operation(name: str, a: Any, b: Any) -> Any:
+    return _wide_operation(name, m.typed(a, None), m.typed(b, None))
+
+
+@apart
+def _wide_operation(name: str, a: Any, b: Any) -> Any:
+    if name in ("and", "or", "xor"):
+        return m.wide(name, a, b)
+    if name in ("lshift", "rshift"):
+        if (places := m.integer(b)) < 0:
+            raise ValueError
+        if name == "rshift":
+            return m.wide("ashr", a, min(places, WIDE_BITS - 1))
+        m.require(places < WIDE_BITS - 2 - bit_length(a), OVERFLOW)
+        return m.wide("shl", a, places)
+    if name in ("floordiv", "mod"):
+        if not b:
+            raise ZeroDivisionError
+        quotient = m.wide("sdiv", a, b)
+        rest = a - quotient * b
+        if rest and (rest < 0) != (b < 0):
+            quotient, rest = quotient - 1, rest + b
+        return quotient if name == "floordiv" else rest
+    if name == "mul":
+        m.require(bit_length(a) + bit_length(b) < WIDE_BITS - 2, OVERFLOW)
+    result = m.wide(name, a, b)
+    m.require(name == "mul" or _is_roomy(result), OVERFLOW)
+    return result
+
+
+def _is_roomy(value: Any) -> bool:
+    """Whether two such ints can be added."""
+    if m.is_int(value):
+        return True
+    top = m.raw("ashr", m.load_number(m.body(value), WIDE_BITS // 64 - 1), 61)
+    return top == 0 or top == m.undoubled(-1)
+
+
+@method("bit_length", int)
+@generic
+def bit_length(value: Any) -> int:
+    if not m.is_a(value, WIDE):
+        number = m.integer(value)
+        return 64 - m.leading_zeros(m.undoubled(-number if number < 0 else number))
+    magnitude, index = m.wide("sub", 0, value) if value < 0 else value, WIDE_BITS // 64 - 1
+    while not (word := m.load_number(m.body(magnitude), index)):
+        index -= 1
+    return 64 * index + 64 - m.leading_zeros(word)
+
+
+@method("bit_count", int)
+@generic
+def bit_count(value: Any) -> int:
+    if not m.is_a(value, WIDE):
+        return m.count_bits(abs(m.integer(value)))
+    array = m.body(m.wide("sub", 0, value) if value < 0 else value)
+    return sum(m.count_bits(m.load(array, index)) for index in range(WIDE_BITS // 64))
+
+
+@replaces(abs)
+@generic
+def abs_(value: Any) -> Any:
+    if is_whole(value):
+        number = m.integer(value)
+        return -number if number < 0 else number
+    if (own := m.special("__abs__", value)) is not NotImplemented:
+        return own
+    m.require(m.is_a(value, FLOAT, WIDE), WRONG_TYPE)
+    return 0 - value if value <= 0 else value
+
+
+@replaces(divmod)
+def divmod_(a: Any, b: Any) -> Any:
+    return a // b, a % b
+
+
+@replaces(pow)
+def power(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    m.require(exp >= 0 and mod != 0, "a modular inverse")
+    result, factor = 1 % mod, base % mod
+    while exp:
+        result = result * factor % mod if exp & 1 else result
+        exp, factor = exp >> 1, factor * factor % mod
+    return result
+
+
+@replaces(int)
+def int_(value: Any = 0, base: Any = 10) -> Any:
+    if m.is_int(value):
+        return m.integer(value)
+    result = _converted(value, base)
+    return result if m.exists(Wide) else m.integer(result)
+
+
+@generic
+def _converted(value: Any, base: int) -> Any:
+    if m.is_a(value, STR):
+        return m.run("parse_int", value, base)
+    return truncated(bits_of(value)) if m.is_a(value, FLOAT) else _any_int(value)
+
+
+@replaces(float)
+def float_(value: Any = 0) -> float:
+    return boxed(bits_of(value))
+
+
+def _rounded(value: Any, how: str) -> Any:
+    if m.is_a(value, FLOAT):
+        return truncated(m.real_operation(how, bits_of(value)))
+    return _any_int(value)
+
+
+@replaces(round)
+def round_(value: Any) -> Any:
+    return _rounded(value, "llvm.rint")
+
+
+@replaces(math.floor)
+def floor(value: Any) -> Any:
+    return _rounded(value, "llvm.floor")
+
+
+@replaces(math.ceil)
+def ceil(value: Any) -> Any:
+    return _rounded(value, "llvm.ceil")
+
+
+@replaces(math.trunc)
+def trunc(value: Any) -> Any:
+    return _rounded(value, "llvm.trunc")
+
+
+@replaces(math.sqrt)
+def sqrt(value: Any) -> float:
+    if value < 0:
+        raise ValueError
+    return boxed(m.real_operation("llvm.sqrt", bits_of(value)))
+
+
+@replaces(math.fabs)
+def fabs(value: Any) -> float:
+    return boxed(m.real_operation("llvm.fabs", bits_of(value)))
+
+
+@replaces(math.copysign)
+def copysign(value: Any, sign: Any) -> float:
+    return boxed(m.real_operation("llvm.copysign", bits_of(value), bits_of(sign)))
+
+
+@replaces(math.isinf)
+def isinf(value: Any) -> bool:
+    return not is_finite(bits_of(value))
+
+
+@replaces(math.isqrt)
+@shared
+def isqrt(number: int) -> int:
+    if number < 0:
+        raise ValueError
+    root = m.from_real(m.real_operation("llvm.sqrt", m.to_real(number)))
+    return root - (root * root > number)
+
+
+@replaces(math.gcd)
+def gcd(*numbers: Any) -> int:
+    a = 0
+    for number in numbers:
+        b = abs(m.integer(number))
+        while b:
+            a, b = b, a % b
+    return a
+
+
+@replaces(math.lcm)
+def lcm(*numbers: Any) -> Any:
+    result = 1
+    for number in numbers:
+        result = result and number and abs(result // gcd(result, number) * number)
+    return result
+
+
+@replaces(math.prod)
+def prod(source: Any, *, start: Any = 1) -> Any:
+    for factor in source:
+        start = start * factor
+    return start
+
+
+@replaces(math.factorial)
+def factorial(n: Any) -> Any:
+    if n < 0:
+        raise ValueError
+    return prod(range(2, n + 1))
+
+
+@replaces(math.comb)
+def comb(n: Any, k: Any) -> Any:
+    if n < 0 or k < 0:
+        raise ValueError
+    result = 1
+    for taken in range(min(k, n - k)):
+        result = result * (n - taken) // (taken + 1)
+    return result if k <= n else 0
+
+
+def piece_of(value: Any, low: int, width: int, offset: int, size: int) -> int:
+    """Some bits of an int that is packed in `width` bits, from `low` up."""
+    number = _any_int(value) - low
+    m.require(number >> width == 0, "a state that does not fit its words")
+    return m.integer(number >> offset & (1 << size) - 1)
+
+
+def with_piece(value: Any, piece: int, size: int, low: Any) -> Any:
+    return (value << size | piece) + low

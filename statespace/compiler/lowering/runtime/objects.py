@@ -1,0 +1,322 @@
+"""Instances: making, copying and inspecting them; and `operator`."""
+
+import copy
+import dataclasses
+import functools
+import operator
+import typing
+from enum import Enum
+from typing import Any
+
+import attrs
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.classes import is_record, lookup, special_method
+from statespace.compiler.lowering.library import STAND_INS, generic, method, replaces, shared
+from statespace.compiler.lowering.memory import (
+    BYTEARRAY,
+    CLASS,
+    DEQUE,
+    DICT,
+    LIST,
+    OBJECT,
+    SET,
+    TUPLE,
+    VALUES,
+    Marker,
+)
+from statespace.compiler.lowering.runtime.sequences import copied
+from statespace.compiler.lowering.runtime.sets import copy_set
+from statespace.compiler.lowering.runtime.tables import copy_dict
+from statespace.compiler.lowering.values import Form, Unsupported
+
+ABSENT: Any = Marker.ABSENT
+NOT_A_RECORD = "this call on a value of this type"
+UNKNOWN_FIELD = "a field that the class does not have"
+
+STAND_INS[functools.partial] = m.partial_of
+
+
+@replaces(object.__new__)
+def new_instance(cls: type) -> Any:
+    return m.blank(cls)
+
+
+@replaces(object.__init__)
+def initialise(instance: Any) -> None:
+    pass
+
+
+@replaces(bool)
+def bool_(value: Any = False) -> bool:
+    return True if value else False  # noqa: SIM210
+
+
+@replaces(type)
+def type_(value: Any) -> Any:
+    return m.class_value(value)
+
+
+def is_any_class(cls: type) -> bool:
+    return True
+
+
+def class_object(value: Any) -> Any:
+    return m.by_class(value, is_any_class, type, NOT_A_RECORD)
+
+
+@replaces(isinstance)
+def isinstance_(value: Any, cls: Any) -> bool:
+    return m.is_instance(value, cls)
+
+
+@replaces(slice)
+def slice_(first: Any, stop: Any = ABSENT, step: Any = None) -> Any:
+    return (
+        m.group(slice, None, first, None) if stop is ABSENT else m.group(slice, first, stop, step)
+    )
+
+
+@replaces(typing.cast)
+def cast(kind: Any, value: Any) -> Any:
+    return value
+
+
+@replaces(super)
+def explicit_super(definer: Any, receiver: Any) -> Any:
+    return m.group(Form.SUPER, definer, receiver)
+
+
+def super_of(definer: Any, receiver: Any, *given: Any) -> Any:
+    return explicit_super(*given) if given else explicit_super(definer, receiver)
+
+
+def enum_member(members: Any, value: Any) -> Any:
+    if value in members:
+        return members[value]
+    m.require(not isinstance(value, Enum), "an enum of one of its members")
+    raise ValueError
+
+
+def has_fields(cls: type) -> bool:
+    return is_record(cls) or hasattr(cls, "_fields")
+
+
+def public_names(cls: type, attributes: tuple[str, ...]) -> tuple[str, ...]:
+    """Runs while compiling: what `getattr` may be asked for by a name that varies."""
+    properties = (name for name in dir(cls) if isinstance(lookup(cls, name)[1], property))
+    return (*getattr(cls, "_fields", attributes), *properties)
+
+
+def _by_name(name: Any, names: tuple[str, ...], action: Any) -> Any:
+    m.require(len(names) > 0, "an attribute whose name varies")
+    return action(names[0]) if name == names[0] else _by_name(name, names[1:], action)
+
+
+def _names(owner: Any) -> Any:
+    return m.compute(public_names, type(owner), m.attribute_names(type(owner)))
+
+
+@replaces(getattr)
+def getattr_(owner: Any, name: Any, default: Any = ABSENT) -> Any:
+    if m.is_known(name):
+        return m.get_attribute(owner, name)
+
+    def fetch(known: Any) -> Any:
+        return _by_name(name, _names(known), lambda each: m.get_attribute(known, each))
+
+    return m.by_class(owner, has_fields, fetch, NOT_A_RECORD)
+
+
+def _assign(owner: Any, name: Any, value: Any, raw: bool) -> Any:
+    def store(known: Any) -> Any:
+        return _by_name(name, _names(known), lambda each: m.set_attribute(known, each, value, raw))
+
+    if m.is_known(name):
+        return m.set_attribute(owner, name, value, raw)
+    return m.by_class(owner, is_record, store, NOT_A_RECORD)
+
+
+@replaces(setattr)
+def setattr_(owner: Any, name: Any, value: Any) -> None:
+    _assign(owner, name, value, False)
+
+
+@replaces(object.__setattr__)
+def set_raw(owner: Any, name: Any, value: Any) -> None:
+    _assign(owner, name, value, True)
+
+
+def _changed(record: Any, keys: Any, names: Any, changes: Any) -> Any:
+    """The values of some fields, except for those whose keys are among the changes."""
+    m.require(_tally(m.each(lambda key: key in changes, keys)) == len(changes), UNKNOWN_FIELD)
+    return m.each(
+        lambda key, name: changes[key] if key in changes else getattr(record, name), keys, names
+    )
+
+
+def _tally(flags: Any) -> Any:
+    return sum(flags)
+
+
+@method("_replace", tuple)
+def replace_fields(record: Any, /, **changes: Any) -> Any:
+    names = type(record)._fields
+    return m.as_tuple(type(record), _changed(record, names, names, changes))
+
+
+@method("_asdict", tuple)
+def as_dict(record: Any) -> Any:
+    return dict(zip(type(record)._fields, record, strict=False))
+
+
+def constructor_fields(cls: type) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Runs while compiling: the keywords of a dataclass or an attrs class, and its attributes."""
+    if attrs.has(cls):
+        given = [field for field in attrs.fields(cls) if field.init]
+        return tuple(field.alias for field in given), tuple(field.name for field in given)
+    if not dataclasses.is_dataclass(cls):
+        raise Unsupported(NOT_A_RECORD)
+    names = tuple(field.name for field in dataclasses.fields(cls) if field.init)
+    return names, names
+
+
+@replaces(dataclasses.replace, attrs.evolve)
+def evolve(record: Any, /, **changes: Any) -> Any:
+    def remade(known: Any) -> Any:
+        keys, names = m.compute(constructor_fields, type(known))
+        return m.call_with(type(known), keys, _changed(known, keys, names, changes))
+
+    return m.by_class(record, is_record, remade, NOT_A_RECORD)
+
+
+def is_copied_plainly(cls: type) -> bool:
+    own = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__")
+    return is_record(cls) and not any(special_method(cls, name) for name in own)
+
+
+def clone(record: Any) -> Any:
+    """A new instance with the same attributes, for a known class."""
+    twin = m.blank(type(record))
+    m.copy_words(m.body(twin), m.body(record), len(m.attribute_names(type(record))))
+    return twin
+
+
+@replaces(copy.copy)
+@generic
+def shallow_copy(value: Any) -> Any:
+    if m.is_a(value, LIST, DEQUE, BYTEARRAY):
+        return m.like(copied(value, m.kind(value)), value)
+    if m.is_a(value, DICT):
+        return copy_dict(value)
+    if m.is_a(value, SET):
+        return copy_set(value)
+    if m.is_int(value) or value is None or not m.is_a(value, OBJECT) or isinstance(value, Enum):
+        return value
+    if (own := m.special("__copy__", value)) is not NotImplemented:
+        return own
+    return m.by_class(value, is_copied_plainly, clone, NOT_A_RECORD)
+
+
+@replaces(copy.deepcopy)
+def deep_copy(value: Any) -> Any:
+    return m.same_class(_deep_copy(value, []), value)
+
+
+@shared
+def _deep_copy(value: Any, copies: list[Any]) -> Any:
+    """`copies` holds each object so far, and its copy: what was shared stays shared."""
+    if m.is_int(value) or value is None or isinstance(value, Enum):
+        return value
+    if not m.is_a(value, TUPLE, LIST, DEQUE, BYTEARRAY, DICT, SET, OBJECT):
+        return value
+    for at in range(0, len(copies), 2):
+        if copies[at] is value:
+            return copies[at + 1]
+    m.require(not m.defines(value, "__deepcopy__"), "__deepcopy__")
+    twin = shallow_copy(value)
+    if m.is_a(value, TUPLE):
+        twin = copied(copied(value, LIST), m.number(value, CLASS))
+    copies += value, twin
+    array, count = contents_of(twin)
+    for index in range(count):
+        item = m.load(array, index)
+        m.store(array, index, item if item is Marker.UNBOUND else _deep_copy(item, copies))
+    return twin
+
+
+def contents_of(thing: Any) -> tuple[int, int]:
+    """The array of a sequence's items, a dict's values or an object's fields; and its size."""
+    if m.is_a(thing, OBJECT):
+        count = m.by_class(
+            thing, is_record, lambda known: len(m.attribute_names(type(known))), NOT_A_RECORD
+        )
+        return m.body(thing), count
+    if m.is_a(thing, DICT):
+        return m.number(thing, VALUES), m.length(thing)
+    return m.items(thing), 0 if m.is_a(thing, SET) else m.length(thing)
+
+
+@replaces(operator.itemgetter)
+def item_getter(*keys: Any) -> Any:
+    return m.partial_of(get_items, keys)
+
+
+def get_items(keys: Any, source: Any) -> Any:
+    if m.is_unrolled(keys):
+        return source[keys[0]] if len(keys) == 1 else m.each(lambda key: source[key], keys)
+    return source[keys[0]] if len(keys) == 1 else tuple(source[key] for key in keys)
+
+
+@replaces(operator.attrgetter)
+def attribute_getter(*names: Any) -> Any:
+    return m.partial_of(get_attributes, names)
+
+
+def get_attributes(names: Any, owner: Any) -> Any:
+    values = m.each(lambda name: getattr(owner, name), names)
+    return values[0] if len(names) == 1 else values
+
+
+STAND_INS.update(
+    {
+        operator.add: lambda a, b: a + b,
+        operator.sub: lambda a, b: a - b,
+        operator.mul: lambda a, b: a * b,
+        operator.floordiv: lambda a, b: a // b,
+        operator.truediv: lambda a, b: a / b,
+        operator.mod: lambda a, b: a % b,
+        operator.and_: lambda a, b: a & b,
+        operator.or_: lambda a, b: a | b,
+        operator.xor: lambda a, b: a ^ b,
+        operator.lshift: lambda a, b: a << b,
+        operator.rshift: lambda a, b: a >> b,
+        operator.eq: lambda a, b: a == b,
+        operator.ne: lambda a, b: a != b,
+        operator.lt: lambda a, b: a < b,
+        operator.le: lambda a, b: a <= b,
+        operator.gt: lambda a, b: a > b,
+        operator.ge: lambda a, b: a >= b,
+        operator.is_: lambda a, b: a is b,
+        operator.is_not: lambda a, b: a is not b,
+        operator.contains: lambda a, b: b in a,
+        operator.getitem: lambda a, b: a[b],
+        operator.neg: lambda a: -a,
+        operator.not_: lambda a: not a,
+        operator.truth: bool_,
+        operator.abs: abs,
+    }
+)
+
+
+@method("__getitem__", tuple, list, str, bytes, dict)
+def get_item(container: Any, key: Any) -> Any:
+    if m.is_a(container, TUPLE) and m.defines(container, "__getitem__"):
+        return copied(container, TUPLE)[key]
+    return container[key]
+
+
+@method("__contains__", tuple, list, str, dict, set, frozenset)
+def has_item(container: Any, item: Any) -> bool:
+    m.require(not m.defines(container, "__contains__"), NOT_A_RECORD)
+    return item in container

@@ -1,0 +1,350 @@
+"""Operators, beyond the cases that the compiler emits in place. Each tries the kinds in turn."""
+
+from collections import Counter
+from enum import Flag
+from typing import Any
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.classes import special_method
+from statespace.compiler.lowering.emitter import WRONG_TYPE
+from statespace.compiler.lowering.heap import Foreign
+from statespace.compiler.lowering.library import generic, orderless, shared
+from statespace.compiler.lowering.memory import (
+    BYTEARRAY,
+    BYTES,
+    DEQUE,
+    DICT,
+    FLOAT,
+    ITERATOR,
+    LIST,
+    PARTIAL,
+    RANGE,
+    SET,
+    SMALL_TUPLE,
+    STR,
+    TUPLE,
+    VIEW,
+)
+from statespace.compiler.lowering.operators import NAMES
+from statespace.compiler.lowering.runtime import (
+    codes,
+    counters,
+    formatting,
+    numbers,
+    sequences,
+    sets,
+    tables,
+    text,
+)
+from statespace.compiler.lowering.runtime.sets import is_set
+
+
+def _is_sequence(value: Any) -> bool:
+    return m.is_a(value, TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE)
+
+
+def _is_growing(value: Any) -> bool:
+    return m.is_a(value, LIST, BYTEARRAY, DEQUE)
+
+
+def _are_alike(a: Any, b: Any) -> bool:
+    """Whether these are sequences that can be joined or compared."""
+    if m.is_a(a, BYTES, BYTEARRAY):
+        return m.is_a(b, BYTES, BYTEARRAY)
+    return _is_sequence(a) and m.kind(a) == m.kind(b)
+
+
+def is_foreign(value: Any) -> bool:
+    return type(value) is Foreign or type(value) is slice
+
+
+def is_flag(value: Any) -> bool:
+    return isinstance(value, Flag)
+
+
+def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
+    result = m.special(forward, a, b)
+    return m.special(backward, b, a) if result is NotImplemented else result
+
+
+def _operate(name: str, forward: str, backward: str, a: Any, b: Any) -> Any:
+    if (own := _overloaded(forward, backward, a, b)) is not NotImplemented:
+        return own
+    if name in ("or", "and", "sub", "xor") and is_set(a):
+        m.require(is_set(b), WRONG_TYPE)
+        return sets.combine_sets(name, a, b)
+    if name == "add" and _is_sequence(a):
+        m.require(_are_alike(a, b) and not m.is_a(a, RANGE), WRONG_TYPE)
+        return m.like(sequences.joined(a, b), a, b)
+    if name == "mul" and _is_sequence(a):
+        return m.like(sequences.repeated(a, b), a)
+    if name == "mul" and _is_sequence(b):
+        return m.like(sequences.repeated(b, a), b)
+    if name in ("add", "sub", "or", "and") and counters.are_counters(a, b):
+        return counters.combine_counts(name, a, b)
+    if name == "or" and m.is_a(a, DICT):
+        m.require(m.is_a(b, DICT), WRONG_TYPE)
+        merged = tables.copy_dict(a)
+        tables.put_entries(merged, b)
+        return merged
+    if name == "mod" and m.is_known(a) and m.is_a(a, STR):
+        return formatting.fill_percents(a, b)
+    return numbers.arithmetic(name, a, b)
+
+
+def _operate_in_place(name: str, own_name: str, a: Any, b: Any) -> Any:
+    """The changed operand, or NotImplemented if it cannot change."""
+    if (own := m.special(own_name, a, b)) is not NotImplemented:
+        return own
+    if name == "add" and _is_growing(a):
+        sequences.extend(a, b)
+    elif name == "mul" and _is_growing(a):
+        sequences.splice(a, 0, m.length(a), sequences.repeated(a, b))
+    elif name == "or" and m.is_a(a, SET) and is_set(b):
+        sets.update_set(a, b)
+    elif name in ("and", "sub", "xor") and m.is_a(a, SET) and is_set(b):
+        sets.become(a, sets.combine_sets(name, a, b))
+    elif name in ("add", "sub", "or", "and") and counters.are_counters(a, b):
+        counts = counters.combine_counts(name, a, b)
+        tables.clear_dict(a)
+        tables.put_entries(a, counts)
+    elif name == "or" and m.is_a(a, DICT):
+        tables.put_all(a, b)
+    else:
+        return NotImplemented
+    return a
+
+
+def _operator(name: str) -> dict[str, Any]:
+    forward, backward, own_name = f"__{name}__", f"__r{name}__", f"__i{name}__"
+
+    @generic
+    def operate(a: Any, b: Any) -> Any:
+        return _operate(name, forward, backward, a, b)
+
+    @generic
+    def operate_in_place(a: Any, b: Any) -> Any:
+        changed = _operate_in_place(name, own_name, a, b)
+        return operate(a, b) if changed is NotImplemented else changed
+
+    return {f"{name}_": operate, f"i{name}_": operate_in_place}
+
+
+OPERATORS = {key: each for name in NAMES.values() for key, each in _operator(name).items()}
+
+
+@generic
+def neg_(a: Any) -> Any:
+    if (own := m.special("__neg__", a)) is not NotImplemented:
+        return own
+    return a * -1 if m.is_a(a, FLOAT) else 0 - a
+
+
+@generic
+def pos_(a: Any) -> Any:
+    if type(a) is Counter:
+        return a + Counter()
+    m.require(numbers.is_number(a), WRONG_TYPE)
+    return a * 1
+
+
+@generic
+def invert_(a: Any) -> Any:
+    if (own := m.special("__invert__", a)) is not NotImplemented:
+        return own
+    m.require(not m.is_a(a, FLOAT) and not is_flag(a), WRONG_TYPE)
+    return -1 - a
+
+
+@shared
+def equal(a: Any, b: Any) -> bool:
+    if (own := _overloaded("__eq__", "__eq__", a, b)) is not NotImplemented:
+        return bool(own)
+    if a is b:
+        return True
+    if _are_alike(a, b):
+        count = m.length(a)
+        return count == m.length(b) and sequences.first_difference(a, b, count) == count
+    if is_set(a) and is_set(b):
+        return m.length(a) == m.length(b) and sets.is_subset(a, b)
+    if m.is_a(a, DICT) and m.is_a(b, DICT):
+        return tables.equal_dicts(a, b)
+    m.require(
+        not (is_foreign(a) or is_foreign(b) or m.is_a(a, VIEW) or m.is_a(b, VIEW)), WRONG_TYPE
+    )
+    return numbers.is_number(a) and numbers.is_number(b) and numbers.compare_numbers("eq", a, b)
+
+
+@shared
+def unequal(a: Any, b: Any) -> bool:
+    own = _overloaded("__ne__", "__ne__", a, b)
+    return not a == b if own is NotImplemented else bool(own)  # noqa: SIM201
+
+
+def _precedes(name: str, a: Any, b: Any) -> bool:
+    """`a < b` or `a <= b`, for the basic classes."""
+    x, y = m.stored_code(a), m.stored_code(b)
+    if m.has_tag(x, SMALL_TUPLE) and m.has_tag(y, SMALL_TUPLE):
+        return m.payload(x) < m.payload(y) or (name == "le" and x is y)
+    if _are_alike(a, b):
+        count = min(m.length(a), m.length(b))
+        if (at := sequences.first_difference(a, b, count)) == count:
+            return m.length(a) < m.length(b) + (name == "le")
+        x, y = m.item(a, at), m.item(b, at)
+        if m.is_a(a, STR):
+            return codes.code_point(x) < codes.code_point(y)
+        return bool(x < y if name == "lt" else x <= y)
+    if is_set(a) and is_set(b):
+        m.set_register(PARTIAL, 1)
+        return m.length(a) < m.length(b) + (name == "le") and sets.is_subset(a, b)
+    if counters.are_counters(a, b):
+        return not a - b and (name == "le" or a != b)
+    return numbers.compare_numbers(name, a, b)
+
+
+@shared
+def _less(a: Any, b: Any) -> bool:
+    return _precedes("lt", a, b)
+
+
+@shared
+def _at_most(a: Any, b: Any) -> bool:
+    return sets.is_subset(a, b) if is_set(a) and is_set(b) else _precedes("le", a, b)
+
+
+@generic
+def lt_(a: Any, b: Any) -> bool:
+    own = _overloaded("__lt__", "__gt__", a, b)
+    return _less(a, b) if own is NotImplemented else bool(own)
+
+
+@generic
+def le_(a: Any, b: Any) -> bool:
+    own = _overloaded("__le__", "__ge__", a, b)
+    return _at_most(a, b) if own is NotImplemented else bool(own)
+
+
+@generic
+def gt_(a: Any, b: Any) -> bool:
+    own = _overloaded("__gt__", "__lt__", a, b)
+    return _less(b, a) if own is NotImplemented else bool(own)
+
+
+@generic
+def ge_(a: Any, b: Any) -> bool:
+    own = _overloaded("__ge__", "__le__", a, b)
+    return _at_most(b, a) if own is NotImplemented else bool(own)
+
+
+@shared
+def own_truth(value: Any) -> bool:
+    if (own := m.special("__bool__", value)) is not NotImplemented:
+        return bool(own)
+    return m.is_a(value, ITERATOR) or own_length(value) != 0
+
+
+@shared
+def own_length(value: Any) -> int:
+    return m.integer(m.special("__len__", value))
+
+
+def own_item(container: Any, key: Any) -> Any:
+    own = m.special("__getitem__", container, key)
+    m.require(own is not NotImplemented, WRONG_TYPE)
+    return own
+
+
+@generic
+def getitem(container: Any, key: Any) -> Any:
+    if m.defines(container, "__getitem__"):
+        return own_item(container, key)
+    if m.is_a(container, DICT):
+        return tables.lookup(container, key)
+    m.require(_is_sequence(container), WRONG_TYPE)
+    if type(key) is slice:
+        return sequences.sliced(container, key.start, key.stop, key.step)
+    return m.item(container, sequences.within(container, m.integer(key)))
+
+
+def store_item(container: Any, key: Any, value: Any) -> None:
+    if m.is_a(container, LIST) and m.is_int(key):
+        sequences.store_at(m.typed(container, list), m.integer(key), value)
+    elif type(key) is slice and _is_growing(container):
+        sequences.store_slice(container, key, value)
+    else:
+        _store_item(container, key, value)
+
+
+@generic
+def _store_item(container: Any, key: Any, value: Any) -> None:
+    if m.is_a(container, DICT):
+        tables.put(container, key, value)
+    elif _is_growing(container):
+        sequences.store_at(container, m.integer(key), value)
+    else:
+        m.require(m.special("__setitem__", container, key, value) is None, WRONG_TYPE)
+
+
+def delete_item(container: Any, key: Any) -> None:
+    if m.is_a(container, DICT):
+        tables.pop_key(container, key, None if type(container) is Counter else tables.ABSENT)
+        return
+    m.require(_is_growing(container), WRONG_TYPE)
+    if type(key) is slice:
+        m.require(key.step is None, "deleting a slice with a step")
+        sequences.store_slice(container, key, ())
+    else:
+        sequences.pop(container, key)
+
+
+@generic
+def contains(container: Any, item: Any) -> bool:
+    if (own := m.special("__contains__", container, item)) is not NotImplemented:
+        return bool(own)
+    if is_set(container):
+        return sets.has(container, item)
+    if m.is_a(container, DICT):
+        return tables.find(container, item) >= 0
+    if m.is_a(container, STR, BYTES, BYTEARRAY):
+        return text.find_in_text(container, item) >= 0
+    if m.is_known(container) and m.is_a(container, TUPLE, LIST):
+        positions = m.compute(sequences.first_positions, container)
+        if positions is not None and m.is_exact(code := m.stored_code(item)):
+            return tables.find_coded(positions, item, code) >= 0
+    items = m.sequence(container)
+    return sequences.search(items, m.built(item), 0, m.length(items)) >= 0
+
+
+@orderless
+def occurs(source: Any, item: Any) -> bool:
+    for other in source:  # noqa: SIM110
+        if other == item:
+            return True
+    return False
+
+
+@shared
+def listed(source: Any, noted: int) -> Any:
+    """The items of an iterable that is not a sequence."""
+    if m.defines(source, "__iter__"):
+        return m.by_class(source, is_iterable, lambda known: tuple(known), WRONG_TYPE)
+    if is_set(source):
+        return sets.members(source, noted)
+    m.require(m.is_a(source, ITERATOR), "a loop over a value of this type")
+    return sequences.take_all(source)
+
+
+def is_iterable(cls: type) -> bool:
+    return special_method(cls, "__iter__") is not None
+
+
+def match_keys(subject: Any, keys: tuple[Any, ...]) -> Any:
+    if not all(m.each(lambda key: key in subject, keys)):
+        return None
+    return m.each(lambda key: subject[key], keys)
+
+
+def match_class(subject: Any, cls: type, names: tuple[str, ...]) -> Any:
+    if not isinstance(subject, cls):
+        return None
+    return m.each(lambda name: getattr(subject, name) if name else subject, names)

@@ -1,0 +1,158 @@
+"""A stable sort, heaps and bisection. They settle ties exactly as Python's do."""
+
+import bisect
+import heapq
+from typing import Any
+
+from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.library import method, orderless, replaces, shared
+from statespace.compiler.lowering.memory import PARTIAL
+from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, reverse
+
+UNCHECKED = True
+SHORT = 24  # a run that is sorted by insertion
+
+
+@shared
+def _sort(keys: int, items: int, count: int) -> None:
+    """Sort an array of keys, and move an array of items along with it, unless it is the same."""
+    if count > SHORT:
+        half = count // 2
+        _sort(keys, items, half)
+        _sort(m.beyond(keys, half), m.beyond(items, half), count - half)
+        return _merge(keys, items, half, count)
+    for end in range(1, count):
+        key, item, at = m.load(keys, end), m.load(items, end), end
+        while at and key < m.load(keys, at - 1):
+            m.store(keys, at, m.load(keys, at - 1))
+            m.store(items, at, m.load(items, at - 1))
+            at -= 1
+        m.store(keys, at, key)
+        m.store(items, at, item)
+    return None
+
+
+def _merge(keys: int, items: int, half: int, count: int) -> None:
+    first_keys, first_items = moved(keys, half, half), moved(items, half, half)
+    left, right = 0, half
+    while left < half:
+        at = left + right - half
+        if right < count and m.load(keys, right) < m.load(first_keys, left):
+            key, item, right = m.load(keys, right), m.load(items, right), right + 1
+        else:
+            key, item, left = m.load(first_keys, left), m.load(first_items, left), left + 1
+        m.store(keys, at, key)
+        m.store(items, at, item)
+
+
+@method("sort", list)
+def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
+    m.require_fresh(items)
+    if reverse:
+        _turn(items)
+    keys = items if key is None else [key(item) for item in items]
+    m.set_register(PARTIAL, 0)
+    _sort(m.items(keys), m.items(items), m.length(items))
+    m.require(not m.register(PARTIAL), "sorting sets, which have no full order")
+    if reverse:
+        _turn(items)
+
+
+_turn = reverse
+
+
+@orderless
+def _in_any_order(source: Any) -> Any:
+    return m.collected(list, source)
+
+
+@replaces(sorted)
+def sorted_(source: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    items = _in_any_order(source) if key is None else list(source)
+    sort(items, key=key, reverse=reverse)
+    return items
+
+
+@shared
+def _sift_up(heap: list[Any], top: int, at: int) -> None:
+    item = heap[at]
+    while at > top and item < heap[at - 1 >> 1]:
+        heap[at], at = heap[at - 1 >> 1], at - 1 >> 1
+    heap[at] = item
+
+
+@shared
+def _sift_down(heap: list[Any], top: int) -> None:
+    item, at = heap[top], top
+    while (child := 2 * at + 1) < len(heap):
+        if child + 1 < len(heap) and not heap[child] < heap[child + 1]:
+            child += 1
+        heap[at], at = heap[child], child
+    heap[at] = item
+    _sift_up(heap, top, at)
+
+
+def _as_heap(heap: Any) -> Any:
+    m.require(type(heap) is list, "a heap that is not a list")
+    return m.typed(heap, list)
+
+
+@replaces(heapq.heappush)
+def heap_push(heap: Any, item: Any) -> None:
+    append(_as_heap(heap), item)
+    _sift_up(heap, 0, len(heap) - 1)
+
+
+@replaces(heapq.heappop)
+def heap_pop(heap: Any) -> Any:
+    last = pop(_as_heap(heap))
+    if not heap:
+        return last
+    least, heap[0] = heap[0], last
+    _sift_down(heap, 0)
+    return least
+
+
+@replaces(heapq.heapify)
+def heapify(heap: Any) -> None:
+    for top in range(len(_as_heap(heap)) // 2 - 1, -1, -1):
+        _sift_down(heap, top)
+
+
+@replaces(heapq.nsmallest)
+def smallest(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[: max(0, n)]
+
+
+@replaces(heapq.nlargest)
+def largest(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[: max(0, n)]
+
+
+def _bisect(items: Any, item: Any, low: Any, high: Any, key: Any, right: bool) -> int:
+    if low < 0:
+        raise ValueError
+    start, stop = m.integer(low), len(items) if high is None else m.integer(high)
+    while start < stop:
+        middle = (start + stop) // 2
+        other = items[middle] if key is None else key(items[middle])
+        if not item < other if right else other < item:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@replaces(bisect.bisect_left)
+def bisect_left(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, False)
+
+
+@replaces(bisect.bisect_right)
+def bisect_right(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, True)
+
+
+@replaces(bisect.insort_right)
+def insort(a: Any, x: Any, *, key: Any = None) -> None:
+    insert(_as_heap(a), _bisect(a, x if key is None else key(x), 0, None, key, True), x)

@@ -1,0 +1,254 @@
+"""What the compiler knows about a value: all of it, its parts, its type, or nothing."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import reduce
+
+from attrs import evolve, frozen
+
+from statespace.compiler.lowering.memory import Marker, Wide, is_small
+
+BY_VALUE = (int, bool, str, bytes, range)
+DEEPEST_TYPE = 4
+KNOWN_TYPES: "dict[int, tuple[Type, object]]" = {}  # of constants, by id; emptied after compiling
+
+
+class Unsupported(Exception):
+    """A construct outside the subset. Its code gives up if it is ever reached."""
+
+
+class Unreachable(Exception):
+    """Control does not go on from here: the code just emitted always raises or gives up."""
+
+
+@frozen(eq=False)
+class Const:
+    """A Python object, known when compiling. Compiled code cannot change it."""
+
+    value: object
+
+    def _identity(self) -> object:
+        value = self.value
+        return (type(value), value) if type(value) in BY_VALUE else id(value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Const) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+
+@frozen(cache_hash=True)
+class Type:
+    """An exact class, or None for any; and what is certain about contents that cannot change."""
+
+    cls: type | None = None
+    item: "Type | None" = None
+    length: int | None = None
+    fields: "tuple[Type | Const, ...] | None" = None
+    entry: "Type | None" = None  # of a dict's values
+    unbound: bool = False  # whether a variable may have no value at all
+
+
+ANY, INT, BOOL, CHARACTER = Type(), Type(int), Type(bool), Type(str, length=1)
+NONE, UNBOUND, ABSENT = Const(None), Const(Marker.UNBOUND), Const(Marker.ABSENT)
+
+
+@frozen
+class Word:
+    """A value that is in a register at run time."""
+
+    register: str
+    type: Type = ANY
+
+
+class Form(Enum):
+    """Groups that have no class of their own at run time."""
+
+    METHOD = auto()  # a receiver, and the name of its method
+    PARTIAL = auto()  # a function, a dict of keywords, and the first arguments
+    SUPER = auto()  # a class, and a receiver
+    SPREAD = auto()  # a starred argument whose length is not known
+    CLASS_OF = auto()  # an object whose class was asked for
+    ATTRIBUTES = auto()  # an object whose __dict__ was asked for
+    RAISED = auto()  # the class of an exception
+    KEYS = auto()  # a dict
+    VALUES = auto()
+    ITEMS = auto()
+
+
+@frozen
+class Group:
+    """An object that is not built unless it has to be, such as a tuple that is soon unpacked.
+
+    A dict's first part is the tuple of its keys.
+    """
+
+    form: type | Form
+    parts: "tuple[Value, ...]"
+
+
+class Static:
+    """A closure, a variable of one, or an iterator: code and slots, but no object."""
+
+    def escape(self) -> "Value":
+        """Called when it is needed as an object after all."""
+        raise Unsupported("a local function that is kept as a value")
+
+
+@frozen
+class Bundle:
+    """The shape of a group."""
+
+    form: type | Form
+    parts: "tuple[Shape, ...]"
+
+
+Value = Const | Word | Group | Static
+Shape = Const | Type | Bundle | Static  # a value without its registers
+
+
+def shape_of(value: Value) -> Shape:
+    if isinstance(value, Word):
+        return value.type
+    if isinstance(value, Group):
+        return Bundle(value.form, tuple(map(shape_of, value.parts)))
+    return value
+
+
+def filled(shape: Shape, registers: Iterator[str]) -> Value:
+    """The value of this shape whose words are in the next registers."""
+    if isinstance(shape, Type):
+        return Word(next(registers), shape)
+    if isinstance(shape, Bundle):
+        return Group(shape.form, tuple(filled(part, registers) for part in shape.parts))
+    return shape
+
+
+def leaves(shape: Shape) -> Iterator[Const | Type | Static]:
+    if isinstance(shape, Bundle):
+        for part in shape.parts:
+            yield from leaves(part)
+    else:
+        yield shape
+
+
+def word_count(shape: Shape) -> int:
+    return sum(isinstance(leaf, Type) for leaf in leaves(shape))
+
+
+def statics(shape: Shape) -> list[Static]:
+    return [leaf for leaf in leaves(shape) if isinstance(leaf, Static)]
+
+
+def class_of(value: Value | Shape) -> type | None:
+    """The exact class of a value, if that is known."""
+    if isinstance(value, Word):
+        return value.type.cls
+    if isinstance(value, Type):
+        return value.cls
+    if isinstance(value, Const):
+        thing = value.value
+        return Wide if type(thing) is int and not is_small(thing) else type(thing)
+    if isinstance(value, Group | Bundle) and isinstance(value.form, type):
+        return value.form
+    return None
+
+
+def is_tuple(value: Value | Shape) -> bool:
+    return issubclass(class_of(value) or object, tuple)
+
+
+def has_form(value: Value, *forms: type | Form) -> bool:
+    return isinstance(value, Group) and value.form in forms
+
+
+def tuple_of(parts: Iterable[Value], cls: type[tuple[object, ...]] = tuple) -> Value:
+    parts = tuple(parts)
+    known = [part.value for part in parts if isinstance(part, Const)]
+    return Const(tuple.__new__(cls, known)) if len(known) == len(parts) else Group(cls, parts)
+
+
+def dict_of(entries: dict[str, Value]) -> Group:
+    return Group(dict, (Const(tuple(entries)), *entries.values()))
+
+
+def entries_of(group: Group) -> dict[object, Value]:
+    keys, *values = group.parts
+    assert isinstance(keys, Const) and isinstance(keys.value, tuple)
+    return dict(zip(keys.value, values, strict=True))
+
+
+def type_of(shape: Shape) -> Type:
+    """The type that a value of this shape has as an object."""
+    if isinstance(shape, Type):
+        return shape
+    cls = class_of(shape)
+    if isinstance(shape, Const):
+        if id(thing := shape.value) not in KNOWN_TYPES:
+            KNOWN_TYPES[id(thing)] = _type_of_constant(thing, DEEPEST_TYPE), thing
+        return KNOWN_TYPES[id(thing)][0]
+    if isinstance(shape, Bundle) and is_tuple(shape):
+        fields = tuple(p if isinstance(p, Const) else type_of(p) for p in shape.parts)
+        return Type(cls, _common(map(type_of, fields)), len(fields), fields)
+    return Type(cls)
+
+
+def _type_of_constant(thing: object, depth: int) -> Type:
+    cls = class_of(Const(thing))
+    if thing is Marker.UNBOUND:
+        return Type(unbound=True)
+    if cls is str and isinstance(thing, str):
+        return Type(str, length=len(thing))
+    plain = cls in (list, dict, set, frozenset) or isinstance(thing, tuple)
+    if not (plain and depth and isinstance(thing, tuple | list | dict | set | frozenset)):
+        return Type(cls)
+    members = tuple.__iter__(thing) if isinstance(thing, tuple) else thing
+    types = [_type_of_constant(member, depth - 1) for member in members]
+    fields = tuple(types) if isinstance(thing, tuple) and len(types) <= 8 else None
+    values = thing.values() if isinstance(thing, dict) else ()
+    entry = _common(_type_of_constant(value, depth - 1) for value in values)
+    return Type(cls, _common(types), len(types), fields, entry)
+
+
+def _common(types: Iterable[Type]) -> Type | None:
+    distinct = dict.fromkeys(types)
+    return reduce(_join_types, distinct) if distinct else None
+
+
+def join(a: Shape, b: Shape) -> Shape:
+    """The most precise shape that covers both."""
+    if a == b:
+        return a
+    if isinstance(a, Const) and isinstance(b, Bundle):
+        a, b = b, a
+    if isinstance(a, Bundle) and isinstance(b, Const) and isinstance(b.value, tuple):
+        b = Bundle(type(b.value), tuple(map(Const, tuple.__iter__(b.value))))
+    if isinstance(a, Bundle) and isinstance(b, Bundle):
+        alike = a.form is b.form and len(a.parts) == len(b.parts)
+        if alike and (is_tuple(a) or a.form in (range, slice, Form.RAISED)):
+            return Bundle(a.form, tuple(map(join, a.parts, b.parts)))
+    return _join_types(type_of(a), type_of(b))
+
+
+def _join_types(a: Type, b: Type) -> Type:
+    if a == b:
+        return a
+    if a.cls is not b.cls or a.cls is None:
+        return Type(unbound=a.unbound or b.unbound)
+    if a.length == 0 or b.length == 0:
+        return evolve(b if a.length == 0 else a, length=None, fields=None)
+    fields = None
+    if a.fields and b.fields and len(a.fields) == len(b.fields):
+        pairs = zip(a.fields, b.fields, strict=True)
+        fields = tuple(x if x == y else _join_types(type_of(x), type_of(y)) for x, y in pairs)
+    item = a.item and b.item and _join_types(a.item, b.item)
+    entry = a.entry and b.entry and _join_types(a.entry, b.entry)
+    return Type(a.cls, item, a.length if a.length == b.length else None, fields, entry)
+
+
+def loosened(shape: Shape) -> Shape:
+    """The shape to expect of a variable that starts like this, but is assigned in a loop."""
+    if isinstance(shape, Bundle) and is_tuple(shape) and not statics(shape):
+        return Bundle(shape.form, tuple(map(loosened, shape.parts)))
+    return Type(class_of(shape)) if class_of(shape) in (int, bool, str) else shape

@@ -1,0 +1,86 @@
+"""All the classes, functions and exceptions that compiled code can meet at run time.
+
+Code for a value of unknown class tests for each class that could matter, so the list must be
+complete. It grows while compiling; an answer that has gone stale makes the compiler start again.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from types import NoneType
+from typing import TypeVar
+
+from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.memory import BASES, OBJECT, View, kind_of
+
+T = TypeVar("T")
+
+ERRORS = (IndexError, KeyError, ValueError, StopIteration, ZeroDivisionError)
+
+
+class World:
+    def __init__(self, members: Sequence[object] = ()) -> None:
+        self.members = list(members)
+        """The universe: the values that have a bit of their own in every set."""
+        self.set_words = max(1, -(-len(members) // 64))
+        self.is_settled = False
+        self.remembers = False  # whether any function is cached
+        self.functions: list[object] = []
+        self.errors: list[type] = list(ERRORS)
+        self._classes: dict[type, int] = {}
+        self._attributes: dict[type, list[str]] = {}
+        self._answers: dict[Hashable, tuple[Callable[[], object], object]] = {}
+        for cls in int, bool, NoneType, tuple, list, str, dict, View:
+            self.number(cls)
+
+    def number(self, cls: type) -> int:
+        """What a class's instances have in their CLASS field. From now on, they may exist."""
+        if cls not in self._classes:
+            kind = kind_of(cls)
+            basic = cls is BASES[kind]
+            self._classes[cls] = kind + 16 * (0 if basic else len(self._classes) + 1)
+            if classes.is_record(cls):
+                self._attributes[cls] = classes.likely_attributes(cls)
+            if kind != OBJECT:
+                self.number(BASES[kind])
+            if cls in (set, frozenset):
+                self.number(set), self.number(frozenset)
+        return self._classes[cls]
+
+    def add_attributes(self, cls: type, names: Iterable[str]) -> None:
+        self.number(cls)
+        known = self._attributes[cls]
+        known += [name for name in names if name not in known]
+
+    def attributes(self, cls: type) -> tuple[str, ...]:
+        """The names of an instance's fields, in order."""
+        self.number(cls)
+        return self.ask(("attributes", cls), lambda: tuple(self._attributes.get(cls, ())))
+
+    def exists(self, cls: type) -> bool:
+        return self.ask(("exists", cls), lambda: cls in self._classes)
+
+    def having(self, name: str) -> list[type]:
+        """The classes whose instances have an attribute."""
+
+        def has(cls: type) -> bool:
+            return name in self._attributes.get(cls, ()) or classes.lookup(cls, name)[0] is not None
+
+        return self.where(("having", name), has)
+
+    def defining(self, name: str) -> list[type]:
+        """The classes that have a special method of their own."""
+        return self.where(("defining", name), lambda cls: bool(classes.special_method(cls, name)))
+
+    def where(self, topic: Hashable, test: Callable[[type], bool]) -> list[type]:
+        return self.ask(topic, lambda: list(filter(test, self._classes)))
+
+    def ask(self, topic: Hashable, question: Callable[[], T]) -> T:
+        """Answer a question, and remember that code relies on the answer."""
+        answer = question()
+        self._answers.setdefault(topic, (question, answer))
+        return answer
+
+    def settle(self) -> bool:
+        """Whether all the answers given since the last call still hold."""
+        answers, self._answers = self._answers, {}
+        self.is_settled = all(question() == answer for question, answer in answers.values())
+        return self.is_settled
