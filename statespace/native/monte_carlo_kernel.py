@@ -202,7 +202,8 @@ def tighten(tree: Tree, at: int) -> bool:
     for row in range(node.first, node.first + node.count):
         lower, upper = bounds_before(tree, row)
         most_lower, most_upper = max(most_lower, lower), max(most_upper, upper)
-        if odds := tree.nodes[row].odds:
+        odds = tree.nodes[row].odds
+        if odds:
             least_lower, least_upper = min(least_lower, lower), min(least_upper, upper)
             mean_lower, mean_upper = mean_lower + odds * lower, mean_upper + odds * upper
     if tree.nodes[node.first].odds:  # a mean, but a sure win is not rounded to less
