@@ -4,24 +4,29 @@ A move removes one edge. Each vertex that loses its last edge scores a point for
 player who scored must move again.
 """
 
+from collections.abc import Mapping
 from os.path import exists
 from typing import Annotated, Literal
 
 from games.edge_removal.edge import Edge
 from games.edge_removal.generating import generate
 from games.edge_removal.generating import sweep as sweep
-from games.edge_removal.states import ListState, MatrixState
-from games.graphs import Format, Graph, named_graph, read_graph
+from games.edge_removal.states import GraphState, ListState, MatrixState
+from games.graphs import Format, Graph, named_graph
+from games.graphs.converting import GraphLike, as_graph
 from games.graphs.named import NAMES, is_graph_name
+from games.graphs.ranges import Member, members
 from games.graphs.reading import check_vertex_limit
 from statespace import InputError, Source, note
 
 __all__ = ["Edge", "ListState", "MatrixState", "generate", "start"]
 
+LARGEST_MATRIX = 1000  # vertices
+
 PLAYERS = ("Abe", "Bea")
 PHRASES = {"en": "{move} is removed by {player}", "nl": "{move} wordt weggenomen door {player}"}
 EXAMPLES = {
-    "solve": ["graph.txt --each-move", "--graph complete:7", "--graph boxes:3x3 --no-line"],
+    "solve": ["graph.txt --each-move", "--graph complete:7", "--graph wheel:3..12 --csv"],
     "enumerate": ["--graph complete:4 --count"],
     "dot": ["--graph complete:4 -o k4.png", "graph.txt --max-depth 1 -o first-moves.svg"],
     "play": ["--graph wheel:4", "graph.txt --as Bea"],
@@ -31,10 +36,12 @@ EXAMPLES = {
 
 
 def start(
-    file: Annotated[Source | None, "A graph file, or - for standard input."] = None,
+    file: Annotated[Source | GraphLike | None, "A graph file, or - for standard input."] = None,
     /,
     *,
-    graph: Annotated[str | None, f"A graph by name: {NAMES}."] = None,
+    graph: Annotated[
+        str | GraphLike | None, f"A graph by name: {NAMES}. Join them with +, as in cycle:3+path:2."
+    ] = None,
     format: Annotated[Format, "The file's format, if its content leaves a doubt."] = "auto",
     multigraph: Annotated[bool, "Read loops and parallel edges from the file."] = False,
     representation: Annotated[
@@ -42,20 +49,37 @@ def start(
     ] = "matrix",
     max_vertices: Annotated[int, "Refuse graphs with more vertices than this."] = 50,
 ) -> MatrixState | ListState:
-    """The first state of a game on a graph from a file, or on a named one."""
+    """The first state on a graph: a file, a name, a `Graph`, networkx's, a matrix or some edges.
+
+    >>> print(start([(0, 1), (1, 2), (2, 0)]).apply((0, 1)))
+    (0,2) (1,2)
+    """
     check_vertex_limit(max_vertices)
     if representation not in ("matrix", "list"):
         raise InputError(f"--representation takes matrix or list, not {representation!r}.")
-    if graph is not None and not is_graph_name(graph) and exists(graph):
+    if isinstance(graph, str) and not is_graph_name(graph) and exists(graph):
         raise InputError(f"--graph takes a name; to read the file {graph}, leave out the flag.")
-    if file is not None and graph is None:
-        board = read_graph(file, max_vertices=max_vertices, format=format, multigraph=multigraph)
-    elif graph is not None and file is None:
+    given = [either for either in (file, graph) if either is not None]
+    if len(given) != 1:
+        raise InputError("give either a graph file or --graph NAME, such as --graph complete:5.")
+    if isinstance(graph, str):
         board = named_graph(graph, max_vertices)
     else:
-        raise InputError("give either a graph file or --graph NAME, such as --graph complete:5.")
+        board = as_graph(*given, max_vertices=max_vertices, format=format, multigraph=multigraph)
     _note_isolated(board)
+    if representation == "matrix" and board.order > LARGEST_MATRIX:
+        note(f"A matrix has room for {LARGEST_MATRIX:,} vertices, so this graph is held in lists.")
+        return ListState.of(board)
     return (MatrixState if representation == "matrix" else ListState).of(board)
+
+
+def family(options: Mapping[str, object]) -> list[Member]:
+    """The graphs in a name with ranges, such as `wheel:3..12`."""
+    return members(options, "graph")
+
+
+def sizes(state: GraphState) -> dict[str, int]:
+    return {"vertices": state.board.order, "edges": len(state.remaining().edges)}
 
 
 def _note_isolated(board: Graph) -> None:

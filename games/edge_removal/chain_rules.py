@@ -1,7 +1,5 @@
 """Fit the rules in `chains` to one core: its data, and the key and move order that suit it."""
 
-from typing import Any
-
 from games.edge_removal import chains, keys
 from games.edge_removal.captures import Core
 from games.edge_removal.packed import Words, words_of
@@ -23,14 +21,10 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
     group, has_more = (
         symmetries(skeleton) if width == 1 or _is_small_and_simple(skeleton) else ([], False)
     )
-    tuning: dict[str, Any] = {
-        "key": keys.least_image if width == 1 else keys.own_chains,
-        "rank": chains.rank,
-    }
+    key = keys.least_image if width == 1 else keys.own_chains
     if is_dense := has_more and _is_small_and_simple(skeleton):
         fits = ground <= keys.MOST_VERTICES_IN_A_WORD
         key = keys.relabelled_in_one_word if fits else keys.relabelled_in_two_words
-        tuning = {"key": key, "costly_key": True, "rank": chains.dense_rank}
 
     incident: list[list[int]] = [[] for _ in range(ground + 1)]
     for at, (u, v, _) in enumerate(links):
@@ -44,7 +38,7 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         coins=[link.coins for link in links],
         incident=[word for bits in incident for word in words_of(bits, width)],
         repeats=list(words_of(repeats, width)),
-        images=keys.image_tables(group) if tuning["key"] is keys.least_image else [],
+        images=keys.image_tables(group) if key is keys.least_image else [],
     )
     rules = Rules(
         data=web,
@@ -56,7 +50,9 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         bounds=chains.bounds,
         fleeting=chains.fleeting,
         pack=pack,
-        **tuning,
+        key=key,
+        costly_key=is_dense,
+        rank=chains.dense_rank if is_dense else chains.rank,
     )
     return rules, MOST_SYMMETRIES if is_dense else 1 + len(group)
 

@@ -1,13 +1,13 @@
-"""Edge removal's own native engine: the chain rule, over a search or a sweep of the core."""
+"""Edge removal's own native engines: the chain rule, over a search or a sweep of the core."""
 
 import gc
 from math import inf
 
 from games.edge_removal.captures import Captures, Core, captures
 from games.edge_removal.chain_rules import chain_rules
-from games.edge_removal.edge import OnGraph
+from games.edge_removal.edge import HasEdges
 from games.edge_removal.subsets import Sweep
-from statespace import Budget
+from statespace import Budget, Stopped
 from statespace.native import Bounds, NativeMinimax, Oracle, target_after
 
 SWEEPABLE = range(24, 37)  # edges in the core; with fewer, a search is over at once
@@ -15,47 +15,71 @@ SUBSETS_PER_VISIT = 2000  # a sweep does about four times this many in the time 
 BYTES_PER_SUBSET = 1.1  # in a sweep, with its lists of rows
 
 
-class Engine(Oracle[OnGraph]):
+def fastest(start: HasEdges, budget: Budget) -> Oracle[HasEdges]:
+    return ChainRule(SearchThenSweep(captures(start.edges()).core, budget), budget)
+
+
+def sweeping(start: HasEdges, budget: Budget) -> Oracle[HasEdges]:
+    core, most = captures(start.edges()).core, SWEEPABLE[-1]
+    if len(core) > most:
+        raise Stopped("size", f"a sweep takes up to {most} edges, and this graph needs {len(core)}")
+    return ChainRule(Sweep(core, budget), budget)
+
+
+class ChainRule(Oracle[HasEdges]):
+    """Values any graph, given an oracle for those in which nothing is on offer."""
+
+    def __init__(self, cores: Oracle[Core], budget: Budget) -> None:
+        self._cores, self._budget, self.name = cores, budget, cores.name
+
+    def probe(self, state: HasEdges, target: int) -> Bounds:
+        self._budget.tick(0)  # a long line of captures needs no search, but does take time
+        offer, rest = captures(state.edges()), Bounds()
+        try:
+            for score in offer.options():
+                rest = rest.meet(self._cores.probe(offer.core, target_after(target, *score)))
+                if rest.before(*score).lower >= target:
+                    break
+        finally:
+            self.name = self._cores.name
+        return _before(offer, rest)
+
+    def known(self, state: HasEdges) -> Bounds:
+        offer = captures(state.edges())
+        return _before(offer, self._cores.known(offer.core))
+
+
+class SearchThenSweep(Oracle[Core]):
     """Searches first. If a sweep fits, it takes over once the search has cost a part of its price.
 
     A sweep's time is known beforehand and a search's is not. Symmetry helps only the search.
     """
 
-    def __init__(self, start: OnGraph, budget: Budget) -> None:
-        self._budget = budget
-        self._core = captures(start.edges()).core
-        self._rules, symmetry = chain_rules(self._core)
+    def __init__(self, core: Core, budget: Budget) -> None:
+        self._core, self._budget = core, budget
+        self._rules, symmetry = chain_rules(core)
         self._search = NativeMinimax(self._rules, budget)
         self._sweep: Sweep | None = None
         self.name = self._search.name
         self._visits_left = inf
-        if len(self._core) in SWEEPABLE and self._sweep_fits():
-            self._visits_left = symmetry * (1 << len(self._core)) / SUBSETS_PER_VISIT
+        if len(core) in SWEEPABLE and self._sweep_fits():
+            self._visits_left = symmetry * (1 << len(core)) / SUBSETS_PER_VISIT
 
-    def probe(self, state: OnGraph, target: int) -> Bounds:
-        offer, rest = captures(state.edges()), Bounds()
-        for score in offer.options():
-            rest = rest.meet(self._probe_core(offer.core, target_after(target, *score)))
-            if rest.before(*score).lower >= target:
-                break
-        return _before(offer, rest)
-
-    def known(self, state: OnGraph) -> Bounds:
-        offer = captures(state.edges())
-        rest = self._search.known(offer.core)
-        return _before(offer, rest.meet(self._sweep.known(offer.core)) if self._sweep else rest)
-
-    def _probe_core(self, core: Core, target: int) -> Bounds:
+    def probe(self, state: Core, target: int) -> Bounds:
         if self._sweep:
-            return self._sweep.probe(core, target)
+            return self._sweep.probe(state, target)
         budget, before = self._budget, self._budget.visited
         with budget.trial(visits=self._visits_left):
             try:
-                return self._search.probe(core, target)
+                return self._search.probe(state, target)
             finally:
                 self._visits_left -= budget.visited - before
         self._change_to_sweep()
-        return self._probe_core(core, target)
+        return self.probe(state, target)
+
+    def known(self, state: Core) -> Bounds:
+        bounds = self._search.known(state)
+        return bounds.meet(self._sweep.known(state)) if self._sweep else bounds
 
     def _change_to_sweep(self) -> None:
         """Keep the search's bounds if there is room for both, and search on if none for a sweep."""

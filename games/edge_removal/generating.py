@@ -7,7 +7,7 @@ from random import Random
 from typing import Annotated
 
 from games.edge_removal.states import MatrixState
-from games.graphs.random_graphs import random_graph
+from games.graphs.random_graphs import random_connected_graph, random_graph
 from statespace import InputError
 
 
@@ -17,22 +17,25 @@ def generate(
     *,
     vertices: Annotated[int, "How many vertices the graph has."],
     edges: Annotated[int, "How many edges the graph has."],
+    connected: Annotated[bool, "Make it all of one piece."] = False,
     max_vertices: Annotated[int, "Refuse graphs with more vertices than this."] = 50,
 ) -> str:
     """A random graph with no isolated vertex: a line with n, then n rows of 0s and 1s."""
     if vertices > max_vertices:
         cause = f"{vertices} vertices is more than the limit of {max_vertices}"
         raise InputError(f"{cause}; raise it with --max-vertices.")
-    rows = MatrixState.of(random_graph(vertices, edges, random)).rows
+    graph = (random_connected_graph if connected else random_graph)(vertices, edges, random)
+    rows = MatrixState.of(graph).rows
     return "\n".join([str(vertices), *(" ".join(map(str, row)) for row in rows)])
 
 
 def sweep() -> Iterator[dict[str, int]]:
     """Arguments for `generate`, ever harder for brute force, which tries all orders of the edges.
 
-    Each number of edges comes on the fewest vertices that hold it, on the most, and halfway.
+    Each number of edges goes from dense to sparse: from the fewest vertices that hold it, to the
+    most on which it still makes a cycle. A forest's value needs no search.
     """
-    for edges in count(3):
-        fewest, most = next(n for n in count() if comb(n, 2) >= edges), 2 * edges
-        for vertices in fewest, (fewest + most) // 2, most:
+    for edges in count(6):
+        fewest, most = next(n for n in count() if comb(n, 2) >= edges), 2 * edges - 3
+        for vertices in sorted({fewest + (most - fewest) * step // 4 for step in range(5)}):
             yield {"vertices": vertices, "edges": edges}

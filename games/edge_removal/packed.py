@@ -1,12 +1,14 @@
 """Edge removal on machine words: bit `e` of a state says whether edge `e` is left."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 from games.edge_removal.edge import OnGraph
+from games.graphs.graph import Pair
 from statespace import Buffer, Rules
 from statespace.bits import lowest, popcount, put, wrap
 
+S = TypeVar("S")
 Words = tuple[int, ...]
 
 
@@ -78,17 +80,52 @@ def rank(board: Incidence, state: Words, edge: int) -> int:
 
 def words_of(bits: Iterable[int], width: int) -> Words:
     """The words in which exactly these bits are set."""
-    number = sum(1 << bit for bit in bits)
-    return tuple(wrap(number >> 64 * word) for word in range(width))
+    words = [0] * width
+    for bit in bits:
+        words[bit >> 6] |= wrap(1 << (bit & 63))
+    return tuple(words)
+
+
+def rules_on(
+    edges: Sequence[Pair],
+    start: S,
+    bits_of: Callable[[S], Iterable[int]],
+    state_of: Callable[[list[int]], S],
+    repeats: Iterable[int] = (),
+) -> Rules[Incidence, Words]:
+    """Rules for states that are sets of these edges. Each of `repeats` is one move with the next."""
+    width = max(1, -(-len(edges) // 64))
+    incident: dict[int, list[int]] = {}
+    for at, edge in enumerate(edges):
+        for vertex in edge:
+            incident.setdefault(vertex, []).append(at)
+    number = {vertex: at for at, vertex in enumerate(incident)}
+    board = Incidence(
+        order=len(incident),
+        ends=[number[end] for edge in edges for end in edge],
+        incident=[word for bits in incident.values() for word in words_of(bits, width)],
+        repeats=list(words_of(repeats, width)),
+    )
+    return Rules(
+        data=board,
+        start=words_of(bits_of(start), width),
+        max_moves=len(edges),
+        moves=moves,
+        apply=apply,
+        score=score,
+        bounds=bounds,
+        rank=rank,
+        pack=lambda state: words_of(bits_of(state), width),
+        unpack=lambda words: state_of([at for at in range(len(edges)) if has(words, at)]),
+    )
 
 
 def rules_for(start: OnGraph) -> Rules[Incidence, Words]:
     """Packed rules for every state that can follow `start`."""
-    graph, edges = start.board, start.board.edges
-    width = max(1, -(-len(edges) // 64))
+    edges = start.board.edges
     first = {edge: at for at, edge in reversed(list(enumerate(edges)))}
 
-    def pack(state: OnGraph) -> Words:
+    def bits_of(state: OnGraph) -> set[int]:
         bits: set[int] = set()
         for edge in state.edges():
             bit = first.get(edge, len(edges))
@@ -97,28 +134,10 @@ def rules_for(start: OnGraph) -> Rules[Incidence, Words]:
             if edges[bit : bit + 1] != (edge,):
                 raise ValueError("this state has an edge that the game did not begin with")
             bits.add(bit)
-        return words_of(bits, width)
+        return bits
 
-    def unpack(words: Words) -> OnGraph:
-        return start.of(graph, (edge for at, edge in enumerate(edges) if has(words, at)))
+    def state_of(bits: list[int]) -> OnGraph:
+        return start.of(start.board, (edges[bit] for bit in bits))
 
-    incident = ((at for at, edge in enumerate(edges) if v in edge) for v in range(graph.order))
     repeats = (at for at in range(len(edges) - 1) if edges[at] == edges[at + 1])
-    board = Incidence(
-        order=graph.order,
-        ends=[end for edge in edges for end in edge],
-        incident=[word for bits in incident for word in words_of(bits, width)],
-        repeats=list(words_of(repeats, width)),
-    )
-    return Rules(
-        data=board,
-        start=pack(start),
-        max_moves=len(edges),
-        moves=moves,
-        apply=apply,
-        score=score,
-        bounds=bounds,
-        rank=rank,
-        pack=pack,
-        unpack=unpack,
-    )
+    return rules_on(edges, start, bits_of, state_of, repeats)

@@ -2,21 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import prod
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 from attrs import field, frozen
 
-from games.edge_removal.edge import Edge
-from games.edge_removal.packed import rules_for
+from games.edge_removal.edge import Edge, HasEdges, OnGraph
+from games.edge_removal.packed import Incidence, Words, rules_for
 from games.graphs import Graph
 from games.graphs.canonical import canonical_form
 from games.graphs.graph import Pair
 from games.graphs.layout import layout
 from statespace import Budget, Diagram, Rules, to_svg
 
+if TYPE_CHECKING:
+    from statespace.native import Oracle
+
 Rows = tuple[tuple[int, ...], ...]
+Ends = Edge | tuple[int | str, int | str]  # a move, or the two vertices that it prints
 
 
 @frozen(repr=False)
@@ -54,16 +58,24 @@ class GraphState(ABC):
     @abstractmethod
     def _without(row: tuple[int, ...], other_end: int) -> tuple[int, ...]: ...
 
-    def apply(self, edge: Edge, /) -> Self:
-        u, v, _ = edge
+    def apply(self, edge: Ends, /) -> Self:
+        u, v = self._vertices(edge)
         rows = list(self.rows)
         rows[u], rows[v] = self._without(rows[u], v), self._without(rows[v], u)
         return type(self)(tuple(rows), self.board)
 
-    def score(self, edge: Edge, /) -> tuple[int, bool]:
-        u, v, _ = edge
+    def score(self, edge: Ends, /) -> tuple[int, bool]:
+        u, v = self._vertices(edge)
         points = (self.degree(u) == 1) + (u != v and self.degree(v) == 1)
         return points, points > 0
+
+    def _vertices(self, edge: Ends) -> Pair:
+        if isinstance(edge, Edge) and edge.names is self.board.names:
+            return edge.u, edge.v
+        u, v = edge.ends if isinstance(edge, Edge) else map(str, edge)
+        if missing := {u, v} - self.board.numbers.keys():
+            raise ValueError(f"there is no vertex {min(missing)}")
+        return self.board.numbers[u], self.board.numbers[v]
 
     def bounds(self) -> tuple[int, int]:
         """Nobody can win by more than the vertices that are left."""
@@ -91,13 +103,26 @@ class GraphState(ABC):
     def reachable(self) -> int:
         return prod(copies + 1 for copies in Counter(self.edges()).values())
 
-    def packed(self) -> Rules[Any, Any]:
+    def packed(self) -> Rules[Incidence, Words]:
         return rules_for(self)
 
-    def oracle(self, budget: Budget) -> Any:
-        from games.edge_removal.engine import Engine
+    def oracle(self, budget: Budget) -> "Oracle[HasEdges]":
+        from games.edge_removal.engine import fastest
 
-        return Engine(self, budget)
+        return fastest(self, budget)
+
+    def engines(self) -> "dict[str, Callable[[Budget], Oracle[HasEdges] | Oracle[OnGraph]]]":
+        return {"native-brute-force": self._brute_force, "native-sweep": self._sweep}
+
+    def _brute_force(self, budget: Budget) -> "Oracle[OnGraph]":
+        from games.edge_removal.brute_force import engine, lists, matrix
+
+        return engine.BruteForce(self, matrix if isinstance(self, MatrixState) else lists, budget)
+
+    def _sweep(self, budget: Budget) -> "Oracle[HasEdges]":
+        from games.edge_removal.engine import sweeping
+
+        return sweeping(self, budget)
 
     _repr_svg_ = to_svg
 
@@ -172,5 +197,7 @@ class ListState(GraphState):
 
     @staticmethod
     def _without(row: tuple[int, ...], other_end: int) -> tuple[int, ...]:
+        if other_end not in row:
+            raise ValueError("there is no such edge")
         at = row.index(other_end)
         return row[:at] + row[at + 1 :]

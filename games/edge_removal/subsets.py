@@ -7,16 +7,17 @@ of low edges are tried across the rows. So every inner loop is long, and runs on
 """
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.edge_removal.captures import Core
 from statespace import Budget
 from statespace.bits import lowest
 from statespace.native import Bounds, Oracle, compiled, share_out
 
-Array = Any
+Array = NDArray[np.signedinteger]
 
 LOW_EDGES = 10
 LANES = 256  # rows in a tile
@@ -88,7 +89,7 @@ def fill(plan: Plan, table: Array, rows: Array, turned: Array, bare: Array) -> N
                 values[column] = turned[column, lane]
 
 
-class Sweep(Oracle[Any]):
+class Sweep(Oracle[Core]):
     """Values for the cores within the first, in 2**edges bytes.
 
     A probe fills just the rows that it needs, and one that is stopped keeps what it has filled.

@@ -47,6 +47,11 @@ class Graph:
                 near[v].append(u)
         return tuple(map(tuple, near))
 
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The vertex that has each name."""
+        return {name: vertex for vertex, name in enumerate(self.names)}
+
     def components(self) -> list[list[int]]:
         """The vertices of each connected part, in breadth-first order."""
         parts, reached = [], set()

@@ -16,7 +16,27 @@ ATTEMPTS, ROUNDS = 12, 150
 def layout(graph: Graph) -> tuple[tuple[float, float], ...]:
     """The usual picture of a named graph, and otherwise the clearest of a few attempts."""
     edges = {(u, v) for u, v in graph.edges if u != v}
-    return tuple((place.real, place.imag) for place in _places(graph.order, edges))
+    parts = graph.components()
+    is_union = 1 < len(parts) <= MOST_RELAXED[0]
+    places = _in_rows(parts, edges) if is_union else _places(graph.order, edges)
+    return tuple((place.real, place.imag) for place in places)
+
+
+def _in_rows(parts: list[list[int]], edges: set[Pair]) -> list[complex]:
+    """Each component by itself, scaled so that its shortest edge is as long as the gaps."""
+    places: dict[int, complex] = {}
+    corner, bottom, width = 0j, 0.0, 1.6 * sum(map(len, parts)) ** 0.5
+    for part in map(sorted, parts):
+        number = {vertex: at for at, vertex in enumerate(part)}
+        own_edges = {(number[u], number[v]) for u, v in edges if u in number}
+        own = _places(len(part), own_edges)
+        unit = min((abs(own[u] - own[v]) for u, v in own_edges), default=1)
+        origin = complex(min(place.real for place in own), min(place.imag for place in own))
+        own = [corner + (place - origin) / unit for place in own]
+        places.update(zip(part, own, strict=True))
+        right, bottom = max(p.real for p in own) + 1, max(bottom, *(p.imag for p in own))
+        corner = complex(right, corner.imag) if right < width else complex(0, bottom + 1)
+    return [place for _, place in sorted(places.items())]
 
 
 def _places(order: int, edges: set[Pair]) -> list[complex]:
@@ -76,8 +96,6 @@ def _relaxed(order: int, edges: set[Pair]) -> Iterator[list[complex]]:
         distance[u, v] = distance[v, u] = 1
     for via in range(order):
         distance = np.minimum(distance, distance[:, [via]] + distance[[via], :])
-    apart = np.isinf(distance)
-    distance[apart] = max(2, distance[~apart].max())
     weight = 1 / (distance + np.eye(order)) ** 2
     random = np.random.RandomState(0)
     for _ in range(ATTEMPTS):

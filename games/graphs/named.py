@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
+from games.formats.builder import MAX_EDGES, too_many
 from games.graphs.graph import Graph, Pair
+from games.graphs.ranges import refuse_range
 from statespace import InputError
-
-MAX_EDGES = 100_000
 
 
 def _ring(first: int, count: int) -> Iterator[Pair]:
@@ -77,32 +77,57 @@ FAMILIES = {
 NAMES = ", ".join(f"{name}:{family.sizes}".rstrip(":") for name, family in FAMILIES.items())
 
 
+_TERM = re.compile(r"(?:(\d{1,18})\s*[*x×]\s*)?(.*)", re.DOTALL)  # copies, and a name
+
+
 def is_graph_name(text: str) -> bool:
     """Whether this is meant as a name, well formed or not."""
-    return text.partition(":")[0].lower() in FAMILIES
-
-
-def too_many(order: int, max_vertices: int) -> str:
-    """The cause to give for a graph past the limit."""
-    count = f"{order:,}" if order < 10**18 else "over 10^18"
-    return f"{count} vertices is more than the limit of {max_vertices:,}; --max-vertices raises it"
+    return _term(text.partition("+")[0])[1].partition(":")[0] in FAMILIES
 
 
 def named_graph(name: str, max_vertices: int = MAX_EDGES) -> Graph:
-    """The graph with this name. `docs/commands.md` gives each family's numbering."""
-    if not is_graph_name(name):
+    """The graph with this name. `docs/commands.md` gives each family's numbering.
+
+    `cycle:3+path:2` is a disjoint union, numbered from left to right, and `2xcycle:3` is one too.
+
+    >>> named_graph("2xpath:2+path:1").edges
+    ((0, 1), (2, 3))
+    """
+    parts = [(copies, *_parsed(part)) for copies, part in map(_term, name.split("+"))]
+    order = sum(copies * family.order(*sizes) for copies, family, sizes in parts)
+    if order > max_vertices:
+        raise InputError(f"{name}: {too_many(order, max_vertices)}.")
+    # Every family is connected, and building a vast one would not even get to its first edge.
+    is_vast = order > 2 * MAX_EDGES
+    edges = [] if is_vast else list(islice(_side_by_side(parts), MAX_EDGES + 1))
+    if is_vast or len(edges) > MAX_EDGES:
+        raise InputError(f"{name}: more than the limit of {MAX_EDGES:,} edges.")
+    return Graph(order, edges)
+
+
+def _term(text: str) -> tuple[int, str]:
+    match = _TERM.fullmatch(text.strip().lower())
+    assert match
+    return int(match[1] or 1), match[2]
+
+
+def _parsed(name: str) -> tuple[Family, list[int]]:
+    kind, _, rest = name.partition(":")
+    if not (family := FAMILIES.get(kind)):
         raise InputError(f"no graph is named {name!r}; the names are {NAMES}.")
-    kind, _, rest = name.lower().partition(":")
-    family = FAMILIES[kind]
+    refuse_range(name)
     pattern = "[x×]".join(r"(\d{1,18})" for letter in family.sizes if letter.isupper())
     if not (match := re.fullmatch(pattern, rest.strip())):
         raise InputError(f"{name}: write this graph as {f'{kind}:{family.sizes}'.rstrip(':')}.")
     sizes = [int(size) for size in match.groups()]
     if any(size < family.least for size in sizes):
         raise InputError(f"{name}: a size must be at least {family.least}.")
-    if (order := family.order(*sizes)) > max_vertices:
-        raise InputError(f"{name}: {too_many(order, max_vertices)}.")
-    edges = list(islice(family.edges(*sizes), MAX_EDGES + 1))
-    if len(edges) > MAX_EDGES:
-        raise InputError(f"{name}: more than the limit of {MAX_EDGES:,} edges.")
-    return Graph(order, edges)
+    return family, sizes
+
+
+def _side_by_side(parts: list[tuple[int, Family, list[int]]]) -> Iterator[Pair]:
+    first = 0
+    for copies, family, sizes in parts:
+        for _ in range(copies):
+            yield from ((first + u, first + v) for u, v in family.edges(*sizes))
+            first += family.order(*sizes)

@@ -4,8 +4,10 @@ from itertools import combinations
 from math import comb
 from random import Random
 
-from games.graphs.graph import Graph
+from games.graphs.graph import Graph, Pair
 from statespace import InputError
+
+MOST_VERTICES = 3000  # every pair is listed, and so is every entry of the matrix
 
 
 def random_graph(order: int, size: int, random: Random) -> Graph:
@@ -27,7 +29,28 @@ def random_graph(order: int, size: int, random: Random) -> Graph:
     return Graph(order, zip(ends[::2], ends[1::2], strict=True))
 
 
+def random_connected_graph(order: int, size: int, random: Random) -> Graph:
+    """A random tree, by a walk that keeps each vertex's first entry, and random edges besides.
+
+    Any connected graph can come out, the more often the more spanning trees it has.
+    """
+    _check_exists(order, size)
+    if size < order - 1:
+        raise InputError(f"to be connected, {order} vertices need {order - 1} or more edges.")
+    tree: set[Pair] = set()
+    reached = {here := random.randrange(order)}
+    while len(reached) < order:
+        last, here = here, random.randrange(order)
+        if here not in reached:
+            reached.add(here)
+            tree.add((min(last, here), max(last, here)))
+    others = [pair for pair in combinations(range(order), 2) if pair not in tree]
+    return Graph(order, [*tree, *random.sample(others, size - len(tree))])
+
+
 def _check_exists(order: int, size: int) -> None:
+    if order > MOST_VERTICES:
+        raise InputError(f"a random graph has up to {MOST_VERTICES:,} vertices, not {order:,}.")
     if order < 2:
         raise InputError(f"a graph with no isolated vertex needs at least 2 vertices, not {order}.")
     if size < (fewest := (order + 1) // 2):

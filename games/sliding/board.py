@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations
 from math import factorial
 from random import Random
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from games.sliding import reachability
-from games.sliding.distances import total_distance
-from games.sliding.frame import Labelling
-from games.sliding.packed import rules_for
+from games.sliding.estimates import ESTIMATES
+from games.sliding.labelling import Labelling
+from games.sliding.packed import Layout, Words, rules_for
 from games.sliding.quick import quick_route
-from statespace import Budget, Diagram, Rules, Tiles, to_svg
+from statespace import Budget, Diagram, Rules, Tiles, note, to_svg
+
+if TYPE_CHECKING:
+    from games.sliding.patterns.ladder import Rung
+
+BLANK = chr(0)
 
 
 class Board(Labelling):
@@ -22,30 +27,32 @@ class Board(Labelling):
     reversible: ClassVar[bool] = True
 
     def moves(self) -> list[int]:
-        labels = self.labels
-        return [labels[vertex] for vertex in self.frame.graph.neighbours[labels.index(0)]]
+        cells = self.cells
+        return [ord(cells[vertex]) for vertex in self.frame.graph.neighbours[cells.index(BLANK)]]
 
     def apply(self, label: int, /) -> "Board":
-        labels = list(self.labels)
-        blank, vertex = labels.index(0), labels.index(label)
-        labels[blank], labels[vertex] = label, 0
-        return Board(tuple(labels), self.frame)
+        cells = self.cells
+        low, high = sorted((cells.index(BLANK), cells.index(chr(label))))
+        swapped = cells[:low], cells[high], cells[low + 1 : high], cells[low], cells[high + 1 :]
+        return Board("".join(swapped), self.frame)
 
     def solved(self) -> bool:
-        return self.labels == self.frame.goal
+        return self.cells == self.frame.goal_cells
 
     def goals(self) -> list["Board"]:
-        return [Board(self.frame.goal, self.frame)]
+        return [self.relabelled(self.frame.goal)]
 
     def estimate(self) -> int:
-        return total_distance(self.labels, self.frame)
+        return ESTIMATES[self.frame.estimate](self.labels, self.frame)
 
-    def ladder(self, budget: Budget) -> Iterator[tuple[Rules[Any, Any], float]]:
+    def ladder(self, budget: Budget) -> "Iterator[Rung]":
         from games.sliding.patterns.ladder import ladder
 
-        return ladder(self.goals()[0], budget)
+        if self.frame.estimate != "manhattan":
+            note(f"Compiled IDA* goes by pattern tables, not by --estimate {self.frame.estimate}.")
+        return ladder(self.relabelled(self.frame.goal), budget)
 
-    def quick_route(self) -> list[int] | None:
+    def quick_route(self) -> Iterator[int] | None:
         return quick_route(self.labels, self.frame) if self.frame.shape else None
 
     def spell(self, moves: Iterable[int]) -> tuple[str, list[str]] | None:
@@ -54,7 +61,7 @@ class Board(Labelling):
         if mover == "labels" or not self.frame.shape:
             return None
         for label in moves:
-            step = board.labels.index(0) - board.labels.index(label)
+            step = board.vertex_of(0) - board.vertex_of(label)
             is_forward = (step > 0) == (mover == "tile")
             letters.append(("UD" if abs(step) == self.frame.shape[1] else "LR")[is_forward])
             board = board.apply(label)
@@ -67,7 +74,7 @@ class Board(Labelling):
         return reachability.count_reachable(self.frame)
 
     def census(self) -> tuple[int, str]:
-        return factorial(len(self.labels)), "labellings"
+        return factorial(len(self.cells)), "labellings"
 
     def everything(self) -> Iterator["Board"]:
         return (Board(labels, self.frame) for labels in permutations(range(len(self.labels))))
@@ -82,10 +89,7 @@ class Board(Labelling):
     def picture(self) -> Tiles | Diagram:
         return self.frame.picture(self.labels)
 
-    def packed(self) -> Rules[Any, Any]:
+    def packed(self) -> Rules[Layout, Words]:
         return rules_for(self)
 
     _repr_svg_ = to_svg
-
-    def __str__(self) -> str:
-        return self.frame.text(self.labels)

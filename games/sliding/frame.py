@@ -14,6 +14,7 @@ Labels = tuple[int, ...]
 Shape = tuple[int, int]  # rows and columns
 Tables = Literal["small", "large"]
 Notation = Literal["labels", "tile", "blank"]
+Estimate = Literal["none", "misplaced", "manhattan", "linear-conflict"]
 
 
 @frozen(cache_hash=True)
@@ -25,11 +26,17 @@ class Frame:
     shape: Shape | None = None
     tables: Tables = "small"
     notation: Notation = "labels"
+    estimate: Estimate = "manhattan"
 
     @cached_property
     def homes(self) -> dict[int, int]:
         """The vertex that each label has in the goal."""
         return {label: vertex for vertex, label in enumerate(self.goal)}
+
+    @cached_property
+    def goal_cells(self) -> str:
+        """The goal as a `Labelling` holds it."""
+        return "".join(map(chr, self.goal))
 
     def text(self, labels: Labels) -> str:
         """Labels as `--start` takes them, with `/` between rows."""

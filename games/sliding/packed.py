@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from games.graphs import Graph
 from games.sliding.distances import distances_from
-from games.sliding.frame import Labelling, Labels
+from games.sliding.frame import Labels
+from games.sliding.labelling import Labelling
 from statespace import Buffer, Rules
 from statespace.bits import lowest, put, shift_right, wrap
 
@@ -87,7 +88,7 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
         for label in range(order):
             word, field = divmod(label, per_word)
             labels[words[word] >> bits * field & (1 << bits) - 1] = label
-        return type(start)(tuple(labels), frame)
+        return start.relabelled(labels)
 
     neighbours = frame.graph.neighbours
     fanout = max(map(len, neighbours))

@@ -7,13 +7,28 @@ from games.sliding.frame import Frame, Labels
 
 T = TypeVar("T")
 
+HELD_BACK = 1000  # moves, which later ones may yet undo
 
-def quick_route(labels: Labels, frame: Frame) -> list[int]:
+
+def quick_route(labels: Labels, frame: Frame) -> Iterator[int]:
     """The labels to slide, for a board that can reach its goal. It is seldom the shortest way."""
+    route: list[int] = []
+    for label in _slides(labels, frame):
+        if route and route[-1] == label:  # to slide a tile twice is to do nothing
+            route.pop()
+        else:
+            route.append(label)
+        if len(route) == 2 * HELD_BACK:
+            yield from route[:HELD_BACK]
+            del route[:HELD_BACK]
+    yield from route
+
+
+def _slides(labels: Labels, frame: Frame) -> Iterator[int]:
     assert frame.shape
     rows, columns = frame.shape
     # Aim for the goal with its blank walked to the last cell, and undo that walk at the end.
-    aim, hand = _Hand(frame.goal, frame), _Hand(labels, frame)
+    aim, hand = _Hand(frame.goal, frame, columns), _Hand(labels, frame, columns)
     aim.bring_blank({rows * columns - 1})
     grid = [[row * columns + column for column in range(columns)] for row in range(rows)]
     while min(len(grid), len(grid[0])) > 1 and max(len(grid), len(grid[0])) > 2:
@@ -21,26 +36,22 @@ def quick_route(labels: Labels, frame: Frame) -> list[int]:
             grid = [list(line) for line in zip(*grid, strict=True)]
         hand.finish_line(grid, aim.labels)
         del grid[0]
+        yield from hand.slid
+        hand.slid.clear()
     if min(len(grid), len(grid[0])) > 1:
         hand.arrange([cell for line in grid for cell in line], [*grid[0], grid[1][0]], aim.labels)
     hand.bring_blank({rows * columns - 1})
-
-    route: list[int] = []
-    for label in hand.slid + aim.slid[::-1]:
-        if route and route[-1] == label:  # to slide a tile twice is to do nothing
-            route.pop()
-        else:
-            route.append(label)
-    return route
+    yield from hand.slid + aim.slid[::-1]
 
 
 class _Hand:
     """A board that is being worked on, with the cells that are finished and the moves so far."""
 
-    def __init__(self, labels: Labels, frame: Frame) -> None:
+    def __init__(self, labels: Labels, frame: Frame, width: int) -> None:
         self.labels, self.slid = list(labels), list[int]()
         self._cells = {label: cell for cell, label in enumerate(labels)}
         self._near, self._finished = frame.graph.neighbours, set[int]()
+        self._width = width
 
     def finish_line(self, grid: list[list[int]], goal: Sequence[int]) -> None:
         """Fill the first line of what is left, which is at least three lines deep."""
@@ -81,7 +92,27 @@ class _Hand:
         def steps(cell: int) -> list[int]:
             return [c for c in self._near[cell] if c != avoided and c not in self._finished]
 
-        return _shortest(start, steps, targets.__contains__)
+        return self._beeline(start, targets, steps) or _shortest(start, steps, targets.__contains__)
+
+    def _beeline(
+        self, cell: int, targets: set[int], steps: Callable[[int], list[int]]
+    ) -> list[int] | None:
+        """A way that gets nearer with each step, unless that runs into a dead end.
+
+        It keeps close to the diagonal, along which a tile takes three moves a step and not five.
+        """
+        width, way = self._width, []
+        row, column = divmod(max(targets), width)
+
+        def distance(cell: int) -> int:
+            return (cell // width - row) ** 2 + (cell % width - column) ** 2
+
+        while cell not in targets:
+            nearest = min(steps(cell), key=distance, default=cell)
+            if distance(nearest) >= distance(cell):
+                return None
+            way.append(cell := nearest)
+        return way
 
     def _slide(self, cell: int) -> None:
         blank, label = self._cells[0], self.labels[cell]

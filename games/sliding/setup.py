@@ -1,28 +1,37 @@
 """Turn the options of `sliding` into its first state."""
 
 import re
+from collections.abc import Mapping
+from os import PathLike
 from os.path import exists
+from textwrap import shorten
 from typing import Annotated, get_args
 
-from games.graphs import Format, Graph, named_graph, read_graph
-from games.graphs.named import is_graph_name
+from games.graphs import Format, Graph, named_graph
+from games.graphs.converting import GraphLike, as_graph
+from games.graphs.ranges import Member, members, refuse_range
 from games.graphs.reading import check_vertex_limit
 from games.sliding.board import Board
 from games.sliding.distances import total_distance
-from games.sliding.frame import Frame, Labels, Notation, Shape, Tables
+from games.sliding.frame import Estimate, Frame, Labels, Notation, Shape, Tables
 from games.sliding.reachability import obstacle
 from games.sliding.reading import Written, read_board, square
 from statespace import InputError, Source, note
 
 GOALS = ("blank-first", "blank-last", "spiral")
+LONGEST_NOTE = 600  # characters of a board
 
 
 def start(
-    file: Annotated[Source | None, "A file with the board, or - for standard input."] = None,
+    file: Annotated[
+        Source | str | PathLike[str] | None, "A file with the board, or - for standard input."
+    ] = None,
     /,
     *,
     grid: Annotated[str | None, "Rows and columns, as in 3x4."] = None,
-    graph: Annotated[str | None, "Play on this graph: a file, or a name like wheel:5."] = None,
+    graph: Annotated[
+        str | GraphLike | None, "Play on this graph: a file, or a name like wheel:5."
+    ] = None,
     start: Annotated[str | None, 'The labels in vertex order, as in "1 2/0 3".'] = None,
     goal: Annotated[
         str | None, "A board, a file, blank-first (the default), blank-last or spiral."
@@ -31,19 +40,26 @@ def start(
     notation: Annotated[
         Notation, "Print a route as labels, or as U, D, L, R for the tile or for the blank."
     ] = "labels",
+    estimate: Annotated[Estimate, "The lower bound that astar and idastar go by."] = "manhattan",
     format: Annotated[Format, "The format of the --graph file, if in doubt."] = "auto",
     multigraph: Annotated[bool, "Allow loops and parallel edges; they change nothing."] = False,
     max_vertices: Annotated[int, "Refuse boards with more vertices than this."] = 2500,
 ) -> Board:
     """The board to start from, which is the goal itself unless another is given."""
     check_vertex_limit(max_vertices)
-    for flag, given, choices in ("tables", tables, Tables), ("notation", notation, Notation):
+    for flag, given, choices in (
+        ("tables", tables, Tables),
+        ("notation", notation, Notation),
+        ("estimate", estimate, Estimate),
+    ):
         if given not in get_args(choices):
             raise InputError(f"--{flag} takes {' or '.join(get_args(choices))}, not {given!r}.")
     if file is not None and start is not None:
         raise InputError("give the board either in a file or with --start, not both.")
     if grid is not None and graph is not None:
         raise InputError("give either --grid or --graph, not both.")
+    if isinstance(file, str | PathLike):
+        file = Source.read(file)
     sources = {"start": file if start is None else Source(start, "--start")}
     if goal is not None and goal not in GOALS:
         sources["goal"] = _goal_source(goal)
@@ -59,23 +75,42 @@ def start(
         vertices = named_graph(f"grid:{shape[0]}x{shape[1]}", max_vertices)
     else:
         vertices = _connected_graph(graph, max_vertices, format, multigraph)
-        shape = _parse_shape(graph[5:]) if graph.lower().startswith("grid:") else None
+        is_grid = isinstance(graph, str) and graph.lower().startswith("grid:")
+        shape = _parse_shape(str(graph)[5:]) if is_grid else None
     for source, written in boards.values():
         _check_fit(source, written, vertices.order, shape)
 
     target = boards["goal"][1].labels if "goal" in boards else _goal(goal, vertices.order, shape)
     if notation != "labels" and not shape:
         raise InputError(f"--notation {notation} needs a rectangle.")
-    frame = Frame(vertices, target, shape, tables, notation)
+    if estimate == "linear-conflict" and not shape:
+        raise InputError(f"--estimate {estimate} needs a rectangle.")
+    frame = Frame(vertices, target, shape, tables, notation, estimate)
     labels = boards["start"][1].labels if "start" in boards else target
     if file is not None:
         kind = "{}x{} board".format(*shape) if shape else f"board of {len(labels)} labels"
-        note(f"{file.name}: {kind}, {frame.text(labels)}.")
+        note(f"{file.name}: {kind}, {_brief(frame.text(labels))}.")
     if boards or goal is not None:
-        note(f"The goal is {frame.text(target)}.")
+        note(f"The goal is {_brief(frame.text(target))}.")
+    if "start" in boards and not shape:
+        places = (f"{label} on {name}" for label, name in zip(labels, vertices.names, strict=True))
+        note(f"The labels start on these vertices: {_brief(', '.join(places))}.")
     if goal is None and labels != target:
         _suggest_blank_last(labels, frame)
     return Board(labels, frame)
+
+
+def family(options: Mapping[str, object]) -> list[Member]:
+    """The boards in a --graph or a --grid with ranges, such as `2x2..4`."""
+    return members(options, "graph") or members(options, "grid")
+
+
+def sizes(board: Board) -> dict[str, int]:
+    return {"vertices": board.frame.graph.order, "edges": len(board.frame.graph.edges)}
+
+
+def _brief(text: str) -> str:
+    return shorten(text, LONGEST_NOTE, placeholder=" ...")
 
 
 def _goal_source(text: str) -> Source:
@@ -99,6 +134,7 @@ def _suggest_blank_last(labels: Labels, frame: Frame) -> None:
 
 
 def _parse_shape(text: str) -> Shape:
+    refuse_range(text)
     if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", text)):
         raise InputError(f"--grid takes rows and columns, as in 3x4, not {text!r}.")
     return int(match[1]), int(match[2])
@@ -114,13 +150,14 @@ def _shape_of(boards: list[tuple[Source, Written]]) -> Shape:
     raise source.error(f"{len(first.labels)} labels on one line fit no square; give --grid RxC")
 
 
-def _connected_graph(text: str, max_vertices: int, format: Format, multigraph: bool) -> Graph:
-    if is_graph_name(text) or (":" in text and not exists(text)):
-        graph = named_graph(text, max_vertices)
+def _connected_graph(
+    given: GraphLike, max_vertices: int, format: Format, multigraph: bool
+) -> Graph:
+    text = given if isinstance(given, str | PathLike) else "the graph"
+    if isinstance(given, str) and ":" in given and not exists(given):
+        graph = named_graph(given, max_vertices)
     else:
-        graph = read_graph(
-            Source.read(text), max_vertices=max_vertices, format=format, multigraph=multigraph
-        )
+        graph = as_graph(given, max_vertices=max_vertices, format=format, multigraph=multigraph)
     parts = graph.components()
     if not parts:
         raise InputError(f"{text}: the graph has no vertices.")

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from more_itertools import nth
 
-from games.edge_removal.brute_force import lists, matrix
 from games.edge_removal.brute_force.search import CHOICES, Representation, search_in
-from games.edge_removal.states import Edge, GraphState, MatrixState
+from games.edge_removal.edge import Edge, OnGraph
 from statespace import Budget, Stopped
 from statespace.native import Bounds, Oracle, compiled
 
@@ -24,7 +23,7 @@ class Outcome(NamedTuple):
     line: int
 
 
-class BruteForce(Oracle[GraphState]):
+class BruteForce(Oracle[OnGraph]):
     """It runs on one thread, and visits exactly the states that the plain brute force does.
 
     The search never consults earlier results. They are kept only so that the line and the values
@@ -33,26 +32,25 @@ class BruteForce(Oracle[GraphState]):
 
     name = "native-brute-force"
 
-    def __init__(self, start: GraphState, budget: Budget) -> None:
+    def __init__(self, start: OnGraph, form: Representation, budget: Budget) -> None:
         self._budget, self._order = budget, start.board.order
-        form: Representation = matrix if isinstance(start, MatrixState) else lists
         self._zeros = np.zeros(form.words(self._order), np.int64)
         example = self._zeros, self._order, np.zeros((0, 2), np.int64)
         self._kernel = compiled(search_in(form), example, budget)
         brief = (m for m in range(MOST_EDGES + 1) if factorial(m) * self._order**2 <= MOST_STEPS)
         self._compiled_edges = max(brief, default=0)
-        self._found: dict[GraphState, Outcome] = {}
+        self._found: dict[OnGraph, Outcome] = {}
 
-    def probe(self, state: GraphState, target: int) -> Bounds:
+    def probe(self, state: OnGraph, target: int) -> Bounds:
         if state not in self._found:
             self._found[state] = self._search(state, first=True)
         return self.known(state)
 
-    def known(self, state: GraphState) -> Bounds:
+    def known(self, state: OnGraph) -> Bounds:
         outcome = self._found.get(state)
         return Bounds(outcome.value, outcome.value) if outcome else Bounds()
 
-    def choice(self, state: GraphState) -> Edge | None:
+    def choice(self, state: OnGraph) -> Edge | None:
         value, line = self._found[state]
         line, choice = divmod(line, CHOICES)
         if move := nth(state.moves(), choice):
@@ -60,7 +58,7 @@ class BruteForce(Oracle[GraphState]):
             self._found[state.apply(move)] = Outcome(value - points if again else -value, line)
         return move
 
-    def _search(self, state: GraphState, first: bool = False) -> Outcome:
+    def _search(self, state: OnGraph, first: bool = False) -> Outcome:
         edges = np.array(list(state.edges()), np.int64)
         if len(edges) > LONGEST_GAME:
             raise Stopped("size", "the game is too long for brute force; use minimax")

@@ -6,9 +6,10 @@ done; one in a single mask waits for its turn, which comes at even or at odd dep
 """
 
 from math import perm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.sliding.distances import distances_from
 from games.sliding.patterns.partition import Patterns
@@ -18,7 +19,7 @@ from statespace import Budget
 from statespace.bits import lowest, scratch, wrap
 from statespace.native import compiled, run_together
 
-Array = Any
+Array = NDArray[np.integer]
 
 SLICE = 1 << 19  # placements between looks at the budget
 MOST_TILES = 16
@@ -32,7 +33,7 @@ class Pattern(NamedTuple):
     weights: Array
 
 
-def place(pattern: Pattern, index: int, cells: Array) -> tuple[int, int]:
+def place(pattern: Pattern, index: int, cells: list[int]) -> tuple[int, int]:
     """Fill `cells` from an index. Return their mask, and them as digits of four bits."""
     taken = digits = 0
     unused = -0x123456789ABCDF0  # the cells 0 to 15, as digits
@@ -147,7 +148,7 @@ def unhindered(scheme: Scheme, patterns: Patterns) -> Array:
     return np.concatenate(tables)
 
 
-def _mask_type(scheme: Scheme) -> Any:
+def _mask_type(scheme: Scheme) -> np.dtype[np.integer]:
     order = scheme.graph.order
     return np.dtype(np.uint16 if order <= 16 else np.uint32 if order <= 32 else np.int64)
 

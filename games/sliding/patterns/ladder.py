@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from math import inf, perm
-from typing import Any
 
-from games.sliding.frame import Labelling
+from games.sliding.labelling import Labelling
 from games.sliding.patterns import building
 from games.sliding.patterns.partition import partition
-from games.sliding.patterns.rules import guided_rules
+from games.sliding.patterns.rules import Guide, Words, guided_rules
 from games.sliding.patterns.scheme import Scheme, schemes
 from statespace import Budget, Rules, Stopped, note
 from statespace.tables import Table, load_table, save_table
@@ -16,9 +15,10 @@ MOST_CELLS = 63  # a set of cells is one word
 MOST_EDGES = 400  # the rules hold a row for each edge and label
 VISITS_PER_ENTRY = 4  # a search of this many visits takes a part of the time that building does
 
-Rung = tuple[Rules[Any, Any], float]
+Guided = Rules[Guide, Words]
+Rung = tuple[Guided, float]
 
-_kept: dict[Labelling, dict[Scheme | None, Rules[Any, Any]]] = {}  # for the latest goal only
+_kept: dict[Labelling, dict[Scheme | None, Guided]] = {}  # for the latest goal only
 _beyond_limits: set[tuple[Scheme, float | None, int]] = set()
 
 
@@ -40,7 +40,7 @@ def ladder(goal: Labelling, budget: Budget) -> Iterator[Rung]:
     if best is None and None not in kept:
         budget.reserve(2 * small.offsets[-1])
         patterns = partition(small)
-        kept[None] = guided_rules(goal, small, patterns, building.unhindered(small, patterns))
+        kept[None] = guided_rules(goal, small, patterns, building.unhindered(small, patterns).data)
     for scheme in wanted:
         is_better = best is None or scheme.most > best.most
         if is_better and (scheme, budget.seconds, budget.memory) not in _beyond_limits:
@@ -55,7 +55,7 @@ def ladder(goal: Labelling, budget: Budget) -> Iterator[Rung]:
 
 
 def _load_largest(
-    goal: Labelling, candidates: list[Scheme], kept: dict[Scheme | None, Rules[Any, Any]]
+    goal: Labelling, candidates: list[Scheme], kept: dict[Scheme | None, Guided]
 ) -> Scheme | None:
     for scheme in candidates:
         if table := load_table(scheme.name):
@@ -64,7 +64,7 @@ def _load_largest(
     return None
 
 
-def _build(goal: Labelling, scheme: Scheme, budget: Budget) -> Rules[Any, Any] | None:
+def _build(goal: Labelling, scheme: Scheme, budget: Budget) -> Guided | None:
     """None if memory is short. Nor is a build that had a fair share of the time tried again."""
     note(f"Building the {scheme}; later runs load them from the cache.")
     patterns, had_time = partition(scheme), budget.seconds_left > (budget.seconds or 0) / 2
@@ -77,5 +77,5 @@ def _build(goal: Labelling, scheme: Scheme, budget: Budget) -> Rules[Any, Any] |
         if stop.reason != "memory":
             raise
         return None
-    save_table(scheme.name, str(scheme), Table(memoryview(values), patterns))
-    return guided_rules(goal, scheme, patterns, values)
+    save_table(scheme.name, str(scheme), Table(values.data, patterns))
+    return guided_rules(goal, scheme, patterns, values.data)

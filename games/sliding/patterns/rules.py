@@ -8,9 +8,10 @@ with a term for each tile, so a move just adds a row of differences that was wor
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from games.sliding.frame import Frame, Labelling
+from games.sliding.frame import Frame
+from games.sliding.labelling import Labelling
 from games.sliding.patterns.partition import Patterns
 from games.sliding.patterns.scheme import COMPACT_TILES, Scheme, Symmetry, views
 from statespace import Buffer, Rules
@@ -103,7 +104,7 @@ def solved(guide: Guide, state: Words) -> bool:
 
 
 def guided_rules(
-    goal: Labelling, scheme: Scheme, patterns: Patterns, table: Any
+    goal: Labelling, scheme: Scheme, patterns: Patterns, table: memoryview
 ) -> Rules[Guide, Words]:
     """Rules for the boards with this goal, with a scheme's tables as their estimate."""
     frame = goal.frame
@@ -171,7 +172,7 @@ def guided_rules(
 
     def unpack(words: Words) -> Labelling:
         mask = (1 << bits) - 1
-        return type(goal)(tuple([words[1 + (at >> 6)] >> (at & 63) & mask for at in fields]), frame)
+        return goal.relabelled([words[1 + (at >> 6)] >> (at & 63) & mask for at in fields])
 
     return Rules(
         data=guide,

@@ -13,7 +13,7 @@ from games import edge_removal
 from games.edge_removal import ListState, keys
 from games.edge_removal.captures import captures
 from games.edge_removal.chain_rules import chain_rules
-from games.edge_removal.engine import Engine
+from games.edge_removal.engine import fastest
 from games.edge_removal.subsets import Sweep
 from games.graphs import Graph, named_graph
 from games.graphs.canonical import canonical_form
@@ -144,7 +144,7 @@ def test_a_dense_graph_goes_to_the_sweep_and_a_sparse_one_does_not():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_sweep_that_is_stopped_again_and_again_gets_to_its_end(threads):
     start, budget = ListState.of(DENSE), Budget(threads=threads)
-    engine, core = Engine(start, budget), captures(DENSE.edges).core
+    engine, core = fastest(start, budget), captures(DENSE.edges).core
     for _ in range(40):
         with budget.trial(visits=1 << 21):
             engine.probe(start, 0)
@@ -164,7 +164,7 @@ def test_a_late_position_does_not_wait_for_the_whole_sweep():
 def test_a_search_gives_up_its_table_to_a_sweep_and_goes_on_if_that_is_not_enough(room, name):
     start, budget = ListState.of(DENSE), Budget()
     wanted = statespace.solve(start, line=False).value
-    engine = Engine(start, budget)
+    engine = fastest(start, budget)
     first_table = weakref.ref(engine._search._shared.table)
     budget.room = lambda: 1 << 20 if first_table() is not None else room
     assert engine.probe(start, wanted).meet(engine.probe(start, wanted + 1)) == (wanted, wanted)
