@@ -93,7 +93,7 @@ def rules_on(
     state_of: Callable[[list[int]], S],
     repeats: Iterable[int] = (),
 ) -> Rules[Incidence, Words]:
-    """Rules for states that are sets of these edges. Each of `repeats` is one move with the next."""
+    """Rules for states that are sets of these edges. A repeat is one move with the next edge."""
     width = max(1, -(-len(edges) // 64))
     incident: dict[int, list[int]] = {}
     for at, edge in enumerate(edges):

@@ -48,6 +48,18 @@ def random_connected_graph(order: int, size: int, random: Random) -> Graph:
     return Graph(order, [*tree, *random.sample(others, size - len(tree))])
 
 
+def random_cyclic_graph(order: int, size: int, random: Random) -> Graph:
+    """Like `random_graph`, but no forest: its last edge closes a cycle."""
+    _check_exists(order, size)
+    if order > 2 * size - 3:
+        raise InputError(f"with a cycle, {order} vertices need {order // 2 + 2} or more edges.")
+    while True:
+        graph = random_graph(order, size - 1, random)
+        joined = {pair for part in graph.components() for pair in combinations(sorted(part), 2)}
+        if closing := sorted(joined.difference(graph.edges)):
+            return Graph(order, [*graph.edges, random.choice(closing)])
+
+
 def _check_exists(order: int, size: int) -> None:
     if order > MOST_VERTICES:
         raise InputError(f"a random graph has up to {MOST_VERTICES:,} vertices, not {order:,}.")

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import frozen
 from more_itertools import sliced
 
 from games.graphs import Graph
@@ -49,9 +49,3 @@ class Frame:
         if self.shape:
             return Tiles(sliced(shown, self.shape[1]))
         return Diagram(layout(self.graph), self.graph.edges, shown, faint=[labels.index(0)])
-
-
-@frozen
-class Labelling:
-    labels: Labels
-    frame: Frame = field(hash=False)

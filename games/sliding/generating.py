@@ -78,4 +78,6 @@ def _one_at(goal: Board, length: int, random: Random) -> Board:
                 raise route.stopped
             assert route.states
             missing = length + 1 - len(route.states)
-    return route.states[-length - 1] if length else goal
+            if missing <= 0:
+                board = route.states[-length - 1]
+    return board

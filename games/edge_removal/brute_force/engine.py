@@ -7,9 +7,9 @@ import numpy as np
 from more_itertools import nth
 
 from games.edge_removal.brute_force.search import CHOICES, Representation, search_in
-from games.edge_removal.edge import Edge, OnGraph
-from statespace import Budget, Stopped
-from statespace.native import Bounds, Oracle, compiled
+from games.edge_removal.edge import OnGraph
+from statespace import Budget, Move, Stopped
+from statespace.native import Bounds, Oracle, compiled, target_after
 
 MOST_EDGES = 9  # in one compiled search, which cannot be stopped
 MOST_STEPS = 10**9  # in one, if each order of the edges read a whole matrix
@@ -50,13 +50,15 @@ class BruteForce(Oracle[OnGraph]):
         outcome = self._found.get(state)
         return Bounds(outcome.value, outcome.value) if outcome else Bounds()
 
-    def choice(self, state: OnGraph) -> Edge | None:
+    def choices(self, state: OnGraph) -> list[Move]:
         value, line = self._found[state]
         line, choice = divmod(line, CHOICES)
-        if move := nth(state.moves(), choice):
-            points, again = state.score(move)
-            self._found[state.apply(move)] = Outcome(value - points if again else -value, line)
-        return move
+        if (move := nth(state.moves(), choice)) is None:
+            return []
+        points, again = state.score(move)
+        rest = target_after(value + (not again), points, again)
+        self._found[state.apply(move)] = Outcome(rest, line)
+        return [move]
 
     def _search(self, state: OnGraph, first: bool = False) -> Outcome:
         edges = np.array(list(state.edges()), np.int64)

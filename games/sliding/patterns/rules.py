@@ -10,6 +10,9 @@ with a term for each tile, so a move just adds a row of differences that was wor
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from games.sliding.frame import Frame
 from games.sliding.labelling import Labelling
 from games.sliding.patterns.partition import Patterns
@@ -78,12 +81,12 @@ def with_compact_indices(guide: Guide, state: Words) -> Words:
     return state
 
 
-def compact_index(cells: int, weights: Sequence[int], first: int) -> int:
+def compact_index(cells: int, weights: list[int] | NDArray[np.integer], first: int) -> int:
     """Rank cells of four bits each: a tile's digit is its place among the cells not yet taken."""
     places, index = -0x123456789ABCDF0, 0  # the place of each cell, 0 to 15, as digits
     for tile in range(COMPACT_TILES):
         shift = 4 * (cells >> 4 * tile & 15)
-        index += (places >> shift & 15) * weights[first + tile]
+        index += (places >> shift & 15) * int(weights[first + tile])
         places = wrap(places - (0x1111111111111110 << shift))
     return index
 
