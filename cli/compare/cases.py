@@ -5,9 +5,10 @@ from random import Random
 from typing import NamedTuple, get_args
 
 from cli.catalogue import GameModule
-from cli.options import Given, Option, options_of
+from cli.options import Given, options_of
 from cli.position import Playable
 from statespace import InputError, Source, listening, note
+from statespace.core.model import Model
 
 FORM = "representation"
 
@@ -25,54 +26,70 @@ class Case(NamedTuple):
         )
 
 
-def other_options(game: GameModule) -> list[Option]:
-    """The options of `start`, but for the two that a comparison fills in."""
-    _forms(game)
-    taken = FORM, game.file_parameter
-    return [option for option in options_of(game.start) if option.name not in taken]
-
-
 def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case]:
-    """The user's files, or else the position that the game's options describe, if any."""
+    """The user's files, or else the positions that the game's options describe, if any."""
+    if len(_choices(game, FORM)) < 2:
+        cause = f"{game.name} has no choice of --{FORM}, so there is nothing to compare"
+        raise InputError(f"{cause} but --engines.")
+    if FORM in given:
+        raise InputError(f"every --{FORM} is timed, so leave that out.")
     if files:
-        return [
-            Case({"position": _printable(file.name)}, _states(game, given, file)) for file in files
-        ]
-    typed = [given[option.name] for option in other_options(game) if option.name in given]
-    if not typed and hasattr(game.module, "sweep"):
-        return []
-    name = " ".join(word for word in typed if isinstance(word, str)) or game.name
-    return [Case({"position": _printable(name)}, _states(game, given))]
+        named = [(file.name, _with_file(game, given, file)) for file in files]
+    elif not given and hasattr(game.module, "sweep"):
+        named = []
+    else:
+        family = game.module.family(given) if hasattr(game.module, "family") else []
+        name = " ".join(word for word in given.values() if isinstance(word, str)) or game.name
+        named = [(name, {**given, **own}) for name, own in family or [(name, {})]]
+    return [Case({"position": _printable(name)}, _states(game, own)) for name, own in named]
 
 
 def swept(game: GameModule, seed: int) -> Iterator[Case]:
     """A random position for each of the sizes in the game's `sweep`."""
     random = Random(seed)
     for sizes in game.module.sweep():
+        text = game.module.generate(random, **sizes)
         with listening(lambda _: None):
-            states = _states(game, {}, Source(game.module.generate(random, **sizes)))
-        yield Case(sizes, states)
+            states = _states(game, _with_file(game, {}, Source(text)))
+        yield Case({name: n for name, n in sizes.items() if not isinstance(n, bool)}, states)
 
 
-def _states(game: GameModule, given: Given, file: Source | None = None) -> dict[str, Playable]:
-    if file:
-        if not (parameter := game.file_parameter):
-            raise InputError(f"{game.name} reads no files.")
-        given = {**given, parameter: file}
+def variants(
+    game: GameModule, given: Given, files: Sequence[Source], option: str | None
+) -> list[tuple[dict[str, str], Model[Playable]]]:
+    """One position, with each choice of an option if one is named, and the labels for that."""
+    if len(files) > 1:
+        raise InputError("--engines takes one position.")
+    given = _with_file(game, given, *files) if files else given
+    if option is None:
+        return [({}, game.model(given))]
+    if not _choices(game, name := option.replace("-", "_")):
+        names = [other.words()[0] for other in options_of(game.start) if _choices(game, other.name)]
+        raise InputError(f"--vary takes an option with choices: {', '.join(names) or 'none here'}.")
+    return [({option: choice}, model) for choice, model in _models(game, given, name).items()]
+
+
+def _with_file(game: GameModule, given: Given, file: Source) -> Given:
+    if not (parameter := game.file_parameter):
+        raise InputError(f"{game.name} reads no files.")
+    return {**given, parameter: file}
+
+
+def _states(game: GameModule, given: Given) -> dict[str, Playable]:
+    return {form: model.start for form, model in _models(game, given, FORM).items()}
+
+
+def _models(game: GameModule, given: Given, name: str) -> dict[str, Model[Playable]]:
     notes: list[str] = []
     with listening(notes.append):
-        states = {form: game.model({**given, FORM: form}).start for form in _forms(game)}
-    for text in dict.fromkeys(notes):  # every form makes the same remarks
+        models = {str(each): game.model({**given, name: each}) for each in _choices(game, name)}
+    for text in dict.fromkeys(notes):  # every choice makes the same remarks
         note(text)
-    return states
+    return models
 
 
-def _forms(game: GameModule) -> list[str]:
-    kinds = {option.name: option.kind for option in options_of(game.start)}
-    forms = list(map(str, get_args(kinds.get(FORM))))
-    if len(forms) < 2:
-        raise InputError(f"{game.name} has no choice of --{FORM}, so there is nothing to compare.")
-    return forms
+def _choices(game: GameModule, name: str) -> tuple[object, ...]:
+    return get_args({option.name: option.kind for option in options_of(game.start)}.get(name))
 
 
 def _printable(name: str) -> str:

@@ -1,7 +1,7 @@
 """Run brute force on each form in turn, inside one time budget."""
 
 from collections.abc import Iterable, Sequence
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 from attrs import Factory, define
@@ -9,10 +9,12 @@ from more_itertools import ilen
 
 from cli.compare.cases import Case
 from cli.position import Playable
-from statespace import Budget, GameSolver, Stopped
+from statespace import Budget, GameSolver, InputError, Stopped, note
+from statespace.core.model import Model
 
 SHORTEST_RUN = 0.01  # seconds; a quicker search is repeated, and its mean time counts
 RUNS_FOR_A_VERDICT = 3
+PLAIN, COMPILED = "brute-force", "native-brute-force"
 
 
 @define
@@ -50,53 +52,86 @@ class Timing:
         return best if clear and self.runs >= RUNS_FOR_A_VERDICT else None
 
 
-def time_each(cases: Sequence[Case], repeats: int, budget: Budget) -> list[Timing]:
-    """Give each case an equal share of the time. Small ones go first, and pass on the rest."""
-    timings = [Timing(case) for case in cases]
-    with budget.question(), budget.attempt():
-        for done, timing in enumerate(sorted(timings, key=_first_moves)):
-            _measure(timing, repeats, budget, budget.seconds_left / (len(timings) - done))
-    return timings
+@define
+class Stopwatch:
+    repeats: int
+    in_python: bool
+    budget: Budget
 
+    def time_each(self, cases: Sequence[Case]) -> list[Timing]:
+        """Give each case an equal share of the time. Small ones go first, and pass on the rest."""
+        timings, budget = [Timing(case) for case in cases], self.budget
+        with budget.question(), budget.attempt():
+            for done, timing in enumerate(sorted(timings, key=_first_moves)):
+                self._measure(timing, budget.seconds_left / (len(timings) - done))
+        return timings
 
-def time_sweep(cases: Iterable[Case], repeats: int, budget: Budget) -> list[Timing]:
-    """Time ever larger cases, until one does not fit in the time that is left."""
-    timings: list[Timing] = []
-    with budget.question(), budget.attempt():
-        for case in cases:
-            timings.append(timing := Timing(case))
-            _measure(timing, repeats, budget, budget.seconds_left)
-            if timing.runs < repeats:
-                break
-    return [timing for timing in timings if timing.runs] or timings
+    def sweep(self, cases: Iterable[Case]) -> list[Timing]:
+        """Time ever larger cases, until one does not fit in the time that is left.
+
+        The smallest sizes are left out if there are others: their times are mostly overhead.
+        """
+        timings: list[Timing] = []
+        with self.budget.question(), self.budget.attempt():
+            for case in cases:
+                timings.append(timing := Timing(case))
+                self._measure(timing, self.budget.seconds_left)
+                if timing.runs < self.repeats:
+                    break
+        timed = [timing for timing in timings if timing.runs]
+        brief = [_size(timing) for timing in timed if min(timing.medians.values()) < SHORTEST_RUN]
+        return [timing for timing in timed if _size(timing) not in brief] or timed or timings
+
+    def _measure(self, timing: Timing, seconds: float) -> None:
+        """Keep only whole rounds, so that every form has met the same changes in the load."""
+        states = timing.case.states
+        forms = list(states)
+        self.budget.report(str(timing.case))
+        try:
+            with self.budget.trial(seconds=seconds):
+                for _ in range(self.repeats):
+                    results = {form: self._run(states[form]) for form in forms}
+                    for form in states:
+                        timing.values[form], taken = results[form]
+                        timing.times.setdefault(form, []).append(taken)
+                    forms.reverse()  # no form always goes first
+        except Stopped as stop:
+            timing.stopped = None if stop.reason == "time" else stop
+
+    def _run(self, state: Playable) -> tuple[int, float]:
+        """The value, and the seconds that one search for it takes."""
+        times: list[float] = []
+        began = perf_counter()
+        while not times or perf_counter() - began < SHORTEST_RUN:
+            solver = self._solver(state)
+            started = perf_counter()
+            value = solver.value(state)
+            times.append(perf_counter() - started)
+        return value, mean(times)
+
+    def _solver(self, state: Playable) -> GameSolver[Playable]:
+        """One whose engine is ready to run, but knows nothing of `state`."""
+        own = Model.of(state).engines
+        if not self.in_python and own and COMPILED in own(state):
+            try:
+                solver = GameSolver(state, engine=COMPILED, budget=self.budget)
+            except InputError as refusal:
+                note(f"Timing Python, since {refusal}")
+                self.in_python = True
+            else:
+                while moves := list(state.moves()):
+                    self.budget.tick(0)
+                    state = state.apply(moves[0])
+                solver.value(state)
+                return solver
+        return GameSolver(state, engine=PLAIN, budget=self.budget)
 
 
 def _first_moves(timing: Timing) -> int:
     return ilen(next(iter(timing.case.states.values())).moves())
 
 
-def _measure(timing: Timing, repeats: int, budget: Budget, seconds: float) -> None:
-    """Keep only whole rounds, so that every form has met the same changes in the machine's load."""
-    states = timing.case.states
-    forms = list(states)
-    budget.report(str(timing.case))
-    try:
-        with budget.trial(seconds=seconds):
-            for _ in range(repeats):
-                results = {form: _run(states[form], budget) for form in forms}
-                for form in states:
-                    timing.values[form], taken = results[form]
-                    timing.times.setdefault(form, []).append(taken)
-                forms.reverse()  # no form always goes first
-    except Stopped as stop:
-        timing.stopped = None if stop.reason == "time" else stop
-
-
-def _run(state: Playable, budget: Budget) -> tuple[int, float]:
-    """The value, and the seconds that one search for it takes."""
-    started, searches = perf_counter(), 0
-    while True:
-        value = GameSolver(state, engine="brute-force", budget=budget).value(state)
-        searches += 1
-        if (taken := perf_counter() - started) >= SHORTEST_RUN:
-            return value, taken / searches
+def _size(timing: Timing) -> list[str | int]:
+    """In a sweep the first label varies fastest, and the others say how hard a case is."""
+    labels = list(timing.case.labels.values())
+    return labels[1:] or labels

@@ -15,7 +15,7 @@ MOST_LINES, LONGEST_LINE = 2000, 2000
 _DOT = re.compile(f"[{DOTS}]")
 _ROW_OF_DOTS = re.compile(rf" *(?:\d+ +)?[{DOTS}](?:[{ACROSS} ]+[{DOTS}])+ *")
 _COLUMN_NAMES = re.compile(r" *[a-z](?: +[a-z])+ *", re.IGNORECASE)
-_STROKE = re.compile(rf"[{DOWN}]|[{DOTS}][{ACROSS}]|[{ACROSS}][{DOTS}]|^ *[{DOTS}] *$")
+_STROKE = re.compile(rf"[{DOWN}]|[{DOTS}][{ACROSS}]|[{ACROSS}][{DOTS}]|^[ \d]*[{DOTS}]( |$)")
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\u200b")
 
 

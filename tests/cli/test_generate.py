@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from games.graphs.random_graphs import random_graph
+from games.graphs.random_graphs import random_connected_graph, random_cyclic_graph, random_graph
 
 
 def test_every_possible_size_gives_a_simple_graph_with_no_isolated_vertex():
@@ -56,3 +56,51 @@ def test_the_limit_can_be_raised(ss):
 def test_a_board_is_solvable(ss, seed):
     board = ss("generate sliding --grid 2x3 --seed", seed).out
     assert ss("solve sliding - --json", stdin=board).json["solvable"]
+
+
+def test_graphs_are_connected_or_have_a_cycle_on_request():
+    random = Random(1)
+    for order in range(3, 12):
+        for size in range((order + 1) // 2, comb(order, 2) + 1):
+            if size >= order - 1:
+                graph = random_connected_graph(order, size, random)
+                assert (len(set(graph.edges)), len(graph.components())) == (size, 1)
+            if order <= 2 * size - 3:
+                graph = random_cyclic_graph(order, size, random)
+                assert len(set(graph.edges)) == size > order - len(graph.components())
+                assert all(graph.neighbours)
+    assert len({random_connected_graph(4, 3, random) for _ in range(400)}) == 16  # Cayley
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("edge-removal --vertices 6 --edges 4 --connected", "5 or more edges"),
+        ("edge-removal --vertices 6 --edges 4 --cyclic", "5 or more edges"),
+        ("edge-removal --vertices 6 --edges 5 --cyclic --connected", "as many edges"),
+        ("sliding --grid 2x3 --length 22", "the most is 21"),
+        ("sliding --grid 2x3 --value 1", "two players"),
+        ("boxes --size 1x1 --lines 5", "0 to 4 lines"),
+    ],
+)
+def test_what_cannot_exist_is_refused(ss, line, cause):
+    status, out, err = ss(f"generate {line}")
+    assert (status, out) == (2, "") and cause in err
+
+
+def test_each_of_many_files_has_the_wanted_value(ss, tmp_path):
+    line = "generate edge-removal --vertices 6 --edges 7 --connected --value -2 --count 3 --seed 1"
+    assert ss(line, "-o", tmp_path / "g.txt").status == 0
+    for number in 1, 2, 3:
+        assert ss("solve edge-removal --json", tmp_path / f"g-{number}.txt").json["value"] == -2
+
+
+def test_isomorphic_graphs_count_as_one_and_running_out_is_said(ss):
+    status, out, err = ss("generate edge-removal --vertices 4 --edges 3 --count 3 --seed 1")
+    assert (status, len(out.split("\n\n"))) == (3, 2) and "2 of 3" in err  # a path and a star
+
+
+@pytest.mark.parametrize(("grid", "length"), [("2x3", 0), ("2x3", 21), ("4x4", 0), ("4x4", 13)])
+def test_a_board_has_the_wanted_route_length(ss, grid, length):
+    board = ss(f"generate sliding --grid {grid} --goal blank-last --seed 1 --length {length}").out
+    assert ss("solve sliding - --goal blank-last --json", stdin=board).json["length"] == length
