@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from more_itertools import sliced
+
 from cli import output
 
 Style = Literal["text", "csv", "markdown", "latex"]
@@ -28,7 +30,7 @@ LATEX_ESCAPES = str.maketrans(
     }
 )
 LATEX_MINUS = re.compile(r"(?<![\w}])-\{\}(?=\d)")
-LONGEST_UNBROKEN = 10  # characters in a name; a longer one gets a column that wraps
+LONGEST_UNBROKEN = 12  # characters in a name; a longer one gets a column that wraps
 
 
 class Table(NamedTuple):
@@ -65,9 +67,10 @@ def as_latex(table: Table) -> str:
     if len(columns) > 5 and max(len(str(row[0])) for row in table.rows) > LONGEST_UNBROKEN:
         columns[0] = r"p{0.18\linewidth}"
         for row, (name, *_) in zip(rows, table.rows, strict=True):
-            letters = (letter.translate(LATEX_ESCAPES) for letter in str(name))
-            row[0] = r"\raggedright " + r"\hspace{0pt}".join(letters)
-    head, *body = [" & ".join(row) + r" \\" for row in [list(map(_latex, table.heads)), *rows]]
+            pieces = (piece.translate(LATEX_ESCAPES) for piece in sliced(str(name), 4))
+            row[0] = r"\raggedright " + r"\hspace{0pt}".join(pieces)
+    heads = [r"\shortstack{" + _latex(head).replace(" ", r"\\") + "}" for head in table.heads]
+    head, *body = [" & ".join(row) + r" \\" for row in [heads, *rows]]
     return "\n".join(
         [
             r"{\footnotesize\setlength{\tabcolsep}{2pt}\noindent",

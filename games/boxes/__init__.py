@@ -20,6 +20,16 @@ __all__ = ["Board", "generate", "start"]
 
 PLAYERS = ("Abe", "Bea")
 PHRASES = {"en": "{move} is drawn by {player}", "nl": "{move} wordt getekend door {player}"}
+TRANSLATIONS = {
+    "nl": {
+        "{name}: {size} boxes, {left} of {all} lines left.": (
+            "{name}: {size} vakjes, nog {left} van de {all} lijnen."
+        ),
+        "The score leaves out the boxes that are taken already: {owners}.": (
+            "De vakjes die al genomen zijn tellen niet mee: {owners}."
+        ),
+    }
+}
 EXAMPLES = {
     "solve": ["board.txt --each-move", "--size 3x3", "--size 1..2x1..4 --csv"],
     "enumerate": ["--size 2x2 --count"],

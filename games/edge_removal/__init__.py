@@ -25,13 +25,18 @@ LARGEST_MATRIX = 1000  # vertices
 
 PLAYERS = ("Abe", "Bea")
 PHRASES = {"en": "{move} is removed by {player}", "nl": "{move} wordt weggenomen door {player}"}
+TRANSLATIONS = {
+    "nl": {
+        "Isolated vertices score for nobody: {names}.": "Losse knopen leveren niets op: {names}.",
+    }
+}
 EXAMPLES = {
     "solve": ["graph.txt --each-move", "--graph complete:7", "--graph wheel:3..12 --csv"],
     "enumerate": ["--graph complete:4 --count"],
     "dot": ["--graph complete:4 -o k4.png", "graph.txt --max-depth 1 -o first-moves.svg"],
     "play": ["--graph wheel:4", "graph.txt --as Bea"],
     "generate": ["--vertices 8 --edges 12 --seed 1"],
-    "compare": ["graph.txt", "--seconds 30 --plot times.png"],
+    "compare": ["graph.txt", "--plot times.png", "graph.txt --engines brute-force minimax"],
 }
 
 

@@ -4,6 +4,7 @@ Each vertex holds a label, and 0 is the blank. A move slides a neighbour's label
 """
 
 from games.sliding.board import Board
+from games.sliding.dutch import DUTCH
 from games.sliding.generating import generate
 from games.sliding.setup import family as family
 from games.sliding.setup import sizes as sizes
@@ -11,6 +12,7 @@ from games.sliding.setup import start
 
 __all__ = ["Board", "generate", "start"]
 
+TRANSLATIONS = {"nl": DUTCH}
 EXAMPLES = {
     "solve": ['--start "1 2 5/3 4 0/6 7 8"', "board.txt --goal blank-last"],
     "enumerate": ["--grid 2x2", "--grid 2x5 --count"],

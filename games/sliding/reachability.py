@@ -48,14 +48,11 @@ def obstacle(labels: Labels, frame: Frame) -> str | None:
         for vertex in inside:
             if goes_to[vertex] not in goes_to:
                 tile, place = parked[vertex], names[goes_to[vertex]]
-                return (
-                    f"tile {tile} cannot be on vertex {place} while the blank is home, "
-                    "since tiles cannot overtake each other at a cut vertex"
-                )
+                return REASONS["cut vertex"].format(tile=tile, place=place)
         if not _allows(block, goes_to):
             where = ", ".join(names[vertex] for vertex in sorted(block.near))
             where = "" if len(block.near) == len(labels) else f" on the vertices {where}"
-            return _REASONS[block.kind].format(where=where)
+            return REASONS[block.kind].format(where=where)
     return None
 
 
@@ -85,7 +82,11 @@ def _blank_to(labels: Labels, vertex: int, graph: Graph) -> Labels:
     return tuple(slid)
 
 
-_REASONS = {
+REASONS = {
+    "cut vertex": (
+        "tile {tile} cannot be on vertex {place} while the blank is home, "
+        "since tiles cannot overtake each other at a cut vertex"
+    ),
     "cycle": "the tiles{where} lie on a cycle and keep their order, which the goal changes",
     "bipartite": (
         "the parity is wrong: with the blank home, the tiles{where} are an odd number of swaps "

@@ -63,20 +63,20 @@ def start(
     sources = {"start": file if start is None else Source(start, "--start")}
     if goal is not None and goal not in GOALS:
         sources["goal"] = _goal_source(goal)
+    is_grid = isinstance(graph, str) and re.match(r"(?i)grid:[^+]*$", graph)
+    size = str(graph).partition(":")[2] if is_grid else grid
+    shape, on_graph = None if size is None else _parse_shape(size), graph is not None
     boards = {
-        role: (source, read_board(source, on_graph=graph is not None, max_vertices=max_vertices))
+        role: (source, read_board(source, on_graph=on_graph, max_vertices=max_vertices, grid=shape))
         for role, source in sources.items()
         if source is not None
     }
 
-    shape: Shape | None
     if graph is None:
-        shape = _parse_shape(grid) if grid is not None else _shape_of(list(boards.values()))
+        shape = shape or _shape_of(list(boards.values()))
         vertices = named_graph(f"grid:{shape[0]}x{shape[1]}", max_vertices)
     else:
         vertices = _connected_graph(graph, max_vertices, format, multigraph)
-        is_grid = isinstance(graph, str) and graph.lower().startswith("grid:")
-        shape = _parse_shape(str(graph)[5:]) if is_grid else None
     for source, written in boards.values():
         _check_fit(source, written, vertices.order, shape)
 
@@ -93,8 +93,8 @@ def start(
     if boards or goal is not None:
         note(f"The goal is {_brief(frame.text(target))}.")
     if "start" in boards and not shape:
-        places = (f"{label} on {name}" for label, name in zip(labels, vertices.names, strict=True))
-        note(f"The labels start on these vertices: {_brief(', '.join(places))}.")
+        places = (f"{name}={label}" for label, name in zip(labels, vertices.names, strict=True))
+        note(f"The vertices start with these labels: {_brief(', '.join(places))}.")
     if goal is None and labels != target:
         _suggest_blank_last(labels, frame)
     return Board(labels, frame)

@@ -196,19 +196,18 @@ def test_latex_tables_compile_and_fit_on_a4(ss):
 def test_engines_are_tabulated_with_the_visits_that_solve_reports(ss):
     board = 'sliding --start "1 4 2/3 5 8/6 0 7"'
     status, out, err = ss(f"compare {board} --engines astar,idastar --vary estimate --table csv")
-    assert status == 0 and "agree" in err and len(rows := records(out)) == 8
-    for row in rows:
+    assert status == 0 and "agree" in err and len(records(out)) == 8
+    for row in records(out):
         alone = ss(
             f"solve {board} --json --engine {row['engine']} --estimate {row['estimate']}"
         ).json
         assert (row["cost"], row["visited"]) == (str(alone["length"]), str(alone["visited"]))
 
 
-def test_an_engine_that_runs_out_of_time_leaves_the_others_their_turn(ss):
+def test_an_engine_that_runs_out_of_time_leaves_the_others_their_turn(ss, monkeypatch):
     line = "compare edge-removal --graph complete:5 --engines brute-force,minimax --repeats 1"
     ticks = count()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("statespace.core.budget.monotonic", lambda: next(ticks) / 1000)
-        status, out, _ = ss(line, "--seconds", 40, "--table", "csv")
+    monkeypatch.setattr("statespace.core.clock.monotonic", lambda: next(ticks) / 1000)
+    status, out, _ = ss(line, "--seconds", 40, "--table", "csv")
     slow, quick = records(out)
     assert (status, slow["value"], slow["stopped"], quick["value"]) == (3, "", "time", "3")

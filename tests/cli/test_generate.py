@@ -89,13 +89,14 @@ def test_what_cannot_exist_is_refused(ss, line, cause):
 
 
 def test_each_of_many_files_has_the_wanted_value(ss, tmp_path):
-    line = "generate edge-removal --vertices 6 --edges 7 --connected --value -2 --count 3 --seed 1"
+    line = "generate edge-removal --vertices 6 --edges 7 --connected --value 4 --count 3 --seed 1"
     assert ss(line, "-o", tmp_path / "g.txt").status == 0
     for number in 1, 2, 3:
-        assert ss("solve edge-removal --json", tmp_path / f"g-{number}.txt").json["value"] == -2
+        assert ss("solve edge-removal --json", tmp_path / f"g-{number}.txt").json["value"] == 4
 
 
-def test_isomorphic_graphs_count_as_one_and_running_out_is_said(ss):
+def test_isomorphic_graphs_count_as_one_and_running_out_is_said(ss, monkeypatch):
+    monkeypatch.setattr("cli.generate.PATIENCE", 50)
     status, out, err = ss("generate edge-removal --vertices 4 --edges 3 --count 3 --seed 1")
     assert (status, len(out.split("\n\n"))) == (3, 2) and "2 of 3" in err  # a path and a star
 

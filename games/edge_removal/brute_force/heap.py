@@ -5,27 +5,47 @@ from typing import cast
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 NULL = 0
 WORD = 8  # bytes
 
-_malloc = types.ExternalFunction("malloc", types.int64(types.int64))
-_free = types.ExternalFunction("free", types.void(types.int64))
+Intrinsic = tuple[object, Callable[..., object]]  # a signature, and what emits the code
 
 
-def _type_pointer(context: object, address: object) -> tuple[object, Callable[..., object]]:
+def _type_malloc(context: object, size: object) -> Intrinsic:
+    def emit(context: object, builder: ir.IRBuilder, _: object, values: list[ir.Value]) -> object:
+        kind = ir.FunctionType(ir.IntType(8).as_pointer(), [ir.IntType(64)])
+        block = builder.call(get_or_insert_function(builder.module, kind, "malloc"), values)
+        return builder.ptrtoint(block, ir.IntType(64))
+
+    return types.int64(types.int64), emit
+
+
+def _type_free(context: object, block: object) -> Intrinsic:
+    def emit(context: object, builder: ir.IRBuilder, _: object, values: list[ir.Value]) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [ir.IntType(8).as_pointer()])
+        block = builder.inttoptr(values[0], *kind.args)
+        builder.call(get_or_insert_function(builder.module, kind, "free"), [block])
+
+    return types.void(types.int64), emit
+
+
+def _type_pointer(context: object, block: object) -> Intrinsic:
     def emit(context: object, builder: ir.IRBuilder, _: object, values: list[ir.Value]) -> object:
         return builder.inttoptr(values[0], ir.IntType(64).as_pointer())
 
     return types.CPointer(types.int64)(types.int64), emit
 
 
+_malloc = cast(Callable[[int], int], intrinsic(_type_malloc))
+_free = cast(Callable[[int], None], intrinsic(_type_free))
 _pointer = cast(Callable[[int], list[int]], intrinsic(_type_pointer))
 
 
 def new(words: int) -> int:
-    return int(_malloc(WORD * words)) // WORD
+    return _malloc(WORD * words) // WORD
 
 
 def delete(address: int) -> None:

@@ -58,7 +58,7 @@ def test_a_box_gets_the_initial_of_whoever_closes_it():
         CLEAN.replace("+", "o").replace("A", "o"),
         CLEAN.replace("+", "•").replace("-", "─").replace("|", "│"),
         "\ufeffExercise 3.\r\n\r\n" + CLEAN.replace("\n", "  \r\n") + "\r\nAbe to move\r\n",
-        "```\n  + - +    +  # a comment\n  |Abe|\n  |   |\n  +---+----+\n           |\n  +   +    +\n```",
+        "```\n + - +  +  # a comment\n |Abe|\n |   |\n +---+--+\n        |\n +   +  +\n```",
         "  a   b   c\n1 +---+   +\n  | × |\n2 +---+---+\n          |\n3 +   +   +",
         "+-------+\t+\n|\t|\n+-------+-------+\n\t\t|\n+\t+\t+",
     ],

@@ -16,8 +16,19 @@ MATRIX = nx.to_numpy_array(NETWORK)
 
 @pytest.mark.parametrize(
     "given",
-    [Graph(4, EDGES), NETWORK, NETWORK.to_directed(), NETWORK.edges, EDGES, set(EDGES)]
-    + [np.array(EDGES), np.array(EDGES, float), MATRIX, MATRIX.astype(bool), MATRIX.tolist()],
+    [
+        Graph(4, EDGES),
+        NETWORK,
+        NETWORK.to_directed(),
+        NETWORK.edges,
+        EDGES,
+        set(EDGES),
+        np.array(EDGES),
+        np.array(EDGES, float),
+        MATRIX,
+        MATRIX.astype(bool),
+        MATRIX.tolist(),
+    ],
     ids=lambda given: type(given).__name__,
 )
 def test_every_form_gives_the_same_graph(given):
