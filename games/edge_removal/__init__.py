@@ -28,6 +28,7 @@ PHRASES = {"en": "{move} is removed by {player}", "nl": "{move} wordt weggenomen
 TRANSLATIONS = {
     "nl": {
         "Isolated vertices score for nobody: {names}.": "Losse knopen leveren niets op: {names}.",
+        "a forest: the mover takes every vertex": "een bos: wie aan zet is, pakt alle knopen",
     }
 }
 EXAMPLES = {
