@@ -37,7 +37,9 @@ def _crossovers(timings: list[Timing]) -> Iterator[str]:
             f"the {won[0].winner} form is {_leads(won)} times as fast on {_span(won, axis)} {axis}"
             for won in streaks
         ]
-        yield f"{where}, {'; '.join(parts) or 'no form is clearly faster'}."
+        is_unsure = all(verdict(timing) == UNSURE for timing in group)
+        neither = "there was time for too few runs" if is_unsure else "no form is clearly faster"
+        yield f"{where}, {'; '.join(parts) or neither}."
         if len(streaks) == 2:
             low, high = streaks[0][-1].case.labels[axis], streaks[1][0].case.labels[axis]
             yield f"  The crossover lies between {low} and {high} {axis}."

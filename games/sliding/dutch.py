@@ -4,8 +4,8 @@ from games.sliding.reachability import REASONS
 
 DUTCH = {
     "The goal is {goal}.": "Het doel is {goal}.",
-    "The vertices start with these labels: {places}.": (
-        "De knopen beginnen met deze labels: {places}."
+    "The labels go to the vertices in order: {places}.": (
+        "De labels gaan op volgorde naar de knopen: {places}."
     ),
     "U, D, L and R say which way the tile goes": "U, D, L en R zeggen welke kant de tegel op gaat",
     "U, D, L and R say which way the blank goes": (

@@ -93,8 +93,8 @@ def start(
     if boards or goal is not None:
         note(f"The goal is {_brief(frame.text(target))}.")
     if "start" in boards and not shape:
-        places = (f"{name}={label}" for label, name in zip(labels, vertices.names, strict=True))
-        note(f"The vertices start with these labels: {_brief(', '.join(places))}.")
+        places = (f"{label} → {name}" for label, name in zip(labels, vertices.names, strict=True))
+        note(f"The labels go to the vertices in order: {_brief(', '.join(places))}.")
     if goal is None and labels != target:
         _suggest_blank_last(labels, frame)
     return Board(labels, frame)

@@ -37,4 +37,4 @@ def test_linear_conflict_needs_rows_and_columns():
 def test_a_board_on_a_graph_says_which_label_went_where():
     with listening((notes := []).append):
         sliding.start(graph=[("z", "b"), ("b", "a"), ("a", "z")], start="2 0 1")
-    assert "The vertices start with these labels: a=2, b=0, z=1." in notes
+    assert "The labels go to the vertices in order: 2 → a, 0 → b, 1 → z." in notes
