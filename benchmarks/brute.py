@@ -1,8 +1,8 @@
 """Brute force on a matrix and on lists: `python benchmarks/brute.py [--peer PROGRAM]`.
 
 Each figure is a whole process on one thread, on a seeded graph of 11 edges. A peer is run as
-`PROGRAM matrix` or `PROGRAM list`, reads n and the adjacency matrix, and prints the value. The target
-is at least 0.7 times the speed of a first program in C++.
+`PROGRAM matrix` or `PROGRAM list`, reads n and the adjacency matrix, and prints the value.
+The target is at least 0.7 times the speed of a first program in C++.
 """
 
 import argparse
