@@ -16,7 +16,7 @@ _SIGN = 1 << 63
 
 def wrap(number: int) -> int:
     """The word that holds the low 64 bits of `number`."""
-    return (number + _SIGN & _MASK) - _SIGN
+    return (int(number) + _SIGN & _MASK) - _SIGN
 
 
 def popcount(word: int) -> int:

@@ -34,9 +34,8 @@ Kernel = Callable[..., Any]
 MOST_WORDS = 32  # in a state; the time to compile grows with its square
 
 _kernels: dict[str, Kernel] = {}
-_last_reach: dict[
-    Kernel, tuple[object, reach.Reach]
-] = {}  # a batch asks the same for each position
+# A batch asks the same for each position.
+_last_reach: dict[Kernel, tuple[object, reach.Reach]] = {}
 
 
 def compiled(

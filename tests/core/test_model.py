@@ -1,0 +1,63 @@
+"""What a model makes of classes that are nearly right."""
+
+import random
+from typing import NamedTuple
+
+import pytest
+
+from statespace import InputError, listening, solve
+
+
+class Pile(NamedTuple):
+    stones: int
+
+    def moves(self):
+        return [take for take in (1, 2, 3) if take <= self.stones]
+
+    def apply(self, take):
+        return type(self)(self.stones - take)
+
+    def score(self, take):
+        return 0, False
+
+
+def pile(stones=10, **members):
+    return type("Pile", (Pile,), members)(stones)
+
+
+@pytest.mark.parametrize("payoff", [-1, -1.0, property(lambda self: -1), lambda self: -1])
+def test_a_payoff_counts_in_any_form(payoff):
+    assert solve(pile(payoff=payoff)).value == 1
+
+
+@pytest.mark.parametrize("name", ["pay_off", "Payoff", "get_payoff", "payof", "bound"])
+def test_a_near_miss_of_a_name_gets_a_note(name):
+    with listening((notes := []).append):
+        solve(pile(**{name: lambda self: -1}))
+    assert [name in note for note in notes] == [True]
+
+
+def test_a_malformed_ability_is_refused_only_if_the_answer_depends_on_it():
+    with pytest.raises(InputError, match=r"payoff must be a method payoff\(self\)"):
+        solve(pile(payoff=lambda self, player: -1))
+    assert solve(pile(cost=lambda self: 1, goals=(1, 2), payoff=-1)).value == 1
+
+
+def test_each_phase_of_a_game_has_its_own_payoff():
+    over = pile(0, payoff=-5)
+    assert solve(pile(1, apply=lambda self, take: over)).value == 5
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        {"apply": lambda self, take: type(self)(self.stones - take - (random.random() < 0.05))},
+        {"score": lambda self, take: (random.randint(0, 1), False)},
+        {"moves": lambda self: [1, 2][: random.randint(1, 2)] if self.stones > 1 else []},
+    ],
+    ids=["apply", "score", "moves"],
+)
+def test_dice_in_the_rules_are_refused(member):
+    random.seed(1)
+    with pytest.raises(InputError, match="chance"):
+        solve(pile(**member))
