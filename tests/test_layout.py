@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PUBLIC = ["statespace", "statespace.bits", "statespace.native", "statespace.tables"]
-GAMES = ["games.edge_removal", "games.graphs", "games.sliding"]
+GAMES = ["games.boxes", "games.edge_removal", "games.graphs", "games.sliding"]
 
 
 def imports(folder):

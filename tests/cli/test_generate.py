@@ -80,6 +80,7 @@ def test_graphs_are_connected_or_have_a_cycle_on_request():
         ("edge-removal --vertices 6 --edges 5 --cyclic --connected", "as many edges"),
         ("sliding --grid 2x3 --length 22", "the most is 21"),
         ("sliding --grid 2x3 --value 1", "two players"),
+        ("boxes --size 1x1 --lines 5", "0 to 4 lines"),
     ],
 )
 def test_what_cannot_exist_is_refused(ss, line, cause):

@@ -99,6 +99,13 @@ def test_a_faulty_drawing_is_refused_with_its_line(text, message):
         boxes.start(Source(text))
 
 
+def test_the_command_names_lines_and_takes_them_back(ss):
+    answer = ss("solve boxes --size 2x2 --json").json
+    assert (answer["value"], answer["line"][0]["move"]) == (2, "a1-b1")
+    after = " ".join(step["move"] for step in answer["line"][:-1])
+    assert ss("solve boxes --size 2x2 --json --after", after).json["value"] == 1
+
+
 def test_a_generated_board_offers_no_box_while_it_need_not():
     for seed in range(10):
         board = boxes.start(Source(boxes.generate(Random(seed), size="3x3", lines=8)))
