@@ -6,6 +6,7 @@ abilities against what the walk found; `packing` holds the packed rules against 
 
 from typing import Any
 
+from statespace.checking.chance import odds_faults
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
 from statespace.checking.survey import Broken, Survey
@@ -31,7 +32,8 @@ def check(start: Any, *, budget: Budget | None = None, max_states: int = MAX_STA
     with budget.question(), budget.attempt():
         try:
             survey.explore(max_states)
-            for inspection in packing_faults, promise_faults:
+            faults = {fault.kind: fault for fault in odds_faults(survey)}
+            for inspection in () if faults else (packing_faults, promise_faults):
                 for fault in inspection(survey):
                     faults.setdefault(fault.kind, fault)
         except Broken as broken:  # nothing else can be trusted after this

@@ -8,6 +8,7 @@ from statespace.bits import wrap
 from statespace.checking.survey import Survey
 from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
+from statespace.core.odds import odds_of
 from statespace.core.results import Fault
 from statespace.core.rules import plain_data
 from statespace.solvers.plan.rows import load_numba
@@ -67,7 +68,7 @@ def _difference(
         return "start is not what pack gives"
     if rules.unpack(twin.words) != state:
         return "unpack does not undo pack"
-    for name in "solved", "score":
+    for name in "solved", "score", "odds":
         if bool(getattr(own, name)) != bool(getattr(other, name)):
             return f"only one of the State and the packed rules has {name}"
     if own.solved and bool(state.solved()) != bool(twin.solved()):
@@ -85,6 +86,8 @@ def _difference(
         return (
             f"a packed move leads to {rules.unpack(min(extra)[0])}, and no move of the State does"
         )
+    if own.odds and _odds(own, state, rules.pack) != _odds(other, twin, lambda s: s.words):
+        return "the packed rules and the State disagree on the odds"
     if not moves and (ours := other.final_value(twin)) != (theirs := own.final_value(state)):
         return f"the packed payoff is {ours}, and the State's is {theirs}"
     return None
@@ -99,6 +102,11 @@ def _index_fault(rules: Any, words: tuple[int, ...], owners: dict[int, Any]) -> 
     if owners.setdefault(index, words) != words:
         return f"its index, {index}, is also that of {rules.unpack(owners[index])}"
     return None
+
+
+def _odds(model: Model[Any], state: Any, pack: Any) -> list[tuple[Any, float]]:
+    pairs = zip(state.moves(), odds_of(model, state) or (), strict=False)
+    return sorted((pack(state.apply(move)), round(float(odds), 9)) for move, odds in pairs)
 
 
 def _terms(model: Model[Any], state: Any, move: Any) -> tuple[int, bool, float]:

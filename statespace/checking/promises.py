@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from statespace.checking.chance import expected_values
 from statespace.checking.survey import Survey
 from statespace.core.errors import Cycle, InputError
 from statespace.core.model import Model
@@ -26,10 +27,12 @@ def promise_faults(survey: Survey) -> Iterator[Fault]:
         yield from _one_way_moves(survey)
     if model.score:
         try:
-            values = _values(survey)
+            values = expected_values(survey) if model.odds else _values(survey)
         except InputError as problem:
             yield Fault("cycle", str(problem).rstrip("."), ())
         yield from _wrong_bounds(survey, values, model.bounds)
+    elif model.solved and model.odds:
+        values = expected_values(survey)
     elif model.solved:
         distances = _distances(survey)
         yield from _wrong_estimates(survey, distances, model.estimate)
@@ -52,7 +55,7 @@ def _packed_promises(survey: Survey, rules: Any, values: Values) -> Iterator[Fau
     if rules.estimate and rules.solved:
         kind: Any = type(state_of(rules))
         yield from _wrong_estimates(survey, _distances(survey), lambda s: kind(pack(s)).estimate())
-    if rules.shortcuts and rules.score:
+    if rules.shortcuts and rules.score and not rules.odds:
         yield from _wrong_shortcuts(survey, rules, values)
 
 
@@ -144,7 +147,7 @@ def _wrong_merges(
     for number, value in values.items() if form else ():
         with survey.guard(number):
             twin = first.setdefault(form(survey.states[number]), number)  # type: ignore[misc]
-        if values[twin] != value:
+        if values[twin] != value and not (survey.model.odds and abs(values[twin] - value) < 1e-6):
             message = (
                 f"{kind} merges this state, of value {value}, "
                 f"with {survey.way_to(twin)}, of value {values[twin]}"
