@@ -31,7 +31,8 @@ class Program:
     """Converts the data, compiles kernels with the rules in them, and counts their visits.
 
     It compares the compiled rules with their Python: on random walks before a kernel first runs,
-    and then on a sample of the states that it meets. A difference raises `InputError`.
+    and then on a sample of the states that it meets. A difference raises `InputError`. Rules
+    compiled from a class have been walked already, and are compared with it by their `recover`.
 
     A kernel takes `data` and `like`, which is any state and gives Numba the width of all. With
     `fold`, `hooks.canonical` is the game's own, or else `NotCompiled` is raised; without, it gives
@@ -62,7 +63,7 @@ class Program:
     def compile(self, kernel: Kernel, *arguments: object) -> Kernel:
         """`kernel` as machine code for arguments like these, with the rules for its hooks."""
         code = compiled(kernel, arguments, self.budget, self.rules)
-        if not (used := hooks_in(kernel)) <= self._used:
+        if not (self.rules.recover or (used := hooks_in(kernel)) <= self._used):
             self._used |= used
             self._compare()
         return code
@@ -110,11 +111,12 @@ class Program:
         if not (isinstance(key, tuple) and key and all(type(word) is int for word in key)):
             raise NotCompiled("canonical, which must be one of the rules, and give words")
         self.rules, self.key_like = rules, key
-        Comparison(rules, ["canonical"], self.budget)
+        if not rules.recover:
+            Comparison(rules, ["canonical"], self.budget)
 
     def _compare(self) -> None:
         comparison = self._comparison = Comparison(self.rules, self._used, self.budget)
-        kind = self.rules.apply, self.rules.recover, len(self.like), frozenset(self._used)
+        kind = self.rules.apply, len(self.like), frozenset(self._used)
         most = WALKED_AGAIN if kind in _walked else WALKED_STATES
         self._next_sample = monotonic() + WALKING_SECONDS if kind in _walked else 0
         with self.budget.excused():
@@ -128,7 +130,9 @@ class Program:
     def _sample(self, states: Iterable[Words]) -> None:
         started, some = monotonic(), list(islice(states, SAMPLED_FROM))
         for words in self._random.sample(some, min(len(some), SAMPLED_AT_ONCE)):
-            if self._comparison:
+            if self.rules.recover:
+                self.rules.recover([words])
+            elif self._comparison:
                 with self._explaining([words]):
                     self._refuse(words, self._comparison.examine(words)[0])
         self._next_sample = started + (monotonic() - started) / SAMPLING_SHARE

@@ -73,7 +73,7 @@ class Record(Generic[D, W]):
     layout: object = None
     """How the class's fields lie in the words, as JSON."""
     recover: Callable[[Iterable[W]], None] | None = None
-    """Raises whatever explains that the machine code gave up on one of these states."""
+    """Compares code and class at these states, and raises what explains a difference or failure."""
 
     def __attrs_post_init__(self) -> None:
         if self.index and self.index_count < 1:

@@ -42,13 +42,10 @@ class Translation:
         if self.failure:
             raise self.failure
         if self.lowered is None or self._kind is not type(model.start):
-            if not find_spec("statespace.compiler.lowering"):
-                raise NotCompiled("general, since it has no packed rules")
             load_numba(budget)
             from statespace.compiler.lowering import lower
 
-            with budget.excused():
-                self.lowered, self._kind = lower(model, budget), type(model.start)
+            self.lowered, self._kind = lower(model, budget), type(model.start)
         while True:
             assert self.lowered and self.lowered.pack
             try:
