@@ -21,6 +21,7 @@ VERBS = {
     "dot": "Draw the graph of states.",
     "play": "Play in the terminal.",
     "review": "Replay lines of play, and say what each move gave away.",
+    "tablebase": "Solve every position once, and store the result.",
     "check": "Look for faults in a game's rules.",
     "generate": "Write a random position.",
     "compare": "Time brute force on each way to represent a state.",

@@ -41,6 +41,7 @@ class Solution(Result):
     `endless` says that best play goes on for ever: `line` stops where a state returns. `estimate`
     and `depth` come with a `best_move` that was found by looking ahead, not proved. `distance` is
     the moves left if the winner hurries and the loser delays, where the engine keeps count.
+    `move_distances` says the same of each move, itself included.
     """
 
     lower: int | None
@@ -48,6 +49,7 @@ class Solution(Result):
     best_move: Any = None
     line: tuple[Step, ...] | None = None
     move_values: dict[Any, int | None] | None = None
+    move_distances: dict[Any, int | None] | None = None
     endless: bool = False
     distance: int | None = None
     estimate: float | None = None
@@ -110,6 +112,44 @@ class Enumeration(Result):
     def states(self) -> int:
         """The number of states found."""
         return sum(self.layers)
+
+
+class Tally(NamedTuple):
+    """The states at one distance from the end, or at one cost from a goal, which is a win."""
+
+    distance: float
+    won: int
+    lost: int
+
+
+@frozen(kw_only=True)
+class Tabulation(Result):
+    """What went into a tablebase. If a limit stopped the work, there is no file and no count.
+
+    `undecided` states are drawn, or in a puzzle reach no goal. `farthest` holds up to 5 states at
+    the longest distance. `symmetric` says that symmetric states count once.
+    """
+
+    states: int = 0
+    undecided: int = 0
+    tallies: tuple[Tally, ...] = ()
+    farthest: tuple[Any, ...] = ()
+    symmetric: bool = False
+
+    @property
+    def won(self) -> int:
+        """The states in which the mover comes out ahead, or from which a goal can be reached."""
+        return sum(tally.won for tally in self.tallies)
+
+    @property
+    def lost(self) -> int:
+        """The states in which the mover comes out behind."""
+        return sum(tally.lost for tally in self.tallies)
+
+    @property
+    def longest(self) -> float | None:
+        """The greatest distance to the end, or cost to a goal."""
+        return self.tallies[-1].distance if self.tallies else None
 
 
 class Fault(NamedTuple):

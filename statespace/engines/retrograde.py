@@ -4,143 +4,137 @@ Work back from the ends of the game: a state is won if some move wins, and lost 
 Whatever that never decides is a draw. The winner takes the shortest way, the loser the longest.
 """
 
-from heapq import heappop, heappush
-from typing import Generic, NamedTuple
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import filterfalse
+from typing import cast
 
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError
 from statespace.core.model import Model
-from statespace.core.oracle import Oracle
-from statespace.core.protocols import G, Move
-from statespace.core.values import Bounds, worth
-from statespace.engines.recursion import Call, unwind
+from statespace.core.protocols import G, S
+from statespace.core.trace import UNWATCHED, Trace
+from statespace.core.values import worth
+from statespace.engines.fates import ENDLESS, NO_ROUTE, Fate, FateOracle
+from statespace.engines.numbering import Numbering, Parents
+from statespace.engines.stages import DEPTH, ScoringCycle, Walk, walk_on
+
+STEPS_AT_ONCE = 1000
 
 
-class Fate(NamedTuple):
-    value: int
-    distance: int  # moves to the end of the game; it means nothing in a draw
-    move: Move = None
-
-
-class Link(NamedTuple, Generic[G]):
-    move: Move
-    points: int
-    again: bool
-    child: G
-
-    def fate(self, rest: Fate) -> Fate:
-        value = worth(self.points, self.again, rest.value)
-        return Fate(value, rest.distance + 1, self.move)
-
-
-DRAW = Fate(0, 0)
-
-
-class Retrograde(Oracle[G]):
-    """Decides every reachable state, one *knot* at a time: states that can all reach each other."""
+class Retrograde(FateOracle[G]):
+    """Decides every reachable state. With `fold`, symmetric states are decided as one."""
 
     name = "retrograde"
 
-    def __init__(self, model: Model[G], budget: Budget) -> None:
-        self._budget = budget
-        self._payoff = model.final_value
-        self._fates: dict[G, Fate] = {}
+    def __init__(
+        self, model: Model[G], budget: Budget, trace: Trace = UNWATCHED, fold: bool = False
+    ) -> None:
+        super().__init__(model)
+        self._budget, self._trace, self._fold = budget, trace, fold
+        self._identity = model.identity(fold)
+        self._fates: dict[Hashable, Fate] = {}
+        self._unfinished: Numbering[G] | None = None
 
-    def probe(self, state: G, target: int) -> Bounds:
-        self._fate(state)
-        return self.known(state)
+    def look_up(self, state: G) -> Fate | None:
+        return self._fates.get(self._identity(state))
 
-    def known(self, state: G) -> Bounds:
-        fate = self._fates.get(state)
-        return Bounds(fate.value, fate.value) if fate else Bounds()
-
-    def distance(self, state: G) -> int | None:
-        fate = self._fates.get(state, DRAW)
-        return fate.distance if fate.value else None
-
-    def choices(self, state: G) -> list[Move]:
-        fate = self._fate(state)
-        return [fate.move] if fate.distance else []
-
-    def _fate(self, state: G) -> Fate:
-        if state not in self._fates:
-            unwind(self._explore(state, {}, {}))
-        return self._fates[state]
-
-    def _explore(self, state: G, places: dict[G, int], links: dict[G, list[Link[G]]]) -> Call[int]:
-        """Tarjan's search, which closes each knot after all those that it leads to.
-
-        `links` holds the states of open knots, oldest first. Returns the oldest place reached.
-        """
-        self._budget.tick()
-        place = oldest = places[state] = len(links)
-        links[state] = [Link(m, *state.score(m), state.apply(m)) for m in state.moves()]
-        for *_, child in links[state]:
-            if child in links:
-                oldest = min(oldest, places[child])
-            elif child not in self._fates:
-                oldest = min(oldest, (yield self._explore(child, places, links)))
-        if oldest == place:
-            self._fates |= self._decide(dict(links.popitem() for _ in range(place, len(links))))
-        return oldest
-
-    def _decide(self, knot: dict[G, list[Link[G]]]) -> dict[G, Fate]:
-        """The fates in a knot, given those of all the states that its moves leave it for."""
-        fates: dict[G, Fate] = {}
-        unrefuted = {state: len(links) for state, links in knot.items()}
-        inward: dict[G, list[tuple[G, int]]] = {state: [] for state in knot}
-        # Decided moves: the largest margins first, and of those the shortest, and then in order.
-        news: list[tuple[int, int, int, int, Fate, G]] = []
-        serial = {state: at for at, state in enumerate(knot)}
-
-        def announce(state: G, at: int, rest: Fate) -> None:
-            fate = knot[state][at].fate(rest)
-            if fate.value:
-                heappush(news, (-abs(fate.value), fate.distance, serial[state], at, fate, state))
-
-        for state, links in knot.items():
-            if not links:
-                fates[state] = Fate(self._payoff(state), 0)
-            for at, link in enumerate(links):
-                if link.child not in knot:
-                    announce(state, at, self._fates[link.child])
-                elif link.points:
-                    raise _scoring_cycle(knot, state, link)
-                else:
-                    inward[link.child].append((state, at))
-
-        while news:
-            self._budget.tick(0)
-            *_, fate, state = heappop(news)
-            unrefuted[state] -= 1
-            if state not in fates and (fate.value > 0 or not unrefuted[state]):
-                fates[state] = fate
-                for parent, at in inward[state]:
-                    announce(parent, at, fate)
-
-        def best(state: G) -> Fate:
-            """The first move that is as good as any, be it a win, a loss or a draw."""
-            own = fates.get(state)
-            for link in knot[state]:
-                fate = link.fate(fates.get(link.child) or self._fates.get(link.child, DRAW))
-                if fate[:2] == own[:2] if own else fate.value == 0:
-                    return fate
-            return fates[state]
-
-        return {state: best(state) for state in knot}
+    def decide(self, state: G) -> Fate:
+        if not (self._unfinished and self._unfinished.states[0] == state):
+            self._unfinished = Numbering(self._model, state, self._budget, self._fold, self._fates)
+        graph = self._unfinished
+        graph.explore()
+        fates = game_fates(graph, self._trace)
+        self._fates.update(zip(graph.numbers, fates, strict=True))
+        self._unfinished = None
+        return fates[0]
 
 
-def _scoring_cycle(knot: dict[G, list[Link[G]]], state: G, link: Link[G]) -> InputError:
-    ways, queue = {link.child: [link.move]}, [link.child]
-    for passed in queue:
-        for move, _, _, child in knot[passed]:
-            if child in knot and child not in ways:
-                ways[child] = [*ways[passed], move]
-                queue.append(child)
-        if state in ways:
-            break
-    place, moves = " / ".join(str(state).splitlines()), ", ".join(map(str, ways[state]))
-    return InputError(
-        f"a cycle scores points, so the game has no value: from {place}, "
-        f"the moves {moves} lead back to it."
-    )
+def game_fates(graph: Numbering[S], trace: Trace = UNWATCHED) -> list[Fate]:
+    """The fate of each state of a game."""
+    parents, fates = Parents(graph), dict[Fate, Fate]()  # equal fates share one tuple
+    decided = list(map(graph.fates.get, range(len(graph.states))))
+    for stage in _stages(graph):
+        for number, fate in _work_back(graph, parents, stage, decided):
+            decided[number] = fate if fate is ENDLESS else fates.setdefault(fate, fate)
+            trace.decided(graph.states[number], fate.value)
+    return cast(list[Fate], decided)
+
+
+def _work_back(
+    graph: Numbering[S], parents: Parents, stage: Sequence[int], decided: Sequence[Fate | None]
+) -> Iterator[tuple[int, Fate]]:
+    """Yield the states of a stage as they are decided. The earlier stages are decided already."""
+    unrefuted: dict[int, int] = {}  # for each state that is not decided, how many of its moves
+    news: list[tuple[float, int, float, int]] = []  # of moves: large margins first, then short ways
+
+    def after(move: int) -> Fate:
+        value, distance = decided[graph.links[move] >> 1] or ENDLESS
+        return Fate(worth(graph.points[move], bool(graph.links[move] & 1), value), distance + 1)
+
+    def is_exit(move: int) -> bool:
+        """A move into endless play, unless it scores, is one that will never be refuted."""
+        rest = decided[graph.links[move] >> 1]
+        return bool(rest and (rest is not ENDLESS or graph.points[move]))
+
+    for number in filterfalse(decided.__getitem__, stage):
+        graph.budget.tick(0)
+        moves = graph.moves(number)
+        exits = list(map(after, filter(is_exit, moves)))
+        unrefuted[number] = len(moves) - len(exits)
+        if not moves:
+            exits = [Fate(graph.model.final_value(graph.states[number]), 0)]
+        if exits:  # only the best of them matters, so they count as one move
+            value, distance = max(exits, key=Fate.merit)
+            news.append((-abs(value), distance, value, number))
+            unrefuted[number] += 1
+
+    heapify(news)
+    while news:
+        graph.budget.tick(0)
+        margin, distance, value, number = heappop(news)
+        if number not in unrefuted:
+            continue
+        unrefuted[number] -= 1
+        if value >= 0 or not unrefuted[number]:  # no later news can be better
+            del unrefuted[number]
+            yield number, Fate(value, distance)
+            for parent, move in parents.of(number):
+                if parent in unrefuted:
+                    gain = value if graph.links[move] & 1 else -value
+                    heappush(news, (margin, distance + 1, gain, parent))
+    yield from ((number, ENDLESS) for number in unrefuted)
+
+
+def _stages(graph: Numbering[S]) -> Iterable[Sequence[int]]:
+    count = len(graph.states)
+    if not any(graph.points):
+        return [range(count)]
+    walk = Walk(*(array("i", [0]) * max(2, count) for _ in Walk._fields))
+    while walk.registers[DEPTH] >= 0:
+        graph.budget.tick(0)
+        if walk_on(graph.starts, graph.links, graph.points, walk, STEPS_AT_ONCE):
+            cycle = ScoringCycle(walk)
+            raise cycle.explained(graph.states[cycle.state], graph.budget)
+    stages: defaultdict[int, list[int]] = defaultdict(list)
+    for number in range(count):
+        stages[walk.stages[number]].append(number)
+    return [stages[stage] for stage in sorted(stages)]
+
+
+def puzzle_fates(graph: Numbering[S]) -> list[Fate]:
+    """The fate of each state of a puzzle, by Dijkstra's algorithm from all the goals at once."""
+    assert graph.model.solved
+    parents, fates = Parents(graph), [NO_ROUTE] * len(graph.states)
+    news = [(Fate(0, 0), at) for at, state in enumerate(graph.states) if graph.model.solved(state)]
+    while news:
+        graph.budget.tick(0)
+        fate, number = heappop(news)
+        if fate < fates[number]:
+            fates[number] = fate
+            for parent, move in parents.of(number):
+                if fates[parent] is NO_ROUTE:
+                    longer = Fate(graph.points[move] + fate.value, fate.distance + 1)
+                    heappush(news, (longer, parent))
+    return fates

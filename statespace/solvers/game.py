@@ -1,6 +1,7 @@
 """Values, best moves and lines of play in two-player games."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from statespace.core.budget import Budget
@@ -12,9 +13,13 @@ from statespace.core.results import Solution, Step
 from statespace.core.trace import UNWATCHED, Recording
 from statespace.core.values import INFINITY, Bounds, target_after, worth
 from statespace.engines.deepening import Guess, deepen
+from statespace.engines.fates import Fate, FateOracle
+from statespace.engines.hurry import Hurry
 from statespace.solvers.plan.games import DISTANCES, VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.rival import Rival
+from statespace.solvers.tablebase import Stored, opened
 
 T = TypeVar("T")
 
@@ -27,6 +32,7 @@ class GameSolver(Generic[G]):
     """Answers questions about `start` and the states after it, keeping its table between them.
 
     `value`, `best` and `move_value` raise `Stopped` at a limit; `solve` reports what it proved.
+    With `fastest`, the winner hurries and the loser delays, as they always do in a `tablebase`.
 
     >>> from games import edge_removal
     >>> path = edge_removal.start(graph="path:3")
@@ -36,12 +42,21 @@ class GameSolver(Generic[G]):
     """
 
     def __init__(
-        self, start: G, *, engine: str = "auto", budget: Budget | None = None, trace: bool = False
+        self,
+        start: G,
+        *,
+        engine: str = "auto",
+        budget: Budget | None = None,
+        trace: bool = False,
+        fastest: bool = False,
+        tablebase: Stored = None,
     ) -> None:
         self._model, self._budget = Model.of(start), budget or Budget()
         if not self._model.two_players:
             raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
-        self._recording, self._engine = Recording() if trace else None, engine
+        table, engine = opened(tablebase, self._model, engine)
+        self._table = table.oracle(self._model) if table and table.suits(self._model) else None
+        self._recording = Recording() if trace else None
         self._task = Task(self._model, self._budget, trace=self._recording or UNWATCHED)
         VALUES.check(self._task, engine)
         self._question, self._stages = VALUES, list(VALUES.stages(self._task, engine))
@@ -49,6 +64,10 @@ class GameSolver(Generic[G]):
         self._proved: dict[G, Bounds] = {}  # for the states asked about; a table may forget
         self._advised: dict[G, Move] = {}  # in states that are won
         self._guess: Guess | None = None
+        self._hurry = Hurry(self._model, self._budget, self._secures) if fastest else None
+        self._rival = Rival(self._task, engine)
+        if engine.endswith("retrograde"):
+            self._mind_distances()
 
     def value(self, state: G) -> int:
         """The mover's future points minus the opponent's, under best play."""
@@ -59,6 +78,15 @@ class GameSolver(Generic[G]):
         """What a move is worth to the player who makes it."""
         state = state_in(state)
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
+
+    def distance(self, state: G) -> int | None:
+        """The moves left if the winner hurries and the loser delays.
+
+        None in a draw, and if neither `fastest` was asked for nor the engine keeps count.
+        """
+        with self._budget.question():
+            state = state_in(state)
+            return self._moves_left(state) if self._value(state) else None
 
     def best(self, state: G) -> Any:
         """The first best move in the state's own order, or None when the game is over."""
@@ -71,6 +99,7 @@ class GameSolver(Generic[G]):
         steps: list[Step] = []
         endless = None
         move_values: dict[Move, int | None] = {}
+        distance, move_distances = None, dict[Move, int | None]()
         with budget.question(), budget.attempt():
             if each_move:
                 move_values = dict.fromkeys(state.moves())
@@ -78,25 +107,31 @@ class GameSolver(Generic[G]):
                 self._hedge(state, budget.seconds)
             with self._task.trace.kept():
                 self._value(state)
+            distance = self.distance(state)
             if line:
                 endless = self._play_out(state, steps)
             for move in move_values:
                 move_values[move] = self.move_value(state, move)
+            distance = distance or self.distance(state)  # a cycle may have changed the engine
+            for move in move_values if self._hurry or self._fate(state) else ():
+                left = self._moves_left(state.apply(move)) if move_values[move] else None
+                move_distances[move] = None if left is None else left + 1
 
         best_move, guess = steps[0].move if steps else None, None
         if budget.stopped and not steps:
             best_move, guess = self._best_so_far(state)
-        (lower, upper), oracle = self._bounds(state), self._runner.engine
+        (lower, upper), oracle = self._bounds(state), self._oracle(state)
         return Solution(
             lower=None if lower == -INFINITY else lower,
             upper=None if upper == INFINITY else upper,
             best_move=best_move,
             line=None if endless is None else tuple(steps),
             endless=bool(endless),
-            distance=oracle.distance(state) if oracle else None,
+            distance=distance,
             estimate=guess and guess.estimate,
             depth=guess and guess.depth,
             move_values=move_values if each_move else None,
+            move_distances=dict.fromkeys(move_values) | move_distances if move_distances else None,
             trace=tuple(self._recording.visits) if self._recording else None,
             **budget.effort(oracle.name if oracle else self._runner.name),
         )
@@ -140,17 +175,47 @@ class GameSolver(Generic[G]):
 
     def _choices(self, state: G) -> list[Move]:
         """A best move, or none at the end of the game. None itself may be a move."""
-        value, question = self._value(state), self._question
-        if chosen := self._ask(lambda oracle: oracle.choices(state)):
+        value = self._value(state)
+        hurry = self._hurry if value or (self._hurry and self._hurry.has_met(state, 0)) else None
+        if hurry and (chosen := self._hurrying(state, partial(hurry.choices, state, value))):
+            return chosen
+        question = self._question
+        if chosen := self._ask(state, lambda oracle: oracle.choices(state)):
             return chosen
         for move in state.moves():
-            score = self._model.outcome(state, move)
-            rest = self._probe(state.apply(move), target_after(value, *score))
-            if rest.before(*score).lower >= value:
+            if self._secures(state, move, value):
                 if value > 0 and self._question is VALUES and self._may_return(state, move):
                     self._mind_distances()
                 return [move] if self._question is question else self._choices(state)
         return []
+
+    def _secures(self, state: G, move: Move, value: int) -> bool:
+        score = self._model.outcome(state, move)
+        rest = self._probe(state.apply(move), target_after(value, *score))
+        return rest.before(*score).lower >= value
+
+    def _moves_left(self, state: G) -> int | None:
+        if hurry := self._hurry:
+            left = self._hurrying(state, partial(hurry.distance, state, self._value(state)))
+            if left is not None:
+                return left
+        if self._question is DISTANCES:
+            self._ask(state, lambda oracle: oracle.probe(state, 0))
+        oracle, fate = self._oracle(state), self._fate(state)
+        return fate.distance if fate else oracle.distance(state) if oracle else None
+
+    def _hurrying(self, state: G, search: Callable[[], T]) -> T | None:
+        """What a search by `Hurry` gives, or None if retrograde analysis is to answer instead."""
+        while self._question is VALUES and not self._fate(state):
+            try:
+                with self._budget.trial(seconds=self._rival.patience):
+                    return search()
+                if not self._rival.finishes(state):
+                    continue
+            except Cycle:
+                pass
+            self._mind_distances()
+        return None
 
     def _may_return(self, start: G, move: Move) -> bool:
         """Whether, with the moves advised so far and this one, the loser can come back here.
@@ -206,23 +271,33 @@ class GameSolver(Generic[G]):
         return best if secures or len(known) == 1 or len(set(known.values())) > 1 else None, None
 
     def _first_bounds(self, state: G) -> Bounds:
-        if not self._runner.engine:
-            self._ask(lambda oracle: None)
+        if not self._oracle(state):
+            self._ask(state, lambda oracle: None)
         return self._bounds(state)
 
     def _bounds(self, state: G) -> Bounds:
-        oracle = self._runner.engine
+        oracle = self._oracle(state)
         known = oracle.known(state) if oracle else self._model.limits(state)
         return known.meet(self._proved.get(state, Bounds()))
 
     def _probe(self, state: G, target: int) -> Bounds:
         bounds = self._proved.get(state, Bounds())
         if bounds.lower < target <= bounds.upper:
-            found = self._ask(lambda oracle: oracle.probe(state, target))
+            found = self._ask(state, lambda oracle: oracle.probe(state, target))
             bounds = self._proved[state] = bounds.meet(found)
         return bounds
 
-    def _ask(self, ask: Callable[[Oracle[G]], T]) -> T:
+    def _fate(self, state: G) -> Fate | None:
+        oracle = self._oracle(state)
+        return oracle.look_up(state) if isinstance(oracle, FateOracle) else None
+
+    def _oracle(self, state: G) -> Oracle[G] | None:
+        """A tablebase comes first, wherever it has an answer."""
+        return self._table if self._table and self._table.look_up(state) else self._runner.engine
+
+    def _ask(self, state: G, ask: Callable[[Oracle[G]], T]) -> T:
+        if self._table and self._table.look_up(state):
+            return ask(self._table)
         try:
             return self._runner.run(self._task, self._stages, ask)
         except Cycle:
@@ -231,6 +306,5 @@ class GameSolver(Generic[G]):
 
     def _mind_distances(self) -> None:
         if self._question is not DISTANCES:
-            engine = {"auto": "auto", "native": "native"}.get(self._engine.partition("-")[0])
-            self._question = DISTANCES
-            self._stages = list(DISTANCES.stages(self._task, engine or "retrograde"))
+            self._question, self._stages = DISTANCES, self._rival.stages()
+            self._runner = self._rival.runner

@@ -14,11 +14,14 @@ from statespace.core.notes import note
 from statespace.core.protocols import Move, P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording, Visit
+from statespace.engines.fates import NO_ROUTE
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.tablebase import Stored, opened
 
 MOST_REMEMBERED = 10_000  # states on routes
+NO_GOAL = "no reachable state is a goal"
 PATIENCE = 5  # seconds
 SHORTCUTS = "theorem", "memory", "quick"  # ways to answer without a search
 
@@ -38,11 +41,18 @@ class PuzzleSolver(Generic[P]):
     """
 
     def __init__(
-        self, start: P, *, engine: str = "auto", budget: Budget | None = None, trace: bool = False
+        self,
+        start: P,
+        *,
+        engine: str = "auto",
+        budget: Budget | None = None,
+        trace: bool = False,
+        tablebase: Stored = None,
     ) -> None:
         model, self._budget = Model.of(start), budget or Budget()
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
+        self._table, engine = opened(tablebase, model, engine)
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
         self._recording = Recording() if trace else None
         self._task = Task(model, self._budget, trace=self._recording or UNWATCHED)
@@ -72,8 +82,10 @@ class PuzzleSolver(Generic[P]):
         with budget.question(), budget.attempt(), self._task.trace.kept():
             if model.obstacle and (reason := model.obstacle(model.start)):
                 answer = partial(Route, solvable=False, reason=reason)
+            elif quick or self._is_quick:
+                answer = self._quick(model)
             else:
-                answer = self._quick(model) if quick or self._is_quick else self._cheapest(model)
+                answer = self._stored(model) or self._cheapest(model)
         answer = answer or partial(Route, solvable=None, lower=self._lower)
         route = answer(**budget.effort(self._runner.name))
         return _with_trace(route, self._recording.visits) if self._recording else route
@@ -83,6 +95,15 @@ class PuzzleSolver(Generic[P]):
         if route.stopped:
             raise route.stopped
         return route
+
+    def _stored(self, model: Model[P]) -> Answer[P] | None:
+        table = self._table
+        if not (table and table.suits(model) and (fate := table.look_up(model.start))):
+            return None
+        self._runner.name = "tablebase"
+        if fate == NO_ROUTE:
+            return partial(Route, solvable=False, reason=NO_GOAL)
+        return _optimal(model, *table.route(model.start, fate))
 
     def _cheapest(self, model: Model[P]) -> Answer[P]:
         whole, at = self._routes.get(model.start, ([], 0))
@@ -94,17 +115,13 @@ class PuzzleSolver(Generic[P]):
             task = evolve(self._task, model=model)
             stages = ROUTES.stages(task, self._engine)
             if (found := self._runner.run(task, stages, partial(self._search, task))) is None:
-                return partial(Route, solvable=False, reason="no reachable state is a goal")
+                return partial(Route, solvable=False, reason=NO_GOAL)
             if len(self._routes) > MOST_REMEMBERED:
                 self._routes.clear()
             self._routes.update((passed, (found, at)) for at, passed in enumerate(found))
             whole, at = found, 0
         path = tuple(whole[at:])
-        moves = tuple(_replay(model, path))
-        cost = sum(map(model.price, path, moves))
-        return partial(
-            Route, solvable=True, moves=moves, states=path, cost=cost, lower=cost, optimal=True
-        )
+        return _optimal(model, path, tuple(_replay(model, path)))
 
     def _search(self, task: Task, engine: Engine) -> list[P] | None:
         budget, search = self._budget, engine(task, self._lower)
@@ -141,6 +158,13 @@ class PuzzleSolver(Generic[P]):
         return partial(
             Route, solvable=True, moves=tuple(moves), cost=cost, lower=lower, optimal=cost <= lower
         )
+
+
+def _optimal(model: Model[P], path: tuple[P, ...], moves: tuple[Move, ...]) -> Answer[P]:
+    cost = sum(map(model.price, path, moves))
+    return partial(
+        Route, solvable=True, moves=moves, states=path, cost=cost, lower=cost, optimal=True
+    )
 
 
 def _with_trace(route: Route[P], visits: list[Visit[P]]) -> Route[P]:

@@ -1,5 +1,6 @@
 """Solve a game or a puzzle in one call."""
 
+from functools import partial
 from typing import Any, overload
 
 from statespace.core.budget import Budget
@@ -10,6 +11,7 @@ from statespace.core.results import Route, Solution
 from statespace.core.rules import AnyRules
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
+from statespace.solvers.tablebase import Stored
 
 
 @overload
@@ -21,6 +23,8 @@ def solve(
     line: bool = ...,
     each_move: bool = ...,
     trace: bool = ...,
+    fastest: bool = ...,
+    tablebase: Stored = ...,
 ) -> Solution: ...
 @overload
 def solve(
@@ -30,10 +34,16 @@ def solve(
     budget: Budget | None = ...,
     quick: bool = ...,
     trace: bool = ...,
+    tablebase: Stored = ...,
 ) -> Route[P]: ...
 @overload
 def solve(
-    start: AnyRules, *, engine: str = ..., budget: Budget | None = ..., **wanted: bool
+    start: AnyRules,
+    *,
+    engine: str = ...,
+    budget: Budget | None = ...,
+    tablebase: Stored = ...,
+    **wanted: bool,
 ) -> Any: ...
 def solve(
     start: Any,
@@ -41,6 +51,8 @@ def solve(
     engine: str = "auto",
     budget: Budget | None = None,
     trace: bool = False,
+    fastest: bool = False,
+    tablebase: Stored = None,
     **wanted: bool,
 ) -> Solution | Route[Any]:
     """Solve a game (a state with `score`) or a puzzle (a state with `solved`).
@@ -48,6 +60,7 @@ def solve(
     For a game, `line=False` skips the best line and `each_move=True` values every first move.
     For a puzzle, `quick=True` gives some route at once, not proved shortest. At a limit, the
     result says what was proved. With `trace`, it also holds the steps of a plain engine.
+    With `fastest`, a game's winner hurries and the loser delays. A `tablebase` is asked first.
 
     >>> from games import edge_removal
     >>> solve(edge_removal.start(graph="cycle:3")).value
@@ -56,7 +69,7 @@ def solve(
     model = Model.of(start)
     if not (model.score or model.solved):
         raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
-    solver = GameSolver if model.two_players else PuzzleSolver
-    return solver(model.start, engine=engine, budget=budget, trace=trace).solve(
-        model.start, **wanted
-    )
+    solver = partial(GameSolver, fastest=fastest) if model.two_players else PuzzleSolver
+    return solver(
+        model.start, engine=engine, budget=budget, trace=trace, tablebase=tablebase
+    ).solve(model.start, **wanted)

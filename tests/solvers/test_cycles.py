@@ -1,31 +1,12 @@
 """Games in which a state can return, against value iteration on random graphs."""
 
-from random import Random
-
 import networkx
 import pytest
 from attrs import evolve
-from mazes import WIDTH, Duel, packed_duel
+from duels import random_duel
+from mazes import Duel, packed_duel
 
 from statespace import Budget, GameSolver, InputError, check, solve, state_graph
-
-
-def random_duel(seed, with_points=True):
-    """Points fall only on moves that lie on no cycle."""
-    random = Random(seed)
-    size = random.randint(2, 14)
-    targets = [
-        [random.randrange(max(0, at - 2), size) for _ in range(random.randint(at == 0, WIDTH))]
-        for at in range(size)
-    ]
-    graph = networkx.DiGraph(dict(enumerate(targets)))
-
-    def link(at, target):
-        may_score = with_points and not networkx.has_path(graph, target, at)
-        return target, random.randint(-2, 2) if may_score else 0, random.random() < 0.3
-
-    links = [[link(at, target) for target in row] for at, row in enumerate(targets)]
-    return Duel(links, payoffs=[random.randint(-3, 3) for _ in links])
 
 
 def worth(link, values):
@@ -76,7 +57,7 @@ def test_values_and_lines_match_value_iteration(engine, threads):
         assert list(solution.move_values.values()) == [worth(m, values) for m in duel.links[0]]
         assert_best_line(duel, solution, values)
         engines.add(solution.engine)
-    assert "retrograde" in engines
+    assert ("native-retrograde" if engine == "native" else "retrograde") in engines
     assert len(engines) == (1 if engine == "retrograde" else 2)
 
 

@@ -23,17 +23,28 @@ def _native_minimax(task: Task) -> Engine:
     return NativeMinimax(task.rules(), task.budget)
 
 
+def _retrograde(task: Task) -> Engine:
+    return Retrograde(task.model, task.budget, task.trace, fold=True)
+
+
+def _native_retrograde(task: Task) -> Engine:
+    from statespace.native.retrograde import NativeRetrograde
+
+    return NativeRetrograde(task.model, task.rules(), task.budget)
+
+
 BRUTE_FORCE = Row[Engine](
     "brute-force", lambda task: BruteForce(task.model, task.budget, task.trace)
 )
 MINIMAX = Row[Engine]("minimax", lambda task: Minimax(task.model, task.budget, task.trace))
 ALPHA_BETA = Row[Engine]("alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace))
-RETROGRADE = Row[Engine]("retrograde", lambda task: Retrograde(task.model, task.budget))
+RETROGRADE = Row[Engine]("retrograde", _retrograde)
+NATIVE_RETROGRADE = Row[Engine]("native-retrograde", _native_retrograde)
 NATIVE_MINIMAX = Row("native-minimax", _native_minimax)
 
 
 def _rows(task: Task) -> Iterator[Row[Engine]]:
-    yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX)
+    yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX, NATIVE_RETROGRADE)
     own = task.model.engines(task.model.start) if task.model.engines else {}
     for name, build in own.items():
         yield Row(name, lambda task, build=build: build(task.budget))  # type: ignore[misc]
@@ -49,6 +60,9 @@ VALUES = Question(_rows, _order, lambda _: [Stage(NATIVE_MINIMAX)], lambda _: MI
 """What is a state worth?"""
 
 DISTANCES = Question[Engine](
-    lambda _: [RETROGRADE], lambda _: [], lambda _: [], lambda _: RETROGRADE
+    lambda _: [RETROGRADE, NATIVE_RETROGRADE],
+    lambda task: [trial(RETROGRADE, task), Stage(NATIVE_RETROGRADE)],
+    lambda _: [Stage(NATIVE_RETROGRADE)],
+    lambda _: RETROGRADE,
 )
 """What is it worth, and how far is the end? A game with cycles needs that to be played well."""

@@ -1,0 +1,80 @@
+"""`ss tablebase`: decide every position, and store the result."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cli.job import Job
+from cli.options import Flag
+from cli.output import Json, say, say_json, table
+from cli.scopes import SYMMETRIC
+from cli.terminal import remark, status_of
+from cli.wording import counted
+from statespace import InputError, note
+from statespace.core.results import Tabulation
+from statespace.solvers.tablebase import build_tablebase
+
+MOST_ROWS = 400
+
+
+def run(
+    job: Job,
+    output: Annotated[Path | None, "The file to write.", Flag("FILE", "-o")] = None,
+    no_symmetry: Annotated[
+        bool, "Keep apart states that are the same up to symmetry.", SYMMETRIC._replace(harmless=True)
+    ] = False,
+    json: Json = False,
+) -> int:
+    if output is None:
+        raise InputError("name the file to write, with -o FILE.")
+    position = job.position()
+    is_game = position.model.two_players
+    result = build_tablebase(
+        position.state, output, symmetry=not no_symmetry, engine=job.engine, budget=job.budget
+    )
+    if json:
+        answer = _answer(result, is_game)
+        say_json(dict.fromkeys(answer) if result.stopped else answer, result)
+    elif not result.stopped:
+        say(_text(result, is_game, "Cost" if position.model.cost else "Moves"))
+    status = status_of(result.stopped)
+    if not result.stopped:
+        note(f"Wrote {output}: {output.stat().st_size:,} bytes.")
+    elif result.engine.startswith("native"):
+        remark("No file was written. Run the same command again to go on from here.")
+    else:
+        remark("No file was written.")
+    return status
+
+
+def _answer(result: Tabulation, is_game: bool) -> dict[str, object]:
+    answer: dict[str, object] = {"states": result.states, "symmetric": result.symmetric}
+    if is_game:
+        answer |= {"won": result.won, "drawn": result.undecided, "lost": result.lost}
+        rows = [tally._asdict() for tally in result.tallies]
+    else:
+        answer |= {"unsolvable": result.undecided}
+        rows = [{"distance": distance, "states": won} for distance, won, _ in result.tallies]
+    farthest = list(map(str, result.farthest))
+    return answer | {"longest": result.longest, "distances": rows, "farthest": farthest}
+
+
+def _text(result: Tabulation, is_game: bool, measure: str) -> str:
+    states = counted(result.states, "state") + " up to symmetry" * result.symmetric
+    if is_game:
+        counts = f"{result.won:,} won, {result.undecided:,} drawn and {result.lost:,} lost"
+        text, heads = [f"{states}: {counts}, for the player to move."], ["Moves", "Won", "Lost"]
+    else:
+        share = f"{result.won:,} of them" if result.undecided else "all of them"
+        text, heads = [f"{states}. A goal can be reached from {share}."], [measure, "States"]
+    if result.longest is None:
+        return text[0]
+    rows = [[f"{number:,}" for number in tally[: len(heads)]] for tally in result.tallies]
+    if len(rows) > MOST_ROWS:
+        rows[MOST_ROWS // 2 : -MOST_ROWS // 2] = [["..."] * len(heads)]
+    is_cost = measure == "Cost" and not is_game
+    longest = f"a cost of {result.longest:,}" if is_cost else counted(int(result.longest), "move")
+    count = sum(result.tallies[-1][1:])
+    some = f"{len(result.farthest)} of the {count:,}" if count > len(result.farthest) else "The"
+    text += [table(rows, heads, ">" * len(heads)), f"{some} longest, with {longest} to go:"]
+    positions = list(map(str, result.farthest))
+    return "\n\n".join([*text, ("\n\n" if "\n" in positions[0] else "\n").join(positions)])

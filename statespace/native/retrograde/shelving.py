@@ -1,0 +1,53 @@
+"""Sort rows onto a `Shelf`, on all cores."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+
+from statespace.bits import prefetch, scratch
+from statespace.compiler.kernels import compiled
+from statespace.compiler.words import Array, load
+from statespace.core.budget import Budget
+from statespace.core.record import Words
+from statespace.core.shelf import Shelf, bucket_of, buckets_for, column_of
+from statespace.native.counters import fetch_add
+from statespace.native.retrograde.parts import in_parts
+
+BATCH = 256
+
+
+def shelve(keys: Array, like: Words, columns: Mapping[str, Array], budget: Budget) -> Shelf:
+    """`keys` holds as many words a row as `like` has, and each column one number."""
+    count = len(keys) // len(like)
+    budget.reserve(5 * count + keys.nbytes + sum(column.nbytes for column in columns.values()))
+    starts, order = np.zeros(buckets_for(count) + 1, np.uint32), np.empty(count, np.uint32)
+    sort = compiled(_sort, (keys, like, starts, order, 0, 0), budget)
+    in_parts(partial(sort, keys, like, starts, order[:0]), range(count), budget)
+    np.cumsum(starts, dtype=starts.dtype, out=starts)
+    in_parts(partial(sort, keys, like, starts, order), range(count), budget)
+
+    unsorted = {"keys": keys.reshape(count, -1), **columns}
+    shelved = {name: np.empty_like(column) for name, column in unsorted.items()}
+
+    def gather(first: int, end: int) -> None:
+        rows = order[first:end].astype(np.intp)
+        for name, column in unsorted.items():
+            column.take(rows, axis=0, out=shelved[name][first:end], mode="clip")
+
+    in_parts(gather, range(count), budget)
+    return Shelf({name: column_of(array) for name, array in {"buckets": starts, **shelved}.items()})
+
+
+def _sort(keys: Array, like: Words, starts: Array, order: Array, first: int, end: int) -> None:
+    """A pass of a counting sort: count the rows of each bucket, or with `order` count down."""
+    places = scratch(BATCH)
+    for batch in range(first, end, BATCH):
+        size = min(BATCH, end - batch)
+        for at in range(size):
+            places[at] = bucket_of(load(keys, batch + at, like), len(starts) - 1)
+            prefetch(starts, places[at])
+        for at in range(size):
+            places[at] = fetch_add(starts, places[at], -1 if len(order) else 1) - 1
+        for at in range(size if len(order) else 0):
+            order[places[at]] = batch + at

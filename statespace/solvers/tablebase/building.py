@@ -1,0 +1,88 @@
+"""Build a tablebase."""
+
+import errno
+import os
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.model import Model
+from statespace.core.notes import note
+from statespace.core.results import Tabulation
+from statespace.core.shelf import Shelf
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.runner import Runner
+from statespace.solvers.tablebase.digests import data_digest, source_digest
+from statespace.solvers.tablebase.file import Facts, write_file
+from statespace.solvers.tablebase.reading import Foreign, Tablebase, kind_of
+
+
+def build_tablebase(
+    start: object,
+    path: str | PathLike[str],
+    *,
+    symmetry: bool = True,
+    engine: str = "auto",
+    budget: Budget | None = None,
+) -> Tabulation:
+    """Decide every state that can be reached from `start`, and write them to a file.
+
+    With `symmetry`, states that `canonical` joins are stored once. A compiled build that is stopped
+    or killed leaves a folder beside the file, and the same call goes on from there.
+    """
+    from statespace.solvers.tablebase.census import census, samples
+    from statespace.solvers.tablebase.drafts import Draft
+    from statespace.solvers.tablebase.plan import Builder, Lopsided, tables
+
+    model: Model[Any] = Model.of(start)  # type: ignore[type-var]
+    budget, path = budget or Budget(), Path(path)
+    _refuse_early(model, path)
+    facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}
+    draft = Draft(path, facts)
+    task = Task(model, budget, up_to_symmetry=symmetry and model.canonical is not None)
+    question, runner = tables(draft), Runner[Builder]("retrograde")
+    question.check(task, engine)
+    with budget.question(), budget.attempt():
+        try:
+            built = runner.run(task, question.stages(task, engine), lambda build: build())
+        except Lopsided:
+            note("Symmetry is not used, since canonical may join a goal with a state that is none.")
+            task, runner = evolve(task, up_to_symmetry=False), Runner(runner.name)
+            built = runner.run(task, question.stages(task, engine), lambda build: build())
+        budget.report("Writing")
+        whole_facts = facts | built.facts | {"samples": samples(built)}
+        _try_out(path, whole_facts, built.shelf, model)
+        counts = census(built, model.two_players)
+        write_file(path, whole_facts, built.shelf)
+        draft.discard()
+        return counts(symmetric=built.facts["symmetric"], **budget.effort(runner.name))
+    return Tabulation(**budget.effort(runner.name))
+
+
+def _try_out(path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
+    """A table that would be refused on opening is not written."""
+    try:
+        Tablebase.unwritten(path, facts, shelf, model)
+    except Foreign as problem:
+        why = "equal states differ in some attribute, or the rules are not repeatable"
+        why += ", or canonical joins states that are not alike" * facts["symmetric"]
+        raise InputError(f"no tablebase can be made: {problem.cause}. Either {why}.") from None
+
+
+def _refuse_early(model: Model[Any], path: Path) -> None:
+    if not (model.score or model.solved):
+        raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
+    if model.odds:
+        raise InputError("a tablebase cannot hold a game of chance.")
+    folder = path.resolve().parent
+    for is_wrong, code in (
+        (path.is_dir(), errno.EISDIR),
+        (not folder.is_dir(), errno.ENOENT),
+        (not os.access(folder, os.W_OK), errno.EACCES),
+    ):
+        if is_wrong:
+            raise OSError(code, os.strerror(code), str(path))

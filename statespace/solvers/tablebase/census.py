@@ -1,0 +1,70 @@
+"""What a finished table holds, and some of its states to check it by."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from statespace.core.record import Words
+from statespace.core.results import Tabulation, Tally
+from statespace.solvers.tablebase.plan import Built
+
+PART = 1 << 20
+MOST_FARTHEST = 5
+SAMPLES, SAMPLED_FROM = 64, 1 << 16
+
+
+def census(built: Built, two_players: bool) -> partial[Tabulation]:
+    won, lost = Counter[float](), Counter[float]()
+    for _, lengths, is_won, is_lost in _parts(built, two_players):
+        for tally, chosen in (won, lengths[is_won]), (lost, lengths[is_lost]):
+            tally.update(_counts(chosen))
+    tallies = tuple(Tally(length, won[length], lost[length]) for length in sorted(won | lost))
+    farthest = (
+        built.state(first + int(at))
+        for first, lengths, is_won, is_lost in (_parts(built, two_players) if tallies else ())
+        for at in np.flatnonzero((lengths == tallies[-1].distance) & (is_won | is_lost))
+    )
+    return partial(
+        Tabulation,
+        states=len(built.values),
+        undecided=len(built.values) - won.total() - lost.total(),
+        tallies=tallies,
+        farthest=tuple(islice(farthest, MOST_FARTHEST)),
+    )
+
+
+def samples(built: Built) -> list[Words]:
+    """States of many different fates, the ends first, and then some from all over the game."""
+    if not built.words:
+        return []
+    count = len(built.values)
+    some = np.arange(0, count, count // SAMPLED_FROM + 1)
+    fates = built.distances[some] + 1j * built.values[some]
+    varied = some[np.unique(fates, return_index=True)[1][:SAMPLES]]
+    spread = np.linspace(0, count - 1, SAMPLES).astype(np.int64)
+    return list(map(built.words, dict.fromkeys([*varied.tolist(), *spread.tolist()])))
+
+
+def _parts(
+    built: Built, two_players: bool
+) -> Iterator[tuple[int, NDArray[Any], NDArray[Any], NDArray[Any]]]:
+    """The number of a part's first state, its distances, and which are won and which lost."""
+    for first in range(0, len(built.values), PART):
+        values = built.values[first : first + PART]
+        if two_players:
+            yield first, built.distances[first : first + PART], values > 0, values < 0
+        else:
+            yield first, values, values >= 0, np.zeros(len(values), bool)
+
+
+def _counts(lengths: NDArray[Any]) -> dict[float, int]:
+    if lengths.itemsize > 2:
+        return dict(
+            zip(*(part.tolist() for part in np.unique(lengths, return_counts=True)), strict=True)
+        )
+    return {length: count for length, count in enumerate(np.bincount(lengths).tolist()) if count}

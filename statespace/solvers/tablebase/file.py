@@ -1,0 +1,96 @@
+"""The file that holds a tablebase: a `Shelf`, and some facts about it.
+
+    statespace-tablebase 1\\n | the header's size | its CRC-32 | the header | column | column | ...
+
+The two numbers take 4 bytes each, little-endian. The header is JSON. Its `columns` gives the name,
+kind and size of each column, and a CRC-32 for each block of it.
+"""
+
+import json
+import mmap
+import re
+import zlib
+from pathlib import Path
+from struct import Struct
+from struct import error as StructError
+from typing import Any
+
+from statespace.core.errors import InputError
+from statespace.core.files import replacing
+from statespace.core.shelf import Column, Shelf
+
+FORMAT, VERSION = b"statespace-tablebase", 1
+FRAME = Struct("<II")
+BLOCK = 1 << 18
+CHECKED_AT_ONCE = 1 << 28  # bytes; in a larger file, each block is checked when it is first read
+
+Facts = dict[str, Any]  # JSON
+
+
+def write_file(path: Path, facts: Facts, shelf: Shelf) -> None:
+    columns = []
+    for name, (kind, content) in shelf.columns.items():
+        sums = [zlib.crc32(content[at : at + BLOCK]) for at in range(0, len(content), BLOCK)]
+        columns.append({"name": name, "kind": kind, "size": len(content), "checksums": sums})
+    header = json.dumps(facts | {"columns": columns}, separators=(",", ":")).encode()
+    with replacing(path) as file:
+        file.write(b"%s %d\n" % (FORMAT, VERSION) + FRAME.pack(len(header), zlib.crc32(header)))
+        file.write(header)
+        for _, content in shelf.columns.values():
+            file.write(content[:])
+
+
+def map_file(path: Path) -> tuple[Facts, Shelf]:
+    """Raises `InputError` if it is no tablebase, or is damaged."""
+    with path.open("rb") as file:
+        if not (title := re.fullmatch(FORMAT + rb" (\d+)\n", file.readline(40))):
+            raise InputError(f"{path} is not a tablebase.")
+        if (version := int(title[1])) != VERSION:
+            raise InputError(f"{path} is a tablebase of version {version}; upgrade statespace.")
+        whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    try:
+        return _parse(path, whole[title.end() :])
+    except InputError:
+        raise
+    except (StructError, LookupError, TypeError, ValueError, ZeroDivisionError):
+        raise damaged(path, "its header makes no sense") from None
+
+
+def damaged(path: Path, cause: str) -> InputError:
+    return InputError(f"{path} is damaged: {cause}. Build it again.")
+
+
+def _parse(path: Path, rest: memoryview) -> tuple[Facts, Shelf]:
+    size, checksum = FRAME.unpack_from(rest)
+    header, rest = rest[FRAME.size :][:size], rest[FRAME.size + size :]
+    if zlib.crc32(header) != checksum:
+        raise damaged(path, "its header is cut short, or does not match its checksum")
+    facts, columns = json.loads(bytes(header)), {}
+    if extra := len(rest) - (total := sum(column["size"] for column in facts["columns"])):
+        raise damaged(path, f"it is {abs(extra):,} bytes too {'long' if extra > 0 else 'short'}")
+    for column in facts["columns"]:
+        content, rest = rest[: column["size"]], rest[column["size"] :]
+        checked = _Checked(path, content, column["checksums"])
+        columns[column["name"]] = Column(
+            column["kind"], checked[:] if total <= CHECKED_AT_ONCE else checked
+        )
+    return facts, Shelf(columns)
+
+
+class _Checked:
+    """Bytes that are held against their checksums before anyone sees them."""
+
+    def __init__(self, path: Path, content: memoryview, checksums: list[int]) -> None:
+        self._path, self._content, self._unchecked = path, content, dict(enumerate(checksums))
+
+    def __len__(self) -> int:
+        return len(self._content)
+
+    def __getitem__(self, part: slice) -> memoryview:
+        start, stop, _ = part.indices(len(self._content))
+        for block in range(start // BLOCK, -(-stop // BLOCK)):
+            if block in self._unchecked:
+                if zlib.crc32(self._content[block * BLOCK :][:BLOCK]) != self._unchecked[block]:
+                    raise damaged(self._path, "a part of it does not match its checksum")
+                del self._unchecked[block]
+        return self._content[part]

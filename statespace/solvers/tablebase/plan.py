@@ -1,0 +1,116 @@
+"""The engines that can fill a tablebase."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from statespace.core.errors import InputError
+from statespace.core.notes import note
+from statespace.core.record import Words
+from statespace.core.shelf import Shelf, bucket_of, buckets_for, column_of
+from statespace.engines.fates import NO_ROUTE
+from statespace.engines.numbering import Numbering
+from statespace.engines.retrograde import game_fates, puzzle_fates
+from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.tablebase.digests import digest
+from statespace.solvers.tablebase.drafts import Draft
+from statespace.solvers.tablebase.file import Facts
+
+
+class Built(NamedTuple):
+    """The arrays and the two functions go by a state's number."""
+
+    facts: Facts
+    shelf: Shelf
+    values: NDArray[Any]  # -1 where a puzzle has no route
+    distances: NDArray[Any]
+    state: Callable[[int], object]
+    words: Callable[[int], Words] | None
+
+
+Builder = Callable[[], Built]
+
+
+class Lopsided(Exception):
+    """A puzzle's `canonical` may have been written for counting, with no thought of the goal."""
+
+
+def tables(draft: Draft) -> Question[Builder]:
+    plain = Row[Builder]("retrograde", lambda task: partial(_plain, task))
+    native = Row[Builder]("native-retrograde", lambda task: partial(_native, task, draft))
+    return Question(
+        lambda _: [plain, native],
+        lambda task: [Stage(native)] if draft.exists() else [trial(plain, task), Stage(native)],
+        lambda _: [Stage(native)],
+        lambda _: plain,
+    )
+
+
+def _plain(task: Task) -> Built:
+    model = task.model
+    graph = Numbering(model, model.start, task.budget, task.up_to_symmetry, known={})
+    graph.explore()
+    fates = game_fates(graph) if model.two_players else puzzle_fates(graph)
+    if task.up_to_symmetry and not model.two_players:
+        _check_symmetry(graph.confuses_goals, fates[0] != NO_ROUTE)
+    values = _narrow(np.array([-1 if fate == NO_ROUTE else fate.value for fate in fates]))
+    distances = _narrow(np.array([fate.distance for fate in fates]))
+    keys = []
+    for key in graph.numbers:
+        task.budget.tick(0)
+        keys.append(digest(key))
+    if len(set(keys)) < len(keys):
+        raise InputError("some states differ in no attribute, so they cannot be stored apart.")
+
+    count = buckets_for(len(keys))
+    buckets = np.array([bucket_of(key, count) for key in keys])
+    order = np.argsort(buckets, kind="stable")
+    columns = {
+        "buckets": np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.uint32),
+        "keys": np.array(keys, np.int64)[order],
+        "values": values[order],
+        "distances": distances[order],
+        "moves": np.diff(graph.starts).astype(np.uint8)[order],
+    }
+    shelf = Shelf({name: column_of(array) for name, array in columns.items()})
+    facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
+    return Built(facts, shelf, values, distances, graph.states.__getitem__, None)
+
+
+def _narrow(numbers: NDArray[Any]) -> NDArray[Any]:
+    if numbers.dtype.kind != "i":
+        return numbers.astype(np.float64)
+    return numbers.astype(np.min_scalar_type(-int(np.abs(numbers).max()) - 1))
+
+
+def _native(task: Task, draft: Draft) -> Built:
+    from statespace.compiler.program import Program
+    from statespace.native.exploring.graph import words_in
+    from statespace.native.retrograde import Analysis
+
+    rules, budget = task.rules(), task.budget
+    if task.up_to_symmetry and not rules.canonical:
+        note("Symmetry is not used, since the compiled rules have no canonical.")
+    program = Program.folding(rules, budget) if task.up_to_symmetry else Program(rules, budget)
+    analysis = Analysis(program)
+    assert analysis.explorer
+    with draft.keeping(analysis.explorer.columns, program) as save_if_due:
+        analysis.explore(save_if_due)
+    states, values, distances, shelf = analysis.finish()
+    if program.folds and not rules.score:
+        _check_symmetry(analysis.confuses_goals, values[0] >= 0)
+    facts = {"keys": "packed", "symmetric": program.folds}
+    if rules.layout is not None:
+        facts |= {"keys": "layout", "layout": rules.layout}
+    words, unpack = partial(words_in, states, width=len(rules.start)), rules.unpack
+    assert unpack
+    return Built(facts, shelf, values, distances, lambda number: unpack(words(number)), words)
+
+
+def _check_symmetry(confuses_goals: bool, finds_goal: bool) -> None:
+    """Folding can hide the only goal behind a twin, so it is no proof that there is none."""
+    if confuses_goals or not finds_goal:
+        raise Lopsided

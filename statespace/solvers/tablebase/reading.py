@@ -1,0 +1,171 @@
+"""Answers from a tablebase."""
+
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from statespace.core.errors import InputError
+from statespace.core.model import Model, state_in
+from statespace.core.notes import note
+from statespace.core.protocols import G, Move, P
+from statespace.core.shelf import Shelf
+from statespace.engines.fates import Fate, FateOracle, fate_in, fate_of_move
+from statespace.solvers.tablebase.agreement import Agreement, Disagreement
+from statespace.solvers.tablebase.digests import data_digest, source_digest
+from statespace.solvers.tablebase.file import Facts, map_file
+from statespace.solvers.tablebase.keys import keys_for
+
+# How many states are held against the rules, or for how many seconds.
+GLANCE, SCRUTINY = (300, 0.05), (20_000, 1.0)
+
+
+def kind_of(model: Model[Any]) -> str:
+    return ("game" if model.two_players else "puzzle") + " of chance" * bool(model.odds)
+
+
+class Foreign(InputError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} was built from other rules: {cause}.")
+        self.cause = cause
+
+
+class Tablebase:
+    """A file from `build_tablebase`, mapped into memory. `start` is any state of its game.
+
+    Raises `InputError` if the file is damaged, or was built from other rules.
+    """
+
+    def __init__(self, path: str | PathLike[str], start: object) -> None:
+        self.path = Path(path)
+        self._open(*map_file(self.path), Model.of(start))  # type: ignore[type-var]
+
+    @classmethod
+    def unwritten(cls, path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> "Tablebase":
+        table = cls.__new__(cls)
+        table.path = path
+        table._open(facts, shelf, model)
+        return table
+
+    def _open(self, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
+        self._facts, self._shelf, self._model = facts, shelf, model
+        self._is_puzzle = not model.two_players
+        if facts["kind"] != kind_of(model):
+            raise Foreign(self.path, f"it holds a {facts['kind']}, and this is a {kind_of(model)}")
+        if facts["data"] != data_digest(model):
+            raise Foreign(
+                self.path, "their packed data differs, as with another size, graph or goal"
+            )
+        try:
+            self._keys = keys_for(facts, model)
+        except LookupError as problem:
+            raise Foreign(self.path, problem) from None
+        self._vouch()
+
+    def __len__(self) -> int:
+        return self._shelf.rows
+
+    def __repr__(self) -> str:
+        return f"<Tablebase {self.path}: {len(self):,} states>"
+
+    def look_up(self, state: Any) -> Fate | None:
+        """A state's value and distance, or None if the table lacks it."""
+        row = self._row(state)
+        return None if row is None else fate_in(self._shelf, row, self._is_puzzle)
+
+    def move_count(self, state: object) -> int:
+        """The lowest byte of the number of moves that a state of the table had."""
+        return int(self._shelf.cell("moves", self._row(state) or 0))
+
+    def suits(self, model: Model[Any]) -> bool:
+        """Whether another position is of the same game. A batch may mix sizes, graphs or goals."""
+        if kind_of(model) != self._facts["kind"]:
+            return False
+        return model.start is self._model.start or data_digest(model) == self._facts["data"]
+
+    def oracle(self, model: Model[G]) -> FateOracle[G]:
+        return _Oracle(model, self)
+
+    def route(self, start: P, fate: Fate) -> tuple[tuple[P, ...], tuple[Move, ...]]:
+        """The states and the moves of a cheapest route from a state that has this fate."""
+        states, moves = [start], []
+        while fate.distance:
+            for move in (state := states[-1]).moves():
+                rest = self.look_up(child := state.apply(move))
+                if rest and rest < fate and fate_of_move(self._model, state, move, rest) == fate:
+                    break
+            else:
+                raise Foreign(self.path, Disagreement(state, "no move leads nearer to a goal"))
+            states.append(child)
+            moves.append(move)
+            fate = rest
+        if not states[-1].solved():
+            raise Foreign(
+                self.path, Disagreement(states[-1], "its route ends, but that is no goal")
+            )
+        return tuple(states), tuple(moves)
+
+    def _row(self, state: Any) -> int | None:
+        key = self._keys.of(state_in(state))
+        return None if key is None else self._shelf.find(key)
+
+    def _vouch(self) -> None:
+        model, unpack = self._model, self._keys.unpack
+        is_edited = self._facts["source"] is None or self._facts["source"] != source_digest(model)
+        most, seconds = SCRUTINY if is_edited else GLANCE
+        checked, end = 0, monotonic() + seconds
+        try:
+            starts = [model.start] if self.look_up(model.start) else []
+            starts += [unpack(tuple(words)) for words in self._facts["samples"]] if unpack else []
+            for _ in islice(Agreement(model, self).survey(starts), most):
+                checked += 1
+                if monotonic() > end:
+                    break
+        except Disagreement as problem:
+            raise Foreign(self.path, problem) from None
+        except Exception as problem:
+            if isinstance(problem, InputError) or not is_edited:
+                raise
+            raise Foreign(
+                self.path, f"these fail on one of its positions, with {problem!r}"
+            ) from None
+        if is_edited and self._facts["source"] is not None:
+            if not checked:
+                raise Foreign(self.path, "their source differs, and it lacks this position")
+            change = f"The source of the rules has changed since {self.path} was built"
+            note(f"{change}. They agree with it in the {checked:,} positions that were checked.")
+
+
+class _Oracle(FateOracle[G]):
+    name = "tablebase"
+
+    def __init__(self, model: Model[G], table: Tablebase) -> None:
+        super().__init__(model)
+        self._table, self._agreement = table, Agreement(model, table)
+
+    def look_up(self, state: G) -> Fate | None:
+        return self._table.look_up(state)
+
+    def decide(self, state: G) -> Fate:
+        raise AssertionError("a tablebase is asked only about what it holds")
+
+    def choices(self, state: G) -> list[Move]:
+        try:
+            self._agreement.check(state)
+        except Disagreement as problem:
+            raise Foreign(self._table.path, problem) from None
+        return super().choices(state)
+
+
+Stored = Tablebase | str | PathLike[str] | None
+
+
+def opened(stored: Stored, model: Model[Any], engine: str) -> tuple[Tablebase | None, str]:
+    """What a solver was given as its tablebase, and the engine for the states that that lacks."""
+    if stored is None:
+        if engine == "tablebase":
+            raise InputError("the tablebase engine needs a `tablebase`.")
+        return None, engine
+    table = stored if isinstance(stored, Tablebase) else Tablebase(stored, model.start)
+    return table, "auto" if engine == "tablebase" else engine
