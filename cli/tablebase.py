@@ -20,7 +20,9 @@ def run(
     job: Job,
     output: Annotated[Path | None, "The file to write.", Flag("FILE", "-o")] = None,
     no_symmetry: Annotated[
-        bool, "Keep apart states that are the same up to symmetry.", SYMMETRIC._replace(harmless=True)
+        bool,
+        "Keep apart states that are the same up to symmetry.",
+        SYMMETRIC._replace(harmless=True),
     ] = False,
     json: Json = False,
 ) -> int:

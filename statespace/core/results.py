@@ -7,6 +7,7 @@ from attrs import asdict, field, frozen
 from statespace.core.errors import Stopped
 from statespace.core.protocols import S
 from statespace.core.trace import Visit
+from statespace.core.values import middle
 
 
 class Step(NamedTuple):
@@ -42,29 +43,35 @@ class Solution(Result):
     and `depth` come with a `best_move` that was found by looking ahead, not proved. `distance` is
     the moves left if the winner hurries and the loser delays, where the engine keeps count.
     `move_distances` says the same of each move, itself included.
+
+    Values are ints. With chance they are expectations, as floats or as a `Fraction`, and
+    `win_chance` is given if best play is sure to end in a plain win or loss. `simulations` counts
+    those of Monte Carlo search.
     """
 
-    lower: int | None
-    upper: int | None
+    lower: float | None
+    upper: float | None
     best_move: Any = None
     line: tuple[Step, ...] | None = None
-    move_values: dict[Any, int | None] | None = None
+    move_values: dict[Any, float | None] | None = None
     move_distances: dict[Any, int | None] | None = None
     endless: bool = False
     distance: int | None = None
     estimate: float | None = None
     depth: int | None = None
+    win_chance: float | None = None
+    simulations: int | None = None
     trace: tuple[Visit[Any], ...] | None = None
 
     @property
     def exact(self) -> bool:
         """Whether the proved bounds have met."""
-        return self.lower is not None and self.lower == self.upper
+        return self.value is not None
 
     @property
-    def value(self) -> int | None:
+    def value(self) -> float | None:
         """The mover's future points minus the opponent's, under best play."""
-        return self.lower if self.exact else None
+        return middle(self.lower, self.upper)
 
     def __repr__(self) -> str:
         known = {"value": self.value} | asdict(self, recurse=False)
@@ -78,7 +85,11 @@ class Solution(Result):
 
 @frozen(kw_only=True)
 class Route(Result, Generic[S]):
-    """The way to a puzzle's goal. `lower` is proved: no route costs less."""
+    """The way to a puzzle's goal. `lower` is proved: no route costs less.
+
+    With chance there is no one route: `cost` is the least expected cost, which is proved to be at
+    most `upper`, and `best_move` is the move to make.
+    """
 
     solvable: bool | None
     cost: float | None = None
@@ -87,6 +98,8 @@ class Route(Result, Generic[S]):
     states: tuple[S, ...] | None = field(default=None, repr=False)
     optimal: bool = False
     reason: str | None = None
+    upper: float | None = None
+    best_move: Any = None
     trace: tuple[Visit[S], ...] | None = field(default=None, repr=False)
 
     @property

@@ -19,6 +19,7 @@ from statespace.solvers.plan.games import DISTANCES, VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.rival import Rival
+from statespace.solvers.specialists import specialist
 from statespace.solvers.tablebase import Stored, opened
 
 T = TypeVar("T")
@@ -50,6 +51,8 @@ class GameSolver(Generic[G]):
         trace: bool = False,
         fastest: bool = False,
         tablebase: Stored = None,
+        seed: int = 0,
+        simulations: int | None = None,
     ) -> None:
         self._model, self._budget = Model.of(start), budget or Budget()
         if not self._model.two_players:
@@ -58,6 +61,9 @@ class GameSolver(Generic[G]):
         self._table = table.oracle(self._model) if table and table.suits(self._model) else None
         self._recording = Recording() if trace else None
         self._task = Task(self._model, self._budget, trace=self._recording or UNWATCHED)
+        self._specialist = specialist(self._task, engine, seed, simulations)
+        if self._specialist:
+            return
         VALUES.check(self._task, engine)
         self._question, self._stages = VALUES, list(VALUES.stages(self._task, engine))
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
@@ -69,12 +75,14 @@ class GameSolver(Generic[G]):
         if engine.endswith("retrograde"):
             self._mind_distances()
 
-    def value(self, state: G) -> int:
+    def value(self, state: G) -> float:
         """The mover's future points minus the opponent's, under best play."""
+        if self._specialist:
+            return self._specialist.value(state)
         with self._budget.question():
             return self._value(state_in(state))
 
-    def move_value(self, state: G, move: Move) -> int:
+    def move_value(self, state: G, move: Move) -> float:
         """What a move is worth to the player who makes it."""
         state = state_in(state)
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
@@ -84,22 +92,28 @@ class GameSolver(Generic[G]):
 
         None in a draw, and if neither `fastest` was asked for nor the engine keeps count.
         """
+        if self._specialist:
+            return None
         with self._budget.question():
             state = state_in(state)
             return self._moves_left(state) if self._value(state) else None
 
     def best(self, state: G) -> Any:
-        """The first best move in the state's own order, or None when the game is over."""
+        """The first best move in the state's own order, or None when no player chooses."""
+        if self._specialist:
+            return self._specialist.best(state)
         with self._budget.question():
             return next(iter(self._choices(state_in(state))), None)
 
     def solve(self, state: G, *, line: bool = True, each_move: bool = False) -> Solution:
         """Find the value and, if asked, a full best line and the value of every move."""
+        if self._specialist:
+            return self._specialist.solve(state, each_move=each_move)
         state, budget, self._guess = state_in(state), self._budget, None
         steps: list[Step] = []
         endless = None
-        move_values: dict[Move, int | None] = {}
         distance, move_distances = None, dict[Move, int | None]()
+        move_values: dict[Move, float | None] = {}
         with budget.question(), budget.attempt():
             if each_move:
                 move_values = dict.fromkeys(state.moves())

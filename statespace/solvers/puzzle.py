@@ -15,6 +15,7 @@ from statespace.core.protocols import Move, P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording, Visit
 from statespace.engines.fates import NO_ROUTE
+from statespace.solvers.chance import ChanceSolver
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
@@ -56,7 +57,9 @@ class PuzzleSolver(Generic[P]):
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
         self._recording = Recording() if trace else None
         self._task = Task(model, self._budget, trace=self._recording or UNWATCHED)
-        ROUTES.check(self._task, self._engine)
+        self._chance = ChanceSolver[P](self._task, engine) if model.odds else None
+        if not self._chance:
+            ROUTES.check(self._task, self._engine)
         self._runner = Runner[Engine](engine)
         self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
         self._lower: float = 0  # what the current search has proved
@@ -68,14 +71,16 @@ class PuzzleSolver(Generic[P]):
 
     def best(self, state: P) -> Any:
         """The first move of a cheapest route, or None if there is none to make."""
-        moves = self._finished(state).moves
-        return moves[0] if moves else None
+        route = self._finished(state)
+        return route.moves[0] if route.moves else route.best_move
 
     def solve(self, state: P, *, quick: bool = False) -> Route[P]:
         """Find a cheapest route, or prove that there is none.
 
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
         """
+        if self._chance:
+            return self._chance.route(state, quick)
         model, budget = Model.of(state), self._budget
         self._lower, self._runner.name = 0, "theorem"
         answer: Answer[P] | None = None

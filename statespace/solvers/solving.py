@@ -22,6 +22,8 @@ def solve(
     budget: Budget | None = ...,
     line: bool = ...,
     each_move: bool = ...,
+    seed: int = ...,
+    simulations: int | None = ...,
     trace: bool = ...,
     fastest: bool = ...,
     tablebase: Stored = ...,
@@ -53,6 +55,8 @@ def solve(
     trace: bool = False,
     fastest: bool = False,
     tablebase: Stored = None,
+    seed: int = 0,
+    simulations: int | None = None,
     **wanted: bool,
 ) -> Solution | Route[Any]:
     """Solve a game (a state with `score`) or a puzzle (a state with `solved`).
@@ -61,6 +65,7 @@ def solve(
     For a puzzle, `quick=True` gives some route at once, not proved shortest. At a limit, the
     result says what was proved. With `trace`, it also holds the steps of a plain engine.
     With `fastest`, a game's winner hurries and the loser delays. A `tablebase` is asked first.
+    `seed` and `simulations` are for the engine `mcts`.
 
     >>> from games import edge_removal
     >>> solve(edge_removal.start(graph="cycle:3")).value
@@ -69,7 +74,7 @@ def solve(
     model = Model.of(start)
     if not (model.score or model.solved):
         raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
-    solver = partial(GameSolver, fastest=fastest) if model.two_players else PuzzleSolver
-    return solver(
-        model.start, engine=engine, budget=budget, trace=trace, tablebase=tablebase
-    ).solve(model.start, **wanted)
+    for_two = partial(GameSolver, fastest=fastest, seed=seed, simulations=simulations)
+    kind = for_two if model.two_players else PuzzleSolver
+    solver = kind(model.start, engine=engine, budget=budget, trace=trace, tablebase=tablebase)
+    return solver.solve(model.start, **wanted)

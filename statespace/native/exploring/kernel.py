@@ -103,9 +103,13 @@ def describe(data: object, state: Words, sheet: Sheet, born: int, mode: Mode) ->
         else:
             points, again = hooks.score(data, state, sheet.moves[at])
             sheet.points[first + at], sheet.links[first + at] = whole(points), 1 if again else 0
-    if count and len(sheet.odds) and not hooks.odds(data, state, sheet.odds[first:]):
+    if count and len(sheet.odds):
+        chances = hooks.odds(data, state, sheet.odds[first:])
         for at in range(count):
-            sheet.odds[first + at] = nan
+            if chances != count:
+                sheet.odds[first + at] = -1 if chances else nan
+            elif sheet.odds[first + at] == 0:  # it never happens, so it leads to nothing new
+                store(sheet.children, born + at, state)
     return count
 
 
