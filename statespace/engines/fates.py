@@ -9,8 +9,8 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move, S
-from statespace.core.shelf import Shelf
 from statespace.core.values import Bounds, worth
+from statespace.engines.shelf import Shelf
 
 
 class Fate(NamedTuple):

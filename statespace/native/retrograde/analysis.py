@@ -8,7 +8,7 @@ from attrs import evolve
 
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
-from statespace.core.shelf import Shelf
+from statespace.engines.shelf import Shelf
 from statespace.engines.stages import ScoringCycle
 from statespace.native.exploring import Explorer, Graph
 from statespace.native.exploring.graph import words_in

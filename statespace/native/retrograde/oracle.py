@@ -10,8 +10,8 @@ from statespace.core.errors import Outgrown
 from statespace.core.model import Model
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.core.shelf import Shelf
 from statespace.engines.fates import Fate, FateOracle, fate_in
+from statespace.engines.shelf import Shelf
 from statespace.native.retrograde.analysis import Analysis
 
 

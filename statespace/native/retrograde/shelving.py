@@ -10,7 +10,7 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.words import Array, load
 from statespace.core.budget import Budget
 from statespace.core.record import Words
-from statespace.core.shelf import Shelf, bucket_of, buckets_for, column_of
+from statespace.engines.shelf import Shelf, bucket_of, buckets_for, column_of
 from statespace.native.counters import fetch_add
 from statespace.native.retrograde.parts import in_parts
 

@@ -13,7 +13,7 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.results import Tabulation
-from statespace.core.shelf import Shelf
+from statespace.engines.shelf import Shelf
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.tablebase.digests import data_digest, source_digest
@@ -38,7 +38,7 @@ def build_tablebase(
     from statespace.solvers.tablebase.drafts import Draft
     from statespace.solvers.tablebase.plan import Builder, Lopsided, tables
 
-    model: Model[Any] = Model.of(start)  # type: ignore[type-var]
+    model: Model[Any] = Model.of(start)
     budget, path = budget or Budget(), Path(path)
     _refuse_early(model, path)
     facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}

@@ -120,7 +120,7 @@ class Draft:
 
     def _read(self, name: str, kind: str, size: int, checksum: int) -> "np.ndarray":
         array = np.fromfile(self._file(name, kind), np.dtype(kind), size)
-        if len(array) != size or zlib.crc32(array) != checksum:
+        if len(array) != size or zlib.crc32(array.data) != checksum:
             raise ValueError(name)
         return array
 

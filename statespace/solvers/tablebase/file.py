@@ -17,7 +17,7 @@ from typing import Any
 
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
-from statespace.core.shelf import Column, Shelf
+from statespace.engines.shelf import Column, Shelf
 
 FORMAT, VERSION = b"statespace-tablebase", 1
 FRAME = Struct("<II")

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from statespace.core.errors import InputError
 from statespace.core.notes import note
 from statespace.core.record import Words
-from statespace.core.shelf import Shelf, bucket_of, buckets_for, column_of
 from statespace.engines.fates import NO_ROUTE
 from statespace.engines.numbering import Numbering
 from statespace.engines.retrograde import game_fates, puzzle_fates
+from statespace.engines.shelf import Shelf, bucket_of, buckets_for, column_of
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
 from statespace.solvers.tablebase.digests import digest
 from statespace.solvers.tablebase.drafts import Draft

@@ -10,8 +10,8 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P
-from statespace.core.shelf import Shelf
 from statespace.engines.fates import Fate, FateOracle, fate_in, fate_of_move
+from statespace.engines.shelf import Shelf
 from statespace.solvers.tablebase.agreement import Agreement, Disagreement
 from statespace.solvers.tablebase.digests import data_digest, source_digest
 from statespace.solvers.tablebase.file import Facts, map_file
@@ -39,7 +39,7 @@ class Tablebase:
 
     def __init__(self, path: str | PathLike[str], start: object) -> None:
         self.path = Path(path)
-        self._open(*map_file(self.path), Model.of(start))  # type: ignore[type-var]
+        self._open(*map_file(self.path), Model.of(start))
 
     @classmethod
     def unwritten(cls, path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> "Tablebase":
