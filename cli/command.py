@@ -76,7 +76,7 @@ class Command(TyperCommand):
             with formatter.section(panel):
                 rows = filter(None, (parameter.get_help_record(ctx) for parameter in parameters))
                 formatter.write_dl(
-                    [(name.removesuffix(" <object>"), text) for name, text in rows], 24
+                    [(re.sub(r" <[\w\[\] ]+>$", "", name), text) for name, text in rows], 24
                 )
 
     def _spread(self, words: list[str]) -> Iterator[str]:

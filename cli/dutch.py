@@ -25,6 +25,7 @@ DUTCH = {
     ),
     "Value of each move, for {player}:": "De waarde van elke zet, voor {player}:",
     "best": "beste",
+    "in {moves}": "in {moves}",
     "Not solved.": "Niet opgelost.",
     "For {player}, the value is {value}.": "Voor {player} is de waarde {value}.",
     "The best move so far is {move}.": "De beste zet tot nu toe is {move}.",
@@ -60,6 +61,33 @@ DUTCH = {
     "--quick gives one at once, not the shortest.": "--quick geeft er meteen een, niet de kortste.",
     "The start is a goal already: 0 moves.": "Het begin is al een doel: 0 zetten.",
     "Unreachable: {reason}.": "Onbereikbaar: {reason}.",
+    "Routes that are as good, this one included: {count}.": (
+        "Even goede routes, deze meegeteld: {count}."
+    ),
+    # Chance, and guesses
+    "With best play, {player} has a {chance}% chance to win.": (
+        "Bij het beste spel heeft {player} {chance}% kans om te winnen."
+    ),
+    "With best play, {player} wins by {points} on average.": (
+        "Bij het beste spel wint {player} gemiddeld met {points}."
+    ),
+    "With best play, the game is even on average.": (
+        "Bij het beste spel gaat het gemiddeld gelijk op."
+    ),
+    "With best play{where}, it costs {cost} on average.": (
+        "Bij het beste spel{where} kost het gemiddeld {cost}."
+    ),
+    "With best play{where}, it takes {moves} on average.": (
+        "Bij het beste spel{where} duurt het gemiddeld {moves}."
+    ),
+    "The best move is {move}.": "De beste zet is {move}.",
+    "After {count} simulations, the value seems to be {value}.": (
+        "Na {count} simulaties lijkt de waarde {value}."
+    ),
+    "{player} gets {move} by chance": "{player} krijgt bij toeval {move}",
+    "Chance picks {move}": "Het toeval kiest {move}",
+    "Rolling with --seed {seed}.": "Er wordt gegooid met --seed {seed}.",
+    "no way of playing is sure to reach a goal": "geen enkele speelwijze bereikt zeker een doel",
     # Play
     "Type a move and Enter, or undo, hint, solution or quit.": (
         "Typ een zet en Enter, of terug, hint, oplossing of stop."

@@ -13,6 +13,7 @@ from cli.scopes import Scope
 from cli.terminal import bar
 from cli.watch import watched
 from statespace import Budget, InputError, Source
+from statespace.solvers.tablebase import Stored
 
 MOST_THREADS = 1024
 UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
@@ -32,6 +33,10 @@ class Job:
     engine: str
     budget: Budget
     trace: bool = False
+    fastest: bool = False
+    tablebase: Stored = None
+    seed: int | None = None
+    simulations: int | None = None
 
     def position(self, **overrides: object) -> Position:
         """The position that the options describe."""

@@ -14,6 +14,7 @@ from cli.position import Position
 from cli.wording import TABLES, Wording, pattern_of
 from statespace import Move, Source, note
 
+ROLLS = ["{player} gets {move} by chance", "Chance picks {move}"]
 TABLES_BEGIN = ["Value of each move, for {player}:", "The search, in order:"]
 
 
@@ -62,6 +63,8 @@ class _Reader:
         self.moves: list[Move] = []
         self._words = Wording(game, language)
         self._languages = [Wording(game, language) for language in TABLES]
+        rolls = [words.template(roll) for roll in ROLLS for words in self._languages]
+        self._phrases = list(map(pattern_of, rolls + [words.phrase for words in self._languages]))
         self._sentences = [text for text in DUTCH if text.endswith((".", ":", ")"))]
 
     def read(self, text: str) -> None:
@@ -83,7 +86,7 @@ class _Reader:
         """Before the first move, with a real word, and with none that a move's name has."""
         names = {word for move in self.positions[0].state.moves() for word in words_in(str(move))}
         words = re.findall(r"[^\W\d_]{4,}", text.casefold())
-        is_phrase = any(pattern_of(w.phrase).match(text) for w in self._languages)
+        is_phrase = any(phrase.match(text) for phrase in self._phrases)
         return bool(words and not (self.moves or is_phrase or names.intersection(words)))
 
     def _is_remark(self, text: str) -> bool:
@@ -103,12 +106,13 @@ class _Reader:
     def _take_phrase(self, text: str, notes: list[str]) -> bool:
         """A move with its player, who must be the one to move, and perhaps with its points."""
         position, players = self.positions[-1], self._words.players
-        if not position.model.two_players:
+        if not (position.model.two_players or position.odds):
             return False
         text = " ".join([text, *(n for n in notes if not self._is_note(n))])
-        for words in self._languages:
-            found = pattern_of(words.phrase).fullmatch(re.sub(r" [+-]\d+$", "", text).rstrip("."))
-            found = found or pattern_of(words.phrase).fullmatch(text)
+        for phrase in self._phrases:
+            found = phrase.fullmatch(
+                re.sub(r" [+-]\d+$", "", text).rstrip(".")
+            ) or phrase.fullmatch(text)
             if found and (move := found.groupdict().get("move")):
                 mover, other = players[position.player], players[1 - position.player]
                 if found.groupdict().get("player", "").casefold() == other.casefold():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import compress, repeat
 
 from cli.position import Position
 from cli.wording import Wording
@@ -12,7 +13,7 @@ SHOWN = 12  # legal moves in a message
 
 def find_move(position: Position, text: str) -> list[Move]:
     """The move that `text` means, if any. Brackets, commas and case may be left out."""
-    moves = list(position.state.moves())
+    moves = _possible(position)
     if same := [move for move in moves if str(move).strip() == text.strip() != ""]:
         return same[:1]
     wanted = words_in(text)
@@ -22,7 +23,7 @@ def find_move(position: Position, text: str) -> list[Move]:
 
 def illegal(position: Position, text: str, words: Wording) -> str:
     """A sentence that refuses a move and names the legal ones."""
-    if not (moves := [str(move) for move in position.state.moves()]):
+    if not (moves := [str(move) for move in _possible(position)]):
         return words("{move} cannot be played, since there are no moves left.", move=text)
     some = ", ".join(moves[:SHOWN]) + ", .." * (len(moves) > SHOWN)
     return words("{move} is not a legal move; try {moves}.", move=text, moves=some)
@@ -40,6 +41,10 @@ def separator(moves: list[str]) -> str:
 
 def words_in(text: str) -> list[str]:
     return [word for word in re.split(r"[\s,;()]+|(?<=\w)-(?=\w)", text.casefold()) if word]
+
+
+def _possible(position: Position) -> list[Move]:
+    return list(compress(position.state.moves(), position.odds or repeat(1)))
 
 
 def _spellings(position: Position, move: Move) -> list[str]:

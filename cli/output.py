@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from io import StringIO
 from typing import Annotated
 
@@ -32,13 +33,14 @@ def table(rows: Iterable[Sequence[object]], heads: Sequence[str] = (), align: st
 def say_csv(row: Iterable[object]) -> None:
     """Text that a spreadsheet would take for a formula gets a leading quote."""
     cells = [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t\r")) else c for c in row]
+    cells = [float(cell) if isinstance(cell, Fraction) else cell for cell in cells]
     csv.writer(line := StringIO()).writerow(cells)  # its own line end makes it quote CR and LF
     bar.close()
     print(printable(line.getvalue()[:-2], keep="" if sys.stdout.isatty() else "\r"))
 
 
 def say_json(answer: Mapping[str, object], result: Result | None = None) -> None:
-    say(json.dumps({**answer, **(effort_of(result) if result else {})}))
+    say(json.dumps({**answer, **(effort_of(result) if result else {})}, default=float))
 
 
 def effort_of(result: Result) -> dict[str, object]:

@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 from statespace import Game, InputError, Move, Puzzle
 from statespace.core.model import Model
+from statespace.core.odds import odds_of
 
 
 class Playable(Game[Move], Puzzle[Move], Protocol):
@@ -20,12 +21,17 @@ class Position(NamedTuple):
     def is_over(self) -> bool:
         return not any(True for _ in self.state.moves())
 
+    @property
+    def odds(self) -> tuple[float, ...] | None:
+        """Those of the moves, if chance is to pick one."""
+        return odds_of(self.model, self.state)
+
     def check_kind(self) -> None:
         if not (self.model.score or self.model.solved):
             kind = type(self.state).__name__
             raise InputError(f"{kind} needs score(move) for a game, or solved().")
 
-    def margin(self, value: int) -> int:
+    def margin(self, value: float) -> float:
         """The first player's final lead, given the value for the player to move."""
         return self.points[0] - self.points[1] + (-value if self.player else value)
 

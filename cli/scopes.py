@@ -26,7 +26,17 @@ class Scope(NamedTuple):
 TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
 NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
 QUICK = Scope(lambda model: model.quick_route, "puzzles that have a quick method")
-SHUFFLED = Scope(lambda model: model.shuffled, "puzzles that can be shuffled", True)
+CERTAIN_GAMES = Scope(
+    lambda model: model.two_players and not model.odds, "games with two players and no chance"
+)
+CERTAIN_PUZZLES = Scope(
+    lambda model: not (model.two_players or model.odds), "puzzles without chance"
+)
+RANDOM = Scope(
+    lambda model: model.two_players or model.shuffled or model.odds,
+    "games, and puzzles with dice or a shuffle",
+    harmless=True,
+)
 SYMMETRIC = Scope(lambda model: model.canonical, "games with a `canonical` form")
 OBVIOUS = Scope(lambda model: model.obvious, "games that know an `obvious` value")
 COUNTED = Scope(lambda model: model.census, "games that can count all their states")

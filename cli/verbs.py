@@ -4,15 +4,18 @@ import shlex
 from contextlib import nullcontext, suppress
 from importlib import import_module
 from types import ModuleType
+from typing import get_type_hints
 
 from cli.catalogue import GameModule
 from cli.command import Command, Entry, Typed
 from cli.failure import blaming
 from cli.job import Job, search_options
 from cli.options import Option, call, options_of
+from cli.position import Playable
 from cli.terminal import bar, voice
 from cli.wording import Wording
 from statespace import listening
+from statespace.core.model import Model
 
 GAME, VERB, SEARCH = "The game", "Options", "The search"
 
@@ -93,20 +96,32 @@ def _side_by_side(
     return entries
 
 
-def _unfit(
-    command: Command, verb: ModuleType, game: GameModule, arguments: list[str]
-) -> list[Entry]:
-    """The options that do not apply, judged by a position from the arguments or an example."""
+def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> list[Entry]:
+    """The options that do not apply, as far as that can be told."""
     unused = [*getattr(verb, "UNUSED", ()), *([] if game.file_parameter else ["batch"])]
-    unfit = [e for e in command.entries.values() if e.panel != GAME and e.option.name in unused]
-    scoped = [(e, e.option.scope) for e in command.entries.values() if e.option.scope]
+    entries = [entry for entry in command.entries.values() if entry.panel != GAME]
+    model = _sample(command, game, typed) if any(e.option.scope for e in entries) else None
+    return [
+        entry
+        for entry in entries
+        if entry.option.name in unused
+        or (model and (scope := entry.option.scope) and not scope.holds(model))
+    ]
+
+
+def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playable] | None:
+    """A model from what was typed, from an example, or else from the class that `start` names."""
     examples = [shlex.split(line)[2:] for line in game.examples("solve")]
-    for words in [arguments, *examples] if scoped else []:
-        with suppress(Exception), listening(lambda _: None):
-            values = command.make_context("", words, resilient_parsing=True).params
-            given = command.typed(values).get(GAME, {})
-            if isinstance(files := given.get(name := game.file_parameter or ""), list):
-                given[name] = files[0]
-            model = game.model(given)
-            return unfit + [entry for entry, scope in scoped if not scope.holds(model)]
-    return unfit
+    with listening(lambda _: None):
+        for words in typed, *examples:
+            with suppress(Exception):
+                values = command.make_context("", words, resilient_parsing=True).params
+                given = command.typed(values).get(GAME, {})
+                if isinstance(files := given.get(name := game.file_parameter or ""), list):
+                    given[name] = files[0]
+                return game.model(given)
+        with suppress(Exception):
+            kind = get_type_hints(game.start)["return"]
+            base = next(base for base in kind.__mro__ if base.__module__ == "builtins")
+            return Model.of(base.__new__(kind))  # an empty shell has the class's abilities
+    return None

@@ -11,6 +11,7 @@ from cli.dutch import DUTCH
 from cli.position import Playable, Position
 from statespace import Move, Route, Solution
 from statespace.core.notes import number_text
+from statespace.core.values import TOLERANCE
 
 Language = Annotated[Literal["en", "nl"], "The language of the answer."]
 
@@ -58,13 +59,13 @@ class Wording:
                 )
         return text
 
-    def moves(self, count: int) -> str:
-        return self("1 move") if count == 1 else self("{count} moves", count=self._number(count))
+    def moves(self, count: float) -> str:
+        return self("1 move") if count == 1 else self("{count} moves", count=self.number(count))
 
     def points(self, count: float) -> str:
-        return self("1 point") if count == 1 else self("{count} points", count=self._number(count))
+        return self("1 point") if count == 1 else self("{count} points", count=self.number(count))
 
-    def verdict(self, end: Position, value: int, with_totals: bool = True) -> str:
+    def verdict(self, end: Position, value: float, with_totals: bool = True) -> str:
         """Who wins, if a position has this value. A payoff of 1 is a win, not a point."""
         margin, (first, second), totals = end.margin(value), end.points, ""
         if with_totals and (first or second) and first - second == margin:
@@ -82,24 +83,51 @@ class Wording:
 
     def step(self, position: Position, move: Move) -> str:
         """A move in a game, with its player and its points."""
-        text = self.phrase.format(player=self.players[position.player], move=move)
+        phrase = self.template("{player} gets {move} by chance") if position.odds else self.phrase
+        text = phrase.format(player=self.players[position.player], move=move)
         return f"{text}  {points:+}" if (points := position.state.score(move)[0]) else text
+
+    def prospect(self, start: Position, solution: Solution) -> str:
+        """The verdict on a game with chance."""
+        margin, mover = start.margin(solution.value or 0), self.players[start.player]
+        if solution.win_chance is not None and not start.margin(0):
+            chance = self.number(round(100 * float(solution.win_chance), 4))
+            return self(
+                "With best play, {player} has a {chance}% chance to win.",
+                player=mover,
+                chance=chance,
+            )
+        if abs(margin) <= TOLERANCE:
+            return self("With best play, the game is even on average.")
+        fields = {"player": self.players[margin < 0], "points": self.points(abs(margin))}
+        return self("With best play, {player} wins by {points} on average.", **fields)
+
+    def length_of_game(self, solution: Solution) -> list[str]:
+        moves = self.moves(solution.distance or 0)
+        text = self("With best play, the game ends after {moves}.", moves=moves)
+        return [text] if solution.distance else []
 
     def bounds(self, solution: Solution) -> str:
         """What is proved of a value: `at least -3 and at most 5`, or nothing."""
         sides = [
-            "" if solution.lower is None else self("at least {bound}", bound=solution.lower),
-            "" if solution.upper is None else self("at most {bound}", bound=solution.upper),
+            ""
+            if solution.lower is None
+            else self("at least {bound}", bound=self.number(solution.lower)),
+            ""
+            if solution.upper is None
+            else self("at most {bound}", bound=self.number(solution.upper)),
         ]
         return self(" and ").join(filter(None, sides))
 
     def least(self, cost: float, has_costs: bool) -> str:
         if has_costs:
-            return self("costs at least {cost}", cost=f"{cost:.12g}")
+            return self("costs at least {cost}", cost=f"{float(cost):.12g}")
         return self("takes at least {moves}", moves=self.moves(ceil(cost)))
 
     def route(self, route: Route[Playable], has_costs: bool, from_here: bool = False) -> str:
         """How long a route is, and whether it is proved to be the best."""
+        if route.moves is None:
+            return self._expected_route(route.cost or 0, has_costs, self(" from here") * from_here)
         fields = {
             "where": self(" from here") * from_here,
             "moves": self.moves(route.length or 0),
@@ -113,12 +141,25 @@ class Wording:
             return self("The shortest route{where} takes {moves}.", **fields)
         return self("A route{where}, not proved shortest, takes {moves}.", **fields)
 
+    def _expected_route(self, cost: float, has_costs: bool, where: str) -> str:
+        if has_costs:
+            return self(
+                "With best play{where}, it costs {cost} on average.",
+                where=where,
+                cost=self.number(cost),
+            )
+        return self(
+            "With best play{where}, it takes {moves} on average.",
+            where=where,
+            moves=self.moves(cost),
+        )
+
     def line(self, number: int | None) -> str:
         return self("Line {number}.", number=number).removesuffix(".")
 
     def unreachable(self, reason: object) -> str:
         return self("Unreachable: {reason}.", reason=self.translate(str(reason)))
 
-    def _number(self, number: float) -> str:
-        text = number_text(number) if isinstance(number, int) else f"{number:.4g}"
+    def number(self, number: float) -> str:
+        text = number_text(number) if isinstance(number, int) else f"{float(number):.6g}"
         return text.translate(str.maketrans(",.", ".,")) if self.language == "nl" else text

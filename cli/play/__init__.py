@@ -5,6 +5,8 @@ import sys
 from random import Random, randrange
 from typing import Annotated
 
+from attrs import evolve
+
 from cli.job import Job
 from cli.options import Flag
 from cli.output import say
@@ -12,7 +14,8 @@ from cli.play.game import GamePlay
 from cli.play.puzzle import PuzzlePlay
 from cli.play.turns import Play
 from cli.position import Position
-from cli.scopes import SHUFFLED, TWO_PLAYERS
+from cli.scopes import RANDOM, TWO_PLAYERS
+from cli.solvers import Fastest, Simulations, TablebaseFile
 from cli.wording import Language, Wording
 from statespace import InputError, note
 
@@ -30,15 +33,22 @@ def run(
         TWO_PLAYERS,
     ] = None,
     seed: Annotated[
-        int | None, "The same seed shuffles a solved puzzle in the same way.", SHUFFLED
+        int | None, "The same seed gives the same shuffle, dice and guesses.", RANDOM
     ] = None,
+    tablebase: TablebaseFile = None,
+    fastest: Fastest = False,
+    simulations: Simulations = None,
     web: Annotated[bool, "Play in a browser, on a page that only this machine can open."] = False,
     lang: Language = "en",
 ) -> int:
+    job = evolve(job, seed=seed, tablebase=tablebase, fastest=fastest, simulations=simulations)
     position, words = job.position(), Wording(job.game, lang)
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
     position.check_kind()
     model, people = position.model, _people(job.game.players, as_)
+    if seed is None and model.odds:
+        seed = randrange(SEEDS)
+        note(f"Rolling with --seed {seed}.")
     if not model.two_players:
         if reason := model.obstacle and model.obstacle(position.state):
             say(words.unreachable(reason))
@@ -51,9 +61,9 @@ def run(
 
     play: Play
     if model.two_players:
-        play = GamePlay(job, position, people, words)
+        play = GamePlay(job, position, people, words, Random(seed))
     else:
-        play = PuzzlePlay(job, position, words)
+        play = PuzzlePlay(job, position, words, Random(seed))
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from cli.play.keyboard import keyboard
 

@@ -16,7 +16,7 @@ def board_text(position: Position, words: Wording) -> str:
         return _grid(_cells(picture))
     if isinstance(picture, Diagram) and picture.labels and picture.edges:
         return _joins(picture, words)
-    return str(position.state)
+    return words.translate(str(position.state))
 
 
 def arrow_moves(position: Position) -> dict[str, Move]:

@@ -1,22 +1,25 @@
 """Playing a game against the computer, or between two people."""
 
+from random import Random
+
 from cli.job import Job
 from cli.output import say
+from cli.play.opponent import Opponent
 from cli.play.turns import Play, uninterrupted
-from cli.position import Playable, Position
-from cli.solvers import game_solver
+from cli.position import Position
 from cli.wording import Wording
-from statespace import GameSolver, Move, Solution
+from statespace import Move, Solution
 
 
 class GamePlay(Play):
     """`people` holds the seats, 0 or 1, that the computer does not take."""
 
-    solver: GameSolver[Playable]
-
-    def __init__(self, job: Job, start: Position, people: set[int], words: Wording) -> None:
-        super().__init__(start, words, job.budget)
-        self._people, self.solver = people, game_solver(job, start)
+    def __init__(
+        self, job: Job, start: Position, people: set[int], words: Wording, dice: Random
+    ) -> None:
+        super().__init__(start, words, job.budget, dice)
+        self._people, self._opponent = people, Opponent(job, start)
+        self.solver = self._opponent.solver
 
     def over(self) -> bool:
         return self.position.is_over
@@ -26,12 +29,15 @@ class GamePlay(Play):
         super().move(move)
 
     def let_computer_move(self) -> None:
+        self.roll_dice()
         while self.position.player not in self._people and not self.over():
-            solution = self._solve()
-            move = self._choice(solution)
-            doubt = "" if solution.line else "  " + self.words("(not proved best)")
+            (move, *others), is_proved = self.position.state.moves(), True
+            if others:
+                _, move, is_proved, _ = self._opponent.think(self.position.state)
+            doubt = "" if is_proved else "  " + self.words("(not proved best)")
             say(self.words.step(self.position, move) + doubt)
             self.advance(move)
+            self.roll_dice()
 
     def status(self) -> str:
         players, (model, _, mover, points) = self.words.players, self.position
@@ -40,23 +46,31 @@ class GamePlay(Play):
         return scores * (not is_scoreless) + self.words("{player} to move.", player=players[mover])
 
     def hint(self) -> str:
-        solution, words = self._solve(), self.words
-        if solution.line:
-            text = words("Hint: {move}.", move=solution.best_move)
-        elif solution.best_move is None:
-            text = words("No hint: {cause}.", cause=words.translate(str(solution.stopped)))
+        solution, move, is_proved, is_advised = self._opponent.think(self.position.state)
+        if is_proved:
+            text = self.words("Hint: {move}.", move=move)
+        elif is_advised:
+            text = self.words("Hint, not proved best: {move}.", move=move)
         else:
-            text = words("Hint, not proved best: {move}.", move=solution.best_move)
+            text = self.words(
+                "No hint: {cause}.", cause=self.words.translate(str(solution.stopped))
+            )
         return f"{text} {self._outlook(solution)}"
 
     def solution(self) -> str:
-        solution, words = self._solve(), self.words
+        if self.position.model.odds:  # no one line is the best
+            return self.hint()
+        solution, words = (
+            uninterrupted(self._opponent.solver.solve(self.position.state)),
+            self.words,
+        )
+        if not solution.stopped and not solution.line:  # Monte Carlo proves a move, not a line
+            return self.hint()
         if not solution.line:
-            cause = words.translate(str(solution.stopped))
-            return (
-                words("No best line was found: {cause}.", cause=cause)
-                + f" {self._outlook(solution)}"
+            text = words(
+                "No best line was found: {cause}.", cause=words.translate(str(solution.stopped))
             )
+            return f"{text} {self._outlook(solution)}"
         end, steps = self.position, []
         for _, move, _ in solution.line:
             steps.append(words.step(end, move))
@@ -67,43 +81,12 @@ class GamePlay(Play):
     def conclude(self) -> None:
         say(self._verdict(self.position))
 
-    def _solve(self) -> Solution:
-        """Only a whole line proves `best_move`: time can run out after the value is known."""
-        return uninterrupted(self.solver.solve(self.position.state))
-
-    def _choice(self, solution: Solution) -> Move:
-        """The solver's move or, if it cannot tell the moves apart, the greediest."""
-        state = self.position.state
-        move: Move | None = solution.best_move
-        if move is None and not solution.line:
-            move = max(state.moves(), key=state.score)
-        if solution.value and self.position.model.payoff:
-            return self._most_natural(move, solution.value)
-        return move
-
-    def _most_natural(self, move: Move, value: int) -> Move:
-        """Of equally good moves, a winner takes one that ends the game, and a loser delays that."""
-        state = self.position.state
-
-        def looks_right(candidate: Move) -> bool:
-            after = self.position.after(candidate)
-            if value > 0:
-                return after.is_over
-            return not (after.is_over or any(after.after(m).is_over for m in after.state.moves()))
-
-        def keeps_value(candidate: Move) -> bool:
-            points, again = state.score(candidate)
-            rest = uninterrupted(self.solver.solve(state.apply(candidate), line=False)).value
-            return rest is not None and points + (rest if again else -rest) == value
-
-        if looks_right(move):
-            return move
-        return next((m for m in state.moves() if looks_right(m) and keeps_value(m)), move)
-
     def _outlook(self, solution: Solution) -> str:
         words, mover = self.words, self.words.players[self.position.player]
-        value = solution.value if solution.exact else words.bounds(solution) or words("unknown")
-        return words("For {player}, the value from here is {value}.", player=mover, value=value)
+        value = words.bounds(solution) or words("unknown")
+        value = value if solution.value is None else words.number(solution.value)
+        text = words("For {player}, the value from here is {value}.", player=mover, value=value)
+        return " ".join([text, *words.length_of_game(solution)])
 
     def _verdict(self, end: Position) -> str:
         return self.words.verdict(end, end.model.final_value(end.state))

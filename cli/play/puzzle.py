@@ -1,6 +1,7 @@
 """Solving a puzzle by hand."""
 
 from math import ceil
+from random import Random
 
 from cli.job import Job
 from cli.moves import separator, spelled
@@ -14,8 +15,8 @@ from statespace import Move, Route
 
 
 class PuzzlePlay(Play):
-    def __init__(self, job: Job, start: Position, words: Wording) -> None:
-        super().__init__(start, words, job.budget)
+    def __init__(self, job: Job, start: Position, words: Wording, dice: Random) -> None:
+        super().__init__(start, words, job.budget, dice)
         self._guide = Guide(job, start)
         self.solver = self._guide.solver
         self._has_costs = bool(start.model.cost)
@@ -27,24 +28,24 @@ class PuzzlePlay(Play):
         return arrow_moves(self.position)
 
     def status(self) -> str:
-        return self.words("Moves: {count}.", count=len(self.history))
+        return self.words("Moves: {count}.", count=len(self.line.moves))
 
     def hint(self) -> str:
         route = self._guide.route(self.position.state)
-        if not route.moves:
+        if not route.moves and route.cost is None:
             return self._no_route(route)
-        move = " ".join(spelled(self.position, route.moves[:1])[1])
+        move = " ".join(spelled(self.position, (route.moves or [route.best_move])[:1])[1])
         return self.words("Hint: {move}.", move=move) + f" {self._length(route)}"
 
     def solution(self) -> str:
         route = self._guide.route(self.position.state)
         if not route.moves:
-            return self._no_route(route)
+            return self._no_route(route) if route.cost is None else self.hint()
         text = [f"{self._length(route)[:-1]}:", *(moves := spelled(self.position, route.moves)[1])]
         return wrapped(text) if separator(moves) == " " else "\n".join(text)
 
     def conclude(self) -> None:
-        say(self.words("Solved in {moves}.", moves=self.words.moves(len(self.history))))
+        say(self.words("Solved in {moves}.", moves=self.words.moves(len(self.line.moves))))
         if self.history:
             say(self._comparison(self._guide.route(self.line.positions[0].state)))
 
@@ -62,8 +63,9 @@ class PuzzlePlay(Play):
         return words("No route was found: {cause}. It {least}.", cause=cause, least=least)
 
     def _comparison(self, route: Route[Playable]) -> str:
-        if self._has_costs:
-            return self.words.route(route, True) if route.moves else self._no_route(route)
+        if self._has_costs or self.position.model.odds:
+            is_found = route.cost is not None
+            return self.words.route(route, self._has_costs) if is_found else self._no_route(route)
         played = len(self.history)  # the player's route is one too, so it bounds the optimum
         most = min(played, route.length or played)
         least = most if route.optimal else ceil(route.lower or 1)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from random import Random
 from shutil import get_terminal_size
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from cli.review.report import sentences
 from cli.terminal import remark
 from cli.wording import Wording
 from statespace import Budget, Move
+from statespace.core.odds import roll
 from statespace.core.results import Result
 
 R = TypeVar("R", bound=Result)
@@ -27,8 +29,8 @@ class Play(ABC):
 
     solver: Solver
 
-    def __init__(self, start: Position, words: Wording, budget: Budget) -> None:
-        self.words, self._budget = words, budget
+    def __init__(self, start: Position, words: Wording, budget: Budget, dice: Random) -> None:
+        self.words, self._budget, self._dice = words, budget, dice
         self.line = Played([start], [])
         self.history: list[int] = []
 
@@ -79,8 +81,18 @@ class Play(ABC):
         """The move that each arrow key makes now."""
         return {}
 
-    def let_computer_move(self) -> None:  # noqa: B027
-        """Play on until it is a person's turn. In a puzzle it always is."""
+    def let_computer_move(self) -> None:
+        """Play on until it is a person's turn."""
+        self.roll_dice()
+
+    def roll_dice(self) -> None:
+        while not self.over() and (position := self.position).odds:
+            move = roll(position.model, position.state, self._dice)
+            if position.model.two_players:
+                say(self.words.step(position, move))
+            else:
+                say(self.words("Chance picks {move}", move=move))
+            self.advance(move)
 
     @abstractmethod
     def over(self) -> bool: ...

@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
+from attrs import evolve
+
 from cli.job import Job
 from cli.lines import read_line
 from cli.options import Flag
 from cli.output import Json, say, say_csv, say_json, table
 from cli.review import report
 from cli.review.judging import review
-from cli.solvers import solver_for
+from cli.solvers import TablebaseFile, solver_for
 from cli.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
 from cli.wording import Language, Wording
 from statespace import InputError, Source
@@ -21,6 +23,7 @@ def run(
     line: Annotated[
         list[str], "The moves, as typed or as printed by ss; - for standard input.", Flag("FILE")
     ],
+    tablebase: TablebaseFile = None,
     lang: Language = "en",
     csv: Annotated[bool, "Print a row of CSV per file."] = False,
     json: Json = False,
@@ -28,7 +31,7 @@ def run(
     if csv and json:
         raise InputError("give either --csv or --json, not both.")
     start, words = job.position(), Wording(job.game, lang)
-    solver, worst = solver_for(job, start), 0
+    solver, worst = solver_for(evolve(job, tablebase=tablebase), start), 0
     rows: list[tuple[object, ...]] = []
     for file in line:
         try:
@@ -48,7 +51,11 @@ def run(
                 say_csv(row)
         elif len(line) == 1:
             say("\n".join(report.sentences(result, words)))
-        loss = "?" if columns["loss"] is None else f"{columns['loss']:.12g}"
+        loss = (
+            "?"
+            if columns["loss"] is None
+            else words.number(sum(step.loss or 0 for step in result.steps))
+        )
         rows.append(
             (file, columns["moves"], columns["mistakes"], loss, report.verdict(result, words))
         )

@@ -7,6 +7,7 @@ from cli.lines import Played
 from cli.position import Playable, Position
 from statespace import Budget, GameSolver, Move, PuzzleSolver
 from statespace.core.results import Result
+from statespace.core.values import TOLERANCE
 
 Solver = GameSolver[Playable] | PuzzleSolver[Playable]
 
@@ -35,7 +36,8 @@ class Review(NamedTuple):
         *before, end = self.played.positions
         if not end.model.two_players:
             return end.state.solved()
-        return end.is_over or any(end.state == position.state for position in before)
+        is_endless = not end.model.odds and any(end.state == passed.state for passed in before)
+        return end.is_over or is_endless
 
     @property
     def mistakes(self) -> list[tuple[int, Judgement]]:
@@ -66,15 +68,19 @@ def review(played: Played, solver: Solver, budget: Budget) -> Review:
 
 def _loss(solver: Solver, position: Position, move: Move) -> float:
     state = position.state
+    if position.odds:
+        return 0  # nobody chose it
     if isinstance(solver, GameSolver):
-        return _excess(solver.value(state), solver.move_value(state, move))
+        return excess(solver.value(state), solver.move_value(state, move))
     rest = solver.value(state.apply(move))
     if (best := solver.value(state)) is None:
         return 0  # it was out of reach already
-    return inf if rest is None else _excess(position.model.price(state, move) + rest, best)
+    return inf if rest is None else excess(position.model.price(state, move) + rest, best)
 
 
-def _excess(more: float, less: float) -> float:
-    """Sums of floats may differ in their last digits."""
-    is_noise = isinstance(more - less, float) and isclose(more, less, abs_tol=1e-9)
+def excess(more: float, less: float) -> float:
+    """Sums of floats may differ in their last digits, and each expectation by the tolerance."""
+    is_noise = isinstance(more - less, float) and isclose(
+        more, less, rel_tol=2 * TOLERANCE, abs_tol=2 * TOLERANCE
+    )
     return 0 if is_noise else more - less

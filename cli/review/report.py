@@ -78,8 +78,8 @@ def _mistake(number: int, step: Judgement, words: Wording) -> str:
         move = " ".join(spelled(position, [step.move])[1])
         if loss == inf:
             harm = words("puts the goal out of reach")
-        elif position.model.cost:
-            harm = words("adds {cost} to the cost", cost=f"{loss:.12g}")
+        elif position.model.cost or position.model.odds:
+            harm = words("adds {cost} to the cost", cost=words.number(loss))
         else:
             harm = words("makes the route {moves} longer", moves=words.moves(int(loss)))
     better = _better(step) or words("to stop")

@@ -11,8 +11,9 @@ from cli.solve.answer import Wishes
 from cli.solve.cases import cases_of
 from cli.solve.reporting import Reporter
 from cli.solve.session import Session
+from cli.solvers import Fastest, Simulations, TablebaseFile
 from cli.wording import Language, Wording
-from statespace import InputError, Source
+from statespace import InputError, Source, note
 
 OWN_CLOCK = True
 
@@ -22,6 +23,10 @@ def run(
     each_move: Annotated[bool, "Give the value of every first move.", TWO_PLAYERS] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
     quick: Annotated[bool, "Give some route at once, not the shortest.", QUICK] = False,
+    fastest: Fastest = False,
+    tablebase: TablebaseFile = None,
+    seed: Annotated[int | None, "The same seed repeats a Monte Carlo search.", TWO_PLAYERS] = None,
+    simulations: Simulations = None,
     trace: Annotated[
         bool, "List the states in the order that a plain engine searches them.", NO_CHANCE
     ] = False,
@@ -32,8 +37,13 @@ def run(
 ) -> int:
     if csv and json:
         raise InputError("give either --csv or --json, not both.")
+    if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
+        note("`seed` and `simulations` change nothing here: they are for --engine mcts.")
+    job = evolve(
+        job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
+    )
     cases, words = cases_of(job, batch), Wording(job.game, lang)
-    session = Session(evolve(job, trace=trace), Wishes(not no_line, each_move, quick), words)
+    session = Session(job, Wishes(not no_line, each_move, quick), words)
     reporter = Reporter(words, "json" if json else "csv" if csv else "text")
     if batch is None and len(cases) == 1:
         return reporter.one(session, cases[0])

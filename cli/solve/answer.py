@@ -1,8 +1,14 @@
 """What `solve` is asked, and what it has to say."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from statespace import Stopped
+
+
+def fraction_of(value: object) -> str | None:
+    """An exact expectation, such as `7/12`, which a JSON number cannot hold."""
+    return str(value) if isinstance(value, Fraction) else None
 
 
 class Wishes(NamedTuple):

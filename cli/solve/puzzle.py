@@ -3,7 +3,7 @@
 from cli.moves import separator, spelled
 from cli.output import effort_of
 from cli.position import Playable, Position
-from cli.solve.answer import Answer, Wishes
+from cli.solve.answer import Answer, Wishes, fraction_of
 from cli.solve.trace import with_trace
 from cli.wording import Wording
 from statespace import PuzzleSolver, Route
@@ -16,7 +16,7 @@ def answer_puzzle(
     notation, line = None, None
     if route.moves is not None and wishes.line:
         notation, line = spelled(start, route.moves)
-    keys = {
+    keys: dict[str, object] = {
         "solvable": route.solvable,
         "length": route.length,
         "cost": route.cost,
@@ -24,6 +24,10 @@ def answer_puzzle(
         "lower": route.lower,
     }
     text, moves = [_verdict(start, route, words)], separator(line or []).join(line or [])
+    if start.model.odds:
+        best = None if route.best_move is None else str(route.best_move)
+        keys |= {"upper": route.upper, "fraction": fraction_of(route.cost), "best_move": best}
+        text += [words("The best move is {move}.", move=best)] * bool(best)
     if notation and line:
         text.append(f"{words.translate(notation)}.")
     if line:
@@ -39,7 +43,7 @@ def _verdict(start: Position, route: Route[Playable], words: Wording) -> str:
         return words.unreachable(route.reason)
     model = start.model
     least = words.least(route.lower or 0, bool(model.cost))
-    if route.length is None:
+    if route.cost is None:
         text = words("Not solved. A route {least}.", least=least)
         if model.quick_route and model.quick_route(start.state) is not None:
             return f"{text} " + words("--quick gives one at once, not the shortest.")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from attrs import evolve
 
@@ -18,6 +19,7 @@ from cli.wording import Wording
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
 from statespace.core.rules import PackedState
 from statespace.solvers.plan.rows import PLAIN_VISITS
+from statespace.solvers.tablebase import Tablebase
 
 SMALL_RUN = 24  # small positions in a row, before the next are taken to be small too
 LEAST_SHARED, ROUND = 64, 1024  # positions
@@ -29,10 +31,11 @@ class Session:
         self._puzzles: PuzzleSolver[Playable] | None = None  # it learns which tables are worth it
         self._games: tuple[GameSolver[Playable], Position, str] | None = None
         self._plain_visits = 0
-        self._compiles = job.engine == "auto" and not job.trace
+        self._compiles = job.engine == "auto" and not (job.trace or job.tablebase)
 
     def answers(self, cases: Sequence[Case]) -> Generator[Answer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
+        self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
             early: list[Early | None] = []
@@ -68,6 +71,18 @@ class Session:
                 answer = answer_game(game_solver(job, start), start, wishes, words)
         sizes = job.game.sizes(start.model.start)
         return answer._replace(columns={"name": case.name, **sizes, **answer.columns})
+
+    def _open_tablebase(self, cases: Sequence[Case]) -> None:
+        """Once, against the first good position; a bad file then ends the command."""
+        if not isinstance(path := self._job.tablebase, Path):
+            return
+        for case in cases:
+            try:
+                start = self._job.position(**case.options)
+            except (InputError, Stopped):
+                continue
+            self._job = evolve(self._job, tablebase=Tablebase(path, start.state))
+            return
 
     def _answer_warm(self, start: Position) -> Answer:
         """Plain Python gets its allowance once for the whole batch, not for each position."""

@@ -106,6 +106,12 @@ def test_help_shows_only_what_applies(ss, game, verb, flag, has_it, lacks_it):
     assert f"  {flag} " not in ss(verb, lacks_it, "--help").out
 
 
+def test_help_knows_the_kind_of_a_game_that_needs_a_file(ss, game):
+    Path("own.py").write_text(f"{COUNTER}def start(level: Source, /) -> Counter: ...")
+    text = ss("solve own.py --help").out
+    assert ("--batch" in text, "--each-move" in text, "[object]" in text) == (True, False, False)
+
+
 def test_a_flag_that_does_not_apply_says_so(ss, game):
     game("", "1")
     refusal = "Error: --each-move is for games with two players.\n"
