@@ -55,7 +55,8 @@ def build_tablebase(
             built = runner.run(task, question.stages(task, engine), lambda build: build())
         budget.report("Writing")
         whole_facts = facts | built.facts | {"samples": samples(built)}
-        _try_out(path, whole_facts, built.shelf, model)
+        unsure = {"source": None} if draft.was_resumed else {}  # an imported file may have changed
+        _try_out(path, whole_facts | unsure, built.shelf, model)
         counts = census(built, model.two_players)
         write_file(path, whole_facts, built.shelf)
         draft.discard()

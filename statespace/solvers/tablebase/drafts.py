@@ -29,13 +29,21 @@ SECONDS_BETWEEN_SAVES = 3.0
 
 class Draft:
     def __init__(self, path: Path, facts: Facts) -> None:
-        self._folder, self._facts = path.with_name(f"{path.name}.unfinished"), facts
+        self._folder = path.with_name(f"{path.name}.unfinished")
+        self._origin, self.was_resumed = [__version__, facts], False
         self._manifest = self._folder / "manifest.json"
         self._saved: dict[str, tuple[str, int, int]] = {}  # each column's kind, size and CRC-32
         self._is_writable = True
 
     def exists(self) -> bool:
         return self._manifest.exists()
+
+    def layout(self) -> object:
+        """That of the compiled class that left the draft, which may have had to be widened."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            origin, layout, *_ = json.loads(json.loads(self._manifest.read_bytes())["identity"])
+            return layout if origin == self._origin else None
+        return None
 
     @contextmanager
     def keeping(
@@ -45,8 +53,8 @@ class Draft:
         from statespace.compiler.kernels import rules_digest
 
         rules = program.rules
-        origin = [__version__, self._facts, rules_digest(rules), rules.layout, rules.start]
-        identity = json.dumps([*origin, program.folds])
+        code = rules_digest(rules) if rules.layout is None else None
+        identity = json.dumps([self._origin, rules.layout, code, rules.start, program.folds])
         self._saved = self._restore(columns, identity) if self.exists() else {}
         due = monotonic() + SECONDS_BETWEEN_SAVES
 
@@ -116,6 +124,7 @@ class Draft:
             if len(array):
                 columns[name].room, columns[name].size = array, len(array)
         note(f"Resuming from {self._folder}, with {len(arrays['payoffs']):,} states explored.")
+        self.was_resumed = True
         return saved
 
     def _read(self, name: str, kind: str, size: int, checksum: int) -> "np.ndarray":

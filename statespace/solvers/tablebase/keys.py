@@ -22,7 +22,27 @@ def keys_for(facts: Facts, model: Model[Any]) -> Keys:
     if facts["keys"] == "digest":
         identity = model.identity(facts["symmetric"])
         return Keys(lambda state: digest(identity(state)))
+    if facts["keys"] == "layout":
+        return _laid_out(model, facts["symmetric"], facts["layout"])
     return _packed(model, facts["symmetric"])
+
+
+def _laid_out(model: Model[Any], is_symmetric: bool, json: object) -> Keys:
+    from statespace.compiler.lowering.layout import Layout, Misfit
+
+    try:
+        layout, identity = Layout.restore(json, model.start), model.identity(is_symmetric)
+    except Misfit:
+        raise LookupError("their states were of other classes, or had other fields") from None
+    words_of = layout.key if is_symmetric else layout.pack
+
+    def key_of(state: object) -> Words | None:
+        try:
+            return words_of(identity(state))
+        except Misfit:
+            return None
+
+    return Keys(key_of, layout.unpack)
 
 
 def _packed(model: Model[Any], is_symmetric: bool) -> Keys:

@@ -1,13 +1,14 @@
 """The engines that can fill a tablebase."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from statespace.core.errors import InputError
+from statespace.core.errors import InputError, NotCompiled, Outgrown
 from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.engines.fates import NO_ROUTE
@@ -40,13 +41,27 @@ class Lopsided(Exception):
 
 def tables(draft: Draft) -> Question[Builder]:
     plain = Row[Builder]("retrograde", lambda task: partial(_plain, task))
-    native = Row[Builder]("native-retrograde", lambda task: partial(_native, task, draft))
+    layouts = list(filter(None, [draft.layout()]))
+
+    def build(task: Task) -> Builder:
+        if layouts and task.rules().layout != (layout := layouts.pop()):
+            _go_back_to(layout, task)
+        return partial(_native, task, draft)
+
+    native = Row[Builder]("native-retrograde", build)
     return Question(
         lambda _: [plain, native],
         lambda task: [Stage(native)] if draft.exists() else [trial(plain, task), Stage(native)],
         lambda _: [Stage(native)],
         lambda _: plain,
     )
+
+
+def _go_back_to(layout: object, task: Task) -> None:
+    from statespace.compiler.lowering import lower
+
+    with suppress(NotCompiled):
+        raise Outgrown(lower(task.model, task.budget, layout=layout))
 
 
 def _plain(task: Task) -> Built:
