@@ -9,6 +9,7 @@ from cli.output import Json, say, say_json
 from cli.terminal import FAULT_FOUND, status_of
 from cli.wording import counted
 from statespace.checking import MAX_STATES
+from statespace.core.results import Compilation
 
 UNUSED = ["engine"]
 
@@ -16,20 +17,36 @@ UNUSED = ["engine"]
 def run(
     job: Job,
     max_states: Annotated[int, "Look at about this many states.", Flag(least=1)] = MAX_STATES,
+    no_compile: Annotated[bool, "Do not compile and time the class."] = False,
     json: Json = False,
 ) -> int:
     job.refuse_engine("check")
-    report = statespace.check(job.position().state, budget=job.budget, max_states=max_states)
+    report = statespace.check(
+        job.position().state, budget=job.budget, max_states=max_states, compile=not no_compile
+    )
     if json:
         faults = [
             {"kind": kind, "message": message, "moves": list(map(str, moves))}
             for kind, message, moves in report.faults
         ]
-        say_json({"faults": faults, "states": report.states, "complete": report.complete}, report)
+        answer = {"faults": faults, "states": report.states, "complete": report.complete}
+        say_json(
+            answer | {"compilation": report.compilation and report.compilation._asdict()}, report
+        )
     elif report.faults:
         say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
     elif report.complete:
         say(f"No faults in all {counted(report.states, 'state')}.")
     else:
         say(f"No faults in {counted(report.states, 'state')}, which is not all of them.")
+    if report.compilation and not json:
+        say(_compilation_text(report.compilation))
     return FAULT_FOUND if report.faults else status_of(report.stopped)
+
+
+def _compilation_text(compilation: Compilation) -> str:
+    words, rate, speedup, obstacle = compilation
+    if not (words and rate and speedup):
+        return f"The class does not compile, in {obstacle}. Searches stay in Python."
+    speed = f"{rate / 1e6:.2g} million states a second on one core, {speedup:.0f} times as fast as Python"
+    return f"The class compiles, to {counted(words, 'word')} a state. It expands {speed}."

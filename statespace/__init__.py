@@ -12,7 +12,7 @@ from statespace.core.notes import listening, note
 from statespace.core.pictures import Diagram, Tiles
 from statespace.core.protocols import Game, Move, Puzzle, State
 from statespace.core.record import Buffer
-from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step
+from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step, Tabulation
 from statespace.core.rules import Rules
 from statespace.core.source import Source
 from statespace.core.trace import Visit
@@ -23,6 +23,7 @@ from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.solving import solve
+from statespace.solvers.tablebase import Tablebase, build_tablebase
 
 __all__ = [
     "Budget",
@@ -46,9 +47,12 @@ __all__ = [
     "StateGraph",
     "Step",
     "Stopped",
+    "Tablebase",
+    "Tabulation",
     "Tiles",
     "Visit",
     "bits",
+    "build_tablebase",
     "check",
     "enumerate_states",
     "listening",

@@ -17,8 +17,10 @@ SMALL = {
     "kalah": "",
     "mu_torere": "",
     "hanoi": "",
+    "peg_solitaire": "--layout plus",
     "connect_four": "--columns 4 --rows 2",
 }
+LARGE = ["pocket_cube"]
 each_example = pytest.mark.parametrize("name", SMALL)
 
 
@@ -32,7 +34,7 @@ def start(name, **options):
 
 
 def test_every_example_is_tested_and_uses_only_the_public_api():
-    assert {path.stem for path in EXAMPLES.glob("*.py")} == set(SMALL)
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*SMALL, *LARGE}
     for path in EXAMPLES.glob("*.py"):
         for line in re.findall(r"^(?:from|import) (?:statespace|cli|games).*", read(path), re.M):
             names = line.removeprefix("from statespace import ").split(", ")
@@ -90,6 +92,19 @@ def test_hanoi_has_the_known_size_and_length(example, discs, engine):
     assert route["engine"].startswith("native") == (engine == "native")
 
 
+def test_the_pocket_cube_has_the_known_layers_and_undoes_a_scramble():
+    # OEIS A079761
+    assert enumerate_states(start("pocket_cube"), max_depth=4).layers == (1, 9, 54, 321, 1847)
+    cube = runpy.run_path(str(EXAMPLES / "pocket_cube.py"))["start"](statespace.Source("R U2 F'"))
+    assert solve(cube).moves == ("F", "U2", "R'")
+
+
+def test_peg_solitaire_has_the_known_layers_up_to_symmetry():
+    # OEIS A112737
+    count = enumerate_states(start("peg_solitaire"), max_depth=6, up_to_symmetry=True)
+    assert count.layers == (1, 1, 2, 8, 39, 171, 719)
+
+
 @pytest.mark.parametrize("columns, states", [(4, 161_029), (5, 3_945_711)])
 def test_connect_four_is_a_draw_with_the_known_counts(example, columns, states):
     options = f"--columns {columns} --rows 4 --engine native --json"
@@ -139,6 +154,7 @@ def test_every_state_is_listed_and_checked(example, name):
     listed = example("enumerate", name, f"{SMALL[name]} --json").json
     report = example("check", name, f"{SMALL[name]} --json").json
     assert len({entry["state"] for entry in listed["listing"]}) == listed["states"]
+    assert name == "connect_four" or report["compilation"]["words"] <= 2
     assert (report["faults"], report["complete"], report["states"]) == ([], True, listed["states"])
 
 

@@ -8,6 +8,7 @@ from statespace.bits import wrap
 from statespace.checking.survey import Survey
 from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
+from statespace.core.notes import note
 from statespace.core.odds import odds_of
 from statespace.core.results import Fault
 from statespace.core.rules import plain_data
@@ -34,7 +35,10 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
             yield survey.fault("packed", difference, number)
             return  # compiled code would not notice an index out of range, so do not run it
 
-    load_numba(survey.budget)
+    try:
+        load_numba(survey.budget)
+    except NotCompiled as problem:
+        return note(f"The rules were checked in Python only: {problem}.")
     from statespace.compiler.comparison import Comparison
     from statespace.compiler.hooks import NAMES
 
@@ -48,9 +52,7 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
         return
     for number, twin in twins.items():
         with survey.guard(number):
-            fault = comparison.examine(twin.words)[0] or (
-                shorter and shorter.examine(twin.words)[0]
-            )
+            fault = comparison.examine(twin.words) or (shorter and shorter.examine(twin.words))
         if fault:
             yield survey.fault("compile", fault, number)
             return

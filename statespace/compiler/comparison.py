@@ -78,21 +78,22 @@ class Comparison:
         self._room = Room(*map(np.zeros, sizes, (np.int64, np.int64, float, float)))
         self._compiled = compiled(observe, (self._data, rules.start, self._room), budget, rules)
         self._interpreted = FunctionType(observe.__code__, {"hooks": _bound_hooks(rules)})
+        self._onward: list[Words] = []  # from the state last examined
         self._owners: dict[Hashable, Hashable] = {}
 
-    def walk(self, random: Random) -> Iterator[tuple[Words, str | None]]:
-        """Go ever further from the start, and begin again. Yield each state with its fault."""
+    def walk(self, random: Random) -> Iterator[Words]:
+        """Go ever further from the start, and begin again. Yield each state to be examined."""
         while True:
             words = self.rules.start
             for _ in range(LONGEST_WALK):
-                fault, onward = self.examine(words)
-                yield words, fault
-                if not onward:
+                self._onward = []
+                yield words
+                if not self._onward:
                     break
-                words = random.choice(onward)
+                words = random.choice(self._onward)
 
-    def examine(self, words: Words) -> tuple[str | None, list[Words]]:
-        """What is wrong at a state, if anything, and the states that a search could go on to."""
+    def examine(self, words: Words) -> str | None:
+        """What is wrong at a state, if anything."""
         room = Room(*([0] * len(array) for array in self._room))
         wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
         got = self.run(words)
@@ -102,8 +103,9 @@ class Comparison:
                     pairs = zip(answer, got[rule], strict=True)
                     answer, got[rule] = next(pair for pair in pairs if pair[0] != pair[1])
                 advice = "a word has 64 bits, so a wrap may be missing"
-                return f"{rule} gives {got[rule]} compiled, but {answer} in Python; {advice}", []
-        return self._index_fault(words, wanted), [] if wanted["solved"] else wanted["apply"]
+                return f"{rule} gives {got[rule]} compiled, but {answer} in Python; {advice}"
+        self._onward = [] if wanted["solved"] else wanted["apply"]
+        return self._index_fault(words, wanted)
 
     def run(self, words: Words) -> Facts:
         observed = self._compiled(self._data, words, self._room)

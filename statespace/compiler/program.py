@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from random import Random
 from time import monotonic
@@ -121,8 +121,10 @@ class Program:
         self._next_sample = monotonic() + WALKING_SECONDS if kind in _walked else 0
         with self.budget.excused():
             end = monotonic() + WALKING_SECONDS
-            for words, fault in islice(comparison.walk(Random(0)), most):
-                self._refuse(words, fault)
+            for words in islice(comparison.walk(Random(0)), most):
+                # The search may never come here. If it does, compiled code raises these too.
+                with suppress(AssertionError, ArithmeticError):
+                    self._examine(words)
                 if monotonic() > end:
                     break
         _walked.add(kind)
@@ -130,16 +132,16 @@ class Program:
     def _sample(self, states: Iterable[Words]) -> None:
         started, some = monotonic(), list(islice(states, SAMPLED_FROM))
         for words in self._random.sample(some, min(len(some), SAMPLED_AT_ONCE)):
-            if self.rules.recover:
-                self.rules.recover([words])
-            elif self._comparison:
-                with self._explaining([words]):
-                    self._refuse(words, self._comparison.examine(words)[0])
+            self._examine(words)
         self._next_sample = started + (monotonic() - started) / SAMPLING_SHARE
 
-    def _refuse(self, words: Words, fault: str | None) -> None:
-        if fault and self._comparison:
-            raise InputError(f"in the state {self._comparison.text(words)}, {fault}.")
+    def _examine(self, words: Words) -> None:
+        if self.rules.recover:
+            self.rules.recover([words])
+        elif comparison := self._comparison:
+            with self._explaining([words]):
+                if fault := comparison.examine(words):
+                    raise InputError(f"in the state {comparison.text(words)}, {fault}.")
 
 
 def _replay(rules: AnyRules, suspects: Iterable[Words]) -> None:

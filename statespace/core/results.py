@@ -178,6 +178,15 @@ class Fault(NamedTuple):
         return f"{place}: {self.message}."
 
 
+class Compilation(NamedTuple):
+    """How a class compiles: the words in a state and its speed on one core, or what stops it."""
+
+    words: int | None = None
+    states_per_second: float | None = None
+    speedup: float | None = None
+    obstacle: str | None = None
+
+
 @frozen(kw_only=True)
 class Report(Result):
     """What `check` found. `complete` says that it looked at every reachable state."""
@@ -185,3 +194,4 @@ class Report(Result):
     faults: tuple[Fault, ...]
     states: int
     complete: bool
+    compilation: Compilation | None = None

@@ -1,0 +1,54 @@
+"""Say whether an ordinary class compiles, into how many words, and how fast it runs."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from statespace.checking.survey import Survey
+from statespace.core.errors import NotCompiled, Outgrown
+from statespace.core.results import Compilation
+from statespace.core.rules import AnyRules
+from statespace.solvers.plan.translation import Translation
+
+MOST_TIMED = 500  # states
+TIMED_SECONDS = 0.05  # each way
+
+
+def compilation_of(survey: Survey) -> Compilation:
+    """Compare the compiled class with its Python on states from all over a survey, and race them."""
+    numbers, translation = list(survey.links), Translation()
+    states = [survey.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
+    while True:
+        try:
+            return _race(translation.rules_for(survey.model, survey.budget), states, survey)
+        except Outgrown as outgrown:
+            [translation.lowered] = outgrown.args
+        except NotCompiled as problem:
+            return Compilation(obstacle=str(problem))
+
+
+def _race(rules: AnyRules, states: list[Any], survey: Survey) -> Compilation:
+    from statespace.native.expanding import expander
+
+    assert rules.pack and rules.recover
+    rows = list(map(rules.pack, states))
+    for words in rows:
+        survey.budget.tick(0)
+        rules.recover([words])
+
+    def in_python() -> None:
+        for state in states:
+            list(map(state.apply, state.moves()))
+
+    compiled, interpreted = _rate(expander(rules, rows, survey.budget)), _rate(in_python)
+    return Compilation(len(rules.start), compiled * len(states), compiled / interpreted)
+
+
+def _rate(job: Callable[[], object]) -> float:
+    """How many times a second a job can be done."""
+    job()
+    started, runs = perf_counter(), 0
+    while (seconds := perf_counter() - started) < TIMED_SECONDS:
+        job()
+        runs += 1
+    return runs / seconds
