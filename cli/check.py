@@ -48,5 +48,7 @@ def _compilation_text(compilation: Compilation) -> str:
     words, rate, speedup, obstacle = compilation
     if not (words and rate and speedup):
         return f"The class does not compile, in {obstacle}. Searches stay in Python."
-    speed = f"{rate / 1e6:.2g} million states a second on one core, {speedup:.0f} times as fast as Python"
-    return f"The class compiles, to {counted(words, 'word')} a state. It expands {speed}."
+    return (
+        f"The class compiles, to {counted(words, 'word')} a state. On one core it expands "
+        f"{float(f'{rate:.2g}'):,.0f} states a second, {speedup:.0f} times as fast as Python."
+    )

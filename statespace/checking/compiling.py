@@ -15,7 +15,7 @@ TIMED_SECONDS = 0.05  # each way
 
 
 def compilation_of(survey: Survey) -> Compilation:
-    """Compare the compiled class with its Python on states from all over a survey, and race them."""
+    """Compare the compiled class with its Python on states from all over, and race them."""
     numbers, translation = list(survey.links), Translation()
     states = [survey.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
     while True:
