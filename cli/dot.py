@@ -11,11 +11,12 @@ from cli.options import Flag
 from cli.output import say
 from cli.position import Playable, Position
 from cli.scopes import LISTED, OBVIOUS, SYMMETRIC, TWO_PLAYERS
+from cli.solvers import TablebaseFile
 from cli.terminal import bar
-from cli.wording import counted
-from statespace import StateGraph, Stopped, note, state_graph
+from cli.wording import Wording, counted
+from statespace import Look, StateGraph, Stopped, note, state_graph
 from statespace.export.graph import MAX_STATES
-from statespace.export.look import Language, Look
+from statespace.export.look import Language
 from statespace.solvers.state_graph.records import Part
 
 LEGIBLE = 4.5  # points; smaller print cannot be read
@@ -41,6 +42,7 @@ def run(
         Part | None, "Draw only a best line, as a strip, or only what proves a game's value."
     ] = None,
     trace: Annotated[bool, "Draw what a plain --engine searches, numbered in its order."] = False,
+    tablebase: TablebaseFile = None,
     turns: Annotated[bool, "Say who is to move in each state.", TWO_PLAYERS] = False,
     left_to_right: Annotated[bool, "Let the levels run across the page."] = False,
     no_legend: Annotated[bool, "Leave out the legend."] = False,
@@ -65,6 +67,7 @@ def run(
             components=components,
             only=only,
             trace=trace,
+            tablebase=tablebase,
         )
     except Stopped as stop:
         if stop.reason != "size":
@@ -73,6 +76,10 @@ def run(
         narrow += "" if only or trace else ", draw --only line"
         narrow = "leave out --components" if components else narrow
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
+    translate = Wording(job.game, lang).translate
+    graph = evolve(
+        graph, nodes=tuple(evolve(n, note=n.note and translate(n.note)) for n in graph.nodes)
+    )
     look = look_of(job, position, lang)
     look = evolve(look, title=title or look.title, turns=turns, blank=blank)
     look = evolve(look, left_to_right=left_to_right, legend=not no_legend)
@@ -110,9 +117,9 @@ def _advice(graph: StateGraph[Playable], prune: bool, no_symmetry: bool) -> str:
     model, is_whole = graph.model, not (graph.only or graph.trace)
     has_components = graph.nodes[-1].component > 0
     helps = {
-        "--only proof": is_whole and graph.two_players,
+        "--only proof": is_whole and graph.two_players and not model.odds,
         "--only line": graph.only != "line" and not (graph.trace or has_components or model.odds),
-        "--prune": model.obvious and not (prune or graph.trace),
+        "--prune": model.obvious and not (prune or graph.trace or model.odds),
         "leaving out --no-symmetry": no_symmetry and model.canonical and not graph.trace,
         "leaving out --components": has_components,
         "--max-depth": not (has_components or graph.trace),

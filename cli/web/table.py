@@ -4,10 +4,11 @@ from threading import Lock
 
 from cli.job import Job
 from cli.play.guide import Guide
+from cli.play.opponent import Opponent
 from cli.position import Playable, Position
-from cli.solvers import game_solver
-from statespace import GameSolver, Route, Solution
-from statespace.export.pack import Json, Pack, given
+from statespace import Route, Solution
+from statespace.core.odds import odds_of
+from statespace.export.pack import Json, Pack, exactly, given
 
 GLANCE = 0.2  # of the time to think, for each of a position's moves
 
@@ -18,7 +19,7 @@ class Table:
     def __init__(self, job: Job, start: Position) -> None:
         self._model = start.model
         self._budget, self._seconds = job.budget, job.budget.seconds
-        self._solver = game_solver(job, start) if start.model.two_players else Guide(job, start)
+        self._player = Opponent(job, start) if start.model.two_players else Guide(job, start)
         self._boards = [(start.state, 0)]  # each with its depth on the map
         self._numbers = {start.state: 0}
         self._numbering, self._thinking = Lock(), Lock()
@@ -56,27 +57,30 @@ class Table:
     def _think(self, state: Playable, wants_move: bool) -> Json:
         with self._thinking:
             self._budget.seconds = self._seconds and self._seconds * (1 if wants_move else GLANCE)
-            if isinstance(self._solver, GameSolver):
-                return _game_worth(state, self._solver.solve(state, line=wants_move), wants_move)
-            find = self._solver.route if wants_move else self._solver.solver.solve
-            return _puzzle_worth(state, find(state))
+            player = self._player
+            if isinstance(player, Guide):
+                route = player.route(state) if wants_move else player.solver.solve(state)
+                return _puzzle_worth(state, route)
+            moves = list(state.moves())
+            if not (wants_move and moves) or odds_of(self._model, state):
+                return _game_worth(player.solver.solve(state, line=False))
+            thought = player.think(state)
+            choice = given(choice=moves.index(thought.move), guessed=not thought.is_proved)
+            return _game_worth(thought.solution) | choice
 
 
-def _game_worth(state: Playable, solution: Solution, wants_move: bool) -> Json:
-    """Only a whole line proves its first move: time can run out after the value is known."""
-    worth = given(lower=solution.lower, upper=solution.upper, distance=solution.distance)
-    if not (wants_move and (moves := list(state.moves()))):
-        return worth
-    move = solution.best_move if solution.best_move in moves else max(moves, key=state.score)
-    return worth | given(choice=moves.index(move), guessed=not solution.line)
+def _game_worth(solution: Solution) -> Json:
+    if solution.value is None:
+        return given(lower=solution.lower, upper=solution.upper)
+    return exactly(solution.value, solution.distance) | given(wins=solution.win_chance)
 
 
 def _puzzle_worth(state: Playable, route: Route[Playable]) -> Json:
     if route.solvable is False:
         return given(dead=True)
-    worth = given(lower=route.lower, upper=route.cost, distance=route.length)
-    if not route.moves:
+    lower = route.cost if route.optimal else route.lower
+    worth = given(lower=lower, upper=route.cost, distance=route.length)
+    moves, first = list(state.moves()), route.moves[0] if route.moves else route.best_move
+    if not route.moves and first is None:
         return worth
-    return worth | given(
-        choice=list(state.moves()).index(route.moves[0]), guessed=not route.optimal
-    )
+    return worth | given(choice=moves.index(first), guessed=not route.optimal)

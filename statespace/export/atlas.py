@@ -71,6 +71,7 @@ def _boards(
 def _facts(graph: Exploration[S], node: Node[S]) -> Json:
     if graph.two_players:
         worth = {} if node.value is None else exactly(node.value, node.distance)
+        worth |= given(wins=node.win_chance)
     elif node.lower == inf:
         worth = given(dead=True)
     else:

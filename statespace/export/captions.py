@@ -7,7 +7,7 @@ from more_itertools import map_reduce
 
 from statespace.core.protocols import S
 from statespace.export.look import Look
-from statespace.export.numerals import figures_of, signed
+from statespace.export.numerals import figures_of, numeral, signed
 from statespace.solvers.state_graph.records import Exploration
 
 BLANK = "____"
@@ -48,6 +48,8 @@ def _standing(graph: Exploration[S], number: int, look: Look) -> str:
         return look.words("value", value=BLANK)
     if graph.two_players and node.value is not None:
         return look.words("value", value=signed(node.value))
+    if graph.true_costs and not node.goal:
+        return look.words("to go", cost=BLANK if look.blank else numeral(node.lower))
     return ", ".join(map(look.words, ["start"] * (number == 0) + ["goal"] * node.goal))
 
 

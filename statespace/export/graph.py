@@ -13,6 +13,7 @@ from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.export.look import Look
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.state_graph.records import Exploration, Part
+from statespace.solvers.tablebase import Stored
 
 if TYPE_CHECKING:
     import networkx
@@ -92,12 +93,14 @@ def state_graph(
     components: bool = False,
     only: Part | None = None,
     trace: bool = False,
+    tablebase: Stored = None,
 ) -> StateGraph[S]:
     """Explore from `start`. Raises `Stopped` at a limit, since half a drawing would mislead.
 
     `prune` leaves states whose value is obvious unexpanded. `components` adds the states that
     cannot be reached. `only` keeps a best "line", or the "proof" of a game's value, and `trace`
-    keeps what a plain `engine` searches; these three work in spaces too large to draw whole.
+    keeps what a plain `engine` searches; these work in spaces too large to draw whole. A
+    `tablebase` gives the values.
 
     >>> from games import sliding
     >>> len(state_graph(sliding.start(grid="2x2")).nodes)
@@ -105,6 +108,6 @@ def state_graph(
     """
     from statespace.solvers.state_graph.survey import Wishes, explore
 
-    wishes = Wishes(engine, max_states, prune, components, only, trace)
+    wishes = Wishes(engine, max_states, prune, components, only, trace, tablebase)
     task = Task(Model.of(start), budget or Budget(), max_depth, up_to_symmetry)
     return StateGraph(**asdict(explore(task, wishes), recurse=False))

@@ -7,7 +7,7 @@ from statespace.export.links import Link, Weight, moves_again, shows_worth
 from statespace.export.look import Look
 from statespace.export.numerals import figures_of
 from statespace.export.shapes import INK, Figure, Shape, Text, polyline, width_of
-from statespace.solvers.state_graph.records import Exploration
+from statespace.solvers.state_graph.records import Arrow, Exploration
 
 SIZE, ROW, SAMPLE = 9.5, 13, 22
 
@@ -16,7 +16,7 @@ def legend(graph: Exploration[S], links: list[Link], look: Look, width: float) -
     """The key for a drawing of this width."""
     route = "cheapest route" if graph.model.cost else "shortest route"
     meanings = {
-        Weight.LINE: "best line" if graph.two_players else route,
+        Weight.LINE: "best line" if graph.two_players or graph.model.odds else route,
         Weight.BEST: "optimal move",
         Weight.PLAIN: "worse move" if graph.two_players and not look.blank else "move",
         Weight.CHANCE: "chance move",
@@ -41,6 +41,13 @@ def legend(graph: Exploration[S], links: list[Link], look: Look, width: float) -
 def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
     arrows, nodes = graph.arrows, graph.nodes
     figures = figures_of(graph.trace[0][1]) if graph.trace else {}
+
+    def dawdles(arrow: Arrow) -> bool:
+        source = nodes[arrow.source]
+        return (
+            bool(arrow.value) and arrow.value == source.value and not (arrow.best or source.chance)
+        )
+
     remarks = {
         "on order": graph.trace,
         "on windows": "α" in figures,
@@ -50,6 +57,7 @@ def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
         "on worth": arrows and shows_worth(graph, look),
         "on points": any(arrow.points for arrow in arrows),
         "on turns": any(moves_again(graph, arrow) for arrow in arrows),
+        "on distances": not look.blank and any(map(dawdles, arrows)),
         "on chance": any(node.chance for node in nodes),
         "on symmetry": graph.merged,
         "on dashes": any(node.note for node in nodes),

@@ -3,11 +3,12 @@
 from collections import Counter
 from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from statespace.core.odds import odds_text
 from statespace.core.protocols import S
 from statespace.export.look import Look
-from statespace.export.numerals import numeral, odds_text, signed
+from statespace.export.numerals import numeral, signed
 from statespace.export.shapes import ACCENT, GREY, INK, PALE, VIOLET, Pen
 from statespace.solvers.state_graph.records import Arrow, Exploration
 
@@ -42,7 +43,7 @@ def links_of(graph: Exploration[S], look: Look) -> list[Link]:
         a, b = arrow.source, arrow.target
         moves_back, cost_back = ways.get((b, a), ((), arrow.cost))
         returns = (graph.model.reversible or moves_back == arrow.moves) and cost_back == arrow.cost
-        two_way = returns and not (graph.two_players or graph.only)
+        two_way = returns and not (graph.two_players or graph.only or graph.model.odds)
         if two_way and a > b and (b, a) in ways:
             continue
         if arrow in unsearched:
@@ -96,7 +97,7 @@ def _label(graph: Exploration[S], arrow: Arrow, look: Look) -> list[str]:
     outcome = [signed(arrow.points)] * bool(arrow.points)
     outcome += [look.words("again")] * moves_again(graph, arrow)
     if arrow.odds is not None:
-        lines.append(f"p = {odds_text(arrow.odds)}")
+        lines.append(f"p = {odds_text(cast(float, arrow.odds))}")
     if outcome:
         lines.append(", ".join(outcome))
     if graph.model.cost and not graph.two_players:

@@ -1,7 +1,6 @@
 """Values, odds and a search's figures, as they are written in drawings."""
 
 from fractions import Fraction
-from math import isclose
 
 from statespace.core.protocols import S
 from statespace.core.trace import Visit
@@ -28,16 +27,6 @@ def numeral(number: Value) -> str:
 
 def signed(number: Value) -> str:
     return "+" * (number > 0) + numeral(number)
-
-
-def odds_text(odds: Value) -> str:
-    """Odds are fractions at heart, also when they come as floats.
-
-    >>> odds_text(1 / 6 + 1 / 6)
-    '1/3'
-    """
-    fraction = Fraction(odds).limit_denominator(SIMPLE)
-    return numeral(fraction if isclose(fraction, odds) else odds)
 
 
 def figures_of(visit: Visit[S]) -> dict[str, str]:

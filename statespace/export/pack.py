@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Generic
 
 from statespace.core.model import Model
+from statespace.core.odds import odds_of, odds_text
 from statespace.core.protocols import S
 from statespace.export.figures import figure_of
-from statespace.export.numerals import odds_text
 from statespace.export.shapes import Shape, printable
 from statespace.export.svg import element_of, visible
 
@@ -64,11 +64,11 @@ class Pack(Generic[S]):
 
     def _kinds_of(self, state: S) -> list[int]:
         model, numbers = self._model, []
-        odds = model.odds(state) if model.odds else None
+        odds = odds_of(model, state)
         for at, move in enumerate(state.moves()):
             kind = given(name=printable(str(move)))
             if model.score:
-                points, again = model.score(state, move)
+                points, again = model.outcome(state, move)
                 kind |= given(points=int(points) or None, again=bool(again))
             elif model.cost:
                 kind |= given(cost=float(model.price(state, move)))

@@ -4,6 +4,7 @@ PHRASES = {
     "en": {
         "value": "value {value}",
         "worth": "worth {value}",
+        "to go": "{cost} to go",
         "start": "start",
         "goal": "goal",
         "again": "again",
@@ -28,6 +29,7 @@ PHRASES = {
         "on worth": "Worth: the value of a first move to its player.",
         "on points": "A number such as +1 on an arrow is what the move scores.",
         "on turns": "The turn passes unless it says “again”.",
+        "on distances": "An optimal move also hurries a win, or delays a loss.",
         "on symmetry": "States that are the same up to symmetry are drawn once.",
         "on dashes": "Dashed states are not expanded.",
         "on lines": "A line is a move and its reverse.",
@@ -42,6 +44,7 @@ PHRASES = {
     "nl": {
         "value": "waarde {value}",
         "worth": "levert {value}",
+        "to go": "nog {cost}",
         "start": "begin",
         "goal": "doel",
         "again": "nog eens",
@@ -67,6 +70,7 @@ PHRASES = {
         "on worth": "Levert: de waarde van een eerste zet voor wie hem doet.",
         "on points": "Een getal als +1 bij een pijl is wat de zet scoort.",
         "on turns": "De beurt gaat over, tenzij er “nog eens” staat.",
+        "on distances": "Een optimale zet wint ook zo snel, of verliest zo traag mogelijk.",
         "on symmetry": "Toestanden die op symmetrie na gelijk zijn, staan er één keer.",
         "on dashes": "Gestippelde toestanden zijn niet uitgewerkt.",
         "on lines": "Een lijn is een zet en zijn omgekeerde.",

@@ -84,6 +84,19 @@ def test_a_link_opens_a_puzzle_part_way(play):
     expect(page.locator("#verdict")).to_have_text("Opgelost in 3 zetten.")
 
 
+def test_a_tablebase_gives_each_move_its_distance(play, ss, tmp_path):
+    assert ss(f"tablebase {TIC_TAC_TOE} -o", tmp_path / "noughts.tb").status == 0
+    page = play(f"{TIC_TAC_TOE} --after '5 2' --as both --tablebase noughts.tb")
+    page.check("#values")
+    expect(move(page, "1").locator(".outcome")).to_have_text(["X wins", "in 5 moves"])
+
+
+def test_the_computer_rolls_its_own_dice(play):
+    page = play(f"{shlex.quote(str(ROOT / 'tests/toys.py'))} --toy wager --as Bea --seed 1")
+    expect(page.locator("#preface")).to_have_text("The game is over")
+    expect(page.locator("#walk button").first).to_have_text("Abecoin")
+
+
 def test_it_answers_only_its_own_page_on_loopback_and_stops_at_ctrl_c(serve):
     process, address = serve(TIC_TAC_TOE)
     own = urlsplit(address)

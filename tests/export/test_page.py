@@ -13,9 +13,8 @@ from helpers import ROOT
 from cli.main import run
 from games import edge_removal
 from games.graphs import Graph
-from statespace import Source, solve, state_graph
+from statespace import Look, Source, solve, state_graph
 from statespace.export import atlas
-from statespace.export.look import Look
 
 EXAMPLES = shlex.quote(str(ROOT / "docs/examples"))
 TOYS = shlex.quote(str(ROOT / "tests/toys.py"))
@@ -109,8 +108,10 @@ def test_it_says_who_wins_and_by_how_much_from_start_to_end(show):
         f"{TIC_TAC_TOE} --after '5 2 1 9'",
         "sliding --start '3 2/0 1'",
         TOYS,
+        f"{TOYS} --toy wager",
+        f"{TOYS} --toy stairs",
     ],
-    ids=["after", "dutch", "plain win", "route", "costs"],
+    ids=["after", "dutch", "plain win", "route", "costs", "chance", "expected cost"],
 )
 def test_the_verdict_is_that_of_solve(show, ss, options):
     verdict = ss(f"solve {options}").out.splitlines()[0]
@@ -199,6 +200,17 @@ def test_costs_are_not_counted_as_moves(show):
     move(page, "D").click()
     assert said(page, "verdict") == "Solved at a cost of 20, in 1 move."
     assert said(page, "mistake") == "The move D made the route cost 5 more. Better was B."
+
+
+def test_chance_shows_its_odds_and_a_roll_is_no_mistake(show):
+    page = show(f"{TOYS} --toy wager")
+    assert page.locator(".outcome").all_text_contents() == ["Abe wins 50%", "Abe wins 16.67%"]
+    move(page, "die").click()
+    assert "lowered the chance of winning from 50% to 16.67%" in said(page, "mistake")
+    assert page.locator(".effects").all_text_contents() == ["odds 1/6", "odds 5/6"]
+    assert page.locator(".chance.current").count() == 1
+    page.click("#next:text('Roll')")
+    assert said(page, "preface", "mistake") == "The game is over "
 
 
 def test_a_repetition_is_named_and_going_round_is_not_best(show):

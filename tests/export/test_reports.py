@@ -8,11 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from helpers import ROOT, any_graphs
 from hypothesis import given
-from toys import Ring, Town
+from toys import Ring, Stairs, Town, Wager
 
 from games import edge_removal, sliding
-from statespace import Diagram, InputError, solve, state_graph, to_svg
-from statespace.export.look import Look
+from statespace import Diagram, InputError, Look, solve, state_graph, to_svg
 from statespace.export.phrases import PHRASES
 
 EXAMPLES = ROOT / "docs/examples"
@@ -154,6 +153,30 @@ def test_going_round_is_not_best_even_if_the_drawing_ends_before_it_does():
 
     arrows = state_graph(Hinted("home"), max_depth=1).arrows
     assert [arrow.moves for arrow in arrows if arrow.best] == [("on",)]
+
+
+def test_chance_states_stand_out_and_their_arrows_show_the_odds():
+    svg = ElementTree.fromstring(state_graph(Wager("choice")).to_svg())
+    choice, _, die, *_ = groups(svg, "node")
+    assert (texts(die)[1], texts(die)[-1]) == ("value −2/3", "chance")
+    assert die.find("{*}path").get("fill") != choice.find("{*}path").get("fill")
+    assert ["six", "p = 1/6"] in map(texts, groups(svg, "edge"))
+
+
+def test_a_puzzle_with_chance_has_expected_costs():
+    graph = state_graph(Stairs("foot"))
+    assert [node.value for node in graph.nodes] == pytest.approx([2, 0, 1])
+    assert [arrow.moves for arrow in graph.arrows if arrow.best] == [("jump",)]
+    assert "2 to go" in graph.to_svg()
+
+
+def test_a_tablebase_gives_the_values_beyond_the_drawing(ss, draw, tmp_path):
+    board, table = "sliding --start '4 1 3/2 0 5'", tmp_path / "tiles.tb"
+    assert ss(f"tablebase {board} -o", table).status == 0
+    svg, _ = draw(f"{board} --max-depth 1 --tablebase", table)
+    assert [texts(card)[1] for card in groups(svg, "node")] == [
+        f"{left} to go" for left in (14, 13, 15, 15)
+    ]
 
 
 def test_arrows_show_costs():

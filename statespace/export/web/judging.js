@@ -2,7 +2,7 @@
 
 import { boardAt, hasPoints, isChance, setup, worthOf } from "./atlas.js";
 
-const ROUNDING = 1e-9; // costs and expected values may be floats
+const ROUNDING = setup.chance ? 1e-7 : 1e-9; // expected values and costs may be floats
 
 /** @param {number} number */
 export const tidy = (number) => (Math.abs(number) < ROUNDING ? 0 : number);

@@ -5,7 +5,7 @@ import { boardAt } from "./atlas.js";
 const LARGEST_PICTURE = { width: 170, height: 130 };
 const NARROWEST_CARD = 96;
 const GAP = { across: 16, down: 64, components: 90 };
-const LONG_ROW = 10; // cards; more do not fit on a screen
+const LONG_ROW = 900; // a longer one does not fit on the screen
 export const CARD_PADDING = 7;
 export const CARD_HEADING = 22;
 
@@ -93,7 +93,7 @@ export function layOut(components, size, wanted) {
   for (const rows of components) {
     const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
     for (const [depth, row] of rows.entries()) {
-      for (const [at, id] of (widest > LONG_ROW ? gathered(row, wanted) : row).entries()) {
+      for (const [at, id] of (widest * step > LONG_ROW ? gathered(row, wanted) : row).entries()) {
         const x = left + (at + (widest - row.length) / 2) * step;
         places.set(id, { x, y: depth * (size.height + GAP.down), ...size });
       }

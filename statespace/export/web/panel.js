@@ -33,7 +33,7 @@ function effectsOf({ points, again, cost, oddsText, to }) {
 /** @type {(now: Position, move: Move, values: boolean) => HTMLElement} */
 function moveButton(now, move, values) {
   const next = after(now, move);
-  const outcome = isAwaited(next.board) ? ["…"] : outcomeOf(next);
+  const outcome = isAwaited(next.board) ? ["…"] : outcomeOf(next, now.mover);
   const grade = values ? (gradeOf(now.board, move) ?? "") : "";
   return html(
     "button",

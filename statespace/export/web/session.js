@@ -124,7 +124,7 @@ export class Session {
     clearTimeout(this.#timer);
     const { now, at, positions } = this.walk;
     const chance = isChance(now.board);
-    if (this.computer === undefined || (now.mover !== this.computer && !chance)) return;
+    if (this.computer === undefined || now.mover !== this.computer) return;
     if (at < positions.length - 1 || !(chance || choiceAt(now.board))) return;
     const reply = () => this.walk.now === now && this.forward();
     this.#timer = setTimeout(() => this.act(reply), PAUSE);

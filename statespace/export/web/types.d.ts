@@ -9,6 +9,8 @@ interface Worth {
   upper?: number;
   /** Moves to the end of the game, or along the route that costs `upper`. */
   distance?: number;
+  /** With chance: how likely the mover is to win, if the game must end in a plain win or loss. */
+  wins?: number;
   /** The solver's move, as a place in the board's list. */
   choice?: number;
   /** Set when `choice` is only the best so far. */

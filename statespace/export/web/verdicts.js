@@ -2,7 +2,7 @@
 
 import { hasPoints, isChance, isOver, setup, worthOf } from "./atlas.js";
 import { choiceAt, exactly, gradeOf, lossOf, marginOf } from "./judging.js";
-import { counted, numeral, signed, words } from "./words.js";
+import { counted, numeral, percent, signed, words } from "./words.js";
 
 /** @import { Walk } from "./walk.js" */
 
@@ -39,6 +39,16 @@ function finalPoints({ board: { payoff = 0 }, mover, points }) {
   return points.map((total, seat) => total + (seat === favoured ? Math.abs(payoff) : 0));
 }
 
+/**
+ * A player's chance to win, unless points have been scored: then a win is no longer plain.
+ * @type {(position: Position, seat: number) => Record<string, string> | undefined}
+ */
+function prospectOf({ board, mover, points }, seat) {
+  const { wins } = worthOf(board);
+  if (wins === undefined || points[0] !== points[1]) return undefined;
+  return { player: nameOf(seat), percent: percent(seat === mover ? wins : 1 - wins) };
+}
+
 /** @param {Position} position */
 function gameVerdict(position) {
   const margin = exactly(marginOf(position));
@@ -50,7 +60,10 @@ function gameVerdict(position) {
   const winner = Number(margin < 0);
   const parts = { player: nameOf(winner), seat: words(winner ? "secondSeat" : "firstSeat") };
   if (setup.chance && !over) {
-    return `${words(margin ? "expected" : "even", { ...parts, margin: numeral(Math.abs(margin)) })}.`;
+    const prospect = prospectOf(position, position.mover);
+    if (prospect) return words("likely", prospect);
+    const points = counted("pointCount", Math.abs(margin));
+    return words(margin ? "expected" : "even", { ...parts, margin: points });
   }
   const scored = isScored(position, margin);
   const phrase = margin === 0 ? "draw" : isPlain(margin) ? "win" : "winBy";
@@ -66,11 +79,15 @@ function puzzleVerdict({ now: { board, cost }, at }) {
     return words(phrase, { cost: numeral(cost), moves: inMoves(at) });
   }
   const { lower, upper, distance = 0, dead } = worthOf(board);
-  if (dead) return words("unreachable");
-  if (upper === undefined) {
-    if (!lower) return words("unsolved");
+  if (dead) return words(setup.chance ? "unsure" : "unreachable");
+  if (upper === undefined || (setup.chance && lower !== upper)) {
+    if (!lower || setup.chance) return words("unsolved");
     const least = { cost: numeral(lower), moves: inMoves(Math.ceil(lower)) };
     return words(setup.costs ? "leastCost" : "leastMoves", least);
+  }
+  if (setup.chance) {
+    const average = { cost: numeral(upper), moves: inMoves(upper) };
+    return words(setup.costs ? "expectedCost" : "expectedMoves", average);
   }
   const route = { cost: numeral(upper), moves: inMoves(distance) };
   if (lower === upper) return words(setup.costs ? "cheapest" : "shortest", route);
@@ -85,7 +102,9 @@ export const verdictOf = (walk) => (setup.players ? gameVerdict(walk.now) : puzz
  * @param {Walk} walk
  */
 export function prefaceOf({ now: { board }, at }) {
-  if (setup.players) return words(isOver(board) ? "gameOver" : "bestPlay");
+  if (isOver(board)) return words("gameOver");
+  if (setup.chance) return "";
+  if (setup.players) return exactly(worthOf(board)) === undefined ? "" : words("bestPlay");
   return at && !board.goal ? words("fromHere") : "";
 }
 
@@ -118,11 +137,16 @@ export function mistakeOf(before, { move }) {
   const best = choiceAt(before.board);
   const advice = best ? words("better", { move: best.name }) : "";
   if (!setup.players) {
-    if (loss === Infinity) return words("deadEnd", parts) + advice;
+    if (loss === Infinity) return words(setup.chance ? "unsure" : "deadEnd", parts) + advice;
     if (setup.costs) return words("dearer", parts) + advice;
     return words("longer", { ...parts, loss: inMoves(loss) }) + advice;
   }
   const value = exactly(worthOf(before.board)) ?? 0;
+  const { wins } = worthOf(before.board);
+  if (wins !== undefined) {
+    const chances = { before: percent(wins), after: percent(wins - loss / 2) };
+    return words("lessLikely", { ...parts, ...chances }) + advice;
+  }
   if (setup.chance || isScored(before, value) || isScored(before, value - loss)) {
     return words("gaveAway", { ...parts, loss: counted("pointCount", loss) }) + advice;
   }
@@ -133,9 +157,9 @@ export function mistakeOf(before, { move }) {
 
 /**
  * Where a move leads under best play, in a line or two.
- * @type {(next: Position) => string[]}
+ * @type {(next: Position, seat: number) => string[]}
  */
-export function outcomeOf(next) {
+export function outcomeOf(next, seat) {
   const worth = worthOf(next.board);
   const { lower, upper, distance = 0, dead } = worth;
   if (!setup.players) {
@@ -143,12 +167,15 @@ export function outcomeOf(next) {
     if (upper === undefined) return [words("unproved")];
     const parts = { cost: numeral(upper), moves: inMoves(distance) };
     const doubt = lower === upper ? [] : [words("unproved")];
+    if (setup.chance) return [words("shortAverage", parts), ...doubt];
     return [words(setup.costs ? "costToGo" : "toGo", parts), ...doubt];
   }
   const margin = exactly(marginOf(next));
   if (margin === undefined) return [words("unproved")];
   const parts = { player: nameOf(Number(margin < 0)), margin: numeral(Math.abs(margin)) };
   if (setup.chance && !isOver(next.board)) {
+    const prospect = prospectOf(next, seat);
+    if (prospect) return [words("shortLikely", prospect)];
     return [words("shortExpected", { ...parts, margin: signed(Math.abs(margin)) })];
   }
   const phrase = margin === 0 ? "shortDraw" : isPlain(margin) ? "shortWin" : "shortWinBy";
@@ -169,6 +196,8 @@ export function gradeText(before, move) {
   if (grade === "best") return words("gradeBest");
   if (grade !== "worse") return words(grade === "slower" ? "gradeSlower" : "gradeSooner");
   const loss = lossOf(before.board, move) ?? 0;
+  const { wins } = worthOf(before.board);
+  if (wins !== undefined) return words("gradeRisk", { percent: percent(loss / 2) });
   const countable = setup.players ? setup.chance || isScored(before, 0) : loss < Infinity;
   if (!countable) return words("gradeWorse");
   return words(setup.players ? "gradeLoss" : "gradeMore", { loss: numeral(loss) });

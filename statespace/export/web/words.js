@@ -49,8 +49,16 @@ const ENGLISH = {
   winBy: "{player} ({seat}) wins by {margin}",
   win: "{player} ({seat}) wins",
   draw: "The game is a draw",
-  expected: "{player} ({seat}) is ahead by {margin} on average",
-  even: "The game is even on average",
+  expected: "With best play, {player} wins by {margin} on average.",
+  likely: "With best play, {player} has a {percent} chance to win.",
+  shortLikely: "{player} wins {percent}",
+  expectedCost: "With best play, it costs {cost} on average.",
+  expectedMoves: "With best play, it takes {moves} on average.",
+  unsure: "No way of playing is sure to reach a goal.",
+  shortAverage: "{cost} to go on average",
+  lessLikely: "{player}'s move {move} lowered the chance of winning from {before} to {after}.",
+  gradeRisk: "✗ {percent} less",
+  even: "With best play, the game is even on average.",
   unsolved: "Not solved.",
   bounded: "Not solved. For {player}, the value is {bounds}.",
   atLeast: "at least {bound}",
@@ -106,7 +114,6 @@ const ENGLISH = {
   costs: "costs {cost}",
   again: "again",
   odds: "odds {odds}",
-  chance: "chance",
   gradeBest: "★ best",
   gradeSlower: "○ slower",
   gradeSooner: "○ loses sooner",
@@ -166,8 +173,16 @@ const DUTCH = {
   winBy: "Het spel is winnend voor {player} ({seat}), met een verschil van {margin}",
   win: "Het spel is winnend voor {player} ({seat})",
   draw: "Het spel eindigt in remise",
-  expected: "{player} ({seat}) staat gemiddeld {margin} voor",
-  even: "Het spel gaat gemiddeld gelijk op",
+  expected: "Bij het beste spel wint {player} gemiddeld met {margin}.",
+  likely: "Bij het beste spel heeft {player} {percent} kans om te winnen.",
+  shortLikely: "{player} wint {percent}",
+  expectedCost: "Bij het beste spel kost het gemiddeld {cost}.",
+  expectedMoves: "Bij het beste spel duurt het gemiddeld {moves}.",
+  unsure: "Geen speelwijze bereikt zeker een doel.",
+  shortAverage: "gemiddeld nog {cost}",
+  lessLikely: "De zet {move} van {player} verlaagde de winstkans van {before} naar {after}.",
+  gradeRisk: "✗ {percent} minder",
+  even: "Bij het beste spel gaat het gemiddeld gelijk op.",
   unsolved: "Niet opgelost.",
   bounded: "Niet opgelost. Voor {player} is de waarde {bounds}.",
   atLeast: "minstens {bound}",
@@ -223,7 +238,6 @@ const DUTCH = {
   costs: "kost {cost}",
   again: "nog eens",
   odds: "kans {odds}",
-  chance: "toeval",
   gradeBest: "★ beste",
   gradeSlower: "○ trager",
   gradeSooner: "○ verliest eerder",
@@ -237,6 +251,7 @@ const DUTCH = {
 
 /** @typedef {keyof typeof ENGLISH} Phrase */
 
+const DIGITS = setup.chance ? 4 : 12;
 const PHRASES = { en: ENGLISH, nl: DUTCH }[setup.lang];
 
 /** @type {(phrase: Phrase, parts?: Record<string, string | number>) => string} */
@@ -247,11 +262,16 @@ export function words(phrase, parts = {}) {
 }
 
 /** @param {number} number */
-export const numeral = (number) =>
-  `${Number.isInteger(number) ? number : Number(number.toPrecision(setup.chance ? 4 : 12))}`;
+export function numeral(number) {
+  const rounded = Number.isInteger(number) ? number : Number(number.toPrecision(DIGITS));
+  return `${rounded}`.replace(".", setup.lang === "nl" && setup.chance ? "," : ".");
+}
 
 /** @param {number} number */
 export const signed = (number) => (number > 0 ? "+" : "") + numeral(number).replace("-", "−");
+
+/** @param {number} chance */
+export const percent = (chance) => `${numeral(100 * chance)}%`;
 
 /** @type {(phrase: Phrase, number: number) => string} */
 export const counted = (phrase, number) => words(phrase, { count: numeral(number) });

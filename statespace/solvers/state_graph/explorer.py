@@ -9,6 +9,7 @@ from more_itertools import map_reduce
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
 from statespace.core.model import Model
+from statespace.core.odds import odds_of
 from statespace.core.protocols import Move, S
 from statespace.solvers.state_graph.records import Arrow, Node
 
@@ -54,12 +55,12 @@ class Explorer(Generic[S]):
     def _steps(self, source: int) -> Iterator[Arrow]:
         """An arrow for each move."""
         model, node = self.model, self.nodes[source]
-        odds = model.odds(node.state) if model.odds else None
+        odds = odds_of(model, node.state)
         for at, move in enumerate(node.state.moves()):
             self.budget.tick()
-            if self.follows(node.state, move):
+            if self.follows(node.state, move) and (odds is None or odds[at]):
                 target = self._number(node.state.apply(move), node.depth + 1, node.component)
-                score = model.score(node.state, move) if model.score else (0, False)
+                score = model.outcome(node.state, move) if model.score else (0, False)
                 cost = 1 if model.score else model.price(node.state, move)
                 chance = None if odds is None else odds[at]
                 yield Arrow(source, target, (move,), *score, cost=cost, odds=chance)
@@ -71,6 +72,6 @@ class Explorer(Generic[S]):
         if number == len(self.nodes):
             goal = bool(model.solved and model.solved(state))
             note = model.obvious(state) if model.obvious and self.prune else None
-            chance = model.odds is not None and model.odds(state) is not None
+            chance = odds_of(model, state) is not None
             self.nodes.append(Node(state, depth, component, goal=goal, note=note, chance=chance))
         return number

@@ -39,11 +39,10 @@ class Proof(Generic[G]):
             raise too_many(explorer.max_states)
         self._finished[key] = False
         moves = [] if self._is_obvious(state) else list(state.moves())
-        is_chance = self._model.odds and self._model.odds(state) is not None
-        for move in [self._choice(state)] if moves and chooses and not is_chance else moves:
+        for move in [self._choice(state)] if moves and chooses else moves:
             explorer.budget.tick()
             points, again = state.score(move)
-            self._scored |= bool(points or is_chance)
+            self._scored |= bool(points)
             self._steps.add(self._step(state, move))
             yield self._prove(state.apply(move), chooses == bool(again))
         self._finished[key] = True

@@ -1,6 +1,7 @@
 """What a state graph holds."""
 
 from fractions import Fraction
+from math import isclose
 from typing import Generic, Literal
 
 from attrs import field, frozen
@@ -8,6 +9,7 @@ from attrs import field, frozen
 from statespace.core.model import Model
 from statespace.core.protocols import Move, S
 from statespace.core.trace import Visit
+from statespace.core.values import TOLERANCE
 
 Value = float | Fraction
 Part = Literal["line", "proof"]
@@ -21,6 +23,7 @@ class Node(Generic[S]):
     nearest goal in the graph, or None; and no route, in the graph or not, costs less than `lower`.
     `distance` counts the moves of that route, or those left if a winner hurries and a loser delays.
     `whole` says that all its moves are in the graph, and `note` why an obvious state has none.
+    Where `chance` moves, a value is an expectation.
     """
 
     state: S
@@ -33,6 +36,7 @@ class Node(Generic[S]):
     lower: float = 0
     chance: bool = False
     whole: bool = False
+    win_chance: float | None = None
 
 
 @frozen
@@ -61,7 +65,8 @@ class Exploration(Generic[S]):
     `line` holds the numbers along a best line or a shortest route, as far as the graph goes.
     `merged` says that a node stands for all states that are the same up to symmetry. An arrow's
     moves are those of its source's own state; they may lead to a twin of its target's. `trace`
-    holds the steps of a search, each with the number of its node.
+    holds the steps of a search, each with the number of its node. `true_costs` says that a
+    puzzle's values come from a solver, and so hold beyond the graph.
     """
 
     nodes: tuple[Node[S], ...]
@@ -70,5 +75,12 @@ class Exploration(Generic[S]):
     two_players: bool
     merged: bool = False
     only: Part | None = None
+    true_costs: bool = False
     trace: tuple[tuple[int, Visit[S]], ...] = ()
     model: Model[S] = field(kw_only=True, eq=False, repr=False)
+
+
+def alike(one: Value, other: Value) -> bool:
+    """Whether two values are equal. Floats may each be off by the tolerance."""
+    margin = 2 * TOLERANCE * (isinstance(one, float) or isinstance(other, float))
+    return one == other or (margin > 0 and isclose(one, other, rel_tol=margin, abs_tol=margin))

@@ -4,9 +4,10 @@ from math import inf
 
 from attrs import evolve
 
-from statespace.core.protocols import S
+from statespace.core.protocols import P, S
 from statespace.engines.distances import distances_to
-from statespace.solvers.state_graph.records import Arrow, Exploration
+from statespace.solvers.puzzle import PuzzleSolver
+from statespace.solvers.state_graph.records import Arrow, Exploration, alike
 
 OUTSIDE = -1  # stands for the goals that the graph does not hold
 
@@ -37,3 +38,20 @@ def with_routes(graph: Exploration[S]) -> Exploration[S]:
         for n, node in enumerate(nodes)
     )
     return evolve(graph, nodes=nodes, arrows=arrows)
+
+
+def with_true_costs(graph: Exploration[P], solver: PuzzleSolver[P]) -> Exploration[P]:
+    """For a tablebase, which knows the states beyond the graph, and for expected costs."""
+    nodes = []
+    for node in graph.nodes:
+        if stopped := (route := solver.solve(node.state)).stopped:
+            raise stopped
+        lower = inf if route.cost is None else route.cost
+        nodes.append(evolve(node, value=route.cost, distance=route.length, lower=lower))
+
+    def is_best(arrow: Arrow) -> bool:
+        source, price = nodes[arrow.source], arrow.cost + nodes[arrow.target].lower
+        return not (source.goal or source.chance) and price < inf and alike(price, source.lower)
+
+    arrows = tuple(evolve(arrow, best=is_best(arrow)) for arrow in graph.arrows)
+    return evolve(graph, nodes=tuple(nodes), arrows=arrows, true_costs=True)

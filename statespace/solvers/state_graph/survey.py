@@ -1,7 +1,6 @@
 """Choose the states and moves that belong in a graph, and judge them."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,12 +13,13 @@ from statespace.core.results import Route, Solution
 from statespace.core.trace import Visit
 from statespace.solvers.game import GameSolver
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.solving import solve
+from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.explorer import Explorer
 from statespace.solvers.state_graph.proof import Proof
 from statespace.solvers.state_graph.records import Exploration, Part
-from statespace.solvers.state_graph.routes import with_routes
+from statespace.solvers.state_graph.routes import with_routes, with_true_costs
 from statespace.solvers.state_graph.values import with_values
+from statespace.solvers.tablebase import Stored
 
 
 @frozen
@@ -32,6 +32,7 @@ class Wishes:
     components: bool
     only: Part | None
     trace: bool
+    tablebase: Stored
 
 
 def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
@@ -43,17 +44,20 @@ def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
     merged = task.up_to_symmetry and not (wishes.trace or wishes.only == "line")
     identity = model.identity(merged)
     explorer = Explorer(model, budget, identity, task.max_depth, wishes.max_states, wishes.prune)
-    ask = partial(solve, start, engine=wishes.engine, budget=budget)
+    kind = GameSolver if model.two_players else PuzzleSolver
     engine = "auto" if wishes.trace else wishes.engine
-    solver = GameSolver(start, engine=engine, budget=budget) if model.two_players else None
     visits: tuple[Visit[Any], ...] = ()
     with budget.question():
+        solver: GameSolver[Any] | PuzzleSolver[Any] | None = None
+        if model.two_players or model.odds or wishes.tablebase or wishes.only:
+            solver = kind(start, engine=engine, budget=budget, tablebase=wishes.tablebase)
         if wishes.trace:
-            visits, searched = _searched(ask(trace=True))
+            tracer = kind(start, engine=wishes.engine, budget=budget, trace=True)
+            visits, searched = _searched(tracer.solve(start))
             explorer.follows = lambda state, move: state in searched
-        elif wishes.only == "line":
-            explorer.follows = _along(start, _moves_of(solver.solve(start) if solver else ask()))
-        elif wishes.only and solver:
+        elif solver and wishes.only == "line":
+            explorer.follows = _along(start, _moves_of(solver.solve(start)))
+        elif isinstance(solver, GameSolver) and wishes.only:
             explorer.follows = Proof(explorer, solver).holds
         others = model.everything(start) if wishes.components and model.everything else ()
         explorer.explore(chain([start], others))
@@ -67,7 +71,12 @@ def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
             trace=_placed(visits, explorer.numbers),
             model=model,
         )
-        graph = with_values(graph, solver, budget) if solver else with_routes(graph)
+        if isinstance(solver, GameSolver):
+            graph = with_values(graph, solver, budget)
+        else:
+            graph = (
+                with_true_costs(graph, solver) if solver and not wishes.only else with_routes(graph)
+            )
     return evolve(graph, line=_best_line(graph))
 
 
@@ -79,11 +88,11 @@ def _refusal(task: Task, wishes: Wishes) -> str | None:
         return "choose one of `only`, `trace` and `components`."
     if only == "proof" and not model.two_players:
         return "a proof is for games with two players; in a puzzle, draw only the line."
-    if only == "line" and model.odds:
-        return "with chance there is no one best line to draw."
+    if model.odds and (only or wishes.trace or wishes.prune):
+        return "with chance, every outcome counts, so `only`, `trace` and `prune` do not apply."
     if wishes.trace and (wishes.prune or task.max_depth is not None):
         return "a search is drawn whole, so `trace` goes with neither `prune` nor `max_depth`."
-    if wishes.engine != "auto" and not (model.two_players or only or wishes.trace):
+    if wishes.engine != "auto" and not (model.two_players or model.odds or only or wishes.trace):
         return "a puzzle's drawing has no choice of engine, unless it shows a search or a line."
     if wishes.components and not model.everything:
         return "this game cannot list the states that are out of reach."
@@ -139,10 +148,11 @@ def _along(state: S, moves: Iterable[Move]) -> Callable[[S, Move], bool]:
 def _best_line(graph: Exploration[S]) -> tuple[int, ...]:
     """Each state's first best move. In a puzzle, free moves must not make the route longer."""
     left = [node.distance or 0 for node in graph.nodes]
+    counts = not (graph.two_players or graph.model.odds)
     following = {
         arrow.source: arrow.target
         for arrow in reversed(graph.arrows)
-        if arrow.best and (graph.two_players or left[arrow.target] < left[arrow.source])
+        if arrow.best and (not counts or left[arrow.target] < left[arrow.source])
     }
     line = [0]
     while (number := following.get(line[-1], 0)) not in line:

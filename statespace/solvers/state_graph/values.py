@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
-from math import inf, isclose
+from math import inf
 
 from attrs import evolve
 
@@ -11,10 +11,9 @@ from statespace.core.notes import note
 from statespace.core.protocols import G
 from statespace.core.values import worth
 from statespace.solvers.game import GameSolver
-from statespace.solvers.state_graph.records import Arrow, Exploration, Node
+from statespace.solvers.state_graph.records import Arrow, Exploration, Node, alike
 
 SECONDS_FOR_VALUES = 5
-ROUNDING = 1e-9  # an expected value may be a float
 
 
 def with_values(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exploration[G]:
@@ -33,10 +32,11 @@ def _valued(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exp
     with budget.trial(seconds=SECONDS_FOR_VALUES if graph.model.evaluate else inf):
         for number, node in reversed(list(enumerate(nodes))):
             nodes[number] = evolve(node, value=solver.value(node.state))
-        solver.best(nodes[0].state)  # a solver that sees a way round starts to count moves
-        nodes = [
-            evolve(node, distance=solver.solve(node.state, line=False).distance) for node in nodes
-        ]
+        if graph.model.odds:
+            nodes = [evolve(n, win_chance=solver.solve(n.state).win_chance) for n in nodes]
+        else:
+            solver.best(nodes[0].state)  # a solver that sees a way round starts to count moves
+            nodes = [evolve(node, distance=solver.distance(node.state)) for node in nodes]
     arrows = (_judged(arrow, nodes[arrow.source], nodes[arrow.target]) for arrow in graph.arrows)
     return evolve(graph, nodes=tuple(nodes), arrows=tuple(arrows))
 
@@ -48,7 +48,7 @@ def _judged(arrow: Arrow, source: Node[G], target: Node[G]) -> Arrow:
     value = arrow.points + worth(0, arrow.again, 1) * target.value
     if source.value is None or source.chance:
         return evolve(arrow, value=value)
-    keeps = isclose(value, source.value, rel_tol=0, abs_tol=ROUNDING)
+    keeps = alike(value, source.value)
     in_step = not source.distance or target.distance in (None, source.distance - 1)
     return evolve(arrow, value=value, best=keeps and in_step)
 
