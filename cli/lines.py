@@ -47,7 +47,7 @@ def read_line(source: Source, start: Position, game: GameModule, language: str =
 
 def _rows(source: Source) -> Iterator[tuple[int, str]]:
     """The lines that are not blank; of our JSON or CSV, the moves in its `line`."""
-    rows = [(number, text.strip()) for number, text in source.lines() if text.strip()]
+    rows = [(n, text.replace("\xa0", " ").strip()) for n, text in source.lines() if text.strip()]
     with suppress(ValueError, LookupError, TypeError):
         steps = json.loads(source.text)["line"]
         rows = [(rows[0][0], str(s["move"] if isinstance(s, dict) else s)) for s in steps]
@@ -68,9 +68,11 @@ class _Reader:
         self._sentences = [text for text in DUTCH if text.endswith((".", ":", ")"))]
 
     def read(self, text: str) -> None:
-        if self._take(text) or text.startswith("#") or self._is_remark(text):
+        if self._take(text) or text.startswith(("#", "```", "sep=")) or self._is_remark(text):
             return
-        head, *notes = re.split(r"\s{2,}", re.sub(r"^\d+[.)]\s+", "", text))
+        if re.fullmatch(r'"[^"]*"(?:[,;\t]"[^"]*")*', text):  # cells that a spreadsheet has quoted
+            return self.read(text.replace('"', ""))
+        head, *notes = re.split(r"\s{2,}|\t", re.sub(r"^\d+[.)]\s+", "", text))
         if self._take_phrase(head, notes):
             return
         label, colon, rest = text.partition(":")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import compress, repeat
+from unicodedata import normalize
 
 from cli.position import Position
 from cli.wording import Wording
@@ -40,7 +41,8 @@ def separator(moves: list[str]) -> str:
 
 
 def words_in(text: str) -> list[str]:
-    return [word for word in re.split(r"[\s,;()]+|(?<=\w)-(?=\w)", text.casefold()) if word]
+    plain = normalize("NFC", text).casefold()
+    return [word for word in re.split(r"[\s,;()]+|(?<=\w)-(?=\w)", plain) if word]
 
 
 def _possible(position: Position) -> list[Move]:
