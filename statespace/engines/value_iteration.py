@@ -14,6 +14,7 @@ from statespace.engines.prospects import Forecaster, Prospect, branches, ending
 from statespace.engines.sweeps import PAUSED, PLACE, iterate
 
 UPDATES = 1000  # between looks at the budget
+CONFUSED = "canonical() joins a goal with a state that is none; run `check`."
 
 
 class Iteration(Forecaster[S]):
@@ -36,16 +37,10 @@ class Iteration(Forecaster[S]):
         return Prospect(lower, -others, bool(self.values.decisive[number]))
 
     def choices(self, state: S) -> list[Move]:
-        """The graph may hold a mirror image of the state, so a move is known by what it does."""
-        number, ways = self.solved_number(state), branches(self.model, state)
-        if not ways or ways[0].odds:
-            return []
-        edge = self.values.chosen[number]
-        wanted = self.graph.links[edge], self.graph.gains[edge]
-        for way in ways:
-            if (2 * self.solved_number(way.child) + (not way.again), float(way.points)) == wanted:
-                return [way.move]
-        raise InputError("the rules do not allow the move that they gave; run `check`.")
+        number = self.solved_number(state)
+        edge, end = self.values.chosen[number], self.graph.first[number + 1]
+        link = self.graph.links[edge] if edge < end else 0
+        return move_along(self.model, state, link, self.solved_number)
 
     def converge(self, knots: Knots, go_on: Callable[[], int]) -> int:
         """Call `go_on` until it is done. Return what it then says."""
@@ -54,6 +49,18 @@ class Iteration(Forecaster[S]):
             self.budget.fraction = self.values.registers[PLACE] / len(knots.order)
             self.budget.tick(0)
         return outcome
+
+
+def move_along(model: Model[S], state: S, link: float, number: Callable[[S], float]) -> list[Move]:
+    """The best move that follows a link, if a player chooses.
+
+    A graph may hold a mirror image of the state, so a move is known only by what it does.
+    """
+    if not (ways := branches(model, state)) or ways[0].odds:
+        return []
+    if not (ways := [way for way in ways if 2 * number(way.child) + (not way.again) == link]):
+        raise InputError("the rules do not allow the move that they gave; run `check`.")
+    return [max(ways, key=lambda way: way.points).move]
 
 
 def refuse_scoring(state: object) -> NoReturn:
@@ -72,29 +79,32 @@ class ValueIteration(Iteration[S]):
     def __init__(self, model: Model[S], budget: Budget, up_to_symmetry: bool = False) -> None:
         super().__init__(model, budget)
         self._key = model.identity(up_to_symmetry)
-        self._numbers: dict[Hashable, int] = {}
+        self.numbers: dict[Hashable, int] = {}
         self.states: list[S] = []
 
     def solved_number(self, state: S) -> int:
-        if self._key(state) not in self._numbers:
-            self._numbers = self._explore(state)
+        if self._key(state) not in self.numbers:
+            self.numbers = self._explore(state)
             self._knots, trail = new_knots(len(self.states), _column)
             self.values = new_values(len(self.states), _column)
             find_knots(self.graph, self._knots, trail)
         graph, knots, values = self.graph, self._knots, self.values
         if (culprit := self.converge(knots, lambda: iterate(graph, knots, values, UPDATES))) >= 0:
             refuse_scoring(self.states[culprit])
-        return self._numbers[self._key(state)]
+        return self.numbers[self._key(state)]
 
     def _explore(self, start: S) -> dict[Hashable, int]:
         graph = Graph([0], [], [], [], [], self.endless)
         numbers, states = {self._key(start): 0}, [start]
+        solved = None if self.model.two_players else self.model.solved
         for state in states:
             self.budget.tick()
             ways = branches(self.model, state)
             for way in ways:
                 if (number := numbers.setdefault(self._key(way.child), len(states))) == len(states):
                     states.append(way.child)
+                elif solved and bool(solved(way.child)) != bool(solved(states[number])):
+                    raise InputError(CONFUSED)
                 graph.links.append(2 * number + (not way.again))
                 graph.gains.append(float(way.points))
                 graph.odds.append(float(way.odds))

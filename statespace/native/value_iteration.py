@@ -17,7 +17,7 @@ from statespace.core.rules import AnyRules
 from statespace.core.values import TOLERANCE
 from statespace.engines.knots import Graph, find_knots, new_knots, new_values
 from statespace.engines.sweeps import iterate
-from statespace.engines.value_iteration import Iteration, refuse_scoring
+from statespace.engines.value_iteration import CONFUSED, Iteration, refuse_scoring
 from statespace.native.exploring import Explorer
 from statespace.native.exploring.graph import words_in
 
@@ -52,7 +52,7 @@ class NativeValueIteration(Iteration[Any]):
 
     def _begin(self, rules: AnyRules) -> None:
         self._is_explored = False
-        self.program = Program(rules, self.budget, self._folds)
+        self.program = (Program.folding if self._folds else Program)(rules, self.budget)
         self.explorer = Explorer(self.program, stop_at_goals=True)
 
     def _prepare(self) -> None:
@@ -68,7 +68,7 @@ class NativeValueIteration(Iteration[Any]):
         """The explorer's graph in the terms of the sweeps, without the moves that never happen."""
         found = self.explorer.explore()
         if self.explorer.confuses_goals:
-            raise InputError("canonical() takes a goal for a state that is none; run `check`.")
+            raise InputError(CONFUSED)
         self.budget.reserve(BYTES_A_STATE * len(found) + BYTES_A_MOVE * len(found.links))
         first, links = found.starts.astype(np.int64), found.links ^ 1
         gains = found.points.astype(float) if len(found.points) else np.zeros(len(links))

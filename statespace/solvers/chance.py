@@ -14,6 +14,7 @@ from statespace.engines.prospects import Forecaster, Prospect, terms
 from statespace.solvers.plan.chance import CYCLIC_EXPECTATIONS, EXPECTATIONS
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.tablebase import Tablebase
 
 T = TypeVar("T")
 
@@ -21,7 +22,7 @@ T = TypeVar("T")
 class ChanceSolver(Generic[S]):
     """Answers for `GameSolver` and `PuzzleSolver`, if the states have `odds`."""
 
-    def __init__(self, task: Task, engine: str) -> None:
+    def __init__(self, task: Task, engine: str, table: Tablebase | None = None) -> None:
         if task.trace is not UNWATCHED:
             raise InputError("a search with odds cannot be traced.")
         names = ["auto", "native", *(row.name for row in EXPECTATIONS.rows(task))]
@@ -32,14 +33,16 @@ class ChanceSolver(Generic[S]):
         self._task, self._budget, self._engine = task, task.budget, engine
         self._stages = list(EXPECTATIONS.stages(task, engine))
         self._runner = Runner[Forecaster[S]](self._stages[0].row.name)
+        self._table = table if table and table.suits(task.model) else None
 
     def value(self, state: S) -> float:
         with self._budget.question():
             return _value(self._prospect(state_in(state)))
 
     def best(self, state: S) -> Any:
+        state = state_in(state)
         with self._budget.question():
-            return next(iter(self._ask(lambda engine: engine.choices(state_in(state)))), None)
+            return next(iter(self._ask(state, lambda engine: engine.choices(state))), None)
 
     def solve(self, state: S, *, each_move: bool = False) -> Solution:
         """No one line is the best, since chance picks some of the moves."""
@@ -88,9 +91,12 @@ class ChanceSolver(Generic[S]):
         )
 
     def _prospect(self, state: S) -> Prospect:
-        return self._ask(lambda engine: engine.prospect(state))
+        return self._ask(state, lambda engine: engine.prospect(state))
 
-    def _ask(self, ask: Callable[[Forecaster[S]], T]) -> T:
+    def _ask(self, state: S, ask: Callable[[Forecaster[S]], T]) -> T:
+        if self._table and self._table.cells(state) is not None:
+            self._runner.name = "tablebase"
+            return self._table.forecast(self._task.model, ask)
         try:
             return self._runner.run(self._task, self._stages, ask)
         except Cycle:

@@ -35,8 +35,9 @@ def build_tablebase(
     or killed leaves a folder beside the file, and the same call goes on from there.
     """
     from statespace.solvers.tablebase.census import census, samples
+    from statespace.solvers.tablebase.chance import chance_census, chance_tables
     from statespace.solvers.tablebase.drafts import Draft
-    from statespace.solvers.tablebase.plan import Builder, Lopsided, tables
+    from statespace.solvers.tablebase.plan import Builder, Lopsided, retrograde_tables
 
     model: Model[Any] = Model.of(start)
     budget, path = budget or Budget(), Path(path)
@@ -44,6 +45,7 @@ def build_tablebase(
     facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}
     draft = Draft(path, facts)
     task = Task(model, budget, up_to_symmetry=symmetry and model.canonical is not None)
+    tables, count = (chance_tables, chance_census) if model.odds else (retrograde_tables, census)
     question, runner = tables(draft), Runner[Builder]("retrograde")
     question.check(task, engine)
     with budget.question(), budget.attempt():
@@ -57,7 +59,7 @@ def build_tablebase(
         whole_facts = facts | built.facts | {"samples": samples(built)}
         unsure = {"source": None} if draft.was_resumed else {}  # an imported file may have changed
         _try_out(path, whole_facts | unsure, built.shelf, model)
-        counts = census(built, model.two_players)
+        counts = count(built, model.two_players)
         write_file(path, whole_facts, built.shelf)
         draft.discard()
         return counts(symmetric=built.facts["symmetric"], **budget.effort(runner.name))
@@ -77,8 +79,6 @@ def _try_out(path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
 def _refuse_early(model: Model[Any], path: Path) -> None:
     if not (model.score or model.solved):
         raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
-    if model.odds:
-        raise InputError("a tablebase cannot hold a game of chance.")
     folder = path.resolve().parent
     for is_wrong, code in (
         (path.is_dir(), errno.EISDIR),

@@ -1,13 +1,14 @@
 """The engines that can fill a tablebase."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from statespace.core.budget import Budget
 from statespace.core.errors import InputError, NotCompiled, Outgrown
 from statespace.core.notes import note
 from statespace.core.record import Words
@@ -19,6 +20,9 @@ from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
 from statespace.solvers.tablebase.digests import digest
 from statespace.solvers.tablebase.drafts import Draft
 from statespace.solvers.tablebase.file import Facts
+
+if TYPE_CHECKING:
+    from statespace.compiler.program import Program
 
 
 class Built(NamedTuple):
@@ -39,16 +43,25 @@ class Lopsided(Exception):
     """A puzzle's `canonical` may have been written for counting, with no thought of the goal."""
 
 
-def tables(draft: Draft) -> Question[Builder]:
-    plain = Row[Builder]("retrograde", lambda task: partial(_plain, task))
+def retrograde_tables(draft: Draft) -> Question[Builder]:
+    return tables(draft, "retrograde", _plain, _native)
+
+
+def tables(
+    draft: Draft,
+    name: str,
+    in_python: Callable[[Task], Built],
+    compiled: Callable[[Task, Draft], Built],
+) -> Question[Builder]:
+    plain = Row[Builder](name, lambda task: partial(in_python, task))
     layouts = list(filter(None, [draft.layout()]))
 
     def build(task: Task) -> Builder:
         if layouts and task.rules().layout != (layout := layouts.pop()):
             _go_back_to(layout, task)
-        return partial(_native, task, draft)
+        return partial(compiled, task, draft)
 
-    native = Row[Builder]("native-retrograde", build)
+    native = Row[Builder](f"native-{name}", build)
     return Question(
         lambda _: [plain, native],
         lambda task: [Stage(native)] if draft.exists() else [trial(plain, task), Stage(native)],
@@ -73,26 +86,33 @@ def _plain(task: Task) -> Built:
         _check_symmetry(graph.confuses_goals, fates[0] != NO_ROUTE)
     values = _narrow(np.array([-1 if fate == NO_ROUTE else fate.value for fate in fates]))
     distances = _narrow(np.array([fate.distance for fate in fates]))
+    moves = np.diff(graph.starts).astype(np.uint8)
+    columns = {"values": values, "distances": distances, "moves": moves}
+    shelf = digest_shelf(graph.numbers, columns, task.budget)
+    facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
+    return Built(facts, shelf, values, distances, graph.states.__getitem__, None)
+
+
+def digest_shelf(
+    identities: Iterable[Hashable], columns: dict[str, NDArray[Any]], budget: Budget
+) -> Shelf:
+    """File each row of the columns under the digest of its state."""
     keys = []
-    for key in graph.numbers:
-        task.budget.tick(0)
-        keys.append(digest(key))
+    for identity in identities:
+        budget.tick(0)
+        keys.append(digest(identity))
     if len(set(keys)) < len(keys):
         raise InputError("some states differ in no attribute, so they cannot be stored apart.")
 
     count = buckets_for(len(keys))
     buckets = np.array([bucket_of(key, count) for key in keys])
     order = np.argsort(buckets, kind="stable")
-    columns = {
+    shelved = {
         "buckets": np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.uint32),
         "keys": np.array(keys, np.int64)[order],
-        "values": values[order],
-        "distances": distances[order],
-        "moves": np.diff(graph.starts).astype(np.uint8)[order],
+        **{name: column[order] for name, column in columns.items()},
     }
-    shelf = Shelf({name: column_of(array) for name, array in columns.items()})
-    facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
-    return Built(facts, shelf, values, distances, graph.states.__getitem__, None)
+    return Shelf({name: column_of(array) for name, array in shelved.items()})
 
 
 def _narrow(numbers: NDArray[Any]) -> NDArray[Any]:
@@ -103,7 +123,6 @@ def _narrow(numbers: NDArray[Any]) -> NDArray[Any]:
 
 def _native(task: Task, draft: Draft) -> Built:
     from statespace.compiler.program import Program
-    from statespace.native.exploring.graph import words_in
     from statespace.native.retrograde import Analysis
 
     rules, budget = task.rules(), task.budget
@@ -117,7 +136,19 @@ def _native(task: Task, draft: Draft) -> Built:
     states, values, distances, shelf = analysis.finish()
     if program.folds and not rules.score:
         _check_symmetry(analysis.confuses_goals, values[0] >= 0)
-    facts = {"keys": "packed", "symmetric": program.folds}
+    return packed_table(program, states, shelf, values, distances)
+
+
+def packed_table(
+    program: "Program",
+    states: NDArray[Any],
+    shelf: Shelf,
+    values: NDArray[Any],
+    distances: NDArray[Any],
+) -> Built:
+    from statespace.native.exploring.graph import words_in
+
+    rules, facts = program.rules, {"keys": "packed", "symmetric": program.folds}
     if rules.layout is not None:
         facts |= {"keys": "layout", "layout": rules.layout}
     words, unpack = partial(words_in, states, width=len(rules.start)), rules.unpack

@@ -1,21 +1,26 @@
 """Answers from a tablebase."""
 
+from collections.abc import Callable
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
-from statespace.core.protocols import G, Move, P
+from statespace.core.protocols import G, Move, P, S
 from statespace.engines.fates import Fate, FateOracle, fate_in, fate_of_move
+from statespace.engines.prospects import Forecaster
 from statespace.engines.shelf import Shelf
 from statespace.solvers.tablebase.agreement import Agreement, Disagreement
 from statespace.solvers.tablebase.digests import data_digest, source_digest
 from statespace.solvers.tablebase.file import Facts, map_file
 from statespace.solvers.tablebase.keys import keys_for
+from statespace.solvers.tablebase.prospects import StoredProspects
+
+T = TypeVar("T")
 
 # How many states are held against the rules, or for how many seconds.
 GLANCE, SCRUTINY = (300, 0.05), (20_000, 1.0)
@@ -70,9 +75,21 @@ class Tablebase:
         return f"<Tablebase {self.path}: {len(self):,} states>"
 
     def look_up(self, state: Any) -> Fate | None:
-        """A state's value and distance, or None if the table lacks it."""
-        row = self._row(state)
+        """A state's value and distance. None if the table lacks it, or holds expectations."""
+        row = None if self._model.odds else self._row(state)
         return None if row is None else fate_in(self._shelf, row, self._is_puzzle)
+
+    def cells(self, state: object, *names: str) -> list[float] | None:
+        """What these columns hold for a state, or None if the table lacks it."""
+        row = self._row(state)
+        return None if row is None else [self._shelf.cell(name, row) for name in names]
+
+    def forecast(self, model: Model[S], ask: Callable[[Forecaster[S]], T]) -> T:
+        """Put a question to the expectations that the table holds."""
+        try:
+            return ask(StoredProspects(model, self.cells))
+        except Disagreement as problem:
+            raise Foreign(self.path, problem) from None
 
     def move_count(self, state: object) -> int:
         """The lowest byte of the number of moves that a state of the table had."""
@@ -116,9 +133,10 @@ class Tablebase:
         most, seconds = SCRUTINY if is_edited else GLANCE
         checked, end = 0, monotonic() + seconds
         try:
-            starts = [model.start] if self.look_up(model.start) else []
+            starts = [] if self._row(model.start) is None else [model.start]
             starts += [unpack(tuple(words)) for words in self._facts["samples"]] if unpack else []
-            for _ in islice(Agreement(model, self).survey(starts), most):
+            judge = StoredProspects(model, self.cells) if model.odds else Agreement(model, self)
+            for _ in islice(judge.survey(starts), most):
                 checked += 1
                 if monotonic() > end:
                     break
