@@ -87,7 +87,7 @@ def _model_of(game: GameModule, given: Given, text: str) -> Model[Playable] | No
         return game.model(file)
 
 
-def _value_of(model: Model[Playable] | None, budget: Budget) -> int:
+def _value_of(model: Model[Playable] | None, budget: Budget) -> float:
     if not (model and model.two_players):
         raise InputError("--value is for games with two players whose `start` reads a file.")
     return GameSolver(model.start, budget=budget).value(model.start)

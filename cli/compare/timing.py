@@ -23,7 +23,7 @@ class Timing:
 
     case: Case
     times: dict[str, list[float]] = Factory(dict)
-    values: dict[str, int] = Factory(dict)
+    values: dict[str, float] = Factory(dict)
     stopped: Stopped | None = None
 
     @property
@@ -98,7 +98,7 @@ class Stopwatch:
         except Stopped as stop:
             timing.stopped = None if stop.reason == "time" else stop
 
-    def _run(self, state: Playable) -> tuple[int, float]:
+    def _run(self, state: Playable) -> tuple[float, float]:
         """The value, and the seconds that one search for it takes."""
         times: list[float] = []
         began = perf_counter()

@@ -8,9 +8,11 @@ def words(n: int) -> int:
 
 
 def next_neighbour(matrix: int, n: int, u: int, v: int) -> int:
-    while v < n and not read(matrix + u * n + v):
-        v += 1
-    return v
+    row = matrix + u * n
+    for column in range(v, n):
+        if read(row + column):
+            return column
+    return n
 
 
 def remove(matrix: int, n: int, u: int, v: int) -> None:
@@ -24,4 +26,8 @@ def insert(matrix: int, n: int, u: int, v: int) -> None:
 
 
 def is_isolated(matrix: int, n: int, u: int) -> bool:
-    return next_neighbour(matrix, n, u, 0) == n
+    row = matrix + u * n
+    for column in range(n):  # noqa: SIM110 (Numba has no `all` for a generator)
+        if read(row + column):
+            return False
+    return True
