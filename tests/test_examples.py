@@ -17,6 +17,8 @@ SMALL = {
     "kalah": "",
     "mu_torere": "",
     "hanoi": "",
+    "hex": "--size 2",
+    "pig": "--goal 4",
     "peg_solitaire": "--layout plus",
     "connect_four": "--columns 4 --rows 2",
 }
@@ -139,7 +141,7 @@ def test_the_computer_takes_a_win_that_could_wait(example):
     assert played.out.startswith("X plays 9\n")
 
 
-@each_example
+@pytest.mark.parametrize("name", [name for name in SMALL if name != "pig"])  # dice allow no line
 def test_the_best_line_can_be_played(example, name):
     line = example("solve", name, f"{SMALL[name]} --json").json["line"]
     two_players = isinstance(line[0], dict)
