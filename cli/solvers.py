@@ -6,11 +6,11 @@ from typing import Annotated
 from cli.job import Job
 from cli.options import Flag
 from cli.position import Playable, Position
-from cli.scopes import CERTAIN_GAMES, NO_CHANCE, TWO_PLAYERS
+from cli.scopes import CERTAIN_GAMES, TWO_PLAYERS
 from statespace import GameSolver, PuzzleSolver
 
 TablebaseFile = Annotated[
-    Path | None, "Look positions up in this file, from `ss tablebase`.", Flag("FILE"), NO_CHANCE
+    Path | None, "Look positions up in this file, from `ss tablebase`.", Flag("FILE")
 ]
 Fastest = Annotated[bool, "Win in the fewest moves, and lose in the most.", CERTAIN_GAMES]
 Simulations = Annotated[

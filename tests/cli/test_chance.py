@@ -1,10 +1,13 @@
 """Dice and Monte Carlo search, through solve, play and review."""
 
+import re
 import sys
 from pathlib import Path
 
 import pytest
 
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+PIG = f"{EXAMPLES / 'pig.py'} --goal 10"
 BET = """
 from fractions import Fraction
 class Bet(str):
@@ -42,6 +45,11 @@ def test_an_expectation_names_no_winner(ss):
     )
 
 
+def test_a_plain_win_or_loss_gives_the_chance_to_win(ss):
+    """Neller and Presser (2004) give 0.70942 for Pig to 10."""
+    assert ss(f"solve {PIG}").out.startswith("With best play, Abe has a 70.942")
+
+
 def test_a_puzzle_with_dice_has_an_expected_cost(ss):
     assert (
         ss("solve six.py").out
@@ -58,6 +66,16 @@ def test_a_review_blames_the_choice_and_not_the_dice(ss):
     assert (steps[0]["loss"], steps[0]["better"]) == (4 / 3, "dare")
     assert ss("review bet.py --json --line -", stdin="dare tails").json["optimal"]
     assert not ss("review bet.py --json --line -", stdin="dare edge").json["legal"]
+
+
+def test_the_seed_that_play_prints_repeats_the_dice_and_its_moves_can_be_reviewed(ss):
+    moves = "roll\nhold\n" * 40
+    first = ss(f"play {PIG}", stdin=moves)
+    seed = re.search(r"--seed (\d+)", first.err)[1]
+    assert ss(f"play {PIG} --seed {seed}", stdin=moves).out == first.out
+    line = "\n".join(re.findall(r"^\w+ (?:plays|gets) .*", first.out, re.MULTILINE))
+    assert "by chance" in line
+    assert first.out.endswith(ss(f"review {PIG} --line -", stdin=line).out)
 
 
 def test_monte_carlo_is_repeatable_and_calls_its_guess_a_guess(ss):
