@@ -78,7 +78,7 @@ def run(
         change = ", with more --memory," if is_out_of_memory else ""
         remark(f"Run the same command again{change} to go on from here.")
     elif is_out_of_memory and cluster is None:
-        remark("With --workdir DIR, a game whose states take one word keeps its layers on disk.")
+        remark("With --workdir DIR, the layers are kept on disk.")
     return status
 
 

@@ -88,7 +88,8 @@ class Route(Result, Generic[S]):
     """The way to a puzzle's goal. `lower` is proved: no route costs less.
 
     With chance there is no one route: `cost` is the least expected cost, which is proved to be at
-    most `upper`, and `best_move` is the move to make.
+    most `upper`, and `best_move` is the move to make. `routes` is the number of cheapest routes,
+    if they were counted.
     """
 
     solvable: bool | None
@@ -98,6 +99,7 @@ class Route(Result, Generic[S]):
     states: tuple[S, ...] | None = field(default=None, repr=False)
     optimal: bool = False
     reason: str | None = None
+    routes: int | None = None
     upper: float | None = None
     best_move: Any = None
     trace: tuple[Visit[S], ...] | None = field(default=None, repr=False)

@@ -6,29 +6,28 @@ worker dies, Dask works out its parts again from the tasks that made them.
 
 import logging
 import signal
-import sys
 import threading
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from multiprocessing import resource_tracker
 from typing import Any
 
 import numpy as np
 
-from statespace.compiler.records import native_data
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array
-from statespace.core.blame import blame, is_users_own
-from statespace.core.budget import POLL_SECONDS, Budget
+from statespace.core.budget import POLL_SECONDS
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import note
-from statespace.core.rules import AnyRules, PackedState, Rules
-from statespace.layers.layered import BYTES_PER_CHILD, MOST_CHILDREN, PARTS_PER_THREAD, Layer, Place
-from statespace.layers.steps import Children, Steps
+from statespace.layers.layered import COPIES, MOST_CHILDREN, PARTS_PER_THREAD, Layer, Place
+from statespace.layers.steps import Steps
 
 try:
-    import cloudpickle
     import distributed
+    from distributed.versions import VersionMismatchWarning
+
+    from statespace.layers import worker
 except ImportError:
     raise InputError('a cluster needs Dask; install it with pip install ".[cluster]".') from None
 
@@ -37,77 +36,96 @@ CONNECT_SECONDS = 10
 LEAST_PER_WORKER = 1 << 28  # bytes
 POLLS_PER_ROLL_CALL = 40
 
-
-class _RulesFailed(Exception):
-    """Its argument is the state that the rules failed on, so that the client can run them again."""
+Future = Any
 
 
 class OnCluster(Place):
-    name = "native-dask"
     parts_for_speed = 1  # each pair of parts is a task, and tasks are dear
 
-    def __init__(self, rules: AnyRules, budget: Budget, address: str) -> None:
-        self._program = Steps(rules, budget).program  # rules that do not compile say so here
-        super().__init__(rules, budget)
+    def __init__(self, program: Program, address: str) -> None:
+        self._steps = Steps(program)  # rules that do not compile say so here
+        super().__init__(program)
         self.most_children, self._cleanup = MOST_CHILDREN, ExitStack()
         try:
-            with budget.excused():
+            self._cleanup.enter_context(_hushed())
+            with self.budget.excused():
                 self._client = self._connect(address)
+            with self._connected():
+                self._begin()
         except BaseException:
             self.close()
             raise
-        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
-        self.least_parts = PARTS_PER_THREAD * max(1, sum(w["nthreads"] for w in workers))
-        for worker in workers:
-            if limit := worker["memory_limit"]:
-                room = limit // (4 * worker["nthreads"] * BYTES_PER_CHILD)
-                self.most_children = max(1, min(self.most_children, room))
-        self._rules = self._submit(bytes, _pickled(rules))
-        self.sizes, self.kept = [1], [Layer(0, [1], [self._submit(np.array, list(rules.start))])]
 
     def next_layer(self, parts: int) -> Layer:
         submit, last = self._submit, self.kept[-1]
         sources = (part for part, size in zip(last.parts, last.sizes, strict=True) if size)
-        batches = [submit(_expand, self._rules, source, parts) for source in sources]
-        merged = []
-        for part in range(parts):
-            self.budget.tick(0)
-            pieces = [submit(_piece, batch, part) for batch in batches]
-            known = [layer.covering(part) for layer in self.kept]
-            merged.append(submit(_merge, self._rules, pieces, known))
-        del batches, pieces  # so that workers may drop them as soon as they are used
-        sizes = self._result(submit(list, [submit(len, part) for part in merged]))
+        with self._connected():
+            batches = [submit(worker.expand, self._parcel, source, parts) for source in sources]
+            merged = []
+            for part in range(parts):
+                self.budget.tick(0)
+                pieces = [submit(worker.piece, batch, part) for batch in batches]
+                known = [layer.covering(part) for layer in self.kept]
+                merged.append(submit(worker.merge, self._parcel, pieces, known))
+            del batches, pieces  # so that workers may drop them as soon as they are used
+            sizes = self._result(submit(list, [submit(len, part) for part in merged]))
         self.budget.tick(self.sizes[-1])
         return Layer(last.depth + 1, sizes, merged)
 
-    def read(self, part: Any) -> Array:
-        return self._result(part)
+    def read(self, part: Future) -> Array:
+        with self._connected():
+            return self._result(part)
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def _submit(self, function: Any, *arguments: Any) -> Any:
+    def _begin(self) -> None:
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        self.least_parts = PARTS_PER_THREAD * max(1, sum(w["nthreads"] for w in workers))
+        for facts in workers:
+            if limit := facts["memory_limit"]:
+                room = limit // (4 * facts["nthreads"] * COPIES * self.start.nbytes)
+                self.most_children = max(1, min(self.most_children, room))
+        self._parcel = self._submit(worker.Parcel, *worker.parcel_of(self.program))
+        self.sizes, self.kept = [1], [Layer(0, [1], [self._submit(np.array, self.start.tolist())])]
+
+    def _submit(self, function: Callable[..., object], *arguments: object) -> Future:
         return self._client.submit(function, *arguments, pure=False)
 
-    def _result(self, future: Any) -> Any:
+    def _result(self, future: Future) -> Any:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         polls, has_workers = 0, True
         while not done.wait(POLL_SECONDS):
             self.budget.tick(0)
-            if (polls := polls + 1) % POLLS_PER_ROLL_CALL == 0 and self._client.status == "running":
+            if self._client.status != "running":
+                raise distributed.CancelledError
+            if (polls := polls + 1) % POLLS_PER_ROLL_CALL == 0:
                 had_workers, has_workers = has_workers, bool(self._client.nthreads())
                 if had_workers and not has_workers:
                     note("The cluster has no workers; waiting for one.")
+        failure = future.exception()
+        if isinstance(failure, worker.RulesFailed):
+            cause, rows = failure.args
+            self._steps.children(rows.copy())  # here the rules can show their line and the state
+            raise InputError(f"the rules failed on a worker, but not here: {cause}")
+        if isinstance(failure, distributed.KilledWorker):
+            raise Stopped("memory", "workers keep dying, perhaps for lack of memory")
+        if failure and not isinstance(failure, InputError | MemoryError):
+            cause = f"{type(failure).__name__}: {failure}".splitlines()[0]
+            raise InputError(f"a worker failed ({cause}); each needs {worker.software()}.")
+        return future.result()
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Dask tells of a lost scheduler in many ways, some of them a bare `Exception`."""
         try:
-            if isinstance(failure := future.exception(), _RulesFailed):
-                with self._program.replaying([failure.args]):
-                    raise failure
-            return future.result()
-        except distributed.KilledWorker:
-            raise Stopped("memory", "workers keep dying, perhaps for lack of memory") from None
-        except distributed.CancelledError:
-            raise Stopped("cluster", "the connection to the cluster was lost") from None
+            yield
+        except Exception as problem:
+            is_cut_off = isinstance(problem, OSError | distributed.CancelledError)
+            if is_cut_off or self._client.status != "running":
+                raise Stopped("cluster", "the connection to the cluster was lost") from None
+            raise
 
     def _connect(self, address: str) -> Any:
         target: Any = address
@@ -146,50 +164,16 @@ def _deaf_children() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _pickled(rules: AnyRules) -> bytes:
-    """The rules that the steps need. A user's own modules go along, as workers do not have them."""
-    needed = Rules(
-        data=native_data(rules.data),
-        start=rules.start,
-        max_moves=rules.max_moves,
-        moves=rules.moves,
-        apply=rules.apply,
-    )
-    with ExitStack() as registered:
-        for name, module in list(sys.modules.items()):
-            path = vars(module).get("__file__") if hasattr(module, "__dict__") else None
-            if path and is_users_own(path) and getattr(module, "__name__", None) == name:
-                cloudpickle.register_pickle_by_value(module)
-                registered.callback(cloudpickle.unregister_pickle_by_value, module)
-        return bytes(cloudpickle.dumps(needed))
-
-
-@lru_cache(maxsize=4)
-def _steps(pickled: bytes) -> Steps:
-    return Steps(cloudpickle.loads(pickled), Budget())
-
-
-def _expand(pickled: bytes, states: Array, parts: int) -> Children:
-    steps, states = _steps(pickled), _writable(states)
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Dask would log, with tracebacks, all the troubles that the search reports in a line."""
+    loggers = list(map(logging.getLogger, ["distributed", "distributed.client", "tornado"]))
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
     try:
-        return steps.expand(states, parts)
-    except MemoryError:
-        raise
-    except Exception as problem:
-        if not isinstance(state := blame(problem).state, PackedState):
-            raise
-        raise _RulesFailed(*state.words) from None
-
-
-def _piece(children: Children, part: int) -> Array:
-    return children.piece(part).copy()
-
-
-def _merge(pickled: bytes, pieces: Sequence[Array], known: Sequence[Array]) -> Array:
-    steps = _steps(pickled)
-    return steps.merge(steps.gather(pieces), map(_writable, known))
-
-
-def _writable(states: Array) -> Array:
-    """An array from the network may be read-only or unaligned, which is another type to Numba."""
-    return np.require(states, requirements=["C", "A", "W"])
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

@@ -1,7 +1,8 @@
 """Sorted words as bytes: each is stored as its difference from the one before, starting from 0.
 
 A difference, taken modulo 2**64, is cut into groups of 7 bits, lowest first. Each group is a byte,
-whose top bit says that another follows.
+whose top bit says that another follows. Wider rows are in the order of a hash, so their differences
+are no smaller than they are; those are stored as they stand, each word's lowest byte first.
 """
 
 import numpy as np
@@ -37,16 +38,21 @@ def decode(raw: Array, words: Array) -> None:
 
 
 class Codec:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, width: int, budget: Budget) -> None:
+        self._width = width
         words, raw = np.zeros(0, np.int64), np.zeros(0, np.uint8)
         self._encode = compiled(encode, (words, raw), budget)
         self._decode = compiled(decode, (raw, words), budget)
 
-    def encode(self, words: Array) -> Array:
-        raw = np.empty(MOST_BYTES * len(words), np.uint8)
-        return raw[: self._encode(words, raw)]
+    def encode(self, rows: Array) -> Array:
+        if self._width > 1:
+            return rows.astype("<i8", copy=False).ravel().view(np.uint8)
+        raw = np.empty(MOST_BYTES * len(rows), np.uint8)
+        return raw[: self._encode(rows.ravel(), raw)]
 
     def decode(self, raw: Array, count: int) -> Array:
-        words = np.empty(count, np.int64)
-        self._decode(raw, words)
-        return words
+        if self._width > 1:
+            return raw.view("<i8").astype(np.int64, copy=False).reshape(count, self._width)
+        rows = np.empty((count, 1), np.int64)
+        self._decode(raw, rows.ravel())
+        return rows

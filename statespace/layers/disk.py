@@ -9,19 +9,21 @@ import os
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from filelock import FileLock, Timeout
 
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array
-from statespace.core.budget import Budget
-from statespace.core.errors import InputError, Stopped
-from statespace.core.rules import AnyRules
+from statespace.core.errors import InputError, Outgrown, Stopped
+from statespace.core.notes import note
 from statespace.layers import manifest
 from statespace.layers.codec import Codec
+from statespace.layers.identity import check_identity, foreign, identity
 from statespace.layers.layered import Layer, Place
 from statespace.layers.sieve import Sieve
 from statespace.layers.spill import SharedFile, Spill
@@ -29,6 +31,7 @@ from statespace.layers.steps import Children, Steps
 from statespace.native.crew import share_out
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+LOCK = ".lock"
 SHARE_FOR_CHILDREN = 0.4  # of the memory; the steps may take half
 
 
@@ -45,31 +48,22 @@ class Stored(NamedTuple):
 class OnDisk(Place):
     """`resumed_from` is the number of layers that were found saved."""
 
-    name = "native-disk"
     parts_for_speed = 32  # fewer parts compress better, and take fewer reads
 
-    def __init__(self, rules: AnyRules, budget: Budget, folder: Path, game: str) -> None:
-        self._folder, self._cleanup = folder, ExitStack()
-        self._identity = manifest.identity(rules, game)
+    def __init__(self, program: Program, folder: Path, game: str) -> None:
+        self._folder, self._cleanup, self.rules = folder, ExitStack(), program.rules
         try:
             self._lock()
-            saved = self._saved()
-            self._steps, self._codec = Steps(rules, budget), Codec(budget)
-            self._sieve = Sieve(rules, budget) if rules.fits_bitmap(budget.room()) else None
-            super().__init__(rules, budget)
-            self._for_children = int(SHARE_FOR_CHILDREN * budget.room())
-            self.sizes, self.kept = [], []
-            if saved:
-                self._resume(saved)
-            self.resumed_from = len(self.sizes)
-            if not self.sizes:
-                self._begin()
-            if (sieve := self._sieve) and not self.complete:
-                parts = [part for layer in self.kept for part in layer.parts]
-                share_out(lambda part, thread: sieve.mark(self.read(part)), parts, budget)
+            saved = self._saved(program, game)
+            with self._clearing_if_outgrown():
+                self._open(program, saved)
         except BaseException:
             self.close()
             raise
+
+    def layers(self) -> Iterator[Collection[Any]]:
+        with self._clearing_if_outgrown():
+            yield from super().layers()
 
     def next_layer(self, parts: int) -> Layer:
         last, budget = self.kept[-1], self.budget
@@ -114,33 +108,68 @@ class OnDisk(Place):
     def _children(self, states: Array, parts: int) -> Children:
         if not self._sieve:
             return self._steps.expand(states, parts)
-        room = self._steps.room(len(states) * self.rules.max_moves)
+        room = self._steps.room(len(states) * self.program.most_moves)
         return self._steps.deal(self._sieve.new_children(states, room), parts)
 
     def _lock(self) -> None:
+        folder = self._folder
+        if not hasattr(os, "pwrite"):
+            raise InputError("a search on disk needs Linux, macOS or WSL.")
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder}: this is not a folder.")
+        manifest.read_manifest(folder)  # leave no lock among another program's files
+        folder.mkdir(parents=True, exist_ok=True)
         try:
-            import fcntl
-        except ImportError:
-            raise InputError("a search on disk needs Linux, macOS or WSL.") from None
-        if self._folder.exists() and not self._folder.is_dir():
-            raise InputError(f"{self._folder}: this is not a folder.")
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self._descriptor = os.open(self._folder, os.O_RDONLY)
+            self._cleanup.enter_context(FileLock(folder / LOCK, timeout=0))
+        except Timeout:
+            raise InputError(f"{folder}: another search is using this folder.") from None
+        self._descriptor = os.open(folder, os.O_RDONLY)
         self._cleanup.callback(os.close, self._descriptor)
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{self._folder}: another search is using this folder.") from None
 
-    def _saved(self) -> dict[str, Any] | None:
+    def _saved(self, program: Program, game: str) -> dict[str, Any] | None:
         """The manifest, if there is one. A folder that is not this search's is refused."""
         folder, saved = self._folder, manifest.read_manifest(self._folder)
-        if saved is None:
-            if self._layer_files():
-                raise InputError(f"{folder}: it holds layers, but {manifest.NAME} is missing.")
-        else:
-            manifest.check_identity(folder, saved, self._identity)
+        if saved is None and self._layer_files():
+            raise InputError(f"{folder}: it holds layers, but {manifest.NAME} is missing.")
+        try:
+            self._identity = identity(program, game)
+        except Outgrown as outgrown:  # the saved search made the same walks within its words
+            if saved and outgrown.args[0].layout != self.rules.layout:
+                raise foreign(folder, saved) from None
+            raise
+        if saved:
+            check_identity(folder, saved, self._identity)
         return saved
+
+    def _open(self, program: Program, saved: dict[str, Any] | None) -> None:
+        budget, self._steps = program.budget, Steps(program)
+        self._codec = Codec(len(self._steps.shape.row), budget)
+        has_sieve = program.rules.fits_bitmap(budget.room()) and not program.folds
+        self._sieve = Sieve(program) if has_sieve else None
+        super().__init__(program)
+        self._for_children = int(SHARE_FOR_CHILDREN * budget.room())
+        self.sizes, self.kept = [], []
+        if saved:
+            self._resume(saved)
+        self.resumed_from = len(self.sizes)
+        if not self.sizes:
+            self._begin()
+        if (sieve := self._sieve) and not self.complete:
+            parts = [part for layer in self.kept for part in layer.parts]
+            share_out(lambda part, thread: sieve.mark(self.read(part)), parts, budget)
+
+    @contextmanager
+    def _clearing_if_outgrown(self) -> Iterator[None]:
+        """A class whose states get wider words starts again, which is quicker than repacking."""
+        try:
+            yield
+        except Outgrown as outgrown:
+            if outgrown.args[0].layout != self.rules.layout:
+                note(f"The states outgrew their words, so {self._folder} starts afresh.")
+                self.sizes, self.kept, self.complete = [], [], False
+                self.settle()
+                (self._folder / manifest.NAME).unlink()
+            raise
 
     def _resume(self, saved: dict[str, Any]) -> None:
         self.sizes, self.complete = saved["layers"], saved["complete"]
@@ -152,7 +181,7 @@ class OnDisk(Place):
     def _begin(self) -> None:
         self.settle()  # so that no layer is ever there without a manifest
         with self._layer_file(0) as file:
-            first = self._store(file, 0, np.array(self.rules.start))
+            first = self._store(file, 0, self.start)
         self.sizes, self.kept = [1], [Layer(0, [1], [first])]
         self.settle()
 

@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from statespace.compiler.program import Program
 from statespace.compiler.words import Array
-from statespace.core.budget import Budget
-from statespace.core.rules import AnyRules
-from statespace.layers.steps import MOST_PARTS
+from statespace.layers.expanding import MOST_PARTS
+from statespace.native.listing import States
+from statespace.native.shape import shape_of
 
 CHILDREN_IN_CACHE = 1 << 19  # a part with this many sorts fastest
 PARTS_PER_THREAD = 2
 MOST_CHILDREN = 1 << 24  # in a part, so that a step takes well under a second
-BYTES_PER_CHILD = 48  # while a part is expanded or merged
-UNPACKED_AT_ONCE = 1 << 14
+COPIES = 6  # of a child's row, while a part is expanded or merged
 
 
 class Layer(NamedTuple):
@@ -31,17 +34,17 @@ class Layer(NamedTuple):
 class Place(ABC):
     """Where the layers are kept and the steps are run. It starts with the start as layer 0."""
 
-    name: str
     sizes: list[int]  # of all layers so far
     kept: list[Layer]  # the last of them
     parts_for_speed = 128  # more than this only if memory asks for it, as pieces get small
     complete = False
     resumed_from: int | None = None
 
-    def __init__(self, rules: AnyRules, budget: Budget) -> None:
-        self.rules, self.budget = rules, budget
+    def __init__(self, program: Program) -> None:
+        self.program, self.rules, self.budget = program, program.rules, program.budget
+        self.start, budget = np.array([shape_of(program).row], np.int64), program.budget
         self.least_parts = PARTS_PER_THREAD * budget.threads
-        room = budget.room() // (2 * budget.threads * BYTES_PER_CHILD)
+        room = budget.room() // (2 * budget.threads * COPIES * self.start.nbytes)
         self.most_children = max(1 << 14, min(room, MOST_CHILDREN))
 
     @abstractmethod
@@ -50,7 +53,7 @@ class Place(ABC):
 
     @abstractmethod
     def read(self, part: Any) -> Array:
-        """The states in a part."""
+        """The rows in a part."""
 
     def settle(self) -> None:  # noqa: B027
         """Called when `sizes`, `kept` and `complete` have moved on by a layer."""
@@ -61,7 +64,7 @@ class Place(ABC):
     @property
     def slice_size(self) -> int:
         """The most states whose children surely fit in memory."""
-        return max(1, self.most_children // max(1, self.rules.max_moves))
+        return max(1, self.most_children // self.program.most_moves)
 
     def slices(self, states: Array) -> list[Array]:
         step = self.slice_size
@@ -70,8 +73,8 @@ class Place(ABC):
     def layers(self) -> Iterator[Collection[Any]]:
         """Yield the states at each distance. Layers that were only counted have none to show."""
         for size in self.sizes[:-1]:
-            yield _Counted(size)
-        yield _States(self, self.kept[-1])
+            yield States(self.rules, size)
+        yield self._states(self.kept[-1])
         while not self.complete:
             layer = self.next_layer(self._next_parts())
             if not sum(layer.sizes):
@@ -82,7 +85,11 @@ class Place(ABC):
                 self.sizes.append(sum(layer.sizes))
             self.settle()
             if not self.complete:
-                yield _States(self, layer)
+                yield self._states(layer)
+
+    def _states(self, layer: Layer) -> States:
+        parts = list(compress(layer.parts, layer.sizes))
+        return States(self.rules, sum(layer.sizes), lambda: map(self.read, parts))
 
     def _next_parts(self) -> int:
         """How many parts the next layer gets. Never fewer, so that `Layer.covering` holds."""
@@ -95,33 +102,3 @@ class Place(ABC):
         while parts < min(wanted, MOST_PARTS):
             parts *= 2
         return parts
-
-
-class _Counted(Collection[Any]):
-    def __init__(self, size: int) -> None:
-        self._size = size
-
-    def __len__(self) -> int:
-        return self._size
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(())
-
-    def __contains__(self, state: object) -> bool:
-        return state in iter(self)
-
-
-class _States(_Counted):
-    """A layer, read and unpacked a little at a time, and only if someone looks."""
-
-    def __init__(self, place: Place, layer: Layer) -> None:
-        super().__init__(sum(layer.sizes))
-        self._place, self._layer = place, layer
-
-    def __iter__(self) -> Iterator[Any]:
-        unpack = self._place.rules.unpack
-        assert unpack
-        for size, part in zip(self._layer.sizes, self._layer.parts, strict=True):
-            states: Array = self._place.read(part) if size else None
-            for at in range(0, size, UNPACKED_AT_ONCE):
-                yield from map(unpack, zip(states[at : at + UNPACKED_AT_ONCE].tolist()))

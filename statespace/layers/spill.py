@@ -21,7 +21,7 @@ class SharedFile:
 
     def append(self, array: Array) -> int:
         """Write an array at the end, and return its offset."""
-        rest = memoryview(array.view(np.uint8))
+        rest = memoryview(array.ravel().view(np.uint8))
         with self._lock:
             offset = at = self._end
             self._end += len(rest)
@@ -32,7 +32,7 @@ class SharedFile:
 
     def read_into(self, array: Array, spans: Iterable[tuple[int, int]]) -> None:
         """Fill an array with these ranges of bytes, end to end."""
-        rest = memoryview(array.view(np.uint8))
+        rest = memoryview(array.ravel().view(np.uint8))
         for start, end in spans:
             while start < end:
                 if not (count := os.preadv(self._descriptor, [rest[: end - start]], start)):
@@ -56,18 +56,18 @@ class Spill:
 
     def add(self, children: Children) -> None:
         with self._lock:
-            self._keep -= children.states.nbytes + children.starts.nbytes
+            self._keep -= children.rows.nbytes + children.starts.nbytes
             if self._keep >= 0:
                 return self._held.append(children)
             batch, self._spilled = self._spilled, self._spilled + 1
-        self._offsets[batch] = self._file.append(children.states)
+        self._offsets[batch] = self._file.append(children.rows)
         self._starts[:, batch] = children.starts
 
     def gather(self, part: int, room: Callable[[int], Array]) -> Array:
         """A part's children, in an array that `room` gives for their number."""
         starts = self._starts[part : part + 2, : self._spilled].astype(np.int64)
-        begins, ends = self._offsets[: self._spilled] + 8 * starts
-        pieces, from_file = [c.piece(part) for c in self._held], int((ends - begins).sum()) // 8
+        begins, ends = self._offsets[: self._spilled] + 8 * room(0).shape[1] * starts
+        pieces, from_file = [c.piece(part) for c in self._held], int((starts[1] - starts[0]).sum())
         children = room(from_file + sum(map(len, pieces)))
         self._file.read_into(children, zip(begins.tolist(), ends.tolist(), strict=True))
         if pieces:

@@ -1,4 +1,7 @@
-"""The two steps of the search, which every place runs alike: `expand`, and `merge`."""
+"""The two steps of the search, which every place runs alike: `expand`, and `merge`.
+
+States go about as arrays with a row for each, in the program's `Shape`.
+"""
 
 import threading
 from collections.abc import Iterable, Sequence
@@ -6,113 +9,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from statespace.bits import shift_right, wrap
-from statespace.compiler import hooks
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, unsigned
-from statespace.core.budget import Budget
-from statespace.core.rules import AnyRules
-
-MOST_PARTS = 1 << 16
-CHUNK = 64
-
-
-def part_of(state: int, parts: int) -> int:
-    """Which of a power of two of parts holds a state. Stored layers depend on this formula.
-
-    With twice as many parts, part `p` splits into `p` and `p + parts`.
-    """
-    return shift_right(wrap((state ^ shift_right(state, 32)) * -0x61C8864680B583EB), 48) & parts - 1
-
-
-def generate(data: object, states: Array, most: int, moves: Array, children: Array) -> int:
-    """All moves of a chunk of states come first, so that no branch depends on their number."""
-    count = 0
-    for first in range(0, len(states), CHUNK):
-        chunk, found = children[count:], 0
-        for state in states[first : first + CHUNK]:
-            for at in range(most):
-                chunk[unsigned(found + at)] = state
-            found += hooks.moves(data, (state,), moves[found:])
-        for at in range(found):
-            chunk[at] = hooks.apply(data, (chunk[at],), moves[at])[0]
-        count += found
-    return count
-
-
-def deal(children: Array, dealt: Array, starts: Array) -> None:
-    """Group children by part. `starts` comes in zeroed, and ends as where each group begins."""
-    parts = len(starts) - 1
-    for child in children:
-        starts[unsigned(part_of(child, parts))] += 1
-    for part in range(parts):
-        starts[part + 1] += starts[part]
-    for child in children:
-        home = unsigned(part_of(child, parts))
-        starts[home] -= 1
-        dealt[unsigned(starts[home])] = child
-
-
-def drop_repeats(states: Array) -> int:
-    """Keep one of each in a sorted array, at its front, and return their number."""
-    kept, last = 1, states[0]
-    for state in states:
-        states[unsigned(kept - 1 + int(state != last))] = state
-        kept, last = kept + int(state != last), state
-    return kept
-
-
-def drop_known(states: Array, known: Array) -> int:
-    """Keep those that are not in `known`. Both are sorted. No branch depends on a comparison."""
-    at = other = kept = 0
-    while at < len(states) and other < len(known):
-        state, rival = states[unsigned(at)], known[unsigned(other)]
-        states[unsigned(kept)] = state
-        kept += int(state < rival)
-        at += int(state <= rival)
-        other += int(state >= rival)
-    for rest in range(at, len(states)):
-        states[kept] = states[rest]
-        kept += 1
-    return kept
+from statespace.compiler.words import Array
+from statespace.layers.expanding import CHUNK, deal, generator_for
+from statespace.layers.merging import Merger
+from statespace.native.shape import shape_of, words_in
 
 
 class Children(NamedTuple):
-    """Part `p` of them is `states[starts[p]:starts[p + 1]]`. They are unsorted, with repeats."""
+    """Part `p` of them is `rows[starts[p]:starts[p + 1]]`. They are unsorted, with repeats."""
 
-    states: Array
+    rows: Array
     starts: Array
 
     def piece(self, part: int) -> Array:
-        return self.states[self.starts[part] : self.starts[part + 1]]
+        return self.rows[self.starts[part] : self.starts[part + 1]]
 
 
 class Steps:
-    """The steps, compiled for some rules. Threads may call them at once."""
+    """The steps, compiled for a processor. Threads may call them at once."""
 
-    def __init__(self, rules: AnyRules, budget: Budget) -> None:
-        self.rules, self.program = rules, Program(rules, budget)
-        self._data = self.program.data
+    def __init__(self, program: Program) -> None:
+        self.program, self.shape = program, shape_of(program)
         words = np.zeros(0, np.int64)
-        self._generate = self.program.compile(generate, self._data, words, 0, words, words)
-        self._deal = compiled(deal, (words, words, words), budget)
-        self._drop_repeats = compiled(drop_repeats, (words,), budget)
-        self._drop_known = compiled(drop_known, (words, words), budget)
-        self._local = threading.local()
+        arguments = program.data, self.shape, words, 0, words, words
+        self._generate = program.compile(generator_for(program), *arguments)
+        self._deal = compiled(deal, (self.shape, words, words, words), program.budget)
+        self._merger, self._local = Merger(self.shape, program.budget), threading.local()
 
-    def expand(self, states: Array, parts: int) -> Children:
+    def expand(self, rows: Array, parts: int) -> Children:
         """All children of some states, grouped by the part that they belong to."""
-        most = self.rules.max_moves
-        buffer = self.room((CHUNK + len(states)) * most)
-        moves, raw = buffer[: CHUNK * most], buffer[CHUNK * most :]
-        with self.program.replaying((int(state),) for state in states):
-            count = self._generate(self._data, states, most, moves, raw)
-        return self.deal(raw[:count], parts)
+        return self.deal(self.children(rows), parts)
 
-    def deal(self, states: Array, parts: int) -> Children:
-        children = Children(np.empty_like(states), np.zeros(parts + 1, np.int64))
-        self._deal(states, *children)
+    def children(self, rows: Array) -> Array:
+        """All children of some states, in this thread's `room`."""
+        program, most = self.program, self.program.most_moves
+        moves, room = np.empty(CHUNK * most, np.int64), self.room(len(rows) * most)
+        with program.replaying(words_in(rows[:, -len(program.like) :])):
+            count = self._generate(
+                program.data, self.shape, rows.ravel(), most, moves, room.ravel()
+            )
+        return room[:count]
+
+    def deal(self, rows: Array, parts: int) -> Children:
+        children = Children(np.empty_like(rows), np.zeros(parts + 1, np.int64))
+        self._deal(self.shape, rows.ravel(), children.rows.ravel(), children.starts)
         return children
 
     def gather(self, pieces: Sequence[Array]) -> Array:
@@ -122,14 +64,13 @@ class Steps:
     def merge(self, children: Array, known: Iterable[Array]) -> Array:
         """A part of the next layer: its children sorted, each once, less the known. Spoils them."""
         if len(children):
-            children.sort()
-            children = children[: self._drop_repeats(children)]
-            for states in known:
-                children = children[: self._drop_known(children, states)]
+            children = self._merger.distinct(children)
+            for rows in known:
+                children = self._merger.less(children, rows)
         return children.copy()
 
-    def room(self, words: int) -> Array:
+    def room(self, rows: int) -> Array:
         """Scratch space that this thread uses again, since fresh memory is slow to touch."""
-        if len(getattr(self._local, "room", ())) <= words:
-            self._local.room = np.empty(words * 5 // 4 + 1, np.int64)
-        return self._local.room[:words]
+        if len(getattr(self._local, "room", ())) <= rows:
+            self._local.room = np.empty((rows * 5 // 4 + 1, len(self.shape.row)), np.int64)
+        return self._local.room[:rows]

@@ -1,32 +1,26 @@
-"""Layers in memory, and steps on threads."""
-
-import numpy as np
+"""Sorted layers in memory, and steps on threads."""
 
 from statespace.compiler.words import Array
-from statespace.core.budget import Budget
-from statespace.core.rules import AnyRules
 from statespace.layers.layered import Layer, Place
 from statespace.layers.steps import Children, Steps
 from statespace.native.crew import share_out
 
 
 class InMemory(Place):
-    name = "native-layers"
-
-    def __init__(self, rules: AnyRules, budget: Budget) -> None:
-        self._steps = Steps(rules, budget)
-        super().__init__(rules, budget)
-        self.sizes, self.kept = [1], [Layer(0, [1], [np.array(rules.start)])]
+    def __init__(self, steps: Steps) -> None:
+        super().__init__(steps.program)
+        self._steps = steps
+        self.sizes, self.kept = [1], [Layer(0, [1], [self.start])]
         self._fanout = 1.0  # children per state, in the layer before
 
     def next_layer(self, parts: int) -> Layer:
         steps, last = self._steps, self.kept[-1]
-        self.budget.reserve(int(8 * self.sizes[-1] * (self._fanout + 1)))
+        self.budget.reserve(int(self.start.nbytes * self.sizes[-1] * (self._fanout + 1)))
         batches: list[Children] = []
         merged: list[Array] = [None] * parts
 
-        def expand(states: Array, thread: int) -> None:
-            batches.append(steps.expand(states, parts))
+        def expand(rows: Array, thread: int) -> None:
+            batches.append(steps.expand(rows, parts))
 
         def merge(part: int, thread: int) -> None:
             children = steps.gather([batch.piece(part) for batch in batches])
@@ -34,7 +28,7 @@ class InMemory(Place):
 
         share_out(expand, [s for part in last.parts for s in self.slices(part)], self.budget, len)
         share_out(merge, range(parts), self.budget)
-        self._fanout = sum(len(batch.states) for batch in batches) / self.sizes[-1]
+        self._fanout = sum(len(batch.rows) for batch in batches) / self.sizes[-1]
         return Layer(last.depth + 1, list(map(len, merged)), merged)
 
     def read(self, part: Array) -> Array:

@@ -37,7 +37,7 @@ def enumerate_states(
     search that is known to be endless, and has no limit of depth or time, raises `Stopped`.
 
     `workdir` keeps the layers in that folder, and resumes from what is there. `cluster` is the
-    address of a Dask scheduler, or "local". Both need packed states of one word.
+    address of a Dask scheduler, or "local". Both need rules that compile.
 
     >>> from games import sliding
     >>> enumerate_states(sliding.start(grid="2x2")).layers

@@ -15,6 +15,7 @@ from statespace.core.protocols import Move, P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording, Visit
 from statespace.engines.fates import NO_ROUTE
+from statespace.solvers import route_count
 from statespace.solvers.chance import ChanceSolver
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task
@@ -74,11 +75,14 @@ class PuzzleSolver(Generic[P]):
         route = self._finished(state)
         return route.moves[0] if route.moves else route.best_move
 
-    def solve(self, state: P, *, quick: bool = False) -> Route[P]:
+    def solve(self, state: P, *, quick: bool = False, count_routes: bool = False) -> Route[P]:
         """Find a cheapest route, or prove that there is none.
 
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
+        With `count_routes`, also count all sequences of moves that are as cheap.
         """
+        if count_routes and (self._chance or quick or self._is_quick):
+            raise InputError("`count_routes` goes with neither chance nor `quick`.")
         if self._chance:
             return self._chance.route(state, quick)
         model, budget = Model.of(state), self._budget
@@ -91,6 +95,8 @@ class PuzzleSolver(Generic[P]):
                 answer = self._quick(model)
             else:
                 answer = self._stored(model) or self._cheapest(model)
+            if count_routes:
+                answer = partial(answer, routes=self._count(model, answer))
         answer = answer or partial(Route, solvable=None, lower=self._lower)
         route = answer(**budget.effort(self._runner.name))
         return _with_trace(route, self._recording.visits) if self._recording else route
@@ -100,6 +106,12 @@ class PuzzleSolver(Generic[P]):
         if route.stopped:
             raise route.stopped
         return route
+
+    def _count(self, model: Model[P], answer: Answer[P]) -> int:
+        if not (route := answer(**self._budget.effort(self._runner.name))).states:
+            return 0
+        task = evolve(self._task, model=model, trace=UNWATCHED)
+        return route_count.count_routes(task, self._engine, list(route.states), route.cost or 0)
 
     def _stored(self, model: Model[P]) -> Answer[P] | None:
         table = self._table

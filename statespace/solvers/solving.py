@@ -35,6 +35,7 @@ def solve(
     engine: str = ...,
     budget: Budget | None = ...,
     quick: bool = ...,
+    count_routes: bool = ...,
     trace: bool = ...,
     tablebase: Stored = ...,
 ) -> Route[P]: ...
@@ -62,8 +63,9 @@ def solve(
     """Solve a game (a state with `score`) or a puzzle (a state with `solved`).
 
     For a game, `line=False` skips the best line and `each_move=True` values every first move.
-    For a puzzle, `quick=True` gives some route at once, not proved shortest. At a limit, the
-    result says what was proved. With `trace`, it also holds the steps of a plain engine.
+    For a puzzle, `quick=True` gives some route at once, not proved shortest, and
+    `count_routes=True` counts the shortest. At a limit, the result says what was proved. With
+    `trace`, it also holds the steps of a plain engine.
     With `fastest`, a game's winner hurries and the loser delays. A `tablebase` is asked first.
     `seed` and `simulations` are for the engine `mcts`.
 

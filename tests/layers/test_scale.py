@@ -62,7 +62,7 @@ def tiny_parts(monkeypatch):
 
 
 def snapshot(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
@@ -97,11 +97,9 @@ def test_every_state_is_in_its_layer(start, depth, on_disk, tiny_parts, tmp_path
 )
 def test_a_bitmap_puts_every_state_in_its_layer(start, depth, monkeypatch):
     wanted = states_by_depth(start, engine="breadth-first", max_depth=depth)
-    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 10)
-    monkeypatch.setattr("statespace.layers.bitmap.CHILDREN_AT_ONCE", 500)
-    how = {"engine": "native", "max_depth": depth, "budget": Budget(threads=3)}
+    monkeypatch.setattr("statespace.layers.sieved.CHILDREN_AT_ONCE", 500)
+    how = {"engine": "native-bitmap", "max_depth": depth, "budget": Budget(threads=3)}
     assert states_by_depth(start, **how) == wanted
-    assert enumerate_states(start, **how).engine == "native-bitmap"
 
 
 @pytest.mark.parametrize("graph", ["grid:3x3", "wheel:9", "petersen", "cycle:13", "grid:2x7"])
@@ -114,18 +112,17 @@ def test_the_index_of_a_board_is_in_range_and_its_own(graph):
     assert 0 <= min(indices) <= max(indices) < rules.index_count
 
 
-def test_a_bad_index_is_refused_and_found_by_check(monkeypatch):
-    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 10)
+def test_a_bad_index_is_refused_and_found_by_check():
     too_high = evolve(one_way_graph(2), index=node_of, index_count=1000)
     with pytest.raises(InputError, match="outside 0 to 999"):
-        enumerate_states(too_high, engine="native")
+        enumerate_states(too_high, engine="native-bitmap")
     assert "index_count is 1000" in check(too_high).faults[0].message
     shared = evolve(too_high, index=lambda jumps, state: node_of(jumps, state) % 1000)
     assert "is also that of" in check(shared).faults[0].message
 
 
 def test_a_large_search_changes_to_layers_by_itself(monkeypatch):
-    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_VISITS", 30_000)
+    monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_CHILDREN", 120_000)
     indexed = sliding.start(grid="3x3").packed()
     for rules, engine in (indexed, "native-bitmap"), (evolve(indexed, index=None), "native-layers"):
         for depth in None, 31:
@@ -134,7 +131,7 @@ def test_a_large_search_changes_to_layers_by_itself(monkeypatch):
 
 
 def test_words_survive_compression():
-    random, codec = Random(2), Codec(Budget())
+    random, codec = Random(2), Codec(1, Budget())
     extremes = [-(2**63), -1, 0, 127, 128, 2**63 - 1]
     for size in 0, 1, 1000:
         words = sorted(
@@ -143,8 +140,9 @@ def test_words_survive_compression():
                 *(bits.wrap(random.getrandbits(random.randint(1, 64))) for _ in range(size)),
             }
         )
-        assert codec.decode(codec.encode(np.array(words, np.int64)), len(words)).tolist() == words
-    assert len(codec.encode(np.arange(1000) * 100)) == 1000
+        rows = np.array(words, np.int64).reshape(-1, 1)
+        assert codec.decode(codec.encode(rows), len(rows)).ravel().tolist() == words
+    assert len(codec.encode(np.arange(1000)[:, None] * 100)) == 1000
 
 
 def test_a_search_resumes_and_keeps_only_two_layers(tmp_path, tiny_parts):
@@ -196,7 +194,7 @@ def test_a_killed_process_is_resumed_and_two_cannot_share_a_folder(spawn, ss, tm
         ("manifest.json", None, "missing"),
         ("manifest.json", lambda raw: raw[:50], "damaged"),
         ("manifest.json", lambda raw: raw.replace(b"[1, 2, 3", b"[1, 2, 4"), "damaged"),
-        ("manifest.json", lambda raw: raw.replace(b'"version": 1', b'"version": 2'), "newer"),
+        ("manifest.json", lambda raw: raw.replace(b'"version": 1', b'"version": 3'), "newer"),
     ],
 )
 def test_a_damaged_folder_is_refused_and_left_as_it_is(tmp_path, name, damage, cause):
@@ -293,11 +291,6 @@ def test_a_folder_of_format_version_1_resumes(tmp_path):
     result = enumerate_states(start, workdir=folder)
     assert result.resumed_from == 16
     assert result.layers == enumerate_states(start, engine="breadth-first").layers
-
-
-def test_wide_states_are_refused_on_disk(ss, tmp_path):
-    run = ss("enumerate sliding --grid 5x5 --max-depth 2 --workdir", str(tmp_path / "run"))
-    assert (run.status, "one word" in run.err, (tmp_path / "run").exists()) == (2, True, False)
 
 
 def test_running_out_of_memory_reports_the_layers_and_names_workdir(ss_process):

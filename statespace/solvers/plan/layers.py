@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from math import inf
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
 
+from statespace.core.errors import NotCompiled, Outgrown
 from statespace.engines.layers import layers
 from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
 
-HASHED_VISITS = 4_000_000  # past this, sorted layers on all cores beat a hash table on one
+if TYPE_CHECKING:
+    from statespace.compiler.program import Program
+
+# A hash table's turn before a bitmap or sorted layers. It is too short to be worth handing on.
+HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
+USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
+FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 
 class Engine(Protocol):
@@ -34,36 +40,62 @@ def _in_python(task: Task) -> Engine:
     return _Unsaved(partial(layers, task.model, task.budget, task.up_to_symmetry))
 
 
+def _program(task: Task) -> "Program":
+    from statespace.compiler.program import Program
+
+    return Program(task.rules(), task.budget, fold=task.up_to_symmetry)
+
+
 def _hashed(task: Task) -> Engine:
     from statespace.native import breadth_first
 
-    return _Unsaved(partial(breadth_first.layers, task.rules(), task.budget))
+    return _Unsaved(partial(breadth_first.layers, _program(task)))
 
 
 def _in_memory(task: Task) -> Engine:
+    from statespace.layers.steps import Steps
     from statespace.layers.threads import InMemory
 
-    return InMemory(task.rules(), task.budget)
+    return InMemory(Steps(_program(task)))
 
 
 def _in_bitmap(task: Task) -> Engine:
-    from statespace.layers.bitmap import InBitmap
+    from statespace.layers.bitmap import InBitmaps
+    from statespace.layers.sieved import Sieved
 
-    return InBitmap(task.rules(), task.budget)
+    rules = task.rules()
+    fits_three = rules.fits_bitmap(task.budget.room() * 3 // 4)
+    return (InBitmaps if rules.state_at and fits_three else Sieved)(_program(task))
 
 
 def _on_disk(task: Task) -> Engine:
     from statespace.layers.disk import OnDisk
 
-    game = " / ".join(str(task.model.start).splitlines())[:200]
-    return OnDisk(task.rules(), task.budget, Path(task.workdir or ""), game)
+    folder, game = Path(task.workdir or ""), " / ".join(str(task.model.start).splitlines())[:200]
+    if not task.model.packed and folder.is_dir():
+        _take_saved_layout(task, folder)
+    return OnDisk(_program(task), folder, game)
+
+
+def _take_saved_layout(task: Task, folder: Path) -> None:
+    """A class's states must get the same words as those in the folder."""
+    from statespace.compiler.lowering import lower
+    from statespace.layers.identity import foreign
+    from statespace.layers.manifest import read_manifest
+
+    saved = read_manifest(folder)
+    if saved and saved.get("layout") not in (None, task.rules().layout):
+        try:
+            task.translation.lowered = lower(task.model, task.budget, layout=saved["layout"])
+        except (NotCompiled, Outgrown):
+            raise foreign(folder, saved) from None
 
 
 def _on_cluster(task: Task) -> Engine:
     with task.budget.excused():
         from statespace.layers.cluster import OnCluster
 
-    return OnCluster(task.rules(), task.budget, task.cluster or "local")
+    return OnCluster(_program(task), task.cluster or "local")
 
 
 def _is_elsewhere(task: Task) -> str | None:
@@ -71,18 +103,9 @@ def _is_elsewhere(task: Task) -> str | None:
     return None if is_here else "runs neither on disk nor on a cluster"
 
 
-def _folds(task: Task) -> str | None:
-    return "does not count up to symmetry" if task.up_to_symmetry else None
-
-
-def _is_wide(task: Task) -> str | None:
-    words = len(task.rules().start)
-    return (
-        f"needs packed states of one word, and this game takes {words} words" * (words > 1) or None
-    )
-
-
 def _has_no_bitmap(task: Task) -> str | None:
+    if task.up_to_symmetry:
+        return "does not count up to symmetry"
     fits = task.rules().fits_bitmap(task.budget.room())
     return None if fits else "needs rules with an index, and memory for a bit per number"
 
@@ -92,29 +115,37 @@ def _has_no_folder(task: Task) -> str | None:
 
 
 BREADTH_FIRST = Row("breadth-first", _in_python, (_is_elsewhere,))
-HASHED = Row("native-breadth-first", _hashed, (_folds, _is_elsewhere))
-SORTED = Row("native-layers", _in_memory, (_folds, _is_wide))
-BITMAP = Row("native-bitmap", _in_bitmap, (_folds, _is_elsewhere, _is_wide, _has_no_bitmap))
-DISK = Row("native-disk", _on_disk, (_folds, _is_wide, _has_no_folder))
-CLUSTER = Row("native-dask", _on_cluster, (_folds, _is_wide))
+HASHED = Row("native-breadth-first", _hashed, (_is_elsewhere,))
+SORTED = Row("native-layers", _in_memory)
+BITMAP = Row("native-bitmap", _in_bitmap, (_is_elsewhere, _has_no_bitmap))
+DISK = Row("native-disk", _on_disk, (_has_no_folder,))
+CLUSTER = Row("native-dask", _on_cluster)
 
 
 def _expected(task: Task) -> int:
-    return (task.model.size or 0) if task.max_depth is None else 0
+    is_whole = task.max_depth is None and not task.up_to_symmetry
+    return (task.model.size or 0) if is_whole else 0
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
-    if _expected(task) <= PLAIN_VISITS and not task.up_to_symmetry:
-        yield trial(BREADTH_FIRST, task)
+    if _expected(task) <= PLAIN_VISITS:
+        moves = sum(1 for _ in task.model.start.moves())
+        yield trial(BREADTH_FIRST, task, PLAIN_VISITS * USUAL_MOVES // max(USUAL_MOVES, moves))
     yield from _native_order(task)
 
 
 def _native_order(task: Task) -> Iterator[Stage[Engine]]:
-    row = SORTED if BITMAP.refusal(task) else BITMAP
-    # Without a bitmap or reversible moves, every layer must be kept, and a hash table is better.
-    layers_pay = (row is BITMAP or task.rules().reversible) and not row.refusal(task)
-    if not layers_pay or _expected(task) <= HASHED_VISITS:
-        yield Stage(HASHED, HASHED_VISITS if layers_pay else inf)
+    rules = task.rules()
+    is_narrow = len(rules.start) == 1 and rules.max_moves <= FEW_MOVES and not task.up_to_symmetry
+    if not BITMAP.refusal(task):
+        row, children = BITMAP, max(HASHED_CHILDREN, rules.index_count // INDICES_PER_CHILD)
+    elif rules.reversible and is_narrow:
+        row, children = SORTED, HASHED_CHILDREN
+    else:  # sorted layers are slower here, but where moves can be undone they keep only two
+        yield from (Stage(HASHED, has_frugal_heir=rules.reversible), Stage(SORTED))
+        return
+    if _expected(task) <= (visits := children // max(1, rules.max_moves)):
+        yield Stage(HASHED, visits)
     yield Stage(row)
 
 

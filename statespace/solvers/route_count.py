@@ -1,0 +1,47 @@
+"""Count a puzzle's cheapest routes, once one is known."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from statespace.engines import route_count
+from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.plan.runner import Runner
+
+Engine = Callable[[list[Any], float], int]  # of a cheapest route's states, and its cost
+
+
+def _in_python(task: Task) -> Engine:
+    return lambda route, cost: route_count.count_routes(task.model, task.budget, cost)
+
+
+def _compiled(task: Task) -> Engine:
+    from statespace.native.route_count import count_routes
+
+    count = partial(count_routes, task.rules(), task.budget)
+    return lambda route, cost: count(route)
+
+
+def _weighs(task: Task) -> str | None:
+    return "cannot weigh moves by their cost" if task.model.cost else None
+
+
+PLAIN = Row("breadth-first", _in_python)
+NATIVE = Row("native-breadth-first", _compiled, (_weighs,))
+
+
+def _order(task: Task) -> Iterator[Stage[Engine]]:
+    if not NATIVE.refusal(task):
+        yield from (trial(PLAIN, task), Stage(NATIVE))
+
+
+COUNTS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
+
+
+def count_routes(task: Task, engine: str, route: list[Any], cost: float) -> int:
+    """How many routes cost as little as this one.
+
+    `engine` is the one asked for to find the route. The count is plain or compiled as that is.
+    """
+    kind = engine if engine == "auto" else "native" if engine.startswith("native") else PLAIN.name
+    return Runner[Engine](kind).run(task, COUNTS.stages(task, kind), lambda run: run(route, cost))

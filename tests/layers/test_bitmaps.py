@@ -1,0 +1,110 @@
+"""Layers as bitmaps, from both sides, against the plain search."""
+
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from attrs import evolve
+from twins import found_by
+
+from statespace import Budget, InputError, Rules
+from statespace.layers.bitmap import InBitmaps
+
+NODES, MOVES, TAIL = 3001, 4, 40
+
+
+class Graph(NamedTuple):
+    links: list
+    numbers: list  # of each node
+    nodes: list  # of each number
+
+
+def moves(graph, state, out):
+    for at in range(MOVES):
+        out[at] = at
+    return MOVES
+
+
+def apply(graph, state, move):
+    node = graph.links[MOVES * state[1] + move]
+    return -node, node
+
+
+def index(graph, state):
+    return graph.numbers[state[1]]
+
+
+def state_at(graph, number):
+    return -graph.nodes[number], graph.nodes[number]
+
+
+def rules_of(links, reversible):
+    numbers = Random(0).sample(range(len(links)), len(links))
+    nodes = sorted(range(len(links)), key=numbers.__getitem__)
+    return Rules(
+        data=Graph([node for row in links for node in row], numbers, nodes),
+        start=(0, 0),
+        max_moves=MOVES,
+        moves=moves,
+        apply=apply,
+        index=index,
+        index_count=len(links),
+        state_at=state_at,
+        reversible=reversible,
+    )
+
+
+def two_way_links(seed):
+    """A tangle with a long tail, so that layers go from thin to wide and back; and an island."""
+    random, links = Random(seed), [[] for _ in range(NODES + TAIL + 1)]
+    rings = [random.sample(range(NODES), NODES) for _ in range(2)]
+    rings[0] += range(NODES, NODES + TAIL)
+    for ring in rings:
+        for one, other in zip(ring, ring[1:] + ring[:1], strict=True):
+            links[one].append(other)
+            links[other].append(one)
+    return [[*row, *[node] * MOVES][:MOVES] for node, row in enumerate(links)]
+
+
+@pytest.fixture
+def pulls(monkeypatch):
+    """Whether each try to find a layer from the unseen side went well."""
+    outcomes, pulled = [], InBitmaps._pulled
+    monkeypatch.setattr("statespace.layers.bitmap.BAND", 5)
+    monkeypatch.setattr(
+        InBitmaps, "_pulled", lambda *a: outcomes.append(pulled(*a)) or outcomes[-1]
+    )
+    return outcomes
+
+
+def assert_as_plain(rules):
+    wanted = found_by(rules, engine="breadth-first")
+    assert found_by(rules, engine="native-bitmap", budget=Budget(threads=3)) == wanted
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_last_layers_are_found_from_the_unseen_side(seed, pulls):
+    assert_as_plain(rules_of(two_way_links(seed), reversible=True))
+    assert pulls and all(pulls)
+
+
+def test_moves_that_cannot_be_undone_are_only_followed_forward(pulls):
+    random = Random(1)
+    assert_as_plain(rules_of([random.choices(range(NODES), k=MOVES) for _ in range(NODES)], False))
+    assert not any(pulls)
+
+
+def test_numbers_of_no_real_state_are_not_counted(pulls):
+    strays = [[node] * MOVES for node in range(500)]  # each leads in, and nothing leads to it
+    assert_as_plain(rules_of(two_way_links(1) + strays, reversible=True))
+    assert False in pulls
+
+
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_two_states_with_one_index_stop_the_search(on_disk, tmp_path):
+    rules = rules_of(two_way_links(1), reversible=False)
+    numbers, far = list(rules.data.numbers), NODES + TAIL // 2
+    numbers[far] = numbers[7]
+    where = {"workdir": tmp_path} if on_disk else {"engine": "native-bitmap"}
+    with pytest.raises(InputError, match=f"-{far} {far} is {numbers[7]}, .* to -7 7"):
+        found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), **where)
