@@ -95,7 +95,7 @@ class NativeMonteCarlo(Sampler[Any]):
         trees = [self._new_tree(int(nodes)) for _ in range(count)]
         for tree in trees:
             tree.states[: len(root)], tree.registers[SEED] = root, random.getrandbits(62)
-            tree.current[:], tree.scale[0] = root, 1
+            tree.current[:], tree.scale[0], tree.nodes[0] = root, 1, 0
         return trees
 
     def _new_tree(self, nodes: int) -> Tree:
@@ -103,8 +103,8 @@ class NativeMonteCarlo(Sampler[Any]):
         return Tree(
             registers=_private(LINE, np.int64),
             scale=_private(1, np.float64),
-            nodes=np.zeros(nodes, NODE),
-            states=np.zeros(nodes * width, np.int64),
+            nodes=np.empty(nodes, NODE),
+            states=np.empty(nodes * width, np.int64),
             path=_private(LONGEST + 1, np.int64),
             current=_private(width, np.int64),
             moves=_private(most, np.int64),
