@@ -10,6 +10,7 @@ from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.odds import odds_of
+from statespace.core.protocols import AnyState, Move
 from statespace.core.results import Fault
 from statespace.core.rules import plain_data
 from statespace.solvers.plan.rows import load_numba
@@ -59,7 +60,7 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
 
 
 def _difference(
-    rules: Any, own: Model[Any], other: Model[Any], state: Any, twin: Any
+    rules: Any, own: Model[AnyState], other: Model[Any], state: AnyState, twin: Any
 ) -> str | None:
     """The first way in which the packed twin of a state is not like it."""
     for words in twin.words, *(twin.apply(move).words for move in twin.moves()):
@@ -73,7 +74,7 @@ def _difference(
     for name in "solved", "score", "odds":
         if bool(getattr(own, name)) != bool(getattr(other, name)):
             return f"only one of the State and the packed rules has {name}"
-    if own.solved and bool(state.solved()) != bool(twin.solved()):
+    if own.solved and bool(own.solved(state)) != bool(twin.solved()):
         return "the packed rules and the State disagree on whether this is solved"
 
     moves = {
@@ -106,11 +107,11 @@ def _index_fault(rules: Any, words: tuple[int, ...], owners: dict[int, Any]) -> 
     return None
 
 
-def _odds(model: Model[Any], state: Any, pack: Any) -> list[tuple[Any, float]]:
+def _odds(model: Model[AnyState], state: AnyState, pack: Any) -> list[tuple[Any, float]]:
     pairs = zip(state.moves(), odds_of(model, state) or (), strict=False)
     return sorted((pack(state.apply(move)), round(float(odds), 9)) for move, odds in pairs)
 
 
-def _terms(model: Model[Any], state: Any, move: Any) -> tuple[int, bool, float]:
-    points, again = state.score(move) if model.score else (0, False)
+def _terms(model: Model[AnyState], state: AnyState, move: Move) -> tuple[int, bool, float]:
+    points, again = model.outcome(state, move) if model.score else (0, False)
     return points, bool(again), model.price(state, move)

@@ -10,6 +10,7 @@ from statespace.checking.chance import expected_values
 from statespace.checking.survey import Survey
 from statespace.core.errors import Cycle, InputError
 from statespace.core.model import Model
+from statespace.core.protocols import AnyState
 from statespace.core.results import Fault
 from statespace.core.rules import plain_data, state_of
 from statespace.core.values import worth
@@ -63,7 +64,7 @@ def _values(survey: Survey) -> Values:
     """The values that follow from the surveyed states alone, with no help from any ability."""
     states, payoff = survey.states, survey.model.final_value
     if survey.complete:
-        oracle = Retrograde(survey.model, survey.budget)
+        oracle = Retrograde[Any](survey.model, survey.budget)
         return {number: oracle.probe(state, 0).lower for number, state in enumerate(states)}
     values: Values = {}
     outcome = survey.model.outcome
@@ -82,7 +83,8 @@ def _distances(survey: Survey) -> Values:
         for move, child in links:
             with survey.guard(number, move):
                 steps.append((number, child, cost(states[number], move)))
-    goals = [number for number, state in enumerate(states) if state.solved()]
+    solved = survey.model.solved
+    goals = [number for number, state in enumerate(states) if solved and solved(state)]
     return dict(sorted(distances_to(goals, steps).items()))
 
 
@@ -96,7 +98,7 @@ def _one_way_moves(survey: Survey) -> Iterator[Fault]:
 
 
 def _wrong_bounds(
-    survey: Survey, values: Values, bounds: Callable[[Any], tuple[int, int]] | None
+    survey: Survey, values: Values, bounds: Callable[[AnyState], tuple[int, int]] | None
 ) -> Iterator[Fault]:
     for number, value in values.items() if bounds else ():
         with survey.guard(number):
@@ -108,7 +110,7 @@ def _wrong_bounds(
 
 
 def _wrong_estimates(
-    survey: Survey, distances: Values, estimate: Callable[[Any], float] | None
+    survey: Survey, distances: Values, estimate: Callable[[AnyState], float] | None
 ) -> Iterator[Fault]:
     for number, distance in distances.items() if estimate else ():
         with survey.guard(number):
@@ -122,11 +124,11 @@ def _wrong_estimates(
 def _wrong_ways_back(survey: Survey) -> Iterator[Fault]:
     """What bidirectional search relies on."""
     states = survey.states
-    if goals := survey.model.goals:
+    if (goals := survey.model.goals) and (solved := survey.model.solved):
         with survey.guard(0):
             listed = set(goals(survey.start))
         for number, state in enumerate(states):
-            if bool(state.solved()) != (state in listed):
+            if bool(solved(state)) != (state in listed):
                 yield survey.fault("goals", "solved() and goals() disagree on this state", number)
                 break
     if predecessors := survey.model.predecessors:
@@ -141,7 +143,7 @@ def _wrong_ways_back(survey: Survey) -> Iterator[Fault]:
 
 
 def _wrong_merges(
-    survey: Survey, values: Values, form: Callable[[Any], Hashable] | None, kind: str
+    survey: Survey, values: Values, form: Callable[[AnyState], Hashable] | None, kind: str
 ) -> Iterator[Fault]:
     first: dict[Hashable, int] = {}
     for number, value in values.items() if form else ():

@@ -5,16 +5,18 @@ from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from statespace.core.blame import blame, describe
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.model import Model, is_state
+from statespace.core.protocols import AnyState, Move
 from statespace.core.results import Fault
 
 COMPARED_IN_PAIRS = 600  # states; nothing else finds equal ones whose hashes differ
 WALK = 200  # moves
+
+Looks = dict[str, object]
 
 
 class Broken(Exception):
@@ -27,13 +29,13 @@ class Broken(Exception):
 class Survey:
     """Some states of a game, by number: those nearest to the start, then some far into it."""
 
-    def __init__(self, start: Any, budget: Budget) -> None:
+    def __init__(self, start: AnyState, budget: Budget) -> None:
         self.start, self.budget = start, budget
-        self.states: list[Any] = []
-        self.links: dict[int, list[tuple[Any, int]]] = {}  # the moves of each expanded state
-        self._origins: list[tuple[int, Any]] = []  # the state and move that each was found by
-        self._numbers: dict[Any, int] = {}
-        self._looks: list[Any] = []
+        self.states: list[AnyState] = []
+        self.links: dict[int, list[tuple[Move, int]]] = {}  # the moves of each expanded state
+        self._origins: list[tuple[int, Move]] = []  # the state and move that each was found by
+        self._numbers: dict[AnyState, int] = {}
+        self._looks: list[Looks] = []
 
     @property
     def complete(self) -> bool:
@@ -58,14 +60,14 @@ class Survey:
             self._check_unchanged(number)
         self._compare_in_pairs()
 
-    def moves_to(self, number: int) -> tuple[Any, ...]:
+    def moves_to(self, number: int) -> tuple[Move, ...]:
         moves = []
         while number > 0:
             number, move = self._origins[number]
             moves.append(move)
         return tuple(reversed(moves))
 
-    def fault(self, kind: str, message: str, number: int, *more_moves: Any) -> Fault:
+    def fault(self, kind: str, message: str, number: int, *more_moves: Move) -> Fault:
         return Fault(kind, message, (*self.moves_to(number), *more_moves))
 
     def way_to(self, number: int) -> str:
@@ -74,7 +76,7 @@ class Survey:
         return f'the state after "{moves}"' if moves else "the start"
 
     @contextmanager
-    def guard(self, number: int, *more_moves: Any) -> Iterator[None]:
+    def guard(self, number: int, *more_moves: Move) -> Iterator[None]:
         """Turn an exception in the rules into a fault at this state."""
         self.budget.tick(0)
         try:
@@ -98,7 +100,7 @@ class Survey:
                     break
                 _, number = random.choice(links)
 
-    def _expand(self, number: int) -> list[tuple[Any, int]]:
+    def _expand(self, number: int) -> list[tuple[Move, int]]:
         if number in self.links:
             return self.links[number]
         self.budget.tick()
@@ -117,7 +119,7 @@ class Survey:
         self.links[number] = links
         return links
 
-    def _admit(self, state: Any, parent: int, move: Any) -> int:
+    def _admit(self, state: AnyState, parent: int, move: Move) -> int:
         def broken(kind: str, message: str) -> Broken:
             return Broken(self.fault(kind, message, parent, *([] if parent < 0 else [move])))
 
@@ -142,7 +144,7 @@ class Survey:
             raise broken("equality", f"the state equals {self.way_to(number)}, but acts otherwise")
         return number
 
-    def _check_score(self, number: int, move: Any) -> None:
+    def _check_score(self, number: int, move: Move) -> None:
         if score := self.model.score:
             answer = score(self.states[number], move)
             is_pair = isinstance(answer, tuple) and len(answer) == 2
@@ -150,7 +152,7 @@ class Survey:
                 message = f"score returns {answer!r}, not (whole points, whether to go again)"
                 raise Broken(self.fault("protocol", message, number, move))
 
-    def _check_unchanged(self, number: int, *more_moves: Any) -> None:
+    def _check_unchanged(self, number: int, *more_moves: Move) -> None:
         with self.guard(number, *more_moves):
             before, after = self._looks[number], _looks(self.model, self.states[number])
         if after != before:
@@ -160,7 +162,7 @@ class Survey:
             )
             raise Broken(self.fault("mutation", message, number, *more_moves))
 
-    def _check_same(self, child: Any, twin: Any, number: int, move: Any) -> None:
+    def _check_same(self, child: AnyState, twin: AnyState, number: int, move: Move) -> None:
         if child != twin:
             message = "making this move twice gives states that are not ==; is __eq__ missing?"
             raise Broken(self.fault("equality", message, number, move))
@@ -184,10 +186,11 @@ def _is_hashable(thing: object) -> bool:
     return True
 
 
-def _looks(model: Model[Any], state: Any) -> dict[str, Any]:
+def _looks(model: Model[AnyState], state: AnyState) -> Looks:
     """All that can be seen of a state from outside."""
-    looks = {"hash": hash(state), "repr": repr(state), "str": str(state)}
+    looks: Looks = {"hash": hash(state), "repr": repr(state), "str": str(state)}
     looks["moves"] = moves = tuple(map(str, state.moves()))
+    looks["count"] = len(moves)
     if solved := model.solved:
         looks["end"] = bool(solved(state))
     if not moves and (payoff := model.payoff):
@@ -195,5 +198,5 @@ def _looks(model: Model[Any], state: Any) -> dict[str, Any]:
     return looks
 
 
-def _behaviour(looks: dict[str, Any]) -> tuple[Any, Any]:
-    return len(looks["moves"]), looks.get("end")
+def _behaviour(looks: Looks) -> tuple[object, object]:
+    return looks["count"], looks.get("end")

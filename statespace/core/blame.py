@@ -1,5 +1,6 @@
 """Trace an exception to the line of a game's rules, and to the state that it was working on."""
 
+import site
 import sysconfig
 import traceback
 from pathlib import Path
@@ -49,7 +50,7 @@ def is_users_own(filename: str) -> bool:
         and (HOME / path.relative_to(HOME).parts[0] / "__init__.py").exists()
     ):
         return False
-    libraries = map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    libraries = sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
     return not (filename.startswith("<") or any(map(path.is_relative_to, libraries)))
 
 

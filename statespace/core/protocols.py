@@ -41,6 +41,8 @@ class Game(State[M], Protocol[M]):
         """The points that the mover earns, and whether the mover goes again."""
 
 
-S = TypeVar("S", bound=State[Any])
+AnyState = State[Any]  # whatever its moves are
+
+S = TypeVar("S", bound=AnyState)
 P = TypeVar("P", bound=Puzzle[Any])
 G = TypeVar("G", bound=Game[Any])
