@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from enum import EnumMeta
 from functools import partial
+from itertools import chain, count
 from types import (
     BuiltinMethodType,
     FunctionType,
@@ -23,7 +24,7 @@ from statespace.compiler.lowering.primitives import Primitive
 from statespace.compiler.lowering.values import (
     Const,
     Form,
-    Group,
+    Group, Shape, filled,
     Unsupported,
     Value,
     class_of,
@@ -57,6 +58,8 @@ class Calls:
             return self._call_constant(e, callee.value, args, named)
         if isinstance(callee, Closure):
             return self._invoke(e, callee, args, named, None)
+        if isinstance(callee, Group) and callee.form is Form.CLOSURE:
+            return again(Closure.unboxed(e, callee))
         if isinstance(callee, Group) and callee.form is Form.PARTIAL:
             function, keywords, *first = callee.parts
             assert isinstance(keywords, Group)
@@ -80,10 +83,17 @@ class Calls:
         def refuse() -> Value:
             raise Unsupported("calling a value that is not a constant function")
 
+        def unpacked(shape: Shape) -> Value:
+            array = attributes.body(e, callee)
+            return call(filled(shape, (e.element(array, 2 * at) for at in count())))
+
+        callee = e.built(callee)
         word = e.word(callee)
         known = e.world.ask("functions", lambda: list(map(Const, e.world.functions)))
         cases = ((e.test("eq", word, e.word(each)), partial(call, each)) for each in known)
-        return e.choose(cases, refuse)
+        made = e.world.ask("callables", lambda: list(e.world.callables.items()))
+        others = ((e.is_one_of(callee, [cls]), partial(unpacked, shape)) for shape, cls in made)
+        return e.choose(chain(cases, others), refuse)
 
     def _call_constant(
         self, e: Emitter, callee: Any, args: Sequence[Value], named: Keywords

@@ -1,12 +1,13 @@
 """Local functions, and the variables that they share with the function around them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
 from statespace.compiler.lowering.emitter import Emitter, Slots
+from statespace.compiler.lowering.memory import ITEMS
 from statespace.compiler.lowering.values import (
-    BOOL,
+    BOOL, NONE, UNBOUND, Form, Group, Word, type_of,
     Const,
     Static,
     Unsupported,
@@ -22,11 +23,11 @@ UNASSIGNED = "a variable that has no value"
 class Cell(Static):
     """A variable that closures can reach. It has one shape, which covers all that is stored."""
 
-    def __init__(self, e: Emitter, name: str) -> None:
-        self._owner, self._site = e, e.new_site(name)
-        self._shared = self._site in e.lessons.escaping
+    def __init__(self, e: Emitter, site: Hashable) -> None:
+        self._owner, self._site = e, site
+        self._shared = site in e.lessons.escaping
         e.shares |= self._shared
-        shape = e.lessons.shapes.get(self._site)
+        shape = e.lessons.shapes.get(site)
         self._slots = shape and Slots(e, shape, shared=self._shared)
         self._assigned = Slots(e, BOOL, shared=self._shared)
         self._assigned.store(e, Const(False))
@@ -45,22 +46,54 @@ class Cell(Static):
         if not self._slots and not (self._read_early and not statics(shape)):
             self._slots = Slots(self._owner, shape, shared=self._shared)
         if not self._slots or wider != self._slots.shape:
-            for static in statics(shape) + (statics(self._slots.shape) if self._slots else []):
-                static.escape()
+            wider = type_of(wider) if statics(wider) else wider
             self._owner.lessons.shapes[self._site], self._owner.learned = wider, True
             return
         self._slots.store(e, value)
         self._assigned.store(e, Const(True))
 
-    def share(self) -> bool:
+    def escape(self, e: Emitter) -> Value:
+        self._owner.learn_escape((self._site, "boxed"))
+        return NONE  # for now: the next attempt has a box
+
+    def share(self, e: Emitter) -> bool:
         """Prepare to be used by another machine function. False if that takes another attempt."""
         if self._sharing:
             return True
         self._sharing = True
         self._owner.learn_escape(self._site)
-        ready = all([*map(share, statics(self._slots.shape) if self._slots else [])])
+        held = statics(self._slots.shape) if self._slots else []
+        ready = all([share(e, static) for static in held])  # noqa: C419
         self._sharing = False
         return ready and self._shared
+
+
+class BoxedCell(Static):
+    """A variable of a closure that is kept as a value, and so may outlive its maker."""
+
+    def __init__(self, e: Emitter, box: Value) -> None:
+        self._box = Slots.holding(e, box)
+
+    def _array(self, e: Emitter) -> str:
+        return e.field(e.word(self._box.load(e)), ITEMS)
+
+    def load(self, e: Emitter) -> Value:
+        word = e.element(self._array(e), 0)
+        e.require(e.test("ne", word, e.word(UNBOUND)), UNASSIGNED)
+        return Word(word)
+
+    def store(self, e: Emitter, value: Value) -> None:
+        e.set_element(self._array(e), 0, e.word(value))
+
+    def escape(self, e: Emitter) -> Value:
+        return self._box.load(e)
+
+
+def new_cell(e: Emitter, name: str) -> Cell | BoxedCell:
+    site = e.new_site(name)
+    if (site, "boxed") in e.lessons.escaping:
+        return BoxedCell(e, Word(e.new_object(tuple, [e.word(UNBOUND)])))
+    return Cell(e, site)
 
 
 class FixedCell(Static):
@@ -75,6 +108,12 @@ class FixedCell(Static):
     def store(self, e: Emitter, value: Value) -> None:
         raise Unsupported("changing a state, or something global")
 
+    def escape(self, e: Emitter) -> Value:
+        return Word(e.word(Group(tuple, (self._value,))))
+
+
+AnyCell = Cell | BoxedCell | FixedCell
+
 
 class Closure(Static):
     """A function to compile: its code, and what it has captured."""
@@ -83,8 +122,8 @@ class Closure(Static):
         self,
         code: CodeType,
         scope: dict[str, Any],
-        cells: Sequence[Cell | FixedCell] = (),
-        defaults: dict[str, Cell | FixedCell] | None = None,
+        cells: Sequence[AnyCell] = (),
+        defaults: dict[str, AnyCell] | None = None,
     ) -> None:
         self.code, self.scope, self.cells, self.defaults = code, scope, cells, defaults or {}
 
@@ -97,19 +136,34 @@ class Closure(Static):
         defaults = {name: FixedCell(Const(value)) for name, value in given.items()}
         return cls(code, function.__globals__, cells, dict(defaults))
 
+    @classmethod
+    def unboxed(cls, e: Emitter, group: Group) -> "Closure":
+        """The inverse of `escape`."""
+        known: Any = [part.value for part in group.parts[:3] if isinstance(part, Const)]
+        (code, scope, names), cells = known, [BoxedCell(e, box) for box in group.parts[3:]]
+        return cls(code, scope, cells[len(names) :], dict(zip(names, cells, strict=False)))
+
+    def escape(self, e: Emitter) -> Value:
+        known = map(Const, (self.code, self.scope, tuple(self.defaults)))
+        boxes = [Word(e.word(cell.escape(e))) for cell in self.variables]
+        return Group(Form.CLOSURE, (*known, *boxes))
+
+    @property
+    def variables(self) -> list[AnyCell]:
+        return [*self.defaults.values(), *self.cells]
+
     @property
     def is_local(self) -> bool:
         """Whether it needs variables that live in the function which made it."""
-        return any(isinstance(cell, Cell) for cell in (*self.cells, *self.defaults.values()))
+        return not all(isinstance(cell, FixedCell) for cell in self.variables)
 
 
-def share(static: Static) -> bool:
+def share(e: Emitter, static: Static) -> bool:
     """Let another machine function use a closure; an iterator must become an object for that."""
     if isinstance(static, Cell):
-        return static.share()
+        return static.share(e)
     if isinstance(static, Closure):
-        return all([*map(share, (*static.cells, *static.defaults.values()))])
+        return all([share(e, cell) for cell in static.variables])  # noqa: C419
     if not isinstance(static, FixedCell):
-        static.escape()
-        return False
-    return True
+        static.escape(e)
+    return isinstance(static, FixedCell)

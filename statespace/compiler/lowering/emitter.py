@@ -192,15 +192,19 @@ class Emitter(Assembly):
         if isinstance(value, Const | Word):
             return value
         if isinstance(value, Static):
-            return self.built(value.escape())
+            return self.built(value.escape(self))
         form, parts = value.form, value.parts
         if isinstance(form, type) and form is not range and form is not dict:
             words = [self.word(part) for part in parts]
             return Word(self.new_object(form, words), type_of(shape_of(value)))
+        if form in (Form.METHOD, Form.PARTIAL, Form.CLOSURE):
+            shape = _without_statics(shape_of(value))
+            cls = self.world.callable_class(shape)
+            return Word(self.new_object(cls, self.flatten(value, shape)), Type(cls))
         names = {range: "new_range", dict: "new_literal", Form.CLASS_OF: "class_object"}
         names |= {Form.KEYS: "copy_keys", Form.VALUES: "copy_values", Form.ITEMS: "copy_items"}
         if form not in names:
-            raise Unsupported("a method or a partial function that is kept as a value")
+            raise Unsupported("keeping a value of this kind")
         if form is dict:
             parts = parts[0], Group(tuple, parts[1:])
         return self.built(self.run(names[form], *parts))
@@ -328,6 +332,12 @@ class Emitter(Assembly):
         assert isinstance(value, Group) and (is_tuple(value) or value.form is shape.form)
         pairs = zip(value.parts, shape.parts, strict=True)
         return [word for part, inner in pairs for word in self.flatten(part, inner)]
+
+
+def _without_statics(shape: Shape) -> Shape:
+    if isinstance(shape, Bundle):
+        return Bundle(shape.form, tuple(map(_without_statics, shape.parts)))
+    return ANY if isinstance(shape, Static) else shape
 
 
 class Slots:

@@ -23,6 +23,7 @@ from statespace.compiler.lowering.values import (
     loosened,
     shape_of,
     statics,
+    type_of,
 )
 
 Variables = dict[str, Value]
@@ -155,8 +156,7 @@ class Flow:
             if name in slots and wider == expected:
                 slots[name].store(e, value)
                 continue
-            for static in statics(wider):
-                static.escape()
+            wider = type_of(wider) if statics(wider) else wider
             site = self._site, offset, name
             e.lessons.shapes[site], e.learned = join(wider, e.lessons.shapes.get(site, wider)), True
         e.jump(head)

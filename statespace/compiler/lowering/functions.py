@@ -1,11 +1,12 @@
 """Compile a program: decide which calls become machine functions, and emit each of those."""
 
+import re
 import typing
 from collections.abc import Callable, Hashable, Sequence
 from inspect import CO_GENERATOR
 from itertools import count
 from time import monotonic
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from attrs import Factory, define
@@ -110,10 +111,13 @@ class Compilation:
         code = function.__code__
         parameters: dict[str, Shape] = dict.fromkeys(code.co_varnames[: code.co_argcount], INT)
         parameters[code.co_varnames[0]] = Const(first)
-        routine = Routine(f"f{len(self._routines)}", Closure.of(function), parameters, INT, True)
+        routine = Routine(self._name(code), Closure.of(function), parameters, INT, True)
         self._routines[function, Const(first)] = routine
         self._emit(routine)
         return routine.name
+
+    def _name(self, code: CodeType) -> str:
+        return f"{re.sub('[^A-Za-z_]', '', code.co_name)}.{len(self._routines)}"
 
     def text(self, entries: Sequence[str]) -> str:
         """The LLVM text of all that some entries call."""
@@ -170,7 +174,7 @@ class Compilation:
         if original not in self._routines:
             hints = {name: _declared(hint) for name, hint in original.__annotations__.items()}
             parameters = {name: hints[name] for name in arguments}
-            name = f"{original.__name__}{len(self._routines)}"
+            name = self._name(function.code)
             self._routines[original] = Routine(name, function, parameters, hints["return"], True)
             self._waiting.append(self._routines[original])
         routine = self._routines[original]
@@ -184,16 +188,17 @@ class Compilation:
         shapes = {name: shape_of(value) for name, value in arguments.items()}
         versions = [r for r in self._routines.values() if r.function.code is code]
         outer = [routine for routine in self._active if routine.function.code is code]
-        if code in e.inlined or outer or len(versions) >= MOST_VERSIONS:
+        many = len(versions) >= MOST_VERSIONS and code not in library.APART
+        if code in e.inlined or outer or many:
             shapes = {name: _general(shape) for name, shape in shapes.items()}
             for routine in outer[-1:]:
                 shapes = {n: join(shape, routine.parameters[n]) for n, shape in shapes.items()}
         needed = [function, *(static for shape in shapes.values() for static in statics(shape))]
-        if not all([*map(closures.share, needed)]):
+        if not all([closures.share(e, static) for static in needed]):  # noqa: C419
             raise Unsupported("a recursive function that is given a local one")
         key = function if function.cells or function.defaults else code, *shapes.values()
         if key not in self._routines:
-            self._routines[key] = Routine(f"f{len(self._routines)}", function, shapes)
+            self._routines[key] = Routine(self._name(function.code), function, shapes)
             self._emit(self._routines[key], lesson_key=(code, *map(_sketch, shapes.values())))
         routine = self._routines[key]
         if code in self._inline and not (code in e.inlined or outer):

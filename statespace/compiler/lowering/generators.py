@@ -19,7 +19,7 @@ class Generator(Cursor):
 
     def advance(self, e: Emitter, done: Label) -> Value:
         if self._emitted:  # its code can be in one place only
-            self.escape()
+            self.escape(e)
         self._emitted = True
         stage, switch = e.word(self._stage.load(e)), e.label
         stages, items = [e.new_label()], Junction(e)

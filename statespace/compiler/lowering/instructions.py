@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from statespace.compiler.lowering import attributes, classes, iteration, operators
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.closures import UNASSIGNED, Cell, Closure, FixedCell
+from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Closure, new_cell
 from statespace.compiler.lowering.emitter import Slots
 from statespace.compiler.lowering.flow import Flow
 from statespace.compiler.lowering.values import (
@@ -83,9 +83,7 @@ class Frame(Flow):
         stack[-1], stack[-depth] = stack[-depth], stack[-1]
 
     def _load_const(self, step: Instruction) -> Value:
-        salt = self.function.code.co_name == "__hash__" and type(step.argval) is int
-        attrs = self.function.code.co_filename.startswith("<attrs")
-        return Const(0 if salt and attrs else step.argval)  # attrs draws one for each process
+        return Const(step.argval)
 
     def _load_fast(self, step: Instruction) -> Value:
         value = self.variables.get(step.argval, UNBOUND)
@@ -110,14 +108,14 @@ class Frame(Flow):
         self.variables.pop(step.argval, None)
 
     def _make_cell(self, step: Instruction) -> None:
-        cell, value = Cell(self.e, step.argval), self.variables.get(step.argval, UNBOUND)
+        cell, value = new_cell(self.e, step.argval), self.variables.get(step.argval, UNBOUND)
         self.variables[step.argval] = cell
         if value != UNBOUND:
             cell.store(self.e, value)
 
-    def _cell(self, name: str) -> Cell | FixedCell:
+    def _cell(self, name: str) -> AnyCell:
         cell = self.variables[name]
-        if not isinstance(cell, Cell | FixedCell):
+        if not isinstance(cell, AnyCell):
             raise Unsupported(UNASSIGNED)
         return cell
 
@@ -366,7 +364,7 @@ class Frame(Flow):
         code, defaults = function.code, {}
         if step.arg == 8:
             assert isinstance(given, Group)
-            function.cells = [cell for cell in given.parts if isinstance(cell, Cell | FixedCell)]
+            function.cells = [cell for cell in given.parts if isinstance(cell, AnyCell)]
         elif step.arg == 2:
             assert isinstance(given, Group)
             defaults = entries_of(given)
@@ -375,7 +373,7 @@ class Frame(Flow):
             names = code.co_varnames[code.co_argcount - len(values) : code.co_argcount]
             defaults = dict(zip(names, values, strict=True))
         for name, value in defaults.items():
-            function.defaults[str(name)] = cell = Cell(self.e, str(name))
+            function.defaults[str(name)] = cell = new_cell(self.e, str(name))
             cell.store(self.e, value)
         return function
 

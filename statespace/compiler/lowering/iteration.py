@@ -41,7 +41,7 @@ class Cursor(Static):
         """The next item. If there is none, control goes to `done`."""
         raise NotImplementedError
 
-    def escape(self) -> Value:
+    def escape(self, e: Emitter) -> Value:
         self._e.learn_escape(self.site)
         raise Unsupported("an iterator that is kept as a value")
 
@@ -145,8 +145,8 @@ class _Drain(Cursor):
         e.proceed_if(e.test("ne", e.field(e.word(stream), at.LENGTH), 0), done)
         return e.run("take_next", stream)
 
-    def escape(self) -> Value:
-        return self._stream.load(self._e)
+    def escape(self, e: Emitter) -> Value:
+        return self._stream.load(e)
 
 
 def iterate(e: Emitter, source: Value) -> Value:

@@ -16,6 +16,7 @@ from statespace.compiler.lowering.assembly import PRELUDE
 from statespace.core.record import Words
 
 ARENA_BYTES, MEMO_BYTES = 16 << 20, 48 << 20  # reserved; only what is used counts
+OPTIMISATION = 2
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
 
 # A pool is: the number of blocks, their size, the first one's address, a turn; then their owners.
@@ -123,19 +124,19 @@ def _host() -> tuple[str, str]:
 def _target() -> llvm.TargetMachine:
     cpu, features = _host()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu, features, 2, "pic", "small", jit=True)
+    return target.create_target_machine(cpu, features, OPTIMISATION, "pic", "small", jit=True)
 
 
 def _object_code(text: str) -> bytes:
     """The text says all that the code depends on, so it names the code in the cache."""
-    platform = llvm.get_process_triple(), _host(), llvmlite.__version__
+    platform = llvm.get_process_triple(), _host(), llvmlite.__version__, OPTIMISATION
     name = "class-" + hashlib.sha256(f"{platform}{text}".encode()).hexdigest()[:32]
     if code := load_code(name):
         return code
     target, module = _target(), llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
     tuning.loop_unrolling = False
     builder = llvm.create_pass_builder(target, tuning)
@@ -165,24 +166,24 @@ class Machine:
         size = -(-(room + MEMO_BYTES * remembers + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
         count = threads + 2
         self._memory = mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY)
-        self._blocks = np.frombuffer(self._memory, np.int64).reshape(count, -1)
-        self._pool = np.array([1, size, self._blocks.ctypes.data, 0, *[0] * count], np.int64)
+        self.blocks = np.frombuffer(self._memory, np.int64).reshape(count, -1)
+        self._pool = np.array([1, size, self.blocks.ctypes.data, 0, *[0] * count], np.int64)
         self.pool = self._pool.ctypes.data
-        first = self._blocks[0]
+        first = self.blocks[0]
         first[: len(image)] = image
         first[at.ARENA], first[at.LIMIT] = 8 * len(image), room
         lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in chores]
         prepare = ENTRY(self.addresses["prepare"])
         status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)
         used = int(first[at.TOP])
-        first[at.MEMO_START], first[at.MEMO_TOP] = used, used + MEMO_BYTES * remembers
+        first[at.MEMO_START], first[at.MEMO_TOP] = used, used + 8 * at.MEMO_SLOTS
         first[at.ARENA], first[at.LIMIT] = used + MEMO_BYTES * remembers, size
-        self._blocks[1:, : used // 8] = first[: used // 8]
+        self.blocks[1:, : used // 8] = first[: used // 8]
         self._pool[0] = count
         return status
 
     def take_suspects(self) -> list[Words]:
         """The states on which the code has given up since the last call."""
-        failed = [block for block in self._blocks if block[at.HAS_FAILED]]
-        self._blocks[:, at.HAS_FAILED] = 0
+        failed = [block for block in self.blocks if block[at.HAS_FAILED]]
+        self.blocks[:, at.HAS_FAILED] = 0
         return [tuple(block[at.SUSPECT : at.SUSPECT + self._width].tolist()) for block in failed]

@@ -360,7 +360,7 @@ def _known_item(e: Emitter, container: Value, key: object) -> Value | None:
     if isinstance(container, Const) and isinstance(thing := container.value, list | tuple | str):
         with suppress(IndexError, TypeError, ValueError):
             fresh = isinstance(thing, list) and isinstance(key, slice)
-            return None if fresh else Const(thing[key])  # type: ignore[index]
+            return None if fresh else Const(thing[key])  # type: ignore[index, call-overload]
     if is_tuple(container):
         size = type_of(shape_of(container)).length
         if type(key) is int and size and -size <= key < size:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import reduce
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -29,7 +30,8 @@ class Const:
 
     def _identity(self) -> object:
         value = self.value
-        return (type(value), value) if type(value) in BY_VALUE else id(value)
+        names = type(value) is tuple and len(value) < 9 and all(type(each) is str for each in value)
+        return (type(value), value) if names or type(value) in BY_VALUE else id(value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Const) and self._identity() == other._identity()
@@ -67,6 +69,7 @@ class Form(Enum):
 
     METHOD = auto()  # a receiver, and the name of its method
     PARTIAL = auto()  # a function, a dict of keywords, and the first arguments
+    CLOSURE = auto()  # code, globals, the names of its defaults, and boxes for those and its cells
     SUPER = auto()  # a class, and a receiver
     SPREAD = auto()  # a starred argument whose length is not known
     CLASS_OF = auto()  # an object whose class was asked for
@@ -91,9 +94,9 @@ class Group:
 class Static:
     """A closure, a variable of one, or an iterator: code and slots, but no object."""
 
-    def escape(self) -> "Value":
-        """Called when it is needed as an object after all."""
-        raise Unsupported("a local function that is kept as a value")
+    def escape(self, e: Any) -> "Value":
+        """What to build, in an emitter, when it is needed as an object after all."""
+        raise NotImplementedError
 
 
 @frozen

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.memory import BASES, OBJECT, View, kind_of
+from statespace.compiler.lowering.values import Shape, word_count
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ class World:
         self.is_settled = False
         self.remembers = False  # whether any function is cached
         self.functions: list[object] = []
+        self.callables: dict[Shape, type] = {}
         self.errors: list[type] = list(ERRORS)
         self._classes: dict[type, int] = {}
         self._attributes: dict[type, list[str]] = {}
@@ -44,6 +46,13 @@ class World:
             if cls in (set, frozenset):
                 self.number(set), self.number(frozenset)
         return self._classes[cls]
+
+    def callable_class(self, shape: Shape) -> type:
+        """A class for closures or bound methods of one shape, whose words are its fields."""
+        if shape not in self.callables:
+            self.callables[shape] = cls = type("function", (), {})
+            self.add_attributes(cls, map(str, range(word_count(shape))))
+        return self.callables[shape]
 
     def add_attributes(self, cls: type, names: Iterable[str]) -> None:
         self.number(cls)

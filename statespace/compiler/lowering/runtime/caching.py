@@ -16,6 +16,7 @@ from statespace.compiler.lowering.memory import (
     FROZEN,
     ITERATOR,
     LIMIT,
+    MEMO_SLOTS,
     MEMO_START,
     MEMO_TOP,
     OBJECT,
@@ -27,7 +28,6 @@ from statespace.compiler.lowering.memory import (
 from statespace.compiler.lowering.runtime import objects, sequences, sets, tables
 
 UNCHECKED = True
-MOST_FUNCTIONS = 64
 
 
 def is_crowded() -> bool:
@@ -39,16 +39,16 @@ def is_crowded() -> bool:
 @shared
 def forget() -> None:
     start = m.register(MEMO_START)
-    for slot in range(3 * MOST_FUNCTIONS):
+    for slot in range(MEMO_SLOTS):
         m.store(start, slot, 0)
-    m.set_register(MEMO_TOP, m.beyond(start, 3 * MOST_FUNCTIONS))
+    m.set_register(MEMO_TOP, m.beyond(start, MEMO_SLOTS))
 
 
 def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
     """A function has a table for each order of sets, and a flag: whether that has mattered."""
     if named:
         return function.__wrapped__(*args, **named)
-    m.require(m.serial(function) < MOST_FUNCTIONS, "so many cached functions")
+    m.require(3 * m.serial(function) < MEMO_SLOTS, "so many cached functions")
     slots = m.beyond(m.register(MEMO_START), 3 * m.serial(function))
     key = m.varying(args)
     table = m.load(slots, m.register(BACKWARD))

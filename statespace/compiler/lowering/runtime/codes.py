@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import attrs
+
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.classes import special_method
 from statespace.compiler.lowering.library import replaces, shared
 from statespace.compiler.lowering.memory import (
     BYTES,
@@ -37,8 +40,7 @@ def code_of(value: Any) -> Any:
 @shared
 def work_out_code(value: Any) -> Any:
     if m.defines(value, "__eq__"):
-        own = m.special("__hash__", value)
-        m.require(own is not NotImplemented, "hashing an object that has no __hash__")
+        own = m.by_class(value, is_hashable, _own_hash, "hashing an object that has no __hash__")
         return m.tagged(m.mixed(0, code_of(own)), HASHED)
     if m.is_a(value, TUPLE):
         code = _tuple_code(value)
@@ -57,6 +59,25 @@ def work_out_code(value: Any) -> Any:
         code = identity_code(value)
     m.set_field(value, CODE, code)
     return code
+
+
+def is_hashable(cls: type) -> bool:
+    return bool(special_method(cls, "__eq__") and special_method(cls, "__hash__"))
+
+
+def hashed_fields(cls: type) -> tuple[str, ...] | None:
+    """Runs while compiling. A `__hash__` from attrs has a salt that differs between processes."""
+    method = special_method(cls, "__hash__")
+    if not (method and method.__code__.co_filename.startswith("<attrs")):
+        return None
+    return tuple(field.name for field in attrs.fields(cls) if field.eq and not field.eq_key)
+
+
+def _own_hash(value: Any) -> Any:
+    names = m.compute(hashed_fields, type(value))
+    if names is None:
+        return value.__hash__()
+    return m.mixed(0, code_of(m.each(lambda name: getattr(value, name), names)))
 
 
 def identity_code(value: Any) -> Any:

@@ -87,7 +87,7 @@ def _text(value: Any) -> str:
         return _checked(own)  # type: ignore[no-any-return]
     if isinstance(value, Enum):
         return _enum_text(value, str)  # type: ignore[no-any-return]
-    return value[:] if m.is_a(value, STR) else repr_(value)  # type: ignore[no-any-return]
+    return value[:] if m.is_a(value, STR) else repr_(value)
 
 
 @method("__new__", str)
@@ -105,7 +105,7 @@ def repr_(value: Any) -> str:
         return "None" if value is None else "True" if value else "False"
     if type(value) is str:
         m.require(all(" " <= c <= "~" and c not in "'\\" for c in value), UNKNOWN)
-        return "'" + m.typed(value, str) + "'"
+        return "'" + m.typed(value, str) + "'"  # type: ignore[no-any-return]
     if type(value) is tuple or type(value) is list:
         inside = ", ".join([repr_(item) for item in value])
         if type(value) is list:

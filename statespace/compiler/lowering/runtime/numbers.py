@@ -152,21 +152,26 @@ def _wide_operation(name: str, a: Any, b: Any) -> Any:
             raise ValueError
         if name == "rshift":
             return m.wide("ashr", a, min(places, WIDE_BITS - 1))
-        m.require(places < WIDE_BITS - 2 - bit_length(a), OVERFLOW)
+        m.require(places < WIDE_BITS and _fits_wide(places, bit_length(a)), OVERFLOW)
         return m.wide("shl", a, places)
     if name in ("floordiv", "mod"):
         if not b:
             raise ZeroDivisionError
         quotient = m.wide("sdiv", a, b)
-        rest = a - quotient * b
-        if rest and (rest < 0) != (b < 0):
-            quotient, rest = quotient - 1, rest + b
+        rest = m.wide("sub", a, m.wide("mul", quotient, b))
+        if rest and m.wide_test("slt", m.wide("xor", rest, b), 0):
+            quotient, rest = m.wide("sub", quotient, 1), m.wide("add", rest, b)
         return quotient if name == "floordiv" else rest
     if name == "mul":
-        m.require(bit_length(a) + bit_length(b) < WIDE_BITS - 2, OVERFLOW)
+        m.require(_fits_wide(bit_length(a), bit_length(b)), OVERFLOW)
     result = m.wide(name, a, b)
     m.require(name == "mul" or _is_roomy(result), OVERFLOW)
     return result
+
+
+@shared
+def _fits_wide(bits: int, more: int) -> bool:
+    return bits + more < WIDE_BITS - 2
 
 
 def _is_roomy(value: Any) -> bool:
@@ -177,12 +182,16 @@ def _is_roomy(value: Any) -> bool:
     return top == 0 or top == m.undoubled(-1)
 
 
+def _magnitude(number: int) -> int:
+    """As a raw word."""
+    return m.raw("sub", 0, number) if number < 0 else m.undoubled(number)
+
+
 @method("bit_length", int)
 @generic
 def bit_length(value: Any) -> int:
     if not m.is_a(value, WIDE):
-        number = m.integer(value)
-        return 64 - m.leading_zeros(m.undoubled(-number if number < 0 else number))
+        return 64 - m.leading_zeros(_magnitude(m.integer(value)))
     magnitude, index = m.wide("sub", 0, value) if value < 0 else value, WIDE_BITS // 64 - 1
     while not (word := m.load_number(m.body(magnitude), index)):
         index -= 1
@@ -193,7 +202,7 @@ def bit_length(value: Any) -> int:
 @generic
 def bit_count(value: Any) -> int:
     if not m.is_a(value, WIDE):
-        return m.count_bits(abs(m.integer(value)))
+        return m.count_bits(_magnitude(m.integer(value)))
     array = m.body(m.wide("sub", 0, value) if value < 0 else value)
     return sum(m.count_bits(m.load(array, index)) for index in range(WIDE_BITS // 64))
 
