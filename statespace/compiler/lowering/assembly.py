@@ -13,6 +13,7 @@ CONTENTS = REGISTERS + DICT_SIZE
 PRELUDE = "\n".join(
     [
         '!0 = !{!"memory"}',
+        "!2 = !{}",
         '!1 = !{!"branch_weights", i32 2000, i32 1}',
         *(f'!{100 + tag} = !{{!"tag {tag}", !0}}' for tag in range(CONTENTS + 1)),
         *(f"!{200 + tag} = !{{!{100 + tag}, !{100 + tag}, i64 0}}" for tag in range(CONTENTS + 1)),
@@ -39,6 +40,7 @@ class Assembly:
         self._slots: list[str] = []
         self.size = 0
         self.label = self.new_label()
+        self.nowhere = Label("", ended=True)  # the current block while another awaits its end
 
     def new_label(self) -> Label:
         self._labels.append(Label(f"b{len(self._labels)}"))

@@ -1,7 +1,7 @@
 """Read and write attributes. A value of unknown class is tested for each class that has one."""
 
 from collections.abc import Callable, Hashable
-from enum import Enum
+from enum import Enum, Flag
 from functools import partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 
@@ -22,6 +22,7 @@ from statespace.compiler.lowering.values import (
     Word,
     class_of,
     dict_of,
+    shape_of,
     type_of,
 )
 
@@ -69,6 +70,8 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     if isinstance(owner, Group) and owner.form is Form.CLASS_OF:
         each = partial(_of_class, e, name)
         return dispatch(e, owner.parts[0], e.world.having(name), each, f"the attribute {name}")
+    if isinstance(owner, Group) and owner.form is Form.ATTRIBUTES:
+        return bound(e.program.routine(_VARS.get(name, "refuse_vars")), *owner.parts)
     if isinstance(owner, Const) and (found := _of_constant(owner.value, name)):
         return found
     if isinstance(owner, Group) and owner.form in (range, slice) and name in BOUNDS:
@@ -83,6 +86,7 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     return dispatch(e, owner, candidates, each, f"the attribute {name}")
 
 
+_VARS = {"update": "update_attributes", "copy": "attribute_dict"}
 BOUNDS = ("start", "stop", "step")
 
 
@@ -117,6 +121,8 @@ def _of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
         return Group(Form.ATTRIBUTES, (owner,))
     names = BOUNDS if cls is slice else e.world.attributes(cls)
     computed = isinstance(classes.lookup(cls, name)[1], property)
+    if isinstance(owner, Word) and classes.is_record(cls) and classes.cached_getter(cls, name):
+        return _cached(e, owner, cls, name)
     if name not in names or computed or not isinstance(owner, Word):
         return _from_class(e, owner, cls, name)
     index = names.index(name)
@@ -132,8 +138,54 @@ def _of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
     return e.choose([assigned], lambda: _from_class(e, owner, cls, name), likely=True)
 
 
+def _cached(e: Emitter, owner: Word, cls: type, name: str) -> Value:
+    """A `cached_property`. Its value is not kept if the order of a set may have mattered."""
+    e.world.add_attributes(cls, [name])
+    index, known = 2 * e.world.attributes(cls).index(name), ANY
+    stored = e.element(body(e, owner), index)
+
+    def compute() -> Value:
+        nonlocal known
+        earlier = e.register(at.WANDERED)
+        e.set_register(at.WANDERED, 0)
+        value = e.built(_from_class(e, owner, cls, name))
+        known, wandered = type_of(shape_of(value)), e.register(at.WANDERED)
+        keep = e.both(e.test("eq", wandered, 0), _is_in_arena(e, owner))
+        e.set_element(body(e, owner), index, e.select(keep, e.word(value), stored))
+        e.set_register(at.WANDERED, e.math("or", earlier, wandered))
+        return value
+
+    missing = e.test("eq", stored, e.word(UNBOUND))
+    return e.choose([(missing, compute)], lambda: Word(stored, known))
+
+
+def _is_in_arena(e: Emitter, thing: Value) -> str:
+    return e.test("ugt", e.word(thing), e.register(at.ARENA))
+
+
+def has(e: Emitter, owner: Value, name: str) -> Value:
+    """`hasattr(owner, name)`."""
+    if isinstance(owner, Const):
+        return Const(bool(classes.lookup(type(owner.value), name)[0]) or hasattr(owner.value, name))
+    if not (cls := class_of(owner)):
+        typed = ((each, Word(e.word(owner), Type(each))) for each in e.world.having(name))
+        cases = ((e.is_one_of(owner, [c]), partial(has, e, v, name)) for c, v in typed)
+        return e.choose(cases, lambda: Const(False))
+    definer, found = classes.lookup(cls, name)
+    if classes.special_method(cls, "__getattr__") and not definer:
+        raise Unsupported("hasattr() with __getattr__")
+    names = e.world.attributes(cls)
+    if name not in names or (definer and not isinstance(found, MemberDescriptorType)):
+        return Const(bool(definer))
+    word = e.element(body(e, owner), 2 * names.index(name))
+    return e.boolean(e.test("ne", word, e.word(UNBOUND)))
+
+
 def _enum_type(cls: type[Enum], name: str) -> Type:
-    values = [classes.attributes_of(member).get(name, Marker.UNBOUND) for member in cls]
+    values = [
+        classes.attributes_of(member).get(name, Marker.UNBOUND)
+        for member in classes.members_of(cls)
+    ]
     return type_of(Const(values)).item or ANY
 
 
@@ -143,7 +195,8 @@ def body(e: Emitter, thing: Value) -> str:
 
 
 def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | None = None) -> Value:
-    definer, found = classes.lookup(int if cls is Wide else cls, name, after)
+    definer, found = classes.lookup(cls, name, after)
+    definer = Flag if issubclass(cls, Flag) and (Flag, name) in library.METHODS else definer
     if definer and (stand_in := library.METHODS.get((definer, name))):
         return bound(stand_in, owner)
     if definer and "_fields" in vars(definer) and name in vars(definer)["_fields"]:
@@ -206,7 +259,10 @@ def assign(e: Emitter, owner: Value, name: str, value: Value, *, raw: bool = Fal
     if not isinstance(owner, Word) or not classes.is_record(cls) or classes.is_cache(cls, name):
         raise Unsupported(FROZEN)
     e.world.add_attributes(cls, [name])
-    require_fresh(e, owner)
+    if e.world.ask((cls, name), lambda: (cls, name) in e.world.caches):
+        e.require(_is_in_arena(e, owner), FROZEN)
+    else:
+        require_fresh(e, owner)
     e.set_element(body(e, owner), 2 * e.world.attributes(cls).index(name), e.word(value))
     return Const(None)
 

@@ -1,8 +1,9 @@
 """From Python functions to loaded machine code: compile until the world stands still."""
 
+import hashlib
 import threading
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,11 +13,10 @@ from typing import Any
 
 from attrs import frozen
 
-from statespace.compiler.lowering import classes, runtime
+from statespace.compiler.lowering import runtime
 from statespace.compiler.lowering.emitter import Lessons
 from statespace.compiler.lowering.functions import Compilation
 from statespace.compiler.lowering.heap import TooLarge
-from statespace.compiler.lowering.inference import filled_in
 from statespace.compiler.lowering.machine import Machine, cause_of
 from statespace.compiler.lowering.runtime import entries, protocols
 from statespace.compiler.lowering.values import KNOWN_TYPES
@@ -25,16 +25,20 @@ from statespace.core.errors import NotCompiled
 
 SECONDS, MOST_PASSES = 60, 20
 MOST_TEXT = 6_000_000  # characters of LLVM, which take it about a minute
-UNIVERSE = 256  # members, unless the states' own sets need more
 EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter)
 
 _compiling = threading.Lock()
+
+
+class Twins(Exception):
+    """A constant set has a member that equals one of the universe, like True and 1."""
 
 
 @frozen
 class Code:
     machine: Machine
     messages: list[str]
+    digest: int
 
     def cause(self, status: int) -> tuple[str, str]:
         """The place at which an entry failed, and the reason."""
@@ -42,26 +46,13 @@ class Code:
         return self.messages[place // 2], "an exception" if error & 1 else self.messages[error // 2]
 
 
-def world_for(members: Iterable[Any], seen: Sequence[object]) -> World:
-    """A world whose universe starts with these members, and has room for the sets seen."""
-    universe = dict.fromkeys(members)
-    kinds: dict[type, set[Any]] = defaultdict(set)
-    for group in (thing for thing in seen if type(thing) in (set, frozenset)):
-        for member in group:  # type: ignore[attr-defined]
-            kinds[type(member)].add(member)
-    for cls in sorted(kinds, key=lambda cls: (cls is tuple, len(kinds[cls]), cls.__qualname__)):
-        fresh = [member for member in filled_in(kinds[cls]) if member not in universe]
-        if len(universe) + len(fresh) <= UNIVERSE and cls not in (bool, float):
-            universe |= dict.fromkeys(classes.in_order(filter(_is_lasting, fresh)))
-    world = World(list(universe))
+def world_for(universe: Sequence[object], seen: Sequence[object]) -> World:
+    """Knowing early which of the basic classes exist saves a pass."""
+    world = World(universe)
     for cls in EXPECTED:
         if any(type(thing) is cls for thing in seen):
             world.number(cls)
     return world
-
-
-def _is_lasting(member: object) -> bool:
-    return classes.is_plain(member) or classes.special_method(type(member), "__eq__") is not None
 
 
 @cache
@@ -95,7 +86,10 @@ def build(world: World, game: object, functions: Sequence[Any], width: int, thre
             raise NotCompiled("general: the rules or their tables are too large") from None
         finally:
             KNOWN_TYPES.clear()
-        code, heap = Code(Machine(text, names, width), unit.messages), unit.heap
+        if (heap := unit.heap).has_twins:
+            raise Twins
+        digest = hashlib.sha256(f"{text}{heap.words}".encode()).digest()
+        code = Code(Machine(text, names, width), unit.messages, int.from_bytes(digest[:7]))
     status = code.machine.load(heap.words, (heap.tables, heap.hashable), threads, world.remembers)
     if status < 0:
         raise NotCompiled(f"a constant table: {code.cause(status)[1]}")

@@ -24,11 +24,13 @@ from statespace.compiler.lowering.primitives import Primitive
 from statespace.compiler.lowering.values import (
     Const,
     Form,
-    Group, Shape, filled,
+    Group,
+    Shape,
     Unsupported,
     Value,
     class_of,
     entries_of,
+    filled,
     has_form,
 )
 
@@ -157,6 +159,7 @@ class Calls:
         if issubclass(cls, BaseException):
             return Group(Form.RAISED, (Const(cls),))
         if isinstance(cls, EnumMeta) and len(args) == 1:
+            classes.members_of(cls)  # type: ignore[arg-type]
             return e.run("enum_member", Const(vars(cls)["_value2member_map_"]), *args)
         own = classes.is_record(cls) or issubclass(cls, tuple | frozenset | str)
         if not own or classes.special_method(type(cls), "__call__"):

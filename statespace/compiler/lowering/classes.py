@@ -4,11 +4,13 @@ import dataclasses
 import dis
 from collections.abc import Iterable
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, Flag
 from functools import cached_property
 from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
 
-from statespace.compiler.lowering.memory import Marker
+from statespace.compiler.lowering.library import METHODS
+from statespace.compiler.lowering.memory import Marker, Wide
 
 HEAP_TYPE = 1 << 9  # in `__flags__`: the class was not written in C
 ATOMS = (int, bool, float, str, bytes, type(None), range)
@@ -16,6 +18,7 @@ ATOMS = (int, bool, float, str, bytes, type(None), range)
 
 def lookup(cls: type, name: str, after: type | None = None) -> tuple[type | None, object]:
     """The class that gives `cls` an attribute, and that attribute as it is stored."""
+    cls = int if cls is Wide else cls
     bases = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
     owner = next((base for base in bases if name in vars(base)), None)
     return owner, vars(owner)[name] if owner else Marker.ABSENT
@@ -23,9 +26,21 @@ def lookup(cls: type, name: str, after: type | None = None) -> tuple[type | None
 
 def special_method(cls: type, name: str) -> FunctionType | None:
     """A method such as `__len__`, if the game wrote it, or had it generated."""
-    owner, method = lookup(cls, name)
-    library = owner and owner.__module__ in ("enum", "collections")
-    return method if isinstance(method, FunctionType) and not library else None
+    method = lookup(cls, name)[1]
+    if getattr(method, "__module__", None) in ("enum", "collections"):
+        method = METHODS.get((Flag, name)) if issubclass(cls, Flag) else None
+    return method if isinstance(method, FunctionType) else None
+
+
+def members_of(cls: type[Enum]) -> list[Enum]:
+    """With the combinations of a few flags."""
+    members = dict.fromkeys(cls.__members__.values())
+    if issubclass(cls, Flag) and len(cls) <= 8:
+        found: set[Any] = {cls(0)}
+        for flag in cls:
+            found |= {flag | other for other in found}
+        members |= dict.fromkeys(sorted(found, key=lambda each: each.value))
+    return list(members)
 
 
 def is_record(cls: type) -> bool:

@@ -7,14 +7,20 @@ from typing import Any
 from statespace.compiler.lowering.emitter import Emitter, Slots
 from statespace.compiler.lowering.memory import ITEMS
 from statespace.compiler.lowering.values import (
-    BOOL, NONE, UNBOUND, Form, Group, Word, type_of,
+    BOOL,
+    NONE,
+    UNBOUND,
     Const,
+    Form,
+    Group,
     Static,
     Unsupported,
     Value,
+    Word,
     join,
     shape_of,
     statics,
+    type_of,
 )
 
 UNASSIGNED = "a variable that has no value"
@@ -31,13 +37,15 @@ class Cell(Static):
         self._slots = shape and Slots(e, shape, shared=self._shared)
         self._assigned = Slots(e, BOOL, shared=self._shared)
         self._assigned.store(e, Const(False))
+        self._birthplace, self._is_sure = e.label, False  # sure: assigned on every path
         self._read_early = self._sharing = False
 
     def load(self, e: Emitter) -> Value:
         if not self._slots:
             self._read_early = True
             raise Unsupported(UNASSIGNED)
-        e.require(e.test("eq", e.word(self._assigned.load(e)), e.heap.true), UNASSIGNED)
+        if not self._is_sure:
+            e.require(e.test("eq", e.word(self._assigned.load(e)), e.heap.true), UNASSIGNED)
         return self._slots.load(e)
 
     def store(self, e: Emitter, value: Value) -> None:
@@ -49,6 +57,7 @@ class Cell(Static):
             wider = type_of(wider) if statics(wider) else wider
             self._owner.lessons.shapes[self._site], self._owner.learned = wider, True
             return
+        self._is_sure |= e.label is self._birthplace or not e.checked
         self._slots.store(e, value)
         self._assigned.store(e, Const(True))
 

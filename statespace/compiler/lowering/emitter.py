@@ -41,6 +41,7 @@ Keywords = dict[str, Value]
 
 NO_MEMORY = "more working memory than compiled code has"
 WRONG_TYPE = "an operation on a value of this type"
+TWINS = "sets whose members are equal but differ in class, like 1 and True"
 OVERFLOW = "an int too large for compiled code"
 
 
@@ -306,7 +307,7 @@ class Emitter(Assembly):
 
     def choose(self, cases: Iterable[tuple[str, Arm]], rest: Arm, *, likely: bool = False) -> Value:
         """The value of the first case whose test holds."""
-        junction = Junction(self)
+        junction, start = Junction(self), self.label
         for test, arm in cases:
             if test == "true":
                 rest = arm
@@ -317,6 +318,8 @@ class Emitter(Assembly):
                 with self.path():
                     junction.arrive({"": arm()})
                 self.label = onward
+        if self.label is start:
+            return rest()
         with self.path():
             junction.arrive({"": rest()})
         return junction.merge()[""]
@@ -373,9 +376,8 @@ class Junction:
         self._paths: list[tuple[Label, dict[str, Value]]] = []
 
     def arrive(self, variables: dict[str, Value]) -> None:
-        waiting = self._e.new_label()
-        self._e.jump(waiting)
-        self._paths.append((waiting, variables))
+        self._paths.append((self._e.label, variables))
+        self._e.label = self._e.nowhere
 
     def merge(self) -> dict[str, Value]:
         """Go on from here, with variables that cover those of every path."""

@@ -20,8 +20,8 @@ class Unpackable(Exception):
 class Fields(NamedTuple):
     names: tuple[str, ...]  # of the attributes that are packed
     keywords: tuple[str, ...]  # for the first of them, if the class must work out the others
-    uncompared: frozenset[str]  # these take no bits
-    ignored: frozenset[str]  # and these vary, but only record how a state came about
+    constant: frozenset[str]
+    ignored: dict[str, Any]  # caches, and notes on how a state came about: the value to give them
 
 
 def fields_of(
@@ -38,20 +38,22 @@ def fields_of(
     def make(row: dict[str, Any]) -> Any:
         return instance(cls, names, keywords, [row[name] for name in names])
 
-    ignored = set()
+    ignored, compared = {}, []
     for name in (name for name in names if name in varying):
         others = _unlike(name, rows)
         changed = [(row, row | {name: other}) for row in some for other in others]
         verdicts = _verdicts(make, [pair for pair in changed if not is_same(*pair)])
         if len(verdicts) > 1:
             raise Unpackable(f"{cls.__name__}.__eq__, which reads only some of {name}")
-        if verdicts == {True} and behaviour and _is_history(name, rows, make, behaviour):
-            ignored.add(name)
-    compared = [name for name in names if name in varying and name not in ignored]
+        blank = None if any(row[name] is None for row in rows) else rows[0][name]
+        if verdicts != {True}:
+            compared.append(name)
+        elif behaviour and _is_idle(name, blank, rows, make, behaviour):
+            ignored[name] = blank
     if True in _verdicts(make, [(row, each) for row in some for each in _shuffles(row, compared)]):
         raise Unpackable(f"{cls.__name__}.__eq__, which takes different fields for the same")
     constant = {name for name in names if name not in varying and type(rows[0][name]) is not bool}
-    return Fields(names, keywords, frozenset(ignored | constant), frozenset(ignored))
+    return Fields(names, keywords, frozenset(constant), ignored)
 
 
 def _derivation(
@@ -84,16 +86,17 @@ def _verdicts(make: Callable[[Any], Any], pairs: list[tuple[Any, Any]]) -> set[b
     return verdicts
 
 
-def _is_history(
+def _is_idle(
     name: str,
+    blank: object,
     rows: list[dict[str, Any]],
     make: Callable[[Any], Any],
     behaviour: Callable[[Any], object],
 ) -> bool:
-    """Whether states behave the same with the first state's value in an attribute."""
-    telling = [row for row in rows if not is_same(row[name], rows[0][name])]
+    """Whether states behave the same with a blank value in an attribute."""
+    telling = [row for row in rows if not is_same(row[name], blank)]
     with suppress(Exception):
-        pairs = ((make(row), make(row | {name: rows[0][name]})) for row in spread(telling, TRIED))
+        pairs = ((make(row), make(row | {name: blank})) for row in spread(telling, TRIED))
         return all(hash(a) == hash(b) and behaviour(a) == behaviour(b) for a, b in pairs)
     return False
 

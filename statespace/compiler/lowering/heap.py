@@ -11,8 +11,8 @@ from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.memory import Marker, Wide, is_small, kind_of
 from statespace.compiler.lowering.values import Const, type_of
 from statespace.compiler.lowering.world import World
-from statespace.core.errors import NotCompiled
 
+LATIN_STRIDE = 64  # bytes from one character to the next
 MOST_WORDS = 1 << 23
 CONTAINERS = (list, bytes, bytearray, deque, range, dict, defaultdict, Counter, OrderedDict)
 
@@ -45,8 +45,13 @@ class Heap:
         """The dicts, whose indexes compiled code builds before its first call."""
         self.hashable: list[int] = []
         """The objects whose codes are worth having in advance."""
+        self.has_twins = False  # whether a set's member is in the universe, but in another class
         self._placed: dict[object, tuple[int, object]] = {}
         self._bits = {member: bit for bit, member in enumerate(world.members)}
+        self.latin = self.word("\0")
+        for point in range(1, 256):
+            self.words += [0] * (LATIN_STRIDE // 8 - at.BODY - 1)
+            self.word(chr(point))
         self.none, self.false, self.true = map(self.word, (None, False, True))
         self.number = self.word(Marker.NUMBER)
         self.words[self.number // 8] = 2 * world.number(int)
@@ -147,7 +152,7 @@ class Heap:
         twin = self._world.members[self._bits[member]]
         if type_of(Const(twin)) != type_of(Const(member)):
             if not isinstance(member, tuple):
-                raise NotCompiled(f"sets that hold both {twin!r} and {member!r}")
+                self.has_twins = True
             self._world.number(at.Mixed)
         return True
 

@@ -42,7 +42,7 @@ def infer(
     behaviour: Callable[[Any], object],
 ) -> Layout:
     """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
-    cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if _is_cell(thing)]
+    cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if is_cell(thing)]
     inference = _Inference(cells, behaviour)
     state = inference.part(states, before.state if before else None, 0)
     try:
@@ -95,7 +95,7 @@ class _Inference:
         if issubclass(cls, set | frozenset):
             return self._set(cls, values, before, depth)
         if issubclass(cls, dict):
-            return self._bag(cls, [list(value.items()) for value in values], before, depth)
+            return self._row(cls, [list(value.items()) for value in values], before, depth)
         rows = [list(family.__iter__(value)) for value in values]
         if family is tuple and _differ_by_position(cls, rows):
             return Record(cls, self._columns(zip(*rows, strict=True), before, depth))
@@ -138,27 +138,16 @@ class _Inference:
     def _set(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Part:
         rows = [list((set if cls is set else frozenset).__iter__(value)) for value in values]
         members = self._members(chain.from_iterable(rows), before)
-        mask = Mask(members, cls)
-        if len(members) <= 64 or not (bag := self._try_bag(cls, rows, before, depth)):
+        mask, flat = Mask(members, cls), all(map(_is_sortable, members))
+        if len(members) <= (64 if flat else 0 if before else 12):
             return mask
-        flat = all(map(_is_sortable, members))
-        return mask if flat and len(members) <= min(MOST_MEMBERS, 4 * bag.width + 128) else bag
-
-    def _try_bag(
-        self, cls: type, rows: list[list[Any]], before: Part | None, depth: int
-    ) -> Row | None:
         try:
-            return self._bag(cls, rows, before, depth)
+            bag = self._row(cls, rows, before, depth)
         except Unpackable:
-            if len(set(chain.from_iterable(rows))) > MOST_MEMBERS:
+            if len(members) > MOST_MEMBERS:
                 raise
-            return None
-
-    def _bag(self, cls: type, rows: list[list[Any]], before: Part | None, depth: int) -> Row:
-        bag = self._row(cls, rows, before, depth)
-        if bag.item.width > NARROW:
-            raise Unpackable("a set or a dict with so many possible members")
-        return bag
+            return mask
+        return mask if flat and len(members) <= min(MOST_MEMBERS, 2 * bag.width + 64) else bag
 
     def _members(self, seen: Iterable[Any], before: Part | None) -> tuple[Any, ...]:
         """Those seen, and the numbers or the cells of a board that lie among them."""
@@ -170,15 +159,11 @@ class _Inference:
     def _instance(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Record:
         plan = equality.fields_of(cls, values, self._behaviour if depth == 0 else None)
         rows = [classes.attributes_of(value) for value in values]
-        columns = [
-            [rows[0][n]] if n in plan.ignored else [row[n] for row in rows] for n in plan.names
-        ]
-        parts = self._columns(columns, before, depth)
-        pairs = zip(plan.names, parts, columns, strict=True)
-        parts = tuple(
-            Fixed(column[0], name not in plan.ignored) if name in plan.uncompared else part
-            for name, part, column in pairs
-        )
+        fixed = {name: Fixed(rows[0][name]) for name in plan.constant}
+        fixed |= {name: Fixed(blank, guarded=False) for name, blank in plan.ignored.items()}
+        columns = [[] if name in fixed else [row[name] for row in rows] for name in plan.names]
+        pairs = zip(plan.names, self._columns(columns, before, depth), strict=True)
+        parts = tuple(fixed.get(name, part) for name, part in pairs)
         return Record(cls, parts, plan.names, plan.keywords)
 
 
@@ -189,7 +174,7 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
         return members
     cls: Any = kinds.pop()
     if issubclass(cls, Enum):
-        return members | set(cls)
+        return members | set(classes.members_of(cls))
     if cls is int:
         low, high = min(members), max(members)
         span = range(0 if 0 <= low < 16 else low, high + 1 + generous * (high - low) // 2)
@@ -198,7 +183,7 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
             if span.stop - span.start <= min(MOST_MEMBERS, 8 * len(members) + 64)
             else members
         )
-    if not all(map(_is_cell, members)) or len(sizes := set(map(len, members))) != 1:
+    if not all(map(is_cell, members)) or len(sizes := set(map(len, members))) != 1:
         return members
     for known in [*members, *(cell for cell in cells if len(cell) in sizes)], list(members):
         spans = [range(min(axis), max(axis) + 1) for axis in zip(*known, strict=True)]
@@ -209,13 +194,13 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
     return members
 
 
-def _is_cell(value: Any) -> bool:
+def is_cell(value: Any) -> bool:
     plain = isinstance(value, tuple) and classes.is_plain(value)
     return plain and 2 <= len(value) <= 3 and all(type(each) is int for each in value)
 
 
 def _is_sortable(value: Any) -> bool:
-    return type(value) in (int, str) or isinstance(value, Enum) or _is_cell(value)
+    return type(value) in (int, str) or isinstance(value, Enum) or is_cell(value)
 
 
 def _distinct(values: Sequence[Any]) -> list[Any]:
@@ -262,7 +247,13 @@ def _with_neighbours(atoms: list[Any]) -> tuple[Any, ...]:
     ):
         raise Unpackable(f"a field that holds so many different {type(atoms[-1]).__name__}s")
     for cls in set(map(type, atoms)):
-        members |= set(cls) if issubclass(cls, Enum) else {False, True} if cls is bool else set()
+        members |= (
+            set(classes.members_of(cls))
+            if issubclass(cls, Enum)
+            else {False, True}
+            if cls is bool
+            else set()
+        )
     if len(members & set("0123456789")) > 2:
         members |= set("0123456789")
     return tuple(classes.in_order(members))

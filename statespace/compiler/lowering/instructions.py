@@ -35,7 +35,6 @@ NULL = Const(object())  # beside a callable on the stack
 OLD = sys.version_info < (3, 12)
 CONSTRUCTS = {
     "STORE_GLOBAL": "assigning a global variable",
-    "IMPORT_NAME": "an import inside a function",
     "BEFORE_WITH": "a with statement",
     "LOAD_BUILD_CLASS": "a class defined inside a function",
 }
@@ -132,6 +131,15 @@ class Frame(Flow):
                 found = scope[step.argval]
                 return self._super() if found is super else Const(found)
         raise Unsupported(f"the name {step.argval}, which is not defined")
+
+    def _import_name(self, step: Instruction) -> Value:
+        level, names = self.take(2)
+        if level != Const(0) or step.argval not in sys.modules:
+            raise Unsupported("an import inside a function")
+        return Const(sys.modules[step.argval.partition(".")[0] if names == NONE else step.argval])
+
+    def _import_from(self, step: Instruction) -> Value:
+        return attributes.attribute(self.e, self.stack[-1], step.argval)
 
     def _super(self) -> Value:
         code = self.function.code
@@ -286,6 +294,8 @@ class Frame(Flow):
 
     def _dict_update(self, step: Instruction) -> None:
         more, target = self.stack.pop(), self.stack[-step.argval]
+        if isinstance(more, Group) and more.form is Form.ATTRIBUTES:
+            more = self.e.run("attribute_dict", *more.parts)
         if isinstance(more, Group) and isinstance(target, Group) and more.form is dict:
             entries = entries_of(target) | entries_of(more)
             if len(entries) == len(target.parts) + len(more.parts) - 2:

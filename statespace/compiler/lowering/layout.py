@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from enum import Enum
+from enum import Enum, Flag
 from functools import cached_property
 from typing import Any
 
@@ -94,6 +94,8 @@ def _encoded(thing: Any) -> Any:
         return [cls.__name__, thing.hex()]
     if isinstance(thing, type):
         return ["class", thing.__qualname__]
+    if isinstance(thing, Flag):
+        return ["flag", _encoded(cls), thing.value]
     if isinstance(thing, Enum) and thing.name in cls.__members__:
         return ["member", _encoded(cls), thing.name]
     if cls is tuple:
@@ -134,6 +136,8 @@ class _Decoder:
         if kind in ("bytes", "float"):
             return (bytes if kind == "bytes" else float).fromhex(*rest)
         values = list(map(self.decoded, rest))
+        if kind == "flag":
+            return values[0](values[1])
         if kind == "member":
             return values[0][values[1]]
         if kind == "named":

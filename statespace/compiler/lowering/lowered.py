@@ -1,23 +1,27 @@
 """A compiled class: how it comes about, and what happens when its code gives up."""
 
 import os
+import sys
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from time import process_time
-from typing import Any, NoReturn
+from typing import Any
 from weakref import WeakValueDictionary
 
 from attrs import evolve, frozen
 
 from statespace.compiler.lowering import bridge, building, bytecode, sampling, trial
-from statespace.compiler.lowering.emitter import OVERFLOW
+from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
 from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, Wide
 from statespace.compiler.lowering.runtime import entries
+from statespace.compiler.lowering.universe import universe_for
 from statespace.core.errors import NotCompiled, Outgrown
 from statespace.core.model import Model
 from statespace.core.notes import note
@@ -27,7 +31,7 @@ from statespace.core.rules import AnyRules, Rules
 OPTIONAL = ("estimate", "bounds", "canonical")  # a search is right without them
 TRIED, TRYING_SECONDS = 80, 0.15
 KEYS, WATCHED = 300, 12  # samples
-MOST_WIDENINGS = 24
+MOST_WIDENINGS = 16
 
 
 @frozen
@@ -38,6 +42,7 @@ class Settings:
     max_moves: int
     wide: bool = False
     left_out: frozenset[str] = frozenset()
+    guesses: bool = True  # whether the universe may have more members than the layout needs
     widenings: int = 0
 
 
@@ -47,7 +52,11 @@ class Lowered:
     ) -> None:
         self._model, self._threads, self._states, self._settings = model, threads, states, settings
         self._token = os.urandom(16)
-        layout, self._kinds = settings.layout, {type(state): state for state in states}
+        self._recovering = threading.Lock()
+        self._verdict: Exception | None = None
+        self._successor: Lowered | None = None
+        layout, kinds = settings.layout, {type(state): state for state in states}
+        self._models = {cls: Model.of(state) for cls, state in kinds.items()}
         self._abilities = [
             name
             for name in ("children", *trial.ABILITIES)
@@ -56,8 +65,8 @@ class Lowered:
         widths = [word_count(part) if part else 1 for part in (layout.state, layout.canonical)]
         if widths[0] > MOST_WIDTH:
             raise NotCompiled(f"{self._name}, whose states need more than {MOST_WIDTH} words")
-        members = chain.from_iterable(mask.members for mask in layout.masks())
-        world = building.world_for(members, sampling.objects_used(self._exercise))
+        seen = sampling.objects_used(self._exercise)
+        world = building.world_for(universe_for(layout, seen if settings.guesses else None), seen)
         if settings.wide:
             world.number(Wide)
         game = entries.Game(
@@ -73,7 +82,8 @@ class Lowered:
         self._code = building.build(world, game, functions, widths[0], threads)
         machine = self._code.machine
         addresses = (machine.addresses.get(name, 0) for name in ("children", *trial.ABILITIES))
-        self.data = _Data(machine.pool, settings.max_moves, (0,) * widths[1], *addresses)
+        facts = self._code.digest, settings.max_moves, (0,) * widths[1], *addresses
+        self.data, self._own = _Data(machine.pool, *facts), _Data(machine.spare_pool, *facts)
         _by_pool[machine.pool] = self
 
     @classmethod
@@ -105,34 +115,35 @@ class Lowered:
             settings = _without(
                 settings, "canonical", "canonical, whose results do not pack into words"
             )
-        lowered, end = cls(model, threads, states, settings), process_time() + TRYING_SECONDS
-        for state in sampling.spread(states, TRIED) + _endings(states):
-            for name in list(lowered._abilities):
+        try:
+            lowered, spent = cls(model, threads, states, settings), 0.0
+        except building.Twins:
+            if not settings.guesses:
+                raise NotCompiled(f"general: {TWINS}") from None
+            return cls._tried(model, threads, states, evolve(settings, guesses=False))
+        for state in _endings(states) + sampling.spread(states, TRIED):
+            for name in lowered._abilities:
+                started, fault = process_time(), None
                 with suppress(_Unanswered):
-                    if fault := lowered._fault(name, state):
-                        if mended := lowered._mend(name, *fault):
-                            return mended
-                        end += TRYING_SECONDS
-            if process_time() > end:
+                    fault = lowered._fault(name, state) if name in lowered._abilities else None
+                spent += process_time() - started
+                lowered = lowered._mend(name, *fault) if fault else lowered
+            if spent > TRYING_SECONDS:
                 break
-        lowered._code.machine.take_suspects()
         return lowered
 
     @property
     def _name(self) -> str:
         return type(self._model.start).__name__
 
-    def _rule(self, cls: type, name: str) -> object:
-        return (
-            getattr(Model.of(self._kinds[cls]), name)
-            if cls in self._kinds
-            else getattr(cls, name, None)
-        )
+    def _rule(self, cls: type, name: str) -> Any:
+        """States may be of several classes, each with its own abilities."""
+        return getattr(self._models.get(cls, cls), name, None)
 
     def _offers(self, name: str) -> bool:
         unused = ("solved", "estimate") if self._model.two_players else ("payoff", "bounds", "odds")
         return name == "children" or (
-            name not in unused and any(self._rule(cls, name) for cls in self._kinds)
+            name not in unused and any(self._rule(cls, name) for cls in self._models)
         )
 
     def _exercise(self) -> None:
@@ -141,7 +152,7 @@ class Lowered:
                 for move in list(state.moves())[:3]:
                     state.apply(move)
                 for name in self._abilities[1:]:
-                    self._rule(type(state), name)(state)  # type: ignore[operator]
+                    self._rule(type(state), name)(state)
 
     def _fault(self, name: str, state: Any) -> tuple[str, str] | None:
         """Where and why the compiled rule fails to give the class's answer, if it does."""
@@ -154,16 +165,18 @@ class Lowered:
             words = self._settings.layout.pack(state)
         except Exception as problem:
             raise _Unanswered from problem
-        status, answer = trial.compiled(self.data, name, words)
+        status, answer = trial.compiled(self._own, name, words)
         if status < 0:
             return self._code.cause(status)
         return None if answer == wanted else ("", "an answer that differs from Python's")
 
-    def _mend(self, name: str, place: str, reason: str) -> "Lowered | None":
-        """Other code that may do better; or none, if this code can do without the rule."""
+    def _mend(self, name: str, place: str, reason: str) -> "Lowered":
+        """Other code that may do better, or the same code without a rule that can be spared."""
         settings = self._settings
         if reason == OVERFLOW and not settings.wide:
             return self._with(evolve(settings, wide=True))
+        if reason == TWINS and settings.guesses:
+            return self._with(evolve(settings, guesses=False))
         if reason == entries.TOO_MANY and settings.max_moves < 1 << AGAIN_BIT:
             return self._with(
                 evolve(settings, max_moves=min(3 * settings.max_moves, 1 << AGAIN_BIT))
@@ -174,9 +187,11 @@ class Lowered:
         )
         if name not in OPTIONAL:
             raise NotCompiled(cause)
-        self._settings = _without(settings, name, cause)
-        self._abilities.remove(name)
-        return None
+        rest = copy(self)
+        rest._settings = _without(settings, name, cause)
+        rest._abilities = [each for each in self._abilities if each != name]
+        _by_pool[self.data.pool] = rest
+        return rest
 
     def _with(self, settings: Settings, states: list[Any] | None = None) -> "Lowered":
         return self._tried(self._model, self._threads, states or self._states, settings)
@@ -197,7 +212,7 @@ class Lowered:
         hooks = {name: getattr(bridge, name) for name in self._abilities}
         if self._model.two_players:
             hooks["score"] = bridge.score
-        elif any(self._rule(cls, "cost") for cls in self._kinds):
+        elif any(self._rule(cls, "cost") for cls in self._models):
             hooks["cost"] = bridge.cost
         return Rules(
             data=self.data,
@@ -217,39 +232,49 @@ class Lowered:
         try:
             return self._settings.layout.pack(state)
         except Misfit:
-            raise Outgrown(self._widened([state]).rules()) from None
+            if self._successor:
+                self._successor.pack(state)
+            self._successor = self._successor or self._widened([state])
+            raise Outgrown(self._successor.rules()) from None
 
     def unpack(self, words: Words) -> Any:
         return self._settings.layout.unpack(words)
 
     def recover(self, suspects: Iterable[Words]) -> None:
-        """Raise what the class raises, or `Outgrown` with better rules, or `NotCompiled`."""
-        for words in chain(self._code.machine.take_suspects(), islice(suspects, 64)):
-            self.examine(words)
+        """Compare the code with the class on some states; first on those where it has given up.
 
-    def examine(self, words: Words) -> None:
-        """Compare the rules with the class at one state; if they differ, raise as `recover`."""
-        state = self.unpack(words)
-        for name in list(self._abilities):
+        If it differs, raise what the class raises, or `Outgrown`, or `NotCompiled`.
+        """
+        failed = isinstance(sys.exception(), bridge.GaveUp)
+        known = self._code.machine.suspects() if failed else []
+        with self._recovering:  # several threads may have failed, but one new compilation will do
+            if not self._verdict:
+                try:
+                    for words, rule in chain(known, zip(islice(suspects, 64), repeat(""))):
+                        self._examine(self.unpack(words), rule)
+                except (Outgrown, NotCompiled) as verdict:
+                    self._verdict = verdict
+            if self._verdict:
+                raise self._verdict from None
+
+    def _examine(self, state: Any, failed: str) -> None:
+        for name in sorted(self._abilities, key=lambda name: name != failed):
             try:
                 fault = self._fault(name, state)
             except _Unanswered as unanswered:
                 problem = unanswered.__cause__
-            else:
-                if fault:
-                    raise Outgrown((self._mend(name, *fault) or self).rules())
-                continue
-            self._explain(problem, state)
-
-    def _explain(self, problem: BaseException | None, state: Any) -> NoReturn:
-        assert problem
-        if isinstance(problem, Misfit):
-            raise Outgrown(self._widened([state]).rules())
-        raise problem from None
+                assert problem
+                if name != failed and trial.compiled(self._own, name, self.pack(state))[0] < 0:
+                    continue  # they agree, and the search has not asked
+                if isinstance(problem, Misfit):
+                    raise Outgrown(self._widened([state]).rules()) from None
+                raise problem from None
+            if fault:
+                raise Outgrown(self._mend(name, *fault).rules())
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = self._settings
-        choices = settings.max_moves, settings.wide, settings.left_out
+        choices = settings.max_moves, settings.wide, settings.left_out, settings.guesses
         return _restore, (
             self._token,
             self._model.start,

@@ -68,7 +68,7 @@ REGISTER_POINTERS = "\n".join(
 )
 
 
-def _gate(name: str, routine: str, width: int) -> str:
+def _gate(number: int, name: str, routine: str, width: int) -> str:
     """The function that the engines call. On failure it keeps the state, and returns the cause."""
     cleared = "\n".join(
         f"  store i64 0, ptr %r{n}" for n in (at.DEPTH, at.WANDERED, at.BACKWARD, at.PLACE)
@@ -97,7 +97,7 @@ failure:
   %kept = getelementptr i64, ptr %m, i64 {at.SUSPECT}
   %state = inttoptr i64 %words to ptr
   call void @llvm.memmove.p0.p0.i64(ptr %kept, ptr %state, i64 {8 * width}, i1 false)
-  store i64 1, ptr %r{at.HAS_FAILED}
+  store i64 {number}, ptr %r{at.FAILED_ENTRY}
   %error = load i64, ptr %r{at.ERROR}
   %place = load i64, ptr %r{at.PLACE}
   store atomic i64 0, ptr %r{at.LOCK} release, align 8
@@ -149,7 +149,7 @@ class Machine:
     """Loaded code, and memory for it. Both last as long as this object."""
 
     def __init__(self, text: str, entries: dict[str, str], width: int) -> None:
-        gates = (_gate(name, routine, width) for name, routine in entries.items())
+        gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
         code = _object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
         empty = llvm.parse_assembly("", llvm.create_context())
         self._engine = llvm.create_mcjit_compiler(empty, _target())
@@ -164,7 +164,7 @@ class Machine:
         """Give each block the constants, with their dicts indexed. Return `prepare`'s status."""
         room = 8 * (len(image) + 160 * len(chores[0]) + 64 * at.MOST_WIDTH + 32 * len(image))
         size = -(-(room + MEMO_BYTES * remembers + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
-        count = threads + 2
+        count = threads + 3  # two for other threads, and one to try things out in
         self._memory = mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY)
         self.blocks = np.frombuffer(self._memory, np.int64).reshape(count, -1)
         self._pool = np.array([1, size, self.blocks.ctypes.data, 0, *[0] * count], np.int64)
@@ -179,11 +179,13 @@ class Machine:
         first[at.MEMO_START], first[at.MEMO_TOP] = used, used + 8 * at.MEMO_SLOTS
         first[at.ARENA], first[at.LIMIT] = used + MEMO_BYTES * remembers, size
         self.blocks[1:, : used // 8] = first[: used // 8]
-        self._pool[0] = count
+        self._pool[0] = count - 1
+        self._spare = np.array([1, size, self.blocks[-1].ctypes.data, 0, 0], np.int64)
+        self.spare_pool = self._spare.ctypes.data
         return status
 
-    def take_suspects(self) -> list[Words]:
-        """The states on which the code has given up since the last call."""
-        failed = [block for block in self.blocks if block[at.HAS_FAILED]]
-        self.blocks[:, at.HAS_FAILED] = 0
-        return [tuple(block[at.SUSPECT : at.SUSPECT + self._width].tolist()) for block in failed]
+    def suspects(self) -> list[tuple[Words, str]]:
+        """In each block of the pool, the last state on which an entry gave up, and its name."""
+        names, end = ["", *self.addresses], at.SUSPECT + self._width
+        failed = [block for block in self.blocks[:-1] if block[at.FAILED_ENTRY]]
+        return [(tuple(b[at.SUSPECT : end].tolist()), names[b[at.FAILED_ENTRY]]) for b in failed]

@@ -19,7 +19,7 @@ EXTRA = ITEMS  # a set's dict of the members that have no bit, or 0
 
 # Registers.
 TOP, LIMIT, FROZEN, ERROR, PLACE, DEPTH, WANDERED, BACKWARD = range(8)
-PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK, HAS_FAILED, REGISTERS = range(8, 16)
+PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK, FAILED_ENTRY, REGISTERS = range(8, 16)
 SHARED_WORDS, MOST_WIDTH = 256, 32
 MEMO_SLOTS = 192  # words at MEMO_START, three for each cached function
 SUSPECT = REGISTERS + SHARED_WORDS  # the words of the last state on which the code gave up

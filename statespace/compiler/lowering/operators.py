@@ -169,6 +169,9 @@ def length(e: Emitter, value: Value) -> Value:
 
 def identical(e: Emitter, a: Value, b: Value) -> str:
     if has_form(a, Form.CLASS_OF) or has_form(b, Form.CLASS_OF):
+        named = [v.value for v in (a, b) if isinstance(v, Const)]
+        if not all(isinstance(cls, type) and e.world.exists(cls) for cls in named):
+            return "false"
         return e.test("eq", _class_word(e, a), _class_word(e, b))
     if isinstance(a, Const) and isinstance(b, Const):
         return "true" if a == b else "false"
@@ -187,7 +190,7 @@ def _class_word(e: Emitter, cls: Value) -> str | int:
             return number
         return e.select(e.test("eq", number, e.class_word(Wide)), e.class_word(int), number)
     if isinstance(cls, Const) and isinstance(cls.value, type):
-        return e.class_word(cls.value) if e.world.exists(cls.value) else -2
+        return e.class_word(cls.value)
     raise Unsupported("comparing classes")
 
 
@@ -221,7 +224,7 @@ def equal(e: Emitter, a: Value, b: Value) -> str:
         if left is not None and right is not None:
             return _all_equal(e, left, right) if len(left) == len(right) else "false"
     a, b = (e.run("new_set", v) if has_form(v, Form.KEYS, Form.ITEMS) else v for v in (a, b))
-    if _exists_once(e, a, b) or _exists_once(e, b, a):
+    if exists_once(e, a, b) or exists_once(e, b, a):
         return identical(e, a, b)
     first, second = stored_code(e, a), stored_code(e, b)
     exact = e.both(is_exact(e, first), is_exact(e, second))
@@ -241,7 +244,7 @@ def _all_equal(e: Emitter, left: list[Value], right: list[Value]) -> str:
     return test
 
 
-def _exists_once(e: Emitter, value: Value, other: Value) -> bool:
+def exists_once(e: Emitter, value: Value, other: Value) -> bool:
     """Whether `other` can equal `value` only by being it."""
     character = isinstance(value, Const | Word) and class_of(value) is str
     character = character and type_of(shape_of(value)) == CHARACTER
@@ -265,7 +268,9 @@ def stored_code(e: Emitter, value: Value) -> str:
     if isinstance(value, Group):
         small = is_tuple(value) and _is_basic(value) and len(value.parts) <= at.SMALL_ITEMS
         return _small_tuple_code(e, value.parts) if small else str(at.NO_CODE)
-    return e.select(e.is_int(value), e.word(value), e.any_field(value, at.CODE))
+    if (test := e.is_int(value)) == "false":
+        return e.field(e.word(value), at.CODE)
+    return e.select(test, e.word(value), e.any_field(value, at.CODE))
 
 
 def _small_tuple_code(e: Emitter, parts: tuple[Value, ...]) -> str:

@@ -14,7 +14,7 @@ from statespace.compiler.lowering import attributes, classes, integers, iteratio
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import CONTENTS
 from statespace.compiler.lowering.emitter import Emitter
-from statespace.compiler.lowering.heap import runtime_class
+from statespace.compiler.lowering.heap import LATIN_STRIDE, runtime_class
 from statespace.compiler.lowering.memory import BASES, Wide, kind_of
 from statespace.compiler.lowering.values import (
     ABSENT,
@@ -254,6 +254,13 @@ def same_class(e: Emitter, result: Value, source: Value) -> Value:
 
 
 @primitive
+def plainly(e: Emitter, sequence: Value) -> Value:
+    """Any object with ITEMS, seen as a tuple: without the methods of its own class."""
+    known = type_of(shape_of(sequence))
+    return Word(e.word(sequence), Type(tuple, iteration.item_type(known), known.length))
+
+
+@primitive
 def built(e: Emitter, value: Value) -> Value:
     return e.built(value)
 
@@ -306,14 +313,17 @@ def blank(e: Emitter, cls: Value) -> Value:
 
 
 @primitive
-def with_fields(e: Emitter, thing: Value, names: Value, values: Value) -> Value:
-    """Set attributes that will never change, and remember what is known of them."""
+def with_fields(e: Emitter, thing: Value, names: Value, values: Value, caches: Value) -> Value:
+    """Set attributes, and remember what is known of them. Only the `caches` will ever change."""
     cls = class_of(thing)
     assert cls
     given = dict(zip(_known(names), iteration.raw_parts(e, values) or (), strict=True))
     e.world.add_attributes(cls, given)
     for name, value in given.items():
         attributes.assign(e, thing, name, value, raw=True)
+    for name in _known(caches):
+        e.world.caches.add((cls, name))
+        del given[name]
     shapes = [
         shape_of(given[n]) if n in given else Type(unbound=True) for n in e.world.attributes(cls)
     ]
@@ -339,7 +349,7 @@ def has_only(e: Emitter, thing: Value, names: Value) -> str:
     """Whether an instance has no attributes but these."""
     test = "true"
     for index, name in enumerate(e.world.attributes(class_of(thing) or object)):
-        if name not in _known(names):
+        if name not in _known(names) and not classes.is_cache(class_of(thing) or object, name):
             word = e.element(attributes.body(e, thing), 2 * index)
             test = e.both(test, e.test("eq", word, e.word(UNBOUND)))
     return test
@@ -367,6 +377,17 @@ def get_attribute(e: Emitter, owner: Value, name: Value) -> Value:
 @primitive
 def set_attribute(e: Emitter, owner: Value, name: Value, value: Value, raw: Value) -> Value:
     return attributes.assign(e, owner, _known(name), value, raw=_known(raw))
+
+
+@primitive
+def owner_of(e: Emitter, source: Value) -> Value:
+    """The object whose `__dict__` this is, or None."""
+    return source.parts[0] if isinstance(source, Group) and source.form is Form.ATTRIBUTES else NONE
+
+
+@primitive
+def has_attribute(e: Emitter, owner: Value, name: Value) -> Value:
+    return attributes.has(e, owner, _known(name))
 
 
 @primitive
@@ -588,6 +609,67 @@ def raw(e: Emitter, name: Value, a: Value, b: Value) -> str:
 def undoubled(e: Emitter, value: Value) -> str:
     """An int as the raw word that the engines expect."""
     return e.math("ashr", e.word(value), 1)
+
+
+@gives(int)
+def matches(e: Emitter, array: Value, word: Value) -> str:
+    """A bit for each of the next LANES words of an array that is this word."""
+    one = e.op(f"insertelement {VECTOR} poison, i64 {e.word(word)}, i32 0")
+    every = e.op(f"shufflevector {VECTOR} {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")
+    return _lanes(e, f"icmp eq {VECTOR} {_vector(e, array)}, {every}")
+
+
+@gives(int)
+def mismatches(e: Emitter, one: Value, other: Value) -> str:
+    """A bit for each of the next LANES places where two arrays have different words."""
+    return _lanes(e, f"icmp ne {VECTOR} {_vector(e, one)}, {_vector(e, other)}")
+
+
+LANES = 8  # reading past an array's end is safe, for the block goes on
+VECTOR = f"<{LANES} x i64>"
+
+
+def _vector(e: Emitter, array: Value) -> str:
+    return e.op(f"load {VECTOR}, ptr {e.pointer(e.word(array))}, align 8, !tbaa !{200 + CONTENTS}")
+
+
+def _lanes(e: Emitter, comparison: str) -> str:
+    bits = e.op(f"bitcast <{LANES} x i1> {e.op(comparison)} to i{LANES}")
+    return e.math("shl", e.op(f"zext i{LANES} {bits} to i64"), 1)
+
+
+@gives(bool)
+def goes_by_word(e: Emitter, sequence: Value, sought: Value) -> Value:
+    """Whether only the very same word in a sequence can be equal to what is sought."""
+    each = Word("", iteration.item_type(type_of(shape_of(sequence))))
+    ints = class_of(each) is class_of(sought) is int
+    return Const(ints or operators.exists_once(e, sought, each))
+
+
+@gives(int)
+def beyond_latin(e: Emitter, value: Value) -> str:
+    """Zero only for one of the first 256 characters, which lie side by side."""
+    offset = e.math("sub", e.word(value), e.heap.latin)
+    return e.math("and", offset, ~(255 * LATIN_STRIDE))
+
+
+@gives(int)
+def universe(e: Emitter, name: Value) -> str:
+    """A field of the dict that gives members their bits. It never changes once the code runs."""
+    pointer = e.pointer(e.heap.words[at.UNIVERSE], 8 * _known(name) - 1)
+    return e.op(f"load i64, ptr {pointer}, !invariant.load !2")
+
+
+@primitive
+def universe_object(e: Emitter) -> Value:
+    return Word(str(e.heap.words[at.UNIVERSE]), Type(dict))
+
+
+@gives(int)
+def counted_members(e: Emitter) -> Value:
+    """How many of the universe's first members are 0, 1, 2 and so on."""
+    members = enumerate([*e.world.members, None])
+    return Const(next(at for at, member in members if type(member) is not int or member != at))
 
 
 @gives(int)

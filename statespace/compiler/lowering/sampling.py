@@ -42,6 +42,7 @@ def walks(starts: Sequence[Any]) -> Samples:
     # Rules may raise where no search goes; and if one does go there, it will show the error.
     for start in starts:
         with suppress(Exception):
+            hash(start)  # a class may keep its hash once it is asked
             states += [start.apply(move) for move in moves_of(start)[:200]]
     for number, length in enumerate(islice(cycle(LENGTHS), MOST_STEPS)):
         state = random.choice(starts if number % 3 < 2 else states)

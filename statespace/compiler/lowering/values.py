@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import reduce
+from types import MappingProxyType
 from typing import Any
 
 from attrs import evolve, frozen
@@ -152,6 +153,8 @@ def class_of(value: Value | Shape) -> type | None:
         return value.cls
     if isinstance(value, Const):
         thing = value.value
+        if type(thing) is MappingProxyType:
+            return dict
         return Wide if type(thing) is int and not is_small(thing) else type(thing)
     if isinstance(value, Group | Bundle) and isinstance(value.form, type):
         return value.form
@@ -203,6 +206,7 @@ def _type_of_constant(thing: object, depth: int) -> Type:
         return Type(unbound=True)
     if cls is str and isinstance(thing, str):
         return Type(str, length=len(thing))
+    thing = dict(thing) if isinstance(thing, MappingProxyType) else thing
     plain = cls in (list, dict, set, frozenset) or isinstance(thing, tuple)
     if not (plain and depth and isinstance(thing, tuple | list | dict | set | frozenset)):
         return Type(cls)

@@ -26,6 +26,7 @@ class World:
         self.remembers = False  # whether any function is cached
         self.functions: list[object] = []
         self.callables: dict[Shape, type] = {}
+        self.caches: set[tuple[type, str]] = set()  # attributes that even a state may assign
         self.errors: list[type] = list(ERRORS)
         self._classes: dict[type, int] = {}
         self._attributes: dict[type, list[str]] = {}

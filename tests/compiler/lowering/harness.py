@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from statespace.compiler.lowering import bridge, building, memory
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.classes import attributes_of, is_cache
 
 
 class Suite:
@@ -34,13 +35,13 @@ class Compiled:
         self.world = building.world_for(universe, [])
         if wide:
             self.world.number(memory.Wide)
-        self.code = building.build(self.world, Suite(functions, cases, known), [call], 1, -1)
-        self.words = self.code.machine.blocks[0]
+        self.code = building.build(self.world, Suite(functions, cases, known), [call], 1, 1)
+        self.words = self.code.machine.blocks[-1]
         self.classes = {self.world.number(c): c for c in self.world.where("all", bool)}
 
     def run(self, function, case):
         machine, number = self.code.machine, function * len(self.cases) + case
-        status, (word,) = bridge.ask(machine.addresses["call"], machine.pool, (0,), number, (0,))
+        status, (word,) = bridge.ask(machine.addresses["call"], machine.spare_pool, (0,), number, (0,))
         return Failure(*self.code.cause(status)) if status < 0 else self.read(word)
 
     def read(self, word):
@@ -77,7 +78,8 @@ class Compiled:
             return float, struct.unpack("d", struct.pack("q", body[0]))[0]
         if cls is bool or cls is type(None):
             return cls, bool(count)
-        return cls, dict(zip(self.world.attributes(cls), map(self.read, body), strict=False))
+        pairs = zip(self.world.attributes(cls), body, strict=False)
+        return cls, {name: self.read(word) for name, word in pairs if not is_cache(cls, name)}
 
     def outcomes(self):
         """Each function and case, with Python's result (None if it raises) and the compiled one."""
@@ -105,8 +107,7 @@ def described(value: Any):
         return cls, list(map(described, tuple.__iter__(value) if isinstance(value, tuple) else value))
     if cls in (bool, type(None), float):
         return cls, value if cls is float else bool(value)
-    names = [*getattr(cls, "__slots__", ()), *getattr(value, "__dict__", ())]
-    return cls, {name: described(getattr(value, name)) for name in names if name != "__weakref__"}
+    return cls, {name: described(each) for name, each in attributes_of(value).items()}
 
 
 def differences(compiled, *, may_give_up=()):

@@ -2,10 +2,11 @@
 
 import copy
 import heapq
-from collections import defaultdict, deque, namedtuple
-from dataclasses import dataclass, field, replace
-from enum import Enum, IntEnum, StrEnum, auto
+from collections import Counter, defaultdict, deque, namedtuple
+from dataclasses import astuple, dataclass, field, replace
+from enum import Enum, Flag, IntEnum, StrEnum, auto
 from functools import cache, cached_property, lru_cache, total_ordering
+from types import MappingProxyType
 from typing import NamedTuple
 
 import attrs
@@ -116,6 +117,15 @@ class Side(IntEnum):
 class Mark(StrEnum):
     A = "a"
     AB = "ab"
+
+
+class Keys(Flag):
+    RED = auto()
+    GREEN = auto()
+    BLUE = auto()
+
+
+LIMITS = MappingProxyType({"a": 1, "b": 2})
 
 
 class RefusedError(Exception):
@@ -395,6 +405,22 @@ def use_enums(a, b, t, u, s, w, f, g):
     mark = Mark.A if a > 0 else Mark["AB"]
     ways = way.value, way.name, way.rows, way.back, way == Way.UP, str(way), {Way.UP: 1}.get(way)
     return ways, side + 1, side == 1, bool(side), (7, 8, 9)[side], mark == s, mark + "!", f"{mark}{side}"
+
+
+def use_flags(a, b, t, u, s, w, f, g):
+    held = Keys(a % 8) | Keys.RED if b else Keys(0)
+    other = held & ~Keys.GREEN ^ Keys(b % 8)
+    return held.value, other.value, bool(other), Keys.BLUE in held, list(other), held == other
+
+
+def use_introspection(a, b, t, u, s, w, f, g):
+    from math import isqrt
+
+    thing = Derived(a) if a > 0 else Base(a)
+    twin = object.__new__(Base)
+    twin.__dict__.update(Base(b).__dict__)
+    extras = hasattr(thing, "tags"), getattr(thing, "tags", None), dict(vars(twin))
+    return extras, astuple(Card(a)), LIMITS.get(w), isqrt(a * a), s.center(a), Counter(x=a)
 
 
 FUNCTIONS = [function for name, function in list(globals().items()) if name.startswith("use_")]

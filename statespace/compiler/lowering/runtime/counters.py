@@ -20,9 +20,11 @@ def _tally(counts: Any, source: Any, sign: int) -> None:
 
 
 @replaces(Counter)
-def counter_(source: Any = ()) -> Any:
+def counter_(source: Any = (), /, **more: Any) -> Any:
     counts = empty_dict(Counter)
     _tally(counts, source, 1)
+    if more:
+        _tally(counts, more, 1)
     return counts
 
 

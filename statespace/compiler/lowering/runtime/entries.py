@@ -66,12 +66,6 @@ def _load(game: Game, words: int) -> Any:
     return state
 
 
-def _save(part: Any, width: int, value: Any, words: int) -> None:
-    for at in range(width):
-        m.store(words, at, 0)
-    packing.write(part, value, words, 0)
-
-
 def _has_wandered() -> bool:
     wandered = m.register(WANDERED)
     m.set_register(WANDERED, 0)
@@ -104,7 +98,9 @@ def _label(game: Game, state: Any, move: Any, index: int) -> int:
 
 
 @apart
-def _fill(game: Game, state: Any, moves: Any, only: int, labels: int, rows: int) -> None:
+def _fill(
+    game: Game, words: int, state: Any, moves: Any, only: int, labels: int, rows: int
+) -> None:
     """Label the moves, if not `only` one is wanted; and make the children of all, or of that."""
     m.require(only < m.length(moves), "a move that the state does not have")
     for index in range(max(only, 0), m.length(moves) if only < 0 else only + 1):
@@ -112,7 +108,9 @@ def _fill(game: Game, state: Any, moves: Any, only: int, labels: int, rows: int)
         if only < 0:
             m.store(labels, index, _label(game, state, move, index))
         if only != NO_MOVES:
-            _save(game.state, game.width, state.apply(move), rows)
+            for at in range(game.width):
+                m.store(rows, at, m.load(words, at))
+            packing.rewrite(game.state, state.apply(move), state, rows, 0)
             rows = m.beyond(rows, game.width)
 
 
@@ -128,10 +126,10 @@ def _digest(game: Game, count: int, labels: int, rows: int) -> int:
 
 
 @apart
-def _digest_anew(game: Game, state: Any, moves: Any) -> int:
+def _digest_anew(game: Game, words: int, state: Any, moves: Any) -> int:
     count = m.length(moves)
     labels, rows = m.allocate(count), m.allocate(count * game.width)
-    _fill(game, state, moves, m.typed(ALL_MOVES, int), labels, rows)
+    _fill(game, words, state, moves, m.typed(ALL_MOVES, int), labels, rows)
     return _digest(game, count, labels, rows)
 
 
@@ -140,18 +138,18 @@ def _expand(game: Game, words: int, only: int, labels: int, rows: int) -> int:
     state = _load(game, words)
     moves = _moves(game, state)
     listing_wandered = _has_wandered()
-    _fill(game, state, moves, only, labels, rows)
+    _fill(game, words, state, moves, only, labels, rows)
     if (wandered := _has_wandered()) or listing_wandered:
         m.set_register(BACKWARD, 1)
         others = _moves(game, state) if listing_wandered else moves
         if wandered or codes.unordered_digest(others) != codes.unordered_digest(moves):
-            backward = _digest_anew(game, state, others)
+            backward = _digest_anew(game, words, state, others)
             m.set_register(BACKWARD, 0)
             done = only == ALL_MOVES
             forward = (
                 _digest(game, m.length(moves), labels, rows)
                 if done
-                else _digest_anew(game, state, moves)
+                else _digest_anew(game, words, state, moves)
             )
             m.require(forward == backward, ORDER)
     return m.length(moves)
@@ -215,7 +213,9 @@ def bounds(game: Game, words: int, number: int, out: int, rows: int) -> int:
 
 def canonical(game: Game, words: int, number: int, out: int, rows: int) -> int:
     def answer(state: Any) -> int:
-        _save(game.key, game.key_width, state.canonical(), out)
+        for at in range(game.key_width):
+            m.store(out, at, 0)
+        packing.write(game.key, state.canonical(), out, 0)
         return game.key_width
 
     return _both_ways(game, words, out, answer)

@@ -39,7 +39,6 @@ def arithmetic(name: str, a: Any, b: Any) -> Any:
         return wide_operation(name, _any_int(a), _any_int(b))
     if name in ("and", "or", "xor"):
         flags = type(a) is bool and type(b) is bool
-        m.require(flags or m.is_int(a) or m.is_int(b) or not m.run("is_flag", a), "a Flag enum")
         result = m.whole_operation(name, a, b)
         return result != 0 if flags else result
     return m.whole_operation(name, a, b)
@@ -82,7 +81,7 @@ def fraction(numerator: Any, denominator: Any = 1) -> Any:
     m.require(m.is_int(numerator) and m.is_int(denominator) and denominator > 0, "such a Fraction")
     common = gcd(numerator, denominator)
     parts = numerator // common, denominator // common
-    return m.with_fields(m.blank(Fraction), ("_numerator", "_denominator"), parts)
+    return m.with_fields(m.blank(Fraction), ("_numerator", "_denominator"), parts, ())
 
 
 @shared
@@ -287,6 +286,27 @@ def sqrt(value: Any) -> float:
     if value < 0:
         raise ValueError
     return boxed(m.real_operation("llvm.sqrt", bits_of(value)))
+
+
+@method("to_bytes", int)
+def to_bytes(value: Any, length: Any = 1, byteorder: Any = "big") -> Any:
+    m.require(value >> 8 * length == 0, OVERFLOW)
+    data = bytes([value >> 8 * at & 255 for at in range(length)])
+    return data[::-1] if byteorder == "big" else data
+
+
+@method("from_bytes", int)
+def from_bytes(data: Any, byteorder: Any = "big") -> Any:
+    value = 0
+    for byte in bytes(data)[:: 1 if byteorder == "big" else -1]:
+        value = value << 8 | byte
+    return value
+
+
+@replaces(math.log2)
+def log2(value: Any) -> float:
+    m.require(m.is_int(value) and value > 0 and value & value - 1 == 0, INEXACT)
+    return float(value.bit_length() - 1)
 
 
 @replaces(math.fabs)

@@ -5,14 +5,21 @@ import dataclasses
 import functools
 import operator
 import typing
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any
 
 import attrs
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.classes import is_record, lookup, special_method
-from statespace.compiler.lowering.library import STAND_INS, generic, method, replaces, shared
+from statespace.compiler.lowering.classes import is_record, lookup, members_of, special_method
+from statespace.compiler.lowering.library import (
+    METHODS,
+    STAND_INS,
+    generic,
+    method,
+    replaces,
+    shared,
+)
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
     CLASS,
@@ -120,12 +127,96 @@ def _names(owner: Any) -> Any:
 @replaces(getattr)
 def getattr_(owner: Any, name: Any, default: Any = ABSENT) -> Any:
     if m.is_known(name):
-        return m.get_attribute(owner, name)
+        found = default is ABSENT or m.has_attribute(owner, name)
+        return m.get_attribute(owner, name) if found else default
 
     def fetch(known: Any) -> Any:
         return _by_name(name, _names(known), lambda each: m.get_attribute(known, each))
 
     return m.by_class(owner, has_fields, fetch, NOT_A_RECORD)
+
+
+@replaces(hasattr)
+def hasattr_(owner: Any, name: Any) -> Any:
+    return m.has_attribute(owner, name)
+
+
+@replaces(vars)
+def vars_(owner: Any) -> Any:
+    return owner.__dict__
+
+
+def attribute_dict(owner: Any) -> Any:
+    """A copy of `owner.__dict__`."""
+    table = {}
+
+    def enter(name: str) -> None:
+        if (
+            value := m.load(m.body(owner), m.compute(tuple.index, names, name))
+        ) is not Marker.UNBOUND:
+            table[name] = value
+
+    names = m.attribute_names(type(owner))
+    m.each(enter, names)
+    return table
+
+
+def update_attributes(owner: Any, source: Any = (), /, **more: Any) -> None:
+    """`owner.__dict__.update(...)`."""
+    other = m.owner_of(source)
+    if other is not None and type(other) is type(owner) and not more:
+        m.require_fresh(owner)
+        m.copy_words(m.body(owner), m.body(other), len(m.attribute_names(type(owner))))
+    else:
+        for name, value in dict(source if other is None else attribute_dict(other), **more).items():
+            _assign(owner, name, value, True)
+
+
+def refuse_vars(owner: Any, *args: Any) -> None:
+    m.give_up("this use of __dict__")
+
+
+@replaces(dataclasses.astuple, attrs.astuple)
+def as_tuple(record: Any) -> Any:
+    def flat(name: str) -> Any:
+        value = getattr(record, name)
+        m.require(
+            not m.is_a(value, LIST, DICT, SET) and not m.defines(value, "__eq__"), NOT_A_RECORD
+        )
+        return value
+
+    return m.each(flat, m.compute(constructor_fields, type(record))[1])
+
+
+def flags_by_value(cls: type[Flag]) -> dict[int, Enum]:
+    """Runs while compiling."""
+    return {member.value: member for member in members_of(cls)}
+
+
+def _flag(model: Any, value: int) -> Any:
+    flags = m.compute(flags_by_value, type(model))
+    m.require(value in flags, "a flag with so many bits")
+    return flags[value]
+
+
+def _bits(model: Any, flag: Any) -> Any:
+    if type(flag) is type(model):
+        return m.as_class(flag, type(model)).value
+    m.require(isinstance(model, int), NOT_A_RECORD)
+    return m.integer(flag)
+
+
+for name, function in {
+    "or": lambda a, b: _flag(a, a.value | _bits(a, b)),
+    "and": lambda a, b: _flag(a, a.value & _bits(a, b)),
+    "xor": lambda a, b: _flag(a, a.value ^ _bits(a, b)),
+}.items():
+    METHODS[Flag, f"__{name}__"] = METHODS[Flag, f"__r{name}__"] = function
+METHODS[Flag, "__invert__"] = lambda a: _flag(a, a.value ^ max(m.compute(flags_by_value, type(a))))
+METHODS[Flag, "__contains__"] = lambda a, b: a.value & _bits(a, b) == _bits(a, b)
+METHODS[Flag, "__bool__"] = lambda a: a.value != 0
+METHODS[Flag, "__len__"] = lambda a: a.value.bit_count()
+METHODS[Flag, "__iter__"] = lambda a: (each for each in type(a) if each in a)
 
 
 def _assign(owner: Any, name: Any, value: Any, raw: bool) -> Any:

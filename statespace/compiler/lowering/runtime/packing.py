@@ -33,13 +33,25 @@ def get_bits(words: int, at: int, width: int) -> int:
 
 
 def put_bits(words: int, at: int, width: int, number: int) -> None:
-    """The bits there must be zero so far."""
+    """Flip the bits that are set in a number."""
     if width:
         bits, index = m.undoubled(number), at >> 6
-        m.store(words, index, m.load_number(words, index) | m.raw("shl", bits, at & 63))
+        m.store(words, index, m.load_number(words, index) ^ m.raw("shl", bits, at & 63))
         if (at & 63) + width > 64:
             rest = m.raw("lshr", bits, 64 - (at & 63))
-            m.store(words, index + 1, m.load_number(words, index + 1) | rest)
+            m.store(words, index + 1, m.load_number(words, index + 1) ^ rest)
+
+
+def clear_bits(words: int, at: int, width: int) -> None:
+    if width <= NARROW:
+        _clear_narrow(words, at, width)
+    else:
+        for offset in range(0, width, NARROW):
+            _clear_narrow(words, at + offset, min(NARROW, width - offset))
+
+
+def _clear_narrow(words: int, at: int, width: int) -> None:
+    put_bits(words, at, width, get_bits(words, at, width))
 
 
 def _of(part: Part, name: str) -> Any:
@@ -99,8 +111,8 @@ def encode(part: Any, value: Any) -> Any:
         return number
     if type(part) is Row:
         items = _row_items(part, value)
-        number = _encode_run(part, items, 0, m.length(items))
-        return number << _of(part, "length_width") | m.length(items) - part.shortest
+        number = _encode_run(part, items, 0, _size(part, items))
+        return number << _of(part, "length_width") | _size(part, items) - part.shortest
     if type(part) is Record:
         shifted = m.each(_encode_at, part.parts, _fields(part, value), _of(part, "offsets"))
         return _united(shifted)
@@ -139,23 +151,33 @@ def _next_rung(part: Ladder, item: Any, last: int) -> int:
 def _items(cls: type, value: Any) -> Any:
     """A sequence of a class, or equal to one, as an object whose ITEMS can be read."""
     _fits(m.is_a(value, TUPLE) if m.compute(issubclass, cls, tuple) else type(value) is cls)
-    if type(value) is tuple and m.is_unbuilt(value):
-        return m.built(value)
-    return m.typed(value, tuple)
+    return m.plainly(value)
 
 
 def _row_items(part: Row, value: Any) -> Any:
+    """The items; or for a set or a dict, their numbers in order."""
     items = _items(part.cls, value)
     _fits(part.shortest <= m.length(items) <= part.longest)
     if _of(part, "is_unordered"):
-        known = m.typed(value, part.cls)
+        known = m.typed(items, part.cls)
         members = known.items() if m.compute(issubclass, part.cls, dict) else sets.members(known, 0)
-        return sorted(encode(part.item, member) for member in members)
-    return (
-        m.typed(items, m.compute(Type, tuple, None, part.longest))
-        if part.shortest == part.longest
-        else items
-    )
+        number = encode if _of(part.item, "width") <= NARROW else _pieces
+        return sorted(number(part.item, member) for member in members)
+    return items
+
+
+def _size(part: Row, items: Any) -> int:
+    return part.longest if part.shortest == part.longest else m.length(items)
+
+
+def _pieces(part: Part, value: Any) -> Any:
+    """A wide part's number, as a tuple that sorts like it."""
+    width = _of(part, "width")
+    words = m.allocate((width >> 6) + 1)
+    clear_bits(words, 0, ((width >> 6) + 1) * 64)
+    write(part, value, words, 0)
+    offsets = range((width - 1) // NARROW * NARROW, -1, -NARROW)
+    return tuple(get_bits(words, offset, min(NARROW, width - offset)) for offset in offsets)
 
 
 def _fields(part: Record, value: Any) -> Any:
@@ -251,7 +273,13 @@ def _record(part: Record, values: Any) -> Any:
         thing = m.call_with(part.cls, part.keywords, m.each(lambda _, v: v, part.keywords, values))
     else:
         thing = m.blank(part.cls)
-    return m.with_fields(thing, part.names, values)
+    return m.with_fields(thing, part.names, values, m.compute(caches_of, part))
+
+
+def caches_of(part: Record) -> tuple[str, ...]:
+    """Runs while compiling."""
+    pairs = zip(part.names, part.parts, strict=True)
+    return tuple(name for name, each in pairs if type(each) is Fixed and not each.guarded)
 
 
 def _option(part: Either, tag: int, at: int, action: Any) -> Any:
@@ -309,15 +337,52 @@ def write(part: Any, value: Any, words: int, at: int) -> None:
 
 
 def _write_row(part: Row, items: Any, words: int, at: int) -> None:
-    count, width, first = m.length(items), _of(part.item, "width"), at + _of(part, "length_width")
+    count, width, first = (
+        _size(part, items),
+        _of(part.item, "width"),
+        at + _of(part, "length_width"),
+    )
     put_bits(words, at, _of(part, "length_width"), count - part.shortest)
     for start in range(0, count, _run_length(part)):
-        if width > NARROW:
+        if width > NARROW and _of(part, "is_unordered"):
+            for index, piece in enumerate(reversed(m.typed(m.item(items, start), tuple))):
+                size = min(NARROW, width - index * NARROW)
+                put_bits(words, first + start * width + index * NARROW, size, m.integer(piece))
+        elif width > NARROW:
             write(part.item, m.item(items, start), words, first + start * width)
         else:
             stop = min(count, start + _run_length(part))
             run = _encode_run(part, items, start, stop)
             put_bits(words, first + start * width, (stop - start) * width, run)
+
+
+def rewrite(part: Any, value: Any, old: Any, words: int, at: int) -> None:
+    """Change the words of `old` into those of `value`. The two often share most objects."""
+    if type(part) is Record:
+        olds = _fields(part, old)
+
+        def rewrite_field(inner: Part, field: Any, before: Any, offset: int) -> None:
+            rewrite(inner, field, before, words, at + offset)
+
+        m.each(rewrite_field, part.parts, _fields(part, value), olds, _of(part, "offsets"))
+    elif type(part) is Row and m.compute(is_worth_comparing, part):
+        items, width = _row_items(part, value), _of(part.item, "width")
+        for start in range(0, part.longest, NARROW):
+            stop = min(part.longest, start + NARROW)
+            changed = sequences.changes(m.items(items), m.items(old), start, stop)
+            while changed:
+                index, changed = start + m.lowest_bit(changed) - 1, changed & changed - 1
+                before = _typed(m.item(old, index), part.item)
+                rewrite(part.item, m.item(items, index), before, words, at + index * width)
+    elif not (type(part) is Row or type(part) is Ladder) or m.is_unbuilt(value) or value is not old:
+        clear_bits(words, at, _of(part, "width"))
+        write(part, value, words, at)
+
+
+def is_worth_comparing(part: Row) -> bool:
+    """Runs while compiling."""
+    costly = part.longest > (24 if isinstance(part.item, Span) else 2)
+    return costly and part.shortest == part.longest and not part.is_unordered
 
 
 def read(part: Any, words: int, at: int) -> Any:

@@ -1,7 +1,6 @@
 """Operators, beyond the cases that the compiler emits in place. Each tries the kinds in turn."""
 
 from collections import Counter
-from enum import Flag
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
@@ -56,10 +55,6 @@ def _are_alike(a: Any, b: Any) -> bool:
 
 def is_foreign(value: Any) -> bool:
     return type(value) is Foreign or type(value) is slice
-
-
-def is_flag(value: Any) -> bool:
-    return isinstance(value, Flag)
 
 
 def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
@@ -152,7 +147,7 @@ def pos_(a: Any) -> Any:
 def invert_(a: Any) -> Any:
     if (own := m.special("__invert__", a)) is not NotImplemented:
         return own
-    m.require(not m.is_a(a, FLOAT) and not is_flag(a), WRONG_TYPE)
+    m.require(not m.is_a(a, FLOAT), WRONG_TYPE)
     return -1 - a
 
 

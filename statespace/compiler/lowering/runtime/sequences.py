@@ -22,6 +22,7 @@ from statespace.compiler.lowering.memory import (
 
 UNCHECKED = True
 ABSENT: Any = Marker.ABSENT
+FEW = 12
 LONGEST = 1 << 30
 GROWING = (list, deque, bytearray)
 REUSED = "an iterator that is used again after a loop"
@@ -36,10 +37,19 @@ def made(cls: int, count: int, array: int) -> Any:
     return sequence
 
 
+def copy_over(target: int, source: int, count: int) -> None:
+    """A few words, just written and soon read, go faster one at a time."""
+    if count > FEW:
+        m.copy_words(target, source, count)
+    else:
+        for index in range(count):
+            m.store(target, index, m.load(source, index))
+
+
 @shared
 def moved(array: int, count: int, capacity: int) -> int:
     larger = m.allocate(capacity)
-    m.copy_words(larger, array, count)
+    copy_over(larger, array, count)
     return larger
 
 
@@ -96,7 +106,7 @@ def extend(items: Any, more: Any) -> None:
 def append_all(items: Any, more: Any) -> None:
     count, added = m.length(items), m.length(more)
     reserve(items, count + added)
-    m.copy_words(m.beyond(m.items(items), count), m.items(more), added)
+    copy_over(m.beyond(m.items(items), count), m.items(more), added)
     m.set_field(items, LENGTH, count + added)
 
 
@@ -289,7 +299,7 @@ def store_at(items: Any, index: int, item: Any) -> None:
 def joined(a: Any, b: Any) -> Any:
     left, right = m.length(a), m.length(b)
     array = moved(m.items(a), left, left + right)
-    m.copy_words(m.beyond(array, left), m.items(b), right)
+    copy_over(m.beyond(array, left), m.items(b), right)
     return made(m.kind(a), left + right, array)
 
 
@@ -306,8 +316,41 @@ def repeated(sequence: Any, times: int) -> Any:
     return made(m.kind(sequence), total, array)
 
 
-@generic
+def _before(bits: int, count: int) -> int:
+    return bits & (1 << count) - 1 if count < m.LANES else bits
+
+
+def find_word(array: int, word: Any, start: int, stop: int) -> int:
+    for at in range(start, stop, m.LANES):
+        if bits := _before(m.matches(m.beyond(array, at), word), stop - at):
+            return at + m.lowest_bit(bits) - 1
+    return -1
+
+
+def count_word(array: int, word: Any, start: int, stop: int) -> int:
+    count = 0
+    for at in range(start, stop, m.LANES):
+        count += m.count_bits(_before(m.matches(m.beyond(array, at), word), stop - at))
+    return count
+
+
+def changes(one: int, other: int, start: int, stop: int) -> int:
+    """A bit for each place from `start` where two arrays differ, for up to 60 places."""
+    bits = 0
+    for at in range(start, stop, m.LANES):
+        differing = m.mismatches(m.beyond(one, at), m.beyond(other, at))
+        bits |= _before(differing, stop - at) << at - start
+    return bits
+
+
 def search(sequence: Any, item: Any, start: int, stop: int) -> int:
+    if m.goes_by_word(sequence, item):
+        return find_word(m.items(sequence), item, start, stop)
+    return _search(sequence, item, start, stop)
+
+
+@generic
+def _search(sequence: Any, item: Any, start: int, stop: int) -> int:
     for index in range(start, stop):
         if m.item(sequence, index) == item:
             return index
@@ -342,6 +385,8 @@ def first_positions(sequence: Any) -> dict[Any, int] | None:
 def count_of(sequence: Any, item: Any) -> int:
     if m.is_a(sequence, BYTES, BYTEARRAY):
         return m.integer(m.run("count_in_text", sequence, item))
+    if m.goes_by_word(sequence, item):
+        return count_word(m.items(sequence), item, 0, m.length(sequence))
     return _count(sequence, m.built(item))
 
 

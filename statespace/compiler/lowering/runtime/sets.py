@@ -4,15 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.emitter import TWINS
 from statespace.compiler.lowering.library import method, orderless, replaces, shared
 from statespace.compiler.lowering.memory import (
     BACKWARD,
     EXTRA,
     FROZENSET,
+    INDEX,
+    ITEMS,
     LENGTH,
+    MULTIPLIER,
+    NO_CODE,
     SET,
+    SHIFT,
     TUPLE,
-    UNIVERSE,
     VIEW,
     WANDERED,
 )
@@ -22,7 +27,6 @@ from statespace.compiler.lowering.runtime.tables import (
     empty_dict,
     erase,
     find,
-    find_coded,
     probe,
     put,
 )
@@ -31,8 +35,15 @@ UNCHECKED = True
 SETS = (set, frozenset)
 
 
-def _universe() -> Any:
-    return m.typed(m.register(UNIVERSE), dict)
+def _bit(item: Any, code: Any) -> int:
+    """The bit of a member of the universe, or -1."""
+    if m.counted_members() and m.is_int(code) and 0 <= m.typed(code, int) < m.counted_members():
+        return m.integer(m.typed(code, int))
+    index, at = m.universe(INDEX), m.scatter(code, m.universe(MULTIPLIER), m.universe(SHIFT))
+    seen = m.load(index, at)
+    if seen is code and m.is_exact(code):
+        return m.load_number(index, at + 1)
+    return -1 if seen is m.tagged(0, NO_CODE) else probe(m.universe_object(), item, code)
 
 
 def is_set(value: Any) -> bool:
@@ -69,17 +80,17 @@ def empty_set(cls: type = set) -> Any:
 
 def has(members: Any, item: Any) -> bool:
     code = set_code(item) if m.is_a(item, SET) else code_of(item)
-    if (bit := find_coded(_universe(), item, code)) >= 0:
+    if (bit := _bit(item, code)) >= 0:
         index, mask = _place(bit)
         return _word(members, index) & mask != 0
     return _has_extra(members) and probe(_extra(members), item, code) >= 0
 
 
 def include(members: Any, item: Any) -> None:
-    if (bit := find(_universe(), item)) < 0:
+    if (bit := _bit(item, code_of(item))) < 0:
         return _include_extra(members, item)
     if not m.is_a(item, TUPLE):  # whoever loops over the set must get back what was put in
-        m.require(type(m.item(_universe(), bit)) is type(item), "sets that hold both 1 and True")
+        m.require(type(m.load(m.universe(ITEMS), bit)) is type(item), TWINS)
     index, mask = _place(bit)
     word = _word(members, index)
     m.store(m.body(members), index, word | mask)
@@ -118,7 +129,7 @@ def _absorb(members: Any, other: Any) -> None:
 @shared
 def members(source: Any, noted: int) -> Any:
     """A set's members, in an order that Python may not share; `noted` if that could matter."""
-    array, count, universe = m.allocate(m.length(source)), 0, m.items(_universe())
+    array, count, universe = m.allocate(m.length(source)), 0, m.universe(ITEMS)
     for index in range(m.set_words()):
         word = _word(source, index)
         while word:
@@ -327,7 +338,7 @@ def clear_set(members: Any) -> None:
 @shared
 def _exclude(members: Any, item: Any) -> bool:
     m.require_fresh(members)
-    if (bit := find(_universe(), item)) >= 0:
+    if (bit := _bit(item, code_of(item))) >= 0:
         index, mask = _place(bit)
         if not _word(members, index) & mask:
             return False

@@ -313,6 +313,8 @@ def copy_items(table: Any) -> Any:
 
 @replaces(dict)
 def dict_(source: Any = (), /, **more: Any) -> Any:
+    if (owner := m.owner_of(source)) is not None:
+        source = m.run("attribute_dict", owner)
     if type(source) is dict and not more:
         return m.typed(_copy_dict(source), dict)
     table = empty_dict()

@@ -11,7 +11,10 @@ from statespace.compiler.lowering.runtime.codes import code_point
 from statespace.compiler.lowering.runtime.sequences import (
     bounds_of,
     byte,
+    count_word,
+    find_word,
     made,
+    moved,
 )
 from statespace.compiler.lowering.values import CHARACTER
 
@@ -43,15 +46,22 @@ def _matches(text: Any, part: Any, at: int) -> bool:
 
 
 @shared
-def _seek(text: Any, part: Any, first: int, stop: int, step: int) -> int:
+def _seek(text: Any, part: Any, low: int, high: int) -> int:
     if not m.length(part):
-        return first if (stop - first) * step > 0 else -1
-    array, lead, at = m.items(text), m.load(m.items(part), 0), first
-    for _ in range((stop - first) * step):
-        if m.load(array, at) is lead and _matches(text, part, at):
+        return low if low < high else -1
+    while (at := find_word(m.items(text), m.item(part, 0), low, high)) >= 0:
+        if m.length(part) == 1 or _matches(text, part, at):
             return at
-        at += step
+        low = at + 1
     return -1
+
+
+@shared
+def _seek_last(text: Any, part: Any, low: int, high: int) -> int:
+    found = -1
+    while (at := _seek(text, part, low, high)) >= 0:
+        found, low = at, at + 1
+    return found
 
 
 def _window(text: Any, part: Any, start: Any, stop: Any) -> tuple[int, int]:
@@ -64,13 +74,13 @@ def _window(text: Any, part: Any, start: Any, stop: Any) -> tuple[int, int]:
 @method("find", *TEXTS)
 def find_in_text(text: Any, sought: Any, start: Any = None, stop: Any = None) -> int:
     low, high = _window(text, part := _part(text, sought), start, stop)
-    return _seek(text, part, low, high, 1)
+    return _seek(text, part, low, high)
 
 
 @method("rfind", *TEXTS)
 def find_last(text: Any, sought: Any, start: Any = None, stop: Any = None) -> int:
     low, high = _window(text, part := _part(text, sought), start, stop)
-    return _seek(text, part, high - 1, low - 1, -1)
+    return _seek_last(text, part, low, high)
 
 
 def _found(at: int) -> int:
@@ -99,10 +109,8 @@ def count_in_text(text: Any, sought: Any, start: Any = None, stop: Any = None) -
 def _occurrences(text: Any, part: Any, low: int, high: int) -> int:
     count = 0
     if m.length(part) == 1:
-        for at in range(low, high):
-            count += m.item(text, at) is m.item(part, 0)
-        return count
-    while (at := _seek(text, part, low, high, 1)) >= 0:
+        return count_word(m.items(text), m.item(part, 0), low, high)
+    while (at := _seek(text, part, low, high)) >= 0:
         count, low = count + 1, at + max(1, m.length(part))
     return count
 
@@ -143,6 +151,8 @@ def join(separator: Any, source: Any) -> Any:
 @shared
 def _join(separator: Any, parts: Any) -> Any:
     count, gap, kind = m.length(parts), m.length(separator), m.kind(separator)
+    if not gap and kind == STR and _are_characters(parts):
+        return made(STR, count, moved(m.items(parts), count, count))
     total = gap * (count - 1) if count else 0
     for index in range(count):
         m.require(m.kind(m.item(parts, index)) == kind, WRONG_TYPE)
@@ -152,6 +162,13 @@ def _join(separator: Any, parts: Any) -> Any:
         end = _write(array, end, separator) if index and gap else end
         end = _write(array, end, m.item(parts, index))
     return made(kind, total, array)
+
+
+def _are_characters(parts: Any) -> bool:
+    stray = 0
+    for index in range(m.length(parts)):
+        stray |= m.beyond_latin(m.item(parts, index))
+    return stray == 0
 
 
 def _write(array: int, end: int, part: Any) -> int:
@@ -172,10 +189,11 @@ def _replace(text: Any, old: Any, new: Any, most: int) -> Any:
     if m.length(old) != 1 or m.length(new) != 1 or most >= 0:
         m.require(m.length(old), "replacing an empty string")
         return _join(new, _split(text, old, most))
-    array, before, after = m.allocate(m.length(text)), m.item(old, 0), m.item(new, 0)
-    for at in range(m.length(text)):
-        m.store(array, at, after if m.item(text, at) is before else m.item(text, at))
-    return made(m.kind(text), m.length(text), array)
+    count, at = m.length(text), -1
+    array = moved(m.items(text), count, count)
+    while (at := find_word(m.items(text), m.item(old, 0), at + 1, count)) >= 0:
+        m.store(array, at, m.item(new, 0))
+    return made(m.kind(text), count, array)
 
 
 @shared
@@ -184,9 +202,7 @@ def _split(text: Any, separator: Any, most: int) -> list[Any]:
         raise ValueError
     parts: list[Any] = []
     low = 0
-    while (
-        len(parts) != most and (at := _seek(text, separator, low, m.length(text) - gap + 1, 1)) >= 0
-    ):
+    while len(parts) != most and (at := _seek(text, separator, low, m.length(text) - gap + 1)) >= 0:
         parts.append(text[low:at])
         low = at + gap
     parts.append(text[low:])
@@ -260,6 +276,12 @@ def pad_right(text: Any, width: Any, fill: Any = " ") -> Any:
 def pad_left(text: Any, width: Any, fill: Any = " ") -> Any:
     m.require(len(fill) == 1, WRONG_TYPE)
     return fill * (width - len(text)) + text
+
+
+@method("center", str)
+def centre(text: Any, width: Any, fill: Any = " ") -> Any:
+    gap = max(0, width - len(text))
+    return pad_right(pad_left(text, len(text) + gap // 2 + (gap & width & 1), fill), width, fill)
 
 
 @method("zfill", str)
