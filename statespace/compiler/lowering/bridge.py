@@ -11,7 +11,14 @@ from numba.core import cgutils
 
 from statespace.compiler.intrinsics import Typed, intrinsic
 from statespace.compiler.lowering.machine import ENTRY
-from statespace.compiler.lowering.memory import AGAIN_BIT, ALL_MOVES, HASH_BIT, NO_MOVES, POINTS_BIT
+from statespace.compiler.lowering.memory import (
+    AGAIN_BIT,
+    ALL_MOVES,
+    BARE_MOVES,
+    HASH_BIT,
+    NO_MOVES,
+    POINTS_BIT,
+)
 from statespace.core.record import Buffer, Words
 
 WORD = ir.IntType(64)
@@ -64,7 +71,7 @@ def fill(
     labels, born = (ctypes.c_int64 * most)(), (ctypes.c_int64 * (most * len(state)))()
     if (count := _call(address, pool, state, number, labels, born)) > 0:
         out[:count] = labels[:count]
-        if number == ALL_MOVES:
+        if number != NO_MOVES:
             rows[at : at + count * len(state)] = born[: count * len(state)]
     return count
 
@@ -155,6 +162,15 @@ def _answer(address: int, data: Addresses, state: Words, number: int, like: Word
 def children(data: Addresses, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
     at = first * len(state)
     return _checked(fill(data.children, data.pool, state, ALL_MOVES, out, rows, at, data.most))
+
+
+def _bare_children(data: Addresses, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
+    """For a kernel that never asks for points or costs, which the moves then do not carry."""
+    at = first * len(state)
+    return _checked(fill(data.children, data.pool, state, BARE_MOVES, out, rows, at, data.most))
+
+
+vars(children)["bare"] = _bare_children
 
 
 def moves(data: Addresses, state: Words, out: Buffer) -> int:

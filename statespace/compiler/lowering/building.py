@@ -84,12 +84,17 @@ def build(world: World, game: object, functions: Sequence[Any], width: int, thre
                 raise TooLarge
         except (TooLarge, RecursionError):
             raise NotCompiled("general: the rules or their tables are too large") from None
+        except Exception as problem:  # a fault of the compiler's must not stop a search
+            raise NotCompiled(f"general: the compiler failed with {problem!r}") from problem
         finally:
             KNOWN_TYPES.clear()
         if (heap := unit.heap).has_twins:
             raise Twins
         digest = hashlib.sha256(f"{text}{heap.words}".encode()).digest()
-        code = Code(Machine(text, names, width), unit.messages, int.from_bytes(digest[:7]))
+        try:
+            code = Code(Machine(text, names, width), unit.messages, int.from_bytes(digest[:7]))
+        except RuntimeError as problem:
+            raise NotCompiled("general: LLVM refused the compiler's code") from problem
     status = code.machine.load(heap.words, (heap.tables, heap.hashable), threads, world.remembers)
     if status < 0:
         raise NotCompiled(f"a constant table: {code.cause(status)[1]}")

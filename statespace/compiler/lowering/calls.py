@@ -20,7 +20,7 @@ from typing import Any
 from statespace.compiler.lowering import attributes, classes, library, operators
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords
-from statespace.compiler.lowering.primitives import Primitive
+from statespace.compiler.lowering.primitives.defining import Primitive
 from statespace.compiler.lowering.values import (
     Const,
     Form,

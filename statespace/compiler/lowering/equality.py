@@ -32,7 +32,7 @@ def fields_of(
     if any(row.keys() != rows[0].keys() for row in rows):
         raise Unpackable(f"{cls.__name__}, whose instances do not all have the same attributes")
     varying = [n for n in rows[0] if not all(is_same(rows[0][n], row[n]) for row in rows)]
-    names, keywords = _derivation(cls, spread(rows, TRIED), varying)
+    names, keywords = _derivation(cls, rows, varying)
     some = spread(rows, TRIED)
 
     def make(row: dict[str, Any]) -> Any:
@@ -63,13 +63,15 @@ def _derivation(
     with suppress(Exception):
         parameters = inspect.signature(cls).parameters
         given = {k: n for k in parameters for n in (f"_{k}", k) if n in rows[0]}
-        if any(name not in given.values() for name in varying):
-            for row in rows:
-                made = classes.attributes_of(cls(**{key: row[name] for key, name in given.items()}))
-                if not is_same(made, row):
-                    return tuple(rows[0]), ()
-            constant = [name for name in rows[0] if name not in (*varying, *given.values())]
-            return (*given.values(), *constant), tuple(given)
+        derived = [name for name in varying if name not in given.values()]
+        for row in rows if derived else ():
+            made = classes.attributes_of(cls(**{key: row[name] for key, name in given.items()}))
+            derived = [name for name in derived if is_same(made[name], row[name])]
+            if not all(is_same(made[name], row[name]) for name in given.values()):
+                derived = []
+        if derived and given:
+            others = [name for name in rows[0] if name not in (*derived, *given.values())]
+            return (*given.values(), *others), tuple(given)
     return tuple(rows[0]), ()
 
 

@@ -4,6 +4,7 @@ import struct
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
+from random import Random
 from types import MappingProxyType
 
 from statespace.compiler.lowering import classes
@@ -71,6 +72,20 @@ class Heap:
     def array(self, words: Sequence[int]) -> int:
         self.words += words
         return 8 * (len(self.words) - len(words))
+
+    def word_table(self, things: Sequence[object]) -> tuple[int, int, int]:
+        """An array of (word, position) pairs, at the top bits of the word times a multiplier."""
+        words, random = list(map(self.word, things)), Random(0)
+        bits = len(words).bit_length() + 2
+        multipliers = [random.getrandbits(63) | 1 for _ in range(50)]
+
+        def slots(multiplier: int) -> dict[int, int]:
+            return {word * multiplier % 2**64 >> 64 - bits: n for n, word in enumerate(words)}
+
+        best, pairs = max(multipliers, key=lambda each: len(slots(each))), [at.FAILED] * (2 << bits)
+        for slot, position in slots(best).items():
+            pairs[2 * slot : 2 * slot + 2] = words[position], 2 * position
+        return self.array(pairs), best, 64 - bits
 
     def _place(self, key: object, thing: object) -> None:
         cls = Wide if type(thing) is int else runtime_class(type(thing))

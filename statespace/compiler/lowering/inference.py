@@ -139,7 +139,8 @@ class _Inference:
         rows = [list((set if cls is set else frozenset).__iter__(value)) for value in values]
         members = self._members(chain.from_iterable(rows), before)
         mask, flat = Mask(members, cls), all(map(_is_sortable, members))
-        if len(members) <= (64 if flat else 0 if before else 12):
+        grew = isinstance(before, Row) or len(members) > len(getattr(before, "members", members))
+        if len(members) <= 64 if flat else _are_all_seen(rows) and not grew:
             return mask
         try:
             bag = self._row(cls, rows, before, depth)
@@ -178,11 +179,10 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
     if cls is int:
         low, high = min(members), max(members)
         span = range(0 if 0 <= low < 16 else low, high + 1 + generous * (high - low) // 2)
-        return (
-            set(span)
-            if span.stop - span.start <= min(MOST_MEMBERS, 8 * len(members) + 64)
-            else members
-        )
+        most = min(MOST_MEMBERS, max(64, (3 + 5 * generous) * len(members)))
+        return set(span) if span.stop - span.start <= most else members
+    if issubclass(cls, tuple) and not all(map(is_cell, members)):
+        return _combinations(cls, members)
     if not all(map(is_cell, members)) or len(sizes := set(map(len, members))) != 1:
         return members
     for known in [*members, *(cell for cell in cells if len(cell) in sizes)], list(members):
@@ -194,9 +194,26 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
     return members
 
 
+def _combinations(cls: Any, members: set[Any]) -> set[Any]:
+    """Tuples such as ("h", 2, 3), with every mix of their parts if most have been seen."""
+    if len(set(map(len, members))) > 1 or not all(map(classes.is_plain, members)):
+        return members
+    columns = list(map(set, zip(*members, strict=True)))
+    if prod(map(len, columns)) > max(min(64, 3 * len(members)), len(members) * 3 // 2):
+        return members
+    return {tuple.__new__(cls, each) for each in product(*columns)}
+
+
 def is_cell(value: Any) -> bool:
     plain = isinstance(value, tuple) and classes.is_plain(value)
     return plain and 2 <= len(value) <= 3 and all(type(each) is int for each in value)
+
+
+def _are_all_seen(rows: list[list[Any]]) -> bool:
+    """Whether sets are unlikely to have further members: few, and hardly any seen just once."""
+    counts = Counter(chain.from_iterable(rows))
+    common = len(counts) <= min(MOST_MEMBERS // 2, max(12, len(rows) // 4))
+    return common and 20 * sum(count == 1 for count in counts.values()) <= max(20, len(counts))
 
 
 def _is_sortable(value: Any) -> bool:

@@ -39,6 +39,8 @@ def word_count(part: Part) -> int:
 
 def _words(part: Part, value: object) -> Words:
     number = part.number(value)
+    if part.width < 64:
+        return (number,)
     words = (number >> 64 * at & (1 << 64) - 1 for at in range(word_count(part)))
     return tuple(word - (word >> 63 << 64) for word in words)
 
@@ -93,7 +95,7 @@ def _encoded(thing: Any) -> Any:
     if cls is bytes or cls is float:
         return [cls.__name__, thing.hex()]
     if isinstance(thing, type):
-        return ["class", thing.__qualname__]
+        return ["class", _name(thing)]
     if isinstance(thing, Flag):
         return ["flag", _encoded(cls), thing.value]
     if isinstance(thing, Enum) and thing.name in cls.__members__:
@@ -108,6 +110,11 @@ def _encoded(thing: Any) -> Any:
     if attributes and classes.special_method(cls, "__eq__") and _is_flat(attributes.values()):
         return ["instance", _encoded(cls), *map(_encoded, attributes.items())]
     return ["object", _digest(thing)]
+
+
+def _name(cls: type) -> str:
+    """Without its module, whose name depends on how the game was loaded."""
+    return f"own {name}" if BASIC.get(name := cls.__qualname__, cls) is not cls else name
 
 
 def _is_flat(values: Iterable[object]) -> bool:
@@ -152,7 +159,7 @@ class _Decoder:
     def _class(self, name: str) -> type:
         def named(thing: object) -> type | None:
             found = thing if isinstance(thing, type) else type(thing)
-            return found if found.__qualname__ == name else None
+            return found if _name(found) == name else None
 
         if name not in self._classes:
             self._classes[name] = BASIC.get(name) or self._find(named)

@@ -19,8 +19,9 @@ from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
-from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, Wide
-from statespace.compiler.lowering.runtime import entries
+from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS, Wide
+from statespace.compiler.lowering.parts import Span, all_parts
+from statespace.compiler.lowering.runtime import entries, packing
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.errors import NotCompiled, Outgrown
 from statespace.core.model import Model
@@ -29,6 +30,7 @@ from statespace.core.record import Words
 from statespace.core.rules import AnyRules, Rules
 
 OPTIONAL = ("estimate", "bounds", "canonical")  # a search is right without them
+DIFFERENT = "an answer that differs from Python's, perhaps by the order of a set"
 TRIED, TRYING_SECONDS = 80, 0.15
 KEYS, WATCHED = 300, 12  # samples
 MOST_WIDENINGS = 16
@@ -82,18 +84,19 @@ class Lowered:
         self._code = building.build(world, game, functions, widths[0], threads)
         machine = self._code.machine
         addresses = (machine.addresses.get(name, 0) for name in ("children", *trial.ABILITIES))
-        facts = self._code.digest, settings.max_moves, (0,) * widths[1], *addresses
-        self.data, self._own = _Data(machine.pool, *facts), _Data(machine.spare_pool, *facts)
+        key_like = (0,) * widths[1]
+        self.data = _Data(machine.pool, self._code.digest, settings.max_moves, key_like, *addresses)
+        self._own = self.data._replace(pool=machine.spare_pool)
         _by_pool[machine.pool] = self
 
     @classmethod
     def of(cls, model: Model[Any], threads: int, json: object = None) -> "Lowered":
         if not bytecode.SUPPORTED:
             raise NotCompiled("general: the compiler does not know this version of Python")
-        samples = sampling.walks([model.start])
         if json is None:
-            layout = _layout_for(model, samples.states, [], None)
+            layout, samples = _survey(model, [], [model.start], None)
         else:
+            samples = sampling.walks([model.start])
             try:
                 layout = Layout.restore(json, model.start)
             except Misfit:
@@ -166,9 +169,9 @@ class Lowered:
         except Exception as problem:
             raise _Unanswered from problem
         status, answer = trial.compiled(self._own, name, words)
-        if status < 0:
-            return self._code.cause(status)
-        return None if answer == wanted else ("", "an answer that differs from Python's")
+        if status < 0 and (cause := self._code.cause(status))[1] != packing.MISFIT:
+            return cause
+        return None if status >= 0 and answer == wanted else ("", DIFFERENT)
 
     def _mend(self, name: str, place: str, reason: str) -> "Lowered":
         """Other code that may do better, or the same code without a rule that can be spared."""
@@ -200,12 +203,10 @@ class Lowered:
         settings = self._settings
         if settings.widenings == MOST_WIDENINGS:
             raise NotCompiled(f"{self._name}, whose states keep outgrowing their words")
-        samples = sampling.walks(misfits)
-        states = self._states + samples.states
-        layout = _layout_for(self._model, states, samples.states, settings.layout)
+        layout, samples = _survey(self._model, self._states, misfits, settings.layout)
         most = max(settings.max_moves, _room_for(samples.most_moves))
         wider = evolve(settings, layout=layout, max_moves=most, widenings=settings.widenings + 1)
-        return self._with(wider, states)
+        return self._with(wider, self._states + samples.states)
 
     def rules(self) -> AnyRules:
         """May raise `Outgrown`, but only if the layout was given."""
@@ -327,6 +328,19 @@ def _endings(states: Sequence[Any]) -> list[Any]:
 def _without(settings: Settings, name: str, cause: str) -> Settings:
     note(f"The compiled rules do without {name}, which does not compile, in {cause}.")
     return evolve(settings, left_out=settings.left_out | {name})
+
+
+def _survey(
+    model: Model[Any], known: list[Any], starts: Sequence[Any], before: Layout | None
+) -> tuple[Layout, sampling.Samples]:
+    """A layout for the known states and for new samples, which stay near if states keep growing."""
+    for short in False, True:
+        samples = sampling.walks(starts, short=short)
+        layout = _layout_for(model, known + samples.states, samples.states, before)
+        spans = [part.width for part in all_parts(layout.state) if isinstance(part, Span)]
+        if word_count(layout.state) <= MOST_WIDTH and max(spans, default=0) < WIDE_BITS - 8:
+            break
+    return layout, samples
 
 
 def _layout_for(

@@ -26,7 +26,8 @@ SUSPECT = REGISTERS + SHARED_WORDS  # the words of the last state on which the c
 
 # A move is its index, whether the mover goes again, its points or cost, and a hash of its value.
 AGAIN_BIT, POINTS_BIT, HASH_BIT = 16, 17, 48
-ALL_MOVES, NO_MOVES = -1, -2  # in place of the index of the move whose child is wanted
+# In place of the index of the one move whose child is wanted. Bare moves are only their indices.
+ALL_MOVES, BARE_MOVES, NO_MOVES = -1, -2, -3
 
 # Kinds: the low four bits of CLASS. Those up to DICT have their items, or keys, at ITEMS.
 TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE, VIEW, DICT = range(9)

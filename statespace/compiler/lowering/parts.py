@@ -23,8 +23,11 @@ def _require(condition: object) -> None:
         raise Misfit
 
 
-def _joined(numbers: Iterable[int], width: int) -> int:
-    return sum(number << at * width for at, number in enumerate(numbers))
+def _joined(numbers: Sequence[int], width: int) -> int:
+    row = 0
+    for number in reversed(numbers):
+        row = row << width | number
+    return row
 
 
 def _split(number: int, width: int, count: int) -> list[int]:
@@ -37,6 +40,8 @@ def _is_like(value: object, cls: type) -> bool:
 
 
 def _items(value: Any) -> list[Any]:
+    if type(value) is tuple:
+        return list(value)
     base = next((b for b in (tuple, str, frozenset) if isinstance(value, b)), type(value))
     return list(base.__iter__(value))
 
@@ -180,9 +185,16 @@ class Row:
         _require(type(value) is self.cls or (self.cls is tuple and isinstance(value, tuple)))
         items = value.items() if isinstance(value, dict) else _items(value)
         _require(self.shortest <= len(items) <= self.longest)
-        numbers = list(map(self.item.number, items))
+        numbers = self._numbers(items)
         row = _joined(sorted(numbers) if self.is_unordered else numbers, self.item.width)
         return row << self.length_width | len(items) - self.shortest
+
+    def _numbers(self, items: Any) -> list[int]:
+        item = self.item
+        if type(item) is Span and not item.low and set(map(type, items)) == {int}:
+            _require(min(items) >= 0 and not max(items) >> item.width)
+            return items  # type: ignore[no-any-return]
+        return list(map(item.number, items))
 
     def value_of(self, number: int) -> Any:
         count = self.shortest + (number & (1 << self.length_width) - 1)
@@ -220,8 +232,10 @@ class Record:
             _require(self.keywords or len(attributes) == len(self.names))
             _require(all(name in attributes for name in self.names))
             values = [attributes[name] for name in self.names]
-        rows = zip(self.parts, values, self.offsets, strict=True)
-        return sum(part.number(each) << offset for part, each, offset in rows)
+        number = 0
+        for part, each, offset in zip(self.parts, values, self.offsets, strict=True):
+            number |= part.number(each) << offset
+        return number
 
     def value_of(self, number: int) -> Any:
         rows = zip(self.parts, self.offsets, strict=True)

@@ -35,7 +35,7 @@ def moves_of(state: Any) -> list[Any]:
         return sorted(moves, key=repr)
 
 
-def walks(starts: Sequence[Any]) -> Samples:
+def walks(starts: Sequence[Any], *, short: bool = False) -> Samples:
     """The children of some states, and seeded random walks from them."""
     random, samples = Random(0), Samples(list(starts))
     states, moves_seen, end = samples.states, 0, process_time() + SECONDS
@@ -44,16 +44,19 @@ def walks(starts: Sequence[Any]) -> Samples:
         with suppress(Exception):
             hash(start)  # a class may keep its hash once it is asked
             states += [start.apply(move) for move in moves_of(start)[:200]]
-    for number, length in enumerate(islice(cycle(LENGTHS), MOST_STEPS)):
-        state = random.choice(starts if number % 3 < 2 else states)
+    for number, length in enumerate(islice(cycle(LENGTHS[:1] if short else LENGTHS), MOST_STEPS)):
+        state = random.choice(starts if short or number % 3 < 2 else states)
         with suppress(Exception):
             for _ in range(length):
                 moves = moves_of(state)
                 samples.most_moves = max(samples.most_moves, len(moves))
                 moves_seen += len(moves)
-                if not moves or process_time() > end:
+                if not moves or (before := process_time()) > end:
                     break
-                states.append(state := state.apply(random.choice(moves)))
+                state = state.apply(random.choice(moves))
+                if process_time() > before + SECONDS / 20:  # states may double at every move
+                    break
+                states.append(state)
         if len(states) > MOST_STEPS or moves_seen > MOST_MOVES or process_time() > end:
             break
     return samples

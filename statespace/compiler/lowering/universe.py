@@ -29,8 +29,8 @@ def universe_for(layout: Layout, seen: Sequence[object] | None) -> list[Any]:
         admit(filled_in(members), ROOM)
     cells = _by_class(filter(is_cell, seen))
     room = max(64, -(-len(universe) // 64) * 64)  # filling the last word costs nothing
-    for members in _guesses(layout, list(universe), cells):
-        admit(members, room)
+    for guess in _guesses(layout, list(universe), cells):
+        admit(guess, room)
     return list(universe)
 
 

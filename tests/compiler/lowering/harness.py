@@ -41,7 +41,9 @@ class Compiled:
 
     def run(self, function, case):
         machine, number = self.code.machine, function * len(self.cases) + case
-        status, (word,) = bridge.ask(machine.addresses["call"], machine.spare_pool, (0,), number, (0,))
+        status, (word,) = bridge.ask(
+            machine.addresses["call"], machine.spare_pool, (0,), number, (0,)
+        )
         return Failure(*self.code.cause(status)) if status < 0 else self.read(word)
 
     def read(self, word):
@@ -104,7 +106,9 @@ def described(value: Any):
     if isinstance(value, set | frozenset):
         return cls, sorted(repr(described(member)) for member in value)
     if isinstance(value, tuple | list | bytes | bytearray | deque | range):
-        return cls, list(map(described, tuple.__iter__(value) if isinstance(value, tuple) else value))
+        return cls, list(
+            map(described, tuple.__iter__(value) if isinstance(value, tuple) else value)
+        )
     if cls in (bool, type(None), float):
         return cls, value if cls is float else bool(value)
     return cls, {name: described(each) for name, each in attributes_of(value).items()}

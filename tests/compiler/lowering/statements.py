@@ -384,12 +384,20 @@ def use_dataclasses(a, b, t, u, s, w, f, g):
     cards = [Card(x, s, note=at) for at, x in enumerate(t)]
     changed = [replace(card, rank=card.worth) for card in cards]
     same = Card(a, s) in cards, Card(a, s) in set(cards), len(set(cards))
-    return sorted(changed), same, Card.low(w), Card.double(a), getattr(Card(a), ("rank", "suit")[b % 2])
+    return (
+        sorted(changed),
+        same,
+        Card.low(w),
+        Card.double(a),
+        getattr(Card(a), ("rank", "suit")[b % 2]),
+    )
 
 
 def use_attrs(a, b, t, u, s, w, f, g):
     bags = [Bag(t), attrs.evolve(Bag(u), count=a), Bag([])]
-    return [(len(bag), bool(bag), a in bag, list(bag), bag[:1], bag._count) for bag in bags], len(set(bags))
+    return [(len(bag), bool(bag), a in bag, list(bag), bag[:1], bag._count) for bag in bags], len(
+        set(bags)
+    )
 
 
 def use_plain_classes(a, b, t, u, s, w, f, g):
@@ -404,7 +412,16 @@ def use_enums(a, b, t, u, s, w, f, g):
     way, side = list(Way)[a % 3], Side(b % 3)
     mark = Mark.A if a > 0 else Mark["AB"]
     ways = way.value, way.name, way.rows, way.back, way == Way.UP, str(way), {Way.UP: 1}.get(way)
-    return ways, side + 1, side == 1, bool(side), (7, 8, 9)[side], mark == s, mark + "!", f"{mark}{side}"
+    return (
+        ways,
+        side + 1,
+        side == 1,
+        bool(side),
+        (7, 8, 9)[side],
+        mark == s,
+        mark + "!",
+        f"{mark}{side}",
+    )
 
 
 def use_flags(a, b, t, u, s, w, f, g):

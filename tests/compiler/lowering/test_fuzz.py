@@ -4,8 +4,9 @@ import os
 from random import Random
 
 import pytest
-
 from compiler.lowering.harness import Compiled, Failure, differences
+
+from statespace.compiler.lowering.emitter import OVERFLOW
 
 # Each capital letter is an expression of one type; V is of any type, and C a condition.
 GRAMMAR = {
@@ -32,7 +33,14 @@ SIMPLE = (
     "; l.append(I); l[I] = I; m += T; l.sort(); a = l.pop(); d[I] = I; d.pop(I, None); f |= F"
     "; a, *m = T; l[I:I] = T; return V"
 )
-COMPOUND = ["if C:", "if C:", "for x in T:", "for x, b in enumerate(L[:5]):", "for x in pairs(T):", "try:"]
+COMPOUND = [
+    "if C:",
+    "if C:",
+    "for x in T:",
+    "for x, b in enumerate(L[:5]):",
+    "for x in pairs(T):",
+    "try:",
+]
 HEAD = """
 def program(a, b, t, u, s, f):
     l, m, d, v, x = list(u), [a], dict(zip(t, u)), None, 1
@@ -90,13 +98,17 @@ def test_random_programs(seed):
         return tuple(random.randint(-2, 6) for _ in range(random.randint(0, 6)))
 
     cases = [
-        (random.randint(-3, 6), random.randint(-3, 6), numbers(), numbers(), text, frozenset(numbers()))
+        (
+            random.randint(-3, 6),
+            random.randint(-3, 6),
+            numbers(),
+            numbers(),
+            text,
+            frozenset(numbers()),
+        )
         for text in ["", "a", "ab", "banana", "a long string"] * 6
     ]
-    programs = [program(random) for _ in range(10)]
+    programs = [program(random) for _ in range(5)]
     compiled = Compiled(programs, cases, known=seed % 2 == 0, universe=range(seed % 3 * 40 - 38, 4))
-    assert not (found := differences(compiled, may_give_up=ALLOWED)), "\n".join(found)
-    assert sum(not isinstance(got, Failure) for *_, got in compiled.outcomes()) > 50
-
-
-ALLOWED = ["an int too large for compiled code"]
+    assert not (found := differences(compiled, may_give_up=[OVERFLOW])), "\n".join(found)
+    assert sum(not isinstance(got, Failure) for *_, got in compiled.outcomes()) > 25

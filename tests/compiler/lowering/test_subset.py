@@ -4,10 +4,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
-
-from statespace.compiler.lowering import machine
 from compiler.lowering import statements
 from compiler.lowering.harness import Compiled, Failure, differences
+
+from statespace.compiler.lowering import machine
 
 IMPORTS = """
 import bisect, math, operator
@@ -33,7 +33,9 @@ def cases(count=60):
         return tuple(random.randint(-2, 6) for _ in range(random.randint(0, 7)))
 
     def text():
-        return "".join(random.choices(random.choice(["ab", "aB. 1", "012"]), k=random.randint(0, 9)))
+        return "".join(
+            random.choices(random.choice(["ab", "aB. 1", "012"]), k=random.randint(0, 9))
+        )
 
     def case():
         pairs = tuple((random.randint(0, 3), random.randint(0, 2)) for _ in numbers())
@@ -57,7 +59,9 @@ def functions_of(lines):
 def test_expressions(number, known):
     lines = [line for line in PROGRAMS[number].splitlines() if line[0] != "#"]
     compiled = Compiled(functions_of(lines), cases(), known=known, universe=UNIVERSE)
-    assert not (found := differences(compiled, may_give_up=["int() of such text"])), "\n".join(found)
+    assert not (found := differences(compiled, may_give_up=["int() of such text"])), "\n".join(
+        found
+    )
 
 
 @pytest.mark.parametrize("known", [False, True])
@@ -79,7 +83,9 @@ def test_ints_never_wrap():
 
 def test_wide_ints_are_exact():
     numbers = [*LARGE, 2**62, 2**64 - 1, -(2**64), 5**40]
-    more = [lambda a, b: (a % b, a & b, a | b, a ^ b, ~a, a >> b % 90, a < b, a == b, {a: 1}.get(b))]
+    more = [
+        lambda a, b: (a % b, a & b, a | b, a ^ b, ~a, a >> b % 90, a < b, a == b, {a: 1}.get(b))
+    ]
     more += [lambda a, b: (a.bit_length(), a.bit_count(), str(a), bool(a), isinstance(a, int))]
     compiled = Compiled(OPERATIONS + more, [(a, b) for a in numbers for b in numbers], wide=True)
     assert not (found := differences(compiled)), "\n".join(found)

@@ -25,6 +25,7 @@ from statespace.compiler.lowering.memory import (
     SMALL_TUPLE,
     STR,
     TUPLE,
+    UNIQUE,
     WIDE,
     WIDE_BITS,
 )
@@ -91,14 +92,36 @@ def _tuple_code(value: Any) -> Any:
     packed, places = 0, SMALL_BITS * SMALL_ITEMS
     for index in range(m.length(value)):
         code = code_of(m.item(value, index))
-        if (
-            not m.is_int(code)
-            or not 0 < (biased := m.typed(code, int) + SMALL_BIAS) < 1 << SMALL_BITS
-        ):
-            return _hashed(value)
+        if not (m.is_int(code) and 0 < m.typed(code, int) + SMALL_BIAS < 1 << SMALL_BITS):
+            return _mixed_tuple_code(value)
         places -= SMALL_BITS
-        packed |= biased << places
+        packed |= m.typed(code, int) + SMALL_BIAS << places
     return m.tagged(packed, SMALL_TUPLE)
+
+
+def _mixed_tuple_code(value: Any) -> Any:
+    """Up to three brief items have an exact code too: like a string's, but with a high bit set."""
+    packed = 0
+    for index in range(m.length(value)):
+        brief = _brief(code_of(m.item(value, index)))
+        if index == 3 or not brief:
+            return _hashed(value)
+        packed = packed << 19 | brief
+    return m.tagged(1 << 58 | packed, SHORT_STR)
+
+
+def _brief(code: Any) -> int:
+    """An exact code in 19 bits, or 0 if it needs more."""
+    if m.is_int(code):
+        biased = m.typed(code, int) + (1 << 15)
+        return 1 << 16 | biased if biased >> 16 == 0 else 0
+    payload, unused = m.payload(code), SMALL_BITS * (SMALL_ITEMS - 2)
+    if m.has_tag(code, SMALL_TUPLE):
+        return 1 << 18 | payload >> unused if payload & (1 << unused) - 1 == 0 else 0
+    if m.has_tag(code, UNIQUE):
+        number = payload if payload & 1 else payload >> 4 << 1  # a character, or an address
+        return 2 << 16 | number if number >> 16 == 0 else 0
+    return 3 << 16 | payload if m.has_tag(code, SHORT_STR) and payload >> 16 == 0 else 0
 
 
 def _text_code(text: Any) -> Any:

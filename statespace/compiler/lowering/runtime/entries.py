@@ -16,6 +16,7 @@ from statespace.compiler.lowering.memory import (
     AGAIN_BIT,
     ALL_MOVES,
     BACKWARD,
+    BARE_MOVES,
     FLOAT,
     FROZEN,
     HASH_BIT,
@@ -106,7 +107,8 @@ def _fill(
     for index in range(max(only, 0), m.length(moves) if only < 0 else only + 1):
         move = m.item(moves, index)
         if only < 0:
-            m.store(labels, index, _label(game, state, move, index))
+            bare = only == BARE_MOVES
+            m.store(labels, index, m.undoubled(index) if bare else _label(game, state, move, index))
         if only != NO_MOVES:
             for at in range(game.width):
                 m.store(rows, at, m.load(words, at))
@@ -126,10 +128,10 @@ def _digest(game: Game, count: int, labels: int, rows: int) -> int:
 
 
 @apart
-def _digest_anew(game: Game, words: int, state: Any, moves: Any) -> int:
+def _digest_anew(game: Game, words: int, state: Any, moves: Any, only: int) -> int:
     count = m.length(moves)
     labels, rows = m.allocate(count), m.allocate(count * game.width)
-    _fill(game, words, state, moves, m.typed(ALL_MOVES, int), labels, rows)
+    _fill(game, words, state, moves, only, labels, rows)
     return _digest(game, count, labels, rows)
 
 
@@ -143,13 +145,14 @@ def _expand(game: Game, words: int, only: int, labels: int, rows: int) -> int:
         m.set_register(BACKWARD, 1)
         others = _moves(game, state) if listing_wandered else moves
         if wandered or codes.unordered_digest(others) != codes.unordered_digest(moves):
-            backward = _digest_anew(game, words, state, others)
+            every = BARE_MOVES if only == BARE_MOVES else ALL_MOVES
+            backward = _digest_anew(game, words, state, others, every)
             m.set_register(BACKWARD, 0)
-            done = only == ALL_MOVES
+            done = only == every
             forward = (
                 _digest(game, m.length(moves), labels, rows)
                 if done
-                else _digest_anew(game, words, state, moves)
+                else _digest_anew(game, words, state, moves, every)
             )
             m.require(forward == backward, ORDER)
     return m.length(moves)

@@ -148,7 +148,7 @@ def vars_(owner: Any) -> Any:
 
 def attribute_dict(owner: Any) -> Any:
     """A copy of `owner.__dict__`."""
-    table = {}
+    table: dict[str, Any] = {}
 
     def enter(name: str) -> None:
         if (

@@ -4,6 +4,7 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.inference import NARROW
+from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import LENGTH, TUPLE
 from statespace.compiler.lowering.parts import (
     Choice,
@@ -95,9 +96,7 @@ def encode(part: Any, value: Any) -> Any:
         _fits(number >> part.width == 0)
         return number
     if type(part) is Choice:
-        position = tables.find(_of(part, "numbers"), value)
-        _fits(position >= 0)
-        return position
+        return _position(part, value)
     if type(part) is Mask:
         _fits(type(value) is part.cls)
         number = get_bits(m.body(value), _first_bit(part), _of(part, "width"))
@@ -143,9 +142,20 @@ def _first_bit(part: Mask) -> int:
 
 
 def _next_rung(part: Ladder, item: Any, last: int) -> int:
-    position = tables.find(_of(part, "numbers"), item)
-    _fits(position > last)
+    _fits((position := _position(part, item)) > last)
     return position
+
+
+def _position(part: Choice | Ladder, value: Any) -> int:
+    position = -1 if m.is_unbuilt(value) else m.position_among(part.members, value)
+    if position < 0:
+        _fits((position := _look_up(_of(part, "numbers"), value)) >= 0)
+    return position
+
+
+@shared
+def _look_up(numbers: Any, value: Any) -> int:
+    return tables.find(numbers, value)
 
 
 def _items(cls: type, value: Any) -> Any:
@@ -370,6 +380,9 @@ def rewrite(part: Any, value: Any, old: Any, words: int, at: int) -> None:
         for start in range(0, part.longest, NARROW):
             stop = min(part.longest, start + NARROW)
             changed = sequences.changes(m.items(items), m.items(old), start, stop)
+            if width <= 8 and 3 * m.count_bits(changed) > stop - start:
+                clear_bits(words, at, _of(part, "width"))
+                return _write_row(part, items, words, at)
             while changed:
                 index, changed = start + m.lowest_bit(changed) - 1, changed & changed - 1
                 before = _typed(m.item(old, index), part.item)

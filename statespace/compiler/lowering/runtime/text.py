@@ -392,10 +392,21 @@ def translate(text: Any, table: Any) -> Any:
     if not m.is_a(text, STR):
         return bytes([table[item] for item in text])
     if m.is_known(table):
-        characters = m.compute(by_character, table)
+        characters, swaps = m.compute(by_character, table), m.compute(latin_swaps, table)
+        if swaps is not None and _are_characters(text):
+            array = m.allocate(m.length(text))
+            for at in range(m.length(text)):
+                m.store(array, at, m.item(swaps, code_point(m.item(text, at))))
+            return m.typed(made(STR, m.length(text), array), str)
         return "".join([characters.get(character, character) for character in text])
     parts = [table.get(ord(character), character) for character in text]
     return "".join([chr(part) if m.is_int(part) else part or "" for part in parts])
+
+
+def latin_swaps(table: dict[int, Any]) -> tuple[str, ...] | None:
+    """Runs while compiling."""
+    swaps = tuple(character.translate(table) for character in LATIN)
+    return swaps if set(map(len, swaps)) == {1} else None
 
 
 def by_character(table: dict[int, Any]) -> dict[str, str]:

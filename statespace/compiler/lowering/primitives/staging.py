@@ -1,0 +1,159 @@
+"""What happens while compiling: constants, unrolling, and values that are left unbuilt."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from statespace.compiler.lowering import iteration, operators
+from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.emitter import Emitter
+from statespace.compiler.lowering.primitives.defining import gives, known_value, primitive
+from statespace.compiler.lowering.values import (
+    ABSENT,
+    Const,
+    Form,
+    Group,
+    Static,
+    Type,
+    Value,
+    Word,
+    class_of,
+    dict_of,
+    shape_of,
+    tuple_of,
+    type_of,
+)
+
+
+@gives(bool)
+def is_known(e: Emitter, value: Value) -> Value:
+    return Const(isinstance(value, Const))
+
+
+@gives(bool)
+def is_unrolled(e: Emitter, parts: Value) -> Value:
+    """Whether `each` can take these."""
+    known = type_of(shape_of(parts)).length
+    return Const(class_of(parts) is tuple and known is not None and known <= 8)
+
+
+@gives(bool)
+def is_unbuilt(e: Emitter, value: Value) -> Value:
+    return Const(not isinstance(value, Word))
+
+
+@primitive
+def varying(e: Emitter, args: Value) -> Value:
+    """The key under which a call's result is remembered."""
+    return e.built(args) if isinstance(args, Const) else args
+
+
+@gives(bool)
+def is_object(e: Emitter, value: Value) -> Value:
+    return Const(not isinstance(value, Static))
+
+
+@primitive
+def compute(e: Emitter, function: Value, *args: Value) -> Value:
+    """Run one of the library's own functions now, on constants."""
+    key: Hashable = (function, *args)
+    return e.program.constant(key, lambda: known_value(function)(*map(known_value, args)))
+
+
+@gives(tuple)
+def each(e: Emitter, function: Value, *sources: Value) -> Value:
+    """`tuple(map(function, *sources))`, with a copy of the code for each item."""
+    columns = [iteration.raw_parts(e, source, 1000) or () for source in sources]
+    return tuple_of([e.call(function, *row) for row in zip(*columns, strict=False)])
+
+
+@primitive
+def group(e: Emitter, form: Value, *parts: Value) -> Value:
+    shape = known_value(form)
+    return Group(shape, parts)
+
+
+@primitive
+def as_tuple(e: Emitter, cls: Value, source: Value) -> Value:
+    """An instance of a tuple class."""
+    if class_of(source) is known_value(cls) is tuple:
+        return source
+    if (
+        parts := iteration.known_parts(e, source, 64 if known_value(cls) is not tuple else 4)
+    ) is not None:
+        return tuple_of(parts, known_value(cls))
+    return as_new(e, cls, source)
+
+
+def as_new(e: Emitter, cls: Value, source: Value) -> Value:
+    if isinstance(source, Const | Word) and class_of(source) is not at.Stream:
+        sequence = iteration.as_sequence(e, source)
+        copy = e.run("copied", sequence, Const(e.class_word(known_value(cls)) // 2))
+        fixed = issubclass(known_value(cls), tuple)
+        contents = iteration.item_type(type_of(shape_of(sequence))) if fixed else None
+        return Word(e.word(copy), Type(known_value(cls), contents))
+    return iteration.collect(e, source, known_value(cls))
+
+
+collected = primitive(as_new)
+
+
+@primitive
+def sequence(e: Emitter, source: Value) -> Value:
+    return iteration.as_sequence(e, source)
+
+
+@primitive
+def call_with(e: Emitter, function: Value, names: Value, values: Value) -> Value:
+    parts = iteration.raw_parts(e, values) or ()
+    return e.program.call(e, function, [], dict(zip(known_value(names), parts, strict=True)))
+
+
+@primitive
+def partial_of(e: Emitter, function: Value, /, *args: Value, **named: Value) -> Value:
+    return Group(Form.PARTIAL, (function, dict_of(named), *args))
+
+
+@primitive
+def run(e: Emitter, name: Value, *args: Value) -> Value:
+    """Call a library function by name, for one module cannot import all the others."""
+    return e.run(known_value(name), *args)
+
+
+@gives(int)
+def serial(e: Emitter, key: Value) -> Value:
+    """A small number that no other key has."""
+    e.world.remembers = True
+    numbers: Any = e.program.constant("serials", dict).value
+    return Const(numbers.setdefault(key, len(numbers)))
+
+
+@gives(bool)
+def remembers(e: Emitter) -> Value:
+    return Const(e.world.ask("remembers", lambda: e.world.remembers))
+
+
+@gives(bool)
+def is_hashing(e: Emitter) -> Value:
+    """Whether the result of `hash` can only end up as an object's hash."""
+    names = (code.co_name for code in e.inlined)
+    return Const(any("hash" in name or name.endswith("init__") for name in names))
+
+
+@primitive
+def iterate(e: Emitter, source: Value) -> Value:
+    return iteration.iterate(e, source)
+
+
+@primitive
+def next_of(e: Emitter, iterator: Value, default: Value = ABSENT) -> Value:
+    return iteration.next_of(e, iterator, None if default == ABSENT else default)
+
+
+@primitive
+def zipped(e: Emitter, sources: Value, strict: Value) -> Value:
+    return iteration.Zip(e, iteration.raw_parts(e, sources) or [], known_value(strict)).made()
+
+
+@primitive
+def size(e: Emitter, value: Value) -> Value:
+    return operators.length(e, value)
