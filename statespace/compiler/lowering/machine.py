@@ -133,7 +133,7 @@ def _object_code(text: str) -> bytes:
     name = "class-" + hashlib.sha256(f"{platform}{text}".encode()).hexdigest()[:32]
     if code := load_code(name):
         return code
-    target, module = _target(), llvm.parse_assembly(text, llvm.create_context())
+    target, module = _target(), llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION)
@@ -151,7 +151,7 @@ class Machine:
     def __init__(self, text: str, entries: dict[str, str], width: int) -> None:
         gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
         code = _object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
-        empty = llvm.parse_assembly("", llvm.create_context())
+        empty = llvm.parse_assembly("")
         self._engine = llvm.create_mcjit_compiler(empty, _target())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()

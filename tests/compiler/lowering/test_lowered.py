@@ -168,7 +168,7 @@ def test_a_late_exception_is_the_class_s_own():
 
 def test_a_rare_dependence_on_the_order_of_a_set_is_caught():
     def step(s, m):
-        return s._replace(a=late(s, m), b=next(iter({1, s.b + 2})) % 2 if s.a == 25 else m % 2)
+        return s._replace(a=late(s, m), b=next(iter({1, 2 * s.b + 2})) % 2 if s.a == 25 else m % 2)
 
     with pytest.raises(NotCompiled, match="depends on the order of a set"):
         agree(puzzle(step), 30)

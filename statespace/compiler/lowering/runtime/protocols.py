@@ -186,7 +186,7 @@ def _precedes(name: str, a: Any, b: Any) -> bool:
         if (at := sequences.first_difference(a, b, count)) == count:
             return m.length(a) < m.length(b) + (name == "le")
         x, y = m.item(a, at), m.item(b, at)
-        if m.is_a(a, STR):
+        if m.is_a(a, STR) or m.beyond_latin(x) | m.beyond_latin(y) == 0:
             return codes.code_point(x) < codes.code_point(y)
         return bool(x < y if name == "lt" else x <= y)
     if is_set(a) and is_set(b):

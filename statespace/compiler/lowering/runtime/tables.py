@@ -169,11 +169,10 @@ def erase(table: Any, position: int) -> None:
     m.require_fresh(table)
     index, count = m.number(table, INDEX), m.length(table) - 1
     for at in range(0, _mask(table), 2):
-        if m.load(index, at) is not m.tagged(0, NO_CODE):
-            filed = m.load_number(index, at + 1)
-            if filed == position:
-                m.store(index, at, m.tagged(0, ERASED))
-            m.store(index, at + 1, filed - (filed > position))
+        filed = m.load_number(index, at + 1)  # in an empty slot it means nothing
+        if filed == position and m.load(index, at) is not m.tagged(0, NO_CODE):
+            m.store(index, at, m.tagged(0, ERASED))
+        m.store(index, at + 1, filed - (filed > position))
     for array in m.items(table), m.number(table, VALUES):
         m.copy_words(m.beyond(array, position), m.beyond(array, position + 1), count - position)
     m.set_field(table, LENGTH, count)
