@@ -64,6 +64,8 @@ def _text(result: Tabulation, is_game: bool, measure: str) -> str:
     states = counted(result.states, "state") + " up to symmetry" * result.symmetric
     if is_game:
         counts = f"{result.won:,} won, {result.undecided:,} drawn and {result.lost:,} lost"
+        if result.tallies and result.longest is None:  # a game of chance
+            counts = f"{result.won:,} good, {result.undecided:,} even and {result.lost:,} bad"
         text, heads = [f"{states}: {counts}, for the player to move."], ["Moves", "Won", "Lost"]
     else:
         share = f"{result.won:,} of them" if result.undecided else "all of them"

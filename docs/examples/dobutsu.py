@@ -15,8 +15,7 @@ move is not counted. A move is written `b2b3`, and a drop `C*a2`.
 
 from typing import NamedTuple
 
-from statespace import Buffer, Rules, Tiles
-from statespace.bits import lowest
+from statespace import Buffer, Rules, Tiles, bits
 
 PLAYERS = ("Sente", "Gote")
 
@@ -84,7 +83,7 @@ def moves(board: Board, state: Words, out: Buffer) -> int:
             targets = board.reach[piece_on(word, source) * SQUARES + source] & ~mine
             targets = targets if mine >> source & 1 else 0
         while targets:
-            out[count] = source * 16 + lowest(targets)
+            out[count] = source * 16 + bits.lowest(targets)
             targets, count = targets & targets - 1, count + 1
     return count
 

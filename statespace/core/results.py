@@ -130,9 +130,12 @@ class Enumeration(Result):
 
 
 class Tally(NamedTuple):
-    """The states at one distance from the end, or at one cost from a goal, which is a win."""
+    """The states at one distance from the end, or at one cost from a goal, which is a win.
 
-    distance: float
+    With chance there are no distances, and a state is won if its mover can expect to be ahead.
+    """
+
+    distance: float | None
     won: int
     lost: int
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from statespace.core.budget import Budget
@@ -24,6 +26,7 @@ from statespace.solvers.tablebase import Stored, opened
 
 T = TypeVar("T")
 
+SECONDS_AFTER_A_STOP = 0.5  # for looking up the first moves, of which there may be thousands
 SMALL_STEPS = 4  # probes that creep towards the value, before the stride starts to double
 SHARE_FOR_BOUNDS = 0.1  # of a time limit, spent on bounds in case the value is not reached
 SHARE_FOR_GUESSING = 0.5  # of a time limit, spent on looking ahead if the game can be evaluated
@@ -61,7 +64,7 @@ class GameSolver(Generic[G]):
         self._table = table.oracle(self._model) if table and table.suits(self._model) else None
         self._recording = Recording() if trace else None
         self._task = Task(self._model, self._budget, trace=self._recording or UNWATCHED)
-        self._specialist = specialist(self._task, engine, seed, simulations)
+        self._specialist = specialist(self._task, engine, seed, simulations, table)
         if self._specialist:
             return
         VALUES.check(self._task, engine)
@@ -272,7 +275,9 @@ class GameSolver(Generic[G]):
 
     def _best_so_far(self, state: G) -> tuple[Move | None, Guess | None]:
         """The move that looks best, or else has the best proved guarantee; None if all tie."""
-        known = {m: self._bounds(state.apply(m)).before(*state.score(m)) for m in state.moves()}
+        known, end = dict.fromkeys(state.moves(), Bounds()), monotonic() + SECONDS_AFTER_A_STOP
+        for move in takewhile(lambda _: monotonic() < end, known):
+            known[move] = self._bounds(state.apply(move)).before(*state.score(move))
         if not known:
             return None, None
         best = max(known, key=known.__getitem__)

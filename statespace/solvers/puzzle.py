@@ -58,7 +58,7 @@ class PuzzleSolver(Generic[P]):
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
         self._recording = Recording() if trace else None
         self._task = Task(model, self._budget, trace=self._recording or UNWATCHED)
-        self._chance = ChanceSolver[P](self._task, engine) if model.odds else None
+        self._chance = ChanceSolver[P](self._task, engine, self._table) if model.odds else None
         if not self._chance:
             ROUTES.check(self._task, self._engine)
         self._runner = Runner[Engine](engine)
@@ -163,6 +163,7 @@ class PuzzleSolver(Generic[P]):
         self._runner.name, state, moves, cost = "quick", model.start, [], 0
         if not model.quick_route or (found := model.quick_route(state)) is None:
             raise InputError("there is no quick method for this puzzle, or for this shape of it.")
+        lower = self._lower = model.least_cost(model.start)
         for move in found:
             self._budget.tick()
             if move not in state.moves():
@@ -171,7 +172,6 @@ class PuzzleSolver(Generic[P]):
             state, cost = state.apply(move), cost + model.price(state, move)  # type: ignore[assignment]
         if not state.solved():
             raise InputError("the quick route ends in no goal.")
-        lower = model.least_cost(model.start)
         return partial(
             Route, solvable=True, moves=tuple(moves), cost=cost, lower=lower, optimal=cost <= lower
         )

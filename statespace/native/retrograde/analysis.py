@@ -61,7 +61,7 @@ class Analysis:
     def _turn_round(self) -> None:
         graph, is_puzzle = self._graph, not self.program.rules.score
         if graph and not self._parents:
-            self._parents = parents_in(graph, self.program.budget, with_costs=is_puzzle)
+            self._parents = parents_in(graph, self.program.budget, is_puzzle)
             if is_puzzle or not len(graph.points):
                 self._graph = evolve(graph, links=graph.links[:0].copy())
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array
+from statespace.compiler.words import Array, scramble
 from statespace.core.budget import Budget
 from statespace.native.counters import fetch_add
 from statespace.native.exploring import Graph
@@ -22,11 +22,13 @@ class Parents(NamedTuple):
 
     starts: Array
     links: Array  # twice the state that each move is made in, plus 1 if its mover goes again
-    costs: Array  # empty, unless they were asked for
+    costs: Array  # empty, except in a puzzle that has them
 
 
-def parents_in(graph: Graph, budget: Budget, with_costs: bool) -> Parents:
-    costs = graph.points[: len(graph.points) * with_costs]
+def parents_in(graph: Graph, budget: Budget, is_puzzle: bool) -> Parents:
+    costs = graph.points[: len(graph.points) * is_puzzle]
+    if is_puzzle and not len(costs) and _is_undirected(graph, budget):
+        return Parents(graph.starts, graph.links, costs)
     budget.reserve(graph.starts.nbytes + graph.links.nbytes + costs.nbytes)
     starts = np.zeros(len(graph.starts), graph.starts.dtype)
     parents = Parents(starts, np.empty_like(graph.links), np.empty_like(costs))
@@ -37,6 +39,26 @@ def parents_in(graph: Graph, budget: Budget, with_costs: bool) -> Parents:
         if kernel is _count:  # now each state's parents end there, and filing counts down
             np.cumsum(starts, dtype=starts.dtype, out=starts)
     return parents
+
+
+def _is_undirected(graph: Graph, budget: Budget) -> bool:
+    """If each move has its reverse, their hashes cancel; else that has a chance of 1 in 2**64."""
+    run, sums = compiled(_imbalance, (graph.starts, graph.links, 0, 0), budget), []
+    in_parts(
+        lambda *part: sums.append(run(graph.starts, graph.links, *part)), range(len(graph)), budget
+    )
+    return not wrap(sum(sums))
+
+
+def _imbalance(starts: Array, links: Array, first: int, end: int) -> int:
+    total = 0
+    for state in range(first, end):
+        for move in range(starts[state], starts[state + 1]):
+            child = wrap(links[move] >> 1)
+            total = wrap(
+                total + scramble((state << 32 | child,)) - scramble((child << 32 | state,))
+            )
+    return total
 
 
 def _count(

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from statespace.compiler.program import Program
     from statespace.native.exploring.column import Column
 
-SECONDS_BETWEEN_SAVES = 3.0
+SECONDS_BETWEEN_SAVES = 4.0
 
 
 class Draft:

@@ -1,6 +1,7 @@
 """Answers from a tablebase."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 # How many states are held against the rules, or for how many seconds.
 GLANCE, SCRUTINY = (300, 0.05), (20_000, 1.0)
+REMEMBERED_STEPS = 1 << 14  # routes run together as they near a goal
 
 
 def kind_of(model: Model[Any]) -> str:
@@ -56,6 +58,7 @@ class Tablebase:
     def _open(self, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
         self._facts, self._shelf, self._model = facts, shelf, model
         self._is_puzzle = not model.two_players
+        self._step = lru_cache(REMEMBERED_STEPS, typed=True)(self._find_step)
         if facts["kind"] != kind_of(model):
             raise Foreign(self.path, f"it holds a {facts['kind']}, and this is a {kind_of(model)}")
         if facts["data"] != data_digest(model):
@@ -108,20 +111,21 @@ class Tablebase:
         """The states and the moves of a cheapest route from a state that has this fate."""
         states, moves = [start], []
         while fate.distance:
-            for move in (state := states[-1]).moves():
-                rest = self.look_up(child := state.apply(move))
-                if rest and rest < fate and fate_of_move(self._model, state, move, rest) == fate:
-                    break
-            else:
-                raise Foreign(self.path, Disagreement(state, "no move leads nearer to a goal"))
+            move, child, fate = self._step(states[-1], fate)
             states.append(child)
             moves.append(move)
-            fate = rest
         if not states[-1].solved():
             raise Foreign(
                 self.path, Disagreement(states[-1], "its route ends, but that is no goal")
             )
         return tuple(states), tuple(moves)
+
+    def _find_step(self, state: P, fate: Fate) -> tuple[Move, P, Fate]:
+        for move in state.moves():
+            rest = self.look_up(child := state.apply(move))
+            if rest and rest < fate and fate_of_move(self._model, state, move, rest) == fate:
+                return move, child, rest
+        raise Foreign(self.path, Disagreement(state, "no move leads nearer to a goal"))
 
     def _row(self, state: Any) -> int | None:
         key = self._keys.of(state_in(state))
