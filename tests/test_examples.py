@@ -22,7 +22,7 @@ SMALL = {
     "peg_solitaire": "--layout plus",
     "connect_four": "--columns 4 --rows 2",
 }
-LARGE = ["pocket_cube"]
+LARGE = ["pocket_cube", "dobutsu"]
 each_example = pytest.mark.parametrize("name", SMALL)
 
 
