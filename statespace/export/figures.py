@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from math import dist
+from textwrap import wrap
 
 from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Point, Tiles
@@ -30,6 +31,7 @@ from statespace.export.shapes import (
 )
 
 TILE, GAP, LOOP = 20, 17, 13  # a tile's side; the least gap between vertices; a loop's length
+COLUMNS = 24  # of a state's text
 EDGE = Pen(INK, 1.5)
 BEARINGS = [cmath.rect(1, cmath.tau * step / 16) for step in (12, 4, 8, 0, *range(16))]
 
@@ -40,7 +42,10 @@ def figure_of(state: object) -> Figure:
             return _tiles(tiles)
         case Diagram() as diagram:
             return _diagram(diagram)
-    return paragraph(str(state).expandtabs().splitlines(), 11, INK, mono=True)
+    lines = str(state).expandtabs().splitlines()
+    if len(lines) == 1:  # several lines are a board, which must keep its shape
+        lines = wrap(lines[0], COLUMNS, break_long_words=False, break_on_hyphens=False)
+    return paragraph(lines, 11, INK, mono=True)
 
 
 def _tiles(tiles: Tiles) -> Figure:

@@ -230,6 +230,11 @@ def test_without_pygraphviz_pictures_say_so_and_pages_still_work(ss, tmp_path, m
     assert [path.name for path in tmp_path.iterdir()] == ["a.html"]
 
 
+def test_a_long_line_of_text_wraps():
+    lines = texts(ElementTree.fromstring(to_svg(Town("far " * 12 + "away"))))
+    assert (len(lines), " ".join(lines)) == (3, "far " * 12 + "away")
+
+
 def test_captions_stay_on_the_paper():
     class Captioned(Town):
         def picture(self):

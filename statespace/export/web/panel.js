@@ -106,7 +106,7 @@ export function showPosition(walk, sitting) {
   document.body.classList.toggle("wide", width > 2.2 * height);
   byId("board").replaceChildren(pictureOf(board, { role: "img", "aria-label": board.text }));
   const isText = board.marks.every(([tag]) => tag === "text");
-  say("text", isText ? "" : board.text);
+  say("text", isText || board.text.includes("\n") ? "" : board.text);
   say("preface", prefaceOf(walk));
   say("verdict", isAwaited(board) ? words("thinking") : verdictOf(walk));
   say("status", statusOf(walk));
