@@ -189,7 +189,11 @@ async function main() {
   label();
   const session = new Session(await Walk.linked(location.hash));
   for (const wire of [wireButtons, wireClicks, wireChoices, wireSearch]) wire(session);
-  addEventListener("resize", () => session.map.follow());
+  let width = innerWidth; // a phone's height changes with every scroll
+  addEventListener("resize", () => {
+    if (innerWidth !== width) session.map.open();
+    width = innerWidth;
+  });
 }
 
 main().catch(complain);
