@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cli.job import Job
 from cli.output import Json
-from cli.scopes import NO_CHANCE, QUICK, TWO_PLAYERS
+from cli.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.solve.answer import Wishes
 from cli.solve.cases import cases_of
 from cli.solve.reporting import Reporter
@@ -23,6 +23,7 @@ def run(
     each_move: Annotated[bool, "Give the value of every first move.", TWO_PLAYERS] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
     quick: Annotated[bool, "Give some route at once, not the shortest.", QUICK] = False,
+    count_routes: Annotated[bool, "Also count the shortest routes.", CERTAIN_PUZZLES] = False,
     fastest: Fastest = False,
     tablebase: TablebaseFile = None,
     seed: Annotated[int | None, "The same seed repeats a Monte Carlo search.", TWO_PLAYERS] = None,
@@ -43,7 +44,7 @@ def run(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )
     cases, words = cases_of(job, batch), Wording(job.game, lang)
-    session = Session(job, Wishes(not no_line, each_move, quick), words)
+    session = Session(job, Wishes(not no_line, each_move, quick, count_routes), words)
     reporter = Reporter(words, "json" if json else "csv" if csv else "text")
     if batch is None and len(cases) == 1:
         return reporter.one(session, cases[0])

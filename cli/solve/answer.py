@@ -15,6 +15,7 @@ class Wishes(NamedTuple):
     line: bool
     each_move: bool
     quick: bool
+    count_routes: bool
 
 
 class Answer(NamedTuple):

@@ -12,7 +12,7 @@ from statespace import PuzzleSolver, Route
 def answer_puzzle(
     solver: PuzzleSolver[Playable], start: Position, wishes: Wishes, words: Wording
 ) -> Answer:
-    route = solver.solve(start.state, quick=wishes.quick)
+    route = solver.solve(start.state, quick=wishes.quick, count_routes=wishes.count_routes)
     notation, line = None, None
     if route.moves is not None and wishes.line:
         notation, line = spelled(start, route.moves)
@@ -28,6 +28,15 @@ def answer_puzzle(
         best = None if route.best_move is None else str(route.best_move)
         keys |= {"upper": route.upper, "fraction": fraction_of(route.cost), "best_move": best}
         text += [words("The best move is {move}.", move=best)] * bool(best)
+    if wishes.count_routes:
+        keys["routes"] = route.routes
+    if route.routes:
+        text.append(
+            words(
+                "Routes that are as good, this one included: {count}.",
+                count=words.number(route.routes),
+            )
+        )
     if notation and line:
         text.append(f"{words.translate(notation)}.")
     if line:

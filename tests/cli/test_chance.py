@@ -86,7 +86,7 @@ def test_monte_carlo_is_repeatable_and_calls_its_guess_a_guess(ss):
     assert "After 50 simulations" in out
 
 
-@pytest.mark.parametrize("flag", ["--trace", "--fastest"])
+@pytest.mark.parametrize("flag", ["--trace", "--fastest", "--count-routes"])
 def test_what_needs_certainty_is_refused(ss, flag):
     status, _, err = ss(f"solve bet.py {flag}")
     assert (status, "chance" in err) == (2, True)

@@ -49,3 +49,9 @@ def test_a_tablebase_serves_every_verb_and_a_damaged_one_is_refused_once(ss):
     Path("race.tb").write_bytes(Path("race.tb").read_bytes()[:-9])
     status, out, err = ss("solve race.py --tablebase race.tb --batch -", stdin="9\n5\n")
     assert (status, out, err.count("Error")) == (2, "", 1)
+
+
+def test_routes_are_counted(ss):
+    line = "solve sliding --start '3 2/1 0' --count-routes"  # across a ring, so either way round
+    assert ss(line, "--json").json["routes"] == 2
+    assert "this one included: 2." in ss(line).out
