@@ -37,6 +37,15 @@ class Hex(NamedTuple):
                 grown |= (group & stones >> step) << step | group >> step & stones
         return group >> ((n - 1) * across) & side != 0
 
+    def __str__(self) -> str:
+        def mark(cell: int) -> str:
+            bit = 1 << (cell + cell // n)
+            return "B" if self.black & bit else "W" if self.white & bit else str(cell + 1)
+
+        n = self.size
+        rows = ("".join(f"{mark(row * n + at):>4}" for at in range(n)) for row in range(n))
+        return "\n".join("  " * at + row for at, row in enumerate(rows))
+
 
 def start(size: int = 7) -> Hex:
     return Hex(size)
