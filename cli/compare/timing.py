@@ -113,17 +113,17 @@ class Stopwatch:
         """One whose engine is ready to run, but knows nothing of `state`."""
         own = Model.of(state).engines
         if not self.in_python and own and COMPILED in own(state):
+            end = state
+            while moves := list(end.moves()):
+                self.budget.tick(0)
+                end = end.apply(moves[0])
             try:
                 solver = GameSolver(state, engine=COMPILED, budget=self.budget)
+                solver.value(end)
+                return solver
             except InputError as refusal:
                 note(f"Timing Python, since {refusal}")
                 self.in_python = True
-            else:
-                while moves := list(state.moves()):
-                    self.budget.tick(0)
-                    state = state.apply(moves[0])
-                solver.value(state)
-                return solver
         return GameSolver(state, engine=PLAIN, budget=self.budget)
 
 

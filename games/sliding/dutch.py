@@ -7,6 +7,12 @@ DUTCH = {
     "The labels go to the vertices in order: {places}.": (
         "De labels gaan op volgorde naar de knopen: {places}."
     ),
+    "This board can reach only the goal with the blank last: try --goal blank-last.": (
+        "Dit bord kan alleen het doel met het lege vak achteraan halen: probeer --goal blank-last."
+    ),
+    "This board looks nearer to the goal with the blank last: try --goal blank-last.": (
+        "Dit bord lijkt dichter bij het doel met het lege vak achteraan: probeer --goal blank-last."
+    ),
     "U, D, L and R say which way the tile goes": "U, D, L en R zeggen welke kant de tegel op gaat",
     "U, D, L and R say which way the blank goes": (
         "U, D, L en R zeggen welke kant het lege vak op gaat"

@@ -211,3 +211,9 @@ def test_an_engine_that_runs_out_of_time_leaves_the_others_their_turn(ss, monkey
     status, out, _ = ss(line, "--seconds", 40, "--table", "csv")
     slow, quick = records(out)
     assert (status, slow["value"], slow["stopped"], quick["value"]) == (3, "", "time", "3")
+
+
+def test_without_numba_python_is_timed_and_that_is_said(ss, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    status, out, err = ss(COMPARE, "triangle.txt")
+    assert status == 0 and "values agree" in out and err.count("Timing Python") == 1
