@@ -165,7 +165,7 @@ def test_a_search_gives_up_its_table_to_a_sweep_and_goes_on_if_that_is_not_enoug
     start, budget = ListState.of(DENSE), Budget()
     wanted = statespace.solve(start, line=False).value
     engine = fastest(start, budget)
-    first_table = weakref.ref(engine._search._shared.table)
+    first_table = weakref.ref(engine._cores._search._shared.table)
     budget.room = lambda: 1 << 20 if first_table() is not None else room
     assert engine.probe(start, wanted).meet(engine.probe(start, wanted + 1)) == (wanted, wanted)
     assert engine.name == name
