@@ -62,6 +62,8 @@ class Model(Generic[S]):
     everything: Callable[[S], Iterable[S]] | None = _ability()
     packed: Callable[[S], AnyRules] | None = _ability()
 
+    _phases: dict[type, "Model[S]"] = field(factory=dict, init=False, repr=False)
+
     @classmethod
     def of(cls, start: S | AnyRules) -> "Model[S]":
         """The model of a state or of packed rules. A malformed one raises `InputError`."""
@@ -75,7 +77,10 @@ class Model(Generic[S]):
             abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
         if "odds" in abilities and is_namesake(abilities["odds"], first):
             abilities = abilities | {"odds": None}
-        return cls(first, bool(getattr(first, "reversible", False)), **abilities)
+        reversible = getattr(first, "reversible", False)
+        if callable(reversible):
+            reversible = _takes(reversible, 0) and reversible()
+        return cls(first, bool(reversible), **abilities)
 
     @property
     def two_players(self) -> bool:
@@ -109,21 +114,40 @@ class Model(Generic[S]):
 
     def price(self, state: S, move: Move) -> float:
         """What a move in a puzzle costs."""
-        if not (price := self.cost(state, move) if self.cost else 1) >= 0:
+        cost = self._like(state).cost
+        if not (price := cost(state, move) if cost else 1) >= 0:
             raise InputError(f"the move {move} costs {price}, but costs must be 0 or more.")
         return price
 
     def least_cost(self, state: S) -> float:
         """A bound on the cost to a goal. Never negative, or a goal could jump the queue."""
-        return max(0, self.estimate(state)) if self.estimate else 0
+        estimate = self._like(state).estimate
+        return max(0, estimate(state)) if estimate else 0
 
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
         """The function that says which states count as one."""
-        return (self.canonical if up_to_symmetry else None) or (lambda same: same)
+        return self._form if up_to_symmetry and self.canonical else lambda same: same
+
+    def _form(self, state: S) -> Hashable:
+        canonical = self._like(state).canonical
+        return canonical(state) if canonical else state
 
     def _like(self, state: S) -> "Model[S]":
         """A game may have a class for each of its phases."""
-        return self if type(state) is type(self.start) else Model.of(state)
+        if (kind := type(state)) is type(self.start):
+            return self
+        if kind not in self._phases:
+            self._phases[kind] = Model.of(state)
+        return self._phases[kind]
+
+    def check_phase(self, state: S) -> None:
+        """Refuse a later class with an ability for whose lack the start's engine was chosen."""
+        for name, neutral in [("odds", None)] + [("cost", 1)] * (not self.two_players):
+            if getattr(self._like(state), name) and not getattr(self, name):
+                lacking = (
+                    f"{type(self.start).__name__} needs a method {name} that returns {neutral}"
+                )
+                raise InputError(f"{type(state).__name__} has {name}, so {lacking}.")
 
 
 ABILITIES = {ability.name: ability.metadata for ability in fields(Model) if ability.metadata}

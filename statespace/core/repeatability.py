@@ -23,12 +23,12 @@ def check_repeatable(model: Model[S]) -> None:
     codes = (getattr(member, "__code__", None) for member in vars(kind).values())
     effort = WHEN_SUSPECT if any(code and SUSPECT & {*code.co_names} for code in codes) else 1
     state, random, end, fault = model.start, Random(0), monotonic() + effort * SECONDS, ""
+    phases: dict[type, S] = {}
     with suppress(Exception):
         for _ in range(effort * STEPS):
             if fault or monotonic() > end:
                 break
-            if type(state) is not kind and not model.odds and Model.of(state).odds:
-                break
+            phases.setdefault(type(state), state)
             if not (moves := list(state.moves())):
                 state = model.start
                 continue
@@ -40,9 +40,8 @@ def check_repeatable(model: Model[S]) -> None:
                 fault = f"the move {move} does not always score the same"
             elif len(moves) != len(list(place.moves())):
                 fault = "the moves are not always the same"
-    if type(state) is not kind and not model.odds and Model.of(state).odds:
-        lacking = f"{kind.__name__} needs an odds() that returns None"
-        raise InputError(f"{type(state).__name__} has odds(), so {lacking}.")
+    for phase in (*phases.values(), state):
+        model.check_phase(phase)
     if fault:
         advice = "If that is chance, make each random outcome a move, and give its odds()."
         raise InputError(" / ".join(f"in the state {place}, {fault}. {advice}".splitlines()))

@@ -9,6 +9,7 @@ from statespace.core.notes import note
 from statespace.core.rules import AnyRules
 from statespace.engines.images import images_are_routes
 from statespace.engines.routes import RouteSearch
+from statespace.native.corridor import as_in_python
 from statespace.native.listing import States
 from statespace.native.rounds.goals import Asymmetric, Goals
 from statespace.native.rounds.search import Search
@@ -24,7 +25,7 @@ def layers(program: Program) -> Iterator[Collection[Any]]:
         layer = search.after(layer)
 
 
-def shortest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
+def shortest_route(start: Any, rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
     """Find a route with the fewest moves.
 
     Symmetry does not change which. Of the shortest routes this is the first in the order of moves,
@@ -32,14 +33,14 @@ def shortest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
     """
     if (program := Program.folding(rules, budget)).folds:
         try:
-            return _vouched_for((yield from _route(program)))
+            return _vouched_for((yield from _route(start, program)))
         except Asymmetric as doubt:
             cause = str(doubt) or "canonical joins a goal with a state that is none"
             note(f"Searching again without symmetry, since {cause}.")
-    return (yield from _route(Program(rules, budget)))
+    return (yield from _route(start, Program(rules, budget)))
 
 
-def _route(program: Program) -> RouteSearch[Any]:
+def _route(start: Any, program: Program) -> RouteSearch[Any]:
     trail = Trail(program)
     goals, brood = Goals(trail.search), trail.search.brood
     if goals.first_among(trail.search.start) is not None:
@@ -52,7 +53,9 @@ def _route(program: Program) -> RouteSearch[Any]:
             if (goal := goals.first_among(suspects)) is not None:
                 if not len(rows := (found == goal).all(axis=1).nonzero()[0]):
                     raise Asymmetric
-                return trail.path(trail.width - len(found) + rows[0])
+                route = trail.path(trail.width - len(found) + rows[0])
+                is_class = program.rules.children is not None
+                return as_in_python(program, trail.layers, start, route) if is_class else route
     return None
 
 

@@ -48,6 +48,38 @@ def test_each_phase_of_a_game_has_its_own_payoff():
     assert solve(pile(1, apply=lambda self, take: over)).value == 5
 
 
+class Walk(NamedTuple):
+    at: int
+
+    def moves(self):
+        return [1, 2] if self.at < 4 else []
+
+    def apply(self, step):
+        return Climb(self.at + step)
+
+    def solved(self):
+        return self.at == 4
+
+    def goals(self):
+        return [Climb(4)]
+
+    def reversible(self):
+        return False
+
+
+class Climb(Walk):
+    def cost(self, step):
+        return step**3
+
+
+def test_each_phase_of_a_puzzle_has_its_own_costs_and_reversible_may_be_a_method():
+    paved = type("Paved", (Walk,), {"cost": lambda self, step: 1})
+    route = solve(paved(0))
+    assert (route.moves, route.cost) == ((2, 1, 1), 3)
+    with pytest.raises(InputError, match="Climb has cost, so Walk needs"):
+        solve(Walk(0))
+
+
 @pytest.mark.parametrize(
     "member",
     [

@@ -59,7 +59,7 @@ def _plain(
 def _shortest_route(task: Task, lower: float) -> Search:
     from statespace.native.breadth_first import shortest_route
 
-    return shortest_route(task.rules(), task.budget)
+    return shortest_route(task.model.start, task.rules(), task.budget)
 
 
 def _from_both_ends(task: Task, lower: float) -> Search:
