@@ -2,9 +2,11 @@
 
 import psutil
 import pytest
+from helpers import PATIENCE
+from twins import found_by, twins
 
 from games import sliding
-from statespace import Budget, enumerate_states
+from statespace import Budget, InputError, enumerate_states
 
 pytest.importorskip("distributed")
 
@@ -64,3 +66,40 @@ def test_an_error_on_a_worker_shows_the_line_and_the_state(ss_process, tmp_path)
     assert (run.status, "Traceback" in run.err) == (2, False)
     assert "line 10, in apply: ZeroDivisionError" in run.err
     assert "state: 14" in run.err
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler and a worker inside this process."""
+    from distributed import LocalCluster
+
+    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **private) as running:
+        yield running
+
+
+def test_wide_rows_are_folded_on_a_cluster(cluster):
+    rules = twins(1, nodes=200)
+    wanted = found_by(rules, engine="breadth-first", up_to_symmetry=True)
+    assert found_by(rules, cluster=cluster.scheduler_address, up_to_symmetry=True) == wanted
+
+
+def test_a_worker_under_another_python_is_named_as_the_cause(cluster, monkeypatch):
+    from statespace.layers import worker
+
+    parcel_of = worker.parcel_of
+    monkeypatch.setattr(worker, "parcel_of", lambda p: parcel_of(p)._replace(software="Python 4"))
+    with pytest.raises(InputError, match=r"a worker has Python 3\..* but this machine Python 4"):
+        enumerate_states(sliding.start(grid="2x2"), cluster=cluster.scheduler_address)
+
+
+def test_a_lost_scheduler_stops_the_search_without_a_traceback(cluster, spawn, tmp_path):
+    (tmp_path / "ring.py").write_text(GAME.replace("% 50", "% 10**9"))
+    (tmp_path / "steps.py").write_text("def stride():\n    return 7\n")
+    line = f"enumerate {tmp_path / 'ring.py'} --cluster {cluster.scheduler_address}"
+    client = spawn(line, env={"PYTHONUNBUFFERED": "1"})
+    assert "Depth 3\n" in iter(client.stdout.readline, "")
+    cluster.close()
+    _, errors = client.communicate(timeout=PATIENCE)
+    assert (client.returncode, "Traceback" in errors) == (3, False), errors
+    assert "the connection to the cluster was lost" in errors

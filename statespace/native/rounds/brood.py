@@ -16,7 +16,8 @@ from statespace.native.shape import Shape, words_in
 
 PIECES_PER_THREAD = 6
 LEAST_STATES, USUAL_STATES = 1 << 7, 1 << 13  # in a piece
-LEAST_ROOM, MOST_ROOM = 1 << 16, 1 << 21  # for a piece's children, were every move legal
+LEAST_ROOM = 1 << 16  # children of a piece, were every move legal
+MOST_ROOM = 1 << 22  # and their words
 
 
 class Litter(NamedTuple):
@@ -76,7 +77,8 @@ class Brood:
     def __init__(self, program: Program, shape: Shape, shards: int) -> None:
         self._program, self._shape = program, shape
         most, budget = program.most_moves, program.budget
-        self._piece_size = max(1, min(max(USUAL_STATES, LEAST_ROOM // most), MOST_ROOM // most))
+        fitting = MOST_ROOM // (most * len(shape.row))
+        self._piece_size = max(1, min(max(USUAL_STATES, LEAST_ROOM // most), fitting))
         self.pieces, self.room = PIECES_PER_THREAD * budget.threads, self._piece_size * most
 
         def table(columns: int, kind: type = np.int64) -> Array:

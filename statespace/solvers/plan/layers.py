@@ -98,6 +98,20 @@ def _on_cluster(task: Task) -> Engine:
     return OnCluster(_program(task), task.cluster or "local")
 
 
+def _on_card(task: Task) -> Engine:
+    with task.budget.excused():
+        from statespace.layers.cuda import bitmap, card, hashed
+        from statespace.layers.steps import Steps
+
+    found = card.Card(Steps(_program(task)))
+    return bitmap.SievedOnCard(found) if bitmap.fits(found) else hashed.HashedOnCard(found)
+
+
+def _is_a_class(task: Task) -> str | None:
+    cause = "needs packed rules, since a class is compiled to a processor's code, with a heap"
+    return None if task.model.packed else cause
+
+
 def _is_elsewhere(task: Task) -> str | None:
     is_here = task.workdir is None and task.cluster is None
     return None if is_here else "runs neither on disk nor on a cluster"
@@ -120,6 +134,7 @@ SORTED = Row("native-layers", _in_memory)
 BITMAP = Row("native-bitmap", _in_bitmap, (_is_elsewhere, _has_no_bitmap))
 DISK = Row("native-disk", _on_disk, (_has_no_folder,))
 CLUSTER = Row("native-dask", _on_cluster)
+CUDA = Row("native-cuda", _on_card, (_is_elsewhere, _is_a_class))  # only when asked for
 
 
 def _expected(task: Task) -> int:
@@ -149,6 +164,6 @@ def _native_order(task: Task) -> Iterator[Stage[Engine]]:
     yield Stage(row)
 
 
-ROWS = BREADTH_FIRST, HASHED, SORTED, BITMAP, DISK, CLUSTER
+ROWS = BREADTH_FIRST, HASHED, SORTED, BITMAP, DISK, CLUSTER, CUDA
 LAYERS = Question(lambda _: ROWS, _order, _native_order, lambda _: BREADTH_FIRST)
 """Which states lie at each distance from the start?"""

@@ -1,0 +1,16 @@
+"""Layers on a graphics card, from unchanged packed rules. It needs the `gpu` extra.
+
+`porting` turns functions into device code, `kernels` holds what runs on the card, and `card` runs
+it. Rules with an index get a `bitmap` on the card; others are `hashed` there, part by part.
+"""
+
+from importlib.util import find_spec
+
+import numpy as np
+
+from statespace.core.errors import InputError
+
+if not find_spec("numba_cuda"):
+    raise InputError('native-cuda needs numba-cuda; install it with pip install ".[gpu]".')
+
+vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 has none

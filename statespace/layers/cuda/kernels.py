@@ -1,0 +1,109 @@
+"""What runs on the card. Each thread strides through the rows, and appends what it finds to `out`.
+
+`status` has the number of rows appended, then a fault if there was one, and its state.
+"""
+
+from collections.abc import Callable
+
+from numba import cuda, int64
+
+from statespace.bits import wrap
+from statespace.compiler import hooks
+from statespace.compiler.words import Array, load, scale, scramble, store
+from statespace.core.record import Words
+from statespace.layers.expanding import key_in, state_in
+from statespace.layers.sieve import Vet
+from statespace.native.shape import Shape
+
+TOO_MANY_MOVES, MISNUMBERED = 1, 2
+
+Kernel = Callable[..., None]
+
+
+def expanding(most: int, row_of: Callable[[object, Words], Words]) -> Kernel:
+    def expand(data: object, shape: Shape, rows: Array, out: Array, status: Array) -> None:
+        """Append a row for each child."""
+        moves = cuda.local.array(most, int64)
+        for row in range(cuda.grid(1), len(rows) // len(shape.row), cuda.gridsize(1)):
+            state = state_in(rows, row, shape)
+            count = hooks.moves(data, state, moves)
+            if count > most:
+                if cuda.atomic.cas(status, 1, 0, TOO_MANY_MOVES) == 0:
+                    store(status[2:], 0, state)
+                return
+            first = cuda.atomic.add(status, 0, count)
+            for at in range(count):
+                store(out, first + at, row_of(data, hooks.apply(data, state, moves[at])))
+
+    return expand
+
+
+def whole(data: object, state: Words) -> Words:
+    return state
+
+
+def folded(data: object, state: Words) -> Words:
+    return hooks.canonical(data, state) + state
+
+
+def advancing(most: int, vet: Vet) -> Kernel:
+    def advance(
+        data: object, like: Words, rows: Array, indices: int, seen: Array, out: Array, status: Array
+    ) -> None:
+        """Append the children whose bit this thread is the one to set."""
+        moves = cuda.local.array(most, int64)
+        for row in range(cuda.grid(1), len(rows) // len(like), cuda.gridsize(1)):
+            state = load(rows, row, like)
+            count = hooks.moves(data, state, moves)
+            if count > most:
+                if cuda.atomic.cas(status, 1, 0, TOO_MANY_MOVES) == 0:
+                    store(status[2:], 0, state)
+                return
+            for at in range(count):
+                child = hooks.apply(data, state, moves[at])
+                number = hooks.index(data, child)
+                if not (0 <= number < indices and vet(data, child, number)):
+                    if cuda.atomic.cas(status, 1, 0, MISNUMBERED) == 0:
+                        store(status[2:], 0, child)
+                    return
+                word, bit = number >> 6, wrap(1 << (number & 63))
+                if not seen[word] & bit and not cuda.atomic.or_(seen, word, bit) & bit:
+                    store(out, cuda.atomic.add(status, 0, 1), child)
+
+    return advance
+
+
+def clear(words: Array) -> None:
+    for at in range(cuda.grid(1), len(words), cuda.gridsize(1)):
+        words[at] = 0
+
+
+def claim(shape: Shape, rows: Array, table: Array) -> None:
+    """File one row for each key. A slot has its row's number plus 1; rows never change."""
+    for row in range(cuda.grid(1), len(rows) // len(shape.row), cuda.gridsize(1)):
+        key = key_in(rows, row, shape)
+        slot = scale(scramble(key), len(table))
+        while True:
+            held = cuda.atomic.cas(table, slot, 0, row + 1)
+            if held == 0 or key_in(rows, held - 1, shape) == key:
+                break
+            slot = slot + 1 if slot + 1 < len(table) else 0
+
+
+def strike(shape: Shape, known: Array, rows: Array, table: Array) -> None:
+    """Negate the slots of rows whose keys are known."""
+    for row in range(cuda.grid(1), len(known) // len(shape.row), cuda.gridsize(1)):
+        key = key_in(known, row, shape)
+        slot = scale(scramble(key), len(table))
+        while table[slot]:
+            held = abs(table[slot])
+            if key_in(rows, held - 1, shape) == key:
+                table[slot] = -held
+                break
+            slot = slot + 1 if slot + 1 < len(table) else 0
+
+
+def collect(shape: Shape, table: Array, rows: Array, out: Array, status: Array) -> None:
+    for slot in range(cuda.grid(1), len(table), cuda.gridsize(1)):
+        if table[slot] > 0:
+            store(out, cuda.atomic.add(status, 0, 1), load(rows, table[slot] - 1, shape.row))

@@ -1,0 +1,54 @@
+"""Run by `test_cuda` in a process of its own, since the simulator is chosen when Numba loads."""
+
+import pytest
+from attrs import evolve
+from twins import found_by, node_of, twins
+
+from games import sliding
+from statespace import Budget, InputError, enumerate_states
+from statespace.layers.cuda import card
+
+CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
+
+pytestmark = pytest.mark.filterwarnings("ignore:overflow")
+
+
+@pytest.fixture(autouse=True, params=[1 << 30, 2000], ids=["large", "small"])
+def size_of_card(request, monkeypatch):
+    """The small one takes many pieces and parts, and leaves layers with the host."""
+    monkeypatch.setattr(card, "MOST_ON_SIMULATOR", request.param)
+    monkeypatch.setattr(card, "THREADS", 2)
+    monkeypatch.setattr(card, "MOST_BLOCKS", 2)
+
+
+def index(graph, state):
+    return 2 * node_of(graph, state) - state[0]
+
+
+def state_at(graph, number):
+    return -(number & 1), number >> 1 << 50
+
+
+@pytest.mark.parametrize("folded", [False, True])
+def test_hashed_layers_are_the_processors(folded):
+    rules, how = twins(1, nodes=200), {"up_to_symmetry": folded}
+    assert found_by(rules, **how, **CUDA) == found_by(rules, **how, engine="native-layers")
+
+
+@pytest.mark.parametrize("inverse", [None, state_at])
+def test_sieved_layers_are_the_processors(inverse):
+    rules = evolve(twins(1, nodes=200), index=index, index_count=400, state_at=inverse)
+    assert found_by(rules, **CUDA) == found_by(rules, engine="native-layers")
+
+
+@pytest.mark.parametrize("grid", ["2x3", "3x3", "5x5"])
+def test_sliding_runs_unchanged(grid):
+    start = sliding.start(grid=grid)
+    result = enumerate_states(start, max_depth=5, **CUDA)
+    assert result.engine == "native-cuda"
+    assert result.layers == enumerate_states(start, max_depth=5).layers
+
+
+def test_a_wrong_index_stops_the_search():
+    with pytest.raises(InputError, match="outside 0 to 299"):
+        enumerate_states(evolve(twins(1, nodes=200), index=index, index_count=300), **CUDA)
