@@ -99,7 +99,7 @@ def count_routes(rules: AnyRules, budget: Budget, route: list[Any]) -> int:
 
 class _Count:
     def __init__(self, program: Program) -> None:
-        self._program, self._search = program, Search(program)
+        self._program, self._search = program, Search(program, drops_repeats=False)
         self._width, search = len(program.like), self._search
         self._table = Reached(search.shape.key, program.budget)
         self._start = start = np.array([[*program.like, 1, 1]], np.int64)

@@ -100,6 +100,30 @@ def test_routes_are_counted_beyond_64_bits(engine):
     assert solve(chain, engine=engine).routes is None
 
 
+class Coins(NamedTuple):
+    """Turn over any two of a ring of coins that are next to each other."""
+
+    heads: tuple = (0,) * 8
+
+    def moves(self):
+        return range(8)
+
+    def apply(self, move):
+        return Coins(tuple(side ^ ((at - move) % 8 < 2) for at, side in enumerate(self.heads)))
+
+    def solved(self):
+        return all(self.heads)
+
+    def canonical(self):
+        return min(self.heads[at:] + self.heads[:at] for at in range(8))
+
+
+def test_a_class_is_folded_as_by_the_plain_engine():
+    how = {"up_to_symmetry": True, "budget": Budget(threads=3)}
+    assert listing(Coins(), NATIVE, **how) == listing(Coins(), "breadth-first", **how)
+    assert solve(Coins(), engine=NATIVE).moves == solve(Coins(), engine="breadth-first").moves
+
+
 class Walk(NamedTuple):
     """From a corner of an endless grid."""
 

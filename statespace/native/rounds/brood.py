@@ -39,27 +39,39 @@ def relative(key: Words, origin: Words) -> Words:
     return key
 
 
-def expand(data: object, shape: Shape, parents: Array, litter: Litter, keys: Array) -> int:
-    """Write the children, and their keys in the same order. Return their number."""
+def expand(data: object, like: Words, parents: Array, litter: Litter) -> int:
+    """Write the children, and return their number."""
     count = 0
-    for row in range(len(parents) // len(shape.state)):
-        parent = load(parents, row, shape.state)
+    for row in range(len(parents) // len(like)):
+        parent = load(parents, row, like)
         count += hooks.children(data, parent, litter.moves, litter.children, count)
         litter.ends[row] = count
-    for at in range(count):
-        key = hooks.canonical(data, load(litter.children, at, shape.state))
-        store(keys, at, relative(key, shape.key))
     return count
 
 
-def deal(like: Words, keys: Array, count: int, litter: Litter) -> None:
+def fold(data: object, like: Words, parents: int, litter: Litter, keys: Array) -> int:
+    """Keep the children that are marked as new, write their keys, and return their number."""
+    birth = kept = 0
+    for parent in range(parents):
+        while birth < litter.ends[parent]:
+            if litter.is_new[litter.places[birth]]:
+                child = load(litter.children, birth, like)
+                store(litter.children, kept, child)
+                store(keys, kept, hooks.canonical(data, child))
+                kept += 1
+            birth += 1
+        litter.ends[parent] = kept
+    return kept
+
+
+def deal(origin: Words, keys: Array, count: int, litter: Litter) -> None:
     """A counting sort by shard. It keeps the order, so the first to have a key is new."""
     starts, places = litter.starts, litter.places
     shards = len(starts) - 1
     for shard in range(shards + 1):
         starts[shard] = 0
     for at in range(count):
-        places[at] = scramble(load(keys, at, like)) & shards - 1
+        places[at] = scramble(relative(load(keys, at, origin), origin)) & shards - 1
     for at in range(count):
         starts[unsigned(places[at])] += 1
     for shard in range(shards):
@@ -68,7 +80,7 @@ def deal(like: Words, keys: Array, count: int, litter: Litter) -> None:
         home = unsigned(places[unsigned(at)])
         place = starts[home] - 1
         starts[home] = places[unsigned(at)] = place
-        store(litter.keys, place, load(keys, at, like))
+        store(litter.keys, place, relative(load(keys, at, origin), origin))
 
 
 class Brood:
@@ -89,15 +101,18 @@ class Brood:
             ends=table(self._piece_size, np.int32),
             children=table(self.room * len(shape.state)),
             places=table(self.room, np.int32),
-            keys=np.empty((self.pieces, self.room * len(shape.key)), np.int64),
+            keys=np.empty((self.pieces, self.room * len(shape.row)), np.int64),
             starts=table(shards + 1),
             is_new=np.empty((self.pieces, self.room), np.uint8),
         )
         self.litters = [Litter(*arrays) for arrays in zip(*self.all, strict=True)]
-        self._keys = np.empty((budget.threads, self.room * len(shape.key)), np.int64)
-        litter, keys = self.litters[0], self._keys[0]
-        self._expand = program.compile(expand, program.data, shape, keys, litter, keys)
-        self._deal = compiled(deal, (shape.key, keys, 0, litter), budget)
+        litter, words = self.litters[0], np.zeros(0, np.int64)
+        self._expand = program.compile(expand, program.data, shape.state, words, litter)
+        self._deal_states = compiled(deal, (shape.state, words, 0, litter), budget)
+        if program.folds:
+            self._keys = np.empty((budget.threads, self.room * len(shape.key)), np.int64)
+            self._fold = program.compile(fold, program.data, shape.state, 0, litter, words)
+            self._deal_keys = compiled(deal, (shape.key, words, 0, litter), budget)
 
     def rounds(self, layer: Sequence[Array]) -> Iterator[list[Array]]:
         """Cut a layer's arrays of states into pieces, so many to a round."""
@@ -106,12 +121,21 @@ class Brood:
         pieces = (rows[at : at + step] for rows in layer for at in range(0, len(rows), step))
         return chunked(pieces, self.pieces)
 
-    def expand(self, piece: int, parents: Array, thread: int) -> None:
-        program, litter, keys = self._program, self.litters[piece], self._keys[thread]
+    def expand(self, piece: int, parents: Array) -> None:
+        """Make a piece's children, and deal them as their own keys."""
+        program, litter = self._program, self.litters[piece]
         parents = parents[:, : len(program.like)]  # a row may hold more
         with program.replaying(words_in(parents)):
-            count = self._expand(program.data, self._shape, parents.ravel(), litter, keys)
-        self._deal(self._shape.key, keys, count, litter)
+            count = self._expand(program.data, program.like, parents.ravel(), litter)
+        self._deal_states(program.like, litter.children, count, litter)
+        litter.is_new[:count] = 1
+
+    def fold(self, piece: int, parents: int, thread: int) -> None:
+        """Drop those that are marked as old by now, and deal the others' keys by symmetry."""
+        program, litter, keys = self._program, self.litters[piece], self._keys[thread]
+        with program.replaying(words_in(self.children(piece))):
+            count = self._fold(program.data, program.like, parents, litter, keys)
+        self._deal_keys(self._shape.key, keys, count, litter)
 
     def children(self, piece: int) -> Array:
         litter, width = self.litters[piece], len(self._shape.state)

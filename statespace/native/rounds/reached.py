@@ -100,6 +100,9 @@ class Reached:
         self._like, self._budget = like, budget
         self.clear(columns=0)
         self._refile = compiled(refile, (like, *self.shards[:2]), budget)
+        table = np.zeros((0, 0), np.int64)
+        dealt = Dealt(table, table, table.astype(np.uint8), table.ravel())
+        self._admit = compiled(admit, (like, self.shards[0], dealt), budget)
 
     def clear(self, columns: int) -> None:
         """Begin again, with so many words beside each key."""
@@ -130,6 +133,10 @@ class Reached:
             freed = sum(len(self.shards[at].values) for at in full[: -self._budget.threads])
             self._budget.reserve(slot_size * (slots * len(full) - freed))
             share_out(grow, full, self._budget)
+
+    def admit(self, at: int, dealt: Dealt) -> None:
+        """Add keys to a shard that has room for them."""
+        self.counts[at] += self._admit(self._like, self.shards[at], dealt)
 
     def take(self, at: int) -> Array:
         """The values in a shard, which is then let go."""

@@ -11,7 +11,7 @@ from statespace.compiler.words import Array, load, store, unsigned
 from statespace.core.record import Words
 from statespace.native.crew import share_out
 from statespace.native.rounds.brood import Brood, Litter
-from statespace.native.rounds.reached import Dealt, Reached, admit
+from statespace.native.rounds.reached import Dealt, Reached
 from statespace.native.shape import shape_of
 
 WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has started
@@ -36,15 +36,17 @@ def hand_on(like: Words, litter: Litter, found: Array, parents: Array, first: in
 class Search:
     """A layer is a list of arrays, with a state in each row."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, drops_repeats: bool = True) -> None:
+        """With `drops_repeats`, a child that is met again may be left out of its litter."""
         self.program, self.shape = program, shape_of(program)
         self.budget = budget = program.budget
         self.start = [np.array([program.like], np.int64)]
         self.reached = Reached(self.shape.key, budget)
-        self.brood = brood = Brood(self.program, self.shape, len(self.reached.shards))
+        # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
+        is_dear = program.folds and program.rules.layout and drops_repeats
+        self._met = Reached(program.like, budget) if is_dear else None
+        self.brood = brood = Brood(program, self.shape, len(self.reached.shards))
         self._new = np.zeros((len(self.reached.shards), brood.pieces), np.int64)
-        shard = self.reached.shards[0]
-        self._admit = compiled(admit, (self.shape.key, shard, self.dealt(0, 2)), budget)
         litter, words = brood.litters[0], np.zeros(0, np.int64)
         self._hand_on = compiled(hand_on, (program.like, litter, words, words, 0), budget)
         self._children = 0  # in this round
@@ -55,9 +57,15 @@ class Search:
 
     def rounds(self, layer: Sequence[Array]) -> Iterator[list[Array]]:
         """Yield the pieces of each round, once its children are made and the new ones marked."""
+        if self._met:
+            self._met.clear(columns=0)
         for pieces in self.brood.rounds(layer):
             self._expand(pieces)
-            self._sift(len(pieces))
+            if self._met:
+                self._sift(self._met, len(pieces))
+            if self.program.folds:
+                self._fold(pieces)
+            self._sift(self.reached, len(pieces))
             yield pieces
 
     def harvest(self, pieces: list[Array], first: int | None = None) -> tuple[Array, Array]:
@@ -89,18 +97,20 @@ class Search:
 
     def _expand(self, pieces: list[Array]) -> None:
         def work(at: int, thread: int) -> None:
-            self.brood.expand(at, pieces[at], thread)
+            self.brood.expand(at, pieces[at])
 
         share_out(work, range(len(pieces)), self.budget, lambda at: len(pieces[at]))
 
-    def _sift(self, pieces: int) -> None:
-        reached, starts = self.reached, self.brood.all.starts[:pieces].sum(axis=0)
+    def _fold(self, pieces: list[Array]) -> None:
+        def work(at: int, thread: int) -> None:
+            self.brood.fold(at, len(pieces[at]), thread)
+
+        share_out(work, range(len(pieces)), self.budget)
+
+    def _sift(self, reached: Reached, pieces: int) -> None:
+        starts = self.brood.all.starts[:pieces].sum(axis=0)
         self._children, incoming = starts[-1], starts[1:] - starts[:-1]
         reached.make_room(incoming)
         self._new.fill(0)
-
-        def work(at: int, thread: int) -> None:
-            dealt = self.dealt(at, pieces)
-            reached.counts[at] += self._admit(self.shape.key, reached.shards[at], dealt)
-
-        self.share(work, incoming.nonzero()[0].tolist())
+        shards = incoming.nonzero()[0].tolist()
+        self.share(lambda at, thread: reached.admit(at, self.dealt(at, pieces)), shards)
