@@ -15,6 +15,7 @@ from cli.wording import TABLES, Wording, pattern_of
 from statespace import Move, Source, note
 
 ROLLS = ["{player} gets {move} by chance", "Chance picks {move}"]
+LABELS = {"moves", "line", "route", "solution", "answer", "zetten", "oplossing", "antwoord"}
 TABLES_BEGIN = ["Value of each move, for {player}:", "The search, in order:"]
 
 
@@ -70,6 +71,8 @@ class _Reader:
     def read(self, text: str) -> None:
         if self._take(text) or text.startswith(("#", "```", "sep=")) or self._is_remark(text):
             return
+        if bare := re.fullmatch(r"(.+?)\s+#(?:\s.*)?|\[([^][]*)\]", text):  # a comment, or a list
+            return self.read(bare[1] or re.sub(r"""(["'])(.*?)\1""", r"\2", bare[2]))
         if re.fullmatch(r'"[^"]*"(?:[,;\t]"[^"]*")*', text):  # cells that a spreadsheet has quoted
             return self.read(text.replace('"', ""))
         head, *notes = re.split(r"\s{2,}|\t", re.sub(r"^\d+[.)]\s+", "", text))
@@ -78,7 +81,8 @@ class _Reader:
         label, colon, rest = text.partition(":")
         if colon and (self._is_remark(rest.strip()) or self._is_remark(f"{label}.")):
             return None if self._is_remark(rest.strip()) else self.read(rest.strip())
-        self._take_words(text.split())
+        is_labelled = colon and label.casefold() in LABELS
+        self._take_words((rest if is_labelled else text).split())
 
     def is_one_of(self, templates: list[str], text: str) -> bool:
         forms = (words.template(english) for english in templates for words in self._languages)

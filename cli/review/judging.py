@@ -25,6 +25,7 @@ class Review(NamedTuple):
     played: Played
     steps: list[Judgement]
     effort: Result
+    is_endless: bool
 
     @property
     def legal(self) -> bool:
@@ -32,12 +33,9 @@ class Review(NamedTuple):
 
     @property
     def complete(self) -> bool:
-        """Whether the line gets to the end: a goal, no move left, or a position seen before."""
-        *before, end = self.played.positions
-        if not end.model.two_players:
-            return end.state.solved()
-        is_endless = not end.model.odds and any(end.state == passed.state for passed in before)
-        return end.is_over or is_endless
+        """Whether the line gets to the end: a goal, no move left, or a draw by repetition."""
+        end = self.played.positions[-1]
+        return (end.is_over or self.is_endless) if end.model.two_players else end.state.solved()
 
     @property
     def mistakes(self) -> list[tuple[int, Judgement]]:
@@ -57,13 +55,17 @@ class Review(NamedTuple):
 def review(played: Played, solver: Solver, budget: Budget) -> Review:
     """The last move is judged first: it is the easiest, so a limit leaves the most answered."""
     steps = [Judgement(*step) for step in zip(played.positions, played.moves, strict=False)]
+    *before, end = played.positions
+    is_endless = not end.model.odds and any(end.state == passed.state for passed in before)
     with budget.question(), budget.attempt():
+        if is_endless and end.model.two_players:  # going round in circles cashes no win
+            is_endless = solver.value(end.state) == 0
         for at, step in reversed(list(enumerate(steps))):
             if loss := _loss(solver, step.position, step.move):
                 steps[at] = step._replace(loss=loss, better=solver.best(step.position.state))
             else:
                 steps[at] = step._replace(loss=0)
-    return Review(played, steps, Result(**budget.effort("review")))
+    return Review(played, steps, Result(**budget.effort("review")), is_endless)
 
 
 def _loss(solver: Solver, position: Position, move: Move) -> float:

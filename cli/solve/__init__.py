@@ -38,6 +38,8 @@ def run(
 ) -> int:
     if csv and json:
         raise InputError("give either --csv or --json, not both.")
+    if csv and (each_move or trace):
+        note("A row of CSV has no room for `each_move` or `trace`; --json has.")
     if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
         note("`seed` and `simulations` change nothing here: they are for --engine mcts.")
     job = evolve(

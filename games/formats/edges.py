@@ -12,7 +12,8 @@ from games.formats.words import MISSING, is_number, whole
 from statespace import Source, note
 
 END = re.compile(
-    r"(?i)(source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|node|vertex|u|v)"
+    r"(?i)(source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|node|vertex|u|v"
+    r"|van|naar|knoop|parent|child)"
     r"[ _]?([12ab]|id|node|vertex)?"
 )
 LINKS = ("-", "--", "->", "<->", "–", "→")
@@ -181,6 +182,10 @@ def _check_names(builder: Builder, arcs: Sequence[Arc]) -> None:
         if is_stray or MISSING.fullmatch(name) or name.lower() == "total":
             cause = "does not look like a vertex; if it is one, give --format edges"
             raise source.error(f"{shown(name)} {cause}", line)
+    joined = [name for name in odd if re.fullmatch(r"(\d+|\w)[-–](\d+|\w)", name)]
+    if len(joined) >= len(arcs) > 0 and len(ends_of(arcs)) == 2 * len(arcs):  # no name recurs
+        cause = "looks like an edge; give each a line of its own, or give --format edges"
+        raise source.error(f"{shown(joined[-1])} {cause}", odd[joined[-1]])
     spellings = map_reduce(sorted(odd), lambda n: normalize("NFKC", n).casefold().rstrip("."))
     if twins := next((names for names in spellings.values() if len(names) > 1), None):
         note(f"{source.name}: {shown(twins[0])} and {shown(twins[1])} were read as two vertices.")

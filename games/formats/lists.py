@@ -34,7 +34,8 @@ def read(builder: Builder, lines: Sequence[Line]) -> Listing:
         builder.check_name(vertex, number)
         entries.append((number, vertex, match[3].strip(" \t,;").strip("[]{}()")))
     heads = {vertex_name(vertex) for _, vertex, _ in entries}
-    lists = ((*entry[:2], _neighbours(builder, entry, heads)) for entry in entries)
+    tails = {head.rpartition(" ")[2]: head for head in heads if " " in head}
+    lists = ((*entry[:2], _neighbours(builder, entry, heads, tails)) for entry in entries)
     names, edges = from_lists(builder, "adjacency lists", lists)
     if titles and (count := whole(titles[-1].text.strip())) not in (None, len(names)):
         raise source.error(f"expected {count:,} vertices, found {len(names)}", titles[-1].number)
@@ -76,8 +77,13 @@ def _titles_end(lines: Sequence[Line]) -> int:
     return len(lines) - 1
 
 
-def _neighbours(builder: Builder, entry: tuple[int, str, str], heads: set[str]) -> list[str]:
-    """The names in one list. One that has no list of its own may be no vertex at all."""
+def _neighbours(
+    builder: Builder, entry: tuple[int, str, str], heads: set[str], tails: dict[str, str]
+) -> list[str]:
+    """The names in one list. One that has no list of its own may be no vertex at all.
+
+    `tails` has the last word of each head of several, such as `Vertex 3`.
+    """
     line, vertex, text = entry
     names, is_spaced = words_of(text), " " in vertex and not re.search(r"\d\s+\d", text)
     if (text in heads or "," in text or is_spaced) and not re.search("""(^|, *)["']""", text):
@@ -91,4 +97,15 @@ def _neighbours(builder: Builder, entry: tuple[int, str, str], heads: set[str]) 
             cause = f"a list ends in {name}, or it is a vertex; delete it, or give it a list"
             raise builder.source.error(cause, line)
         builder.check_name(name, line)
+        if meant := [tails[name]] if name in tails else _heads_in(name, heads, vertex):
+            cause = f"{shown(name)} has no list, and looks like {' and '.join(map(shown, meant))}"
+            raise builder.source.error(f"{cause}; correct it, or give it a list", line)
     return names
+
+
+def _heads_in(name: str, heads: set[str], vertex: str) -> list[str]:
+    """The other vertices that a name is made of, as `BC`, `2;3` and `C.` are."""
+    for parts in () if is_number(name) else (re.findall(r"\w+", name), list(name)):
+        if heads.issuperset(parts) and vertex not in parts:
+            return parts[:2]
+    return []

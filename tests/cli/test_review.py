@@ -174,3 +174,41 @@ def test_many_files_give_a_row_each_and_a_missing_one_hides_none(ss, tmp_path, m
 def test_play_ends_with_the_same_review(ss):
     played = ss(f"play {GRAPH} --as both", stdin="0,1\nundo\n" + FLAWED.replace(" ", "\n")).out
     assert played.endswith("\n" + ss(f"review {GRAPH} --line -", stdin=FLAWED).out)
+
+
+def test_a_win_that_goes_round_in_circles_is_not_finished(ss, tmp_path):
+    (game := tmp_path / "dither.py").write_text("""
+class Spot(int):
+    def moves(self): return [["win", "wait"], ["back"], []][self]
+    def apply(self, move): return Spot(["back", "wait", "win"].index(move))
+    def score(self, move): return 0, False
+    def payoff(self): return -1
+def start(): return Spot(0)
+""")
+    for line, is_optimal in ("wait back", False), ("wait back win", True):
+        answer = json.loads(ss(f"review {game} --line - --json", stdin=line)[1])
+        assert (answer["complete"], answer["optimal"]) == (is_optimal, is_optimal)
+
+
+def test_a_draw_ends_where_a_position_returns(ss):
+    game = EXAMPLES / "mu_torere.py"
+    out = ss(f"review {game} --line -", stdin=ss(f"solve {game}")[1])[1]
+    assert out == "The line is legal and optimal.\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        (BOARD, "[5, 2, 1]"),
+        (BOARD, "['5', '2', '1']"),
+        (BOARD, "Moves: 5 2 1"),
+        (BOARD, "5  # up\n2 1 # and left"),
+        ("edge-removal --graph cycle:3", "[(0, 1), (0, 2), (1, 2)]"),
+    ],
+)
+def test_a_line_as_a_students_program_prints_it(ss, game, text):
+    assert ss(f"review {game} --line -", stdin=text)[1] == "The line is legal and optimal.\n"
+
+
+def test_csv_says_what_it_leaves_out(ss):
+    assert "no room for --each-move" in ss("solve edge-removal --graph path:2 --csv --each-move")[2]

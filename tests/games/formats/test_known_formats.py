@@ -126,3 +126,31 @@ def test_damage_never_causes_a_crash(text, data):
     end = start + data.draw(st.integers(0, 9))
     with suppress(InputError):
         read(text[:start] + data.draw(st.text('01 ,\n"a[]{}<:-*#', max_size=3)) + text[end:])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("A: BC\nB: AC\nC: AB", "'BC' has no list, and looks like 'B' and 'C'"),
+        ("1: 2;3\n2: 1;3\n3: 1;2", "looks like '2' and '3'"),
+        ("A: B, C.\nB: A.\nC: A.", "looks like 'C'"),
+        ("Vertex 0: 1 2\nVertex 1: 0\nVertex 2: 0", "looks like 'Vertex 1'"),
+        ("0-1 1-2\n2-3 3-0", "looks like an edge"),
+        ("A-B, B-C", "looks like an edge"),
+        ("1. 0-1\n2. 1-2\n3. 2-3", "looks like an edge"),
+        ('{"vertices": [0, 1, 2], "edges": [0, 1]}', "node-link JSON"),
+        ("{\\rtf1\\ansi 0 1\\par\n1 2\\par}", "RTF"),
+    ],
+)
+def test_a_slip_makes_no_new_vertices(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["van;naar\nA;B\nB;C", "0-0 0-1\n0-1 1-1", "A: AB\nB: AB", "1: 1.1 1.2", "Jo-Ann,Al\nAl,Cy"],
+)
+def test_what_only_resembles_a_slip_is_read(text):
+    graph = read(text)
+    assert (graph.order, len(graph.edges)) == (3, 2)
