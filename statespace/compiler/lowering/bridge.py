@@ -28,7 +28,6 @@ SIGN = 1 << HASH_BIT - POINTS_BIT - 1
 
 class Addresses(NamedTuple):
     pool: int
-    digest: int  # of the code and its constants, which is the same in another process
     most: int  # moves
     key_like: Words
     children: int

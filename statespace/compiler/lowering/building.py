@@ -1,6 +1,5 @@
 """From Python functions to loaded machine code: compile until the world stands still."""
 
-import hashlib
 import threading
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
@@ -38,7 +37,6 @@ class Twins(Exception):
 class Code:
     machine: Machine
     messages: list[str]
-    digest: int
 
     def cause(self, status: int) -> tuple[str, str]:
         """The place at which an entry failed, and the reason."""
@@ -90,9 +88,8 @@ def build(world: World, game: object, functions: Sequence[Any], width: int, thre
             KNOWN_TYPES.clear()
         if (heap := unit.heap).has_twins:
             raise Twins
-        digest = hashlib.sha256(f"{text}{heap.words}".encode()).digest()
         try:
-            code = Code(Machine(text, names, width), unit.messages, int.from_bytes(digest[:7]))
+            code = Code(Machine(text, names, width), unit.messages)
         except RuntimeError as problem:
             raise NotCompiled("general: LLVM refused the compiler's code") from problem
     status = code.machine.load(heap.words, (heap.tables, heap.hashable), threads, world.remembers)

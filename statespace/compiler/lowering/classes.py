@@ -84,6 +84,16 @@ def cached_getter(cls: type, name: str) -> object | None:
     return None
 
 
+def is_lazy(cls: type, name: str) -> bool:
+    """Whether some method both reads and assigns an attribute, as for a cache."""
+    for member in (each for base in cls.__mro__ for each in vars(base).values()):
+        if isinstance(function := getattr(member, "fget", member), FunctionType):
+            uses = {step.opname for step in dis.get_instructions(function) if step.argval == name}
+            if "LOAD_ATTR" in uses and uses & {"STORE_ATTR", "LOAD_CONST"}:
+                return True
+    return False
+
+
 def likely_attributes(cls: type) -> list[str]:
     """The attributes that a class declares or that its `__init__` assigns."""
     names = _slots(cls)

@@ -1,16 +1,29 @@
 """Make sure that equal states, and only those, pack alike, whatever a class's `__eq__` reads."""
 
+import dis
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
+from random import Random
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from statespace.compiler.lowering import classes
-from statespace.compiler.lowering.parts import Misfit, Part, instance, is_same
+from statespace.compiler.lowering.parts import Misfit, Part, Record, Span, instance, is_same
 from statespace.compiler.lowering.sampling import spread
 
 TRIED = 60  # samples
+CALCULATIONS = {
+    "BINARY_OP",
+    "BINARY_SUBSCR",
+    "BINARY_SLICE",
+    "CONTAINS_OP",
+    "min",
+    "max",
+    "abs",
+    "sum",
+}
 
 
 class Unpackable(Exception):
@@ -28,6 +41,8 @@ def fields_of(
     cls: type, values: Sequence[Any], behaviour: Callable[[Any], object] | None
 ) -> Fields:
     """Find by experiment which attributes tell instances apart. `behaviour` is that of states."""
+    if _calculates(cls, classes.special_method(cls, "__eq__"), set()):
+        raise Unpackable(f"{cls.__name__}.__eq__, which does more than compare fields")
     rows = [classes.attributes_of(value) for value in values]
     if any(row.keys() != rows[0].keys() for row in rows):
         raise Unpackable(f"{cls.__name__}, whose instances do not all have the same attributes")
@@ -54,6 +69,46 @@ def fields_of(
         raise Unpackable(f"{cls.__name__}.__eq__, which takes different fields for the same")
     constant = {name for name in names if name not in varying and type(rows[0][name]) is not bool}
     return Fields(names, keywords, frozenset(constant), ignored)
+
+
+def _calculates(cls: type, function: object, seen: set[object]) -> bool:
+    """Whether a method, or one that it calls, may treat some values unlike the others."""
+    if not isinstance(function := getattr(function, "fget", function), FunctionType):
+        return False
+    codes = [] if function in seen else [function.__code__]
+    seen.add(function)
+    for code in codes:
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+        for step in dis.get_instructions(code):
+            name = step.argval if step.opcode in dis.hasname else ""
+            ordering = step.opname == "COMPARE_OP" and step.argval not in ("==", "!=")
+            number = step.opname == "LOAD_CONST" and type(step.argval) in (int, float)
+            if ordering or number or step.opname in CALCULATIONS or name in CALCULATIONS:
+                return True
+            called = classes.cached_getter(cls, name) or classes.lookup(cls, name)[1]
+            if name and _calculates(cls, called, seen):
+                return True
+            if name and _calculates(cls, function.__globals__.get(name), seen):
+                return True
+    return False
+
+
+def probe(states: Sequence[Any], part: Part) -> None:
+    """Try equality on numbers that no sample has: a constructor may cap what it compares."""
+    if not (isinstance(part, Record) and part.keywords):
+        return
+    random, given = Random(0), zip(part.parts, part.offsets, part.keywords, strict=False)
+    spans = [(at, min(each.width, 16)) for each, at, _ in given if isinstance(each, Span)]
+    for state in spread(states, TRIED) if spans else ():
+        near = far = part.number(state)
+        for at, width in spans:
+            far |= random.getrandbits(width) << at
+        for at, _ in spans:
+            pairs = [(near, near ^ 1 << at), (far, far ^ 1 << at)]
+            if [_verdicts(part.value_of, [pair]) for pair in pairs] == [{False}, {True}]:
+                raise Unpackable(
+                    f"{part.cls.__name__}.__eq__, which does not go by the fields alone"
+                )
 
 
 def _derivation(

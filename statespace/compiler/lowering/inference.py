@@ -52,6 +52,7 @@ def infer(
     merged = _merged_members(Layout(state, key).masks())
     state, key = _roomy(_with_members(state, merged)), key and _roomy(_with_members(key, merged))
     equality.verify(states, state)
+    equality.probe(states, state)
     return Layout(state, key)
 
 
@@ -111,7 +112,10 @@ class _Inference:
 
     def _row(self, cls: type, rows: list[list[Any]], before: Part | None, depth: int) -> Row:
         earlier = before if isinstance(before, Row) else None
-        item = self.part(list(chain.from_iterable(rows)), earlier and earlier.item, depth + 1)
+        items = list(chain.from_iterable(rows))
+        if cls is tuple and all(is_cell(tuple(row)) for row in rows):  # it may go where others are
+            items += {number for cell in self._cells for number in cell}
+        item = self.part(items, earlier and earlier.item, depth + 1)
         shortest, longest = min(map(len, rows)), max(map(len, rows))
         if shortest < longest:
             grew = earlier is not None and longest > earlier.longest

@@ -157,7 +157,11 @@ class Frame(Flow):
     # Attributes, items and operators
 
     def _load_attr(self, step: Instruction) -> Value:
-        owner = self.pop()
+        owner, world = self.pop(), self.e.world
+        blanks = world.ask("blanks", lambda: set(world.blanks))
+        if lacking := [cls for cls, name in blanks if name == step.argval]:
+            reason = f"reading {step.argval}, in which equal states may differ"
+            self.e.require(self.e.negated(self.e.is_one_of(owner, lacking)), reason)
         self.stack += [NULL] * (step.opname == "LOAD_METHOD" or (not OLD and (step.arg or 0) & 1))
         return attributes.attribute(self.e, owner, step.argval)
 

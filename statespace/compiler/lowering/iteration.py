@@ -205,7 +205,7 @@ def length_of(e: Emitter, container: Value) -> Value:
 
 def as_sequence(e: Emitter, source: Value, noted: Value | None = None) -> Value:
     """An iterable as an object that has ITEMS. Unless `noted` is 0, a set's order may matter."""
-    noted = noted or Const(0 if e.orderless else 1)
+    noted = noted or Const(0 if e.orderless else at.BY_POSITION)
     if isinstance(source, Const) and isinstance(source.value, EnumMeta):
         return Const(tuple(source.value))
     if isinstance(source, Const) and type(source.value) in DICT_VIEWS:
@@ -293,6 +293,6 @@ def unpack(e: Emitter, source: Value, count: int) -> list[Value]:
     if parts is not None:
         e.require("true" if len(parts) == count else "false", ValueError)
         return parts
-    sequence = as_sequence(e, source, Const(1))
+    sequence = as_sequence(e, source, Const(at.BY_POSITION))
     e.require(e.test("eq", e.word(length_of(e, sequence)), 2 * count), ValueError)
     return [part_of(e, sequence, index) for index in range(count)]

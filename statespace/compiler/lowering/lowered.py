@@ -85,7 +85,7 @@ class Lowered:
         machine = self._code.machine
         addresses = (machine.addresses.get(name, 0) for name in ("children", *trial.ABILITIES))
         key_like = (0,) * widths[1]
-        self.data = _Data(machine.pool, self._code.digest, settings.max_moves, key_like, *addresses)
+        self.data = _Data(machine.pool, settings.max_moves, key_like, *addresses)
         self._own = self.data._replace(pool=machine.spare_pool)
         _by_pool[machine.pool] = self
 

@@ -43,6 +43,7 @@ NO_CODE, ERASED = 0b0011, 0b0111
 # The code of a tuple of a few small ints holds them all, the first on top, so it sorts as they do.
 SMALL_ITEMS, SMALL_BITS, SMALL_BIAS = 6, 9, 129
 
+BY_POSITION = 2  # said of a set whose members will be indexed or unpacked, not only looped over
 FAILED = -1  # what a function returns in place of a value, once it has set ERROR
 INT_BITS, WIDE_BITS = 63, 256
 

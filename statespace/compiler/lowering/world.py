@@ -27,6 +27,7 @@ class World:
         self.functions: list[object] = []
         self.callables: dict[Shape, type] = {}
         self.caches: set[tuple[type, str]] = set()  # attributes that even a state may assign
+        self.blanks: set[tuple[type, str]] = set()  # those whose true values are not kept
         self.errors: list[type] = list(ERRORS)
         self._classes: dict[type, int] = {}
         self._attributes: dict[type, list[str]] = {}

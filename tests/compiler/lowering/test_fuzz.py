@@ -19,8 +19,8 @@ GRAMMAR = {
     "; tuple(I for x in T); tuple(D); divmod(I, I); max(T, T); tuple(x - y for x, y in zip(T, L))",
     "L": "list(T); [I, I]; []; L + L; L[I:I]; sorted(Q); [I for x in L if C]; list(range(I % 5))"
     "; sorted(T, key=lambda x: I); list(D.values()); [I] * (I % 3); list(reversed(L))",
-    "S": "S + S; S[I:]; S[I]; str(I); f'{I}{S}'; S.replace('a', S); S.upper(); 'ab'; ''; 'a'"
-    "; S.join(str(x) for x in T)",
+    "S": "S + S; S[I:]; S[I]; str(I); '{}-{}'.format(I, S); S.replace('a', S); S.upper()"
+    "; 'ab'; ''; 'a'; S.join(str(x) for x in T)",
     "F": "F | F; F & F; F - F; F ^ F; frozenset(Q); frozenset({I, I}); frozenset(I for x in F)",
     "D": "{I: I}; {}; {x: I for x in T}; dict(zip(T, L)); D | D; dict(enumerate(T))",
     "Q": "T; L; F; D; range(I % 4)",

@@ -166,9 +166,10 @@ def test_a_late_exception_is_the_class_s_own():
     assert raised.traceback[-1].name == "step"
 
 
-def test_a_rare_dependence_on_the_order_of_a_set_is_caught():
+@pytest.mark.parametrize("pick", [lambda s: next(iter(s - {4})), lambda s: list(s)[1]])
+def test_a_rare_dependence_on_the_order_of_a_set_is_caught(pick):
     def step(s, m):
-        return s._replace(a=late(s, m), b=next(iter({1, 2 * s.b + 2})) % 2 if s.a == 25 else m % 2)
+        return s._replace(a=late(s, m), b=pick({2, 3, 4}) % 2 if s.a == 25 else m % 2)
 
     with pytest.raises(NotCompiled, match="depends on the order of a set"):
         agree(puzzle(step), 30)
@@ -304,9 +305,42 @@ def test_fields_that_equality_ignores_take_no_bits(start):
     agree(start, 6)
 
 
-def test_an_equality_that_is_coarser_than_the_fields_is_refused():
+class Capped(Piles):
+    def key(self):
+        return tuple(min(pile, 150) for pile in self.piles)
+
+
+class CappedEarly(Noted):
+    def __init__(self, total=0):
+        vars(self).update(total=total, key=min(total, 150))
+
+    def __eq__(self, other):
+        return self.key == other.key
+
+    def __hash__(self):
+        return hash(self.key)
+
+    def apply(self, move):
+        return CappedEarly((self.total + move) % 50)
+
+
+@pytest.mark.parametrize("start", [AnyOrder([3, 4, 5]), Capped([3, 4, 5]), CappedEarly()])
+def test_an_equality_that_is_coarser_than_the_fields_is_refused(start):
     with pytest.raises(NotCompiled, match="__eq__"):
-        lowered(AnyOrder([3, 4, 5]))
+        lowered(start)
+
+
+class Tiring(Noted):
+    def moves(self):
+        return [] if self.last == 1000 else [1, 2, 3]
+
+    def apply(self, move):
+        return Tiring((self.total + move) % 50, move)
+
+
+def test_the_rules_may_not_read_a_field_that_takes_no_bits():
+    with pytest.raises(NotCompiled, match="reading last, in which equal states may differ"):
+        lowered(Tiring())
 
 
 SOURCE = """

@@ -144,16 +144,17 @@ def blank(e: Emitter, cls: Value) -> Value:
 
 
 @primitive
-def with_fields(e: Emitter, thing: Value, names: Value, values: Value, caches: Value) -> Value:
-    """Set attributes, and remember what is known of them. Only the `caches` will ever change."""
+def with_fields(e: Emitter, thing: Value, names: Value, values: Value, idle: Value) -> Value:
+    """Set attributes, and remember what is known of them. The `idle` ones are caches or blanks."""
     cls = class_of(thing)
     assert cls
     given = dict(zip(known_value(names), iteration.raw_parts(e, values) or (), strict=True))
     e.world.add_attributes(cls, given)
     for name, value in given.items():
         attributes.assign(e, thing, name, value, raw=True)
-    for name in known_value(caches):
-        e.world.caches.add((cls, name))
+    for name in known_value(idle):
+        lazy = given[name] == NONE and classes.is_lazy(cls, name)
+        (e.world.caches if lazy else e.world.blanks).add((cls, name))
         del given[name]
     shapes = [
         shape_of(given[n]) if n in given else Type(unbound=True) for n in e.world.attributes(cls)

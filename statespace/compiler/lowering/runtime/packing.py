@@ -283,10 +283,10 @@ def _record(part: Record, values: Any) -> Any:
         thing = m.call_with(part.cls, part.keywords, m.each(lambda _, v: v, part.keywords, values))
     else:
         thing = m.blank(part.cls)
-    return m.with_fields(thing, part.names, values, m.compute(caches_of, part))
+    return m.with_fields(thing, part.names, values, m.compute(idle_fields, part))
 
 
-def caches_of(part: Record) -> tuple[str, ...]:
+def idle_fields(part: Record) -> tuple[str, ...]:
     """Runs while compiling."""
     pairs = zip(part.names, part.parts, strict=True)
     return tuple(name for name, each in pairs if type(each) is Fixed and not each.guarded)

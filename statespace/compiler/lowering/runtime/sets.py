@@ -8,6 +8,7 @@ from statespace.compiler.lowering.emitter import TWINS
 from statespace.compiler.lowering.library import method, orderless, replaces, shared
 from statespace.compiler.lowering.memory import (
     BACKWARD,
+    BY_POSITION,
     EXTRA,
     FROZENSET,
     INDEX,
@@ -142,6 +143,8 @@ def members(source: Any, noted: int) -> Any:
         m.set_register(WANDERED, 1)
         if m.register(BACKWARD):
             reverse(listed)
+            if noted == BY_POSITION and m.length(source) & 1:  # or the middle one would stay put
+                reverse(made(VIEW, 2, m.beyond(array, m.length(source) >> 1)))
     return listed
 
 
