@@ -213,6 +213,14 @@ def test_an_ability_that_does_not_compile_is_left_out():
     assert rules.unpack(rules.apply(rules.data, rules.start, moves[2])).a == 3
 
 
+def test_a_hash_is_not_a_number_that_the_rules_can_use():
+    def hashed(s, m):
+        return s._replace(a=hash((s.a, m)) % 1)
+
+    with pytest.raises(NotCompiled, match="outside __hash__"):
+        lowered(puzzle(hashed))
+
+
 def test_costs_are_never_truncated():
     with pytest.raises(NotCompiled, match="whole numbers"):
         lowered(puzzle(lambda s, m: s._replace(a=m), cost=lambda s, m: m / 2))

@@ -92,9 +92,18 @@ def undoubled(e: Emitter, value: Value) -> str:
 @gives(int)
 def matches(e: Emitter, array: Value, word: Value) -> str:
     """A bit for each of the next LANES words of an array that is this word."""
+    return _lanes(e, f"icmp eq {VECTOR} {_vector(e, array)}, {_spread(e, word)}")
+
+
+@gives(int)
+def lesser(e: Emitter, array: Value, number: Value) -> str:
+    """A bit for each of the next LANES ints of an array that is less than this one."""
+    return _lanes(e, f"icmp slt {VECTOR} {_vector(e, array)}, {_spread(e, number)}")
+
+
+def _spread(e: Emitter, word: Value) -> str:
     one = e.op(f"insertelement {VECTOR} poison, i64 {e.word(word)}, i32 0")
-    every = e.op(f"shufflevector {VECTOR} {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")
-    return _lanes(e, f"icmp eq {VECTOR} {_vector(e, array)}, {every}")
+    return e.op(f"shufflevector {VECTOR} {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")
 
 
 @gives(int)

@@ -5,6 +5,7 @@ from typing import Any
 
 from statespace.compiler.lowering import iteration, operators
 from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.bytecode import blocks_of
 from statespace.compiler.lowering.emitter import Emitter
 from statespace.compiler.lowering.primitives.defining import gives, known_value, primitive
 from statespace.compiler.lowering.values import (
@@ -134,9 +135,12 @@ def remembers(e: Emitter) -> Value:
 
 @gives(bool)
 def is_hashing(e: Emitter) -> Value:
-    """Whether the result of `hash` can only end up as an object's hash."""
-    names = (code.co_name for code in e.inlined)
-    return Const(any("hash" in name or name.endswith("init__") for name in names))
+    """Whether the result of `hash` is an object's hash. Its value is not Python's."""
+    caller = e.inlined[-2]
+    steps = [step for block in blocks_of(caller).values() for step in block.steps]
+    names = [step.argval for step in steps if step.opname in ("STORE_ATTR", "LOAD_CONST")]
+    keeps = caller.co_name.endswith("init__") and any("hash" in str(name) for name in names)
+    return Const(keeps or caller.co_name.strip("_") == "hash")
 
 
 @primitive

@@ -6,10 +6,11 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.library import method, orderless, replaces, shared
-from statespace.compiler.lowering.memory import PARTIAL
+from statespace.compiler.lowering.memory import PARTIAL, SMALL_TUPLE
 from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, reverse
 
 UNCHECKED = True
+MOST_RANKED = 64
 SHORT = 24  # a run that is sorted by insertion
 
 
@@ -45,6 +46,28 @@ def _merge(keys: int, items: int, half: int, count: int) -> None:
         m.store(items, at, item)
 
 
+@shared
+def _rank(keys: int, items: int, count: int) -> bool:
+    """Sort a few small ints or small tuples without a branch: count the keys below each."""
+    ranks, are_ints = m.allocate(count + m.LANES), m.is_int(m.load(keys, 0))
+    for at in range(count):
+        key = m.load(keys, at)
+        code = m.stored_code(key)
+        number = m.typed(key, int) if are_ints else m.payload(code)
+        if not (m.is_int(key) if are_ints else m.has_tag(code, SMALL_TUPLE)) or abs(number) >> 55:
+            return False
+        m.store(ranks, at, number * MOST_RANKED + at)
+    for at in range(count, count + m.LANES):
+        m.store(ranks, at, (1 << 62) - 1)
+    unsorted = moved(items, count, count)
+    for at in range(count):
+        rank, below = m.load(ranks, at), 0
+        for first in range(0, count, m.LANES):
+            below += m.count_bits(m.lesser(m.beyond(ranks, first), rank))
+        m.store(items, below, m.load(unsorted, at))
+    return True
+
+
 @method("sort", list)
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     m.require_fresh(items)
@@ -52,7 +75,9 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
         _turn(items)
     keys = items if key is None else [key(item) for item in items]
     m.set_register(PARTIAL, 0)
-    _sort(m.items(keys), m.items(items), m.length(items))
+    count = m.length(items)
+    if not (5 < count <= MOST_RANKED and _rank(m.items(keys), m.items(items), count)):
+        _sort(m.items(keys), m.items(items), count)
     m.require(not m.register(PARTIAL), "sorting sets, which have no full order")
     if reverse:
         _turn(items)
