@@ -96,7 +96,8 @@ class Program:
         except Exception as problem:
             rules = self.rules
             if rules.recover and not isinstance(problem, OutOfRange):
-                rules.recover(suspects)
+                with self.budget.excused():  # it may compile again
+                    rules.recover(suspects)
             elif not rules.recover:
                 _replay(rules, suspects)
             if isinstance(problem, OutOfRange):

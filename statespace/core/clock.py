@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
+from threading import Lock
 from time import monotonic
 
 from statespace.core.errors import Stopped
+
+_pausing = Lock()
 
 
 class _TrialOver(Exception):
@@ -16,6 +19,7 @@ class Clock:
     def __init__(self, seconds: float | None) -> None:
         self.seconds, self.visited = seconds, 0
         self._trials: list[tuple[float, float]] = []  # the visit and the moment that end each
+        self._pauses, self._paused = 0, 0.0
         self._restart()
 
     @property
@@ -44,13 +48,20 @@ class Clock:
     @contextmanager
     def excused(self) -> Iterator[None]:
         """Leave a block out of the time limits, or a short limit would forbid compiling."""
-        started = monotonic()
+        with _pausing:  # any thread may compile
+            self._pauses, self._paused = self._pauses + 1, self._now()
         try:
             yield
         finally:
-            seconds = monotonic() - started
-            self._deadline += seconds
-            self._trials[:] = [(visit, end + seconds) for visit, end in self._trials]
+            with _pausing:
+                if self._pauses == 1:
+                    seconds = monotonic() - self._paused
+                    self._deadline += seconds
+                    self._trials[:] = [(visit, end + seconds) for visit, end in self._trials]
+                self._pauses -= 1
+
+    def _now(self) -> float:
+        return self._paused if self._pauses else monotonic()
 
     @contextmanager
     def untried(self) -> Iterator[None]:
@@ -64,13 +75,13 @@ class Clock:
     def _count(self, visits: int) -> float:
         """Count visits, and return the time unless it is up."""
         self.visited += visits
-        now = monotonic()
+        now = self._now()
         for last_visit, end in self._trials:
             if self.visited > last_visit or now > end:
                 raise _TrialOver
         if now > self._deadline:
             raise Stopped("time", f"the time limit of {self.seconds:g} s was reached")
-        return now
+        return monotonic() if self._pauses else now
 
     def _restart(self) -> None:
         self._started, self.visited = monotonic(), 0

@@ -22,6 +22,8 @@ from statespace.core.values import INFINITY, LARGEST, Bounds, whole
 Spelling = tuple[str, list[str]]  # a sentence that explains a notation, and a route in it
 Engines = Mapping[str, Callable[[Budget], Oracle[Any]]]
 
+MISTAKEN = (property, int, float)  # what people write where a method is wanted
+
 
 def _ability(*parameters: str, decides: str = "") -> Any:
     """A method that a state may have. `decides` names the method whose answers it can change."""
@@ -71,7 +73,7 @@ class Model(Generic[S]):
         if not is_state(first):
             raise InputError(f"{type(first).__name__} needs moves() and apply(move).")
         members = tuple(getattr(type(first), name, None) for name in ABILITIES)
-        members = tuple(m if callable(m) or isinstance(m, property) else None for m in members)
+        members = tuple(m if callable(m) or isinstance(m, MISTAKEN) else None for m in members)
         abilities = _abilities(type(first), members)
         if "score" in abilities and "payoff" not in abilities and hasattr(first, "payoff"):
             abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
@@ -128,6 +130,15 @@ class Model(Generic[S]):
         """The function that says which states count as one."""
         return self._form if up_to_symmetry and self.canonical else lambda same: same
 
+    def can_fold(self) -> bool:
+        """Whether a search may use `canonical` unasked, to go faster."""
+        try:
+            hash(self._form(self.start))
+        except TypeError:
+            note("Symmetry is not used, since canonical gives something that cannot be hashed.")
+            return False
+        return True
+
     def _form(self, state: S) -> Hashable:
         canonical = self._like(state).canonical
         return canonical(state) if canonical else state
@@ -177,6 +188,8 @@ def _abilities(kind: type, members: tuple[Any, ...]) -> dict[str, Any]:
         form = f"a method {name}({', '.join(('self', *parameters))})"
         if name == "payoff" and isinstance(member, property):
             found[name] = member.fget
+        elif name == "payoff" and not callable(member):
+            del found[name]  # a constant, which `Model.of` reads
         elif not _takes(member, 1 + len(parameters)):
             if callable(member) and callable(found.get(decides)):
                 raise InputError(f"{kind.__name__}.{name} must be {form}.")

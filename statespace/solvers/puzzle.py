@@ -146,7 +146,7 @@ class PuzzleSolver(Generic[P]):
             with budget.alarm(PATIENCE, partial(self._warn, task.model)):
                 while True:
                     self._lower = max(self._lower, next(search))
-                    budget.task, budget.fraction = f"No route is under {self._lower:g}", None
+                    budget.task, budget.fraction = f"No route is under {float(self._lower):g}", None
         except StopIteration as end:
             path: list[P] | None = end.value
             return path
@@ -154,9 +154,12 @@ class PuzzleSolver(Generic[P]):
     def _warn(self, model: Model[P]) -> None:
         if model.quick_route and not self._has_warned:
             self._has_warned = True
-            text = f"Proving a route shortest may take very long; it has at least {self._lower:g}"
+            text = "Proving a route shortest may take very long; it has at least"
             way_out = " `quick` gives a route at once, without that proof."
-            note(f"{text} moves." + way_out * (model.quick_route(model.start) is not None))
+            note(
+                f"{text} {float(self._lower):g} moves."
+                + way_out * (model.quick_route(model.start) is not None)
+            )
 
     def _quick(self, model: Model[P]) -> Answer[P]:
         """The states are not kept: a quick route can be very long."""

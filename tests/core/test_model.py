@@ -1,6 +1,7 @@
 """What a model makes of classes that are nearly right."""
 
 import random
+from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
@@ -48,6 +49,10 @@ def test_each_phase_of_a_game_has_its_own_payoff():
     assert solve(pile(1, apply=lambda self, take: over)).value == 5
 
 
+def test_a_canonical_that_cannot_be_hashed_is_done_without():
+    assert solve(pile(payoff=-1, canonical=lambda self: [self.stones])).value == 1
+
+
 class Walk(NamedTuple):
     at: int
 
@@ -78,6 +83,14 @@ def test_each_phase_of_a_puzzle_has_its_own_costs_and_reversible_may_be_a_method
     assert (route.moves, route.cost) == ((2, 1, 1), 3)
     with pytest.raises(InputError, match="Climb has cost, so Walk needs"):
         solve(Walk(0))
+
+
+def test_costs_may_be_fractions_and_a_constant_gets_a_note():
+    third = type("Third", (Walk,), {"cost": lambda self, step: Fraction(1, 3)})
+    assert solve(third(0)).cost == Fraction(7, 3)
+    with listening((notes := []).append):
+        solve(type("Flat", (Walk,), {"cost": 3})(4))
+    assert "Flat.cost is not a method" in notes[0]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def _native_minimax(task: Task) -> Engine:
 
 
 def _retrograde(task: Task) -> Engine:
-    return Retrograde(task.model, task.budget, task.trace, fold=True)
+    return Retrograde(task.model, task.budget, task.trace, fold=task.model.can_fold())
 
 
 def _native_retrograde(task: Task) -> Engine:

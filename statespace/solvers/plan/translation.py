@@ -49,7 +49,8 @@ class Translation:
         while True:
             assert self.lowered and self.lowered.pack
             try:
-                return evolve(self.lowered, start=self.lowered.pack(model.start))
+                with budget.excused():  # it may compile again
+                    return evolve(self.lowered, start=self.lowered.pack(model.start))
             except Outgrown as outgrown:
                 [self.lowered] = outgrown.args
 
