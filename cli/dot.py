@@ -54,6 +54,8 @@ def run(
 
     if output is not None:
         form_of(output)  # a wrong extension should not cost a search
+    if title and not (output and form_of(output) == "html"):
+        note("`title` changes nothing here: it is for an .html page.")
     position = job.position()
     try:
         graph = state_graph(

@@ -52,7 +52,7 @@ class Wording:
     def translate(self, text: str) -> str:
         """A finished text of the library or the game. If no template fits, it stays English."""
         for english, foreign in self.table.items():
-            is_distinct = english[0] != "{" and " " in english
+            is_distinct = english.startswith("{name}: ") or (english[0] != "{" and " " in english)
             if is_distinct and (found := pattern_of(english).fullmatch(text)):
                 return foreign.format(
                     **{k: self.translate(v) for k, v in found.groupdict().items()}

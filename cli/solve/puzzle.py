@@ -23,7 +23,7 @@ def answer_puzzle(
         "optimal": route.optimal,
         "lower": route.lower,
     }
-    text, moves = [_verdict(start, route, words)], separator(line or []).join(line or [])
+    text, moves = [_verdict(start, route, wishes, words)], separator(line or []).join(line or [])
     if start.model.odds:
         best = None if route.best_move is None else str(route.best_move)
         keys |= {"upper": route.upper, "fraction": fraction_of(route.cost), "best_move": best}
@@ -47,14 +47,14 @@ def answer_puzzle(
     return with_trace(answer, route.trace, False, words)
 
 
-def _verdict(start: Position, route: Route[Playable], words: Wording) -> str:
+def _verdict(start: Position, route: Route[Playable], wishes: Wishes, words: Wording) -> str:
     if route.solvable is False:
         return words.unreachable(route.reason)
     model = start.model
     least = words.least(route.lower or 0, bool(model.cost))
     if route.cost is None:
         text = words("Not solved. A route {least}.", least=least)
-        if model.quick_route and model.quick_route(start.state) is not None:
+        if not wishes.quick and model.quick_route and model.quick_route(start.state) is not None:
             return f"{text} " + words("--quick gives one at once, not the shortest.")
         return text
     if route.length == 0:

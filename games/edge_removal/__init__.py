@@ -29,6 +29,11 @@ TRANSLATIONS = {
     "nl": {
         "Isolated vertices score for nobody: {names}.": "Losse knopen leveren niets op: {names}.",
         "a forest: the mover takes every vertex": "een bos: wie aan zet is, pakt alle knopen",
+        "no edges": "geen takken",
+        "{name}: {kind}, {n} vertices, {m} edges.": "{name}: {kind}, {n} knopen, {m} takken.",
+        "edge list": "lijst van takken",
+        "counted edge list": "lijst van takken met aantallen",
+        "adjacency lists": "buurlijsten",
     }
 }
 EXAMPLES = {

@@ -29,4 +29,5 @@ def members(options: Mapping[str, object], option: str) -> list[Member]:
 
 def refuse_range(text: str) -> None:
     if RANGE.search(text):
-        raise InputError(f"{text} is a whole family, which only solve and compare take; name one.")
+        cause = "which only solve and compare take, and not from a file"
+        raise InputError(f"{text} is a whole family, {cause}; name one.")

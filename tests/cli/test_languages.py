@@ -47,6 +47,9 @@ def test_every_sentence_of_the_command_has_its_dutch():
             "",
             "Gestopt: de tijdslimiet van 0.01 s",
         ),
+        ("solve edge-removal -", "a b\nb c", "lijst van takken, 3 knopen, 2 takken."),
+        ("solve boxes -", "+-+\n|\n+ +", "1x1 vakjes, nog 2 van de 4 lijnen."),
+        ("play edge-removal --graph path:2", "0 1", "geen takken"),
         ("play sliding --start 13/20", "2\nterug\noplossing\nstop\n", "telt 2 zetten: 3 1"),
         (
             "review sliding --start 13/20 --line -",

@@ -101,3 +101,8 @@ def test_a_carriage_return_is_quoted_in_csv(ss, game):
     game(move="a\rb")
     rows = list(csv.reader(io.StringIO(ss("enumerate own.py --csv").out, newline="")))
     assert [row[2] for row in rows] == ["state", "a\rb", "a\rb"]
+
+
+def test_a_quick_route_that_is_stopped_does_not_advise_itself(ss):
+    run = ss("solve sliding --start '8 7 6/5 4 3/2 1 0' --quick --time-limit 1e-9")
+    assert (run.status, "--quick" in run.out) == (3, False)

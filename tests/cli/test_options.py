@@ -154,3 +154,9 @@ def test_an_authors_module_runs_only_if_the_game_imports_it(ss_process, game):
     game("", "3")
     for start in "own.py", "sliding --grid 2x2 --after '1 3 2'":
         assert ss_process(f"solve {start} --json", env={"PYTHONPATH": "."}).json["length"] == 3
+
+
+@pytest.mark.parametrize(("name", "is_idle"), [("a.dot", True), ("a.html", False)])
+def test_a_title_is_for_a_page(ss, tmp_path, name, is_idle):
+    err = ss(f"dot edge-removal --graph path:2 --title Two -o {tmp_path / name}").err
+    assert ("--title changes nothing here" in err) == is_idle
