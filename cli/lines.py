@@ -71,8 +71,10 @@ class _Reader:
     def read(self, text: str) -> None:
         if self._take(text) or text.startswith(("#", "```", "sep=")) or self._is_remark(text):
             return
-        if bare := re.fullmatch(r"(.+?)\s+#(?:\s.*)?|\[([^][]*)\]", text):  # a comment, or a list
-            return self.read(bare[1] or re.sub(r"""(["'])(.*?)\1""", r"\2", bare[2]))
+        if "#" in text and not any("#" in str(move) for move in self.positions[-1].state.moves()):
+            text = re.sub(r"\s+#.*", "", text)
+        if listed := re.fullmatch(r"\[([^][]*)\]", text):  # as Python prints a list
+            return self.read(re.sub(r"""(["'])(.*?)\1""", r"\2", listed[1]))
         if re.fullmatch(r'"[^"]*"(?:[,;\t]"[^"]*")*', text):  # cells that a spreadsheet has quoted
             return self.read(text.replace('"', ""))
         head, *notes = re.split(r"\s{2,}|\t", re.sub(r"^\d+[.)]\s+", "", text))

@@ -212,3 +212,11 @@ def test_a_line_as_a_students_program_prints_it(ss, game, text):
 
 def test_csv_says_what_it_leaves_out(ss):
     assert "no room for --each-move" in ss("solve edge-removal --graph path:2 --csv --each-move")[2]
+
+
+def test_a_hash_in_a_moves_name_starts_no_comment(ss, tmp_path):
+    (graph := tmp_path / "g.csv").write_text('"a #1","b # c"\n"b # c",d')
+    out = ss(
+        f"review edge-removal {graph} --line -", stdin=ss(f"solve edge-removal {graph}").out
+    ).out
+    assert out == "The line is legal and optimal.\n"
