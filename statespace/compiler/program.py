@@ -23,6 +23,7 @@ WALKED_STATES, WALKING_SECONDS = 600, 0.06  # before the first search by some ru
 WALKED_AGAIN = 2  # before a later one, so that a batch of small searches stays quick
 SAMPLING_SHARE = 0.01  # of the time of a search
 SAMPLED_AT_ONCE, SAMPLED_FROM = 4, 256
+TERMS = {"score", "cost"}  # a compiled class need not work them out for a kernel that never asks
 
 _walked: set[object] = set()
 
@@ -62,7 +63,10 @@ class Program:
 
     def compile(self, kernel: Kernel, *arguments: object) -> Kernel:
         """`kernel` as machine code for arguments like these, with the rules for its hooks."""
-        code = compiled(kernel, arguments, self.budget, self.rules)
+        rules = self.rules
+        if (bare := getattr(rules.children, "bare", None)) and not hooks_in(kernel) & TERMS:
+            rules = evolve(rules, children=bare)
+        code = compiled(kernel, arguments, self.budget, rules)
         if not (self.rules.recover or (used := hooks_in(kernel)) <= self._used):
             self._used |= used
             self._compare()
