@@ -1,5 +1,7 @@
 """Tablebases: their answers against search, and their refusals."""
 
+from typing import NamedTuple
+
 import pytest
 from attrs import evolve, frozen
 from duels import large_duel, mirrored, packed, random_duel, random_maze
@@ -161,3 +163,40 @@ def test_a_build_goes_on_from_where_it_was_killed(mishap, path, monkeypatch):
     assert built.visited < due.visited - 3000 if resumes else built.visited == due.visited
     assert ("Resuming" if resumes else "starts afresh") in notes[0]
     assert sorted(file.name for file in path.parent.iterdir()) == ["game.tb", "whole.tb"]
+
+
+def pile(stones, most):
+    """An option that is in neither the state nor the source."""
+
+    class Pile(NamedTuple):
+        stones: int
+
+        def moves(self):
+            return list(range(1, min(most, self.stones) + 1))
+
+        def apply(self, take):
+            return Pile(self.stones - take)
+
+        def score(self, take):
+            return 0, False
+
+        def payoff(self):
+            return -1
+
+    return Pile(stones)
+
+
+def test_other_rules_are_refused_even_if_the_table_lacks_their_start(path):
+    build_tablebase(pile(10, most=3), path, engine="retrograde")
+    wanted = {"tablebase": path, "each_move": True, "line": False}
+    assert solve(pile(11, most=3), **wanted).move_values == {1: -1, 2: -1, 3: 1}
+    with pytest.raises(InputError, match="other rules"):
+        solve(pile(11, most=2), **wanted)
+
+
+def test_an_open_table_is_held_against_the_rules_of_another_class(path):
+    build_tablebase(pile(10, most=3), path, engine="retrograde")
+    table = Tablebase(path, pile(10, most=3))
+    assert solve(pile(9, most=3), tablebase=table).engine == "tablebase"
+    with pytest.raises(InputError, match="other rules"):
+        solve(pile(9, most=2), tablebase=table, line=False)

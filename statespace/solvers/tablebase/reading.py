@@ -69,7 +69,8 @@ class Tablebase:
             self._keys = keys_for(facts, model)
         except LookupError as problem:
             raise Foreign(self.path, problem) from None
-        self._vouch()
+        self._is_vouched = True  # so that the check may look up states
+        self._is_vouched = self._vouch(model.start)
 
     def __len__(self) -> int:
         return self._shelf.rows
@@ -104,6 +105,12 @@ class Tablebase:
             return False
         return model.start is self._model.start or data_digest(model) == self._facts["data"]
 
+    def _for(self, model: Model[Any]) -> "Tablebase":
+        """A state of another class may look the same, and yet have other rules."""
+        if type(model.start) is type(self._model.start) or not self.suits(model):
+            return self
+        return self.unwritten(self.path, self._facts, self._shelf, model)
+
     def oracle(self, model: Model[G]) -> FateOracle[G]:
         return _Oracle(model, self)
 
@@ -129,15 +136,24 @@ class Tablebase:
 
     def _row(self, state: Any) -> int | None:
         key = self._keys.of(state_in(state))
-        return None if key is None else self._shelf.find(key)
+        row = None if key is None else self._shelf.find(key)
+        if row is not None and not self._is_vouched:
+            self._is_vouched = True
+            try:
+                self._vouch(state_in(state))
+            except BaseException:
+                self._is_vouched = False
+                raise
+        return row
 
-    def _vouch(self) -> None:
+    def _vouch(self, start: object) -> bool:
+        """Hold the table against the rules. False if it lacks `start`, and has no samples."""
         model, unpack = self._model, self._keys.unpack
         is_edited = self._facts["source"] is None or self._facts["source"] != source_digest(model)
         most, seconds = SCRUTINY if is_edited else GLANCE
         checked, end = 0, monotonic() + seconds
         try:
-            starts = [] if self._row(model.start) is None else [model.start]
+            starts = [] if self._row(start) is None else [start]
             starts += [unpack(tuple(words)) for words in self._facts["samples"]] if unpack else []
             judge = StoredProspects(model, self.cells) if model.odds else Agreement(model, self)
             for _ in islice(judge.survey(starts), most):
@@ -157,6 +173,7 @@ class Tablebase:
                 raise Foreign(self.path, "their source differs, and it lacks this position")
             change = f"The source of the rules has changed since {self.path} was built"
             note(f"{change}. They agree with it in the {checked:,} positions that were checked.")
+        return checked > 0
 
 
 class _Oracle(FateOracle[G]):
@@ -189,5 +206,5 @@ def opened(stored: Stored, model: Model[Any], engine: str) -> tuple[Tablebase | 
         if engine == "tablebase":
             raise InputError("the tablebase engine needs a `tablebase`.")
         return None, engine
-    table = stored if isinstance(stored, Tablebase) else Tablebase(stored, model.start)
+    table = stored._for(model) if isinstance(stored, Tablebase) else Tablebase(stored, model.start)
     return table, "auto" if engine == "tablebase" else engine
