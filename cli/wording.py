@@ -131,7 +131,7 @@ class Wording:
         fields = {
             "where": self(" from here") * from_here,
             "moves": self.moves(route.length or 0),
-            "cost": f"{route.cost or 0:.12g}",
+            "cost": f"{float(route.cost or 0):.12g}",
         }
         if has_costs and route.optimal:
             return self("The cheapest route{where} costs {cost}, in {moves}.", **fields)

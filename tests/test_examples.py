@@ -178,7 +178,7 @@ def test_sizes_out_of_range_are_refused(example, name, line):
 
 
 def test_a_game_too_big_to_solve_is_drawn_without_values(ss, monkeypatch):
-    monkeypatch.setattr("statespace.solvers.state_graph.SECONDS_FOR_VALUES", 0.05)
+    monkeypatch.setattr("statespace.solvers.state_graph.values.SECONDS_FOR_VALUES", 0.05)
     game = Path(__file__).parent.parent / "docs" / "examples" / "connect_four.py"
     run = ss("dot", str(game), "--max-depth", "1")
     assert (run.status, run.out.count(" -> ") > 3) == (0, True)

@@ -14,7 +14,7 @@ from attrs import evolve
 from more_itertools import batched
 
 from statespace.compiler import hooks
-from statespace.compiler.kernels import compiled
+from statespace.compiler.kernels import check_width, compiled
 from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
@@ -65,6 +65,7 @@ class Comparison:
     """Compares those of the rules that some kernels use. The others need not even compile."""
 
     def __init__(self, rules: AnyRules, used: Collection[str], budget: Budget) -> None:
+        check_width(rules)
         if "shortcuts" in used and rules.shortcuts:
             rules = evolve(rules, moves=rules.shortcuts)
         unused = hooks.NAMES - {*used, "moves", "apply", "children"}

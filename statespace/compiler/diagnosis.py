@@ -27,6 +27,6 @@ def why_not_compiled(problem: Exception, functions: Iterable[FunctionType]) -> s
                 return f"{function.__name__} ({path.name}, line {line}): {reason}"
     for path, line in places:  # the rule compiled, but the engine cannot use what it returned
         near = "".join(linecache.getline(str(path), at) for at in range(line, line - 4, -1))
-        if hook := re.search(r"hooks\.(\w+)", near):
+        if hook := re.search(r"(?:hooks\.|pair = state, )(\w+)", near):
             return f"{hook[1]}, which takes or returns the wrong types: {reason}"
     return reason

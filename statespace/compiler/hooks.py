@@ -23,7 +23,8 @@ def children(data: object, state: Words, out: Buffer, rows: Buffer, first: int) 
     """Write the moves into `out`, and the states that they lead to into `rows` from row `first`."""
     count = moves(data, state, out)
     for at in range(count):
-        store(rows, first + at, apply(data, state, out[at]))
+        pair = state, apply(data, state, out[at])
+        store(rows, first + at, pair[int(at >= 0)])  # which compiles only if the two are alike
     return count
 
 

@@ -38,6 +38,11 @@ _kernels: dict[str, Kernel] = {}
 _last_reach: dict[Kernel, tuple[object, reach.Reach]] = {}
 
 
+def check_width(rules: AnyRules) -> None:
+    if len(rules.start) > MOST_WORDS:
+        raise NotCompiled(f"start, which has more than the limit of {MOST_WORDS} words")
+
+
 def compiled(
     kernel: Kernel, arguments: tuple[Any, ...], budget: Budget, rules: AnyRules | None = None
 ) -> Kernel:
@@ -52,8 +57,6 @@ def compiled(
     42
     """
     assert isinstance(kernel, FunctionType)
-    if rules and len(rules.start) > MOST_WORDS:
-        raise NotCompiled(f"start, which has more than the limit of {MOST_WORDS} words")
     swap = _swapper(rules) if rules else _NO_RULES
     before, found = _last_reach.get(kernel, (None, None))
     try:

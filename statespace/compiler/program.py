@@ -10,7 +10,7 @@ from time import monotonic
 from attrs import evolve
 
 from statespace.compiler.comparison import Comparison
-from statespace.compiler.kernels import Kernel, compiled, hooks_in
+from statespace.compiler.kernels import Kernel, check_width, compiled, hooks_in
 from statespace.compiler.records import native_data
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, NotCompiled, Outgrown, OutOfRange, Stopped
@@ -41,6 +41,7 @@ class Program:
     """
 
     def __init__(self, rules: AnyRules, budget: Budget, fold: bool = False) -> None:
+        check_width(rules)
         self.budget, self.folds, self.visits = budget, fold, 0
         self.data, self.plain_data = native_data(rules.data), plain_data(rules.data)
         self.like: Words = rules.start

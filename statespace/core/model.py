@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from math import ceil, floor
 from operator import attrgetter
 from random import Random
 from typing import Any, Generic
@@ -105,13 +106,13 @@ class Model(Generic[S]):
         return whole(payoff(state), "payoff", state) if payoff else 0
 
     def limits(self, state: S) -> Bounds:
-        """What the rules say of a game's value, without search."""
+        """What the rules say of a game's value, without search, rounded outwards."""
         if not (bounds := self._like(state).bounds):
             return Bounds()
         lower, upper = bounds(state)
         return Bounds(
-            int(lower) if -LARGEST <= lower <= LARGEST else -INFINITY,
-            int(upper) if -LARGEST <= upper <= LARGEST else INFINITY,
+            floor(lower) if -LARGEST <= lower <= LARGEST else -INFINITY,
+            ceil(upper) if -LARGEST <= upper <= LARGEST else INFINITY,
         )
 
     def price(self, state: S, move: Move) -> float:

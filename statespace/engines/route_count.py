@@ -17,7 +17,7 @@ def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
     """
     waiting: defaultdict[float, Counter[P]] = defaultdict(Counter, {0: Counter([model.start])})
     reached: set[P] = set()
-    routes, slack = 0, SLACK * cost * isinstance(cost, float)
+    routes, slack = 0, SLACK * cost if isinstance(cost, float) else 0
     while waiting:
         so_far, layer = min(waiting), Counter[P]()
         for alike in [spent for spent in waiting if spent <= so_far + slack]:

@@ -137,6 +137,7 @@ class GameSolver(Generic[G]):
         best_move, guess = steps[0].move if steps else None, None
         if budget.stopped and not steps:
             best_move, guess = self._best_so_far(state)
+            self._proved[state] = self._bounds(state).meet(self._model.limits(state))
         (lower, upper), oracle = self._bounds(state), self._oracle(state)
         return Solution(
             lower=None if lower == -INFINITY else lower,

@@ -80,7 +80,7 @@ def test_one_file_gets_every_verb(ss, text, states):
     write("own.py", text)
     assert ss("solve own.py").status == 0
     assert ss("enumerate own.py --json").json["states"] == states
-    assert ss("check own.py").out == f"No faults in all {states} states.\n"
+    assert ss("check own.py --no-compile").out == f"No faults in all {states} states.\n"
     assert ss("dot own.py -o own.svg").status == 0
     assert ElementTree.parse("own.svg").getroot().tag.endswith("svg")
     played = ss("play own.py", stdin="2\n2\n1\n" if text is NIM else "3\n" * 4).out
@@ -155,7 +155,12 @@ def test_a_plug_in_is_listed_and_a_broken_one_hides_nothing(ss, monkeypatch, tmp
     monkeypatch.syspath_prepend(tmp_path)
     status, out, err = ss("games")
     assert status == 0
-    assert [line.split()[0] for line in out.splitlines()] == ["edge-removal", "nim", "sliding"]
+    assert [line.split()[0] for line in out.splitlines()] == [
+        "boxes",
+        "edge-removal",
+        "nim",
+        "sliding",
+    ]
     assert "Take stones" in out
     assert "broken does not load" in err
     assert ss("solve nim --stones 6 --json").json["winner"] == "Blue"

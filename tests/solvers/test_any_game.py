@@ -1,5 +1,6 @@
 """The engines know no game: they run a two-word toy, also thousands of moves deep."""
 
+from contextlib import nullcontext
 from itertools import product
 
 import pytest
@@ -74,11 +75,15 @@ def test_brute_force_gives_up_on_a_long_game_without_crashing():
     assert (solution.value, solution.stopped.reason) == (None, "size")
 
 
-def test_a_large_game_without_packed_rules_stays_in_plain_python():
+def test_a_large_game_that_does_not_compile_stays_in_plain_python():
     class Unpacked(Piles):
         packed = None
 
+        def apply(self, move):
+            with nullcontext():
+                return Unpacked(*super().apply(move))
+
     result = enumerate_states(Unpacked(200, 200))
     assert (result.states, result.engine) == (200 * 200, "breadth-first")
-    with pytest.raises(InputError, match="packed rules"):
+    with pytest.raises(InputError, match="does not compile"):
         solve(Unpacked(4, 4), engine="native")

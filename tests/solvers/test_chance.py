@@ -218,7 +218,7 @@ def test_a_phase_with_odds_is_not_taken_for_a_choice():
         def score(self, move):
             return 0, True
 
-    with pytest.raises(InputError, match=r"Toss has odds\(\), so Call needs"):
+    with pytest.raises(InputError, match=r"Toss has odds, so Call needs"):
         solve(Call(True))
     Call.odds = lambda self: None
     assert solve(Call(True)).value == HALF

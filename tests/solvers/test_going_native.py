@@ -68,14 +68,14 @@ def test_only_the_first_run_compiles_and_not_into_the_install_folder(ss_process,
     command = "enumerate sliding --grid 2x3 --count --engine native --json"
 
     first = ss_process(command, env=env)
-    cached = {path: path.stat().st_mtime_ns for path in cache.rglob("*.nb?")}
+    cached = {path: path.stat().st_mtime_ns for path in cache.rglob("*.code")}
     second = ss_process(command, env=env)
 
     assert first.json["states"] == second.json["states"] == 360
     assert "Compiling" in first.err
     assert "Compiling" not in second.err
     assert cached
-    assert {path: path.stat().st_mtime_ns for path in cache.rglob("*.nb?")} == cached
+    assert {path: path.stat().st_mtime_ns for path in cache.rglob("*.code")} == cached
     assert set(install.rglob("*")) == installed
 
 

@@ -1,5 +1,6 @@
 """Cheapest routes in random directed graphs, against networkx."""
 
+from fractions import Fraction
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -111,3 +112,23 @@ def test_native_idastar_weighs_costs_and_goes_deep_on_any_number_of_threads():
         )
         route = solve(rules, engine="native-idastar", budget=Budget(threads=1 + size % 3))
         assert (route.engine, route.cost) == ("native-idastar", left[0])
+
+
+def test_costs_may_be_fractions():
+    class Stairs(NamedTuple):
+        left: int
+
+        def moves(self):
+            return [2, 3] if self.left else []
+
+        def apply(self, speed):
+            return Stairs(self.left - 1)
+
+        def cost(self, speed):
+            return Fraction(1, speed)
+
+        def solved(self):
+            return not self.left
+
+    route = solve(Stairs(2), count_routes=True)
+    assert (route.cost, route.routes) == (Fraction(2, 3), 1)

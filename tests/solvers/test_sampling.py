@@ -3,6 +3,7 @@
 import runpy
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 import dice
 import pytest
@@ -123,3 +124,32 @@ def test_a_sure_win_is_proved_in_a_game_with_dice():
 def test_bad_arguments_are_refused():
     with pytest.raises(InputError, match="from 1 up"):
         solve(example("hex")(), engine="mcts", simulations=0)
+
+
+class Toss(NamedTuple):
+    """Worth a half, which its bounds say without being whole numbers."""
+
+    stage: int
+
+    def moves(self):
+        return [[1], [2, 3], [], []][self.stage]
+
+    def odds(self):
+        return [0.75, 0.25] if self.stage == 1 else None
+
+    def apply(self, stage):
+        return Toss(stage)
+
+    def score(self, stage):
+        return 0, True
+
+    def payoff(self):
+        return 1 if self.stage == 2 else -1
+
+    def bounds(self):
+        return (-0.75, 0.75) if self.stage < 2 else (-1.0, 1.0)
+
+
+@pytest.mark.parametrize("engine", ["mcts", "native-mcts"])
+def test_bounds_between_whole_numbers_are_not_rounded_inwards(engine):
+    assert solve(Toss(0), engine=engine).value == pytest.approx(0.5)

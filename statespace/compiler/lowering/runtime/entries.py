@@ -205,9 +205,10 @@ def estimate(game: Game, words: int, number: int, out: int, rows: int) -> int:
 def bounds(game: Game, words: int, number: int, out: int, rows: int) -> int:
     def answer(state: Any) -> int:
         lower, upper = _ask(game, "bounds", (-UNBOUNDED, UNBOUNDED), state)
-        _give(out, m.integer(int(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
+        _give(out, m.integer(math.floor(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
         _give(
-            m.beyond(out, 1), m.integer(int(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED
+            m.beyond(out, 1),
+            m.integer(math.ceil(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED,
         )
         return 2
 
