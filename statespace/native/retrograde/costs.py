@@ -77,7 +77,8 @@ def _lift(frontier: Frontier, state: int) -> None:
 def _sink(frontier: Frontier, state: int, size: int) -> None:
     """Put a state in the place of the heap's top, and let it sink."""
     heap, place = frontier.heap, 0
-    while (below := 2 * place + 1) < size:
+    while 2 * place + 1 < size:
+        below = 2 * place + 1
         if below + 1 < size and _precedes(frontier, heap[below + 1], heap[below]):
             below += 1
         if not _precedes(frontier, heap[below], state):
