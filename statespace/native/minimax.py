@@ -37,7 +37,8 @@ FIRST_DEPTH = 64
 SOLO_VISITS = 1000  # a search this short is over before threads could start
 LONGEST_RUN = 1 << 21  # visits, after which the driver has a look
 REFILE_BUCKETS = 1 << 15  # at a time, between looks at the budget
-BYTES_PER_LOST_VISIT = 3  # the table grows once it has had to forget work in this proportion
+# The table grows once it has had to forget work in this proportion. A small one does so at once.
+BYTES_PER_LOST_VISIT, WHILE_SMALL, SMALL_TABLE = 32, 1024, 1 << 26
 
 
 class _Growth(NamedTuple):
@@ -115,7 +116,9 @@ class NativeMinimax(Oracle[Any]):
 
     def _run_and_halt(self, stack: Stack) -> int:
         """Search until this thread or another needs the driver."""
-        quota = max(SOLO_VISITS, min(LONGEST_RUN, self._shared.table.nbytes // 16))
+        quota = max(
+            SOLO_VISITS, min(LONGEST_RUN, self._shared.table.nbytes // 64 // len(self._stacks))
+        )
         outcome = self._run(stack, quota)
         self._shared.halt[0] = 1
         return outcome
@@ -135,7 +138,8 @@ class NativeMinimax(Oracle[Any]):
         if self._shared.is_compact and self._total(HAS_LARGE):
             old[:] = 0  # from now on, values need the other kind of entry
             self._shared = self._shared._replace(is_compact=False)
-        pays = self._total(LOST) * BYTES_PER_LOST_VISIT > old.nbytes
+        rate = WHILE_SMALL if old.nbytes < SMALL_TABLE else BYTES_PER_LOST_VISIT
+        pays = self._total(LOST) * rate > old.nbytes
         if self._growth or (self._can_grow and pays):
             self._grow_table()
 
@@ -147,7 +151,7 @@ class NativeMinimax(Oracle[Any]):
             room = self._budget.room() - SPARE_MEMORY
             # Both tables exist for a moment, so take the last step while the old one is small.
             self._can_grow = room > 8 * old.nbytes
-            size = (4 if old.nbytes < 1 << 26 else 2) * old.nbytes if self._can_grow else room
+            size = (4 if old.nbytes < SMALL_TABLE else 2) * old.nbytes if self._can_grow else room
             if size <= old.nbytes:
                 return
             is_small = len(key) == 1 and not self._total(HAS_LARGE)
