@@ -17,7 +17,7 @@ MAX_DEPTH = 100
 COMMENT = r"(?>/\*(?s:.*?)(?:\*/|\Z)|(?://|#)[^\n]*)"
 GAP = rf"(?:\s|{COMMENT})*+"
 QUOTED = r'(?:"(?:\\(?s:.)|[^"\\])*+"?|<(?:[^<>]|<[^<>]*>)*+>?)'
-ID = rf"(?>{QUOTED}(?:{GAP}\+{GAP}{QUOTED})*|-?[\w.\x80-\U0010ffff]+)"
+ID = rf"(?>{QUOTED}(?:{GAP}\+{GAP}{QUOTED})*|-?(?:[\w.]|[^\x00-\x7f])+)"
 OPENING = re.compile(
     rf"(?:^|(?<=\*/))[ \t]*+(?:strict\s+)?(?:di)?graph\b{GAP}{ID}?{GAP}\{{", re.I | re.MULTILINE
 )

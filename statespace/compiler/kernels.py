@@ -12,12 +12,14 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core import event, serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from statespace.compiler import hooks, intrinsics, reach, widening
 from statespace.compiler.code_cache import load_code, save_code
@@ -32,6 +34,8 @@ from statespace.core.rules import AnyRules
 Kernel = Callable[..., Any]
 
 MOST_WORDS = 32  # in a state; the time to compile grows with its square
+
+CODE_FORMAT = 2  # of the cached files
 
 _kernels: dict[str, Kernel] = {}
 # A batch asks the same for each position.
@@ -128,25 +132,49 @@ def _platform() -> tuple[object, ...]:
     """All else that machine code depends on."""
     processor = cpu_target.target_context.codegen().magic_tuple()
     own = (Path(module.__file__ or "").read_bytes() for module in (intrinsics, widening))
-    return sys.version, numba.__version__, np.__version__, processor, zlib.crc32(b"".join(own))
+    return (
+        CODE_FORMAT,
+        sys.version,
+        numba.__version__,
+        np.__version__,
+        processor,
+        zlib.crc32(b"".join(own)),
+    )
 
 
 def _build(
     kernel: FunctionType, swap: reach.Swap, arguments: tuple[Any, ...], found: reach.Reach
 ) -> Kernel:
     if code := load_code(found.digest):
-        context = cpu_target.target_context
-        with global_compiler_lock:
-            context.refresh()
-            result = CompileResult._rebuild(context, *pickle.loads(code))
+        result = _loaded(*pickle.loads(code))
     else:
         result = _compile(kernel, swap, arguments, found)
         if found.is_stable and not result.library.has_dynamic_globals:
-            save_code(found.digest, serialize.dumps(result._reduce()))
+            save_code(
+                found.digest, pickle.dumps((_symbols(result), serialize.dumps(result._reduce())))
+            )
     dispatcher = numba.njit(nogil=True)(kernel)
     dispatcher.add_overload(result)
     dispatcher.disable_compile()
     return dispatcher  # type: ignore[no-any-return]
+
+
+def _symbols(result: CompileResult) -> list[str]:
+    """What the code needs from outside."""
+    module = result.library._final_module
+    names = (
+        part.name for part in (*module.functions, *module.global_variables) if part.is_declaration
+    )
+    return [name for name in names if not name.startswith("llvm.")]
+
+
+def _loaded(symbols: list[str], code: bytes) -> CompileResult:
+    context = cpu_target.target_context
+    with global_compiler_lock:
+        rtsys.initialize(context)
+        if not all(map(llvm.address_of_symbol, symbols)):
+            context.refresh()  # all of Numba's library, which takes longer than many a search
+        return CompileResult._rebuild(context, *pickle.loads(code))
 
 
 def _compile(

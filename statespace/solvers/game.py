@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle, InputError
 from statespace.core.model import Model, state_in
+from statespace.core.notes import note
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution, Step
@@ -66,6 +67,8 @@ class GameSolver(Generic[G]):
         self._task = Task(self._model, self._budget, trace=self._recording or UNWATCHED)
         self._specialist = specialist(self._task, engine, seed, simulations, table)
         if self._specialist:
+            if fastest:
+                note("`fastest` does not apply with chance or to Monte Carlo search.")
             return
         VALUES.check(self._task, engine)
         self._question, self._stages = VALUES, list(VALUES.stages(self._task, engine))
