@@ -4,8 +4,9 @@ Write a state with `moves` and `apply` (see `protocols`), then ask `solve`, `enu
 `state_graph`. Add packed `Rules`, and the same questions are answered by compiled code.
 """
 
+from typing import TYPE_CHECKING
+
 from statespace import bits
-from statespace.checking import check
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import listening, note
@@ -24,6 +25,19 @@ from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.solving import solve
 from statespace.solvers.tablebase import Tablebase, build_tablebase
+
+if TYPE_CHECKING:
+    from statespace.checking import check
+else:
+
+    def __getattr__(name: str) -> object:
+        """Few jobs check their rules, so the others need not import that."""
+        if name != "check":
+            raise AttributeError(f"module 'statespace' has no attribute {name!r}")
+        from statespace.checking import check
+
+        return check
+
 
 __all__ = [
     "Budget",

@@ -1,10 +1,8 @@
 """Share a long run of small positions over the cores, in processes that start warm."""
 
-import multiprocessing
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 
 from cli.solve.answer import Answer
@@ -30,6 +28,9 @@ def shared_out(
     answer: Callable[[Case], Answer], cases: Sequence[Case], budget: Budget
 ) -> Iterator[Early | None]:
     """The cases' answers in order, as far as a worker found them quickly and without a fault."""
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
     _work[:] = [(answer, cases, budget)]
     sys.stdout.flush()  # or each copy would print it again
     bar.close()

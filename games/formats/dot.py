@@ -21,11 +21,10 @@ ID = rf"(?>{QUOTED}(?:{GAP}\+{GAP}{QUOTED})*|-?(?:[\w.]|[^\x00-\x7f])+)"
 OPENING = re.compile(
     rf"(?:^|(?<=\*/))[ \t]*+(?:strict\s+)?(?:di)?graph\b{GAP}{ID}?{GAP}\{{", re.I | re.MULTILINE
 )
-TOKEN = re.compile(
-    rf"{COMMENT}|\[(?:{QUOTED}|{COMMENT}|[^]])*+]?|{ID}{GAP}={GAP}{ID}|(?:node|edge|graph)\b(?!\.)"
+TOKEN = (  # compiled only if a DOT file is read
+    rf"(?i){COMMENT}|\[(?:{QUOTED}|{COMMENT}|[^]])*+]?|{ID}{GAP}={GAP}{ID}|(?:node|edge|graph)\b(?!\.)"
     rf"|(?P<open>(?:subgraph\b{GAP}(?P<title>{ID})?{GAP})?\{{)|(?P<close>\}})|(?P<link>-[->])"
-    rf"|(?P<comma>,)|(?P<name>{ID})(?:{GAP}:{GAP}{ID})*",
-    re.IGNORECASE,
+    rf"|(?P<comma>,)|(?P<name>{ID})(?:{GAP}:{GAP}{ID})*"
 )
 
 
@@ -77,7 +76,7 @@ def _end(builder: Builder, text: str, start: int) -> int:
     titled: defaultdict[str, set[str]] = defaultdict(set)  # a subgraph may be opened again
     stack: list[tuple[set[str], int]] = []
     names, edges, left, right, previous = set[str](), 0, 0, 0, None
-    for token in TOKEN.finditer(text, start):
+    for token in re.compile(TOKEN).finditer(text, start):
         kind = token.lastgroup
         if kind in ("name", "open") and previous != "comma":
             left, right = right if previous == "link" else 0, 0
