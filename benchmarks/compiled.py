@@ -1,4 +1,4 @@
-"""Race the packed examples, compiled against interpreted: `python benchmarks/compiled.py`.
+"""Race two examples, compiled against interpreted: `python benchmarks/compiled.py`.
 
 Both sides run the same rules on one thread. Compiling is not timed. Every answer is compared.
 """

@@ -1,7 +1,6 @@
 """Digests of values that stay the same in every process and under every version of Python."""
 
 import dataclasses
-import hashlib
 import struct
 import zlib
 from collections import deque
@@ -21,7 +20,13 @@ DEEPEST = 40  # an object that leads back to itself must end somewhere
 
 def digest(thing: object) -> Words:
     """Two words. Equal things get equal words, unless their `__eq__` overlooks some attribute."""
-    return struct.unpack("<2q", hashlib.blake2b(_text(thing, 0).encode(), digest_size=16).digest())
+    return struct.unpack("<2q", _hashed(_text(thing, 0).encode()))
+
+
+def _hashed(content: bytes) -> bytes:
+    from hashlib import blake2b  # slow to import, and few jobs have a tablebase
+
+    return blake2b(content, digest_size=16).digest()
 
 
 def data_digest(model: Model[Any]) -> list[int] | None:
@@ -60,7 +65,7 @@ def _text(thing: object, depth: int) -> str:
         case Real():
             return str(int(float(thing))) if thing % 1 == 0 else f"{float(thing).hex()}"
         case bytes() | bytearray():
-            return f"#{hashlib.blake2b(thing, digest_size=16).hexdigest()}"
+            return f"#{_hashed(thing).hex()}"
     if tobytes := getattr(thing, "tobytes", None):
         return _text(tobytes(), depth)
     if callable(thing) and hasattr(thing, "__qualname__"):
