@@ -34,7 +34,7 @@ class Pig(NamedTuple):
             return Pig(self.theirs, min(self.mine + self.at_stake, self.goal), 0, False, self.goal)
         if move == 1:
             return Pig(self.theirs, self.mine, 0, False, self.goal)
-        return self._replace(at_stake=self.at_stake + move, is_rolling=False)
+        return self._replace(at_stake=self.at_stake + int(move), is_rolling=False)
 
     def score(self, move: int | str) -> tuple[int, bool]:
         """Only the end counts. The turn goes on until the player holds or rolls a 1."""

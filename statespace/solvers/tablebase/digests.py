@@ -23,7 +23,7 @@ def digest(thing: object) -> Words:
     return struct.unpack("<2q", _hashed(_text(thing, 0).encode()))
 
 
-def _hashed(content: bytes) -> bytes:
+def _hashed(content: bytes | bytearray) -> bytes:
     from hashlib import blake2b  # slow to import, and few jobs have a tablebase
 
     return blake2b(content, digest_size=16).digest()
