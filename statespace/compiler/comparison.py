@@ -18,6 +18,7 @@ from statespace.compiler.kernels import check_width, compiled
 from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
+from statespace.core.notes import one_line
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, plain_data
 
@@ -146,7 +147,7 @@ class Comparison:
     def text(self, words: Words) -> str:
         rules = self.rules
         state = rules.unpack(words) if rules.unpack else evolve(rules, start=words).state()
-        return " / ".join(str(state).splitlines())
+        return one_line(state)
 
 
 def _is_same(one: object, other: object) -> bool:

@@ -29,3 +29,8 @@ def number_text(number: int) -> str:
     from decimal import Decimal
 
     return f"about {Decimal(number):.2e}".replace("e+", " x 10^")
+
+
+def one_line(thing: object) -> str:
+    """The text of a state, as it goes into a message."""
+    return " / ".join(str(thing).splitlines())

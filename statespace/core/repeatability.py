@@ -7,6 +7,7 @@ from weakref import WeakSet
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model
+from statespace.core.notes import one_line
 from statespace.core.protocols import S
 
 STEPS, SECONDS = 60, 0.005
@@ -44,7 +45,7 @@ def check_repeatable(model: Model[S]) -> None:
         model.check_phase(phase)
     if fault:
         advice = "If that is chance, make each random outcome a move, and give its odds()."
-        raise InputError(" / ".join(f"in the state {place}, {fault}. {advice}".splitlines()))
+        raise InputError(one_line(f"in the state {place}, {fault}. {advice}"))
     _passed.add(kind)
 
 

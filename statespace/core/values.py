@@ -5,6 +5,7 @@ from math import isclose
 from typing import NamedTuple, SupportsInt, TypeVar
 
 from statespace.core.errors import InputError
+from statespace.core.notes import one_line
 
 INFINITY = 1 << 62
 LARGEST = 1 << 61  # of points, payoffs and values
@@ -18,7 +19,7 @@ def whole(number: int, rule: str, state: object) -> int:
     if type(number) is int and -LARGEST <= number <= LARGEST:
         return number
     if not (isinstance(number, SupportsInt) and abs(number) <= LARGEST and number == int(number)):
-        place = " / ".join(str(state).splitlines())
+        place = one_line(state)
         cause = f"{rule} gives {number!r} in the state {place}"
         raise InputError(f"{cause}, but it must be a whole number from -2**61 to 2**61.")
     return int(number)

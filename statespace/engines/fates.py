@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model
+from statespace.core.notes import one_line
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move, S
 from statespace.core.values import Bounds, worth
@@ -65,7 +66,7 @@ def way_on(model: Model[S], state: S, own: Fate, fate_of: Callable[[S], Fate | N
             if fate == own or (own == ENDLESS and not fate.value):
                 return [move]
     if moves or own.distance:
-        place = " / ".join(str(state).splitlines())
+        place = one_line(state)
         advice = "canonical may join states that differ; run `check`"
         raise InputError(f"no move bears out what was found for the state {place}: {advice}.")
     return []

@@ -12,6 +12,7 @@ from more_itertools import nth
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.notes import one_line
 from statespace.core.protocols import Move, S
 
 CLOSED = -1
@@ -82,7 +83,7 @@ class ScoringCycle(Exception):
         """Find the cycle again among real states, since symmetric ones may have been folded."""
         first = nth(state.moves(), self.move)
         ways: dict[S, list[Move]] = {state.apply(first): [first]}
-        queue, place = list(ways), " / ".join(str(state).splitlines())
+        queue, place = list(ways), one_line(state)
         for passed in queue:
             budget.tick()
             if passed == state:

@@ -8,6 +8,7 @@ from typing import NoReturn
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
+from statespace.core.notes import one_line
 from statespace.core.protocols import Move, S
 from statespace.engines.knots import Graph, Knots, Values, find_knots, new_knots, new_values
 from statespace.engines.prospects import Forecaster, Prospect, branches, ending
@@ -64,7 +65,7 @@ def move_along(model: Model[S], state: S, link: float, number: Callable[[S], flo
 
 
 def refuse_scoring(state: object) -> NoReturn:
-    place = " / ".join(str(state).splitlines())
+    place = one_line(state)
     raise InputError(
         f"a cycle scores points, so the game has no value: from {place}, "
         "the players can keep it up for ever, whatever chance does."

@@ -10,6 +10,7 @@ from statespace.compiler.intrinsics import swap_if
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, store, unsigned
 from statespace.core.errors import InputError
+from statespace.core.notes import one_line
 from statespace.core.record import Words
 from statespace.layers.expanding import CHUNK, Generate, generator_for
 from statespace.native.shape import Shape, shape_of, words_in
@@ -98,10 +99,10 @@ def misnumbered(program: Program, state: Words) -> InputError:
     """What is wrong with the index of a state."""
     rules, data = program.rules, program.plain_data
     assert rules.index and rules.unpack
-    number, text = rules.index(data, state), " / ".join(str(rules.unpack(state)).splitlines())
+    number, text = rules.index(data, state), one_line(rules.unpack(state))
     if not (rules.state_at and 0 <= number < rules.index_count):
         return InputError(f"the index of {text} is outside 0 to {rules.index_count - 1}.")
-    other = " / ".join(str(rules.unpack(rules.state_at(data, number))).splitlines())
+    other = one_line(rules.unpack(rules.state_at(data, number)))
     return InputError(f"the index of {text} is {number}, which state_at gives to {other}.")
 
 

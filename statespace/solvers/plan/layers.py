@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from attrs import define
 
 from statespace.core.errors import NotCompiled, Outgrown
+from statespace.core.notes import one_line
 from statespace.engines.layers import layers
 from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
 
@@ -71,7 +72,7 @@ def _in_bitmap(task: Task) -> Engine:
 def _on_disk(task: Task) -> Engine:
     from statespace.layers.disk import OnDisk
 
-    folder, game = Path(task.workdir or ""), " / ".join(str(task.model.start).splitlines())[:200]
+    folder, game = Path(task.workdir or ""), one_line(task.model.start)[:200]
     if not task.model.packed and folder.is_dir():
         _take_saved_layout(task, folder)
     return OnDisk(_program(task), folder, game)
