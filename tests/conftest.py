@@ -1,4 +1,4 @@
-"""A private cache, repeatable property tests, and three ways to run the command."""
+"""A private cache, repeatable property tests, a steady clock, and ways to run the command."""
 
 import io
 import os
@@ -10,6 +10,8 @@ import sysconfig
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
+from time import monotonic
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -37,6 +39,35 @@ def pytest_configure(config):
         folder = TemporaryDirectory(prefix="statespace-tests-")
         config.add_cleanup(folder.cleanup)
         os.environ["STATESPACE_CACHE"] = folder.name
+
+
+class SteadyClock:
+    """Real time without its stalls, so that a short limit always leaves room for some work.
+
+    The garbage collector, or a busy machine, can hold a test up for longer than its whole limit.
+    """
+
+    def __init__(self):
+        self.longest_step = 0.01
+        self._now = self._read = monotonic()
+        self._lock = Lock()
+
+    def __call__(self):
+        with self._lock:
+            before, self._read = self._read, monotonic()
+            self._now += min(self._read - before, self.longest_step)
+            return self._now
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """What searches in this process read. A test that sleeps sets `longest_step` to infinity."""
+    steady = SteadyClock()
+    for name, module in list(sys.modules.items()):
+        is_timed = name.startswith(("statespace.core.clock", "statespace.solvers"))
+        if is_timed and hasattr(module, "monotonic"):
+            monkeypatch.setattr(module, "monotonic", steady)
+    return steady
 
 
 def words_of(line, more):

@@ -23,7 +23,8 @@ def start():
 
 
 @pytest.fixture
-def game(tmp_path, monkeypatch):
+def game(tmp_path, monkeypatch, clock):
+    clock.longest_step = float("inf")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     return lambda setup="pass", move="open": Path("own.py").write_text(
