@@ -19,12 +19,12 @@ VERBS = {
     "solve": "Find a game's value and best line, or a puzzle's shortest route.",
     "enumerate": "List or count every reachable state, level by level.",
     "dot": "Draw the graph of states.",
-    "play": "Play in the terminal.",
+    "play": "Play in the terminal, or in a browser.",
     "review": "Replay lines of play, and say what each move gave away.",
     "tablebase": "Solve every position once, and store the result.",
     "check": "Look for faults in a game's rules.",
-    "generate": "Write a random position.",
-    "compare": "Time brute force on each way to represent a state.",
+    "generate": "Write random positions.",
+    "compare": "Time several engines, or each way to represent a state.",
 }
 TOOLS = {  # verbs that take no game
     "games": "List the installed games.",
@@ -34,8 +34,7 @@ ALIASES = {"dot-export": "dot"}
 EXAMPLES = [
     "solve edge-removal --graph complete:5",
     'solve sliding --start "1 2 5/3 4 0/6 7 8"',
-    "enumerate sliding --grid 2x5 --count",
-    "dot sliding --grid 2x2",
+    "play sliding --grid 3x3 --web",
 ]
 
 
@@ -62,8 +61,9 @@ class Verbs(TyperGroup):
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
         return super().parse_args(ctx, ["--help"] if args[:1] in ([], ["help"]) else args)
 
-    def format_commands(self, ctx: "Context", formatter: "HelpFormatter") -> None:
+    def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
         _menu(ctx, formatter, "Verbs", VERBS | TOOLS, EXAMPLES)
+        formatter.write_text(f"See also {', '.join(option.opts[0] for option in self.params)}.")
 
 
 class Games(TyperGroup):
@@ -91,7 +91,7 @@ class Games(TyperGroup):
             )
         return super().parse_args(ctx, args or [first])
 
-    def format_commands(self, ctx: "Context", formatter: "HelpFormatter") -> None:
+    def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
         games = list(working_games())
         summaries = {game.name: game.summary for game in games} | {"FILE.py": "A game of your own."}
         examples = [line for game in games for line in game.examples(str(self.name))]

@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, cast
+from typing import NamedTuple, cast, get_args
 
 from cli.failure import blaming
 from cli.game_file import load_file
@@ -25,7 +25,7 @@ class GameModule(NamedTuple):
 
     @property
     def start(self) -> Callable[..., object]:
-        return self.module.start  # type: ignore[no-any-return]
+        return cast(Callable[..., object], self.module.start)
 
     @property
     def file(self) -> str | None:
@@ -57,6 +57,10 @@ class GameModule(NamedTuple):
     def file_parameter(self) -> str | None:
         """The parameter of `start` that takes a file, if there is one."""
         return next((o.name for o in options_of(self.start) if o.takes_a_file and not o.many), None)
+
+    def choices(self, name: str) -> tuple[object, ...]:
+        """The values that this parameter of `start` takes, if it is a `Literal`."""
+        return get_args({option.name: option.kind for option in options_of(self.start)}.get(name))
 
     def model(self, given: Given) -> Model[Playable]:
         """The game as `start` makes it from these options."""
@@ -103,6 +107,8 @@ def load_game(name: str) -> GameModule:
     elif name in (games := installed_games()):
         with blaming(name, None):
             module = import_module(games[name].partition(":")[0])
+    elif Path(f"{name}.py").is_file():
+        raise InputError(f"no game is named {name!r}; for the file, write {name}.py.")
     else:
         known = ", ".join(games)
         raise InputError(f"no game is named {name!r}; give a .py file, or one of {known}.")

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 import statespace
+from cli.flags import Json
 from cli.job import Job
 from cli.options import Flag
-from cli.output import Json, say, say_json
+from cli.output import say, say_json
 from cli.terminal import FAULT_FOUND, status_of
 from cli.wording import counted
 from statespace.checking import MAX_STATES
@@ -30,9 +31,8 @@ def run(
             for kind, message, moves in report.faults
         ]
         answer = {"faults": faults, "states": report.states, "complete": report.complete}
-        say_json(
-            answer | {"compilation": report.compilation and report.compilation._asdict()}, report
-        )
+        compilation = report.compilation and report.compilation._asdict()
+        say_json(answer | {"compilation": compilation}, report)
     elif report.faults:
         say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
     elif report.complete:

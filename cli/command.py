@@ -75,9 +75,7 @@ class Command(TyperCommand):
         for panel, parameters in map_reduce(shown, lambda p: self.entries[p.name].panel).items():
             with formatter.section(panel):
                 rows = filter(None, (parameter.get_help_record(ctx) for parameter in parameters))
-                formatter.write_dl(
-                    [(re.sub(r" <[\w\[\] ]+>$", "", name), text) for name, text in rows], 24
-                )
+                formatter.write_dl([(_plain(name), _plain(text)) for name, text in rows], 24)
 
     def _spread(self, words: list[str]) -> Iterator[str]:
         """Repeat the flag of a list before each further value, which is how Typer takes one."""
@@ -94,3 +92,8 @@ class Command(TyperCommand):
             elif flag and previous != flag:
                 yield flag
             yield (previous := word)
+
+
+def _plain(text: str) -> str:
+    """Help without Typer's marks for a type or a range."""
+    return re.sub(r" <[\w\[\] ]+>$| +\[x>=\d+\]$", "", text)

@@ -5,13 +5,12 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.enumerate import MaxDepth
+from cli.flags import MaxDepth, NoSymmetry, TablebaseFile
 from cli.job import Job
 from cli.options import Flag
 from cli.output import say
 from cli.position import Playable, Position
-from cli.scopes import LISTED, OBVIOUS, SYMMETRIC, TWO_PLAYERS
-from cli.solvers import TablebaseFile
+from cli.scopes import LISTED, OBVIOUS, TWO_PLAYERS
 from cli.terminal import bar
 from cli.wording import Wording, counted
 from statespace import Look, StateGraph, Stopped, note, state_graph
@@ -31,11 +30,7 @@ def run(
     ] = None,
     max_depth: MaxDepth = None,
     max_states: Annotated[int, "Refuse to draw more.", Flag(least=1)] = MAX_STATES,
-    no_symmetry: Annotated[
-        bool,
-        "Keep apart states that are the same up to symmetry.",
-        SYMMETRIC._replace(harmless=True),
-    ] = False,
+    no_symmetry: NoSymmetry = False,
     prune: Annotated[bool, "Do not expand states whose value is obvious.", OBVIOUS] = False,
     components: Annotated[bool, "Draw the unreachable states too, side by side.", LISTED] = False,
     only: Annotated[
@@ -79,9 +74,8 @@ def run(
         narrow = "leave out --components" if components else narrow
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
     translate = Wording(job.game, lang).translate
-    graph = evolve(
-        graph, nodes=tuple(evolve(n, note=n.note and translate(n.note)) for n in graph.nodes)
-    )
+    nodes = tuple(evolve(node, note=node.note and translate(node.note)) for node in graph.nodes)
+    graph = evolve(graph, nodes=nodes)
     look = look_of(job, position, lang)
     look = evolve(look, title=title or look.title, turns=turns, blank=blank)
     look = evolve(look, left_to_right=left_to_right, legend=not no_legend)

@@ -40,7 +40,7 @@ DUTCH = {
     "depth": "diepte",
     "value": "waarde",
     "cut": "gesnoeid",
-    "frontier": "open",
+    "frontier": "grens",
     "waiting": "wachtend",
     # A puzzle's answer
     "The shortest route{where} takes {moves}.": "De kortste route{where} telt {moves}.",
@@ -105,6 +105,7 @@ DUTCH = {
     "itself": "zichzelf",
     "nothing": "niets",
     "{move} is not a legal move; try {moves}.": "{move} is geen geldige zet; probeer {moves}.",
+    "U, D, L and R need --notation {choices}.": "Voor U, D, L en R is --notation {choices} nodig.",
     "{move} cannot be played, since there are no moves left.": (
         "{move} kan niet, want er zijn geen zetten meer."
     ),
@@ -152,7 +153,10 @@ DUTCH = {
     "puts the goal out of reach": "maakt het doel onbereikbaar",
     "to stop": "te stoppen",
     "Not judged, since {cause}: {moves}.": "Niet beoordeeld, want {cause}: {moves}.",
-    "file|moves|mistakes|loss|": "bestand|zetten|fouten|verlies|",
+    "file": "bestand",
+    "moves": "zetten",
+    "mistakes": "fouten",
+    "loss": "verlies",
     # Finished texts, from the library and from standard error
     "no reachable state is a goal": "geen enkele bereikbare stand is een doel",
     "the time limit of {seconds} s was reached": "de tijdslimiet van {seconds} s is bereikt",

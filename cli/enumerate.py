@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
+from attrs import evolve
+
+from cli.flags import Json, MaxDepth
 from cli.job import Job
-from cli.listing import CsvListing, JsonListing, Listing
+from cli.listing import LISTINGS
 from cli.options import Flag
-from cli.output import Json, say, say_json
+from cli.output import form_of, say, say_json
 from cli.position import Position
 from cli.scopes import COUNTED, SYMMETRIC
 from cli.terminal import remark, status_of
@@ -14,8 +17,6 @@ from cli.wording import counted
 from statespace import Enumeration, InputError, Stopped, enumerate_states
 from statespace.core.notes import number_text
 from statespace.core.results import Result
-
-MaxDepth = Annotated[int | None, "Go no further than this many moves.", Flag(least=0)]
 
 
 def run(
@@ -40,13 +41,13 @@ def run(
     if components and (max_depth is not None or up_to_symmetry or workdir or cluster):
         flags = "--max-depth, --up-to-symmetry, --workdir or --cluster"
         raise InputError(f"--components counts with no search, so it cannot take {flags}.")
-    if csv and (json or components):
-        raise InputError("--csv goes with neither --json nor --components.")
+    if csv and components:
+        raise InputError("give either --csv or --components, not both.")
+    listing_type = LISTINGS[form_of(csv, json)]
     position = job.position()
     if components:
         return _report_components(job, position, json)
-    form = JsonListing if json else CsvListing if csv else Listing
-    listing = form(None if up_to_symmetry else _census(position), count, workdir)
+    listing = listing_type(None if up_to_symmetry else _census(position), count, workdir)
     try:
         result = enumerate_states(
             position.state,
@@ -60,16 +61,8 @@ def run(
         )
     except Stopped as refusal:
         if json:
-            listing.finish(
-                Enumeration(
-                    engine="theorem",
-                    stopped=refusal,
-                    layers=(),
-                    complete=False,
-                    visited=0,
-                    seconds=0,
-                )
-            )
+            nothing = Enumeration(engine="theorem", layers=(), complete=False, visited=0, seconds=0)
+            listing.finish(evolve(nothing, stopped=refusal))
         raise
     listing.finish(result)
     status = status_of(result.stopped)

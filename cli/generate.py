@@ -6,6 +6,7 @@ from random import Random
 from typing import Annotated
 
 from cli.catalogue import GameModule
+from cli.flags import check_seconds
 from cli.options import Flag, Given, Option, call, options_of
 from cli.output import say
 from cli.position import Playable
@@ -29,14 +30,13 @@ def run(
     seed: Annotated[int | None, "The same seed gives the same positions."] = None,
     count: Annotated[int, "How many positions, no two alike.", Flag(least=1)] = 1,
     value: Annotated[int | None, "Keep only those with this value for the first player."] = None,
-    seconds: Annotated[float, "Give up looking after this long.", Flag("SECONDS")] = 60,
+    time_limit: Annotated[float, "Give up looking after this long.", Flag("SECONDS")] = 60,
     output: Annotated[
         Path | None, "Write to this file, or with --count to numbered ones.", Flag("FILE", "-o")
     ] = None,
 ) -> int:
-    if not seconds > 0:
-        raise InputError(f"--seconds takes a number above 0, not {seconds:g}.")
-    budget, made = Budget(seconds=seconds, progress=bar.show, catch_interrupt=True), 0
+    check_seconds("--time-limit", time_limit)
+    budget, made = Budget(seconds=time_limit, progress=bar.show, catch_interrupt=True), 0
     with budget.question(), budget.attempt():
         if count == 1 and value is None:
             texts = iter([call(game.module.generate, given, Random(seed))])
@@ -46,14 +46,21 @@ def run(
             if output is None:
                 say("\n" * (made > 1) + text)
             else:
-                number = f"-{made:0{len(str(count))}}" if count > 1 else ""
-                with replacing(output.parent / f"{output.stem}{number}{output.suffix}") as file:
+                with replacing(_numbered(output, made, count)) as file:
                     file.write(f"{text}\n".encode())
     bar.close()
+    if output and made:
+        ends = dict.fromkeys(str(_numbered(output, number, count)) for number in (1, made))
+        remark(f"Wrote {' to '.join(ends)}.")
     if budget.stopped and budget.stopped.reason != "interrupt":
         remark(f"Stopped: {budget.stopped}, with {made} of {count} made.")
         return OUT_OF_LIMITS
     return status_of(budget.stopped)
+
+
+def _numbered(path: Path, number: int, count: int) -> Path:
+    mark = f"-{number:0{len(str(count))}}" if count > 1 else ""
+    return path.parent / f"{path.stem}{mark}{path.suffix}"
 
 
 def _wanted(

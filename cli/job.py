@@ -6,6 +6,7 @@ from typing import Annotated
 from attrs import frozen
 
 from cli.catalogue import GameModule
+from cli.flags import check_seconds
 from cli.lines import read_line
 from cli.options import Flag, Given
 from cli.position import Position
@@ -58,7 +59,7 @@ class Job:
 
 def search_options(
     after: Annotated[str, "Start from the position after these moves.", Flag("MOVES")] = "",
-    engine: Annotated[str, "auto, native, or a plain one. A wrong name lists them."] = "auto",
+    engine: Annotated[str, "auto, native, or one by name. A wrong name lists them."] = "auto",
     time_limit: Annotated[float | None, "Stop after this long.", Flag("SECONDS")] = None,
     memory: Annotated[
         str | None, "A limit such as 512M or 8G. Default: most of what is free.", Flag("SIZE")
@@ -66,8 +67,7 @@ def search_options(
     threads: Annotated[int | None, "Default: all cores.", Flag(least=1)] = None,
 ) -> tuple[str, str, Budget]:
     """The flags that all these verbs share, as the last fields of a `Job`."""
-    if time_limit is not None and not time_limit > 0:
-        raise InputError("--time-limit takes a positive number of seconds.")
+    check_seconds("--time-limit", time_limit)
     budget = Budget(
         seconds=time_limit,
         memory=None if memory is None else _size_in_bytes(memory),

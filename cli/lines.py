@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cli.catalogue import GameModule
 from cli.dutch import DUTCH
-from cli.moves import find_move, illegal, spelled, words_in
+from cli.moves import find_move, has_letters, illegal, spelled, words_in
 from cli.position import Position
 from cli.wording import TABLES, Wording, pattern_of
 from statespace import Move, Source, note
@@ -33,17 +33,19 @@ class _Illegal(Exception):
 
 
 def read_line(source: Source, start: Position, game: GameModule, language: str = "en") -> Played:
-    reader = _Reader(start, game, language)
+    """Titles are passed over. If no move follows, the last of them was meant as moves."""
+    reader, refused = _Reader(start, game, language), None
     for number, text in _rows(source):
         if reader.is_one_of(TABLES_BEGIN, text):
             break
         try:
             reader.read(text)
         except _Illegal as fault:
+            refused = Played(reader.positions, reader.moves, str(fault), number)
             if source.name.startswith("--") or not reader.is_title(text):
-                return Played(reader.positions, reader.moves, str(fault), number)
+                return refused
             note(f"{source.name}: line {number} was read as a title.")
-    return Played(reader.positions, reader.moves)
+    return refused if refused and not reader.moves else Played(reader.positions, reader.moves)
 
 
 def _rows(source: Source) -> Iterator[tuple[int, str]]:
@@ -117,10 +119,9 @@ class _Reader:
         if not (position.model.two_players or position.odds):
             return False
         text = " ".join([text, *(n for n in notes if not self._is_note(n))])
+        bare = re.sub(r" [+-]\d+$", "", text).rstrip(".")
         for phrase in self._phrases:
-            found = phrase.fullmatch(
-                re.sub(r" [+-]\d+$", "", text).rstrip(".")
-            ) or phrase.fullmatch(text)
+            found = phrase.fullmatch(bare) or phrase.fullmatch(text)
             if found and (move := found.groupdict().get("move")):
                 mover, other = players[position.player], players[1 - position.player]
                 if found.groupdict().get("player", "").casefold() == other.casefold():
@@ -150,7 +151,7 @@ class _Reader:
                 raise _Illegal(illegal(position, words[0], self._words))
 
     def _parts(self, word: str) -> list[str]:
-        if word.isalpha() and spelled(self.positions[-1], [])[0]:
+        if word.isalpha() and not word.istitle() and has_letters(self.positions[-1]):
             return list(word)
         parts = re.findall(r"\([^()]*\)|[^,;()]+", word)
         return parts if parts and find_move(self.positions[-1], parts[0]) else []

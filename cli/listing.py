@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from cli.output import effort_of, say, say_csv
+from cli.output import Form, effort_of, say, say_csv
 from cli.terminal import bar, printable, remark
 from cli.wording import counted
 from statespace import Enumeration
@@ -106,6 +106,9 @@ class JsonListing(Listing):
     def _print(self, depth: int, text: str) -> None:
         entry = json.dumps({"number": self._count, "depth": depth, "state": text})
         sys.stdout.write((", " if self._has_begun else OPENING) + entry)
+
+
+LISTINGS: dict[Form, type[Listing]] = {"text": Listing, "csv": CsvListing, "json": JsonListing}
 
 
 def _farthest(result: Enumeration) -> list[str]:

@@ -10,6 +10,7 @@ from cli.wording import Wording
 from statespace import Move
 
 SHOWN = 12  # legal moves in a message
+DIRECTIONS = re.compile(r"[UDLR][UDLR ,]*", re.IGNORECASE)
 
 
 def find_move(position: Position, text: str) -> list[Move]:
@@ -27,13 +28,23 @@ def illegal(position: Position, text: str, words: Wording) -> str:
     if not (moves := [str(move) for move in _possible(position)]):
         return words("{move} cannot be played, since there are no moves left.", move=text)
     some = ", ".join(moves[:SHOWN]) + ", .." * (len(moves) > SHOWN)
-    return words("{move} is not a legal move; try {moves}.", move=text, moves=some)
+    refusal = words("{move} is not a legal move; try {moves}.", move=text, moves=some)
+    if DIRECTIONS.fullmatch(text) and words.notations and not spelled(position, [])[0]:
+        choices = "|".join(words.notations)
+        return f"{refusal} " + words("U, D, L and R need --notation {choices}.", choices=choices)
+    return refusal
 
 
 def spelled(position: Position, moves: Iterable[Move]) -> tuple[str | None, list[str]]:
     """A route in the game's notation, with a sentence on that if it is not the moves' names."""
     spell, route = position.model.spell, list(moves)
     return (spell and spell(position.state, route)) or (None, list(map(str, route)))
+
+
+def has_letters(position: Position) -> bool:
+    """Whether each legal move is written as one letter, so that moves can be run together."""
+    names = [" ".join(spelled(position, [move])[1]) for move in _possible(position)]
+    return bool(names) and all(len(name) == 1 and name.isalpha() for name in names)
 
 
 def separator(moves: list[str]) -> str:

@@ -6,12 +6,20 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from io import StringIO
-from typing import Annotated
+from typing import Literal, TypeVar
 
 from cli.terminal import bar, printable
+from statespace import InputError
 from statespace.core.results import Result
 
-Json = Annotated[bool, "Print one JSON object per position."]
+T = TypeVar("T")
+Form = Literal["text", "csv", "json"]
+
+
+def form_of(csv: bool, json: bool) -> Form:
+    if csv and json:
+        raise InputError("give either --csv or --json, not both.")
+    return "json" if json else "csv" if csv else "text"
 
 
 def say(text: str = "") -> None:
@@ -30,10 +38,14 @@ def table(rows: Iterable[Sequence[object]], heads: Sequence[str] = (), align: st
     return "\n".join(line.rstrip() for line in text.split("\n"))
 
 
-def say_csv(row: Iterable[object]) -> None:
+def no_formula(cell: T) -> T | str:
     """Text that a spreadsheet would take for a formula gets a leading quote."""
-    cells = [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t\r")) else c for c in row]
-    cells = [float(cell) if isinstance(cell, Fraction) else cell for cell in cells]
+    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+    return f"'{cell}" if is_formula else cell
+
+
+def say_csv(row: Iterable[object]) -> None:
+    cells = [float(cell) if isinstance(cell, Fraction) else no_formula(cell) for cell in row]
     csv.writer(line := StringIO()).writerow(cells)  # its own line end makes it quote CR and LF
     bar.close()
     print(printable(line.getvalue()[:-2], keep="" if sys.stdout.isatty() else "\r"))

@@ -1,21 +1,10 @@
-"""The flags that shape a solver, and the solver that they ask for."""
-
-from pathlib import Path
-from typing import Annotated
+"""The solver that a job asks for."""
 
 from cli.job import Job
-from cli.options import Flag
 from cli.position import Playable, Position
-from cli.scopes import CERTAIN_GAMES, TWO_PLAYERS
 from statespace import GameSolver, PuzzleSolver
 
-TablebaseFile = Annotated[
-    Path | None, "Look positions up in this file, from `ss tablebase`.", Flag("FILE")
-]
-Fastest = Annotated[bool, "Win in the fewest moves, and lose in the most.", CERTAIN_GAMES]
-Simulations = Annotated[
-    int | None, "End a Monte Carlo search after this many.", Flag(least=1), TWO_PLAYERS
-]
+Solver = GameSolver[Playable] | PuzzleSolver[Playable]
 
 
 def game_solver(job: Job, start: Position) -> GameSolver[Playable]:
@@ -38,5 +27,5 @@ def puzzle_solver(job: Job, start: Position) -> PuzzleSolver[Playable]:
     )
 
 
-def solver_for(job: Job, start: Position) -> GameSolver[Playable] | PuzzleSolver[Playable]:
+def solver_for(job: Job, start: Position) -> Solver:
     return (game_solver if start.model.two_players else puzzle_solver)(job, start)

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
+from cli.flags import Json, NoSymmetry
 from cli.job import Job
 from cli.options import Flag
-from cli.output import Json, say, say_json, table
-from cli.scopes import SYMMETRIC
+from cli.output import say, say_json, table
 from cli.terminal import remark, status_of
 from cli.wording import counted
 from statespace import InputError, note
@@ -19,11 +19,7 @@ MOST_ROWS = 400
 def run(
     job: Job,
     output: Annotated[Path | None, "The file to write.", Flag("FILE", "-o")] = None,
-    no_symmetry: Annotated[
-        bool,
-        "Keep apart states that are the same up to symmetry.",
-        SYMMETRIC._replace(harmless=True),
-    ] = False,
+    no_symmetry: NoSymmetry = False,
     json: Json = False,
 ) -> int:
     if output is None:

@@ -4,7 +4,6 @@ import re
 from functools import cache
 from math import ceil
 from string import Formatter
-from typing import Annotated, Literal
 
 from cli.catalogue import GameModule
 from cli.dutch import DUTCH
@@ -13,14 +12,12 @@ from statespace import Move, Route, Solution
 from statespace.core.notes import number_text
 from statespace.core.values import TOLERANCE
 
-Language = Annotated[Literal["en", "nl"], "The language of the answer."]
-
 TABLES: dict[str, dict[str, str]] = {"en": {}, "nl": DUTCH}
 
 
-def counted(number: int, singular: str, plural: str = "") -> str:
+def counted(number: int, noun: str) -> str:
     """A number with its noun: `1 move`, `1,024 moves`."""
-    return f"{number_text(number)} {singular if number == 1 else plural or singular + 's'}"
+    return f"{number_text(number)} {noun}{'s' * (number != 1)}"
 
 
 @cache
@@ -40,6 +37,7 @@ class Wording:
 
     def __init__(self, game: GameModule, language: str = "en") -> None:
         self.players, self.language = game.players, language
+        self.notations = list(map(str, game.choices("notation")[1:]))  # besides the moves' names
         self.table = TABLES[language] | game.translations.get(language, {})
         self.phrase = game.phrases.get(language) or self.template("{player} plays {move}")
 
@@ -54,9 +52,8 @@ class Wording:
         for english, foreign in self.table.items():
             is_distinct = english.startswith("{name}: ") or (english[0] != "{" and " " in english)
             if is_distinct and (found := pattern_of(english).fullmatch(text)):
-                return foreign.format(
-                    **{k: self.translate(v) for k, v in found.groupdict().items()}
-                )
+                fields = {name: self.translate(part) for name, part in found.groupdict().items()}
+                return foreign.format(**fields)
         return text
 
     def moves(self, count: float) -> str:
@@ -91,12 +88,9 @@ class Wording:
         """The verdict on a game with chance."""
         margin, mover = start.margin(solution.value or 0), self.players[start.player]
         if solution.win_chance is not None and not start.margin(0):
-            chance = self.number(round(100 * float(solution.win_chance), 4))
-            return self(
-                "With best play, {player} has a {chance}% chance to win.",
-                player=mover,
-                chance=chance,
-            )
+            percent = round(100 * float(solution.win_chance), 4)
+            fields = {"player": mover, "chance": self.number(percent)}
+            return self("With best play, {player} has a {chance}% chance to win.", **fields)
         if abs(margin) <= TOLERANCE:
             return self("With best play, the game is even on average.")
         fields = {"player": self.players[margin < 0], "points": self.points(abs(margin))}
@@ -109,30 +103,24 @@ class Wording:
 
     def bounds(self, solution: Solution) -> str:
         """What is proved of a value: `at least -3 and at most 5`, or nothing."""
-        sides = [
-            ""
-            if solution.lower is None
-            else self("at least {bound}", bound=self.number(solution.lower)),
-            ""
-            if solution.upper is None
-            else self("at most {bound}", bound=self.number(solution.upper)),
-        ]
-        return self(" and ").join(filter(None, sides))
+        sides = []
+        if solution.lower is not None:
+            sides.append(self("at least {bound}", bound=self.number(solution.lower)))
+        if solution.upper is not None:
+            sides.append(self("at most {bound}", bound=self.number(solution.upper)))
+        return self(" and ").join(sides)
 
     def least(self, cost: float, has_costs: bool) -> str:
         if has_costs:
-            return self("costs at least {cost}", cost=f"{float(cost):.12g}")
+            return self("costs at least {cost}", cost=_cost_text(cost))
         return self("takes at least {moves}", moves=self.moves(ceil(cost)))
 
     def route(self, route: Route[Playable], has_costs: bool, from_here: bool = False) -> str:
         """How long a route is, and whether it is proved to be the best."""
+        where, cost = self(" from here") * from_here, route.cost or 0
         if route.moves is None:
-            return self._expected_route(route.cost or 0, has_costs, self(" from here") * from_here)
-        fields = {
-            "where": self(" from here") * from_here,
-            "moves": self.moves(route.length or 0),
-            "cost": f"{float(route.cost or 0):.12g}",
-        }
+            return self._expected_route(cost, has_costs, where)
+        fields = {"where": where, "moves": self.moves(len(route.moves)), "cost": _cost_text(cost)}
         if has_costs and route.optimal:
             return self("The cheapest route{where} costs {cost}, in {moves}.", **fields)
         if has_costs:
@@ -142,24 +130,25 @@ class Wording:
         return self("A route{where}, not proved shortest, takes {moves}.", **fields)
 
     def _expected_route(self, cost: float, has_costs: bool, where: str) -> str:
+        fields = {"where": where, "cost": self.number(cost), "moves": self.moves(cost)}
         if has_costs:
-            return self(
-                "With best play{where}, it costs {cost} on average.",
-                where=where,
-                cost=self.number(cost),
-            )
-        return self(
-            "With best play{where}, it takes {moves} on average.",
-            where=where,
-            moves=self.moves(cost),
-        )
+            return self("With best play{where}, it costs {cost} on average.", **fields)
+        return self("With best play{where}, it takes {moves} on average.", **fields)
 
     def line(self, number: int | None) -> str:
         return self("Line {number}.", number=number).removesuffix(".")
 
+    def cause(self, reason: object) -> str:
+        """Why a search stopped, or why there is no route."""
+        return self.translate(str(reason))
+
     def unreachable(self, reason: object) -> str:
-        return self("Unreachable: {reason}.", reason=self.translate(str(reason)))
+        return self("Unreachable: {reason}.", reason=self.cause(reason))
 
     def number(self, number: float) -> str:
         text = number_text(number) if isinstance(number, int) else f"{float(number):.6g}"
         return text.translate(str.maketrans(",.", ".,")) if self.language == "nl" else text
+
+
+def _cost_text(cost: float) -> str:
+    return f"{float(cost):.12g}"

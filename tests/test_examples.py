@@ -72,6 +72,12 @@ def test_kalah_agrees_with_brute_force(pits, seeds):
     assert solve(board, each_move=True).move_values == wanted.move_values
 
 
+def test_hex_on_3x3_is_won_from_the_short_diagonal_and_the_middle_row():
+    values = solve(start("hex", size=3), each_move=True).move_values
+    assert [cell for cell, value in values.items() if value > 0] == [3, 4, 5, 6, 7]
+    assert str(start("hex", size=2).apply(2).apply(3)).split() == ["1", "A", "B", "4"]
+
+
 def test_kalah_gives_extra_turns_and_captures():
     kalah = type(start("kalah"))
     board = kalah((1, 0, 1), (2, 5, 3))

@@ -38,7 +38,7 @@ def run(
     plot: Annotated[Path | None, "Draw the times in a .png, .svg or .pdf.", Flag("FILE")] = None,
 ) -> int:
     if not 0 < seconds < inf:
-        raise InputError(f"--seconds takes a number above 0, not {seconds:g}.")
+        raise InputError(f"--seconds takes a number of seconds above 0, not {seconds:g}.")
     if engines and (python or plot):
         raise InputError("--python and --plot are for representations; leave out --engines.")
     if vary and not engines:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from cli.catalogue import GameModule
 from cli.options import Given, options_of
@@ -28,9 +28,8 @@ class Case(NamedTuple):
 
 def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case]:
     """The user's files, or else the positions that the game's options describe, if any."""
-    if len(_choices(game, FORM)) < 2:
-        cause = f"{game.name} has no choice of --{FORM}, so there is nothing to compare"
-        raise InputError(f"{cause} but --engines.")
+    if len(game.choices(FORM)) < 2:
+        raise InputError(f"{game.name} has no choice of --{FORM}; name the --engines to compare.")
     if FORM in given:
         raise InputError(f"every --{FORM} is timed, so leave that out.")
     if files:
@@ -38,9 +37,8 @@ def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case
     elif not given and hasattr(game.module, "sweep"):
         named = []
     else:
-        family = game.module.family(given) if hasattr(game.module, "family") else []
         name = " ".join(word for word in given.values() if isinstance(word, str)) or game.name
-        named = [(name, {**given, **own}) for name, own in family or [(name, {})]]
+        named = [(name, {**given, **own}) for name, own in game.family(given) or [(name, {})]]
     return [Case({"position": _printable(name)}, _states(game, own)) for name, own in named]
 
 
@@ -63,8 +61,8 @@ def variants(
     given = _with_file(game, given, *files) if files else given
     if option is None:
         return [({}, game.model(given))]
-    if not _choices(game, name := option.replace("-", "_")):
-        names = [other.words()[0] for other in options_of(game.start) if _choices(game, other.name)]
+    if not game.choices(name := option.replace("-", "_")):
+        names = [other.words()[0] for other in options_of(game.start) if game.choices(other.name)]
         raise InputError(f"--vary takes an option with choices: {', '.join(names) or 'none here'}.")
     return [({option: choice}, model) for choice, model in _models(game, given, name).items()]
 
@@ -82,14 +80,10 @@ def _states(game: GameModule, given: Given) -> dict[str, Playable]:
 def _models(game: GameModule, given: Given, name: str) -> dict[str, Model[Playable]]:
     notes: list[str] = []
     with listening(notes.append):
-        models = {str(each): game.model({**given, name: each}) for each in _choices(game, name)}
+        models = {str(each): game.model({**given, name: each}) for each in game.choices(name)}
     for text in dict.fromkeys(notes):  # every choice makes the same remarks
         note(text)
     return models
-
-
-def _choices(game: GameModule, name: str) -> tuple[object, ...]:
-    return get_args({option.name: option.kind for option in options_of(game.start)}.get(name))
 
 
 def _printable(name: str) -> str:

@@ -7,6 +7,7 @@ from attrs import Factory, define
 
 from cli.compare.typesetting import Cell, Table, milliseconds
 from cli.position import Playable
+from cli.solvers import Solver
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
 from statespace.core.model import Model
 
@@ -37,7 +38,7 @@ def planned(
     return trials
 
 
-def _solver(trial: Trial, budget: Budget) -> GameSolver[Playable] | PuzzleSolver[Playable]:
+def _solver(trial: Trial, budget: Budget) -> Solver:
     solver = GameSolver if trial.model.two_players else PuzzleSolver
     return solver(trial.model.start, engine=trial.labels["engine"], budget=budget)
 

@@ -90,13 +90,8 @@ def as_csv(table: Table) -> str:
     # Quoted, a name stays one cell even where the separator is taken to be a semicolon.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(table.records[0])
-    writer.writerows(map(_no_formula, record.values()) for record in table.records)
+    writer.writerows(map(output.no_formula, record.values()) for record in table.records)
     return text.getvalue().removesuffix("\n")
-
-
-def _no_formula(cell: Cell) -> Cell:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
 
 
 WRITERS: dict[Style, Callable[[Table], str]] = {

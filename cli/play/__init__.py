@@ -7,6 +7,7 @@ from typing import Annotated
 
 from attrs import evolve
 
+from cli.flags import Fastest, Lang, Simulations, TablebaseFile
 from cli.job import Job
 from cli.options import Flag
 from cli.output import say
@@ -15,8 +16,7 @@ from cli.play.puzzle import PuzzlePlay
 from cli.play.turns import Play
 from cli.position import Position
 from cli.scopes import RANDOM, TWO_PLAYERS
-from cli.solvers import Fastest, Simulations, TablebaseFile
-from cli.wording import Language, Wording
+from cli.wording import Wording
 from statespace import InputError, note
 
 OWN_CLOCK = True
@@ -39,7 +39,7 @@ def run(
     fastest: Fastest = False,
     simulations: Simulations = None,
     web: Annotated[bool, "Play in a browser, on a page that only this machine can open."] = False,
-    lang: Language = "en",
+    lang: Lang = "en",
 ) -> int:
     job = evolve(job, seed=seed, tablebase=tablebase, fastest=fastest, simulations=simulations)
     position, words = job.position(), Wording(job.game, lang)

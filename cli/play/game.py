@@ -52,24 +52,18 @@ class GamePlay(Play):
         elif is_advised:
             text = self.words("Hint, not proved best: {move}.", move=move)
         else:
-            text = self.words(
-                "No hint: {cause}.", cause=self.words.translate(str(solution.stopped))
-            )
+            text = self.words("No hint: {cause}.", cause=self.words.cause(solution.stopped))
         return f"{text} {self._outlook(solution)}"
 
     def solution(self) -> str:
         if self.position.model.odds:  # no one line is the best
             return self.hint()
-        solution, words = (
-            uninterrupted(self._opponent.solver.solve(self.position.state)),
-            self.words,
-        )
+        solution = uninterrupted(self._opponent.solver.solve(self.position.state))
+        words = self.words
         if not solution.stopped and not solution.line:  # Monte Carlo proves a move, not a line
             return self.hint()
         if not solution.line:
-            text = words(
-                "No best line was found: {cause}.", cause=words.translate(str(solution.stopped))
-            )
+            text = words("No best line was found: {cause}.", cause=words.cause(solution.stopped))
             return f"{text} {self._outlook(solution)}"
         end, steps = self.position, []
         for _, move, _ in solution.line:

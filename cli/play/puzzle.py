@@ -55,11 +55,9 @@ class PuzzlePlay(Play):
     def _no_route(self, route: Route[Playable]) -> str:
         words = self.words
         if route.solvable is False:
-            return words(
-                "Unreachable from here: {reason}.", reason=words.translate(str(route.reason))
-            )
+            return words("Unreachable from here: {reason}.", reason=words.cause(route.reason))
         least = words.least(route.lower or int(not self._has_costs), self._has_costs)
-        cause = words.translate(str(route.stopped))
+        cause = words.cause(route.stopped)
         return words("No route was found: {cause}. It {least}.", cause=cause, least=least)
 
     def _comparison(self, route: Route[Playable]) -> str:

@@ -11,8 +11,9 @@ from cli.moves import find_move, illegal
 from cli.output import say
 from cli.play.board import board_text
 from cli.position import Position
-from cli.review.judging import Solver, review
+from cli.review.judging import review
 from cli.review.report import sentences
+from cli.solvers import Solver
 from cli.terminal import remark
 from cli.wording import Wording
 from statespace import Budget, Move

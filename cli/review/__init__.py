@@ -4,15 +4,16 @@ from typing import Annotated
 
 from attrs import evolve
 
+from cli.flags import Json, Lang, TablebaseFile
 from cli.job import Job
 from cli.lines import read_line
 from cli.options import Flag
-from cli.output import Json, say, say_csv, say_json, table
+from cli.output import form_of, say, say_csv, say_json, table
 from cli.review import report
 from cli.review.judging import review
-from cli.solvers import TablebaseFile, solver_for
+from cli.solvers import solver_for
 from cli.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
-from cli.wording import Language, Wording
+from cli.wording import Wording
 from statespace import InputError, Source
 
 OWN_CLOCK = True
@@ -24,43 +25,35 @@ def run(
         list[str], "The moves, as typed or as printed by ss; - for standard input.", Flag("FILE")
     ],
     tablebase: TablebaseFile = None,
-    lang: Language = "en",
+    lang: Lang = "en",
     csv: Annotated[bool, "Print a row of CSV per file."] = False,
     json: Json = False,
 ) -> int:
-    if csv and json:
-        raise InputError("give either --csv or --json, not both.")
-    start, words = job.position(), Wording(job.game, lang)
+    form, start, words = form_of(csv, json), job.position(), Wording(job.game, lang)
     solver, worst = solver_for(evolve(job, tablebase=tablebase), start), 0
-    rows: list[tuple[object, ...]] = []
-    for file in line:
+    rows: list[list[object]] = []
+    for name in line:
         try:
-            played = read_line(Source.read(file), start, job.game, lang)
+            played = read_line(Source.read(name), start, job.game, lang)
         except InputError as problem:
             remark(f"Error: {problem}")
-            if json:
-                say_json({"file": file, "error": str(problem)})
+            if form == "json":
+                say_json({"name": name, "error": str(problem)})
             worst = max(worst, BAD_INPUT)
             continue
         result = review(played, solver, job.budget)
-        columns = {"file": file} | report.columns(result)
-        if json:
-            say_json({"file": file} | report.keys(result, words.players))
-        elif csv:
+        if form == "json":
+            say_json({"name": name} | report.keys(result, words.players))
+        elif form == "csv":
+            columns = {"name": name} | report.columns(result)
             for row in [columns.keys()] * (not rows) + [columns.values()]:
                 say_csv(row)
         elif len(line) == 1:
             say("\n".join(report.sentences(result, words)))
-        loss = (
-            "?"
-            if columns["loss"] is None
-            else words.number(sum(step.loss or 0 for step in result.steps))
-        )
-        rows.append(
-            (file, columns["moves"], columns["mistakes"], loss, report.verdict(result, words))
-        )
+        rows.append([name, *report.summary(result, words)])
         if (worst := max(worst, status_of(result.effort.stopped))) == INTERRUPTED:
             break
-    if rows and len(line) > 1 and not (json or csv):
-        say(table(rows, words("file|moves|mistakes|loss|").split("|"), "<>>><"))
+    if rows and len(line) > 1 and form == "text":
+        heads = [words("file"), words("moves"), words("mistakes"), words("loss"), ""]
+        say(table(rows, heads, "<>>><"))
     return worst

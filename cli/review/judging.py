@@ -4,12 +4,11 @@ from math import inf, isclose
 from typing import NamedTuple
 
 from cli.lines import Played
-from cli.position import Playable, Position
-from statespace import Budget, GameSolver, Move, PuzzleSolver
+from cli.position import Position
+from cli.solvers import Solver
+from statespace import Budget, GameSolver, Move
 from statespace.core.results import Result
 from statespace.core.values import TOLERANCE
-
-Solver = GameSolver[Playable] | PuzzleSolver[Playable]
 
 
 class Judgement(NamedTuple):
@@ -44,6 +43,10 @@ class Review(NamedTuple):
     @property
     def unjudged(self) -> int:
         return sum(step.loss is None for step in self.steps)
+
+    @property
+    def loss(self) -> float | None:
+        return None if self.unjudged else sum(step.loss or 0 for step in self.steps)
 
     @property
     def optimal(self) -> bool | None:

@@ -15,11 +15,8 @@ def sentences(review: Review, words: Wording) -> list[str]:
         text.append(f"{words.line(review.played.fault_line)}: {review.played.fault}")
     text += [_mistake(number, step, words) for number, step in review.mistakes]
     if review.unjudged:
-        fields = {
-            "moves": words.moves(review.unjudged),
-            "cause": words.translate(str(review.effort.stopped)),
-        }
-        text.append(words("Not judged, since {cause}: {moves}.", **fields))
+        moves, cause = words.moves(review.unjudged), words.cause(review.effort.stopped)
+        text.append(words("Not judged, since {cause}: {moves}.", cause=cause, moves=moves))
     return text
 
 
@@ -56,10 +53,16 @@ def columns(review: Review) -> dict[str, object]:
         "complete": review.complete,
         "moves": len(review.steps),
         "mistakes": len(review.mistakes),
-        "loss": None if review.unjudged else sum(step.loss or 0 for step in review.steps),
+        "loss": review.loss,
         "first_mistake": review.mistakes[0][0] if review.mistakes else None,
         "fault": review.played.fault,
     }
+
+
+def summary(review: Review, words: Wording) -> list[object]:
+    """The moves, the mistakes, the loss and the verdict, for a table of many files."""
+    loss = "?" if review.loss is None else words.number(review.loss)
+    return [len(review.steps), len(review.mistakes), loss, verdict(review, words)]
 
 
 def _better(step: Judgement) -> str | None:

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from attrs import evolve
 
+from cli.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.job import Job
-from cli.output import Json
+from cli.output import form_of
 from cli.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.solve.answer import Wishes
 from cli.solve.cases import cases_of
 from cli.solve.reporting import Reporter
 from cli.solve.session import Session
-from cli.solvers import Fastest, Simulations, TablebaseFile
-from cli.wording import Language, Wording
-from statespace import InputError, Source, note
+from cli.wording import Wording
+from statespace import Source, note
 
 OWN_CLOCK = True
 
@@ -32,12 +32,11 @@ def run(
         bool, "List the states in the order that a plain engine searches them.", NO_CHANCE
     ] = False,
     batch: Annotated[Source | None, "Answer the position on each line of this file."] = None,
-    lang: Language = "en",
+    lang: Lang = "en",
     csv: Annotated[bool, "Print a row of CSV per position, with its name and size."] = False,
     json: Json = False,
 ) -> int:
-    if csv and json:
-        raise InputError("give either --csv or --json, not both.")
+    form = form_of(csv, json)
     if csv and (each_move or trace):
         note("A row of CSV has no room for `each_move` or `trace`; --json has.")
     if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
@@ -47,7 +46,7 @@ def run(
     )
     cases, words = cases_of(job, batch), Wording(job.game, lang)
     session = Session(job, Wishes(not no_line, each_move, quick, count_routes), words)
-    reporter = Reporter(words, "json" if json else "csv" if csv else "text")
+    reporter = Reporter(words, form)
     if batch is None and len(cases) == 1:
         return reporter.one(session, cases[0])
     return reporter.many(session, cases)

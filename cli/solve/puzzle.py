@@ -31,12 +31,8 @@ def answer_puzzle(
     if wishes.count_routes:
         keys["routes"] = route.routes
     if route.routes:
-        text.append(
-            words(
-                "Routes that are as good, this one included: {count}.",
-                count=words.number(route.routes),
-            )
-        )
+        count = words.number(route.routes)
+        text.append(words("Routes that are as good, this one included: {count}.", count=count))
     if notation and line:
         text.append(f"{words.translate(notation)}.")
     if line:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from contextlib import closing
-from typing import Literal
 
-from cli.output import say, say_csv, say_json
+from cli.output import Form, say, say_csv, say_json
 from cli.solve.answer import Answer
 from cli.solve.cases import Case
 from cli.solve.session import Session
@@ -16,7 +15,7 @@ MOST_ALIKE = 3  # notes that differ only in their numbers; a batch would give on
 
 
 class Reporter:
-    def __init__(self, words: Wording, form: Literal["text", "json", "csv"]) -> None:
+    def __init__(self, words: Wording, form: Form) -> None:
         self._words, self._form = words, form
         self._heads: list[str] = []
         self._notes: defaultdict[str, set[str]] = defaultdict(set)

@@ -9,6 +9,8 @@ from cli.solve.answer import Answer
 from cli.wording import Wording
 from statespace.core.trace import Visit
 
+Step = dict[str, object]
+
 
 def with_trace(
     answer: Answer, visits: Sequence[Visit[Playable]] | None, two_players: bool, words: Wording
@@ -16,29 +18,24 @@ def with_trace(
     if visits is None:
         return answer
     steps = list(map(_in_game if two_players else _in_puzzle, visits))
-    heads = (
-        [name for name in steps[0] if any(step[name] not in (None, []) for step in steps)]
-        if steps
-        else []
-    )
-    rows = [
-        [number, *(_cell(step[name]) for name in heads)] for number, step in enumerate(steps, 1)
-    ]
+    keys = {"trace": [{name: _finite(value) for name, value in step.items()} for step in steps]}
+    text = ["", words("The search, in order:"), _table(steps, words)] if steps else []
+    return answer._replace(keys=answer.keys | keys, text=answer.text + text)
+
+
+def _table(steps: list[Step], words: Wording) -> str:
+    heads = [name for name in steps[0] if any(step[name] not in (None, []) for step in steps)]
+    rows = [[at, *(_cell(step[name]) for name in heads)] for at, step in enumerate(steps, 1)]
     align = "".join("<" if name in ("state", "waiting", "cut") else ">" for name in ["", *heads])
-    text = [
-        "",
-        words("The search, in order:"),
-        table(rows, ["", *map(words.template, heads)], align),
-    ]
-    finite = [
-        {k: None if isinstance(v, float) and isinf(v) else v for k, v in s.items()} for s in steps
-    ]
-    return answer._replace(
-        keys=answer.keys | {"trace": finite}, text=answer.text + text * bool(steps)
-    )
+    return table(rows, ["", *map(words.template, heads)], align)
 
 
-def _in_game(visit: Visit[Playable]) -> dict[str, object]:
+def _finite(value: object) -> object:
+    """JSON has no infinity."""
+    return None if isinstance(value, float) and isinf(value) else value
+
+
+def _in_game(visit: Visit[Playable]) -> Step:
     return {
         "depth": visit.depth,
         "state": str(visit.state),
@@ -49,7 +46,7 @@ def _in_game(visit: Visit[Playable]) -> dict[str, object]:
     }
 
 
-def _in_puzzle(visit: Visit[Playable]) -> dict[str, object]:
+def _in_puzzle(visit: Visit[Playable]) -> Step:
     return {
         "state": str(visit.state),
         "g": visit.g,

@@ -129,9 +129,8 @@ def _titles_end(rows: Sequence[Row], linked: set[int], strict: bool) -> int:
         elif numeric or len(cells) == 1:
             is_title = not later.issuperset(cells[:2])
         else:  # prose, and not a vertex with its neighbours
-            is_prose = any(len(c) > 2 and c not in later for c in cells) and not {"--", "->"} & {
-                *cells
-            }
+            has_word = any(len(cell) > 2 and cell not in later for cell in cells)
+            is_prose = has_word and {"--", "->"}.isdisjoint(cells)
             is_title = is_prose and later.isdisjoint(cells[1:2]) and usual_width(rows) <= 2
         if not is_title:
             return at

@@ -1,4 +1,4 @@
-"""The boards that both games are played on: the `Graph` type, named graphs and file readers."""
+"""Graphs to play on: the `Graph` type, named graphs and file readers."""
 
 from games.graphs.graph import Graph
 from games.graphs.named import named_graph

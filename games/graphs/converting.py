@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Hashable, Iterable
+from functools import partial
 from numbers import Real
 from typing import Protocol, runtime_checkable
 
@@ -39,14 +40,13 @@ def as_graph(
     True
     """
     check_vertex_limit(max_vertices)
+    read = partial(read_graph, max_vertices=max_vertices, multigraph=multigraph)
     if isinstance(given, str) and is_graph_name(given):
         return named_graph(given, max_vertices)
     if isinstance(given, str | os.PathLike):
         given = Source.read(given)
     if isinstance(given, Source):
-        if format == "auto" and _holds_a_name(given):
-            return _named_in(given, max_vertices)
-        return read_graph(given, max_vertices=max_vertices, format=format, multigraph=multigraph)
+        return read(given, format=format)
 
     builder = Builder(Source("", "the graph"), max_vertices, multigraph)
     if isinstance(given, Graph):
@@ -60,26 +60,12 @@ def as_graph(
         vertices, rows = [], _listed(given.toarray() if hasattr(given, "toarray") else given)
         if format == "matrix" or (format == "auto" and _is_matrix(rows)):
             text = "\n".join(" ".join(map(_entry, row)) for row in rows)
-            matrix = Source(text, "the matrix")
-            return as_graph(
-                matrix, max_vertices=max_vertices, format="matrix", multigraph=multigraph
-            )
+            return read(Source(text, "the matrix"), format="matrix")
     if odd := [row for row in rows if len(row) != 2]:
         raise builder.source.error(f"expected a square matrix or pairs, but found {odd[0]!r:.40}")
     arcs = [Arc(_name(u), _name(v)) for u, v in rows]
     names, pairs = builder.from_arcs("edge list", arcs, vertices)
     return Graph(len(names), pairs, names)
-
-
-def _holds_a_name(source: Source) -> bool:
-    return len(source.text.split(maxsplit=1)) == 1 and is_graph_name(source.text.strip())
-
-
-def _named_in(source: Source, max_vertices: int) -> Graph:
-    try:
-        return named_graph(source.text.strip(), max_vertices)
-    except InputError as problem:
-        raise source.error(str(problem).removesuffix(".")) from None
 
 
 def _listed(rows: Rows) -> list[tuple[object, ...]]:

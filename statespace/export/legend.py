@@ -44,9 +44,8 @@ def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
 
     def dawdles(arrow: Arrow) -> bool:
         source = nodes[arrow.source]
-        return (
-            bool(arrow.value) and arrow.value == source.value and not (arrow.best or source.chance)
-        )
+        keeps_value = bool(arrow.value) and arrow.value == source.value
+        return keeps_value and not (arrow.best or source.chance)
 
     remarks = {
         "on order": graph.trace,

@@ -18,9 +18,8 @@ def levels_of(
     graph: Exploration[S], cards: list[Figure], links: list[Link], look: Look, budget: Budget
 ) -> Scene:
     labels = {link.id: label_of(link) for link in links}
-    layout = json.loads(
-        graphviz(_outline(graph, cards, links, labels, look), "dot", "json0", budget)
-    )
+    outline = _outline(graph, cards, links, labels, look)
+    layout = json.loads(graphviz(outline, "dot", "json0", budget))
     width, height = map(float, layout["bb"].split(",")[2:])
 
     def places(text: str) -> list[complex]:

@@ -22,7 +22,5 @@ def number_order(graph: Exploration[S], links: list[Link]) -> list[str]:
     )
     if crossings * LINKS_PER_CROSSING > len(links):
         return []
-    rows = (
-        " -> ".join(map(str, row)) for _, row in groupby(range(len(levels)), levels.__getitem__)
-    )
-    return [f"{{rank=same; edge [style=invis]; {row}}}" for row in rows]
+    rows = (map(str, row) for _, row in groupby(range(len(levels)), levels.__getitem__))
+    return [f"{{rank=same; edge [style=invis]; {' -> '.join(row)}}}" for row in rows]

@@ -146,6 +146,18 @@ def test_help_shows_examples_at_every_level(ss, words):
     assert re.search(r"Examples:\n +ss ", run.out)
 
 
+@pytest.mark.parametrize("words", ["", "solve"])
+def test_the_menus_fit_a_screen(ss, words, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = ss(words, "--help").out.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+
+
+def test_a_game_file_without_its_extension_is_pointed_out(ss, tmp_path):
+    (tmp_path / "mine.py").touch()
+    assert_refused(ss("solve", tmp_path / "mine"), r"write \S+mine\.py")
+
+
 @pytest.mark.parametrize(
     ("line", "pattern"),
     [

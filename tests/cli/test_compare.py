@@ -127,7 +127,7 @@ def test_a_plot_does_not_read_a_name_as_mathematics(ss):
         ("edge-removal --seconds nan", "above 0"),
         ("edge-removal --representation list", "leave that out"),
         ("edge-removal --vary format", "needs --engines"),
-        ("sliding", "nothing to compare"),
+        ("sliding", "name the --engines"),
         ("sliding --grid 2x2 --engines astar minimax", "no engine 'minimax'"),
         ("sliding --grid 2x2 --engines astar --vary grid", "tables, notation, estimate"),
     ],

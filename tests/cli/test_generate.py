@@ -80,6 +80,7 @@ def test_graphs_are_connected_or_have_a_cycle_on_request():
         ("edge-removal --vertices 6 --edges 5 --cyclic --connected", "as many edges"),
         ("sliding --grid 2x3 --length 22", "the most is 21"),
         ("sliding --grid 2x3 --value 1", "two players"),
+        ("sliding --grid 2x3 --time-limit 0", "above 0"),
         ("boxes --size 1x1 --lines 5", "0 to 4 lines"),
     ],
 )
@@ -90,7 +91,8 @@ def test_what_cannot_exist_is_refused(ss, line, cause):
 
 def test_each_of_many_files_has_the_wanted_value(ss, tmp_path):
     line = "generate edge-removal --vertices 6 --edges 7 --connected --value 4 --count 3 --seed 1"
-    assert ss(line, "-o", tmp_path / "g.txt").status == 0
+    status, _, err = ss(line, "-o", tmp_path / "g.txt")
+    assert (status, err) == (0, f"Wrote {tmp_path / 'g-1.txt'} to {tmp_path / 'g-3.txt'}.\n")
     for number in 1, 2, 3:
         assert ss("solve edge-removal --json", tmp_path / f"g-{number}.txt").json["value"] == 4
 

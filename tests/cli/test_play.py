@@ -64,7 +64,8 @@ def test_hint_and_solution_start_from_here_and_play_nothing(ss):
 
 
 @pytest.mark.parametrize("frame", ["--grid 2x3", "--graph wheel:4", "--graph cycle:5"])
-def test_a_shuffle_can_be_repeated_and_solved(ss, frame):
+def test_a_shuffle_can_be_repeated_and_solved(ss, frame, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "500")  # so that any route stays on one line
     first = ss(f"play sliding {frame}", stdin="solution")
     seed = re.search(r"--seed (\d+)", first.err)[1]
     route = re.search(r"moves?: (.*)", first.out)[1].split()

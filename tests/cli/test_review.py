@@ -94,6 +94,7 @@ def test_whatever_solve_prints_is_an_optimal_line_and_can_follow_after(ss, game,
         'sep=,\n"5","2","1"',
         "```text\nThe\xa0shortest route takes 3 moves.\n5\t2\t1\n```",
         "u l l",
+        "Level 1\null",
         "The shortest route from here takes 3 moves: U L\n  L",
         "Line 4: The shortest route takes 3 moves.\n  5 2 1",
     ],
@@ -110,6 +111,7 @@ def test_a_route_as_people_write_it(ss, text):
         ("(0,1)\n\n(0,1)", 1, "Line 3: (0,1) is not a legal move"),
         ("(7,8) is removed by Abe", 0, "Line 1: (7,8) is not a legal move"),
         ("(0,1) is removed by Bea", 0, "Line 1: (0,1) is played by Bea, but it is Abe's turn"),
+        ("First try\nnorth south", 0, "Line 2: north is not a legal move"),
         ("(0,1)\nsomething else", 1, "Line 2: something is not a legal move"),
     ],
 )
@@ -117,6 +119,32 @@ def test_an_illegal_line_is_an_answer_that_says_where(ss, text, moves, fault):
     status, out, _ = ss(f"review {GRAPH} --line -", stdin=text)
     assert status == 0
     assert out.startswith(f"The line is not legal at move {moves + 1}.\n{fault}")
+
+
+@pytest.mark.parametrize("text", ["U L L", "ull", "ULLR"])
+def test_directions_without_a_notation_say_which_flag_they_need(ss, text):
+    hint = "U, D, L and R need --notation tile|blank."
+    assert hint in ss(f"solve {BOARD} --after", text).err
+    assert hint in ss(f"review {BOARD} --line -", stdin=text).out
+    assert hint in ss(f"play {BOARD}", stdin=text).err
+
+
+@pytest.mark.parametrize("game", [f"{BOARD} --notation blank", GRAPH])
+def test_no_notation_is_offered_where_it_would_not_help(ss, game):
+    status, _, err = ss(f"solve {game} --after R")
+    assert status == 2 and "--notation" not in err
+
+
+def test_any_games_moves_of_one_letter_may_be_run_together(ss, tmp_path):
+    (game := tmp_path / "walk.py").write_text("""
+class Walk(complex):
+    def moves(self): return "NE"
+    def apply(self, move): return Walk(self + (1j if move == "N" else 1))
+    def solved(self): return self == 3 + 2j
+def start(): return Walk()
+""")
+    assert ss(f"review {game} --json --line -", stdin="Nearest way\nNEnee").json["optimal"]
+    assert ss(f"solve {game} --json --after ENE").json["length"] == 2
 
 
 @pytest.mark.parametrize("text", ["", "5 2"])
@@ -154,7 +182,7 @@ def test_many_files_give_a_row_each_and_a_missing_one_hides_none(ss, tmp_path, m
     command = f"review {BOARD} --line =anna gone bert cas"
     status, out, err = ss(command, "--csv")
     rows = [
-        (r["file"], r["legal"], r["optimal"], r["loss"]) for r in csv.DictReader(io.StringIO(out))
+        (r["name"], r["legal"], r["optimal"], r["loss"]) for r in csv.DictReader(io.StringIO(out))
     ]
     assert rows == [
         ("'=anna", "True", "True", "0"),
