@@ -27,7 +27,7 @@ def run(
     position = job.position()
     is_game = position.model.two_players
     result = build_tablebase(
-        position.state, output, symmetry=not no_symmetry, engine=job.engine, budget=job.budget
+        position.state, output, up_to_symmetry=not no_symmetry, engine=job.engine, budget=job.budget
     )
     if json:
         answer = _answer(result, is_game)

@@ -13,7 +13,7 @@ from statespace.core.odds import odds_of
 from statespace.core.protocols import AnyState, Move
 from statespace.core.results import Fault
 from statespace.core.rules import plain_data
-from statespace.solvers.plan.rows import load_numba
+from statespace.solvers.plan.translation import load_numba
 
 
 def packing_faults(survey: Survey) -> Iterator[Fault]:

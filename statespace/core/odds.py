@@ -9,6 +9,7 @@ from typing import Any
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model
+from statespace.core.notes import one_line
 from statespace.core.protocols import S
 from statespace.core.values import TOLERANCE
 
@@ -65,4 +66,4 @@ def _given(model: Model[S], state: S) -> Any:
 
 
 def _refusal(state: object, fault: str) -> InputError:
-    return InputError(f"the odds in the state {' / '.join(str(state).splitlines())} {fault}.")
+    return InputError(f"the odds in the state {one_line(state)} {fault}.")

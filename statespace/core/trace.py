@@ -63,14 +63,18 @@ class Trace:
         """Keep the steps of this block, in place of any earlier ones."""
         yield
 
+    def steps(self) -> tuple[Visit[Any], ...] | None:
+        """Those that were last kept, or None if nobody is watching."""
+        return None
+
 
 UNWATCHED = Trace()
 
 
 class Recording(Trace):
     def __init__(self) -> None:
-        self.visits: list[Visit[Any]] = []
-        self.is_on = False
+        self._visits: list[Visit[Any]] = []
+        self._is_on = False
         self._searched: list[int] = []  # at each depth, how many moves have been searched
 
     def expanded(
@@ -94,15 +98,15 @@ class Recording(Trace):
 
     @contextmanager
     def _inside(self, state: S, window: tuple[float, ...]) -> Iterator[Callable[[Any], object]]:
-        at, searched = len(self.visits), self._searched
+        at, searched = len(self._visits), self._searched
         alpha, beta = map(_unbounded, window) if window else (None, None)
         self._add(Visit(state, depth=len(searched), alpha=alpha, beta=beta))
 
         def leave(result: Any) -> object:
-            if self.is_on:
+            if self._is_on:
                 value = getattr(result, "value", result)
                 cut = tuple(islice(state.moves(), searched[-1], None))
-                self.visits[at] = evolve(self.visits[at], value=value, cut=cut)
+                self._visits[at] = evolve(self._visits[at], value=value, cut=cut)
             return result
 
         if searched:
@@ -115,17 +119,20 @@ class Recording(Trace):
 
     @contextmanager
     def kept(self) -> Iterator[None]:
-        self.visits, self.is_on = [], True
+        self._visits, self._is_on = [], True
         try:
             yield
         finally:
-            self.is_on = False
+            self._is_on = False
+
+    def steps(self) -> tuple[Visit[Any], ...]:
+        return tuple(self._visits)
 
     def _add(self, visit: Visit[Any]) -> None:
-        if self.is_on:
-            if len(self.visits) == MOST_STEPS:
+        if self._is_on:
+            if len(self._visits) == MOST_STEPS:
                 raise Stopped("size", f"the trace passed its limit of {MOST_STEPS:,} steps")
-            self.visits.append(visit)
+            self._visits.append(visit)
 
 
 def _unbounded(end: float) -> float:

@@ -8,7 +8,7 @@ Digits are added without carrying, which is done once a layer, so no count is to
 symmetry, `ways` is the sum for all images of the state. They have the same moves, so it adds up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -79,7 +79,7 @@ def drop_hopeless(data: object, like: Words, records: Array, moves_left: int) ->
     return kept
 
 
-def count_routes(rules: AnyRules, budget: Budget, route: list[Any]) -> int:
+def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Any]) -> int:
     """The number of routes as short as this one, which is a shortest.
 
     Symmetry is the last resort, since no search by it can prove that `canonical` heeds the goal.

@@ -7,8 +7,7 @@ import pytest
 from dice import random_table
 from helpers import ROOT
 
-from statespace import GameSolver, InputError, PuzzleSolver
-from statespace.solvers.tablebase import build_tablebase
+from statespace import GameSolver, InputError, PuzzleSolver, build_tablebase, listening
 
 PIG = runpy.run_path(str(ROOT / "docs/examples/pig.py"))
 STORED = ROOT / "tests/stored/tablebase-v1-pig.sstb"  # of Pig to 4
@@ -44,3 +43,13 @@ def test_a_table_from_other_odds_is_refused(monkeypatch):
     monkeypatch.setattr(PIG["Pig"], "odds", lambda self: loaded if self.is_rolling else None)
     with pytest.raises(InputError, match="built from other rules"):
         GameSolver(PIG["start"](goal=4), tablebase=STORED)
+
+
+def test_monte_carlo_search_says_that_it_uses_no_tablebase():
+    notes, start = [], PIG["start"](goal=4)
+    with listening(notes.append):
+        GameSolver(start, engine="mcts", tablebase=STORED, fastest=True)
+    assert notes == [
+        "`fastest` does not apply to Monte Carlo search.",
+        "`tablebase` does not apply to Monte Carlo search.",
+    ]

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from duels import large_duel, mirrored, packed, random_duel, random_maze
 from mazes import Duel
 
-from statespace import Budget, GameSolver, InputError, PuzzleSolver, listening, solve
+from statespace import Budget, GameSolver, InputError, PuzzleSolver, Rules, listening, solve
 from statespace.core.errors import Stopped
 from statespace.native.exploring import explorer
 from statespace.solvers.tablebase import Tablebase, build_tablebase, drafts, file
@@ -30,7 +30,7 @@ def test_a_game_is_answered_as_by_retrograde_analysis(engine, symmetry, path):
     for seed in range(15):
         duel = mirrored(random_duel(seed, largest=40))
         start = packed(duel).state()
-        built = build_tablebase(start, path, engine=engine, symmetry=symmetry)
+        built = build_tablebase(start, path, engine=engine, up_to_symmetry=symmetry)
         table, plain = Tablebase(path, start), GameSolver(duel, engine="retrograde")
         solver, values = GameSolver(start, tablebase=table), {}
         for number in filter(lambda n: table.look_up(at(start, n)), range(len(duel.links))):
@@ -51,7 +51,7 @@ def test_a_puzzle_is_answered_as_by_astar(engine, costs, path):
     for seed in range(12):
         maze = mirrored(random_maze(seed, 60, costs))
         start = packed(maze).state()
-        build_tablebase(start, path, engine=engine, symmetry=seed % 2 == 0)
+        build_tablebase(start, path, engine=engine, up_to_symmetry=seed % 2 == 0)
         solver = PuzzleSolver(start, tablebase=path)
         for number in range(0, 120, 3):
             found, due = solver.solve(at(start, number)), solve(evolve(maze, at=number))
@@ -200,3 +200,22 @@ def test_an_open_table_is_held_against_the_rules_of_another_class(path):
     assert solve(pile(9, most=3), tablebase=table).engine == "tablebase"
     with pytest.raises(InputError, match="other rules"):
         solve(pile(9, most=2), tablebase=table, line=False)
+
+
+@pytest.mark.parametrize("solver", [GameSolver, PuzzleSolver])
+def test_a_search_for_what_the_table_lacks_is_noted_once(solver, path):
+    goal = {"solved": lambda data, s: s[0] == 0}
+    points = {"score": lambda data, s, move: (1, False)}
+
+    def moves(data, state, out):
+        out[0] = 1
+        return int(state[0] > 0)
+
+    rules = Rules(start=(3,), max_moves=1, moves=moves, apply=lambda data, s, move: (s[0] - 1,))
+    start = evolve(rules, **points if solver is GameSolver else goal).state()
+    build_tablebase(start, path)
+    notes, asked = [], solver(start, tablebase=path)
+    with listening(notes.append):
+        assert asked.solve(at(start, 2)).engine == "tablebase" and not notes
+        assert "tablebase" not in {asked.solve(at(start, number)).engine for number in (5, 6)}
+    assert notes == [f"{path} lacks this position; what it lacks is searched."]

@@ -77,3 +77,5 @@ SAMPLES = Question(
     lambda _: MONTE_CARLO,
 )
 """Which move does best in random play?"""
+
+SAMPLERS = {"mcts": "auto", "native-mcts": "native-mcts"}  # `mcts` is compiled if it can be

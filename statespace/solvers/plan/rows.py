@@ -13,7 +13,6 @@ from statespace.core.model import Model
 from statespace.core.rules import AnyRules
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.solvers.plan.translation import Translation
-from statespace.solvers.plan.translation import load_numba as load_numba
 
 E = TypeVar("E", covariant=True)  # an engine
 
@@ -90,13 +89,16 @@ class Question(NamedTuple, Generic[E]):
     native_order: Callable[[Task], Iterable[Stage[E]]]  # for the engine `native`
     last_resort: Callable[[Task], Row[E]]  # in plain Python
 
-    def check(self, task: Task, engine: str) -> None:
-        """Refuse an engine that does not exist, or that cannot take this task."""
+    def check(self, task: Task, engine: str, others: Iterable[str] = ()) -> None:
+        """Refuse an engine that does not exist, or that cannot take this task.
+
+        `others` are further names to suggest, which the caller has dealt with.
+        """
         rows = {row.name: row for row in self.rows(task)}
         if engine not in (known := ["auto", "native", *rows]):
-            raise InputError(
-                f"no engine {engine!r} for this search; choose from {', '.join(known)}."
-            )
+            search = "a search with odds" if task.model.odds else "this search"
+            choices = ", ".join([*known, *others])
+            raise InputError(f"no engine {engine!r} for {search}; choose from {choices}.")
         if task.trace is not UNWATCHED and engine.startswith("native"):
             raise InputError("`trace` shows the steps of the plain engines only.")
         task.translation.is_required = engine.startswith("native")

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 
 from statespace.core.errors import Outgrown, Stopped
 from statespace.core.repeatability import check_repeatable
-from statespace.solvers.plan.rows import Stage, Task, load_numba
+from statespace.solvers.plan.rows import Stage, Task
+from statespace.solvers.plan.translation import load_numba
 
 E = TypeVar("E")
 T = TypeVar("T")

@@ -9,6 +9,7 @@ from random import Random
 from typing import Generic, Protocol
 
 from statespace.core.model import Model
+from statespace.core.notes import one_line
 from statespace.core.protocols import S
 from statespace.engines.fates import NO_ROUTE, Fate, fate_of_move
 
@@ -23,7 +24,7 @@ class Table(Protocol):
 
 class Disagreement(Exception):
     def __init__(self, state: object, cause: str) -> None:
-        super().__init__(f"in the state {' / '.join(str(state).splitlines())}, {cause}")
+        super().__init__(f"in the state {one_line(state)}, {cause}")
 
 
 class Agreement(Generic[S]):

@@ -25,14 +25,14 @@ def build_tablebase(
     start: object,
     path: str | PathLike[str],
     *,
-    symmetry: bool = True,
+    up_to_symmetry: bool = True,
     engine: str = "auto",
     budget: Budget | None = None,
 ) -> Tabulation:
     """Decide every state that can be reached from `start`, and write them to a file.
 
-    With `symmetry`, states that `canonical` joins are stored once. A compiled build that is stopped
-    or killed leaves a folder beside the file, and the same call goes on from there.
+    With `up_to_symmetry`, states that `canonical` joins are stored once. A compiled build that is
+    stopped or killed leaves a folder beside the file, and the same call goes on from there.
     """
     from statespace.solvers.tablebase.census import census, samples
     from statespace.solvers.tablebase.chance import chance_census, chance_tables
@@ -44,7 +44,7 @@ def build_tablebase(
     _refuse_early(model, path)
     facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}
     draft = Draft(path, facts)
-    task = Task(model, budget, up_to_symmetry=symmetry and model.canonical is not None)
+    task = Task(model, budget, up_to_symmetry=up_to_symmetry and model.canonical is not None)
     tables, count = (chance_tables, chance_census) if model.odds else (retrograde_tables, census)
     question, runner = tables(draft), Runner[Builder]("retrograde")
     question.check(task, engine)

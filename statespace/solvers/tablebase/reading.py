@@ -57,7 +57,7 @@ class Tablebase:
 
     def _open(self, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
         self._facts, self._shelf, self._model = facts, shelf, model
-        self._is_puzzle = not model.two_players
+        self._is_puzzle, self._has_missed = not model.two_players, False
         self._step = lru_cache(REMEMBERED_STEPS, typed=True)(self._find_step)
         if facts["kind"] != kind_of(model):
             raise Foreign(self.path, f"it holds a {facts['kind']}, and this is a {kind_of(model)}")
@@ -99,7 +99,20 @@ class Tablebase:
         """The lowest byte of the number of moves that a state of the table had."""
         return int(self._shelf.cell("moves", self._row(state) or 0))
 
-    def suits(self, model: Model[Any]) -> bool:
+    def suiting(self, model: Model[Any]) -> "Tablebase | None":
+        """The table, or None with a note if it is not of this game."""
+        if self._suits(model):
+            return self
+        self.note_miss()
+        return None
+
+    def note_miss(self) -> None:
+        """Say, only once, that a search has to answer instead."""
+        if not self._has_missed:
+            self._has_missed = True
+            note(f"{self.path} lacks this position; what it lacks is searched.")
+
+    def _suits(self, model: Model[Any]) -> bool:
         """Whether another position is of the same game. A batch may mix sizes, graphs or goals."""
         if kind_of(model) != self._facts["kind"]:
             return False
@@ -107,7 +120,7 @@ class Tablebase:
 
     def _for(self, model: Model[Any]) -> "Tablebase":
         """A state of another class may look the same, and yet have other rules."""
-        if type(model.start) is type(self._model.start) or not self.suits(model):
+        if type(model.start) is type(self._model.start) or not self._suits(model):
             return self
         return self.unwritten(self.path, self._facts, self._shelf, model)
 

@@ -223,7 +223,7 @@ def test_a_skeleton_of_more_than_64_chains():
 def test_a_stopped_search_gives_its_bound_and_a_move_that_proves_it():
     start = edge_removal.start(graph="complete:9")  # worth 5 (Aryan and others, 2024)
     solver = statespace.GameSolver(start, budget=(budget := Budget()))
-    solver._probe(start, 1)
+    solver._analyst._prover.probe(start, 1)
     budget.seconds = 1e-9
     solution = solver.solve(start)
     assert solution.stopped.reason == "time"

@@ -38,7 +38,7 @@ def test_twenty_by_twenty_is_marked_as_not_proved(ss):
 
 
 def test_a_hopeless_search_says_so_and_names_quick(ss, monkeypatch):
-    monkeypatch.setattr("statespace.solvers.puzzle.PATIENCE", 0)
+    monkeypatch.setattr("statespace.solvers.puzzle.exact.PATIENCE", 0)
     board = sliding.start(grid="9x9").shuffled(Random(3))
     run = ss("solve sliding --time-limit 0.5 --json --start", str(board))
     assert (run.status, run.json["optimal"]) == (3, False)

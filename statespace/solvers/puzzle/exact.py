@@ -1,26 +1,24 @@
-"""Cheapest routes in puzzles."""
+"""Cheapest routes in a puzzle without chance, each replayed through the rules."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from typing import Any, Generic
+from typing import Generic
 
 from attrs import evolve
 
-from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.protocols import Move, P
 from statespace.core.results import Route
-from statespace.core.trace import UNWATCHED, Recording, Visit
+from statespace.core.trace import UNWATCHED, Visit
 from statespace.engines.fates import NO_ROUTE
-from statespace.solvers import route_count
-from statespace.solvers.chance import ChanceSolver
+from statespace.solvers.plan.route_counts import count_routes
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
-from statespace.solvers.tablebase import Stored, opened
+from statespace.solvers.tablebase import Tablebase
 
 MOST_REMEMBERED = 10_000  # states on routes
 NO_GOAL = "no reachable state is a goal"
@@ -30,92 +28,48 @@ SHORTCUTS = "theorem", "memory", "quick"  # ways to answer without a search
 Answer = partial[Route[P]]  # a route that lacks only the effort
 
 
-class PuzzleSolver(Generic[P]):
-    """Answers questions about one puzzle, remembering the routes that it has found.
+class ExactRouter(Generic[P]):
+    """Tries the puzzle's `obstacle`, a tablebase and the routes found so far, and then searches."""
 
-    `value` and `best` raise `Stopped` at a limit; `solve` reports what it proved.
-
-    >>> from games import sliding
-    >>> board = sliding.start(start="1 2 5/3 4 0/6 7 8")
-    >>> solver = PuzzleSolver(board)
-    >>> solver.value(board), solver.best(board)
-    (3, 5)
-    """
-
-    def __init__(
-        self,
-        start: P,
-        *,
-        engine: str = "auto",
-        budget: Budget | None = None,
-        trace: bool = False,
-        tablebase: Stored = None,
-    ) -> None:
-        model, self._budget = Model.of(start), budget or Budget()
-        if not model.solved:
-            raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
-        self._table, engine = opened(tablebase, model, engine)
+    def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
+        self._task, self._budget, self._table = task, task.budget, table
         self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
-        self._recording = Recording() if trace else None
-        self._task = Task(model, self._budget, trace=self._recording or UNWATCHED)
-        self._chance = ChanceSolver[P](self._task, engine, self._table) if model.odds else None
-        if not self._chance:
-            ROUTES.check(self._task, self._engine)
+        ROUTES.check(task, self._engine)
         self._runner = Runner[Engine](engine)
         self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
         self._lower: float = 0  # what the current search has proved
         self._has_warned = False
 
-    def value(self, state: P) -> float | None:
-        """The cost of a cheapest route, or None if there is none. A move costs 1 by default."""
-        return self._finished(state).cost
-
-    def best(self, state: P) -> Any:
-        """The first move of a cheapest route, or None if there is none to make."""
-        route = self._finished(state)
-        return route.moves[0] if route.moves else route.best_move
-
-    def solve(self, state: P, *, quick: bool = False, count_routes: bool = False) -> Route[P]:
-        """Find a cheapest route, or prove that there is none.
-
-        With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
-        With `count_routes`, also count all sequences of moves that are as cheap.
-        """
-        if count_routes and (self._chance or quick or self._is_quick):
-            raise InputError("`count_routes` goes with neither chance nor `quick`.")
-        if self._chance:
-            return self._chance.route(state, quick)
-        model, budget = Model.of(state), self._budget
+    def route(self, state: P, quick: bool, counts: bool) -> Route[P]:
+        if (quick := quick or self._is_quick) and counts:
+            raise InputError("`count_routes` does not go with `quick`.")
+        model, budget, trace = Model.of(state), self._budget, self._task.trace
         self._lower, self._runner.name = 0, "theorem"
         answer: Answer[P] | None = None
-        with budget.question(), budget.attempt(), self._task.trace.kept():
-            if model.obstacle and (reason := model.obstacle(model.start)):
+        with budget.attempt(), trace.kept():
+            if model.obstacle and (reason := model.obstacle(state)):
                 answer = partial(Route, solvable=False, reason=reason)
-            elif quick or self._is_quick:
+            elif quick:
                 answer = self._quick(model)
             else:
                 answer = self._stored(model) or self._cheapest(model)
-            if count_routes:
+            if counts:
                 answer = partial(answer, routes=self._count(model, answer))
         answer = answer or partial(Route, solvable=None, lower=self._lower)
         route = answer(**budget.effort(self._runner.name))
-        return _with_trace(route, self._recording.visits) if self._recording else route
-
-    def _finished(self, state: P) -> Route[P]:
-        route = self.solve(state)
-        if route.stopped:
-            raise route.stopped
-        return route
+        return route if (visits := trace.steps()) is None else _with_trace(route, visits)
 
     def _count(self, model: Model[P], answer: Answer[P]) -> int:
         if not (route := answer(**self._budget.effort(self._runner.name))).states:
             return 0
         task = evolve(self._task, model=model, trace=UNWATCHED)
-        return route_count.count_routes(task, self._engine, list(route.states), route.cost or 0)
+        return count_routes(task, self._engine, route.states, route.cost or 0)
 
     def _stored(self, model: Model[P]) -> Answer[P] | None:
-        table = self._table
-        if not (table and table.suits(model) and (fate := table.look_up(model.start))):
+        if not (table := self._table.suiting(model) if self._table else None):
+            return None
+        if not (fate := table.look_up(model.start)):
+            table.note_miss()
             return None
         self._runner.name = "tablebase"
         if fate == NO_ROUTE:
@@ -124,9 +78,8 @@ class PuzzleSolver(Generic[P]):
 
     def _cheapest(self, model: Model[P]) -> Answer[P]:
         whole, at = self._routes.get(model.start, ([], 0))
-        if (
-            whole and not self._recording and type(whole[at]) is type(model.start)
-        ):  # tuples of two classes can be equal
+        # Tuples of two classes can be equal.
+        if whole and type(whole[at]) is type(model.start) and self._task.trace is UNWATCHED:
             self._runner.name = "memory"
         else:
             task = evolve(self._task, model=model)
@@ -189,11 +142,11 @@ def _optimal(model: Model[P], path: tuple[P, ...], moves: tuple[Move, ...]) -> A
     )
 
 
-def _with_trace(route: Route[P], visits: list[Visit[P]]) -> Route[P]:
+def _with_trace(route: Route[P], visits: tuple[Visit[P], ...]) -> Route[P]:
     """Some engines stop on seeing the goal, before it has its turn. It comes last all the same."""
     if route.states and not (visits and visits[-1].state == route.states[-1]):
-        visits = [*visits, Visit(route.states[-1], route.cost, 0)]
-    return evolve(route, trace=tuple(visits))
+        visits += (Visit(route.states[-1], route.cost, 0),)
+    return evolve(route, trace=visits)
 
 
 def _replay(model: Model[P], path: tuple[P, ...]) -> Iterator[Move]:

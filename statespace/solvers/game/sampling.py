@@ -2,27 +2,25 @@
 
 from math import inf, isinf, sqrt
 from random import Random
-from typing import Any, Generic
 
 from statespace.core.errors import InputError, Stopped
-from statespace.core.model import state_in
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED
-from statespace.core.values import middle
+from statespace.core.values import LARGEST, middle
 from statespace.engines.monte_carlo import Poll, Sampler, Tally, combined
 from statespace.engines.prospects import branches
-from statespace.solvers.plan.chance import SAMPLES
+from statespace.solvers.game.analyst import Analyst
+from statespace.solvers.plan.chance import SAMPLERS, SAMPLES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 
-SAMPLERS = {"mcts": "auto", "native-mcts": "native-mcts"}  # `mcts` is compiled if it can be
 SIMULATIONS = 100_000  # if nothing else limits them
 ROUNDING = 1e-12  # more than a tree's means can be off by, relative to the samples
 
 
-class SamplingSolver(Generic[G]):
-    """Answers for `GameSolver`, with a fresh tree for each question."""
+class SamplingAnalyst(Analyst[G]):
+    """Grows a fresh tree for each question."""
 
     def __init__(self, task: Task, engine: str, seed: int, simulations: int | None) -> None:
         if simulations is not None and not (isinstance(simulations, int) and simulations > 0):
@@ -42,25 +40,24 @@ class SamplingSolver(Generic[G]):
             raise solution.stopped or AssertionError("a search ends in a proof or at a limit")
         return solution.value
 
-    def best(self, state: G) -> Any:
+    def best(self, state: G) -> Move | None:
         """The favourite move, proved best or not."""
         solution = self.solve(state)
         if solution.stopped and solution.stopped.reason == "interrupt":
             raise solution.stopped
-        return solution.best_move
+        favourite: Move | None = solution.best_move
+        return favourite
 
-    def solve(self, state: G, *, each_move: bool = False) -> Solution:
-        state, budget, model = state_in(state), self._budget, self._model
-        ways, poll = branches(model, state), Poll({})
-        with budget.question():
-            if ways:
-                poll = self._search(state)
+    def solve(self, state: G, line: bool = False, each_move: bool = False) -> Solution:
+        budget, model = self._budget, self._model
+        ways = branches(model, state)
+        poll = self._search(state) if ways else Poll({})
         tallies = {way.move: poll.tallies.get(way.move, Tally()) for way in ways}
         if ways:
             lower, upper = combined(list(tallies.values()), [way.odds for way in ways])
         else:
             lower = upper = model.final_value(state)
-        upper = min(upper, limit) if (limit := model.limits(state).upper) < 1 << 61 else upper
+        upper = min(upper, limit) if (limit := model.limits(state).upper) < LARGEST else upper
 
         best_move = estimate = None
         if ways and ways[0].odds:

@@ -1,6 +1,6 @@
-"""Count a puzzle's cheapest routes, once one is known."""
+"""The engines that count a puzzle's cheapest routes, once one is known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ from statespace.engines import route_count
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
 from statespace.solvers.plan.runner import Runner
 
-Engine = Callable[[list[Any], float], int]  # of a cheapest route's states, and its cost
+Engine = Callable[[Sequence[Any], float], int]  # of a cheapest route's states, and its cost
 
 
 def _in_python(task: Task) -> Engine:
@@ -38,7 +38,7 @@ def _order(task: Task) -> Iterator[Stage[Engine]]:
 COUNTS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
 
 
-def count_routes(task: Task, engine: str, route: list[Any], cost: float) -> int:
+def count_routes(task: Task, engine: str, route: Sequence[Any], cost: float) -> int:
     """How many routes cost as little as this one.
 
     `engine` is the one asked for to find the route. The count is plain or compiled as that is.

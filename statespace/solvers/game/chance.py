@@ -1,0 +1,41 @@
+"""Expected values in a game with chance. No one line is the best, since chance picks some moves."""
+
+from math import isinf
+
+from statespace.core.protocols import G, Move
+from statespace.core.results import Solution
+from statespace.engines.prospects import Prospect
+from statespace.solvers.expectations import Expectations, value_of
+from statespace.solvers.game.analyst import Analyst
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.tablebase import Tablebase
+
+
+class ChanceAnalyst(Analyst[G]):
+    def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
+        self._task, self._expected = task, Expectations[G](task, engine, table)
+
+    def value(self, state: G) -> float:
+        return value_of(self._expected.prospect(state))
+
+    def best(self, state: G) -> Move | None:
+        return self._expected.best(state)
+
+    def solve(self, state: G, line: bool, each_move: bool) -> Solution:
+        prospect, best_move, win_chance = Prospect(), None, None
+        move_values: dict[Move, float | None] = dict.fromkeys(state.moves() if each_move else ())
+        with self._task.budget.attempt():
+            prospect = self._expected.prospect(state)
+            best_move, value = self.best(state), value_of(prospect)
+            win_chance = (1 + value) / 2 if prospect.is_decisive else None
+            for move in move_values:
+                rest = self._expected.prospect(state.apply(move))
+                move_values[move] = value_of(rest.before(*self._task.model.outcome(state, move)))
+        return Solution(
+            lower=None if isinf(prospect.lower) else prospect.lower + 0,  # never -0.0
+            upper=None if isinf(prospect.upper) else prospect.upper + 0,
+            best_move=best_move,
+            win_chance=win_chance,
+            move_values=move_values if each_move else None,
+            **self._expected.effort(),
+        )

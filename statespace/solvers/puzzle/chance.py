@@ -1,0 +1,43 @@
+"""The least expected cost in a puzzle with chance, and the move to make."""
+
+from math import inf, isinf
+from typing import Generic
+
+from statespace.core.errors import InputError
+from statespace.core.protocols import P
+from statespace.core.results import Route
+from statespace.engines.prospects import Prospect
+from statespace.solvers.expectations import Expectations, value_of
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.tablebase import Tablebase
+
+NO_SURE_WAY = "no way of playing is sure to reach a goal"
+
+
+class ChanceRouter(Generic[P]):
+    """To the engines, a cost is a loss of points. `0 - loss` is never -0.0, as `-loss` can be."""
+
+    def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
+        self._budget, self._expected = task.budget, Expectations[P](task, engine, table)
+
+    def route(self, state: P, quick: bool, counts: bool) -> Route[P]:
+        if counts:
+            raise InputError("`count_routes` does not go with chance.")
+        if quick:
+            raise InputError("there is no quick method for a puzzle with odds.")
+        prospect, best_move, cost = Prospect(-inf, 0), None, None
+        with self._budget.attempt():
+            prospect = self._expected.prospect(state)
+            if prospect.upper > -inf:
+                best_move, cost = self._expected.best(state), 0 - value_of(prospect)
+        if prospect.upper == -inf:
+            return Route(solvable=False, reason=NO_SURE_WAY, **self._expected.effort())
+        return Route(
+            solvable=None if isinf(prospect.lower) else True,
+            cost=cost,
+            lower=0 - prospect.upper,
+            upper=None if isinf(prospect.lower) else 0 - prospect.lower,
+            best_move=best_move,
+            optimal=cost is not None,
+            **self._expected.effort(),
+        )
