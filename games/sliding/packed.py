@@ -5,10 +5,10 @@
 A move is the vertex that the blank goes to.
 """
 
+from itertools import combinations
 from math import perm
 from typing import NamedTuple
 
-from games.graphs import Graph
 from games.sliding.distances import distances_from
 from games.sliding.frame import Labels
 from games.sliding.labelling import Labelling
@@ -18,6 +18,8 @@ from statespace.bits import lowest, put, shift_right, wrap
 Words = tuple[int, ...]
 
 MOST_RANKED = 12  # labels in an index; any more, and no memory would hold a bit for each state
+PLACES = -0x123456789ABCDF0  # 0 to 15, as digits
+ONE = 1 << 58  # in fixed point
 
 
 class Layout(NamedTuple):
@@ -29,6 +31,9 @@ class Layout(NamedTuple):
     near: list[int]  # for each vertex, its neighbours, padded to `fanout`
     goal: Words
     weights: Words  # of the labels' digits in `index`
+    order: int
+    tied: int  # on a bipartite graph, the lowest bits of the last two fields; else 0
+    odd: int  # there, a bit for each vertex: whether states with the blank on it are odd
 
 
 def blank_of(layout: Layout, state: Words) -> int:
@@ -59,7 +64,7 @@ def solved(layout: Layout, state: Words) -> bool:
 
 def index(layout: Layout, state: Words) -> int:
     """Each label's digit is its vertex's place among those not yet taken."""
-    places, number = -0x123456789ABCDF0, 0  # places 0 to 15, as digits
+    places, number = PLACES, 0
     for label in range(len(layout.weights)):
         shift = 4 * (state[0] >> 4 * label & 15)
         # A weight of 32 bits lets the compiler work on several states at once.
@@ -68,8 +73,24 @@ def index(layout: Layout, state: Words) -> int:
     return number
 
 
+def state_at(layout: Layout, number: int) -> Words:
+    """The digits are read off a fraction by multiplying, which is much quicker than dividing."""
+    fraction = int((number + 0.5) * (ONE / max(1, layout.weights[0] * layout.order)))
+    free, word, digits = PLACES, 0, 0
+    for label in range(MOST_RANKED + 2):
+        fraction = (fraction & ONE - 1) * max(0, layout.order - label)
+        shift = fraction >> 56 & 60  # four times the digit
+        word |= (shift_right(free, shift) & 15) << 4 * label
+        free ^= (free ^ shift_right(free, 4)) & wrap(-1 << shift)
+        digits ^= shift
+    # A state is as odd as the sum of its digits. If that is wrong, the last two labels swap.
+    is_wrong = (digits >> 2 ^ layout.odd >> (word & 15)) & 1
+    swap = ((word ^ word >> 4) >> 4 * (layout.order - 2) & 15) * layout.tied
+    return ((word ^ swap & -is_wrong) & (1 << 4 * layout.order) - 1,)
+
+
 def rules_for(start: Labelling) -> Rules[Layout, Words]:
-    """Packed rules for every board in the frame of `start`."""
+    """Packed rules for every board in the frame of `start`. `state_at` keeps to its parity."""
     frame, order = start.frame, len(start.labels)
     bits = max(1, (order - 1).bit_length())
     per_word = 64 // bits
@@ -92,7 +113,9 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
 
     neighbours = frame.graph.neighbours
     fanout = max(map(len, neighbours))
-    ranked = order - 1 - _is_bipartite(frame.graph) if bits == 4 else 0
+    odd = _odd_vertices(start) if bits == 4 else 0
+    ranked = order - 1 - bool(odd) if bits == 4 else 0
+    is_indexed = 0 < ranked <= MOST_RANKED
     weights = [perm(order - 1 - at, ranked - 1 - at) for at in range(ranked)]
     layout = Layout(
         bits=bits,
@@ -103,6 +126,9 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
         near=[vertex for near in neighbours for vertex in (*near, *[0] * (fanout - len(near)))],
         goal=pack_labels(frame.goal),
         weights=(*weights, *[0] * MOST_RANKED)[:MOST_RANKED],
+        order=order,
+        tied=wrap(0x11 << 4 * ranked) if odd else 0,
+        odd=odd,
     )
     return Rules(
         data=layout,
@@ -110,8 +136,9 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
         max_moves=fanout,
         moves=moves,
         apply=apply,
-        index=index if 0 < ranked <= MOST_RANKED else None,
+        index=index if is_indexed else None,
         index_count=perm(order, ranked),
+        state_at=state_at if is_indexed else None,
         solved=solved,
         reversible=True,
         pack=lambda board: pack_labels(board.labels),
@@ -119,7 +146,14 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
     )
 
 
-def _is_bipartite(graph: Graph) -> bool:
-    """If so, the blank's vertex fixes the parity, and that fixes the last two labels."""
-    far = distances_from(graph, 0)
-    return all(far[u] != far[v] for u, v in graph.edges)
+def _odd_vertices(start: Labelling) -> int:
+    """A bit for each vertex where the blank is in odd states, or 0 if the graph is not bipartite.
+
+    Each move is one swap. So the blank's vertex fixes the parity, and that the last two labels.
+    """
+    graph, labels = start.frame.graph, start.labels
+    far = distances_from(graph, labels.index(0))
+    if any(far[u] == far[v] for u, v in graph.edges):
+        return 0
+    swaps = sum(one > other for one, other in combinations(labels, 2))
+    return sum((swaps + far[vertex]) % 2 << vertex for vertex in range(graph.order))

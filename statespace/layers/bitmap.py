@@ -4,6 +4,7 @@ Going through a layer in the order of its indices keeps look-ups near each other
 states are left, it is quicker to ask each of those whether it has a neighbour that was seen.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,20 @@ from statespace.compiler import hooks
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, store, unsigned
 from statespace.core.record import Words
+from statespace.layers.expanding import CHUNK, Generate, generator_for
 from statespace.layers.layered import Layer
-from statespace.layers.sieve import bit
+from statespace.layers.numbering import Checks, is_named_by, misnumbered, numbering
+from statespace.layers.sieve import bit, claim
 from statespace.layers.sieved import Sieved
 from statespace.native.crew import share_out
+from statespace.native.shape import Shape, shape_of, words_in
 
-BAND = 1 << 12  # words of a bitmap that are one task
+BAND = 1 << 14  # words of a bitmap that are one task
+MOST_PUSHED = 1 << 22  # children in one call of a kernel
 POSITIVE = (1 << 62) - 1  # a mask that spares the rules' divisions a look at the sign
-UNSEEN_PER_STATE = 4  # with fewer than this for each in the last layer, look from their side
+SHARE_FOR_COPIES = 0.5  # of the free memory, for a bitmap to each thread
+
+number_all = numbering(is_named_by)
 
 
 class Band(NamedTuple):
@@ -30,36 +37,67 @@ class Band(NamedTuple):
     first: int  # the number of its first bit
 
 
-def decode(data: object, band: Band, states: Array) -> None:
+class Desk(NamedTuple):
+    """Where a thread marks children, and its room to work in."""
+
+    found: Array
+    is_shared: bool  # whether other threads write to `found` too
+    numbers: Array
+    children: Array
+
+
+def decode(data: object, band: Band, numbers: Array, states: Array) -> None:
     count = 0
     for at in range(len(band.words)):
         word = band.words[at]
         while word:
-            store(
-                states,
-                count,
-                hooks.state_at(data, (band.first + 64 * at + lowest(word)) & POSITIVE),
-            )
+            numbers[unsigned(count)] = band.first + 64 * at + lowest(word)
             count, word = count + 1, word & word - 1
+    for at in range(count):  # a loop of its own can work on several states at once
+        store(states, at, hooks.state_at(data, numbers[at] & POSITIVE))
 
 
-def pull(data: object, band: Band, indices: int, before: Array, moves: Array) -> bool:
-    """Set the bit of each unseen state that has a move to one seen `before`: moves can be undone.
+def pushing(generate: Generate) -> Callable[[object, Shape, Array, Checks, Desk], int]:
+    def push(data: object, shape: Shape, rows: Array, checks: Checks, desk: Desk) -> int:
+        """Mark all children, seen or not. Return the desk's row of a misnumbered one, or -1."""
+        most, step = len(desk.numbers) // CHUNK, CHUNK * len(shape.state)
+        for first in range(0, len(rows), step):
+            chunk = rows[first : first + step]
+            count = generate(data, shape, chunk, most, desk.numbers, desk.children)
+            wrong = number_all(data, shape.state, desk.children, checks, desk.numbers[:count])
+            if wrong >= 0:
+                return wrong
+            mark(desk.found, desk.numbers[:count], desk.is_shared)
+        return -1
+
+    return push
+
+
+def mark(bitmap: Array, numbers: Array, is_shared: bool) -> None:
+    for at in range(len(numbers)):
+        if not is_shared:
+            bitmap[unsigned(numbers[at] >> 6)] |= 1 << (numbers[at] & 63)
+        elif not bit(bitmap, numbers[at]):
+            claim(bitmap, numbers[at])
+
+
+def pull(data: object, band: Band, indices: int, seen: Array, moves: Array) -> bool:
+    """Set the bit of each unseen state that has a move to a seen one: moves can be undone.
 
     Return whether that held for the first in each word. It need not for a number that no real
     state has, if `state_at` makes something of it.
     """
     for at in range(len(band.words)):
         first, found = band.first + 64 * at, 0
-        unseen = ~band.words[at] & (-1 if first + 64 <= indices else (1 << indices - first) - 1)
+        unseen = ~seen[first >> 6] & (-1 if first + 64 <= indices else (1 << indices - first) - 1)
         while unseen:
             state = hooks.state_at(data, (first + lowest(unseen)) & POSITIVE)
-            if neighbour_in(data, state, indices, before, moves) >= 0:
+            if neighbour_in(data, state, indices, seen, moves) >= 0:
                 found |= unseen & -unseen
             unseen &= unseen - 1
-        if found and not is_child(data, first + lowest(found), indices, before, moves):
+        if found and not is_child(data, first + lowest(found), indices, seen, moves):
             return False
-        band.words[at] |= found
+        band.words[at] = found
     return True
 
 
@@ -88,7 +126,9 @@ class InBitmaps(Sieved):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._may_pull, words = self.rules.reversible, np.zeros(0, np.int64)
-        self._decode = program.compile(decode, program.data, Band(words, 0), words)
+        self._decode = program.compile(decode, program.data, Band(words, 0), words, words)
+        given = shape_of(program), words, Checks(0, True), Desk(words, True, words, words)
+        self._push = program.compile(pushing(generator_for(program)), program.data, *given)
         self._pull = program.compile(pull, program.data, Band(words, 0), 0, words, words)
 
     def next_layer(self, parts: int) -> Layer:
@@ -102,55 +142,74 @@ class InBitmaps(Sieved):
             return super().next_layer(parts)
         self.kept = [last]
         self.budget.reserve(seen.nbytes)
-        before, unseen = seen.copy(), self.rules.index_count - sum(self.sizes)
-        if not (unseen < UNSEEN_PER_STATE * self.sizes[-1] and self._pulled(before)):
-            self._push(last)
-        return self._gain(before, last.depth + 1)
+        are_few_left = self.rules.index_count - sum(self.sizes) < self.sizes[-1]
+        found = self._pulled() if are_few_left and self._may_pull else []
+        return self._gain(found or self._pushed(last), last.depth + 1)
 
     def read(self, part: Band | list[Array]) -> Array:
         if not isinstance(part, Band):
             return super().read(part)
         states = np.empty((_count(part), len(self.program.like)), np.int64)
-        self._decode(self.program.data, part, states.ravel())
+        self._decode(self.program.data, part, np.empty(len(states), np.int64), states.ravel())
         return states
 
-    def _push(self, last: Layer) -> None:
-        def expand(part: Band | Array, thread: int) -> None:
-            for states in self.slices(self.read(part) if isinstance(part, Band) else part):
-                self.sieve.new_children(states, self.rooms[thread])
+    def _pushed(self, last: Layer) -> list[Array]:
+        """Bitmaps of a layer's children. If memory allows, no two threads write to the same."""
+        program, budget, seen = self.program, self.budget, self.sieve.seen
+        is_shared = budget.threads * seen.nbytes > SHARE_FOR_COPIES * budget.room()
+        found = [np.zeros(len(seen), np.int64) for _ in range(1 if is_shared else budget.threads)]
+        most, step = CHUNK * program.most_moves, max(1, MOST_PUSHED // program.most_moves)
+        shape = shape_of(program)
+
+        def expand(task: tuple[Band | Array, int], thread: int) -> None:
+            part, children = task[0], np.empty((most, len(program.like)), np.int64)
+            desk = Desk(
+                found[thread % len(found)], is_shared, np.empty(most, np.int64), children.ravel()
+            )
+            states = self.read(part) if isinstance(part, Band) else part
+            for rows in (states[at : at + step] for at in range(0, len(states), step)):
+                checks = self.sieve.inspector.checks_for(len(rows))
+                with program.replaying(words_in(rows)):
+                    wrong = self._push(program.data, shape, rows.ravel(), checks, desk)
+                if wrong >= 0:
+                    raise misnumbered(program, tuple(children[wrong].tolist()))
 
         if isinstance(last.parts[0], Band):
             tasks = [(b, size) for b, size in zip(last.parts, last.sizes, strict=True) if size]
         else:
             tasks = [(rows, len(rows)) for array in last.parts[0] for rows in self.slices(array)]
-        share_out(lambda task, thread: expand(task[0], thread), tasks, self.budget, lambda t: t[1])
+        share_out(expand, tasks, budget, lambda task: task[1])
+        return found
 
-    def _pulled(self, before: Array) -> bool:
-        """Find the next layer from the unseen side, unless the rules turn out not to allow it."""
+    def _pulled(self) -> list[Array]:
+        """A bitmap of the next layer, found from the unseen side, unless the rules forbid that."""
         program, seen, indices = self.program, self.sieve.seen, self.rules.index_count
 
         def work(band: Band, thread: int) -> None:
-            given = program.data, band, indices, before, np.empty(program.most_moves, np.int64)
+            given = program.data, band, indices, seen, np.empty(program.most_moves, np.int64)
             try:
                 if self._may_pull and not self._pull(*given):
                     self._may_pull = False
             except Exception:  # on no real state, or else going forward will meet it too
                 self._may_pull = False
 
-        share_out(work, _bands(seen) if self._may_pull else [], self.budget)
-        if self._may_pull:
-            self.budget.tick(self.sizes[-1])
-        else:
-            seen[:] = before
-        return self._may_pull
+        share_out(work, _bands(found := np.empty_like(seen)), self.budget)
+        if not self._may_pull:
+            return []
+        self.budget.tick(self.sizes[-1])
+        return [found]
 
-    def _gain(self, before: Array, depth: int) -> Layer:
-        """Turn what was seen before into what has been seen since."""
-        bands, now = _bands(before), _bands(self.sieve.seen)
+    def _gain(self, found: list[Array], depth: int) -> Layer:
+        """Join what was found into the first bitmap, and keep there only what is new."""
+        (bands, *others), seen = map(_bands, found), _bands(self.sieve.seen)
         sizes = [0] * len(bands)
 
         def work(at: int, thread: int) -> None:
-            np.bitwise_xor(bands[at].words, now[at].words, out=bands[at].words)
+            fresh, known = bands[at].words, seen[at].words
+            for other in others:
+                fresh |= other[at].words
+            fresh &= ~known
+            known |= fresh
             sizes[at] = _count(bands[at])
 
         share_out(work, range(len(bands)), self.budget)

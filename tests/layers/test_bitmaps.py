@@ -9,6 +9,7 @@ from twins import found_by
 
 from statespace import Budget, InputError, Rules
 from statespace.layers.bitmap import InBitmaps
+from statespace.layers.numbering import ALL_VETTED, VETTED_SHARE, Checks, Inspector
 
 NODES, MOVES, TAIL = 3001, 4, 40
 
@@ -88,6 +89,11 @@ def test_the_last_layers_are_found_from_the_unseen_side(seed, pulls):
     assert pulls and all(pulls)
 
 
+def test_threads_share_one_bitmap_when_memory_is_short(monkeypatch, pulls):
+    monkeypatch.setattr("statespace.layers.bitmap.SHARE_FOR_COPIES", 0)
+    assert_as_plain(rules_of(two_way_links(4), reversible=True))
+
+
 def test_moves_that_cannot_be_undone_are_only_followed_forward(pulls):
     random = Random(1)
     assert_as_plain(rules_of([random.choices(range(NODES), k=MOVES) for _ in range(NODES)], False))
@@ -97,7 +103,7 @@ def test_moves_that_cannot_be_undone_are_only_followed_forward(pulls):
 def test_numbers_of_no_real_state_are_not_counted(pulls):
     strays = [[node] * MOVES for node in range(500)]  # each leads in, and nothing leads to it
     assert_as_plain(rules_of(two_way_links(1) + strays, reversible=True))
-    assert False in pulls
+    assert not all(pulls)
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
@@ -108,3 +114,19 @@ def test_two_states_with_one_index_stop_the_search(on_disk, tmp_path):
     where = {"workdir": tmp_path} if on_disk else {"engine": "native-bitmap"}
     with pytest.raises(InputError, match=f"-{far} {far} is {numbers[7]}, .* to -7 7"):
         found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), **where)
+
+
+def test_an_index_out_of_range_is_caught_even_where_nothing_is_vetted(monkeypatch):
+    monkeypatch.setattr(Inspector, "checks_for", lambda *_: Checks(NODES + TAIL + 1, False))
+    rules = rules_of(two_way_links(1), reversible=False)
+    numbers = list(rules.data.numbers)
+    numbers[NODES + TAIL // 2] = -1
+    with pytest.raises(InputError, match="is outside 0 to"):
+        found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), engine="native-bitmap")
+
+
+def test_all_early_states_are_vetted_and_then_a_steady_share():
+    inspector = Inspector(indices=1)
+    vetted = [inspector.checks_for(ALL_VETTED // 10).is_vetting for _ in range(1700)]
+    assert all(vetted[:10])
+    assert sum(vetted[100:]) == pytest.approx(1600 * VETTED_SHARE, abs=1)

@@ -124,7 +124,8 @@ def test_a_bad_index_is_refused_and_found_by_check():
 def test_a_large_search_changes_to_layers_by_itself(monkeypatch):
     monkeypatch.setattr("statespace.solvers.plan.layers.HASHED_CHILDREN", 120_000)
     indexed = sliding.start(grid="3x3").packed()
-    for rules, engine in (indexed, "native-bitmap"), (evolve(indexed, index=None), "native-layers"):
+    unindexed = evolve(indexed, index=None, state_at=None)
+    for rules, engine in (indexed, "native-bitmap"), (unindexed, "native-layers"):
         for depth in None, 31:
             result = enumerate_states(rules, max_depth=depth)
             assert (result.engine, result.states) == (engine, 181_440)
@@ -164,7 +165,7 @@ def test_a_search_resumes_and_keeps_only_two_layers(tmp_path, tiny_parts):
 )
 def test_a_search_resumes_with_or_without_a_sieve(rules, tmp_path, tiny_parts):
     enumerate_states(rules, workdir=tmp_path, max_depth=4)
-    enumerate_states(evolve(rules, index=None), workdir=tmp_path, max_depth=8)
+    enumerate_states(evolve(rules, index=None, state_at=None), workdir=tmp_path, max_depth=8)
     again = enumerate_states(rules, workdir=tmp_path)
     assert (again.resumed_from, again.layers) == (9, enumerate_states(rules).layers)
 
@@ -294,7 +295,7 @@ def test_a_folder_of_format_version_1_resumes(tmp_path):
 
 
 def test_running_out_of_memory_reports_the_layers_and_names_workdir(ss_process):
-    run = ss_process("enumerate sliding --grid 3x4 --count --memory 400M --json")
+    run = ss_process("enumerate sliding --grid 4x4 --count --max-depth 50 --memory 400M --json")
     assert (run.status, run.json["complete"]) == (3, False)
     assert run.json["layers"][:4] == [1, 2, 4, 9]
     assert "--workdir" in run.err

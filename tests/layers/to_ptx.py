@@ -12,7 +12,7 @@ from statespace import Budget, bits
 from statespace.compiler.program import Program
 from statespace.layers.cuda import kernels
 from statespace.layers.cuda.porting import Porter, cuda
-from statespace.layers.sieve import is_named_by, is_trusted
+from statespace.layers.numbering import is_named_by, is_trusted
 from statespace.native.shape import shape_of
 
 WORDS = np.zeros(0, np.int64)
@@ -39,10 +39,11 @@ def with_every_helper(graph, state):
     return bits.put(state, 0, bits.wrap(room[0] + bits.shift_right(state[1], 3)))
 
 
-def test_rules_of_one_word_with_an_index():
+@pytest.mark.parametrize("vet", [is_trusted, is_named_by])
+def test_rules_of_one_word_with_an_index(vet):
     program = Program(sliding.start(grid="2x7").packed(), Budget())
     given = program.data, program.like, WORDS, 0, WORDS, WORDS, WORDS
-    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, is_trusted), *given)
+    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, vet), *given)
 
 
 def test_rules_of_two_words_with_an_inverse_of_the_index():

@@ -9,7 +9,7 @@ from statespace.compiler.words import Array
 from statespace.layers.cuda import kernels
 from statespace.layers.cuda.card import COMPARED, Card, DeviceArray
 from statespace.layers.layered import Layer, Place
-from statespace.layers.sieve import is_named_by, is_trusted
+from statespace.layers.numbering import is_named_by, is_trusted
 from statespace.layers.sieved import in_order
 
 MOST_AT_ONCE = 1 << 27  # children, so that the budget is looked at often

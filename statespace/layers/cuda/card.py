@@ -14,7 +14,7 @@ from statespace.compiler.words import Array
 from statespace.core.errors import InputError, Stopped
 from statespace.layers.cuda import kernels
 from statespace.layers.cuda.porting import Ported, Porter
-from statespace.layers.sieve import misnumbered
+from statespace.layers.numbering import misnumbered
 from statespace.layers.sieved import in_order
 from statespace.layers.steps import Steps
 

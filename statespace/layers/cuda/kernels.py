@@ -12,7 +12,7 @@ from statespace.compiler import hooks
 from statespace.compiler.words import Array, load, scale, scramble, store
 from statespace.core.record import Words
 from statespace.layers.expanding import key_in, state_in
-from statespace.layers.sieve import Vet
+from statespace.layers.numbering import Vet
 from statespace.native.shape import Shape
 
 TOO_MANY_MOVES, MISNUMBERED = 1, 2
