@@ -143,4 +143,6 @@ def _constant(thing: Any) -> bytes:
         raise TypeError("the methods of a jitclass are out of reach")
     if isinstance(thing, ModuleType) or (callable(thing) and hasattr(thing, "__name__")):
         return f"{getattr(thing, '__module__', '')}.{thing.__name__}".encode()
+    if type(thing).__module__ == "llvmlite.ir.types":  # its pickle changes once it has been used
+        return str(thing).encode()
     return pickle.dumps(thing)

@@ -4,6 +4,7 @@ from types import ModuleType
 
 import numpy as np
 import pytest
+from llvmlite import ir
 
 from statespace.compiler.reach import reach
 
@@ -38,3 +39,11 @@ def test_a_change_is_seen(change):
     exec(change, scope)
     assert not found.is_current()
     assert reach(scope["kernel"], lambda same: same).digest != found.digest
+
+
+def test_a_type_keeps_its_digest_once_the_compiler_has_printed_it():
+    pointer = ir.PointerType(ir.IntType(24))
+    before = reach(lambda: pointer, lambda thing: thing)
+    assert str(pointer) == "i24*"
+    assert reach(lambda: pointer, lambda thing: thing).digest == before.digest
+    assert before.is_current()
