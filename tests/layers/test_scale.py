@@ -297,7 +297,7 @@ def test_a_folder_of_format_version_1_resumes(tmp_path):
 def test_running_out_of_memory_reports_the_layers_and_names_workdir(ss_process):
     run = ss_process("enumerate sliding --grid 4x4 --count --max-depth 50 --memory 400M --json")
     assert (run.status, run.json["complete"]) == (3, False)
-    assert run.json["layers"][:4] == [1, 2, 4, 9]
+    assert run.json["layers"][:4] == [1, 2, 4, 10]
     assert "--workdir" in run.err
 
 
