@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cli.catalogue import GameModule
 from cli.dutch import DUTCH
-from cli.moves import find_move, has_letters, illegal, spelled, words_in
+from cli.moves import are_several, find_move, has_letters, illegal, spelled, words_in
 from cli.position import Position
 from cli.wording import TABLES, Wording, pattern_of
 from statespace import Move, Source, note
@@ -108,10 +108,12 @@ class _Reader:
         return text in notations or self.is_one_of(self._sentences, text)
 
     def _take(self, text: str) -> bool:
-        for move in (found := find_move(self.positions[-1], text)):
-            self.moves.append(move)
-            self.positions.append(self.positions[-1].after(move))
-        return bool(found)
+        position = self.positions[-1]
+        if not (found := find_move(position, text)) or are_several(position, text):
+            return False
+        self.moves.append(found[0])
+        self.positions.append(position.after(found[0]))
+        return True
 
     def _take_phrase(self, text: str, notes: list[str]) -> bool:
         """A move with its player, who must be the one to move, and perhaps with its points."""

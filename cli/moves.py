@@ -15,12 +15,22 @@ DIRECTIONS = re.compile(r"[UDLR][UDLR ,]*", re.IGNORECASE)
 
 def find_move(position: Position, text: str) -> list[Move]:
     """The move that `text` means, if any. Brackets, commas and case may be left out."""
-    moves = _possible(position)
-    if same := [move for move in moves if str(move).strip() == text.strip() != ""]:
+    if same := _named(position, text):
         return same[:1]
-    wanted = words_in(text)
+    moves, wanted = _possible(position), words_in(text)
     alike = [m for m in moves if wanted and wanted in map(words_in, _spellings(position, m))]
     return alike if len(alike) == 1 else []
+
+
+def are_several(position: Position, text: str) -> bool:
+    """Whether `text` is moves by their exact names, as `1 2` may be although `1-2` is a move."""
+    if _named(position, text) or len(words := text.split()) < 2:
+        return False
+    for word in words:
+        if not (found := _named(position, word)):
+            return False
+        position = position.after(found[0])
+    return True
 
 
 def illegal(position: Position, text: str, words: Wording) -> str:
@@ -58,6 +68,10 @@ def words_in(text: str) -> list[str]:
 
 def _possible(position: Position) -> list[Move]:
     return list(compress(position.state.moves(), position.odds or repeat(1)))
+
+
+def _named(position: Position, text: str) -> list[Move]:
+    return [move for move in _possible(position) if str(move).strip() == text.strip() != ""]
 
 
 def _spellings(position: Position, move: Move) -> list[str]:

@@ -8,7 +8,7 @@ from cli.job import Job
 from cli.options import Flag
 from cli.output import say, say_json, table
 from cli.terminal import remark, status_of
-from cli.wording import counted
+from cli.wording import cost_text, counted
 from statespace import InputError, note
 from statespace.core.results import Tabulation
 from statespace.solvers.tablebase import build_tablebase
@@ -68,13 +68,18 @@ def _text(result: Tabulation, is_game: bool, measure: str) -> str:
         text, heads = [f"{states}. A goal can be reached from {share}."], [measure, "States"]
     if result.longest is None:
         return text[0]
-    rows = [[f"{number:,}" for number in tally[: len(heads)]] for tally in result.tallies]
+    rows = [list(map(_figure, tally[: len(heads)])) for tally in result.tallies]
     if len(rows) > MOST_ROWS:
         rows[MOST_ROWS // 2 : -MOST_ROWS // 2] = [["..."] * len(heads)]
-    is_cost = measure == "Cost" and not is_game
-    longest = f"a cost of {result.longest:,}" if is_cost else counted(int(result.longest), "move")
+    longest = counted(int(result.longest), "move")
+    if heads[0] == "Cost":
+        longest = f"a cost of {_figure(result.longest)}"
     count = sum(result.tallies[-1][1:])
     some = f"{len(result.farthest)} of the {count:,}" if count > len(result.farthest) else "The"
     text += [table(rows, heads, ">" * len(heads)), f"{some} longest, with {longest} to go:"]
     positions = list(map(str, result.farthest))
     return "\n\n".join([*text, ("\n\n" if "\n" in positions[0] else "\n").join(positions)])
+
+
+def _figure(number: float | None) -> str:
+    return cost_text(number) if isinstance(number, float) else f"{number:,}"

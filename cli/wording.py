@@ -112,7 +112,7 @@ class Wording:
 
     def least(self, cost: float, has_costs: bool) -> str:
         if has_costs:
-            return self("costs at least {cost}", cost=_cost_text(cost))
+            return self("costs at least {cost}", cost=cost_text(cost))
         return self("takes at least {moves}", moves=self.moves(ceil(cost)))
 
     def route(self, route: Route[Playable], has_costs: bool, from_here: bool = False) -> str:
@@ -120,7 +120,7 @@ class Wording:
         where, cost = self(" from here") * from_here, route.cost or 0
         if route.moves is None:
             return self._expected_route(cost, has_costs, where)
-        fields = {"where": where, "moves": self.moves(len(route.moves)), "cost": _cost_text(cost)}
+        fields = {"where": where, "moves": self.moves(len(route.moves)), "cost": cost_text(cost)}
         if has_costs and route.optimal:
             return self("The cheapest route{where} costs {cost}, in {moves}.", **fields)
         if has_costs:
@@ -150,5 +150,6 @@ class Wording:
         return text.translate(str.maketrans(",.", ".,")) if self.language == "nl" else text
 
 
-def _cost_text(cost: float) -> str:
+def cost_text(cost: float) -> str:
+    """Without the last digits, which a sum of floats gets wrong."""
     return f"{float(cost):.12g}"

@@ -1,24 +1,30 @@
 """Several engines on one position: what each answers, how many states it visits, and its time."""
 
 from collections.abc import Sequence
+from math import inf
 from statistics import median
 
 from attrs import Factory, define
 
 from cli.compare.typesetting import Cell, Table, milliseconds
 from cli.position import Playable
+from cli.review.judging import excess
 from cli.solvers import Solver
+from cli.wording import cost_text
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
 from statespace.core.model import Model
 
 
 @define
 class Trial:
-    """`labels` are the columns that name it. `times` is empty unless it found the answer."""
+    """`labels` are the columns that name it. `times` is empty unless it found the answer.
+
+    The answer is None in a puzzle without a route.
+    """
 
     labels: dict[str, str]
     model: Model[Playable]
-    answer: Cell = "?"
+    answer: float | None = None
     visited: int = 0
     times: list[float] = Factory(list)
     stopped: Stopped | None = None
@@ -60,15 +66,15 @@ def _run_once(trial: Trial, budget: Budget) -> None:
     """The budget's clock stands still while an engine is compiled or loaded."""
     visited, seconds = budget.visited, budget.seconds_left
     try:
-        answer = _solver(trial, budget).value(trial.model.start)
-        trial.answer = "none" if answer is None else answer
+        trial.answer = _solver(trial, budget).value(trial.model.start)
         trial.times.append(seconds - budget.seconds_left)
     finally:
         trial.visited = trial.visited or budget.visited - visited
 
 
 def agree(trials: list[Trial]) -> bool:
-    return len({trial.answer for trial in trials if trial.times}) <= 1
+    answers = {inf if trial.answer is None else trial.answer for trial in trials if trial.times}
+    return len(answers) <= 1 or not excess(max(answers), min(answers))
 
 
 def conclusion(trials: list[Trial]) -> str:
@@ -91,13 +97,12 @@ def table_of(trials: list[Trial]) -> Table:
         visits, time = f"{trial.visited:,}", median(trial.times) if trial.times else None
         limit = trial.stopped.reason if trial.stopped else "time"
         shown = f"stopped ({limit})" if time is None else milliseconds(time)
-        rows.append(
-            [*trial.labels.values(), trial.answer, "over " * (time is None) + visits, shown]
-        )
+        found = "?" if time is None else _rounded(trial.answer)
+        rows.append([*trial.labels.values(), found, "over " * (time is None) + visits, shown])
         records.append(
             {
                 **trial.labels,
-                answer: "" if time is None else trial.answer,
+                answer: "" if time is None else found,
                 "visited": trial.visited,
                 "runs": len(trial.times),
                 "median_ms": "" if time is None else round(1000 * time, 4),
@@ -106,3 +111,9 @@ def table_of(trials: list[Trial]) -> Table:
         )
     heads = [*trials[0].labels, answer, "visits", "time (ms)"]
     return Table(heads, rows, "<" * len(trials[0].labels) + ">>>", records)
+
+
+def _rounded(answer: float | None) -> Cell:
+    if answer is None:
+        return "none"
+    return answer if isinstance(answer, int) else float(cost_text(answer))

@@ -217,3 +217,19 @@ def test_without_numba_python_is_timed_and_that_is_said(ss, monkeypatch):
     monkeypatch.setitem(sys.modules, "numba", None)
     status, out, err = ss(COMPARE, "triangle.txt")
     assert status == 0 and "values agree" in out and err.count("Timing Python") == 1
+
+
+def test_engines_that_round_differently_agree(ss):
+    Path("race.py").write_text("""
+from fractions import Fraction
+class Race(int):
+    def moves(self): return [1, 2, 3]
+    def odds(self): return [Fraction(1, 3)] * 3
+    def apply(self, roll): return Race(self - roll)
+    def solved(self): return self <= 0
+def start(): return Race(3)
+""")
+    line = "compare race.py --engines expectiminimax value-iteration --repeats 1 --table csv"
+    status, out, err = ss(line)
+    assert status == 0 and "The answers agree" in err
+    assert [float(row["cost"]) for row in records(out)] == pytest.approx([16 / 9] * 2)

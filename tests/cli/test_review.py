@@ -147,6 +147,22 @@ def start(): return Walk()
     assert ss(f"solve {game} --json --after ENE").json["length"] == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [("1 2", ["1", "2"]), ("1-2", ["1-2"]), ("3 1 2", ["3", "1", "2"]), ("3 (1,2)", ["3", "1-2"])],
+)
+def test_two_moves_are_not_taken_for_a_third_that_is_spelt_alike(ss, tmp_path, text, moves):
+    (game := tmp_path / "kayles.py").write_text("""
+class Pins(frozenset):
+    def moves(self): return [m for m in ("1", "2", "3", "1-2") if set(m.split("-")) <= self]
+    def apply(self, move): return Pins(self - set(move))
+    def score(self, move): return 0, False
+def start(): return Pins("123")
+""")
+    steps = ss(f"review {game} --json --line -", stdin=text).json["steps"]
+    assert [step["move"] for step in steps] == moves
+
+
 @pytest.mark.parametrize("text", ["", "5 2"])
 def test_a_line_that_stops_short_is_not_optimal(ss, text):
     answer = ss(f"review {BOARD} --json --line -", stdin=text).json

@@ -93,3 +93,16 @@ def test_dobutsu_stops_when_a_lion_can_be_taken(line, payoff):
     for name in line.split():
         state = state.apply(next(move for move in state.moves() if str(move) == name))
     assert (None if state.moves() else state.payoff()) == payoff
+
+
+def test_costs_are_shown_without_the_noise_of_floats(ss, tmp_path):
+    (game := tmp_path / "tolls.py").write_text("""
+class Road(int):
+    def moves(self): return ["on"] * (self > 0)
+    def apply(self, move): return Road(self - 1)
+    def cost(self, move): return 0.1
+    def solved(self): return self == 0
+def start(): return Road(3)
+""")
+    out = ss("tablebase", game, "-o", tmp_path / "tolls.tb").out
+    assert "with a cost of 0.3 to go" in out and "0.30" not in out
