@@ -56,7 +56,8 @@ def _rows(source: Source) -> Iterator[tuple[int, str]]:
         rows = [(rows[0][0], str(s["move"] if isinstance(s, dict) else s)) for s in steps]
     if rows and re.fullmatch("name,.*,line", rows[0][1]):
         table = csv.reader(text + "\n" for _, text in rows[1:])
-        rows = [(rows[0][0] + 1, text) for row in table for text in row[-1].lstrip("'").split("\n")]
+        cells = (re.sub(r"^'(?=[=+@-])", "", row[-1]) for row in table)  # see `no_formula`
+        rows = [(rows[0][0] + 1, text) for cell in cells for text in cell.split("\n")]
     return iter(rows)
 
 
@@ -121,18 +122,19 @@ class _Reader:
         if not (position.model.two_players or position.odds):
             return False
         text = " ".join([text, *(n for n in notes if not self._is_note(n))])
-        bare = re.sub(r" [+-]\d+$", "", text).rstrip(".")
-        for phrase in self._phrases:
-            found = phrase.fullmatch(bare) or phrase.fullmatch(text)
-            if found and (move := found.groupdict().get("move")):
-                mover, other = players[position.player], players[1 - position.player]
-                if found.groupdict().get("player", "").casefold() == other.casefold():
-                    cause = "{move} is played by {other}, but it is {player}'s turn."
-                    raise _Illegal(self._words(cause, move=move, other=other, player=mover))
-                if not self._take(move):
-                    raise _Illegal(illegal(position, move, self._words))
-                return True
-        return False
+        forms = text, re.sub(r" [+-]\d+$", "", text).rstrip(".")  # `A -1` may be a move's name
+        found = (phrase.fullmatch(form) for form in forms for phrase in self._phrases)
+        readings = [match.groupdict() for match in found if match and match.groupdict().get("move")]
+        if not readings:
+            return False
+        mover, other = players[position.player], players[1 - position.player]
+        move = readings[-1]["move"]
+        if readings[-1].get("player", "").casefold() == other.casefold():
+            cause = "{move} is played by {other}, but it is {player}'s turn."
+            raise _Illegal(self._words(cause, move=move, other=other, player=mover))
+        if not any(self._take(reading["move"]) for reading in readings):
+            raise _Illegal(illegal(position, move, self._words))
+        return True
 
     def _is_note(self, text: str) -> bool:
         return bool(re.fullmatch(r"[+-]\d+", text)) or self._is_remark(text)

@@ -163,6 +163,21 @@ def start(): return Pins("123")
     assert [step["move"] for step in steps] == moves
 
 
+@pytest.mark.parametrize("name", ["A -{}", "A {:+}", "take {}.", "A plays {}", "'{}", "-{}"])
+@pytest.mark.parametrize("form", ["", "--lang nl", "--csv"])
+def test_a_moves_name_is_not_cut_short_as_if_it_ended_in_points(ss, tmp_path, name, form):
+    (game := tmp_path / "pile.py").write_text(f"""
+TAKES = {{{name!r}.format(take): take for take in (1, 2)}}
+class Pile(int):
+    def moves(self): return [move for move in TAKES if TAKES[move] <= self]
+    def apply(self, move): return Pile(self - TAKES[move])
+    def score(self, move): return TAKES[move] - 1, False
+def start(): return Pile(5)
+""")
+    printed = ss(f"solve {game} {form}").out
+    assert ss(f"review {game} --json --line -", stdin=printed).json["optimal"]
+
+
 @pytest.mark.parametrize("text", ["", "5 2"])
 def test_a_line_that_stops_short_is_not_optimal(ss, text):
     answer = ss(f"review {BOARD} --json --line -", stdin=text).json
