@@ -10,7 +10,15 @@ import pytest
 from dice import Edge, Table, TableGame, TablePuzzle, random_table
 from helpers import ROOT
 
-from statespace import Budget, GameSolver, InputError, PuzzleSolver, listening, solve
+from statespace import (
+    Budget,
+    GameSolver,
+    InputError,
+    PuzzleSolver,
+    build_tablebase,
+    listening,
+    solve,
+)
 
 pig = runpy.run_path(str(ROOT / "docs/examples/pig.py"))["start"]
 HALF = Fraction(1, 2)
@@ -103,6 +111,35 @@ def test_a_gamble_that_looks_good_at_first_does_not_linger_in_a_loop(engine):
 def test_a_cheap_cycle_does_not_crawl_up_to_a_dear_exit():
     table = Table(((Edge(0, 1, True, None), Edge(1, 10**12, True, None)), ()), (0, 1))
     assert solve(TablePuzzle(table), budget=Budget(seconds=60)).cost == 10**12
+
+
+class Hop(NamedTuple):
+    """Choose a die, for a price of 1, and hop as far as it shows. Only 3 exactly will do."""
+
+    at: int = 0
+    die: int = 0
+
+    def moves(self):
+        return range(1, self.die + 1) if self.die else [2, 4]
+
+    def odds(self):
+        return [1 / self.die] * self.die if self.die else None
+
+    def apply(self, move):
+        return Hop((self.at + move) % 4) if self.die else Hop(self.at, move)
+
+    def cost(self, move):
+        return 0 if self.die else 1
+
+    def solved(self):
+        return self.at == 3
+
+
+def test_a_puzzle_keeps_its_odds_when_its_class_is_compiled(tmp_path):
+    """With the large die first, x0 = 1 + (x0 + x1 + x2) / 4, x1 = 1 + x2 / 2, x2 = 1 + x0 / 2."""
+    build_tablebase(Hop(), table := tmp_path / "table", engine="native")
+    for how in {"engine": "native"}, {"engine": "value-iteration"}, {"tablebase": table}:
+        assert solve(Hop(), **how).cost == pytest.approx(26 / 9)
 
 
 def test_pig():

@@ -144,7 +144,7 @@ class Lowered:
         return getattr(self._models.get(cls, cls), name, None)
 
     def _offers(self, name: str) -> bool:
-        unused = ("solved", "estimate") if self._model.two_players else ("payoff", "bounds", "odds")
+        unused = ("solved", "estimate") if self._model.two_players else ("payoff", "bounds")
         return name == "children" or (
             name not in unused and any(self._rule(cls, name) for cls in self._models)
         )

@@ -66,7 +66,7 @@ def behaviour(model: Model[Any], state: Any) -> object:
     moves = list(state.moves())
     price = model.outcome if model.score else model.price
     edges = Counter((state.apply(move), price(state, move)) for move in moves)
+    chances = moves and model.like(state).odds and state.odds()
     if model.score:
-        chances = model.odds and model.odds(state)
         return edges, model.limits(state), chances if moves else model.final_value(state)
-    return edges, model.solved and bool(state.solved()), model.least_cost(state)
+    return edges, chances, model.is_goal(state), model.least_cost(state)
