@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from attrs import evolve, frozen
 from duels import large_duel, mirrored, packed, random_duel, random_maze
-from mazes import Duel
+from mazes import Duel, Maze
 
 from statespace import Budget, GameSolver, InputError, PuzzleSolver, Rules, listening, solve
 from statespace.core.errors import Stopped
@@ -65,6 +65,12 @@ def test_costs_may_be_fractions(path):
     build_tablebase(maze, path, engine="retrograde")
     found = solve(maze, tablebase=path)
     assert found.engine == "tablebase" and found.cost == pytest.approx(solve(maze).cost)
+
+
+def test_costs_that_differ_only_by_rounding_share_a_tally(path):
+    maze = Maze([[(1, 0.1), (2, 0.3)], [(3, 0.2)], [(3, 0.3)], []], exits={3})
+    built = build_tablebase(maze, path, engine="retrograde")
+    assert built.tallies == ((0, 1, 0), (0.2, 1, 0), (0.3, 2, 0)) and len(built.farthest) == 2
 
 
 @pytest.mark.parametrize("engine", ENGINES)

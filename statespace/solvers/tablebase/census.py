@@ -15,6 +15,7 @@ from statespace.solvers.tablebase.plan import Built
 
 PART = 1 << 20
 MOST_FARTHEST = 5
+DIGITS = 12  # of a cost
 SAMPLES, SAMPLED_FROM = 64, 1 << 16
 
 
@@ -59,7 +60,15 @@ def _parts(
         if two_players:
             yield first, built.distances[first : first + PART], values > 0, values < 0
         else:
-            yield first, values, values >= 0, np.zeros(len(values), bool)
+            yield first, _rounded(values), values >= 0, np.zeros(len(values), bool)
+
+
+def _rounded(costs: NDArray[Any]) -> NDArray[Any]:
+    """Sums of the same floats in another order, such as 0.1 + 0.2 and 0.3, belong in one tally."""
+    if costs.dtype.kind != "f":
+        return costs
+    distinct, places = np.unique(costs, return_inverse=True)
+    return np.array([float(f"{cost:.{DIGITS}g}") for cost in distinct])[places]
 
 
 def _counts(lengths: NDArray[Any]) -> dict[float, int]:
