@@ -53,11 +53,16 @@ def test_calls_in_the_manual_take_the_arguments_that_it_shows():
         "solve",
         "enumerate_states",
         "state_graph",
+        "build_tablebase",
         "check",
         "GameSolver",
         "PuzzleSolver",
         "Budget",
         "Rules",
+        "Tablebase",
+        "Source",
+        "Diagram",
+        "listening",
     ],
 )
 def test_the_main_calls_have_an_example_that_runs(name):

@@ -1,18 +1,19 @@
 """Hold packed rules against the State that they stand for, and compiled against interpreted."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from statespace.bits import wrap
 from statespace.checking.survey import Survey
 from statespace.core.errors import NotCompiled
+from statespace.core.index_audit import IndexAudit
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.odds import odds_of
-from statespace.core.protocols import AnyState, Move
+from statespace.core.protocols import AnyState, Move, S
+from statespace.core.record import Words
 from statespace.core.results import Fault
-from statespace.core.rules import plain_data
+from statespace.core.rules import AnyRules, PackedState
 from statespace.solvers.plan.translation import load_numba
 
 
@@ -24,14 +25,14 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
     if not (rules.pack and rules.unpack):
         yield Fault("packed", "rules that go with a State need pack and unpack", ())
         return
-    packed = Model[Any].of(rules)
+    packed = Model[PackedState].of(rules)
     kind, twins = type(packed.start), {}
-    owners: dict[int, tuple[int, ...]] = {}
+    indices = IndexAudit(rules)
     for number in survey.links:
         with survey.guard(number):
             twins[number] = twin = kind(rules.pack(survey.states[number]))
             difference = _difference(rules, survey.model, packed, survey.states[number], twin)
-            difference = difference or _index_fault(rules, twin.words, owners)
+            difference = difference or indices.fault(twin.words)
         if difference:
             yield survey.fault("packed", difference, number)
             return  # compiled code would not notice an index out of range, so do not run it
@@ -60,9 +61,14 @@ def packing_faults(survey: Survey) -> Iterator[Fault]:
 
 
 def _difference(
-    rules: Any, own: Model[AnyState], other: Model[Any], state: AnyState, twin: Any
+    rules: AnyRules,
+    own: Model[AnyState],
+    other: Model[PackedState],
+    state: AnyState,
+    twin: PackedState,
 ) -> str | None:
     """The first way in which the packed twin of a state is not like it."""
+    assert rules.pack and rules.unpack
     for words in twin.words, *(twin.apply(move).words for move in twin.moves()):
         is_tuple = isinstance(words, tuple) and len(words) == len(rules.start)
         if not (is_tuple and all(type(word) is int and word == wrap(word) for word in words)):
@@ -74,7 +80,7 @@ def _difference(
     for name in "solved", "score", "odds":
         if bool(getattr(own, name)) != bool(getattr(other, name)):
             return f"only one of the State and the packed rules has {name}"
-    if own.solved and bool(own.solved(state)) != bool(twin.solved()):
+    if own.is_goal(state) != other.is_goal(twin):
         return "the packed rules and the State disagree on whether this is solved"
 
     moves = {
@@ -96,22 +102,11 @@ def _difference(
     return None
 
 
-def _index_fault(rules: Any, words: tuple[int, ...], owners: dict[int, Any]) -> str | None:
-    if not rules.index:
-        return None
-    index = rules.index(plain_data(rules.data), words)
-    if not 0 <= index < rules.index_count:
-        return f"its index is {index}, but index_count is {rules.index_count}"
-    if owners.setdefault(index, words) != words:
-        return f"its index, {index}, is also that of {rules.unpack(owners[index])}"
-    return None
-
-
-def _odds(model: Model[AnyState], state: AnyState, pack: Any) -> list[tuple[Any, float]]:
+def _odds(model: Model[S], state: S, pack: Callable[[S], Words]) -> list[tuple[Words, float]]:
     pairs = zip(state.moves(), odds_of(model, state) or (), strict=False)
     return sorted((pack(state.apply(move)), round(float(odds), 9)) for move, odds in pairs)
 
 
-def _terms(model: Model[AnyState], state: AnyState, move: Move) -> tuple[int, bool, float]:
+def _terms(model: Model[S], state: S, move: Move) -> tuple[int, bool, float]:
     points, again = model.outcome(state, move) if model.score else (0, False)
     return points, bool(again), model.price(state, move)

@@ -1,6 +1,7 @@
 """Hold a state's optional abilities against the truth, as far as a survey can tell it."""
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -12,7 +13,7 @@ from statespace.core.errors import Cycle, InputError
 from statespace.core.model import Model
 from statespace.core.protocols import AnyState
 from statespace.core.results import Fault
-from statespace.core.rules import plain_data, state_of
+from statespace.core.rules import AnyRules, plain_data, state_of
 from statespace.core.values import worth
 from statespace.engines.distances import distances_to
 from statespace.engines.minimax import Minimax
@@ -31,28 +32,29 @@ def promise_faults(survey: Survey) -> Iterator[Fault]:
             values = expected_values(survey) if model.odds else _values(survey)
         except InputError as problem:
             yield Fault("cycle", str(problem).rstrip("."), ())
-        yield from _wrong_bounds(survey, values, model.bounds)
+        yield from _wrong_bounds(survey, values, partial(_bounds, model))
     elif model.solved and model.odds:
         values = expected_values(survey)
     elif model.solved:
         distances = _distances(survey)
-        yield from _wrong_estimates(survey, distances, model.estimate)
+        yield from _wrong_estimates(survey, distances, model.least_cost)
         yield from _wrong_ways_back(survey)
         if survey.complete:
             values = {number: distances.get(number, inf) for number in survey.links}
-    yield from _wrong_merges(survey, values, model.canonical, "canonical")
+    if model.canonical:
+        yield from _wrong_merges(survey, values, model.identity(up_to_symmetry=True), "canonical")
     if model.packed:
         yield from _packed_promises(survey, model.packed(model.start), values)
 
 
-def _packed_promises(survey: Survey, rules: Any, values: Values) -> Iterator[Fault]:
+def _packed_promises(survey: Survey, rules: AnyRules, values: Values) -> Iterator[Fault]:
     data, pack = plain_data(rules.data), rules.pack
     if not pack:
         return  # `packing` reports that
-    if rules.bounds:
-        yield from _wrong_bounds(survey, values, lambda state: rules.bounds(data, pack(state)))
-    if rules.key:
-        yield from _wrong_merges(survey, values, lambda state: rules.key(data, pack(state)), "key")
+    if bounds := rules.bounds:
+        yield from _wrong_bounds(survey, values, lambda state: bounds(data, pack(state)))
+    if key := rules.key:
+        yield from _wrong_merges(survey, values, lambda state: key(data, pack(state)), "key")
     if rules.estimate and rules.solved:
         kind: Any = type(state_of(rules))
         yield from _wrong_estimates(survey, _distances(survey), lambda s: kind(pack(s)).estimate())
@@ -83,8 +85,7 @@ def _distances(survey: Survey) -> Values:
         for move, child in links:
             with survey.guard(number, move):
                 steps.append((number, child, cost(states[number], move)))
-    solved = survey.model.solved
-    goals = [number for number, state in enumerate(states) if solved and solved(state)]
+    goals = [number for number, state in enumerate(states) if survey.model.is_goal(state)]
     return dict(sorted(distances_to(goals, steps).items()))
 
 
@@ -97,12 +98,18 @@ def _one_way_moves(survey: Survey) -> Iterator[Fault]:
                 return
 
 
+def _bounds(model: Model[AnyState], state: AnyState) -> tuple[float, float]:
+    """As the game gives them. `Model.limits` would round them."""
+    bounds = model.like(state).bounds
+    return bounds(state) if bounds else (-inf, inf)
+
+
 def _wrong_bounds(
-    survey: Survey, values: Values, bounds: Callable[[AnyState], tuple[int, int]] | None
+    survey: Survey, values: Values, bounds: Callable[[AnyState], tuple[float, float]]
 ) -> Iterator[Fault]:
-    for number, value in values.items() if bounds else ():
+    for number, value in values.items():
         with survey.guard(number):
-            lower, upper = bounds(survey.states[number])  # type: ignore[misc]
+            lower, upper = bounds(survey.states[number])
         if not lower <= value <= upper:
             message = f"the bounds are {lower} and {upper}, but the value is {value}"
             yield survey.fault("bounds", message, number)
@@ -110,11 +117,11 @@ def _wrong_bounds(
 
 
 def _wrong_estimates(
-    survey: Survey, distances: Values, estimate: Callable[[AnyState], float] | None
+    survey: Survey, distances: Values, estimate: Callable[[AnyState], float]
 ) -> Iterator[Fault]:
-    for number, distance in distances.items() if estimate else ():
+    for number, distance in distances.items():
         with survey.guard(number):
-            guess = estimate(survey.states[number])  # type: ignore[misc]
+            guess = estimate(survey.states[number])
         if guess > distance + 1e-9 * max(1, distance):
             message = f"the estimate is too high: {guess}, where a goal is {distance} away"
             yield survey.fault("estimate", message, number)
@@ -123,19 +130,20 @@ def _wrong_estimates(
 
 def _wrong_ways_back(survey: Survey) -> Iterator[Fault]:
     """What bidirectional search relies on."""
-    states = survey.states
-    if (goals := survey.model.goals) and (solved := survey.model.solved):
+    states, model = survey.states, survey.model
+    if model.goals:
         with survey.guard(0):
-            listed = set(goals(survey.start))
+            listed = set(model.goals(survey.start))
         for number, state in enumerate(states):
-            if bool(solved(state)) != (state in listed):
+            if model.is_goal(state) != (state in listed):
                 yield survey.fault("goals", "solved() and goals() disagree on this state", number)
                 break
-    if predecessors := survey.model.predecessors:
+    if model.predecessors:
         for number, links in survey.links.items():
             for move, child in links:
                 with survey.guard(number, move):
-                    is_missing = states[number] not in predecessors(states[child])
+                    before = model.like(states[child]).predecessors or model.predecessors
+                    is_missing = states[number] not in before(states[child])
                 if is_missing:
                     message = "predecessors() leaves out the state before the last move"
                     yield survey.fault("predecessors", message, number, move)
@@ -143,12 +151,12 @@ def _wrong_ways_back(survey: Survey) -> Iterator[Fault]:
 
 
 def _wrong_merges(
-    survey: Survey, values: Values, form: Callable[[AnyState], Hashable] | None, kind: str
+    survey: Survey, values: Values, form: Callable[[AnyState], Hashable], kind: str
 ) -> Iterator[Fault]:
     first: dict[Hashable, int] = {}
-    for number, value in values.items() if form else ():
+    for number, value in values.items():
         with survey.guard(number):
-            twin = first.setdefault(form(survey.states[number]), number)  # type: ignore[misc]
+            twin = first.setdefault(form(survey.states[number]), number)
         if values[twin] != value and not (survey.model.odds and abs(values[twin] - value) < 1e-6):
             message = (
                 f"{kind} merges this state, of value {value}, "
@@ -158,7 +166,8 @@ def _wrong_merges(
             return
 
 
-def _wrong_shortcuts(survey: Survey, rules: Any, values: Values) -> Iterator[Fault]:
+def _wrong_shortcuts(survey: Survey, rules: AnyRules, values: Values) -> Iterator[Fault]:
+    assert rules.pack and rules.shortcuts
     short = state_of(evolve(rules, moves=rules.shortcuts, bounds=None, name=None))
     oracle = Minimax(Model.of(short), survey.budget)
     for number, value in reversed(values.items()):  # late states first: they show the cause

@@ -145,7 +145,7 @@ class Survey:
         return number
 
     def _check_score(self, number: int, move: Move) -> None:
-        if score := self.model.score:
+        if score := self.model.like(self.states[number]).score:
             answer = score(self.states[number], move)
             is_pair = isinstance(answer, tuple) and len(answer) == 2
             if not (is_pair and hasattr(answer[0], "__index__")):
@@ -191,6 +191,7 @@ def _looks(model: Model[AnyState], state: AnyState) -> Looks:
     looks: Looks = {"hash": hash(state), "repr": repr(state), "str": str(state)}
     looks["moves"] = moves = tuple(map(str, state.moves()))
     looks["count"] = len(moves)
+    model = model.like(state)
     if solved := model.solved:
         looks["end"] = bool(solved(state))
     if not moves and (payoff := model.payoff):

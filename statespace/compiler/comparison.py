@@ -4,7 +4,7 @@ Compiled words wrap around and indices go unchecked, so the two can differ, and 
 show it. One function, `observe`, asks every rule about a state; it is run both ways.
 """
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator
 from random import Random
 from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -18,11 +18,10 @@ from statespace.compiler.kernels import check_width, compiled
 from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.notes import one_line
+from statespace.core.index_audit import IndexAudit
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, plain_data
 
-MOST_REMEMBERED = 100_000  # indices, or keys
 LONGEST_WALK = 250
 ASKED = "solved payoff estimate bounds fleeting key canonical index state_at"
 
@@ -81,7 +80,7 @@ class Comparison:
         self._compiled = compiled(observe, (self._data, rules.start, self._room), budget, rules)
         self._interpreted = FunctionType(observe.__code__, {"hooks": _bound_hooks(rules)})
         self._onward: list[Words] = []  # from the state last examined
-        self._owners: dict[Hashable, Hashable] = {}
+        self._indices = IndexAudit(rules)
 
     def walk(self, random: Random) -> Iterator[Words]:
         """Go ever further from the start, and begin again. Yield each state to be examined."""
@@ -98,7 +97,7 @@ class Comparison:
         """What is wrong at a state, if anything."""
         room = Room(*([0] * len(array) for array in self._room))
         wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
-        got = self.run(words)
+        got = self._run(words)
         for rule, answer in wanted.items():
             if not _is_same(answer, got[rule]):
                 if rule == "apply":
@@ -107,9 +106,9 @@ class Comparison:
                 advice = "a word has 64 bits, so a wrap may be missing"
                 return f"{rule} gives {got[rule]} compiled, but {answer} in Python; {advice}"
         self._onward = [] if wanted["solved"] else wanted["apply"]
-        return self._index_fault(words, wanted)
+        return self._indices.fault(words, wanted["apply"])
 
-    def run(self, words: Words) -> Facts:
+    def _run(self, words: Words) -> Facts:
         observed = self._compiled(self._data, words, self._room)
         return self._facts(observed, Room(*(array.tolist() for array in self._room)))
 
@@ -125,29 +124,6 @@ class Comparison:
             "odds": list(map(float, room.odds[:chances])),
             **dict(zip(ASKED.split(), answers, strict=True)),
         }
-
-    def _index_fault(self, words: Words, facts: Facts) -> str | None:
-        rules = self.rules
-        if not rules.index:
-            return None
-        if rules.state_at and facts["state_at"] != words:
-            return f"state_at gives {facts['state_at']} for its index, {facts['index']}"
-        for state in words, *facts["apply"]:
-            if not 0 <= (index := rules.index(self._plain_data, state)) < rules.index_count:
-                return f"the index of {self.text(state)} is outside 0 to {rules.index_count - 1}"
-            if (owner := self._owner(index, state)) != state:
-                return f"the index {index} is given to {self.text(owner)} and to {self.text(state)}"
-        return None
-
-    def _owner(self, name: Hashable, claimant: Hashable) -> Any:
-        if len(self._owners) > MOST_REMEMBERED:
-            self._owners.clear()
-        return self._owners.setdefault(name, claimant)
-
-    def text(self, words: Words) -> str:
-        rules = self.rules
-        state = rules.unpack(words) if rules.unpack else evolve(rules, start=words).state()
-        return one_line(state)
 
 
 def _is_same(one: object, other: object) -> bool:

@@ -28,6 +28,16 @@ def store(rows: Array, row: int, words: Words) -> None:
         rows[unsigned(row * len(words) + at)] = words[at]
 
 
+def words_at(rows: Array, row: int, width: int) -> Words:
+    """`load` for Python."""
+    return tuple(rows[row * width : (row + 1) * width].tolist())
+
+
+def narrowed(numbers: Array) -> Array:
+    """Whole numbers, in the narrowest signed type that holds them all."""
+    return numbers.astype(np.min_scalar_type(-int(np.abs(numbers).max()) - 1))
+
+
 def whole(number: int) -> int:
     """Points or a cost from the rules, which must be whole and leave room for sums."""
     if not -LARGEST <= number <= LARGEST or number != int(number):

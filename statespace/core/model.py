@@ -33,7 +33,10 @@ def _ability(*parameters: str, decides: str = "") -> Any:
 
 @frozen(eq=False)
 class Model(Generic[S]):
-    """A first state, and each ability of its class as an unbound function, or None."""
+    """A first state, and each ability of its class as an unbound function, or None.
+
+    A later state may be of another class, so ask about it through a method, or through `like`.
+    """
 
     start: S
     reversible: bool = False
@@ -100,14 +103,23 @@ class Model(Generic[S]):
         points, again = state.score(move)  # type: ignore[attr-defined]
         return whole(points, "score", state), again
 
+    def is_goal(self, state: S) -> bool:
+        solved = self.like(state).solved
+        return bool(solved and solved(state))
+
+    def why_obvious(self, state: S) -> str | None:
+        """Why a state's value needs no search, if the game says so."""
+        obvious = self.like(state).obvious
+        return obvious(state) if obvious else None
+
     def final_value(self, state: S) -> int:
         """What a finished game is worth to the player who has no move."""
-        payoff = self._like(state).payoff
+        payoff = self.like(state).payoff
         return whole(payoff(state), "payoff", state) if payoff else 0
 
     def limits(self, state: S) -> Bounds:
         """What the rules say of a game's value, without search, rounded outwards."""
-        if not (bounds := self._like(state).bounds):
+        if not (bounds := self.like(state).bounds):
             return Bounds()
         lower, upper = bounds(state)
         return Bounds(
@@ -117,14 +129,14 @@ class Model(Generic[S]):
 
     def price(self, state: S, move: Move) -> float:
         """What a move in a puzzle costs."""
-        cost = self._like(state).cost
+        cost = self.like(state).cost
         if not (price := cost(state, move) if cost else 1) >= 0:
             raise InputError(f"the move {move} costs {price}, but costs must be 0 or more.")
         return price
 
     def least_cost(self, state: S) -> float:
         """A bound on the cost to a goal. Never negative, or a goal could jump the queue."""
-        estimate = self._like(state).estimate
+        estimate = self.like(state).estimate
         return max(0, estimate(state)) if estimate else 0
 
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
@@ -141,11 +153,11 @@ class Model(Generic[S]):
         return True
 
     def _form(self, state: S) -> Hashable:
-        canonical = self._like(state).canonical
+        canonical = self.like(state).canonical
         return canonical(state) if canonical else state
 
-    def _like(self, state: S) -> "Model[S]":
-        """A game may have a class for each of its phases."""
+    def like(self, state: S) -> "Model[S]":
+        """The model whose abilities apply to a state: each phase of a game may have a class."""
         if (kind := type(state)) is type(self.start):
             return self
         if kind not in self._phases:
@@ -155,7 +167,7 @@ class Model(Generic[S]):
     def check_phase(self, state: S) -> None:
         """Refuse a later class with an ability for whose lack the start's engine was chosen."""
         for name, neutral in [("odds", None)] + [("cost", 1)] * (not self.two_players):
-            if getattr(self._like(state), name) and not getattr(self, name):
+            if getattr(self.like(state), name) and not getattr(self, name):
                 lacking = (
                     f"{type(self.start).__name__} needs a method {name} that returns {neutral}"
                 )

@@ -14,7 +14,12 @@ def note(text: str) -> None:
 
 @contextmanager
 def listening(listener: Callable[[str], object]) -> Iterator[None]:
-    """Pass each note made inside this block to `listener`, and to no outer one."""
+    """Pass each note made inside this block to `listener`, and to no outer one.
+
+    >>> with listening(print):
+    ...     note("Carrying on in Python.")
+    Carrying on in Python.
+    """
     _listeners.append(listener)
     try:
         yield

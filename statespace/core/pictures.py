@@ -41,6 +41,9 @@ class Diagram:
 
     `edges` may hold loops and repeats. `labels` is empty, or has a text for each vertex.
     The vertices in `faint` are drawn pale. `captions` are texts, each with the point of its middle.
+
+    >>> Diagram(places=[(0, 0), (1, 0)], edges=[(0, 1)], labels=[7, None]).labels
+    ('7', '')
     """
 
     places: tuple[Point, ...] = field(converter=_kept)

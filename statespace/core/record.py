@@ -10,6 +10,7 @@ from statespace.core.pictures import Picture
 
 Words = tuple[int, ...]
 Buffer = MutableSequence[int]
+Recover = Callable[[Iterable[Words]], None]
 
 D = TypeVar("D")
 W = TypeVar("W", bound=Words)
@@ -72,7 +73,7 @@ class Record(Generic[D, W]):
     children: Callable[[D, W, Buffer, Buffer, int], int] | None = None
     layout: object = None
     """How the class's fields lie in the words, as JSON."""
-    recover: Callable[[Iterable[W]], None] | None = None
+    recover: Recover | None = None
     """Compares code and class at these states, and raises what explains a difference or failure."""
 
     def __attrs_post_init__(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 from attrs import evolve, fields_dict, frozen
 
 from statespace.core.errors import InputError
+from statespace.core.notes import one_line
 from statespace.core.record import Record, Words
 
 NO_LIMIT = 1 << 60
@@ -127,6 +128,11 @@ def state_of(rules: AnyRules) -> Any:
         if rule := getattr(rules, name):
             members[name] = of_move(rule)
     return type("PackedState", (PackedState,), members)(rules.start)
+
+
+def text_of(rules: AnyRules, words: Words) -> str:
+    """A packed state, as it goes into a message."""
+    return one_line(rules.unpack(words) if rules.unpack else evolve(rules, start=words).state())
 
 
 def plain_data(data: Any) -> Any:

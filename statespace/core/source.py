@@ -16,7 +16,11 @@ ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 @frozen
 class Source:
-    """The text of a file, of one line of it, or of a command-line option."""
+    """The text of a file, of one line of it, or of a command-line option.
+
+    >>> print(Source("0 1\\n1 x", "graph.txt").error("expected a number", line=2))
+    graph.txt, line 2: expected a number.
+    """
 
     text: str
     name: str = "input"

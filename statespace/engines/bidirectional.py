@@ -46,7 +46,10 @@ def bidirectional(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> 
     """Find a cheapest route. It needs `goals()`, and `predecessors()` or reversible moves."""
     assert model.goals
     start, cost = model.start, model.price
-    before = model.predecessors or (lambda state: map(state.apply, state.moves()))
+
+    def before(state: P) -> Iterable[P]:
+        listed = model.like(state).predecessors or model.predecessors
+        return listed(state) if listed else map(state.apply, state.moves())
 
     def forwards(state: P) -> Iterator[tuple[P, float]]:
         return ((state.apply(move), cost(state, move)) for move in state.moves())

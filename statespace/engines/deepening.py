@@ -39,19 +39,18 @@ class _Lookahead(Generic[G]):
     """Alpha-beta to a fixed depth, trying first the move that was best the last time."""
 
     def __init__(self, model: Model[G], budget: Budget) -> None:
-        self._budget, self._payoff = budget, model.final_value
-        assert model.evaluate
-        self._evaluate = model.evaluate
+        self._model, self._budget = model, budget
         self.favourites: dict[G, Move] = {}
         self.guessed = False
 
     def value(self, state: G, depth: int, alpha: float, beta: float) -> Call[float]:
         self._budget.tick()
         if not (moves := list(state.moves())):
-            return self._payoff(state)
+            return self._model.final_value(state)
         if depth == 0:
             self.guessed = True
-            return float(self._evaluate(state))
+            evaluate = self._model.like(state).evaluate
+            return float(evaluate(state)) if evaluate else 0.0
         return (yield from self.among(state, moves, depth, alpha, beta))
 
     def among(

@@ -52,8 +52,8 @@ class Numbering(Generic[S]):
             self.states.append(state)
             if self._known and key in self._known:
                 self.fates[number] = self._known[key]
-        elif key is not state and (solved := self.model.solved) and not self.model.two_players:
-            self.confuses_goals |= bool(solved(state)) != bool(solved(self.states[number]))
+        elif key is not state and not (model := self.model).two_players:
+            self.confuses_goals |= model.is_goal(state) != model.is_goal(self.states[number])
         return number
 
 

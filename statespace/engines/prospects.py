@@ -55,7 +55,7 @@ class Branch(NamedTuple, Generic[S]):
 
 def branches(model: Model[S], state: S) -> list[Branch[S]]:
     """The ways on from a state. A puzzle ends at its goal."""
-    if not model.two_players and model.solved and model.solved(state):
+    if not model.two_players and model.is_goal(state):
         return []
     moves, odds = list(state.moves()), odds_of(model, state)
     return [
@@ -74,7 +74,7 @@ def ending(model: Model[S], state: S) -> float:
     """The worth of a state with no way on."""
     if model.two_players:
         return model.final_value(state)
-    return 0 if model.solved and model.solved(state) else -inf
+    return 0 if model.is_goal(state) else -inf
 
 
 def plus(one: float, other: float) -> float:

@@ -125,9 +125,8 @@ def _stages(graph: Numbering[S]) -> Iterable[Sequence[int]]:
 
 def puzzle_fates(graph: Numbering[S]) -> list[Fate]:
     """The fate of each state of a puzzle, by Dijkstra's algorithm from all the goals at once."""
-    assert graph.model.solved
     parents, fates = Parents(graph), [NO_ROUTE] * len(graph.states)
-    news = [(Fate(0, 0), at) for at, state in enumerate(graph.states) if graph.model.solved(state)]
+    news = [(Fate(0, 0), at) for at, state in enumerate(graph.states) if graph.model.is_goal(state)]
     while news:
         graph.budget.tick(0)
         fate, number = heappop(news)

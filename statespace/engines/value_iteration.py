@@ -97,14 +97,14 @@ class ValueIteration(Iteration[S]):
     def _explore(self, start: S) -> dict[Hashable, int]:
         graph = Graph([0], [], [], [], [], self.endless)
         numbers, states = {self._key(start): 0}, [start]
-        solved = None if self.model.two_players else self.model.solved
+        is_goal = None if self.model.two_players else self.model.is_goal
         for state in states:
             self.budget.tick()
             ways = branches(self.model, state)
             for way in ways:
                 if (number := numbers.setdefault(self._key(way.child), len(states))) == len(states):
                     states.append(way.child)
-                elif solved and bool(solved(way.child)) != bool(solved(states[number])):
+                elif is_goal and is_goal(way.child) != is_goal(states[number]):
                     raise InputError(CONFUSED)
                 graph.links.append(2 * number + (not way.again))
                 graph.gains.append(float(way.points))

@@ -45,7 +45,7 @@ class Pack(Generic[S]):
             text=printable(str(state)),
             size=[round(figure.size.real, 1), round(figure.size.imag, 1)],
             marks=[marks.setdefault(shape, len(marks)) for shape in visible(figure.shapes)],
-            goal=bool(model.solved and model.solved(state)),
+            goal=model.is_goal(state),
         )
         if board.get("goal"):
             board["worth"] = exactly(0, distance=0)

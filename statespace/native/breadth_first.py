@@ -6,6 +6,7 @@ from typing import Any
 from statespace.compiler.program import Program
 from statespace.core.budget import Budget
 from statespace.core.notes import note
+from statespace.core.protocols import P
 from statespace.core.rules import AnyRules
 from statespace.engines.images import images_are_routes
 from statespace.engines.routes import RouteSearch
@@ -25,7 +26,7 @@ def layers(program: Program) -> Iterator[Collection[Any]]:
         layer = search.after(layer)
 
 
-def shortest_route(start: Any, rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
+def shortest_route(start: P, rules: AnyRules, budget: Budget) -> RouteSearch[P]:
     """Find a route with the fewest moves.
 
     Symmetry does not change which. Of the shortest routes this is the first in the order of moves,
@@ -40,7 +41,7 @@ def shortest_route(start: Any, rules: AnyRules, budget: Budget) -> RouteSearch[A
     return (yield from _route(start, Program(rules, budget)))
 
 
-def _route(start: Any, program: Program) -> RouteSearch[Any]:
+def _route(start: P, program: Program) -> RouteSearch[P]:
     trail = Trail(program)
     goals, brood = Goals(trail.search), trail.search.brood
     if goals.first_among(trail.search.start) is not None:
@@ -59,7 +60,7 @@ def _route(start: Any, program: Program) -> RouteSearch[Any]:
     return None
 
 
-def _vouched_for(route: list[Any] | None) -> list[Any]:
+def _vouched_for(route: list[P] | None) -> list[P]:
     if route is None:
         raise Asymmetric("no goal was met, and canonical may have hidden one")
     if not images_are_routes(route):

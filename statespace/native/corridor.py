@@ -4,8 +4,6 @@ That happens when `moves` goes through a set. Working back through the layers gi
 the states that lie on some shortest route. The class then takes its first move that stays inside.
 """
 
-from typing import Any
-
 import numpy as np
 
 from statespace.compiler import hooks
@@ -49,25 +47,22 @@ def holds(names: Array, name: int) -> bool:
     return bool(names[low] == name)
 
 
-def as_in_python(
-    program: Program, layers: list[list[Array]], start: P, route: list[Any]
-) -> list[P]:
+def as_in_python(program: Program, layers: list[list[Array]], start: P, route: list[P]) -> list[P]:
     """The first shortest route in the order of the class, given any one and its layers."""
     if _keeps_order(program, start, route):
         return route
-    pack, canonical = program.rules.pack, program.rules.canonical
+    pack = program.rules.pack
     assert pack
     path = [start]
     for names in _corridor(program, layers[1 : len(route) - 1]):
         for child in map(path[-1].apply, path[-1].moves()):
-            key: Any = canonical(program.plain_data, pack(child)) if canonical else pack(child)
-            if holds(names, scramble(key)):
+            if holds(names, scramble(program.key(pack(child)))):
                 path.append(child)
                 break
     return [*path, next(end for end in map(path[-1].apply, path[-1].moves()) if end.solved())]
 
 
-def _keeps_order(program: Program, state: P, route: list[Any]) -> bool:
+def _keeps_order(program: Program, state: P, route: list[P]) -> bool:
     """Whether at each step, the moves up to the one taken are the same both ways."""
     rules, moves = program.rules, [0] * program.most_moves
     assert rules.pack and rules.children

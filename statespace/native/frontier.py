@@ -15,7 +15,7 @@ from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, scale, scramble, store, unsigned
+from statespace.compiler.words import Array, load, scale, scramble, store, unsigned, words_at
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
 
@@ -137,17 +137,14 @@ def path_to(program: Program, search: Search, row: int) -> list[Any]:
     rows = [int(row)]
     while (parent := int(search.trails[2 * rows[-1] + 1])) != rows[-1]:
         rows.append(parent)
-    return [program.rules.unpack(_words(search, row, program.like)) for row in reversed(rows)]
+    width = len(program.like)
+    return [program.rules.unpack(words_at(search.states, row, width)) for row in reversed(rows)]
 
 
 def latest(program: Program, *searches: Search) -> Iterator[Words]:
     """The state that each search was last at."""
     for search in searches:
-        yield _words(search, search.registers[CURRENT], program.like)
-
-
-def _words(search: Search, row: int, like: Words) -> Words:
-    return tuple(search.states[row * len(like) :][: len(like)].tolist())
+        yield words_at(search.states, search.registers[CURRENT], len(program.like))
 
 
 def _allocate(program: Program, capacity: int) -> Search:

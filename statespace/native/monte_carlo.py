@@ -8,24 +8,22 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 from random import Random
-from typing import Any
 
 import numpy as np
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.compiler.words import Array, words_at
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.odds import odds_of
-from statespace.core.protocols import Move
+from statespace.core.protocols import G, Move
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.monte_carlo import LONGEST, SPARE_MEMORY, Poll, Sampler, Tally
 from statespace.engines.prospects import branches
 from statespace.native import monte_carlo_kernel as kernel
 from statespace.native.crew import run_together
-from statespace.native.exploring.graph import words_in
 from statespace.native.monte_carlo_kernel import BAD_ODDS, NODE, SEED, SIMULATIONS, VISITS, Tree
 from statespace.native.table import LINE
 
@@ -35,10 +33,10 @@ MOST_NODES = 1 << 26  # in a tree
 SHARE_OF_ROOM = 0.9
 
 
-class NativeMonteCarlo(Sampler[Any]):
+class NativeMonteCarlo(Sampler[G]):
     name = "native-mcts"
 
-    def __init__(self, model: Model[Any], rules: AnyRules, budget: Budget) -> None:
+    def __init__(self, model: Model[G], rules: AnyRules, budget: Budget) -> None:
         assert rules.pack and rules.unpack
         self._model, self._budget, self._program = model, budget, Program(rules, budget)
         self._pack, self._unpack = rules.pack, rules.unpack
@@ -47,7 +45,7 @@ class NativeMonteCarlo(Sampler[Any]):
         self._search = self._program.compile(kernel.search, *arguments)
         self._poll = Poll({})
 
-    def search(self, state: Any, simulations: float, seed: int) -> None:
+    def search(self, state: G, simulations: float, seed: int) -> None:
         self._poll, self._program.visits = Poll({}), 0
         ways = branches(self._model, state)
         effects = {way.move: (self._pack(way.child), way.points, bool(way.again)) for way in ways}
@@ -119,7 +117,7 @@ class NativeMonteCarlo(Sampler[Any]):
             for row in range(first, first + count):
                 visits, total, lower, upper, points, sign, *_ = tree.nodes[row].tolist()
                 lower, upper = sorted((points + sign * lower, points + sign * upper))
-                effect = words_in(tree.states, row, len(self._program.like)), points, sign > 0
+                effect = words_at(tree.states, row, len(self._program.like)), points, sign > 0
                 old = tallies.get(effect, Tally(0, 0, -inf, inf))
                 tallies[effect] = Tally(
                     old.visits + int(visits),

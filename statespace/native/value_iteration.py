@@ -1,37 +1,37 @@
 """Value iteration on the states that compiled rules reach. The sweeps are the plain engine's."""
 
 from math import inf
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 from attrs import evolve
 
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.compiler.words import Array, words_at
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.odds import odds_of
+from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.core.values import TOLERANCE
 from statespace.engines.knots import Graph, find_knots, new_knots, new_values
 from statespace.engines.sweeps import iterate
 from statespace.engines.value_iteration import CONFUSED, Iteration, refuse_scoring
 from statespace.native.exploring import Explorer
-from statespace.native.exploring.graph import words_in
 
 UPDATES = 1 << 19  # between looks at the budget
 BYTES_A_STATE, BYTES_A_MOVE = 96, 36  # at the peak, beyond what exploring takes
 
 
-class NativeValueIteration(Iteration[Any]):
+class NativeValueIteration(Iteration[S]):
     """If a limit stops it, the next question about the same state goes on with the work."""
 
     name = "native-value-iteration"
 
     def __init__(
-        self, model: Model[Any], rules: AnyRules, budget: Budget, up_to_symmetry: bool = False
+        self, model: Model[S], rules: AnyRules, budget: Budget, up_to_symmetry: bool = False
     ) -> None:
         super().__init__(model, budget)
         assert rules.pack and rules.unpack
@@ -39,7 +39,7 @@ class NativeValueIteration(Iteration[Any]):
         self._folds = up_to_symmetry and model.canonical is not None
         self._begin(rules)
 
-    def solved_number(self, state: Any) -> int:
+    def solved_number(self, state: S) -> int:
         words = self._pack(state)
         if (number := self.explorer.number(words) if self._is_explored else None) is None:
             if words != self.program.like:
@@ -102,8 +102,9 @@ class NativeValueIteration(Iteration[Any]):
             self.model.price(state, move)
         raise InputError("the packed rules differ from the states' own; run `check`.")
 
-    def _state(self, number: int) -> Any:
-        return self._unpack(words_in(self.explorer.states, number, len(self.program.like)))
+    def _state(self, number: int) -> S:
+        state: S = self._unpack(words_at(self.explorer.states, number, len(self.program.like)))
+        return state
 
 
 def _column(count: int, filling: float) -> Array:

@@ -47,8 +47,7 @@ class Expectations(Generic[S]):
         try:
             return self._runner.run(self._task, self._stages, ask)
         except Cycle:
-            engine = "value-iteration" if self._engine == "expectiminimax" else "auto"
-            self._stages = list(CYCLIC_EXPECTATIONS.stages(self._task, engine))
+            self._stages = list(CYCLIC_EXPECTATIONS.stages_like(self._task, self._engine))
         return self._runner.run(self._task, self._stages, ask)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from statespace import InputError, listening, solve
+from statespace import InputError, build_tablebase, check, listening, solve, state_graph
 
 
 class Pile(NamedTuple):
@@ -83,6 +83,47 @@ def test_each_phase_of_a_puzzle_has_its_own_costs_and_reversible_may_be_a_method
     assert (route.moves, route.cost) == ((2, 1, 1), 3)
     with pytest.raises(InputError, match="Climb has cost, so Walk needs"):
         solve(Walk(0))
+
+
+class Outdoors(NamedTuple):
+    """Two steps lead indoors, where the goal is. No state of this class is one."""
+
+    steps: int
+
+    def moves(self):
+        return ["step"]
+
+    def apply(self, move):
+        return Outdoors(1) if self.steps == 0 else Indoors("hall")
+
+    def solved(self):
+        return False
+
+    def estimate(self):
+        return 2 - self.steps
+
+
+class Indoors(NamedTuple):
+    room: str
+
+    def moves(self):
+        return []
+
+    def apply(self, move):
+        raise AssertionError
+
+    def solved(self):
+        return True
+
+
+def test_each_phase_of_a_puzzle_says_itself_whether_it_is_a_goal(tmp_path):
+    start = Outdoors(0)
+    assert build_tablebase(start, tmp_path / "table").longest == 2
+    assert solve(start, tablebase=tmp_path / "table").cost == 2
+    assert [node.value for node in state_graph(start).nodes] == [2, 1, 0]
+    assert not check(start).faults
+    with_odds = type("Dicey", (Outdoors,), {"odds": lambda self: [1]})(0)
+    assert solve(with_odds).cost == solve(with_odds, engine="value-iteration").cost == 2
 
 
 def test_costs_may_be_fractions_and_a_constant_gets_a_note():

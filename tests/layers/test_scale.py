@@ -116,9 +116,9 @@ def test_a_bad_index_is_refused_and_found_by_check():
     too_high = evolve(one_way_graph(2), index=node_of, index_count=1000)
     with pytest.raises(InputError, match="outside 0 to 999"):
         enumerate_states(too_high, engine="native-bitmap")
-    assert "index_count is 1000" in check(too_high).faults[0].message
+    assert "outside 0 to 999" in check(too_high).faults[0].message
     shared = evolve(too_high, index=lambda jumps, state: node_of(jumps, state) % 1000)
-    assert "is also that of" in check(shared).faults[0].message
+    assert "is given to" in check(shared).faults[0].message
 
 
 def test_a_large_search_changes_to_layers_by_itself(monkeypatch):

@@ -7,13 +7,13 @@ import numpy as np
 
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, scale, scramble
+from statespace.compiler.words import Array, scale, scramble, words_at
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
 from statespace.native.crew import run_together, share_out
 from statespace.native.exploring import kernel
 from statespace.native.exploring.column import Column
-from statespace.native.exploring.graph import Graph, words_in
+from statespace.native.exploring.graph import Graph
 from statespace.native.exploring.kernel import COUNT, DONE, HALT, MOVES, Numbering, Sheet
 
 MOST_STATES = (1 << 31) - 1
@@ -93,12 +93,10 @@ class Explorer:
 
     def number(self, words: Words) -> int | None:
         """The number of a state, or of one that is symmetric to it. None if it was not reached."""
-        canonical, entries = self._program.rules.canonical, self._entries
-        key = canonical(self._program.plain_data, words) if canonical else words
-        assert isinstance(key, tuple)
+        key, entries = self._program.key(words), self._entries
         at = scale(scramble(key), len(entries))
         while number := int(entries[at]) & kernel.NUMBER:
-            if words_in(self.keys, number - 1, len(key)) == key:
+            if words_at(self.keys, number - 1, len(key)) == key:
                 return number - 1
             at = (at + 1) % len(entries)
         return None
@@ -125,7 +123,7 @@ class Explorer:
     def _lately_expanded(self, sheet: Sheet) -> Iterator[Words]:
         head, end, done = sheet.registers[:3].tolist()
         for row in reversed(range(head, min(head + done + 1, end, self._registers[COUNT]))):
-            yield words_in(self._states.room, row, len(self._program.like))
+            yield words_at(self._states.room, row, len(self._program.like))
 
     def _arguments(self, sheet: Sheet, limit: int) -> tuple[object, ...]:
         program, rooms = self._program, (self._states.room, self._keys.room)

@@ -3,7 +3,6 @@
 from attrs import frozen
 
 from statespace.compiler.words import Array
-from statespace.core.record import Words
 
 
 @frozen(eq=False)
@@ -22,7 +21,3 @@ class Graph:
 
     def __len__(self) -> int:
         return len(self.starts) - 1
-
-
-def words_in(rows: Array, row: int, width: int) -> Words:
-    return tuple(rows[row * width : (row + 1) * width].tolist())

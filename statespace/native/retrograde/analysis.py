@@ -7,11 +7,10 @@ import numpy as np
 from attrs import evolve
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.compiler.words import Array, words_at
 from statespace.engines.shelf import Shelf
 from statespace.engines.stages import ScoringCycle
 from statespace.native.exploring import Explorer, Graph
-from statespace.native.exploring.graph import words_in
 from statespace.native.retrograde.costs import cheapest
 from statespace.native.retrograde.parents import Parents, parents_in
 from statespace.native.retrograde.rounds import Rounds
@@ -75,5 +74,5 @@ class Analysis:
         try:
             return rounds.of_game() if rules.score else rounds.of_puzzle()
         except ScoringCycle as cycle:
-            state = rules.unpack(words_in(self._states, cycle.state, len(rules.start)))
+            state = rules.unpack(words_at(self._states, cycle.state, len(rules.start)))
             raise cycle.explained(state, budget) from None

@@ -6,7 +6,7 @@ import numpy as np
 
 from statespace.bits import wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import LARGEST, Array
+from statespace.compiler.words import LARGEST, Array, narrowed
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.native.retrograde.parents import Parents
@@ -35,9 +35,7 @@ def cheapest(goals: Array, parents: Parents, budget: Budget) -> tuple[Array, Arr
         if (size := settle(frontier, parents, size)) < 0:
             raise NotCompiled("cost, whose sums must be within 2**52")
         budget.tick(0)
-    found = costs, frontier.moves
-    costs, moves = (part.astype(np.min_scalar_type(-int(abs(part).max()) - 1)) for part in found)
-    return costs, moves
+    return narrowed(costs), narrowed(frontier.moves)
 
 
 def _settle(frontier: Frontier, parents: Parents, size: int) -> int:

@@ -1,34 +1,34 @@
 """Compiled retrograde analysis as an engine for two-player games."""
 
-from typing import Any
-
 from attrs import evolve
 
 from statespace.compiler.program import Program
 from statespace.core.budget import Budget
 from statespace.core.errors import Outgrown
 from statespace.core.model import Model
-from statespace.core.record import Words
+from statespace.core.protocols import G
 from statespace.core.rules import AnyRules
 from statespace.engines.fates import Fate, FateOracle, fate_in
 from statespace.engines.shelf import Shelf
 from statespace.native.retrograde.analysis import Analysis
 
 
-class NativeRetrograde(FateOracle[Any]):
+class NativeRetrograde(FateOracle[G]):
     """Gives what the plain engine gives. Symmetric states are decided as one, if that compiles."""
 
     name = "native-retrograde"
 
-    def __init__(self, model: Model[Any], rules: AnyRules, budget: Budget) -> None:
+    def __init__(self, model: Model[G], rules: AnyRules, budget: Budget) -> None:
         super().__init__(model)
         self._rules, self._budget, self._program = rules, budget, Program.folding(rules, budget)
+        assert rules.pack
+        self._pack = rules.pack
         self._shelves: list[Shelf] = []
         self._unfinished: Analysis | None = None
 
-    def look_up(self, state: Any) -> Fate | None:
+    def look_up(self, state: G) -> Fate | None:
         try:
-            key = self._key(state)
+            key = self._program.key(self._pack(state))
         except Outgrown:
             return None
         for shelf in self._shelves:
@@ -36,9 +36,8 @@ class NativeRetrograde(FateOracle[Any]):
                 return fate_in(shelf, row, is_puzzle=False)
         return None
 
-    def decide(self, state: Any) -> Fate:
-        assert self._rules.pack
-        start = self._rules.pack(state)
+    def decide(self, state: G) -> Fate:
+        start = self._pack(state)
         if not (self._unfinished and self._unfinished.program.like == start):
             self._unfinished = None  # two may not fit at once
             program = Program(evolve(self._rules, start=start), self._budget, self._program.folds)
@@ -47,11 +46,3 @@ class NativeRetrograde(FateOracle[Any]):
         self._shelves.insert(0, decided.shelf)
         self._unfinished = None
         return Fate(int(decided.values[0]), int(decided.distances[0]))
-
-    def _key(self, state: Any) -> Words:
-        rules = self._program.rules
-        assert rules.pack
-        words = rules.pack(state)
-        key = rules.canonical(self._program.plain_data, words) if rules.canonical else words
-        assert isinstance(key, tuple)
-        return key

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import LARGEST, Array
+from statespace.compiler.words import LARGEST, Array, narrowed
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.stages import DEPTH, ScoringCycle, Walk, walk_on
@@ -105,8 +105,7 @@ class Rounds:
         return self._values.size - 2
 
     def _spelled_out(self, by_code: Array) -> Array:
-        by_code = by_code.astype(np.min_scalar_type(-int(np.abs(by_code).max()) - 1))
-        cells = self._board.cells
+        by_code, cells = narrowed(by_code), self._board.cells
         by_state = np.empty(len(cells), by_code.dtype)
 
         def spell(first: int, end: int) -> None:

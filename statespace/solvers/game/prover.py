@@ -10,7 +10,7 @@ from statespace.core.values import INFINITY, Bounds, target_after
 from statespace.engines.fates import Fate, FateOracle
 from statespace.solvers.game.rival import Rival
 from statespace.solvers.plan.chance import SAMPLERS
-from statespace.solvers.plan.games import VALUES
+from statespace.solvers.plan.games import DISTANCES, VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.tablebase import Tablebase
@@ -35,7 +35,7 @@ class Prover(Generic[G]):
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
         self.proved: dict[G, Bounds] = {}  # for the states asked about; a table may forget
         self.rival, self.minds_distances = Rival(task, engine), False
-        if engine.endswith("retrograde"):
+        if DISTANCES.offers(task, engine):
             self.mind_distances()
 
     def value(self, state: G) -> int:

@@ -8,7 +8,7 @@ last. After a cycle, only retrograde analysis is left.
 from math import inf
 
 from statespace.core.errors import Stopped
-from statespace.solvers.plan.games import DISTANCES, Engine
+from statespace.solvers.plan.games import DISTANCES, RETROGRADE, Engine
 from statespace.solvers.plan.rows import Stage, Task
 from statespace.solvers.plan.runner import Runner
 
@@ -19,13 +19,11 @@ class Rival:
     """`patience` is how long the search by depth may take before the next turn."""
 
     def __init__(self, task: Task, engine: str) -> None:
-        self._task, self.runner = task, Runner[Engine]("retrograde")
+        self._task, self._engine, self.runner = task, engine, Runner[Engine](RETROGRADE.name)
         self.patience = FIRST_TURN if engine in ("auto", "native") else inf
-        family = engine.partition("-")[0]
-        self._engine = family if family in ("auto", "native") else "retrograde"
 
     def stages(self) -> list[Stage[Engine]]:
-        return list(DISTANCES.stages(self._task, self._engine))
+        return list(DISTANCES.stages_like(self._task, self._engine))
 
     def finishes(self, state: object) -> bool:
         """Take a turn, and say whether that decided the state."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
 
-from statespace.core.errors import NotCompiled, Outgrown
 from statespace.core.notes import one_line
 from statespace.engines.layers import layers
 from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
@@ -71,25 +70,14 @@ def _in_bitmap(task: Task) -> Engine:
 
 def _on_disk(task: Task) -> Engine:
     from statespace.layers.disk import OnDisk
-
-    folder, game = Path(task.workdir or ""), one_line(task.model.start)[:200]
-    if not task.model.packed and folder.is_dir():
-        _take_saved_layout(task, folder)
-    return OnDisk(_program(task), folder, game)
-
-
-def _take_saved_layout(task: Task, folder: Path) -> None:
-    """A class's states must get the same words as those in the folder."""
-    from statespace.compiler.lowering import lower
     from statespace.layers.identity import foreign
     from statespace.layers.manifest import read_manifest
 
-    saved = read_manifest(folder)
-    if saved and saved.get("layout") not in (None, task.rules().layout):
-        try:
-            task.translation.lowered = lower(task.model, task.budget, layout=saved["layout"])
-        except (NotCompiled, Outgrown):
-            raise foreign(folder, saved) from None
+    folder, game = Path(task.workdir or ""), one_line(task.model.start)[:200]
+    saved = read_manifest(folder) if folder.is_dir() and not task.model.packed else None
+    if saved and not task.adopt(saved.get("layout")):
+        raise foreign(folder, saved)
+    return OnDisk(_program(task), folder, game)
 
 
 def _on_cluster(task: Task) -> Engine:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from statespace.engines import route_count
+from statespace.solvers.plan.routes import weighs
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
 from statespace.solvers.plan.runner import Runner
 
@@ -22,12 +23,8 @@ def _compiled(task: Task) -> Engine:
     return lambda route, cost: count(route)
 
 
-def _weighs(task: Task) -> str | None:
-    return "cannot weigh moves by their cost" if task.model.cost else None
-
-
 PLAIN = Row("breadth-first", _in_python)
-NATIVE = Row("native-breadth-first", _compiled, (_weighs,))
+NATIVE = Row("native-breadth-first", _compiled, (weighs,))
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
@@ -43,5 +40,5 @@ def count_routes(task: Task, engine: str, route: Sequence[Any], cost: float) -> 
 
     `engine` is the one asked for to find the route. The count is plain or compiled as that is.
     """
-    kind = engine if engine == "auto" else "native" if engine.startswith("native") else PLAIN.name
-    return Runner[Engine](kind).run(task, COUNTS.stages(task, kind), lambda run: run(route, cost))
+    stages = COUNTS.stages_like(task, engine)
+    return Runner[Engine](engine).run(task, stages, lambda count: count(route, cost))

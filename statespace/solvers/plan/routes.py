@@ -26,7 +26,7 @@ BLIND_VISITS = 5_000_000  # before a ladder is climbed, where the size is unknow
 EASY_VISITS = 1_000_000
 
 
-def _weighs(task: Task) -> str | None:
+def weighs(task: Task) -> str | None:
     return "cannot weigh moves by their cost; use astar" if task.model.cost else None
 
 
@@ -84,10 +84,10 @@ def _climb(task: Task) -> Iterator[Stage[Engine]]:
         yield Stage(row, visits, id(rules) if rules else task, min(visits, EASY_VISITS))
 
 
-BREADTH_FIRST = _plain("breadth-first", breadth_first, _weighs)
+BREADTH_FIRST = _plain("breadth-first", breadth_first, weighs)
 BIDIRECTIONAL = _plain("bidirectional", bidirectional, _has_no_way_back)
 ASTAR, IDASTAR = _plain("astar", astar), _plain("idastar", idastar)
-NATIVE_BREADTH_FIRST = Row[Engine]("native-breadth-first", lambda _: _shortest_route, (_weighs,))
+NATIVE_BREADTH_FIRST = Row[Engine]("native-breadth-first", lambda _: _shortest_route, (weighs,))
 NATIVE_BIDIRECTIONAL = Row[Engine](
     "native-bidirectional", lambda _: _from_both_ends, (_is_one_way,)
 )

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from attrs import Factory, frozen
 
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError
+from statespace.core.errors import InputError, NotCompiled, Outgrown
 from statespace.core.model import Model
 from statespace.core.rules import AnyRules
 from statespace.core.trace import UNWATCHED, Trace
@@ -41,6 +41,18 @@ class Task:
     def rules(self) -> AnyRules:
         """The game as compiled engines take it."""
         return self.translation.rules_for(self.model, self.budget)
+
+    def adopt(self, layout: object) -> bool:
+        """Give a class's states the words that they had in an earlier run, if that can be done."""
+        if layout is None or self.model.packed or layout == self.rules().layout:
+            return True
+        from statespace.compiler.lowering import lower
+
+        try:
+            self.translation.lowered = lower(self.model, self.budget, layout=layout)
+        except (NotCompiled, Outgrown):
+            return False
+        return True
 
 
 Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task
@@ -106,6 +118,15 @@ class Question(NamedTuple, Generic[E]):
         with task.translation.attempt(task.model):
             if chosen and all(row.refusal(task) for row in chosen):
                 raise InputError(f"the {engine} engine {chosen[0].refusal(task)}.")
+
+    def offers(self, task: Task, engine: str) -> bool:
+        return any(row.name == engine for row in self.rows(task))
+
+    def stages_like(self, task: Task, engine: str) -> Iterable[Stage[E]]:
+        """The stages that suit an engine chosen for another question: plain, compiled or either."""
+        if engine != "auto":
+            engine = "native" if engine.startswith("native") else self.last_resort(task).name
+        return self.stages(task, engine)
 
     def stages(self, task: Task, engine: str) -> Iterable[Stage[E]]:
         """The stages for a task, in order. Each is worked out only when its turn comes."""

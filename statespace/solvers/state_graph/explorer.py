@@ -70,8 +70,7 @@ class Explorer(Generic[S]):
         if number == self.max_states:
             raise too_many(self.max_states)
         if number == len(self.nodes):
-            goal = bool(model.solved and model.solved(state))
-            note = model.obvious(state) if model.obvious and self.prune else None
+            goal, note = model.is_goal(state), model.why_obvious(state) if self.prune else None
             chance = odds_of(model, state) is not None
             self.nodes.append(Node(state, depth, component, goal=goal, note=note, chance=chance))
         return number

@@ -64,4 +64,4 @@ class Proof(Generic[G]):
         return identity(state), identity(state.apply(move)), state.score(move)
 
     def _is_obvious(self, state: G) -> bool:
-        return bool(self._explorer.prune and self._model.obvious and self._model.obvious(state))
+        return bool(self._explorer.prune and self._model.why_obvious(state))

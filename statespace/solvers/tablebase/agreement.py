@@ -70,7 +70,7 @@ class Agreement(Generic[S]):
             agrees = due == own or due.value == own.value == 0
         else:
             options.sort(key=lambda option: option[0])
-            is_goal = model.solved and model.solved(state)
+            is_goal = model.is_goal(state)
             agrees = own == (Fate(0, 0) if is_goal else options[0][0] if options else NO_ROUTE)
         if not agrees:
             raise Disagreement(state, "what it stores does not follow from the rules")

@@ -33,6 +33,13 @@ def build_tablebase(
 
     With `up_to_symmetry`, states that `canonical` joins are stored once. A compiled build that is
     stopped or killed leaves a folder beside the file, and the same call goes on from there.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from games import sliding
+    >>> with TemporaryDirectory() as folder:
+    ...     built = build_tablebase(sliding.start(grid="2x2"), f"{folder}/tiles.tb")
+    >>> built.states, built.longest
+    (12, 6)
     """
     from statespace.solvers.tablebase.census import census, samples
     from statespace.solvers.tablebase.chance import chance_census, chance_tables

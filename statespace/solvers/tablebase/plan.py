@@ -1,15 +1,15 @@
 """The engines that can fill a tablebase."""
 
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from statespace.compiler.words import narrowed, words_at
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError, NotCompiled, Outgrown
+from statespace.core.errors import InputError
 from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.engines.fates import NO_ROUTE
@@ -54,11 +54,11 @@ def tables(
     compiled: Callable[[Task, Draft], Built],
 ) -> Question[Builder]:
     plain = Row[Builder](name, lambda task: partial(in_python, task))
-    layouts = list(filter(None, [draft.layout()]))
+    layouts = [draft.layout()]  # for the first build only, since a later one needs wider words
 
     def build(task: Task) -> Builder:
-        if layouts and task.rules().layout != (layout := layouts.pop()):
-            _go_back_to(layout, task)
+        if layouts:
+            task.adopt(layouts.pop())
         return partial(compiled, task, draft)
 
     native = Row[Builder](f"native-{name}", build)
@@ -70,13 +70,6 @@ def tables(
     )
 
 
-def _go_back_to(layout: object, task: Task) -> None:
-    from statespace.compiler.lowering import lower
-
-    with suppress(NotCompiled):
-        raise Outgrown(lower(task.model, task.budget, layout=layout))
-
-
 def _plain(task: Task) -> Built:
     model = task.model
     graph = Numbering(model, model.start, task.budget, task.up_to_symmetry, known={})
@@ -84,8 +77,9 @@ def _plain(task: Task) -> Built:
     fates = game_fates(graph) if model.two_players else puzzle_fates(graph)
     if task.up_to_symmetry and not model.two_players:
         _check_symmetry(graph.confuses_goals, fates[0] != NO_ROUTE)
-    values = _narrow(np.array([-1 if fate == NO_ROUTE else fate.value for fate in fates]))
-    distances = _narrow(np.array([fate.distance for fate in fates]))
+    values = np.array([-1 if fate == NO_ROUTE else fate.value for fate in fates])
+    values = narrowed(values) if values.dtype.kind == "i" else values.astype(np.float64)
+    distances = narrowed(np.array([fate.distance for fate in fates]))
     moves = np.diff(graph.starts).astype(np.uint8)
     columns = {"values": values, "distances": distances, "moves": moves}
     shelf = digest_shelf(graph.numbers, columns, task.budget)
@@ -115,12 +109,6 @@ def digest_shelf(
     return Shelf({name: column_of(array) for name, array in shelved.items()})
 
 
-def _narrow(numbers: NDArray[Any]) -> NDArray[Any]:
-    if numbers.dtype.kind != "i":
-        return numbers.astype(np.float64)
-    return numbers.astype(np.min_scalar_type(-int(np.abs(numbers).max()) - 1))
-
-
 def _native(task: Task, draft: Draft) -> Built:
     from statespace.compiler.program import Program
     from statespace.native.retrograde import Analysis
@@ -146,12 +134,10 @@ def packed_table(
     values: NDArray[Any],
     distances: NDArray[Any],
 ) -> Built:
-    from statespace.native.exploring.graph import words_in
-
     rules, facts = program.rules, {"keys": "packed", "symmetric": program.folds}
     if rules.layout is not None:
         facts |= {"keys": "layout", "layout": rules.layout}
-    words, unpack = partial(words_in, states, width=len(rules.start)), rules.unpack
+    words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack
     assert unpack
     return Built(facts, shelf, values, distances, lambda number: unpack(words(number)), words)
 

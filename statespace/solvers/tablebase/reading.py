@@ -9,9 +9,10 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from statespace.core.errors import InputError
-from statespace.core.model import Model, state_in
+from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
+from statespace.core.rules import Rules
 from statespace.engines.fates import Fate, FateOracle, fate_in, fate_of_move
 from statespace.engines.prospects import Forecaster
 from statespace.engines.shelf import Shelf
@@ -41,7 +42,17 @@ class Foreign(InputError):
 class Tablebase:
     """A file from `build_tablebase`, mapped into memory. `start` is any state of its game.
 
-    Raises `InputError` if the file is damaged, or was built from other rules.
+    Raises `InputError` if the file is damaged, or was built from other rules. Give it to a solver
+    as `tablebase`, or ask it with `look_up` and `len`. Its other methods are for the solvers.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from games import sliding
+    >>> from statespace import build_tablebase
+    >>> board = sliding.start(start="1 0/3 2", goal="1 2/3 0")
+    >>> with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    ...     _ = build_tablebase(board, f"{folder}/tiles.tb")
+    ...     Tablebase(f"{folder}/tiles.tb", board).look_up(board)
+    Fate(value=1, distance=1)
     """
 
     def __init__(self, path: str | PathLike[str], start: object) -> None:
@@ -78,7 +89,7 @@ class Tablebase:
     def __repr__(self) -> str:
         return f"<Tablebase {self.path}: {len(self):,} states>"
 
-    def look_up(self, state: Any) -> Fate | None:
+    def look_up(self, state: object) -> Fate | None:
         """A state's value and distance. None if the table lacks it, or holds expectations."""
         row = None if self._model.odds else self._row(state)
         return None if row is None else fate_in(self._shelf, row, self._is_puzzle)
@@ -147,13 +158,13 @@ class Tablebase:
                 return move, child, rest
         raise Foreign(self.path, Disagreement(state, "no move leads nearer to a goal"))
 
-    def _row(self, state: Any) -> int | None:
-        key = self._keys.of(state_in(state))
+    def _row(self, state: object) -> int | None:
+        key = self._keys.of(state := state.state() if isinstance(state, Rules) else state)
         row = None if key is None else self._shelf.find(key)
         if row is not None and not self._is_vouched:
             self._is_vouched = True
             try:
-                self._vouch(state_in(state))
+                self._vouch(state)
             except BaseException:
                 self._is_vouched = False
                 raise
