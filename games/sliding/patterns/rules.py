@@ -22,7 +22,7 @@ from statespace.bits import prefetch, put, wrap
 
 Words = tuple[int, ...]
 
-HALF = (1 << 32) - 1
+HALF = (1 << 32) - 1  # as a mask on an index, it spares the check for a negative one
 
 
 class Guide(NamedTuple):
@@ -39,17 +39,17 @@ class Guide(NamedTuple):
 
 
 def moves(guide: Guide, state: Words, out: Buffer) -> int:
-    row = state[0] * (guide.fanout + 1)
+    row = state[0] * (guide.fanout + 1) & HALF
     for at in range(guide.fanout):  # always as many, so that there is no branch to guess
         out[at] = guide.following[row + 1 + at]
     return guide.following[row]
 
 
 def slide(guide: Guide, state: Words, arc: int) -> Words:
-    field, word = guide.fields[arc], state[1]
+    field, word = guide.fields[arc & HALF], state[1]
     for at in range(1, len(guide.goal)):
         word = state[1 + at] if field >> 6 == at else word
-    row = (arc * guide.order + (word >> (field & 63) & (1 << guide.bits) - 1)) * len(state)
+    row = (arc * guide.order + (word >> (field & 63) & (1 << guide.bits) - 1)) * len(state) & HALF
     for at in range(1, 1 + len(guide.goal) + len(guide.offsets)):
         state = put(state, at, state[at] + guide.changes[row + at])
     return put(state, 0, arc)
