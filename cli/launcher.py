@@ -15,4 +15,6 @@ def main() -> None:
     for package in "cli", "games":
         import_module(package)
     del sys.path[0]
-    import_module("cli.main").main()
+    command = import_module("cli.main")
+    gc.freeze()  # nor need a later collection go through them
+    command.main()
