@@ -23,6 +23,7 @@ from statespace.solvers.tablebase import Tablebase
 
 SMALL_RUN = 24  # small positions in a row, before the next are taken to be small too
 LEAST_SHARED, ROUND = 64, 1024  # positions
+HEAD_START = 32  # positions whose share of the plain allowance may be spent in advance
 
 
 class Session:
@@ -30,7 +31,7 @@ class Session:
         self._job, self._wishes, self._words = job, wishes, words
         self._puzzles: PuzzleSolver[Playable] | None = None  # it learns which tables are worth it
         self._games: tuple[GameSolver[Playable], Position, str] | None = None
-        self._plain_visits = 0
+        self._plain_visits, self._plain_share = 0, 1.0  # spent, and the share that is due by now
         self._compiles = job.engine == "auto" and not (job.trace or job.tablebase)
 
     def answers(self, cases: Sequence[Case]) -> Generator[Answer | InputError, None, None]:
@@ -39,6 +40,7 @@ class Session:
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
             early: list[Early | None] = []
+            self._plain_share = min(1, (done + HEAD_START) / len(cases))
             if small >= SMALL_RUN and len(cases) - done >= LEAST_SHARED and workers_for(budget) > 1:
                 early = list(shared_out(self.answer, cases[done : done + ROUND], budget))
             for found in early or [None]:
@@ -85,16 +87,23 @@ class Session:
             return
 
     def _answer_warm(self, start: Position) -> Answer:
-        """Plain Python gets its allowance once for the whole batch, not for each position."""
-        job = self._job
-        if self._compiles and self._plain_visits >= PLAIN_VISITS and start.model.packed:
+        """Plain Python gets one allowance for the batch, and loses it by spending too fast."""
+        job, budget = self._job, self._job.budget
+
+        def answer_by(job: Job) -> Answer:
+            return answer_game(self._game_solver(job, start), start, self._wishes, self._words)
+
+        if self._compiles and start.model.packed:
+            if (left := self._plain_share * PLAIN_VISITS - self._plain_visits) > 0:
+                with budget.trial(visits=left):
+                    answer = answer_by(job)
+                    self._plain_visits += budget.visited
+                    return answer
+                self._plain_visits, self._games = PLAIN_VISITS, None
             with suppress(InputError):  # `auto` copes with rules that do not compile, or tells why
-                solver = self._game_solver(evolve(job, engine="native"), start)
-                return answer_game(solver, start, self._wishes, self._words)
+                return answer_by(evolve(job, engine="native"))
             self._compiles, self._games = False, None
-        answer = answer_game(self._game_solver(job, start), start, self._wishes, self._words)
-        self._plain_visits += job.budget.visited
-        return answer
+        return answer_by(job)
 
     def _game_solver(self, job: Job, start: Position) -> GameSolver[Playable]:
         """The last one, if nothing but the state differs: `start` may have changed a global."""

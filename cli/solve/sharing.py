@@ -1,5 +1,6 @@
 """Share a long run of small positions over the cores, in processes that start warm."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -44,6 +45,7 @@ def shared_out(
 
 
 def _begin() -> None:
+    gc.freeze()  # a collection would copy every page that it looks at
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process takes Ctrl-C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     bar.enabled, _work[0][2].threads = False, 1

@@ -1,6 +1,6 @@
 """A move, and what the engines need to know of a state."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, Self
 
 from games.graphs import Graph
@@ -45,7 +45,7 @@ class Edge(NamedTuple):
         return "({},{})".format(*self.ends)
 
 
-class HasEdges(Protocol):
+class HasEdges(Hashable, Protocol):
     def edges(self) -> Iterator[Pair]:
         """The edges that are left, with parallel ones repeated."""
 

@@ -1,6 +1,7 @@
 """Edge removal's own native engines: the chain rule, over a search or a sweep of the core."""
 
 import gc
+from functools import lru_cache
 from math import inf
 
 from games.edge_removal.captures import Captures, Core, captures
@@ -16,11 +17,11 @@ BYTES_PER_SUBSET = 1.1  # in a sweep, with its lists of rows
 
 
 def fastest(start: HasEdges, budget: Budget) -> Oracle[HasEdges]:
-    return ChainRule(SearchThenSweep(captures(start.edges()).core, budget), budget)
+    return ChainRule(SearchThenSweep(_offer_in(start).core, budget), budget)
 
 
 def sweeping(start: HasEdges, budget: Budget) -> Oracle[HasEdges]:
-    core, most = captures(start.edges()).core, SWEEPABLE[-1]
+    core, most = _offer_in(start).core, SWEEPABLE[-1]
     if len(core) > most:
         raise Stopped("size", f"a sweep takes up to {most} edges, and this graph needs {len(core)}")
     return ChainRule(Sweep(core, budget), budget)
@@ -34,7 +35,7 @@ class ChainRule(Oracle[HasEdges]):
 
     def probe(self, state: HasEdges, target: int) -> Bounds:
         self._budget.tick(0)  # a long line of captures needs no search, but does take time
-        offer, rest = captures(state.edges()), Bounds()
+        offer, rest = _offer_in(state), Bounds()
         try:
             for score in offer.options():
                 rest = rest.meet(self._cores.probe(offer.core, target_after(target, *score)))
@@ -45,7 +46,7 @@ class ChainRule(Oracle[HasEdges]):
         return _before(offer, rest)
 
     def known(self, state: HasEdges) -> Bounds:
-        offer = captures(state.edges())
+        offer = _offer_in(state)
         return _before(offer, self._cores.known(offer.core))
 
 
@@ -93,6 +94,11 @@ class SearchThenSweep(Oracle[Core]):
 
     def _sweep_fits(self) -> bool:
         return BYTES_PER_SUBSET * (1 << len(self._core)) < self._budget.room()
+
+
+@lru_cache(maxsize=16)  # a solver asks about one state many times over
+def _offer_in(state: HasEdges) -> Captures:
+    return captures(state.edges())
 
 
 def _before(offer: Captures, rest: Bounds) -> Bounds:

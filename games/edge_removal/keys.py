@@ -36,7 +36,7 @@ def image_tables(symmetries: list[list[int]]) -> list[int]:
         for first in range(0, len(symmetry), 8):
             images = [0]
             for target in symmetry[first : first + 8]:
-                images += [wrap(image | 1 << target) for image in images]
+                images += [image | 1 << target for image in images]
             tables += images + [0] * (256 - len(images))
     return tables
 

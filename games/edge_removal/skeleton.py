@@ -32,7 +32,7 @@ class Skeleton:
         for number, edge in enumerate(core):
             for vertex in set(edge):
                 ends.setdefault(vertex, []).append(number)
-        self._core, self._ends = core, ends
+        self._core, self._copies, self._ends = core, Counter(core), ends
         junctions = {vertex for vertex, edges in ends.items() if len(edges) > 2}
         # No chain may end where it began, so one that would gets a junction halfway.
         while closed := [path for path in self._paths(junctions) if path[0][0] == path[0][-1]]:
@@ -50,7 +50,7 @@ class Skeleton:
     def chains_in(self, core: Core) -> Iterator[int]:
         """The numbers of the chains that are left in a later core."""
         left = Counter(core)
-        if left - Counter(self._core):
+        if not left <= self._copies:
             raise ValueError("this state has an edge that the game did not begin with")
         for number, mark in enumerate(self._marks):
             if left[mark]:

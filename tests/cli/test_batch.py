@@ -124,3 +124,14 @@ def test_a_batch_that_has_gone_native_stays_so(ss):
     out = ss("solve edge-removal --batch - --json --no-line", stdin="cycle:3\nwheel:9\ncycle:3").out
     first, _, last = map(json.loads, out.splitlines())
     assert (first["engine"], last["engine"][:6], last["value"]) == ("minimax", "native", -3)
+
+
+def test_a_long_batch_goes_native_as_soon_as_it_spends_too_fast(ss):
+    def first_answer(lines):
+        text = "complete:5\n" + "path:2\n" * lines
+        out = ss("solve edge-removal --batch - --json --no-line --threads 1", stdin=text).out
+        return json.loads(out.splitlines()[0])
+
+    short, long = first_answer(1), first_answer(1000)
+    assert (short["engine"], long["engine"]) == ("minimax", "native-minimax")
+    assert short["value"] == long["value"]
