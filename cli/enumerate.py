@@ -76,16 +76,16 @@ def run(
 
 
 def _census(position: Position) -> tuple[int, str] | None:
-    return position.model.census(position.state) if position.model.census else None
+    return position.phase.census(position.state) if position.phase.census else None
 
 
 def _report_components(job: Job, position: Position, json: bool) -> int:
     job.refuse_engine("--components")
     with job.budget.question():
         census = _census(position)
-        if not census or not position.model.reachable:
+        if not census or not position.phase.reachable:
             raise InputError(f"{job.game.name} cannot count its components.")
-        (total, noun), size = census, position.model.reachable(position.state)
+        (total, noun), size = census, position.phase.reachable(position.state)
     if json:
         effort = Result(engine="theorem", visited=0, seconds=job.budget.elapsed)
         say_json({"components": total // size, "states": size, "total": total}, effort)

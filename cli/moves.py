@@ -47,7 +47,7 @@ def illegal(position: Position, text: str, words: Wording) -> str:
 
 def spelled(position: Position, moves: Iterable[Move]) -> tuple[str | None, list[str]]:
     """A route in the game's notation, with a sentence on that if it is not the moves' names."""
-    spell, route = position.model.spell, list(moves)
+    spell, route = position.phase.spell, list(moves)
     return (spell and spell(position.state, route)) or (None, list(map(str, route)))
 
 

@@ -18,6 +18,11 @@ class Position(NamedTuple):
     points: tuple[int, int] = (0, 0)
 
     @property
+    def phase(self) -> Model[Playable]:
+        """The abilities of this state's class, which may not be that of the start."""
+        return self.model.like(self.state)
+
+    @property
     def is_over(self) -> bool:
         return not any(True for _ in self.state.moves())
 

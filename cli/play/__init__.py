@@ -50,7 +50,7 @@ def run(
         seed = randrange(SEEDS)
         note(f"Rolling with --seed {seed}.")
     if not model.two_players:
-        if reason := model.obstacle and model.obstacle(position.state):
+        if reason := position.phase.obstacle and position.phase.obstacle(position.state):
             say(words.unreachable(reason))
             return 0
         position = _unsolved(position, seed)
@@ -86,12 +86,12 @@ def _people(players: tuple[str, str], side: str | None) -> set[int]:
 
 def _unsolved(position: Position, seed: int | None) -> Position:
     """The state itself, or a shuffle if it leaves nothing to do."""
-    model, state = position.model, position.state
-    if not (state.solved() and model.shuffled):
+    shuffled, state = position.phase.shuffled, position.state
+    if not (state.solved() and shuffled):
         return position
     seed = randrange(SEEDS) if seed is None else seed
     note(f"Shuffled with --seed {seed}. The goal is {state}.")
-    return Position(model, model.shuffled(state, Random(seed)))
+    return Position(position.model, shuffled(state, Random(seed)))
 
 
 def _next_line(play: Play) -> str:

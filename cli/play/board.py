@@ -3,6 +3,7 @@
 from cli.position import Position
 from cli.wording import Wording
 from statespace import Move
+from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Tiles
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -11,7 +12,7 @@ Cells = dict[tuple[int, int], str]  # by row and column; an empty cell holds ""
 
 
 def board_text(position: Position, words: Wording) -> str:
-    picture = _picture(position)
+    picture = picture_of(position.state)
     if isinstance(picture, Tiles) and any(picture.rows):
         return _grid(_cells(picture))
     if isinstance(picture, Diagram) and picture.labels and picture.edges:
@@ -24,18 +25,14 @@ def arrow_moves(position: Position) -> dict[str, Move]:
 
     A direction that several moves share is left out.
     """
-    if not isinstance(picture := _picture(position), Tiles):
+    if not isinstance(picture := picture_of(position.state), Tiles):
         return {}
     before = _cells(picture)
     moves: dict[str | None, list[Move]] = {}
     for move in position.state.moves():
-        if isinstance(after := _picture(position.after(move)), Tiles):
+        if isinstance(after := picture_of(position.state.apply(move)), Tiles):
             moves.setdefault(_direction(before, _cells(after)), []).append(move)
     return {way: alike[0] for way, alike in moves.items() if way and len(alike) == 1}
-
-
-def _picture(position: Position) -> object:
-    return position.model.picture and position.model.picture(position.state)
 
 
 def _cells(tiles: Tiles) -> Cells:

@@ -46,11 +46,11 @@ def answer_puzzle(
 def _verdict(start: Position, route: Route[Playable], wishes: Wishes, words: Wording) -> str:
     if route.solvable is False:
         return words.unreachable(route.reason)
-    model = start.model
+    model, quick_route = start.model, start.phase.quick_route
     least = words.least(route.lower or 0, bool(model.cost))
     if route.cost is None:
         text = words("Not solved. A route {least}.", least=least)
-        if not wishes.quick and model.quick_route and model.quick_route(start.state) is not None:
+        if not wishes.quick and quick_route and quick_route(start.state) is not None:
             return f"{text} " + words("--quick gives one at once, not the shortest.")
         return text
     if route.length == 0:

@@ -38,7 +38,7 @@ class Pack(Generic[S]):
 
     def add(self, number: int, state: S, targets: Sequence[int] | None, **facts: object) -> None:
         """`targets` are the boards that the moves lead to, unless those are left for later."""
-        model, marks = self._model, self._marks
+        model, marks = self._model.like(state), self._marks
         figure = figure_of(state)
         board = given(
             id=number,

@@ -301,3 +301,45 @@ def test_lines_of_a_batch_that_differ_only_in_their_data_get_their_own_routes(ss
     (tmp_path / "sizes.txt").write_text("4\n7\n3\n")
     out = ss(f"solve {tmp_path / 'ring.py'} --json --batch {tmp_path / 'sizes.txt'}").out
     assert [json.loads(line)["length"] for line in out.splitlines()] == [3, 6, 2]
+
+
+PHASES = """
+from dataclasses import dataclass
+from statespace import Tiles
+
+@dataclass(frozen=True)
+class Walk:
+    at: int
+    def moves(self): return ["on"]
+    def apply(self, move): return Climb(0) if self.at else Walk(1)
+    def solved(self): return self.at > 1
+    def picture(self): return Tiles([[self.at]])
+    def obstacle(self): return "too far" if self.at < 0 else None
+    def spell(self, moves): return ("Backwards", []) if self.at < 0 else None
+    def census(self): return 5 + self.at, "places"
+
+@dataclass(frozen=True)
+class Climb:
+    height: int
+    def moves(self): return ["up"] * (self.height < 2)
+    def apply(self, move): return Climb(self.height + 1)
+    def solved(self): return self.height == 2
+
+def start(): return Walk(0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("solve {} --after on,on", "takes 2 moves"),
+        ("enumerate {} --after on,on", "3 states"),
+        ("play {} --after on,on", "Solved in 2 moves"),
+        ("review {} --after on,on --line -", "legal and optimal"),
+        ("dot {0} -o {0}.html", "Drew 5 states"),
+    ],
+)
+def test_a_later_phase_is_not_given_to_the_methods_of_the_first(ss, tmp_path, line, answer):
+    (game := tmp_path / "phases.py").write_text(PHASES)
+    status, out, err = ss(line.format(game), stdin="up\nup\n")
+    assert status == 0 and answer in out + err
