@@ -9,10 +9,10 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.routes import RouteSearch, next_in, trace
+from statespace.engines.routes import RouteSearch, next_in, path_to
 
 
-def astar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
+def astar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
@@ -28,9 +28,9 @@ def astar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSea
         if -negated > spent[state]:
             continue  # a cheaper way here was found since
         yield total
-        steps.expanded(state, -negated, total + negated, len(frontier), waiting)
+        trace.expanded(state, -negated, total + negated, len(frontier), waiting)
         if state.solved():
-            return trace(parents, state)
+            return path_to(parents, state)
         budget.tick()
         for move in state.moves():
             child, so_far = state.apply(move), spent[state] + cost(state, move)

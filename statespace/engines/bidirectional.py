@@ -11,7 +11,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.routes import RouteSearch, next_in, trace
+from statespace.engines.routes import RouteSearch, next_in, path_to
 
 
 class _Side(Generic[P]):
@@ -30,11 +30,11 @@ class _Side(Generic[P]):
         """All states nearer than this have been expanded."""
         return self.frontier[0][0] if self.frontier else inf
 
-    def advance(self, steps: Trace) -> Iterator[P]:
+    def advance(self, trace: Trace) -> Iterator[P]:
         """Expand the nearest state, and yield those to which it gives a cheaper way."""
         so_far, _, state = heappop(self.frontier)
         if so_far == self.spent[state]:
-            steps.expanded(state, so_far, 0, len(self.frontier), partial(next_in, self.frontier))
+            trace.expanded(state, so_far, 0, len(self.frontier), partial(next_in, self.frontier))
             for other, cost in self._steps(state):
                 if so_far + cost < self.spent.get(other, inf):
                     self.spent[other], self.parents[other] = so_far + cost, state
@@ -42,7 +42,7 @@ class _Side(Generic[P]):
                     yield other
 
 
-def bidirectional(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
+def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. It needs `goals()`, and `predecessors()` or reversible moves."""
     assert model.goals
     start, cost = model.start, model.price
@@ -64,9 +64,9 @@ def bidirectional(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> 
     while (lower := ahead.radius + behind.radius) < best:
         yield lower
         budget.tick()
-        for state in min(ahead, behind, key=lambda side: len(side.frontier)).advance(steps):
+        for state in min(ahead, behind, key=lambda side: len(side.frontier)).advance(trace):
             if (total := ahead.spent.get(state, inf) + behind.spent.get(state, inf)) < best:
                 best, meeting = total, state
     if meeting is None:
         return None
-    return trace(ahead.parents, meeting) + trace(behind.parents, meeting)[-2::-1]
+    return path_to(ahead.parents, meeting) + path_to(behind.parents, meeting)[-2::-1]

@@ -7,10 +7,10 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.routes import RouteSearch, trace
+from statespace.engines.routes import RouteSearch, path_to
 
 
-def breadth_first(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
+def breadth_first(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a route with the fewest moves. It keeps every state that it reaches."""
     if (start := model.start).solved():
         return [start]
@@ -23,11 +23,11 @@ def breadth_first(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> 
         for _ in range(len(frontier)):
             state = frontier.popleft()
             budget.tick()
-            steps.expanded(state, distance, 0, len(frontier), frontier.__iter__)
+            trace.expanded(state, distance, 0, len(frontier), frontier.__iter__)
             for child in map(state.apply, state.moves()):
                 if child not in parents:
                     parents[child] = state
                     if child.solved():
-                        return trace(parents, child)
+                        return path_to(parents, child)
                     frontier.append(child)
     return None

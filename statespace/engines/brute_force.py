@@ -29,11 +29,11 @@ class BruteForce(Oracle[G]):
 
     name = "brute-force"
 
-    def __init__(self, model: Model[G], budget: Budget, steps: Trace = UNWATCHED) -> None:
+    def __init__(self, model: Model[G], budget: Budget, trace: Trace = UNWATCHED) -> None:
         self._budget = budget
         self._payoff = model.final_value
         self._score = model.outcome
-        self._recurse: Callable[..., Outcome] = steps.watch(self._search)
+        self._recurse: Callable[..., Outcome] = trace.watch(self._search)
         self._root: G | None = None
         self._found: dict[G, Outcome] = {}
 

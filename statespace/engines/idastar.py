@@ -10,7 +10,7 @@ from statespace.engines.recursion import Call, unwind
 from statespace.engines.routes import RouteSearch
 
 
-def idastar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteSearch[P]:
+def idastar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a cheapest route. An estimate that is too high may make it miss one.
 
     It keeps only the current path, and pays for that by visiting states again.
@@ -23,7 +23,7 @@ def idastar(model: Model[P], budget: Budget, steps: Trace = UNWATCHED) -> RouteS
         if (total := spent + estimate(state)) > bound:
             return total
         budget.tick()
-        steps.expanded(state, spent, total - spent, 0, tuple)
+        trace.expanded(state, spent, total - spent, 0, tuple)
         path[state], least = None, inf
         if state.solved():
             return None

@@ -17,13 +17,13 @@ class Minimax(Oracle[G]):
 
     name = "minimax"
 
-    def __init__(self, model: Model[G], budget: Budget, steps: Trace = UNWATCHED) -> None:
+    def __init__(self, model: Model[G], budget: Budget, trace: Trace = UNWATCHED) -> None:
         self._budget = budget
         self._payoff = model.final_value
         self._score, self._limits = model.outcome, model.limits
         # A game with an engine of its own has better uses for its symmetry.
         self._key = model.identity(up_to_symmetry=not model.oracle and model.can_fold())
-        self._recurse = steps.watch(self._search)
+        self._recurse = trace.watch(self._search)
         self._table: dict[Hashable, Bounds] = {}
         self._path: set[Hashable] = set()
 

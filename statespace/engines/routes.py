@@ -14,7 +14,7 @@ Ranks = TypeVarTuple("Ranks")
 RouteSearch = Generator[float, None, list[T] | None]
 
 
-def trace(parents: Mapping[T, T | None], end: T) -> list[T]:
+def path_to(parents: Mapping[T, T | None], end: T) -> list[T]:
     """The states that lead to `end`, from the one that has no parent."""
     path = [end]
     while (parent := parents[path[-1]]) is not None:

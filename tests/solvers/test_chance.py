@@ -15,6 +15,7 @@ from statespace import (
     GameSolver,
     InputError,
     PuzzleSolver,
+    Rules,
     build_tablebase,
     listening,
     solve,
@@ -140,6 +141,17 @@ def test_a_puzzle_keeps_its_odds_when_its_class_is_compiled(tmp_path):
     build_tablebase(Hop(), table := tmp_path / "table", engine="native")
     for how in {"engine": "native"}, {"engine": "value-iteration"}, {"tablebase": table}:
         assert solve(Hop(), **how).cost == pytest.approx(26 / 9)
+
+
+def test_packed_rules_that_lack_the_odds_are_not_used():
+    class Packed(Hop):
+        def packed(self):
+            rules = {"moves": lambda data, state, out: 0, "apply": lambda data, state, move: state}
+            return Rules(start=(0,), max_moves=1, **rules)
+
+    with listening((notes := []).append):
+        assert solve(Packed(), engine="native").cost == pytest.approx(26 / 9)
+    assert "odds, which only the State has" in notes[0]
 
 
 def test_pig():

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
+from statespace.core.rules import AnyRules
 from statespace.engines.expectiminimax import Expectiminimax
 from statespace.engines.monte_carlo import MonteCarlo, Sampler
 from statespace.engines.prospects import Forecaster, branches
@@ -17,16 +19,24 @@ STEPS_TO_A_ROLL = 200
 PLAIN_SAMPLES = PLAIN_VISITS // 4  # never a time, or a seed would not fix the result
 
 
+def rules_with_odds(task: Task) -> AnyRules:
+    """Packed rules that leave the odds out would have a player choose what chance does."""
+    rules = task.rules()
+    if task.model.odds and not rules.odds:
+        raise NotCompiled("odds, which only the State has")
+    return rules
+
+
 def _native_iteration(task: Task) -> Engine:
     from statespace.native.value_iteration import NativeValueIteration
 
-    return NativeValueIteration(task.model, task.rules(), task.budget, task.up_to_symmetry)
+    return NativeValueIteration(task.model, rules_with_odds(task), task.budget, task.up_to_symmetry)
 
 
 def _native_monte_carlo(task: Task) -> Sampler[Any]:
     from statespace.native.monte_carlo import NativeMonteCarlo
 
-    return NativeMonteCarlo(task.model, task.rules(), task.budget)
+    return NativeMonteCarlo(task.model, rules_with_odds(task), task.budget)
 
 
 EXPECTIMINIMAX = Row[Engine]("expectiminimax", lambda task: Expectiminimax(task.model, task.budget))

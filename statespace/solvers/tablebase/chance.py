@@ -10,6 +10,7 @@ from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
 from statespace.engines.sweeps import FLOOR
 from statespace.engines.value_iteration import Iteration, ValueIteration
+from statespace.solvers.plan.chance import rules_with_odds
 from statespace.solvers.plan.rows import Question, Task
 from statespace.solvers.tablebase.drafts import Draft
 from statespace.solvers.tablebase.plan import Builder, Built, digest_shelf, packed_table, tables
@@ -41,7 +42,8 @@ def _native(task: Task, draft: Draft) -> Built:
     from statespace.native.retrograde.shelving import shelve
     from statespace.native.value_iteration import NativeValueIteration
 
-    engine = NativeValueIteration(task.model, task.rules(), task.budget, task.up_to_symmetry)
+    rules = rules_with_odds(task)
+    engine = NativeValueIteration(task.model, rules, task.budget, task.up_to_symmetry)
     explorer, program = engine.explorer, engine.program
     with draft.keeping(explorer.columns, program) as save_if_due:
         explorer.explore(save_if_due)
