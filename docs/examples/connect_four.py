@@ -65,8 +65,12 @@ def upright_fours(board: Board, stones: int) -> int:
     return fours(stones, 1) | fours(stones, board.stride - 1) | fours(stones, board.stride + 1)
 
 
+def has_four(board: Board, stones: int) -> bool:
+    return upright_fours(board, stones) | fours(stones, board.stride) != 0
+
+
 def lost(board: Board, state: Words) -> bool:
-    return upright_fours(board, state[1]) | fours(state[1], board.stride) != 0
+    return has_four(board, state[1])
 
 
 def write_columns(board: Board, cells: int, out: Buffer) -> int:
@@ -95,22 +99,39 @@ def payoff(board: Board, state: Words) -> int:
     return -1 if lost(board, state) else 0
 
 
-# Those are the rules. The next four functions only make the search faster.
+# Those are the rules. The next six functions only make the search faster.
 
 
 def bounds(board: Board, state: Words) -> tuple[int, int]:
-    if lost(board, state):
-        return -1, -1
     (mine, theirs), free = state, playable(board, state)
-    if not free & board.second:
-        # Each column has an even number of cells left, so the opponent can always answer on top.
-        empty = board.cells & ~(mine | theirs)
-        mine, theirs = mine | empty & ~board.second, theirs | empty & board.second
-        rows = fours(theirs, board.stride)
-        # A row of the mover's that lies right on one of the opponent's would come too late.
-        if not upright_fours(board, mine) | fours(mine, board.stride) & ~(rows << 1):
-            return -1, -1 if rows | upright_fours(board, theirs) else 0
-    return -1, 1
+    empty, danger = board.cells & ~(mine | theirs), threats(board, theirs, mine)
+    choices = free & danger or free
+    if bits.popcount(free & danger) > 1 or (free and not choices & ~(danger >> 1)):
+        return -1, 1 if free & threats(board, mine, theirs) else -1  # win now, or lose next
+    upper = min(int(has_four(board, mine | empty)), against_answers(board, state, danger))
+    return -int(has_four(board, theirs | empty)), upper
+
+
+def against_answers(board: Board, state: Words, danger: int) -> int:
+    """The most that the mover gets if the opponent answers each stone by one on top of it.
+
+    That gives the opponent every second row. Columns that start with such a cell go in pairs: a
+    stone in one is answered in the other. If one is left over, the opponent needs a threat in the
+    other rows, takes those in its column, and wins there before the answers run out (Allis, 1988).
+    """
+    (mine, theirs), free, rows = state, playable(board, state), board.second
+    if bits.popcount(free & rows) & 1:
+        if not danger & ~rows & ~free:
+            return 1
+        rows ^= cells_of(board, bits.lowest(danger & ~rows & ~free) // board.stride + 1)
+    empty = board.cells & ~(mine | theirs)
+    answers = empty & rows & ~free
+    # The mover never gets above an answer that wins, nor a row that lies on one of the opponent's.
+    ends = danger & answers | board.floor << board.stride - 1
+    below = ends - board.floor & ~ends
+    mine, theirs = mine | empty & ~answers & below, theirs | answers
+    in_time = fours(mine, board.stride) & ~(fours(theirs, board.stride) << 1)
+    return 1 if in_time | upright_fours(board, mine) else -1 if has_four(board, theirs) else 0
 
 
 def shortcuts(board: Board, state: Words, out: Buffer) -> int:
