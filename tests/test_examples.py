@@ -2,7 +2,9 @@
 
 import re
 import runpy
+from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -120,6 +122,28 @@ def test_connect_four_is_a_draw_with_the_known_counts(example, columns, states):
     solution = example("solve", "connect_four", options).json
     assert (count["states"], solution["value"]) == (states, 0)
     assert count["engine"].startswith("native") and solution["engine"].startswith("native")
+
+
+@pytest.mark.parametrize(
+    "columns, rows", [(7, 6), (6, 5), (5, 5), (4, 7), (9, 6), (8, 1), (1, 12), (7, 3)]
+)
+def test_connect_fours_bounds_hold_the_value(columns, rows):
+    first, random = start("connect_four", columns=columns, rows=rows).state(), Random(rows)
+
+    @cache
+    def value(state):
+        exact = max((-value(state.apply(move)) for move in state.moves()), default=state.payoff())
+        lower, upper = state.bounds()
+        assert lower <= exact <= upper, str(state)
+        return exact
+
+    while value.cache_info().currsize < 20_000 and value.cache_info().hits < 20_000:
+        state = first
+        for _ in range(columns * rows - 12):
+            children = [state.apply(move) for move in state.moves()]
+            state = random.choice([child for child in children if child.moves()] or [state])
+        if str(state).count(".") <= 12:
+            value(state)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Fit the rules in `chains` to one core: its data, and the key and move order that suit it."""
 
-from games.edge_removal import chains, keys
+from games.edge_removal import chains, keys, relabelling
 from games.edge_removal.captures import Core
 from games.edge_removal.packed import Words, words_of
 from games.edge_removal.skeleton import Skeleton
@@ -23,8 +23,8 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
     )
     key = keys.least_image if width == 1 else keys.own_chains
     if is_dense := has_more and _is_small_and_simple(skeleton):
-        fits = ground <= keys.MOST_VERTICES_IN_A_WORD
-        key = keys.relabelled_in_one_word if fits else keys.relabelled_in_two_words
+        fits = ground <= relabelling.MOST_VERTICES_IN_A_WORD
+        key = relabelling.in_one_word if fits else relabelling.in_two_words
 
     incident: list[list[int]] = [[] for _ in range(ground + 1)]
     for at, (u, v, _) in enumerate(links):
@@ -39,6 +39,7 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         incident=[word for bits in incident for word in words_of(bits, width)],
         repeats=list(words_of(repeats, width)),
         images=keys.image_tables(group) if key is keys.least_image else [],
+        joins=relabelling.join_table(links, width) if is_dense else [],
     )
     rules = Rules(
         data=web,
@@ -58,7 +59,9 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
 
 
 def _is_small_and_simple(skeleton: Skeleton) -> bool:
-    """Whether the skeleton is a plain graph that `keys.relabelled` can take."""
+    """Whether the skeleton is a plain graph that `relabelling` can take."""
     links = skeleton.chains
     is_plain = all(link.coins == 0 and link.v < skeleton.ground for link in links)
-    return is_plain and len(set(links)) == len(links) and skeleton.ground <= keys.MOST_VERTICES
+    return (
+        is_plain and len(set(links)) == len(links) and skeleton.ground <= relabelling.MOST_VERTICES
+    )

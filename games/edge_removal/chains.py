@@ -31,6 +31,7 @@ class Web(NamedTuple):
     incident: list[int]  # for each junction, the words of its chains; none for the ground
     repeats: list[int]  # the words of the chains that are just like the next one
     images: list[int]  # for `keys.least_image`
+    joins: list[int]  # for `relabelling`
 
 
 def across(web: Web, chain: int, junction: int) -> int:
@@ -135,11 +136,11 @@ def rank(web: Web, state: Words, move: int) -> int:
 
 
 def dense_rank(web: Web, state: Words, move: int) -> int:
-    """Give little away. Then cut where the graph is thinnest, which meets the fewest graphs."""
+    """Cut where the graph is thinnest, even if that gives a vertex away: it meets fewest graphs."""
     if move < 0:
         return 0
     at_u, at_v = degrees_at(web, state, move)
-    return 1024 * (move >> 24 & FIELD) + 32 * min(at_u, at_v) + max(at_u, at_v)
+    return 1024 * max(1, move >> 24 & FIELD) + 32 * min(at_u, at_v) + max(at_u, at_v)
 
 
 def degrees_at(web: Web, state: Words, move: int) -> tuple[int, int]:

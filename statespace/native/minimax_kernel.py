@@ -27,6 +27,7 @@ FRAME, SLOT = (np.dtype([(n, np.int64) for n in names]) for names in (FRAME_FIEL
 DEPTH, VISITS, LOWER, UPPER, LOST, HAS_LARGE = range(6)  # what a stack's `registers` hold
 ANSWERED, PAUSED, TOO_DEEP = range(3)
 NOWHERE = -1  # the hash of a state that is kept out of the table
+UNFILED = -2  # and of one whose key is not known yet
 PUT_OFF = 1 << 62
 CATCH_UP_EVERY = 256  # visits
 CATCH_UP_FRAMES = 64  # counted from the deepest
@@ -129,6 +130,7 @@ def expand(
         if not settle(stack, depth, at, lower, upper):
             stack.queue[unsigned(first + left)] = at
             left += 1
+            child.hash = UNFILED
             if shared.eager:
                 file_under(data, shared, stack, at, after)
         elif frame.best >= target:
@@ -153,15 +155,12 @@ def pick(
 ) -> int:
     """The most promising open slot of a frame, or -1 if that one needs no search just now."""
     frame, first = stack.frames[unsigned(depth)], 1 + depth * len(stack.moves)
-    chosen, least = first, PUT_OFF + 1
-    for at in range(first, first + frame.left):
-        rank = stack.slots[unsigned(stack.queue[unsigned(at)])].rank
-        chosen, least = at if rank < least else chosen, min(rank, least)
+    chosen = most_promising(stack, first, frame.left)
     slot = stack.queue[unsigned(chosen)]
     child = stack.slots[unsigned(slot)]
-    if not shared.eager and least != PUT_OFF:
-        file_under(data, shared, stack, slot, load(stack.states, slot, like))
-    if frame.tried and least != PUT_OFF and is_claimed(shared, child.hash):
+    if not shared.eager:
+        file_ahead(data, like, shared, stack, depth, chosen)
+    if frame.tried and child.rank != PUT_OFF and is_claimed(shared, child.hash):
         child.rank = PUT_OFF
         return -1
     frame.left -= 1
@@ -172,6 +171,26 @@ def pick(
     frame.tried += 1
     claim(shared, child.hash, True)
     return int(slot)
+
+
+def most_promising(stack: Stack, first: int, count: int, but: int = -1) -> int:
+    """The place in the queue, other than `but`, with the least rank; `first` if there is none."""
+    chosen, least = first, PUT_OFF + 1
+    for at in range(first, first + count):
+        rank = PUT_OFF + 1 if at == but else stack.slots[unsigned(stack.queue[unsigned(at)])].rank
+        chosen, least = at if rank < least else chosen, min(rank, least)
+    return chosen
+
+
+def file_ahead(
+    data: object, like: Words, shared: Shared, stack: Stack, depth: int, chosen: int
+) -> None:
+    """File the chosen slot and the next, so that one's entry arrives during the other's key."""
+    left, first = stack.frames[unsigned(depth)].left, 1 + depth * len(stack.moves)
+    for at in (chosen, most_promising(stack, first, left, chosen)):
+        slot = stack.queue[unsigned(at)]
+        if stack.slots[unsigned(slot)].hash == UNFILED:
+            file_under(data, shared, stack, slot, load(stack.states, slot, like))
 
 
 def bounds_of(data: object, state: Words) -> tuple[int, int]:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import cache
 from random import Random
 
+import networkx as nx
 import pytest
 from attrs import evolve
 
 import statespace
 from games import edge_removal
-from games.edge_removal import ListState, keys
+from games.edge_removal import ListState, keys, relabelling
 from games.edge_removal.captures import captures
 from games.edge_removal.chain_rules import chain_rules
 from games.edge_removal.engine import fastest
@@ -18,7 +19,8 @@ from games.edge_removal.subsets import Sweep
 from games.graphs import Graph, named_graph
 from games.graphs.canonical import canonical_form
 from statespace import Budget, Stopped
-from statespace.native import Bounds, NativeMinimax
+from statespace.compiler.records import native_data
+from statespace.native import Bounds, NativeMinimax, compiled
 
 
 @cache
@@ -87,8 +89,8 @@ def test_the_compiled_search_keeps_the_value_of_every_later_core():
     [
         ("boxes:3x3", keys.least_image),
         ("dodecahedron", keys.least_image),
-        ("complete:6", keys.relabelled_in_one_word),
-        ("bipartite:3x9", keys.relabelled_in_two_words),
+        ("complete:6", relabelling.in_one_word),
+        ("bipartite:3x9", relabelling.in_two_words),
     ],
 )
 def test_equal_keys_mean_isomorphic_graphs(name, key):
@@ -103,9 +105,31 @@ def test_equal_keys_mean_isomorphic_graphs(name, key):
 
 
 def test_relabelling_keeps_the_graph_even_if_all_colours_clash(monkeypatch):
-    monkeypatch.setattr(keys, "mix", lambda word: 0)
+    monkeypatch.setattr(relabelling, "mix", lambda word: 1)
     rules, _ = chain_rules(named_graph("complete:6").edges)
     assert rules.key(rules.data, rules.start) == ((1 << 15) - 1,)
+
+
+def graph_in(key):
+    """The graph that a relabelled key stands for."""
+    bits = sum((word & (1 << 64) - 1) << 64 * at for at, word in enumerate(key))
+    places = range(relabelling.room_in(key))
+    pairs = ((u, v) for v in places for u in range(v))
+    return nx.Graph((u, v) for u, v in pairs if bits >> relabelling.start_of_row(key, v) + u & 1)
+
+
+@pytest.mark.parametrize("order", [7, 11, 12, 16])
+def test_a_relabelled_key_holds_the_graph_and_compiles_to_the_same(order):
+    edges, random = named_graph(f"complete:{order}").edges, Random(order)
+    rules, _ = chain_rules(edges)
+    data = native_data(rules.data)
+    native = compiled(rules.key, (data, rules.start), Budget())
+    for _ in range(60):
+        density = random.random()
+        some = tuple(edge for edge in edges if random.random() < density)
+        key = rules.key(rules.data, rules.pack(some))
+        assert nx.vf2pp_is_isomorphic(graph_in(key), nx.Graph(some)) or not (some or any(key))
+        assert native(data, rules.pack(some)) == key
 
 
 def test_the_sweep_knows_every_subset():
