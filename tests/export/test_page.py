@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from contextlib import ExitStack
 from functools import cache
 from random import Random
@@ -39,7 +40,10 @@ def drawn(tmp_path_factory):
     def address(what, look=None):
         path = tmp_path_factory.mktemp("page") / "space.html"
         if isinstance(what, str):
-            assert run(["dot", *shlex.split(what), "-o", str(path)]) == 0
+            with pytest.MonkeyPatch.context() as patch:
+                for name in "cli", "games":  # a game in tests/ takes these for its neighbours
+                    patch.setitem(sys.modules, name, sys.modules[name])
+                assert run(["dot", *shlex.split(what), "-o", str(path)]) == 0
         else:
             what.save(path, look=look)
         return path.as_uri()
