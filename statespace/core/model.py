@@ -13,7 +13,7 @@ from attrs import field, fields, frozen
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.namesake import is_namesake
-from statespace.core.notes import note
+from statespace.core.notes import note, one_line
 from statespace.core.oracle import Oracle
 from statespace.core.pictures import Picture
 from statespace.core.protocols import Move, S
@@ -100,7 +100,12 @@ class Model(Generic[S]):
 
     def outcome(self, state: S, move: Move) -> tuple[int, bool]:
         """The points that a move in a game earns, and whether the mover goes again."""
-        points, again = state.score(move)  # type: ignore[attr-defined]
+        score = state.score(move)  # type: ignore[attr-defined]
+        try:
+            points, again = score
+        except (TypeError, ValueError):
+            cause = f"score gives {score!r} in the state {one_line(state)}"
+            raise InputError(f"{cause}, not (points, whether to go again).") from None
         return whole(points, "score", state), again
 
     def is_goal(self, state: S) -> bool:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
+from attrs import frozen
 
 from statespace import InputError, build_tablebase, check, listening, solve, state_graph
 
@@ -124,6 +125,50 @@ def test_each_phase_of_a_puzzle_says_itself_whether_it_is_a_goal(tmp_path):
     assert not check(start).faults
     with_odds = type("Dicey", (Outdoors,), {"odds": lambda self: [1]})(0)
     assert solve(with_odds).cost == solve(with_odds, engine="value-iteration").cost == 2
+
+
+@frozen
+class Dealt:
+    cards: tuple[int, ...]
+
+    def moves(self):
+        return range(len(self.cards))
+
+    def apply(self, at):
+        return Played(self.cards[:at] + self.cards[at + 1 :])
+
+    def solved(self):
+        return not self.cards
+
+    def canonical(self):
+        return tuple(sorted(self.cards))
+
+
+@frozen
+class Played:
+    cards: tuple[int, ...]
+
+    def moves(self):
+        return ["deal"]
+
+    def apply(self, move):
+        return Dealt(self.cards)
+
+    def solved(self):
+        return False
+
+
+def test_a_class_is_compiled_without_a_canonical_that_a_phase_lacks(tmp_path):
+    with listening((notes := []).append):
+        built = build_tablebase(Dealt((2, 1)), tmp_path / "table", engine="native")
+    assert (built.states, built.longest, built.symmetric) == (7, 4, False)
+    assert any("Played, which has none" in text for text in notes)
+
+
+@pytest.mark.parametrize("score", [1, (1, True, 0)])
+def test_a_score_that_is_no_pair_is_refused_with_the_state(score):
+    with pytest.raises(InputError, match=r"score gives .* in the state .*, not \(points"):
+        solve(pile(score=lambda self, take: score))
 
 
 def test_costs_may_be_fractions_and_a_constant_gets_a_note():

@@ -109,15 +109,8 @@ class Lowered:
         cls, model: Model[Any], threads: int, states: list[Any], settings: Settings
     ) -> "Lowered":
         """Compile, and compare with the class on some states."""
-        key = settings.layout.canonical
-        if (
-            model.canonical
-            and "canonical" not in settings.left_out
-            and not (key and word_count(key) <= MOST_WIDTH)
-        ):
-            settings = _without(
-                settings, "canonical", "canonical, whose results do not pack into words"
-            )
+        if "canonical" not in settings.left_out and (cause := _unkeyed(states, settings.layout)):
+            settings = _without(settings, "canonical", cause)
         try:
             lowered, spent = cls(model, threads, states, settings), 0.0
         except building.Twins:
@@ -323,6 +316,16 @@ def _endings(states: Sequence[Any]) -> list[Any]:
         with suppress(Exception):
             found += [] if any(True for _ in state.moves()) else [state]
     return found[:4]
+
+
+def _unkeyed(states: Sequence[Any], layout: Layout) -> str | None:
+    """Why the `canonical` of these states cannot be compiled, if any has one."""
+    kinds = {type(state): state for state in states}
+    lacking = [cls for cls, state in kinds.items() if not Model.of(state).canonical]
+    if lacking:
+        return f"{lacking[0].__name__}, which has none" if len(lacking) < len(kinds) else None
+    fits = layout.canonical and word_count(layout.canonical) <= MOST_WIDTH
+    return None if fits else "canonical, whose results do not pack into words"
 
 
 def _without(settings: Settings, name: str, cause: str) -> Settings:

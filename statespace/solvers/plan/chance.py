@@ -69,6 +69,7 @@ EXPECTATIONS = Question(
     _order,
     lambda _: [Stage(NATIVE_ITERATION)],
     lambda _: EXPECTIMINIMAX,
+    "a search with odds",
 )
 """What can the mover expect?"""
 

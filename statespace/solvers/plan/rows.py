@@ -100,6 +100,7 @@ class Question(NamedTuple, Generic[E]):
     order: Callable[[Task], Iterable[Stage[E]]]
     native_order: Callable[[Task], Iterable[Stage[E]]]  # for the engine `native`
     last_resort: Callable[[Task], Row[E]]  # in plain Python
+    subject: str = "this search"  # in a message
 
     def check(self, task: Task, engine: str, others: Iterable[str] = ()) -> None:
         """Refuse an engine that does not exist, or that cannot take this task.
@@ -108,9 +109,8 @@ class Question(NamedTuple, Generic[E]):
         """
         rows = {row.name: row for row in self.rows(task)}
         if engine not in (known := ["auto", "native", *rows]):
-            search = "a search with odds" if task.model.odds else "this search"
             choices = ", ".join([*known, *others])
-            raise InputError(f"no engine {engine!r} for {search}; choose from {choices}.")
+            raise InputError(f"no engine {engine!r} for {self.subject}; choose from {choices}.")
         if task.trace is not UNWATCHED and engine.startswith("native"):
             raise InputError("`trace` shows the steps of the plain engines only.")
         task.translation.is_required = engine.startswith("native")

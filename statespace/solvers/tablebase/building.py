@@ -79,7 +79,8 @@ def _try_out(path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
         Tablebase.unwritten(path, facts, shelf, model)
     except Foreign as problem:
         why = "equal states differ in some attribute, or the rules are not repeatable"
-        why += ", or canonical joins states that are not alike" * facts["symmetric"]
+        if facts["symmetric"]:
+            why += ", or canonical joins unlike states or a phase lacks it; try without symmetry"
         raise InputError(f"no tablebase can be made: {problem.cause}. Either {why}.") from None
 
 
