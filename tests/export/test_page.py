@@ -26,6 +26,14 @@ TILES = "sliding --start '4 1 3/2 0 5'"
 HOSTILE = ['<b>"&\\', "</script><!--", "$script{move}"]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def own_packages():
+    """Loading a game from tests/ gives these names to its neighbours. Later tests need ours."""
+    ours = {name: sys.modules[name] for name in ("cli", "games")}
+    yield
+    sys.modules.update(ours)
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:
@@ -40,10 +48,7 @@ def drawn(tmp_path_factory):
     def address(what, look=None):
         path = tmp_path_factory.mktemp("page") / "space.html"
         if isinstance(what, str):
-            with pytest.MonkeyPatch.context() as patch:
-                for name in "cli", "games":  # a game in tests/ takes these for its neighbours
-                    patch.setitem(sys.modules, name, sys.modules[name])
-                assert run(["dot", *shlex.split(what), "-o", str(path)]) == 0
+            assert run(["dot", *shlex.split(what), "-o", str(path)]) == 0
         else:
             what.save(path, look=look)
         return path.as_uri()
