@@ -22,10 +22,9 @@ from statespace.layers.sieved import Sieved
 from statespace.native.crew import share_out
 from statespace.native.shape import Shape, shape_of, words_in
 
-BAND = 1 << 14  # words of a bitmap that are one task
-MOST_PUSHED = 1 << 22  # children in one call of a kernel
+WORDS_AT_ONCE = 1 << 22  # in the children of a full band, which is one task
 POSITIVE = (1 << 62) - 1  # a mask that spares the rules' divisions a look at the sign
-SHARE_FOR_COPIES = 0.5  # of the free memory, for a bitmap to each thread
+MOST_COPIES, SHARE_FOR_COPIES = 4, 0.5  # of a bitmap, one to a thread; and of the free memory
 
 number_all = numbering(is_named_by)
 
@@ -154,25 +153,24 @@ class InBitmaps(Sieved):
         return states
 
     def _pushed(self, last: Layer) -> list[Array]:
-        """Bitmaps of a layer's children. If memory allows, no two threads write to the same."""
+        """Bitmaps of a layer's children. A few threads get one each, and need no locks."""
         program, budget, seen = self.program, self.budget, self.sieve.seen
-        is_shared = budget.threads * seen.nbytes > SHARE_FOR_COPIES * budget.room()
+        fitting = SHARE_FOR_COPIES * budget.room() / seen.nbytes
+        is_shared = budget.threads > min(MOST_COPIES, fitting)
         found = [np.zeros(len(seen), np.int64) for _ in range(1 if is_shared else budget.threads)]
-        most, step = CHUNK * program.most_moves, max(1, MOST_PUSHED // program.most_moves)
-        shape = shape_of(program)
+        shape, most = shape_of(program), CHUNK * program.most_moves
 
         def expand(task: tuple[Band | Array, int], thread: int) -> None:
-            part, children = task[0], np.empty((most, len(program.like)), np.int64)
-            desk = Desk(
-                found[thread % len(found)], is_shared, np.empty(most, np.int64), children.ravel()
-            )
+            part, size = task
             states = self.read(part) if isinstance(part, Band) else part
-            for rows in (states[at : at + step] for at in range(0, len(states), step)):
-                checks = self.sieve.inspector.checks_for(len(rows))
-                with program.replaying(words_in(rows)):
-                    wrong = self._push(program.data, shape, rows.ravel(), checks, desk)
-                if wrong >= 0:
-                    raise misnumbered(program, tuple(children[wrong].tolist()))
+            numbers = np.empty(most, np.int64)
+            children = np.empty((most, len(program.like)), np.int64)
+            desk = Desk(found[thread % len(found)], is_shared, numbers, children.ravel())
+            checks = self.sieve.inspector.checks_for(size)
+            with program.replaying(words_in(states)):
+                wrong = self._push(program.data, shape, states.ravel(), checks, desk)
+            if wrong >= 0:
+                raise misnumbered(program, tuple(children[wrong].tolist()))
 
         if isinstance(last.parts[0], Band):
             tasks = [(b, size) for b, size in zip(last.parts, last.sizes, strict=True) if size]
@@ -193,7 +191,7 @@ class InBitmaps(Sieved):
             except Exception:  # on no real state, or else going forward will meet it too
                 self._may_pull = False
 
-        share_out(work, _bands(found := np.empty_like(seen)), self.budget)
+        share_out(work, self._bands(found := np.empty_like(seen)), self.budget)
         if not self._may_pull:
             return []
         self.budget.tick(self.sizes[-1])
@@ -201,7 +199,7 @@ class InBitmaps(Sieved):
 
     def _gain(self, found: list[Array], depth: int) -> Layer:
         """Join what was found into the first bitmap, and keep there only what is new."""
-        (bands, *others), seen = map(_bands, found), _bands(self.sieve.seen)
+        (bands, *others), seen = map(self._bands, found), self._bands(self.sieve.seen)
         sizes = [0] * len(bands)
 
         def work(at: int, thread: int) -> None:
@@ -215,9 +213,9 @@ class InBitmaps(Sieved):
         share_out(work, range(len(bands)), self.budget)
         return Layer(depth, sizes, bands)
 
-
-def _bands(bitmap: Array) -> list[Band]:
-    return [Band(bitmap[at : at + BAND], 64 * at) for at in range(0, len(bitmap), BAND)]
+    def _bands(self, bitmap: Array) -> list[Band]:
+        step = max(1, WORDS_AT_ONCE // (64 * self.program.most_moves * len(self.program.like)))
+        return [Band(bitmap[at : at + step], 64 * at) for at in range(0, len(bitmap), step)]
 
 
 def _count(band: Band) -> int:

@@ -71,7 +71,7 @@ def two_way_links(seed):
 def pulls(monkeypatch):
     """Whether each try to find a layer from the unseen side went well."""
     outcomes, pulled = [], InBitmaps._pulled
-    monkeypatch.setattr("statespace.layers.bitmap.BAND", 5)
+    monkeypatch.setattr("statespace.layers.bitmap.WORDS_AT_ONCE", 2500)
     monkeypatch.setattr(
         InBitmaps, "_pulled", lambda *a: outcomes.append(pulled(*a)) or outcomes[-1]
     )
