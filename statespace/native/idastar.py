@@ -20,8 +20,8 @@ from statespace.native.crew import run_together
 from statespace.native.idastar_kernel import DEPTH, GOAL, NEXT_BOUND, TASK, VISITS, Pass, Tree
 
 FIRST_DEPTH = 96
-SOLO_VISITS = 30_000  # a pass this short is over before threads could start
-STATES_TO_SHARE = 128  # for each thread, in the split level of the pass before
+SOLO_VISITS = 12_000  # a pass this short is over before threads could start
+STATES_TO_SHARE = 512  # for each thread, in the split level of the pass before
 NO_SPLIT = -1
 
 
