@@ -17,7 +17,7 @@ from games.edge_removal import MatrixState
 from statespace import Budget, GameSolver, Stopped, enumerate_states, solve
 
 HARD_GRAPH = "boxes:4x5"  # a draw (Barker and Korf, AAAI 2012), with 20 points at stake
-HARD_BOARD = "14 13 15 7/11 12 9 5/6 0 2 1/4 8 10 3"  # 57 moves (the first of Korf's hundred)
+HARD_BOARD = "15 10 8 12/11 14 9 13/2 6 5 1/3 7 4 0"  # 80 moves: hard even with tables in the cache
 
 game_engines = pytest.mark.parametrize("engine", ["brute-force", "minimax", "native"])
 layer_engines = pytest.mark.parametrize("engine", ["breadth-first", "native"])
@@ -75,7 +75,7 @@ def test_asking_for_a_bare_value_raises_at_a_limit():
 def test_a_puzzle_out_of_time_is_not_called_unsolvable(engine):
     route = solve(sliding.start(start=HARD_BOARD), engine=engine, budget=Budget(seconds=0.3))
     assert (route.stopped.reason, route.solvable, route.optimal) == ("time", None, False)
-    assert 1 <= route.lower <= 57
+    assert 1 <= route.lower <= 80
 
 
 @layer_engines
