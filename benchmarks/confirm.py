@@ -17,11 +17,11 @@ from games.graphs import named_graph
 
 
 def other_rank(web: chains.Web, state: Words, move: int) -> int:
-    """Like `dense_rank`, but by the sum of the degrees, and from the last edge backwards."""
+    """Like `dense_rank`, but by the sum of the degrees."""
     if move < 0:
         return 0
     at_u, at_v = chains.degrees_at(web, state, move)
-    return 8192 * (move >> 24 & chains.FIELD) + 128 * (at_u + at_v) - (move & chains.FIELD)
+    return 128 * max(1, chains.parts_of(web, move)[1]) + at_u + at_v
 
 
 def rows(name: str, budget: statespace.Budget) -> Iterator[list[object]]:

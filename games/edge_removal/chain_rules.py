@@ -1,6 +1,6 @@
 """Fit the rules in `chains` to one core: its data, and the key and move order that suit it."""
 
-from games.edge_removal import chains, keys, relabelling
+from games.edge_removal import chain_sets, chains, keys, relabelling
 from games.edge_removal.captures import Core
 from games.edge_removal.packed import Words, words_of
 from games.edge_removal.skeleton import Skeleton
@@ -32,12 +32,18 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         incident[v].append(at)
     incident[ground] = []
     repeats = (at for at in range(len(links) - 1) if links[at] == links[at + 1])
+    taken_bits = (ground + sum(link.coins for link in links)).bit_length()
+    has_sets = len(links) + taken_bits <= chain_sets.MOST_BITS
+    ends = [end for link in links for end in link[:2]]
+    masks = [word for bits in incident for word in words_of(bits, width)]
     web = chains.Web(
         ground=ground,
-        ends=[end for link in links for end in link[:2]],
+        taken_bits=taken_bits,
+        ends=ends,
         coins=[link.coins for link in links],
-        incident=[word for bits in incident for word in words_of(bits, width)],
+        incident=masks,
         repeats=list(words_of(repeats, width)),
+        touching=[masks[end] for end in ends] if has_sets else [],
         images=keys.image_tables(group) if key is keys.least_image else [],
         joins=relabelling.join_table(links, width) if is_dense else [],
     )
@@ -45,8 +51,8 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         data=web,
         start=pack(core),
         max_moves=max(2, len(links)),
-        moves=chains.moves,
-        apply=chains.apply,
+        moves=chain_sets.moves if has_sets else chains.moves,
+        apply=chain_sets.apply if has_sets else chains.apply,
         score=chains.score,
         bounds=chains.bounds,
         fleeting=chains.fleeting,

@@ -7,17 +7,16 @@ A state is a bit for each chain that is left, and then one word of *tally*:
 With no spare, the mover must open a chain. A move includes the captures that the opponent would
 make in any case. If that leaves spare ones, the opponent chooses to `TAKE` or `HAND_OVER` them.
 
-    a move:  | spare: 8 bits | taken: 24 bits | chain: 24 bits |
+    a move:  | chain | vertices taken: `taken_bits` | half the spare: 2 bits |
 """
 
 from typing import NamedTuple
 
 from games.edge_removal.packed import Words, cut, degree, has
 from statespace import Buffer
-from statespace.bits import lowest
+from statespace.bits import lowest, popcount
 
 TAKE, HAND_OVER = -1, -2
-FIELD = (1 << 24) - 1
 VERTICES = (1 << 32) - 1
 LONG = 3  # coins in a chain whose opening leaves a choice
 
@@ -26,12 +25,22 @@ class Web(NamedTuple):
     """A skeleton, for the rules."""
 
     ground: int
+    taken_bits: int
     ends: list[int]  # two for each chain
     coins: list[int]  # in each chain
     incident: list[int]  # for each junction, the words of its chains; none for the ground
     repeats: list[int]  # the words of the chains that are just like the next one
+    touching: list[int]  # for `chain_sets`: `incident` at each of `ends`
     images: list[int]  # for `keys.least_image`
     joins: list[int]  # for `relabelling`
+
+
+def move_of(web: Web, chain: int, taken: int, spare: int) -> int:
+    return (chain << web.taken_bits | taken) << 2 | spare >> 1
+
+
+def parts_of(web: Web, move: int) -> tuple[int, int, int]:
+    return move >> web.taken_bits + 2, move >> 2 & (1 << web.taken_bits) - 1, 2 * (move & 3)
 
 
 def across(web: Web, chain: int, junction: int) -> int:
@@ -75,7 +84,7 @@ def moves(web: Web, state: Words, out: Buffer) -> int:
             spare = 2 if coins >= LONG else 0
             if degree(web, chains, u) == 2 or degree(web, chains, v) == 2:
                 unseen, coins, spare = follow(web, chains, unseen, chain)
-            out[count] = spare << 48 | coins << 24 | chain
+            out[count] = move_of(web, chain, coins, spare)
             count += 1
     return count
 
@@ -102,19 +111,22 @@ def apply(web: Web, state: Words, move: int) -> Words:
     chains, vertices = state[:-1], state[-1] & VERTICES
     if move < 0:
         return (*chains, vertices)
-    chain, taken = move & FIELD, move >> 24 & FIELD
-    chains = cut(chains, chain)
-    if taken > web.coins[chain]:
-        chains = peel(web, chains, web.ends[2 * chain])[0]
-        chains = peel(web, chains, web.ends[2 * chain + 1])[0]
-    return (*chains, move >> 48 << 32 | vertices - taken)
+    chain, taken, spare = parts_of(web, move)
+    return (*opened(web, chains, chain), spare << 32 | vertices - taken)
+
+
+def opened(web: Web, chains: Words, chain: int) -> Words:
+    """The chains that are left after a cut in this one, and all captures."""
+    chains = peel(web, cut(chains, chain), web.ends[2 * chain])[0]
+    return peel(web, chains, web.ends[2 * chain + 1])[0]
 
 
 def score(web: Web, state: Words, move: int) -> tuple[int, bool]:
     if move < 0:
         spare = state[-1] >> 32
         return (spare, True) if move == TAKE else (-spare, False)
-    return (move >> 48) - (move >> 24 & FIELD), False
+    _, taken, spare = parts_of(web, move)
+    return spare - taken, False
 
 
 def bounds(web: Web, state: Words) -> tuple[int, int]:
@@ -132,7 +144,7 @@ def rank(web: Web, state: Words, move: int) -> int:
     if move < 0:
         return 0
     at_u, at_v = degrees_at(web, state, move)
-    return 8 * (move >> 24 & FIELD) - 2 * (int(at_u == 3) + int(at_v == 3)) + int(at_v == 0)
+    return 8 * parts_of(web, move)[1] - 2 * (int(at_u == 3) + int(at_v == 3)) + int(at_v == 0)
 
 
 def dense_rank(web: Web, state: Words, move: int) -> int:
@@ -140,10 +152,13 @@ def dense_rank(web: Web, state: Words, move: int) -> int:
     if move < 0:
         return 0
     at_u, at_v = degrees_at(web, state, move)
-    return 1024 * max(1, move >> 24 & FIELD) + 32 * min(at_u, at_v) + max(at_u, at_v)
+    return 1024 * max(1, parts_of(web, move)[1]) + 32 * min(at_u, at_v) + max(at_u, at_v)
 
 
 def degrees_at(web: Web, state: Words, move: int) -> tuple[int, int]:
     """How many chains meet at each end of a move's chain; the ground counts none."""
-    chain, chains = move & FIELD, state[:-1]
+    chain, chains = parts_of(web, move)[0], state[:-1]
+    if len(chains) == 1 and len(web.touching):
+        end = 2 * lowest(chain)
+        return popcount(state[0] & web.touching[end]), popcount(state[0] & web.touching[end + 1])
     return degree(web, chains, web.ends[2 * chain]), degree(web, chains, web.ends[2 * chain + 1])

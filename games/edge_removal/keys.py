@@ -5,7 +5,6 @@ The reverse need not hold: a key that misses a symmetry only costs time.
 
 from games.edge_removal.chains import Web
 from games.edge_removal.packed import Words
-from statespace.bits import wrap
 
 
 def own_chains(web: Web, state: Words) -> Words:
