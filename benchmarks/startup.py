@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from timing import COMMAND, print_table, process_seconds
 
-ROUNDS = 5
+ROUNDS = 15
 TARGET = 1.35
 YARDSTICK = "import typer\ndef main(count: int = 1): print(count)\ntyper.run(main)"
 JOBS = [

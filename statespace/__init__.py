@@ -4,6 +4,7 @@ Write a state with `moves` and `apply` (see `protocols`), then ask `solve`, `enu
 `state_graph`. Add packed `Rules`, and the same questions are answered by compiled code.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from statespace import bits
@@ -18,8 +19,7 @@ from statespace.core.rules import Rules
 from statespace.core.source import Source
 from statespace.core.trace import Visit
 from statespace.core.version import __version__ as __version__
-from statespace.export.graph import StateGraph, state_graph, to_svg
-from statespace.export.look import Look
+from statespace.export.portrait import to_svg
 from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
@@ -28,15 +28,23 @@ from statespace.solvers.tablebase import Tablebase, build_tablebase
 
 if TYPE_CHECKING:
     from statespace.checking import check
+    from statespace.export.graph import StateGraph, state_graph
+    from statespace.export.look import Look
 else:
+    _LATE = {  # few jobs check their rules or draw, so the others need not import that
+        "check": "statespace.checking",
+        "Look": "statespace.export.look",
+        "StateGraph": "statespace.export.graph",
+        "state_graph": "statespace.export.graph",
+    }
 
     def __getattr__(name: str) -> object:
-        """Few jobs check their rules, so the others need not import that."""
-        if name != "check":
+        if name not in _LATE:
             raise AttributeError(f"module 'statespace' has no attribute {name!r}")
-        from statespace.checking import check
+        return getattr(import_module(_LATE[name]), name)
 
-        return check
+    def __dir__() -> list[str]:
+        return [*globals(), *_LATE]
 
 
 __all__ = [

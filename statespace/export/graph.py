@@ -9,7 +9,7 @@ from attrs import asdict, evolve, frozen
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import S
-from statespace.core.rules import AnyRules, PackedState, Rules
+from statespace.core.rules import AnyRules
 from statespace.export.look import Look
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.state_graph.records import Exploration, Part
@@ -66,19 +66,6 @@ class StateGraph(Exploration[S]):
 
         look = look or Look()
         save(self, Path(path), evolve(look, players=players or look.players), budget or Budget())
-
-
-def to_svg(state: object) -> str:
-    """A state's picture, or its text if it has none, as SVG.
-
-    With `_repr_svg_ = statespace.to_svg` in its class, a state draws itself in a notebook.
-    """
-    from statespace.export.svg import svg_of_state
-
-    return svg_of_state(state.state() if isinstance(state, Rules) else state)
-
-
-PackedState._repr_svg_ = to_svg  # type: ignore[attr-defined]
 
 
 def state_graph(
