@@ -11,7 +11,7 @@ from attrs import evolve
 
 import statespace
 from games import edge_removal
-from games.edge_removal import ListState, keys, relabelling
+from games.edge_removal import ListState, chain_sets, chains, keys, relabelling
 from games.edge_removal.captures import captures
 from games.edge_removal.chain_rules import chain_rules
 from games.edge_removal.engine import fastest
@@ -82,6 +82,43 @@ def test_the_compiled_search_keeps_the_value_of_every_later_core():
         oracle = NativeMinimax(chain_rules(core)[0], Budget())
         for later in core, *later_cores(core, random, 5):
             assert exact(oracle, later) == (value(later),) * 2, (graph, later)
+
+
+def outcomes(module, rules, state):
+    """The child and the score of each move."""
+    web, out = rules.data, [0] * rules.max_moves
+    moves = out[: module.moves(web, state, out)]
+    return sorted((module.apply(web, state, m), chains.score(web, state, m)) for m in moves)
+
+
+def test_moves_that_hold_their_chains_lead_where_the_general_ones_do():
+    random = Random(8)
+    large = map(named_graph, ["boxes:4x5", "complete:11", "dodecahedron"])
+    for graph in [*large, *random_graphs(8, 300, most_edges=30)]:
+        rules, _ = chain_rules(captures(graph.edges).core)
+        assert (rules.moves, rules.apply) == (chain_sets.moves, chain_sets.apply)
+        state = rules.start
+        while wanted := outcomes(chains, rules, state):
+            assert outcomes(chain_sets, rules, state) == wanted, (graph, state)
+            state, _ = random.choice(wanted)
+
+
+@pytest.mark.parametrize(
+    ("size", "module"), [(56, chain_sets), (57, chains), (63, chains), (64, chains)]
+)
+def test_the_compiled_search_keeps_the_value_around_the_limits_of_a_word(size, module):
+    """Each of 16 vertices has a loop, and two edges round a ring. Random edges make up the size."""
+    random = Random(size)
+    extra = [(random.randrange(16), random.randrange(16)) for _ in range(size - 32)]
+    edges = Graph(16, [*ring(0, 16), *((v, v) for v in range(16)), *extra]).edges
+    rules, _ = chain_rules(edges)
+    assert (len(rules.data.coins), rules.moves) == (size, module.moves)
+    oracle = NativeMinimax(rules, Budget())
+    for _ in range(40):
+        near = random.sample(range(16), 7)
+        some = [edge for edge in edges if {*edge} <= {*near}]
+        later = captures(sorted(random.sample(some, min(11, len(some))))).core
+        assert exact(oracle, later) == (value(later),) * 2, later
 
 
 @pytest.mark.parametrize(
