@@ -103,6 +103,7 @@ def payoff(board: Board, state: Words) -> int:
 
 
 def bounds(board: Board, state: Words) -> tuple[int, int]:
+    """Nobody wins without room for a four, nor the mover if simple answers prevent it."""
     (mine, theirs), free = state, playable(board, state)
     empty, danger = board.cells & ~(mine | theirs), threats(board, theirs, mine)
     choices = free & danger or free
@@ -115,9 +116,10 @@ def bounds(board: Board, state: Words) -> tuple[int, int]:
 def against_answers(board: Board, state: Words, danger: int) -> int:
     """The most that the mover gets if the opponent answers each stone by one on top of it.
 
-    That gives the opponent every second row. Columns that start with such a cell go in pairs: a
-    stone in one is answered in the other. If one is left over, the opponent needs a threat in the
-    other rows, takes those in its column, and wins there before the answers run out (Allis, 1988).
+    That gives the opponent the `second` rows. Columns whose next cell is in such a row go in pairs:
+    the first stone in one is answered in the other. If their number is odd, the opponent needs a
+    threat in one of the other rows. In that column the players swap rows, which makes the number
+    even, and the mover must in the end play under the threat (Allis, 1988).
     """
     (mine, theirs), free, rows = state, playable(board, state), board.second
     if bits.popcount(free & rows) & 1:
@@ -126,10 +128,11 @@ def against_answers(board: Board, state: Words, danger: int) -> int:
         rows ^= cells_of(board, bits.lowest(danger & ~rows & ~free) // board.stride + 1)
     empty = board.cells & ~(mine | theirs)
     answers = empty & rows & ~free
-    # The mover never gets above an answer that wins, nor a row that lies on one of the opponent's.
+    # For the mover, a column ends at the first answer that wins, or else at the top.
     ends = danger & answers | board.floor << board.stride - 1
     below = ends - board.floor & ~ends
     mine, theirs = mine | empty & ~answers & below, theirs | answers
+    # A level four comes too late if it lies right on top of one of the opponent's.
     in_time = fours(mine, board.stride) & ~(fours(theirs, board.stride) << 1)
     return 1 if in_time | upright_fours(board, mine) else -1 if has_four(board, theirs) else 0
 
