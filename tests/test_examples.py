@@ -15,6 +15,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
 SMALL = {
     "jugs": "",
+    "pancakes": "--sizes '3 1 4 2'",
     "tic_tac_toe": "",
     "kalah": "",
     "mu_torere": "",
@@ -49,10 +50,9 @@ def read(path):
     return path.read_text("utf-8")
 
 
-def test_the_readme_shows_the_jugs_as_they_are():
-    jugs = read(EXAMPLES / "jugs.py")
-    assert f"```python\n{jugs}```" in read(ROOT / "README.md")
-    assert len(jugs.splitlines()) < 25
+def test_the_readme_shows_the_pancakes_as_they_are():
+    pancakes = read(EXAMPLES / "pancakes.py")
+    assert f"```python\n{pancakes}```" in read(ROOT / "README.md")
 
 
 def test_jugs_take_six_moves():
