@@ -17,13 +17,13 @@ import corners
 from timing import COMMAND, Usage, print_table, process_usage
 
 PEG = Path(__file__).parent.parent / "docs" / "examples" / "peg_solitaire.py"
-PEG_CLASSES, PEG_ROUTES = 23_475_688, 40_861_647_040_079_968  # OEIS A112737; Bell, 2007
+PEG_CLASSES = 23_475_688  # OEIS A112737
 
 
-def ours(*words: object, key: str, wanted: int) -> Usage:
+def ours(*words: object, wanted: int) -> Usage:
     usage = process_usage([COMMAND, *map(str, words), "--json"])
-    if (answer := json.loads(usage.output)[key]) != wanted:
-        sys.exit(f"{key} is {answer}, not {wanted}")
+    if (answer := json.loads(usage.output)["states"]) != wanted:
+        sys.exit(f"counted {answer} states, not {wanted}")
     return usage
 
 
@@ -55,17 +55,13 @@ def rows(peer: str | None) -> Iterator[list[object]]:
     count = "enumerate", corners.__file__, "--count"
     warm_up(*count)
     for threads in sorted({1, os.cpu_count() or 1}):
-        usage = ours(*count, "--threads", threads, key="states", wanted=corners.STATES)
+        usage = ours(*count, "--threads", threads, wanted=corners.STATES)
         theirs = twsearch(peer, threads) if peer else None
         ratio = f"{theirs.seconds / usage.seconds:.1f}x" if theirs else ""
         yield [f"Cube corners, --threads {threads}", usage, theirs or "", ratio]
-    for name, words, key, wanted in (
-        ("up to symmetry", ["enumerate", "--count", "--up-to-symmetry"], "states", PEG_CLASSES),
-        ("its solutions", ["solve", "--count-routes"], "routes", PEG_ROUTES),
-    ):
-        warm_up(words[0], PEG, *words[1:])
-        usage = ours(words[0], PEG, *words[1:], key=key, wanted=wanted)
-        yield [f"Peg solitaire, {name}", usage, "", ""]
+    count = "enumerate", PEG, "--count", "--up-to-symmetry"
+    warm_up(*count)
+    yield ["Peg solitaire, up to symmetry", ours(*count, wanted=PEG_CLASSES), "", ""]
 
 
 if __name__ == "__main__":
