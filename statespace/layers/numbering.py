@@ -7,8 +7,8 @@ from statespace.compiler import hooks
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, unsigned
 from statespace.core.errors import InputError
-from statespace.core.notes import one_line
 from statespace.core.record import Words
+from statespace.core.rules import text_of
 
 # Vetting can cost more than all else, so past this many states it is done for a share of them.
 ALL_VETTED, VETTED_SHARE = 1 << 21, 1 / 16
@@ -67,9 +67,9 @@ class Inspector:
 def misnumbered(program: Program, state: Words) -> InputError:
     """What is wrong with the index of a state."""
     rules, data = program.rules, program.plain_data
-    assert rules.index and rules.unpack
-    number, text = rules.index(data, state), one_line(rules.unpack(state))
+    assert rules.index
+    number, text = rules.index(data, state), text_of(rules, state)
     if not (rules.state_at and 0 <= number < rules.index_count):
         return InputError(f"the index of {text} is outside 0 to {rules.index_count - 1}.")
-    other = one_line(rules.unpack(rules.state_at(data, number)))
+    other = text_of(rules, rules.state_at(data, number))
     return InputError(f"the index of {text} is {number}, which state_at gives to {other}.")
