@@ -1,1 +1,1 @@
-"""The `ss` command: one verb a file. Each parses its options, calls the library and prints."""
+"""The `ss` command. `verbs/` has what it can do, and the other folders serve those."""

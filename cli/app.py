@@ -7,9 +7,9 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import statespace
-from cli.catalogue import load_game, working_games
-from cli.failure import blaming
-from cli.verbs import game_command, tool_command
+from cli.loading.catalogue import load_game, working_games
+from cli.parsing.binding import game_command, tool_command
+from cli.printing.failure import blaming
 from statespace import InputError
 
 if TYPE_CHECKING:

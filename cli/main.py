@@ -9,9 +9,9 @@ from typer import TyperException
 from typer.main import get_command
 
 import statespace
-from cli import terminal
 from cli.app import app
-from cli.terminal import BAD_INPUT, INTERRUPTED
+from cli.printing import terminal
+from cli.printing.terminal import BAD_INPUT, INTERRUPTED
 from statespace import InputError, Stopped
 
 

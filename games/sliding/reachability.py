@@ -167,7 +167,7 @@ def _blocks(frame: Frame) -> list[Block]:
     else:
         import networkx
 
-        parts = list(networkx.biconnected_components(networkx.Graph(graph.edges)))  # type: ignore[arg-type]
+        parts = list(networkx.biconnected_components(networkx.Graph(graph.edges)))
     nearness = {vertex: at for at, vertex in enumerate(_towards(graph, frame.goal.index(0)))}
     blocks = []
     for part in parts:

@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from statespace.checking.survey import Survey
-from statespace.core.errors import NotCompiled, Outgrown
+from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.results import Compilation
 from statespace.core.rules import AnyRules
 from statespace.solvers.plan.translation import Translation
@@ -21,8 +21,8 @@ def compilation_of(survey: Survey) -> Compilation:
     while True:
         try:
             return _race(translation.rules_for(survey.model, survey.budget), states, survey)
-        except Outgrown as outgrown:
-            [translation.lowered] = outgrown.args
+        except LayoutOverflow as overflow:
+            [translation.lowered] = overflow.args
         except NotCompiled as problem:
             return Compilation(obstacle=str(problem))
 

@@ -15,7 +15,7 @@ from statespace.core.protocols import AnyState
 from statespace.core.results import Fault
 from statespace.core.rules import AnyRules, plain_data, state_of
 from statespace.core.values import worth
-from statespace.engines.distances import distances_to
+from statespace.engines.dijkstra import distances_to
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
 

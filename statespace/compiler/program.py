@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 
 from attrs import evolve
 
+from statespace.compiler.differential_check import ClassCheck, PackedCheck
 from statespace.compiler.kernels import Kernel, check_width, compiled, hooks_in
 from statespace.compiler.records import native_data
-from statespace.compiler.referees import ClassReferee, PackedReferee
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
@@ -22,7 +22,7 @@ class Program:
 
     A kernel takes `data` and `like`, which is any state and gives Numba the width of all. With
     `fold`, `hooks.canonical` is the game's own, or else `NotCompiled` is raised; without, it gives
-    the state itself. `key_like` is any of its results. A `Referee` watches over all kernels.
+    the state itself. `key_like` is any of its results. All kernels are held against Python.
     """
 
     def __init__(self, rules: AnyRules, budget: Budget, fold: bool = False) -> None:
@@ -34,7 +34,7 @@ class Program:
         self.rules = rules = _keyed(rules) if fold else evolve(rules, canonical=None)
         self.key_like = self.key(self.like) if fold else self.like
         recover = rules.recover
-        self._referee = ClassReferee(recover, budget) if recover else PackedReferee(rules, budget)
+        self._check = ClassCheck(recover, budget) if recover else PackedCheck(rules, budget)
 
     @classmethod
     def folding(cls, rules: AnyRules, budget: Budget) -> "Program":
@@ -58,7 +58,7 @@ class Program:
         if (bare := getattr(rules.children, "bare", None)) and not hooks_in(kernel) & TERMS:
             rules = evolve(rules, children=bare)
         code = compiled(kernel, arguments, self.budget, rules)
-        self._referee.vet(kernel)
+        self._check.vet(kernel)
         return code
 
     def count(self, visits: int) -> None:
@@ -71,7 +71,7 @@ class Program:
 
         If it raises, raise again from Python, which knows the line and the state.
         """
-        return self._referee.watching(suspects)
+        return self._check.watching(suspects)
 
 
 def _keyed(rules: AnyRules) -> AnyRules:

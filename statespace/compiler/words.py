@@ -51,7 +51,7 @@ def price(cost: int) -> int:
     return whole(cost)
 
 
-def scramble(words: Words) -> int:
+def mix(words: Words) -> int:
     """A hash, all of whose bits are well mixed."""
     mixed = 0
     for word in words:

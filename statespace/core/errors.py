@@ -28,7 +28,7 @@ class OutOfRange(Exception):
     """A kernel met a number that it cannot hold."""
 
 
-class Outgrown(Exception):
+class LayoutOverflow(Exception):
     """A state does not fit the words of its compiled class. The argument is wider rules."""
 
 

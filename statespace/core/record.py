@@ -41,6 +41,8 @@ class Record(Generic[D, W]):
     """A lower bound on the cost to a goal. It may stop early once it is past the third argument."""
     reversible: bool = False
     """Whether every move can be taken back by another."""
+    checked: bool = True
+    """Whether compiled code checks for overflow and for indices out of range."""
 
     # Games for two
     score: Callable[[D, W, int], tuple[int, bool]] | None = None

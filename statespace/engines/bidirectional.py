@@ -11,7 +11,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.routes import RouteSearch, next_in, path_to
+from statespace.engines.support.routes import RouteSearch, next_in, path_to
 
 
 class _Side(Generic[P]):

@@ -7,7 +7,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.routes import RouteSearch, path_to
+from statespace.engines.support.routes import RouteSearch, path_to
 
 
 def breadth_first(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:

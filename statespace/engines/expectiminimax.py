@@ -7,28 +7,34 @@ from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.core.protocols import Move, S
-from statespace.engines.prospects import EPSILON, Forecaster, Prospect, branches, ending
-from statespace.engines.recursion import Call, unwind
+from statespace.engines.support.expected_values import (
+    EPSILON,
+    ExpectedValue,
+    StochasticSolver,
+    branches,
+    ending,
+)
+from statespace.engines.support.recursion import Call, unwind
 
 
-class Expectiminimax(Forecaster[S]):
+class Expectiminimax(StochasticSolver[S]):
     """Values each state once. Exact odds give exact fractions. A cycle raises `Cycle`."""
 
     name = "expectiminimax"
 
     def __init__(self, model: Model[S], budget: Budget) -> None:
         self._model, self._budget = model, budget
-        self._table: dict[S, Prospect] = {}
+        self._table: dict[S, ExpectedValue] = {}
         self._best: dict[S, Move] = {}
 
-    def prospect(self, state: S) -> Prospect:
+    def prospect(self, state: S) -> ExpectedValue:
         return self._table.get(state) or unwind(self._search(state, set()))
 
     def choices(self, state: S) -> list[Move]:
         self.prospect(state)
         return [self._best[state]] if state in self._best else []
 
-    def _search(self, state: S, path: set[S]) -> Call[Prospect]:
+    def _search(self, state: S, path: set[S]) -> Call[ExpectedValue]:
         self._budget.tick()
         if state in path:
             raise Cycle
@@ -41,7 +47,7 @@ class Expectiminimax(Forecaster[S]):
 
         if not ways:
             value = ending(self._model, state)
-            prospect = Prospect(value, value, abs(value) == 1)
+            prospect = ExpectedValue(value, value, abs(value) == 1)
         elif ways[0].odds:
             prospect = _mean([way.odds for way in ways], options)
         else:
@@ -52,10 +58,10 @@ class Expectiminimax(Forecaster[S]):
         return prospect
 
 
-def _mean(odds: Sequence[float], options: Sequence[Prospect]) -> Prospect:
+def _mean(odds: Sequence[float], options: Sequence[ExpectedValue]) -> ExpectedValue:
     lowers, uppers, are_decisive = zip(*options, strict=True)
     lower, upper = _at_least(odds, lowers), -_at_least(odds, [-upper for upper in uppers])
-    return Prospect(lower, upper, all(are_decisive))
+    return ExpectedValue(lower, upper, all(are_decisive))
 
 
 def _at_least(odds: Sequence[float], values: Sequence[float]) -> float:

@@ -6,8 +6,8 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.recursion import Call, unwind
-from statespace.engines.routes import RouteSearch
+from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.routes import RouteSearch
 
 
 def idastar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:

@@ -9,7 +9,7 @@ from statespace.core.oracle import Oracle
 from statespace.core.protocols import G
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import INFINITY, Bounds, window_after, worth
-from statespace.engines.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, unwind
 
 
 class Minimax(Oracle[G]):

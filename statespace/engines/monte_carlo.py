@@ -16,7 +16,7 @@ from statespace.core.model import Model
 from statespace.core.odds import odds_of
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY
-from statespace.engines.prospects import branches
+from statespace.engines.support.expected_values import branches
 
 CURIOSITY = 1.2  # how much a move that was seldom tried is favoured
 LONGEST = 2000  # moves in the tree, and again in a playout; longer play counts as endless

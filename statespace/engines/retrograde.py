@@ -16,9 +16,9 @@ from statespace.core.model import Model
 from statespace.core.protocols import G, S
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import worth
-from statespace.engines.fates import ENDLESS, NO_ROUTE, Fate, FateOracle
-from statespace.engines.numbering import Numbering, Parents
-from statespace.engines.stages import DEPTH, ScoringCycle, Walk, walk_on
+from statespace.engines.support.numbering import Numbering, Parents
+from statespace.engines.support.stages import DEPTH, ScoringCycle, Walk, walk_on
+from statespace.engines.support.tablebase_entries import ENDLESS, NO_ROUTE, Fate, FateOracle
 
 STEPS_AT_ONCE = 1000
 

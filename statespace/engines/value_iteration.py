@@ -10,15 +10,27 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import one_line
 from statespace.core.protocols import Move, S
-from statespace.engines.knots import Graph, Knots, Values, find_knots, new_knots, new_values
-from statespace.engines.prospects import Forecaster, Prospect, branches, ending
-from statespace.engines.sweeps import PAUSED, PLACE, iterate
+from statespace.engines.interval_iteration import PAUSED, PLACE, iterate
+from statespace.engines.strongly_connected_components import (
+    Components,
+    Graph,
+    Values,
+    find_components,
+    new_components,
+    new_values,
+)
+from statespace.engines.support.expected_values import (
+    ExpectedValue,
+    StochasticSolver,
+    branches,
+    ending,
+)
 
 UPDATES = 1000  # between looks at the budget
 CONFUSED = "canonical() joins a goal with a state that is none; run `check`."
 
 
-class Iteration(Forecaster[S]):
+class Iteration(StochasticSolver[S]):
     """Reads answers from the values of a graph. The plain and the compiled engine both make one."""
 
     graph: Graph
@@ -32,10 +44,10 @@ class Iteration(Forecaster[S]):
     def solved_number(self, state: S) -> int:
         """The number of a state in `graph`, after whatever work it takes to value it."""
 
-    def prospect(self, state: S) -> Prospect:
+    def prospect(self, state: S) -> ExpectedValue:
         number = self.solved_number(state)
         lower, others = map(float, self.values.secured[2 * number : 2 * number + 2])
-        return Prospect(lower, -others, bool(self.values.decisive[number]))
+        return ExpectedValue(lower, -others, bool(self.values.decisive[number]))
 
     def choices(self, state: S) -> list[Move]:
         number = self.solved_number(state)
@@ -43,7 +55,7 @@ class Iteration(Forecaster[S]):
         link = self.graph.links[edge] if edge < end else 0
         return move_along(self.model, state, link, self.solved_number)
 
-    def converge(self, knots: Knots, go_on: Callable[[], int]) -> int:
+    def converge(self, knots: Components, go_on: Callable[[], int]) -> int:
         """Call `go_on` until it is done. Return what it then says."""
         while (outcome := go_on()) == PAUSED:
             self.budget.task = "Working out expected values"
@@ -86,9 +98,9 @@ class ValueIteration(Iteration[S]):
     def solved_number(self, state: S) -> int:
         if self._key(state) not in self.numbers:
             self.numbers = self._explore(state)
-            self._knots, trail = new_knots(len(self.states), _column)
+            self._knots, trail = new_components(len(self.states), _column)
             self.values = new_values(len(self.states), _column)
-            find_knots(self.graph, self._knots, trail)
+            find_components(self.graph, self._knots, trail)
         graph, knots, values = self.graph, self._knots, self.values
         if (culprit := self.converge(knots, lambda: iterate(graph, knots, values, UPDATES))) >= 0:
             refuse_scoring(self.states[culprit])

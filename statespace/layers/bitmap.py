@@ -19,8 +19,8 @@ from statespace.layers.layered import Layer
 from statespace.layers.numbering import Checks, is_named_by, misnumbered, numbering
 from statespace.layers.sieve import bit, claim
 from statespace.layers.sieved import Sieved
-from statespace.native.crew import share_out
 from statespace.native.shape import Shape, shape_of, words_in
+from statespace.native.support.thread_pool import share_out
 
 WORDS_AT_ONCE = 1 << 22  # in the children of a full band, which is one task
 POSITIVE = (1 << 62) - 1  # a mask that spares the rules' divisions a look at the sign

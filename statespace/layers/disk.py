@@ -19,16 +19,16 @@ from filelock import FileLock, Timeout
 
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
-from statespace.core.errors import InputError, Outgrown, Stopped
+from statespace.core.errors import InputError, LayoutOverflow, Stopped
 from statespace.core.notes import note
 from statespace.layers import manifest
 from statespace.layers.codec import Codec
 from statespace.layers.identity import check_identity, foreign, identity
 from statespace.layers.layered import Layer, Place
-from statespace.layers.sieve import Sieve
+from statespace.layers.sieve import VisitedBitmap
 from statespace.layers.spill import SharedFile, Spill
 from statespace.layers.steps import Children, Steps
-from statespace.native.crew import share_out
+from statespace.native.support.thread_pool import share_out
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LOCK = ".lock"
@@ -133,8 +133,8 @@ class OnDisk(Place):
             raise InputError(f"{folder}: it holds layers, but {manifest.NAME} is missing.")
         try:
             self._identity = identity(program, game)
-        except Outgrown as outgrown:  # the saved search made the same walks within its words
-            if saved and outgrown.args[0].layout != self.rules.layout:
+        except LayoutOverflow as overflow:  # the saved search made the same walks within its words
+            if saved and overflow.args[0].layout != self.rules.layout:
                 raise foreign(folder, saved) from None
             raise
         if saved:
@@ -145,7 +145,7 @@ class OnDisk(Place):
         budget, self._steps = program.budget, Steps(program)
         self._codec = Codec(len(self._steps.shape.row), budget)
         has_sieve = program.rules.fits_bitmap(budget.room()) and not program.folds
-        self._sieve = Sieve(program) if has_sieve else None
+        self._sieve = VisitedBitmap(program) if has_sieve else None
         super().__init__(program)
         self._for_children = int(SHARE_FOR_CHILDREN * budget.room())
         self.sizes, self.kept = [], []
@@ -163,8 +163,8 @@ class OnDisk(Place):
         """A class whose states get wider words starts again, which is quicker than repacking."""
         try:
             yield
-        except Outgrown as outgrown:
-            if outgrown.args[0].layout != self.rules.layout:
+        except LayoutOverflow as overflow:
+            if overflow.args[0].layout != self.rules.layout:
                 note(f"The states outgrew their words, so {self._folder} starts afresh.")
                 self.sizes, self.kept, self.complete = [], [], False
                 self.settle()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statespace.bits import put, shift_right, wrap
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import GOLDEN, Array, load, scramble, store, unsigned
+from statespace.compiler.words import GOLDEN, Array, load, mix, store, unsigned
 from statespace.core.record import Words
 from statespace.native.shape import Shape
 
@@ -36,7 +36,7 @@ def part_of(rows: Array, row: int, shape: Shape, parts: int) -> int:
     """
     key = key_in(rows, row, shape)
     if len(shape.row) > 1:
-        return scramble(key) & parts - 1
+        return mix(key) & parts - 1
     return shift_right(wrap((key[0] ^ shift_right(key[0], 32)) * GOLDEN), 48) & parts - 1
 
 

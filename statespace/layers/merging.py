@@ -7,7 +7,7 @@ and then by the key, since NumPy sorts single words many times faster than anyth
 import numpy as np
 
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array, load, scramble, store, unsigned
+from statespace.compiler.words import Array, load, mix, store, unsigned
 from statespace.core.budget import Budget
 from statespace.layers.expanding import key_in
 from statespace.native.shape import Shape
@@ -27,7 +27,7 @@ def drop_repeats(states: Array) -> int:
 def label(shape: Shape, rows: Array, labels: Array) -> None:
     """A label has the top half of a row's hash above the row's number."""
     for row in range(len(labels)):
-        labels[row] = scramble(key_in(rows, row, shape)) & ~LOW_HALF | row
+        labels[row] = mix(key_in(rows, row, shape)) & ~LOW_HALF | row
 
 
 def collect(shape: Shape, rows: Array, labels: Array, out: Array) -> int:
@@ -58,7 +58,7 @@ def precedence(shape: Shape, rows: Array, row: int, others: Array, other: int) -
     key, rival = key_in(rows, row, shape), key_in(others, other, shape)
     ours, theirs = key[0], rival[0]
     if len(shape.row) > 1:
-        ours, theirs = scramble(key) >> 32, scramble(rival) >> 32
+        ours, theirs = mix(key) >> 32, mix(rival) >> 32
         if ours == theirs:
             return int(key <= rival), int(key >= rival)
     return int(ours <= theirs), int(ours >= theirs)

@@ -98,7 +98,7 @@ def claim(seen: Array, number: int) -> bool:
             return bool(new != old)
 
 
-class Sieve:
+class VisitedBitmap:
     """Threads may use it at once. The program must not fold: an index numbers real states."""
 
     def __init__(self, program: Program) -> None:

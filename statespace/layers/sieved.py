@@ -8,8 +8,8 @@ from more_itertools import constrained_batches
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.layers.layered import Layer, Place
-from statespace.layers.sieve import Sieve
-from statespace.native.crew import share_out
+from statespace.layers.sieve import VisitedBitmap
+from statespace.native.support.thread_pool import share_out
 
 CHILDREN_AT_ONCE = 1 << 19
 
@@ -20,7 +20,7 @@ class Sieved(Place):
     """A layer has one part: a list of arrays, in whatever order the threads made them."""
 
     def __init__(self, program: Program) -> None:
-        self.sieve = Sieve(program)
+        self.sieve = VisitedBitmap(program)
         super().__init__(program)
         self.most_children = max(program.most_moves, min(self.most_children, CHILDREN_AT_ONCE))
         shape = self.budget.threads, self.most_children, len(program.like)

@@ -3,7 +3,7 @@
 from statespace.compiler.words import Array
 from statespace.layers.layered import Layer, Place
 from statespace.layers.steps import Children, Steps
-from statespace.native.crew import share_out
+from statespace.native.support.thread_pool import share_out
 
 
 class InMemory(Place):

@@ -7,8 +7,8 @@ the threads and the budget.
 from statespace.compiler.kernels import compiled
 from statespace.core.oracle import Oracle
 from statespace.core.values import Bounds, target_after
-from statespace.native.crew import run_together, share_out
 from statespace.native.minimax import NativeMinimax
+from statespace.native.support.thread_pool import run_together, share_out
 
 # What a game needs to build an engine of its own.
 __all__ = [

@@ -9,7 +9,7 @@ from statespace.compiler.words import load, price
 from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.routes import RouteSearch
+from statespace.engines.support.routes import RouteSearch
 from statespace.native import frontier
 from statespace.native.frontier import CURRENT, EXHAUSTED, FOUND, LOWER, ROW, VISITS, Search
 

@@ -12,11 +12,11 @@ from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, price, scale, scramble
+from statespace.compiler.words import Array, load, mix, price, scale
 from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.routes import RouteSearch
+from statespace.engines.support.routes import RouteSearch
 from statespace.native import frontier
 from statespace.native.frontier import COUNT, CURRENT, LOWER, ROW, WAITING, Search
 
@@ -71,7 +71,7 @@ def expand(
 ) -> None:
     here, count = side.registers[CURRENT], frontier.list_children(data, side, state)
     for at in range(count):
-        prefetch(other.index, scale(scramble(load(side.children, at, state)), len(other.index)))
+        prefetch(other.index, scale(mix(load(side.children, at, state)), len(other.index)))
     for at in range(count):
         child = load(side.children, at, state)
         if weighs and not is_ahead:  # the way there need not cost what the way back does

@@ -8,13 +8,13 @@ from statespace.core.budget import Budget
 from statespace.core.notes import note
 from statespace.core.protocols import P
 from statespace.core.rules import AnyRules
-from statespace.engines.images import images_are_routes
-from statespace.engines.routes import RouteSearch
-from statespace.native.corridor import as_in_python
+from statespace.engines.support.orbits import images_are_routes
+from statespace.engines.support.routes import RouteSearch
 from statespace.native.listing import States
 from statespace.native.rounds.goals import Asymmetric, Goals
 from statespace.native.rounds.search import Search
 from statespace.native.rounds.trail import Trail
+from statespace.native.shortest_path_dag import as_in_python
 
 
 def layers(program: Program) -> Iterator[Collection[Any]]:

@@ -59,7 +59,7 @@ def record(table: Array, mixed: int, lower: int, upper: int, effort: int) -> int
     return least
 
 
-def refile(old: Array, first: int, end: int, table: Array) -> None:
+def rehash(old: Array, first: int, end: int, table: Array) -> None:
     """Copy some entries of an old table into a larger one."""
     buckets = len(old) // BUCKET
     for at in range(first, end):

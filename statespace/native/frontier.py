@@ -15,7 +15,7 @@ from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, scale, scramble, store, unsigned, words_at
+from statespace.compiler.words import Array, load, mix, scale, store, unsigned, words_at
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
 
@@ -47,13 +47,13 @@ def list_children(data: object, search: Search, state: Words) -> int:
     search.registers[VISITS] += 1
     count = hooks.children(data, state, search.moves, search.children, 0)
     for at in range(count):
-        prefetch(search.index, scale(scramble(load(search.children, at, state)), len(search.index)))
+        prefetch(search.index, scale(mix(load(search.children, at, state)), len(search.index)))
     return count
 
 
 def place_of(search: Search, state: Words) -> int:
     """Where the index has a state's entry, or else the empty place where that belongs."""
-    index, mixed = search.index, scramble(state)
+    index, mixed = search.index, mix(state)
     at = scale(mixed, len(index))
     while index[unsigned(at)]:
         row = (index[unsigned(at)] & ROW) - 1
@@ -69,7 +69,7 @@ def row_of(search: Search, state: Words) -> int:
     if not search.index[at]:
         row = search.registers[COUNT]
         search.registers[COUNT] += 1
-        search.index[at], search.trails[2 * row] = scramble(state) >> 32 << 32 | row + 1, UNBOUNDED
+        search.index[at], search.trails[2 * row] = mix(state) >> 32 << 32 | row + 1, UNBOUNDED
         store(search.states, row, state)
     return int(search.index[at] & ROW) - 1
 
@@ -111,7 +111,7 @@ def pop(search: Search) -> Words:
     return first
 
 
-def refile(old: Array, index: Array) -> None:
+def rehash(old: Array, index: Array) -> None:
     """Copy entries into a larger index. Each holds enough of its hash to find its place."""
     for entry in old:
         if entry:
@@ -166,5 +166,5 @@ def with_room(program: Program, old: Search) -> Search:
     in_heap = 3 * min(old.registers[WAITING], old.registers[SERIAL])
     new.heap[:in_heap] = old.heap[:in_heap]
     new.states[: len(old.states)], new.trails[: len(old.trails)] = old.states, old.trails
-    compiled(refile, (old.index, new.index), budget)(old.index, new.index)
+    compiled(rehash, (old.index, new.index), budget)(old.index, new.index)
     return new

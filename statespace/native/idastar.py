@@ -14,10 +14,10 @@ from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.routes import RouteSearch
+from statespace.engines.support.routes import RouteSearch
 from statespace.native import idastar_kernel as kernel
-from statespace.native.crew import run_together
 from statespace.native.idastar_kernel import DEPTH, GOAL, NEXT_BOUND, TASK, VISITS, Pass, Tree
+from statespace.native.support.thread_pool import run_together
 
 FIRST_DEPTH = 96
 SOLO_VISITS = 12_000  # a pass this short is over before threads could start

@@ -13,13 +13,12 @@ from statespace.compiler.kernels import Kernel, compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.errors import Cycle, Outgrown
+from statespace.core.errors import Cycle, LayoutOverflow
 from statespace.core.oracle import Oracle
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
 from statespace.native import compact_table, table
 from statespace.native import minimax_kernel as kernel
-from statespace.native.crew import run_together, share_out
 from statespace.native.minimax_kernel import (
     DEPTH,
     HAS_LARGE,
@@ -30,6 +29,7 @@ from statespace.native.minimax_kernel import (
     Shared,
     Stack,
 )
+from statespace.native.support.thread_pool import run_together, share_out
 
 FIRST_TABLE = 1 << 18  # bytes
 SPARE_MEMORY = 1 << 24  # bytes that the table leaves for everything else
@@ -90,7 +90,7 @@ class NativeMinimax(Oracle[Any]):
         if self._search is None:
             return Bounds()
         stack = self._stacks[0]
-        with suppress(Outgrown):
+        with suppress(LayoutOverflow):
             self._begin(stack, state, 0)
             self._run(stack, 0)
             return _bounds_in(stack)
@@ -162,10 +162,10 @@ class NativeMinimax(Oracle[Any]):
         new, is_compact, starts = self._growth
         rest = (new,) if self._shared.is_compact else (new, key, is_compact)
         kind = compact_table if self._shared.is_compact else table
-        refile = compiled(kind.refile, (old, 0, 0, *rest), self._budget)
+        rehash = compiled(kind.rehash, (old, 0, 0, *rest), self._budget)
 
         def move(start: int, thread: int) -> None:
-            refile(old, start, min(start + step, len(old)), *rest)
+            rehash(old, start, min(start + step, len(old)), *rest)
             starts.remove(start)
 
         share_out(move, sorted(starts), self._budget)

@@ -15,7 +15,7 @@ from statespace.bits import prefetch, shift_right
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, bit_length
-from statespace.compiler.words import GOLDEN, Array, load, scramble, store, unsigned, whole
+from statespace.compiler.words import GOLDEN, Array, load, mix, store, unsigned, whole
 from statespace.core.record import Words
 from statespace.core.values import target_after
 from statespace.native import compact_table, table
@@ -229,7 +229,7 @@ def file_under(data: object, shared: Shared, stack: Stack, slot: int, state: Wor
     if not hooks.fleeting(data, state):
         key = hooks.key(data, state)
         store(stack.keys, slot, key)
-        mixed = stack.slots[unsigned(slot)].hash = scramble(key)
+        mixed = stack.slots[unsigned(slot)].hash = mix(key)
         if len(key) == 1 and shared.is_compact:
             prefetch(shared.table, compact_table.bucket_of(shared.table, mixed))
         else:

@@ -21,10 +21,10 @@ from statespace.core.protocols import G, Move
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.monte_carlo import LONGEST, SPARE_MEMORY, Poll, Sampler, Tally
-from statespace.engines.prospects import branches
+from statespace.engines.support.expected_values import branches
 from statespace.native import monte_carlo_kernel as kernel
-from statespace.native.crew import run_together
 from statespace.native.monte_carlo_kernel import BAD_ODDS, NODE, SEED, SIMULATIONS, VISITS, Tree
+from statespace.native.support.thread_pool import run_together
 from statespace.native.table import LINE
 
 LEAST_A_TREE = 5_000  # simulations; many shallow trees play worse than one deep one

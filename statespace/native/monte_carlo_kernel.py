@@ -11,7 +11,7 @@ import numpy as np
 from statespace.bits import shift_right, wrap
 from statespace.compiler import hooks
 from statespace.compiler.intrinsics import atomic_load
-from statespace.compiler.words import GOLDEN, LARGEST, Array, load, scale, scramble, store, whole
+from statespace.compiler.words import GOLDEN, LARGEST, Array, load, mix, scale, store, whole
 from statespace.core.record import Words
 from statespace.core.values import TOLERANCE
 from statespace.engines.monte_carlo import CURIOSITY, DECIDED, LONGEST
@@ -225,7 +225,7 @@ def bounds_before(tree: Tree, at: int) -> tuple[float, float]:
 def random_word(tree: Tree) -> int:
     """A counter, scrambled."""
     tree.registers[SEED] = wrap(tree.registers[SEED] + GOLDEN)
-    return scramble((tree.registers[SEED],))
+    return mix((tree.registers[SEED],))
 
 
 def random_share(tree: Tree) -> float:

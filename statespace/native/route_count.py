@@ -24,8 +24,8 @@ from statespace.core.errors import Stopped
 from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.images import images_are_routes
-from statespace.native.rounds.brood import Litter
+from statespace.engines.support.orbits import images_are_routes
+from statespace.native.rounds.brood import SuccessorBatch
 from statespace.native.rounds.goals import Asymmetric
 from statespace.native.rounds.reached import AHEAD, Dealt, Reached, Shard, home_of, slot_of
 from statespace.native.rounds.search import Search
@@ -35,7 +35,7 @@ DIGIT, GOAL = 31, 1 << 32
 
 
 def bequeath(
-    data: object, like: Words, parents: Array, litter: Litter, is_last: bool, records: Array
+    data: object, like: Words, parents: Array, litter: SuccessorBatch, is_last: bool, records: Array
 ) -> None:
     """Give each child a record with its parent's ways, in the place of its key."""
     birth = 0

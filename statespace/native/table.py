@@ -19,7 +19,7 @@ import numpy as np
 from statespace.bits import put
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
-from statespace.compiler.words import Array, scale, scramble
+from statespace.compiler.words import Array, mix, scale
 from statespace.core.record import Words
 from statespace.native import compact_table
 
@@ -112,7 +112,7 @@ def key_at(table: Array, entry: int, like: Words) -> Words:
     return like
 
 
-def refile(old: Array, first: int, end: int, table: Array, like: Words, compact: bool) -> None:
+def rehash(old: Array, first: int, end: int, table: Array, like: Words, compact: bool) -> None:
     """Copy some buckets of an old table into a larger one, of this kind or the compact one."""
     width = len(like)
     for bucket in range(first, end, bucket_size(like)):
@@ -122,6 +122,6 @@ def refile(old: Array, first: int, end: int, table: Array, like: Words, compact:
                 key = key_at(old, entry, like)
                 lower, upper = bounds_in(facts)
                 if compact:
-                    compact_table.record(table, scramble(key), lower, upper, facts >> EFFORT)
+                    compact_table.record(table, mix(key), lower, upper, facts >> EFFORT)
                 else:
-                    record(table, key, scramble(key), lower, upper, facts >> EFFORT)
+                    record(table, key, mix(key), lower, upper, facts >> EFFORT)

@@ -16,8 +16,13 @@ from statespace.core.odds import odds_of
 from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.core.values import TOLERANCE
-from statespace.engines.knots import Graph, find_knots, new_knots, new_values
-from statespace.engines.sweeps import iterate
+from statespace.engines.interval_iteration import iterate
+from statespace.engines.strongly_connected_components import (
+    Graph,
+    find_components,
+    new_components,
+    new_values,
+)
 from statespace.engines.value_iteration import CONFUSED, Iteration, refuse_scoring
 from statespace.native.exploring import Explorer
 
@@ -57,8 +62,10 @@ class NativeValueIteration(Iteration[S]):
 
     def _prepare(self) -> None:
         graph = self.graph = self._explored()
-        self._knots, trail = new_knots(len(graph.endings), _column)
-        compiled(find_knots, (graph, self._knots, trail), self.budget)(graph, self._knots, trail)
+        self._knots, trail = new_components(len(graph.endings), _column)
+        compiled(find_components, (graph, self._knots, trail), self.budget)(
+            graph, self._knots, trail
+        )
         del trail
         self.values = new_values(len(graph.endings), _column)
         self._iterate = compiled(iterate, (graph, self._knots, self.values, 0), self.budget)

@@ -8,7 +8,7 @@ from statespace.core.protocols import Move, S
 from statespace.core.results import Effort
 from statespace.core.trace import UNWATCHED
 from statespace.core.values import middle
-from statespace.engines.prospects import Forecaster, Prospect
+from statespace.engines.support.expected_values import ExpectedValue, StochasticSolver
 from statespace.solvers.plan.chance import CYCLIC_EXPECTATIONS, EXPECTATIONS, SAMPLERS
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
@@ -26,10 +26,10 @@ class Expectations(Generic[S]):
         EXPECTATIONS.check(task, engine, SAMPLERS if task.model.two_players else ())
         self._task, self._engine = task, engine
         self._stages = list(EXPECTATIONS.stages(task, engine))
-        self._runner = Runner[Forecaster[S]](self._stages[0].row.name)
+        self._runner = Runner[StochasticSolver[S]](self._stages[0].row.name)
         self._table = table.suiting(task.model) if table else None
 
-    def prospect(self, state: S) -> Prospect:
+    def prospect(self, state: S) -> ExpectedValue:
         return self._ask(state, lambda engine: engine.prospect(state))
 
     def best(self, state: S) -> Move | None:
@@ -38,7 +38,7 @@ class Expectations(Generic[S]):
     def effort(self) -> Effort:
         return self._task.budget.effort(self._runner.name)
 
-    def _ask(self, state: S, ask: Callable[[Forecaster[S]], T]) -> T:
+    def _ask(self, state: S, ask: Callable[[StochasticSolver[S]], T]) -> T:
         if self._table and self._table.cells(state) is not None:
             self._runner.name = "tablebase"
             return self._table.forecast(self._task.model, ask)
@@ -51,7 +51,7 @@ class Expectations(Generic[S]):
         return self._runner.run(self._task, self._stages, ask)
 
 
-def value_of(prospect: Prospect) -> float:
+def value_of(prospect: ExpectedValue) -> float:
     """Raises `Stopped` if the bounds have not met."""
     if (value := middle(prospect.lower, prospect.upper)) is None:
         gap = prospect.upper - prospect.lower

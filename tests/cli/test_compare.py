@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from cli.compare.cases import Case
-from cli.compare.report import conclusions, table_of
-from cli.compare.timing import Stopwatch, Timing
-from cli.compare.typesetting import as_latex
+from cli.verbs.compare.cases import Case
+from cli.verbs.compare.report import conclusions, table_of
+from cli.verbs.compare.timing import Stopwatch, Timing
+from cli.verbs.compare.typesetting import as_latex
 from games.edge_removal import ListState, MatrixState, sweep
 
 TRIANGLE = "3\n0 1 1\n1 0 1\n1 1 0\n"
@@ -50,7 +50,7 @@ def test_the_forms_take_turns_to_go_first(ss, monkeypatch):
 def test_a_sweep_ends_with_the_budget(ss, monkeypatch):
     ticks = count()  # a clock that counts visits, whatever the machine's speed
     monkeypatch.setattr("statespace.core.clock.monotonic", lambda: next(ticks) / 1000)
-    monkeypatch.setattr("cli.compare.timing.SHORTEST_RUN", 0)
+    monkeypatch.setattr("cli.verbs.compare.timing.SHORTEST_RUN", 0)
     status, out, _ = ss("compare edge-removal --python --seconds 30 --repeats 1 --table csv")
     sizes = [{key: int(row[key]) for key in ("vertices", "edges")} for row in records(out)]
     assert status == 0 and len(sizes) >= 5 and next(ticks) < 30_020
@@ -134,7 +134,7 @@ def test_a_plot_does_not_read_a_name_as_mathematics(ss):
 )
 def test_bad_input_is_refused_before_any_timing(ss, monkeypatch, line, cause):
     monkeypatch.setitem(sys.modules, "matplotlib.axes", None)
-    monkeypatch.delitem(sys.modules, "cli.compare.plot", raising=False)
+    monkeypatch.delitem(sys.modules, "cli.verbs.compare.plot", raising=False)
     monkeypatch.delattr(Stopwatch, "_run")
     status, out, err = ss(f"compare {line}")
     assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
@@ -146,7 +146,7 @@ def test_brute_force_is_compiled_unless_python_is_asked_for(ss, monkeypatch, fla
 
     probed, probe = [], BruteForce.probe
     monkeypatch.setattr(BruteForce, "probe", lambda *given: probed.append(1) or probe(*given))
-    monkeypatch.setattr("cli.compare.timing.SHORTEST_RUN", 0)
+    monkeypatch.setattr("cli.verbs.compare.timing.SHORTEST_RUN", 0)
     assert ss(COMPARE, "triangle.txt", *flags).status == 0
     assert len(probed) >= calls and bool(probed) == bool(calls)
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import INPUTS
 
 import cli
-from cli.dutch import DUTCH
+from cli.printing.dutch import DUTCH
 
 MATRIX = INPUTS / "matrix.txt"
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import pytest
 
-from cli import solve
+from cli.verbs import solve
 
 COUNTER = """
 from enum import Enum

@@ -7,7 +7,7 @@ import pytest
 from helpers import reference_value
 from piles import Piles
 
-from cli.catalogue import GameModule
+from cli.loading.catalogue import GameModule
 from games import sliding
 from games.graphs import named_graph
 from statespace import GameSolver, PuzzleSolver, Route, Solution, Stopped
@@ -111,14 +111,14 @@ def test_an_unproved_route_is_never_called_the_shortest(ss, monkeypatch, found, 
     ],
 )
 def test_a_hopeless_question_ends_without_a_time_limit(ss, monkeypatch, command, answer):
-    monkeypatch.setattr("cli.play.THINKING_SECONDS", 0.1)
+    monkeypatch.setattr("cli.verbs.play.THINKING_SECONDS", 0.1)
     status, out, _ = ss(f"play {command}", stdin="solution")
     assert status == 0
     assert f"{answer}: the time limit of 0.1 s" in out
 
 
 def test_a_hint_on_a_hopeless_rectangle_follows_a_quick_route(ss, monkeypatch):
-    monkeypatch.setattr("cli.play.THINKING_SECONDS", 0.1)
+    monkeypatch.setattr("cli.verbs.play.THINKING_SECONDS", 0.1)
     out = ss("play sliding --grid 6x6 --seed 1 --engine breadth-first", stdin="hint").out
     assert "Hint: " in out
     assert "not proved shortest" in out

@@ -5,7 +5,7 @@ import pytest
 from attrs import evolve
 
 from statespace import Budget, InputError, Rules, enumerate_states, listening, solve
-from statespace.compiler import code_cache, kernels, referees
+from statespace.compiler import code_cache, differential_check, kernels
 from statespace.tables import Table, load_table, save_table
 
 
@@ -26,7 +26,7 @@ def test_a_rule_that_overflows_far_from_the_start_is_caught_before_the_search():
 
 
 def test_one_that_overflows_beyond_all_walks_is_caught_during_it(monkeypatch):
-    monkeypatch.setattr(referees, "SAMPLING_SHARE", 1)
+    monkeypatch.setattr(differential_check, "SAMPLING_SHARE", 1)
     rules = line(50_000, solved=lambda d, s: s[0] << 50 >> 50 == 50_000)
     with pytest.raises(InputError, match="solved gives False compiled"):
         solve(rules, engine="native-astar")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from statespace import Budget, solve
 from statespace.core.model import Model
-from statespace.engines.deepening import deepen
+from statespace.engines.iterative_deepening import deepen
 
 
 class Tree(NamedTuple):

@@ -10,7 +10,7 @@ from helpers import ROOT
 from twins import found_by, twins
 
 from statespace import Budget, InputError, enumerate_states, listening
-from statespace.compiler.words import scramble
+from statespace.compiler.words import mix
 from statespace.layers.merging import Merger
 from statespace.native.shape import Shape
 
@@ -35,7 +35,7 @@ def test_keys_that_share_half_a_hash_stay_apart():
     halves, pairs = {}, []
     while len(pairs) < 2:
         key = (len(halves) + len(pairs),)
-        if (first := halves.setdefault(scramble(key) >> 32, key)) != key:
+        if (first := halves.setdefault(mix(key) >> 32, key)) != key:
             pairs.append((first, key))
     [(a, b), (c, d)] = pairs
     merger = Merger(Shape((0, 0), (0,), (0, 0, 0)), Budget())

@@ -6,7 +6,7 @@ import pytest
 
 from statespace import Budget
 from statespace.compiler.hooks import UNBOUNDED
-from statespace.compiler.words import scramble
+from statespace.compiler.words import mix
 from statespace.native import compact_table, compiled, table
 
 
@@ -24,10 +24,10 @@ def test_the_general_table_keeps_any_value(largest):
     record = compiled(table.record, (old, (0,), 0, 0, 0, 0), Budget())
     look_up = compiled(table.look_up, (old, (0,), 0), Budget())
     for key, bounds in entries(largest):
-        record(old, key, scramble(key), *bounds, 3)
+        record(old, key, mix(key), *bounds, 3)
     arguments = old, 0, len(old), new, (0,), False
-    compiled(table.refile, arguments, Budget())(*arguments)
-    assert all(look_up(new, key, scramble(key)) == bounds for key, bounds in entries(largest))
+    compiled(table.rehash, arguments, Budget())(*arguments)
+    assert all(look_up(new, key, mix(key)) == bounds for key, bounds in entries(largest))
 
 
 def test_the_compact_table_keeps_exact_keys_as_it_grows():
@@ -35,9 +35,9 @@ def test_the_compact_table_keeps_exact_keys_as_it_grows():
     record = compiled(compact_table.record, (old, 0, 0, 0, 0), Budget())
     look_up = compiled(compact_table.look_up, (old, 0), Budget())
     for key, bounds in entries(62):
-        record(old, scramble(key), *bounds, 3)
-    compiled(compact_table.refile, (old, 0, 0, new), Budget())(old, 0, len(old), new)
+        record(old, mix(key), *bounds, 3)
+    compiled(compact_table.rehash, (old, 0, 0, new), Budget())(old, 0, len(old), new)
     for key, bounds in entries(62):
-        assert look_up(new, scramble(key)) == bounds
+        assert look_up(new, mix(key)) == bounds
         for bit in range(63):  # no hash that differs in one bit is taken for it
-            assert look_up(new, scramble(key) ^ 1 << bit) == (-UNBOUNDED, UNBOUNDED)
+            assert look_up(new, mix(key) ^ 1 << bit) == (-UNBOUNDED, UNBOUNDED)

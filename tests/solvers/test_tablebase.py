@@ -10,7 +10,7 @@ from mazes import Duel, Maze
 from statespace import Budget, GameSolver, InputError, PuzzleSolver, Rules, listening, solve
 from statespace.core.errors import Stopped
 from statespace.native.exploring import explorer
-from statespace.solvers.tablebase import Tablebase, build_tablebase, drafts, file
+from statespace.solvers.tablebase import Tablebase, build_tablebase, checkpoints, file
 
 ENGINES = ["retrograde", "native-retrograde"]
 
@@ -143,7 +143,7 @@ class Killed(BaseException):
 
 @pytest.mark.parametrize("mishap", ["none", "stop", "damage", "other rules"])
 def test_a_build_goes_on_from_where_it_was_killed(mishap, path, monkeypatch):
-    monkeypatch.setattr(drafts, "SECONDS_BETWEEN_SAVES", 1e9 if mishap == "stop" else 0)
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 1e9 if mishap == "stop" else 0)
     monkeypatch.setattr(explorer, "STATES_A_SHEET", 200)
     start = packed(mirrored(large_duel(0, 6000, 3)))
     due = build_tablebase(start, path.with_name("whole.tb"), engine="native")

@@ -39,7 +39,7 @@ class Addresses(NamedTuple):
     odds: int
 
 
-class GaveUp(Exception):
+class Deoptimisation(Exception):
     """Compiled rules met something that only Python can deal with."""
 
 
@@ -148,7 +148,7 @@ for function, twin in (ask, _ask), (fill, _fill), (fill_odds, _fill_odds):
 
 def _checked(status: int) -> int:
     if status < 0:
-        raise GaveUp
+        raise Deoptimisation
     return status
 
 

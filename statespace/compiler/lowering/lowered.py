@@ -23,7 +23,7 @@ from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS
 from statespace.compiler.lowering.parts import Span, all_parts
 from statespace.compiler.lowering.runtime import entries, packing
 from statespace.compiler.lowering.universe import universe_for
-from statespace.core.errors import NotCompiled, Outgrown
+from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.record import Words
@@ -202,7 +202,7 @@ class Lowered:
         return self._with(wider, self._states + samples.states)
 
     def rules(self) -> AnyRules:
-        """May raise `Outgrown`, but only if the layout was given."""
+        """May raise `LayoutOverflow`, but only if the layout was given."""
         hooks = {name: getattr(bridge, name) for name in self._abilities}
         if self._model.two_players:
             hooks["score"] = bridge.score
@@ -229,7 +229,7 @@ class Lowered:
             if self._successor:
                 self._successor.pack(state)
             self._successor = self._successor or self._widened([state])
-            raise Outgrown(self._successor.rules()) from None
+            raise LayoutOverflow(self._successor.rules()) from None
 
     def unpack(self, words: Words) -> Any:
         return self._settings.layout.unpack(words)
@@ -237,16 +237,16 @@ class Lowered:
     def recover(self, suspects: Iterable[Words]) -> None:
         """Compare the code with the class on some states; first on those where it has given up.
 
-        If it differs, raise what the class raises, or `Outgrown`, or `NotCompiled`.
+        If it differs, raise what the class raises, or `LayoutOverflow`, or `NotCompiled`.
         """
-        failed = isinstance(sys.exception(), bridge.GaveUp)
+        failed = isinstance(sys.exception(), bridge.Deoptimisation)
         known = self._code.machine.suspects() if failed else []
         with self._recovering:  # several threads may have failed, but one new compilation will do
             if not self._verdict:
                 try:
                     for words, rule in chain(known, zip(islice(suspects, 64), repeat(""))):
                         self._examine(self.unpack(words), rule)
-                except (Outgrown, NotCompiled) as verdict:
+                except (LayoutOverflow, NotCompiled) as verdict:
                     self._verdict = verdict
             if self._verdict:
                 raise self._verdict from None
@@ -261,10 +261,10 @@ class Lowered:
                 if name != failed and trial.compiled(self._own, name, self.pack(state))[0] < 0:
                     continue  # they agree, and the search has not asked
                 if isinstance(problem, Misfit):
-                    raise Outgrown(self._widened([state]).rules()) from None
+                    raise LayoutOverflow(self._widened([state]).rules()) from None
                 raise problem from None
             if fault:
-                raise Outgrown(self._mend(name, *fault).rules())
+                raise LayoutOverflow(self._mend(name, *fault).rules())
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = self._settings

@@ -9,7 +9,7 @@ from numba import cuda, int64
 
 from statespace.bits import wrap
 from statespace.compiler import hooks
-from statespace.compiler.words import Array, load, scale, scramble, store
+from statespace.compiler.words import Array, load, mix, scale, store
 from statespace.core.record import Words
 from statespace.layers.expanding import key_in, state_in
 from statespace.layers.numbering import Vet
@@ -82,7 +82,7 @@ def claim(shape: Shape, rows: Array, table: Array) -> None:
     """File one row for each key. A slot has its row's number plus 1; rows never change."""
     for row in range(cuda.grid(1), len(rows) // len(shape.row), cuda.gridsize(1)):
         key = key_in(rows, row, shape)
-        slot = scale(scramble(key), len(table))
+        slot = scale(mix(key), len(table))
         while True:
             held = cuda.atomic.cas(table, slot, 0, row + 1)
             if held == 0 or key_in(rows, held - 1, shape) == key:
@@ -94,7 +94,7 @@ def strike(shape: Shape, known: Array, rows: Array, table: Array) -> None:
     """Negate the slots of rows whose keys are known."""
     for row in range(cuda.grid(1), len(known) // len(shape.row), cuda.gridsize(1)):
         key = key_in(known, row, shape)
-        slot = scale(scramble(key), len(table))
+        slot = scale(mix(key), len(table))
         while table[slot]:
             held = abs(table[slot])
             if key_in(rows, held - 1, shape) == key:

@@ -7,14 +7,14 @@ import numpy as np
 
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, scale, scramble, words_at
+from statespace.compiler.words import Array, mix, scale, words_at
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
-from statespace.native.crew import run_together, share_out
 from statespace.native.exploring import kernel
 from statespace.native.exploring.column import Column
 from statespace.native.exploring.graph import Graph
 from statespace.native.exploring.kernel import COUNT, DONE, HALT, MOVES, Numbering, Sheet
+from statespace.native.support.thread_pool import run_together, share_out
 
 MOST_STATES = (1 << 31) - 1
 MOVES_A_SHEET, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
@@ -94,7 +94,7 @@ class Explorer:
     def number(self, words: Words) -> int | None:
         """The number of a state, or of one that is symmetric to it. None if it was not reached."""
         key, entries = self._program.key(words), self._entries
-        at = scale(scramble(key), len(entries))
+        at = scale(mix(key), len(entries))
         while number := int(entries[at]) & kernel.NUMBER:
             if words_at(self.keys, number - 1, len(key)) == key:
                 return number - 1

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
-from statespace.compiler.words import Array, load, scale, scramble, store, whole
+from statespace.compiler.words import Array, load, mix, scale, store, whole
 from statespace.core.record import Words
-from statespace.native.counters import fetch_add
+from statespace.native.support.counters import fetch_add
 
 NUMBER = PENDING = (1 << 32) - 1
 BATCH = 64  # children numbered together, so that their cache misses overlap
@@ -70,7 +70,7 @@ def expand(
         for child in range(born):
             key = hooks.canonical(data, load(sheet.children, child, like))
             store(sheet.keys, child, key)
-            sheet.hashes[child] = mixed = scramble(key)
+            sheet.hashes[child] = mixed = mix(key)
             prefetch(numbering.entries, scale(mixed, len(numbering.entries)))
         for child in range(born):
             entry = numbering.entries[scale(sheet.hashes[child], len(numbering.entries))]
@@ -137,8 +137,8 @@ def index(keys: Array, key: Words, entries: Array, first: int, end: int) -> None
     """Enter some of the numbered keys into a new index."""
     for number in range(first, end):
         ahead = load(keys, min(number + 16, end - 1), key)
-        prefetch(entries, scale(scramble(ahead), len(entries)))
-        mixed = scramble(load(keys, number, key))
+        prefetch(entries, scale(mix(ahead), len(entries)))
+        mixed = mix(load(keys, number, key))
         at = scale(mixed, len(entries))
         while entries[at] or not swap_if(entries, at, 0, mixed & ~NUMBER | number + 1):
             at = at + 1 if at + 1 < len(entries) else 0

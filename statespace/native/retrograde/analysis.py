@@ -8,8 +8,8 @@ from attrs import evolve
 
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, words_at
-from statespace.engines.shelf import Shelf
-from statespace.engines.stages import ScoringCycle
+from statespace.engines.support.stages import ScoringCycle
+from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.native.exploring import Explorer, Graph
 from statespace.native.retrograde.costs import cheapest
 from statespace.native.retrograde.parents import Parents, parents_in
@@ -23,7 +23,7 @@ class Decided(NamedTuple):
     states: Array
     values: Array
     distances: Array
-    shelf: Shelf
+    shelf: StaticHashIndex
 
 
 class Analysis:

@@ -4,12 +4,12 @@ from attrs import evolve
 
 from statespace.compiler.program import Program
 from statespace.core.budget import Budget
-from statespace.core.errors import Outgrown
+from statespace.core.errors import LayoutOverflow
 from statespace.core.model import Model
 from statespace.core.protocols import G
 from statespace.core.rules import AnyRules
-from statespace.engines.fates import Fate, FateOracle, fate_in
-from statespace.engines.shelf import Shelf
+from statespace.engines.support.static_hash_index import StaticHashIndex
+from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in
 from statespace.native.retrograde.analysis import Analysis
 
 
@@ -23,13 +23,13 @@ class NativeRetrograde(FateOracle[G]):
         self._rules, self._budget, self._program = rules, budget, Program.folding(rules, budget)
         assert rules.pack
         self._pack = rules.pack
-        self._shelves: list[Shelf] = []
+        self._shelves: list[StaticHashIndex] = []
         self._unfinished: Analysis | None = None
 
     def look_up(self, state: G) -> Fate | None:
         try:
             key = self._program.key(self._pack(state))
-        except Outgrown:
+        except LayoutOverflow:
             return None
         for shelf in self._shelves:
             if (row := shelf.find(key)) is not None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array, scramble
+from statespace.compiler.words import Array, mix
 from statespace.core.budget import Budget
-from statespace.native.counters import fetch_add
 from statespace.native.exploring import Graph
 from statespace.native.retrograde.parts import in_parts
+from statespace.native.support.counters import fetch_add
 
 BATCH = 256  # moves filed together, so that their cache misses overlap
 AHEAD = 24
@@ -55,9 +55,7 @@ def _imbalance(starts: Array, links: Array, first: int, end: int) -> int:
     for state in range(first, end):
         for move in range(starts[state], starts[state + 1]):
             child = wrap(links[move] >> 1)
-            total = wrap(
-                total + scramble((state << 32 | child,)) - scramble((child << 32 | state,))
-            )
+            total = wrap(total + mix((state << 32 | child,)) - mix((child << 32 | state,)))
     return total
 
 

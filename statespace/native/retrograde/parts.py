@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from statespace.core.budget import Budget
-from statespace.native.crew import share_out
+from statespace.native.support.thread_pool import share_out
 
 PART = 1 << 16
 

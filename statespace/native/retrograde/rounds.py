@@ -10,7 +10,7 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.words import LARGEST, Array, narrowed
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
-from statespace.engines.stages import DEPTH, ScoringCycle, Walk, walk_on
+from statespace.engines.support.stages import DEPTH, ScoringCycle, Walk, walk_on
 from statespace.native.exploring import Graph
 from statespace.native.exploring.column import Column
 from statespace.native.retrograde import rounds_kernel as kernel

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.words import Array
 from statespace.core.record import Buffer
-from statespace.native.counters import fetch_add, fetch_swap
 from statespace.native.retrograde.parents import Parents
+from statespace.native.support.counters import fetch_add, fetch_swap
 
 BATCH = 256  # states that a thread adds to the queue at once
 ENDLESS = 1  # the code of a state that no round decides

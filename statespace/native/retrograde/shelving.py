@@ -1,4 +1,4 @@
-"""Sort rows onto a `Shelf`, on all cores."""
+"""Sort rows onto a `StaticHashIndex`, on all cores."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -10,14 +10,21 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.words import Array, load
 from statespace.core.budget import Budget
 from statespace.core.record import Words
-from statespace.engines.shelf import Shelf, bucket_of, buckets_for, column_of
-from statespace.native.counters import fetch_add
+from statespace.engines.support.static_hash_index import (
+    StaticHashIndex,
+    bucket_of,
+    buckets_for,
+    column_of,
+)
 from statespace.native.retrograde.parts import in_parts
+from statespace.native.support.counters import fetch_add
 
 BATCH = 256
 
 
-def shelve(keys: Array, like: Words, columns: Mapping[str, Array], budget: Budget) -> Shelf:
+def shelve(
+    keys: Array, like: Words, columns: Mapping[str, Array], budget: Budget
+) -> StaticHashIndex:
     """`keys` holds as many words a row as `like` has, and each column one number."""
     count = len(keys) // len(like)
     budget.reserve(5 * count + keys.nbytes + sum(column.nbytes for column in columns.values()))
@@ -36,7 +43,9 @@ def shelve(keys: Array, like: Words, columns: Mapping[str, Array], budget: Budge
             column.take(rows, axis=0, out=shelved[name][first:end], mode="clip")
 
     in_parts(gather, range(count), budget)
-    return Shelf({name: column_of(array) for name, array in {"buckets": starts, **shelved}.items()})
+    return StaticHashIndex(
+        {name: column_of(array) for name, array in {"buckets": starts, **shelved}.items()}
+    )
 
 
 def _sort(keys: Array, like: Words, starts: Array, order: Array, first: int, end: int) -> None:

@@ -10,7 +10,7 @@ from statespace.bits import put
 from statespace.compiler import hooks
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, scramble, store, unsigned
+from statespace.compiler.words import Array, load, mix, store, unsigned
 from statespace.core.record import Words
 from statespace.native.shape import Shape, words_in
 
@@ -20,7 +20,7 @@ LEAST_ROOM = 1 << 16  # children of a piece, were every move legal
 MOST_ROOM = 1 << 22  # and their words
 
 
-class Litter(NamedTuple):
+class SuccessorBatch(NamedTuple):
     """The children of one piece, or with another axis, those of all."""
 
     moves: Array
@@ -39,7 +39,7 @@ def relative(key: Words, origin: Words) -> Words:
     return key
 
 
-def expand(data: object, like: Words, parents: Array, litter: Litter) -> int:
+def expand(data: object, like: Words, parents: Array, litter: SuccessorBatch) -> int:
     """Write the children, and return their number."""
     count = 0
     for row in range(len(parents) // len(like)):
@@ -49,7 +49,7 @@ def expand(data: object, like: Words, parents: Array, litter: Litter) -> int:
     return count
 
 
-def fold(data: object, like: Words, parents: int, litter: Litter, keys: Array) -> int:
+def fold(data: object, like: Words, parents: int, litter: SuccessorBatch, keys: Array) -> int:
     """Keep the children that are marked as new, write their keys, and return their number."""
     birth = kept = 0
     for parent in range(parents):
@@ -64,14 +64,14 @@ def fold(data: object, like: Words, parents: int, litter: Litter, keys: Array) -
     return kept
 
 
-def deal(origin: Words, keys: Array, count: int, litter: Litter) -> None:
+def deal(origin: Words, keys: Array, count: int, litter: SuccessorBatch) -> None:
     """A counting sort by shard. It keeps the order, so the first to have a key is new."""
     starts, places = litter.starts, litter.places
     shards = len(starts) - 1
     for shard in range(shards + 1):
         starts[shard] = 0
     for at in range(count):
-        places[at] = scramble(relative(load(keys, at, origin), origin)) & shards - 1
+        places[at] = mix(relative(load(keys, at, origin), origin)) & shards - 1
     for at in range(count):
         starts[unsigned(places[at])] += 1
     for shard in range(shards):
@@ -83,7 +83,7 @@ def deal(origin: Words, keys: Array, count: int, litter: Litter) -> None:
         store(litter.keys, place, relative(load(keys, at, origin), origin))
 
 
-class Brood:
+class Successors:
     """Room for a round. Most of it is never touched, and so takes no memory."""
 
     def __init__(self, program: Program, shape: Shape, shards: int) -> None:
@@ -96,7 +96,7 @@ class Brood:
         def table(columns: int, kind: type = np.int64) -> Array:
             return np.empty((self.pieces, columns + 16), kind)[:, :columns]  # a cache line apart
 
-        self.all = Litter(
+        self.all = SuccessorBatch(
             moves=table(most),
             ends=table(self._piece_size, np.int32),
             children=table(self.room * len(shape.state)),
@@ -105,7 +105,7 @@ class Brood:
             starts=table(shards + 1),
             is_new=np.empty((self.pieces, self.room), np.uint8),
         )
-        self.litters = [Litter(*arrays) for arrays in zip(*self.all, strict=True)]
+        self.litters = [SuccessorBatch(*arrays) for arrays in zip(*self.all, strict=True)]
         litter, words = self.litters[0], np.zeros(0, np.int64)
         self._expand = program.compile(expand, program.data, shape.state, words, litter)
         self._deal_states = compiled(deal, (shape.state, words, 0, litter), budget)

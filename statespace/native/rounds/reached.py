@@ -6,11 +6,11 @@ import numpy as np
 
 from statespace.bits import lowest, prefetch
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array, load, scale, scramble, store, unsigned
+from statespace.compiler.words import Array, load, mix, scale, store, unsigned
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
-from statespace.native.crew import share_out
+from statespace.native.support.thread_pool import share_out
 
 AHEAD = 24  # keys whose slots are on their way into the cache
 SHARDS_PER_THREAD = 4
@@ -42,7 +42,7 @@ def is_zero(key: Words) -> bool:
 
 
 def home_of(shard: Shard, key: Words) -> int:
-    return scale(scramble(key), len(shard.values))
+    return scale(mix(key), len(shard.values))
 
 
 def slot_of(shard: Shard, key: Words) -> int:
@@ -76,7 +76,7 @@ def admit(like: Words, shard: Shard, dealt: Dealt) -> int:
     return total
 
 
-def refile(like: Words, old: Shard, new: Shard) -> None:
+def rehash(like: Words, old: Shard, new: Shard) -> None:
     """Keys lie in the order of their hashes, so this goes through both from front to back."""
     for at in range(len(new.keys)):
         new.keys[at] = 0
@@ -99,7 +99,7 @@ class Reached:
     def __init__(self, like: Words, budget: Budget) -> None:
         self._like, self._budget = like, budget
         self.clear(columns=0)
-        self._refile = compiled(refile, (like, *self.shards[:2]), budget)
+        self._refile = compiled(rehash, (like, *self.shards[:2]), budget)
         table = np.zeros((0, 0), np.int64)
         dealt = Dealt(table, table, table.astype(np.uint8), table.ravel())
         self._admit = compiled(admit, (like, self.shards[0], dealt), budget)

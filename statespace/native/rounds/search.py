@@ -9,15 +9,15 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, store, unsigned
 from statespace.core.record import Words
-from statespace.native.crew import share_out
-from statespace.native.rounds.brood import Brood, Litter
+from statespace.native.rounds.brood import SuccessorBatch, Successors
 from statespace.native.rounds.reached import Dealt, Reached
 from statespace.native.shape import shape_of
+from statespace.native.support.thread_pool import share_out
 
 WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has started
 
 
-def hand_on(like: Words, litter: Litter, found: Array, parents: Array, first: int) -> None:
+def hand_on(like: Words, litter: SuccessorBatch, found: Array, parents: Array, first: int) -> None:
     """Fill `found` with the new children. If `parents` has room, fill that too, from `first` up."""
     birth = kept = 0
     while kept < len(found) // len(like):  # an old child is written and overwritten: no branch
@@ -45,7 +45,7 @@ class Search:
         # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
         is_dear = program.folds and program.rules.layout and drops_repeats
         self._met = Reached(program.like, budget) if is_dear else None
-        self.brood = brood = Brood(program, self.shape, len(self.reached.shards))
+        self.brood = brood = Successors(program, self.shape, len(self.reached.shards))
         self._new = np.zeros((len(self.reached.shards), brood.pieces), np.int64)
         litter, words = brood.litters[0], np.zeros(0, np.int64)
         self._hand_on = compiled(hand_on, (program.like, litter, words, words, 0), budget)

@@ -4,7 +4,7 @@ from math import isinf
 
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
-from statespace.engines.prospects import Prospect
+from statespace.engines.support.expected_values import ExpectedValue
 from statespace.solvers.expectations import Expectations, value_of
 from statespace.solvers.game.analyst import Analyst
 from statespace.solvers.plan.rows import Task
@@ -22,7 +22,7 @@ class ChanceAnalyst(Analyst[G]):
         return self._expected.best(state)
 
     def solve(self, state: G, line: bool, each_move: bool) -> Solution:
-        prospect, best_move, win_chance = Prospect(), None, None
+        prospect, best_move, win_chance = ExpectedValue(), None, None
         move_values: dict[Move, float | None] = dict.fromkeys(state.moves() if each_move else ())
         with self._task.budget.attempt():
             prospect = self._expected.prospect(state)

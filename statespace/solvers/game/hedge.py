@@ -6,7 +6,7 @@ from typing import Generic
 
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, Bounds
-from statespace.engines.deepening import Guess, deepen
+from statespace.engines.iterative_deepening import Guess, deepen
 from statespace.solvers.game.prover import Prover
 from statespace.solvers.game.strategy import Strategy
 from statespace.solvers.plan.rows import Task

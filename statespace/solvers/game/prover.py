@@ -7,7 +7,7 @@ from statespace.core.errors import Cycle, InputError
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, Bounds, target_after
-from statespace.engines.fates import Fate, FateOracle
+from statespace.engines.support.tablebase_entries import Fate, FateOracle
 from statespace.solvers.game.rival import Rival
 from statespace.solvers.plan.chance import SAMPLERS
 from statespace.solvers.plan.games import DISTANCES, VALUES

@@ -9,7 +9,7 @@ from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED
 from statespace.core.values import LARGEST, middle
 from statespace.engines.monte_carlo import Poll, Sampler, Tally, combined
-from statespace.engines.prospects import branches
+from statespace.engines.support.expected_values import branches
 from statespace.solvers.game.analyst import Analyst
 from statespace.solvers.plan.chance import SAMPLERS, SAMPLES
 from statespace.solvers.plan.rows import Task

@@ -8,7 +8,7 @@ from statespace.core.errors import Cycle, InputError
 from statespace.core.protocols import G, Move
 from statespace.core.results import Step
 from statespace.core.values import Bounds, worth
-from statespace.engines.hurry import Hurry
+from statespace.engines.depth_to_mate import DepthToMate
 from statespace.solvers.game.prover import Prover
 from statespace.solvers.plan.rows import Task
 
@@ -22,7 +22,7 @@ class Strategy(Generic[G]):
 
     def __init__(self, task: Task, prover: Prover[G], fastest: bool) -> None:
         self._model, self._budget, self._prover = task.model, task.budget, prover
-        self._hurry = Hurry(task.model, task.budget, prover.secures) if fastest else None
+        self._hurry = DepthToMate(task.model, task.budget, prover.secures) if fastest else None
         self._advised: dict[G, Move] = {}  # in states that are won
 
     def choices(self, state: G) -> list[Move]:
@@ -77,7 +77,7 @@ class Strategy(Generic[G]):
         return endless
 
     def _hurrying(self, state: G, search: Callable[[], T]) -> T | None:
-        """What a search by `Hurry` gives, or None if retrograde analysis is to answer instead."""
+        """What a search by it gives, or None if retrograde analysis is to answer instead."""
         prover = self._prover
         while not (prover.minds_distances or prover.fate(state)):
             try:

@@ -9,11 +9,11 @@ from statespace.core.model import Model
 from statespace.core.rules import AnyRules
 from statespace.engines.expectiminimax import Expectiminimax
 from statespace.engines.monte_carlo import MonteCarlo, Sampler
-from statespace.engines.prospects import Forecaster, branches
+from statespace.engines.support.expected_values import StochasticSolver, branches
 from statespace.engines.value_iteration import ValueIteration
 from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
 
-Engine = Forecaster[Any]
+Engine = StochasticSolver[Any]
 
 STEPS_TO_A_ROLL = 200
 PLAIN_SAMPLES = PLAIN_VISITS // 4  # never a time, or a seed would not fix the result

@@ -13,7 +13,7 @@ from statespace.engines.astar import astar
 from statespace.engines.bidirectional import bidirectional
 from statespace.engines.breadth_first import breadth_first
 from statespace.engines.idastar import idastar
-from statespace.engines.routes import RouteSearch
+from statespace.engines.support.routes import RouteSearch
 from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Refusal, Row, Stage, Task, trial
 from statespace.solvers.plan.translation import load_numba
 

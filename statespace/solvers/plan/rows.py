@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from attrs import Factory, frozen
 
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError, NotCompiled, Outgrown
+from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.rules import AnyRules
 from statespace.core.trace import UNWATCHED, Trace
@@ -50,7 +50,7 @@ class Task:
 
         try:
             self.translation.lowered = lower(self.model, self.budget, layout=layout)
-        except (NotCompiled, Outgrown):
+        except (NotCompiled, LayoutOverflow):
             return False
         return True
 

@@ -7,7 +7,7 @@ from math import inf
 from time import monotonic
 from typing import Generic, TypeVar
 
-from statespace.core.errors import Outgrown, Stopped
+from statespace.core.errors import LayoutOverflow, Stopped
 from statespace.core.repeatability import check_repeatable
 from statespace.solvers.plan.rows import Stage, Task
 from statespace.solvers.plan.translation import load_numba
@@ -35,8 +35,8 @@ class Runner(Generic[E]):
                 while has_allowance:
                     try:
                         return ask(self._engine_for(stage, task))
-                    except Outgrown as outgrown:
-                        [task.translation.lowered], self.engine = outgrown.args, None
+                    except LayoutOverflow as overflow:
+                        [task.translation.lowered], self.engine = overflow.args, None
         raise AssertionError("the last stage of a plan has no allowance to run out of")
 
     @contextmanager

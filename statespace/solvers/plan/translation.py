@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError, NotCompiled, Outgrown
+from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.rules import AnyRules
@@ -51,8 +51,8 @@ class Translation:
             try:
                 with budget.excused():  # it may compile again
                     return evolve(self.lowered, start=self.lowered.pack(model.start))
-            except Outgrown as outgrown:
-                [self.lowered] = outgrown.args
+            except LayoutOverflow as overflow:
+                [self.lowered] = overflow.args
 
     @contextmanager
     def attempt(self, model: Model[Any]) -> Iterator[None]:

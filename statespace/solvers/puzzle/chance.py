@@ -6,7 +6,7 @@ from typing import Generic
 from statespace.core.errors import InputError
 from statespace.core.protocols import P
 from statespace.core.results import Route
-from statespace.engines.prospects import Prospect
+from statespace.engines.support.expected_values import ExpectedValue
 from statespace.solvers.expectations import Expectations, value_of
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.tablebase import Tablebase
@@ -25,7 +25,7 @@ class ChanceRouter(Generic[P]):
             raise InputError("`count_routes` does not go with chance.")
         if quick:
             raise InputError("there is no quick method for a puzzle with odds.")
-        prospect, best_move, cost = Prospect(-inf, 0), None, None
+        prospect, best_move, cost = ExpectedValue(-inf, 0), None, None
         with self._budget.attempt():
             prospect = self._expected.prospect(state)
             if prospect.upper > -inf:

@@ -13,7 +13,7 @@ from statespace.core.notes import note
 from statespace.core.protocols import Move, P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Visit
-from statespace.engines.fates import NO_ROUTE
+from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.route_counts import count_routes
 from statespace.solvers.plan.routes import ROUTES, Engine
 from statespace.solvers.plan.rows import Task

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from typing import Generic
 
 from statespace.core.protocols import G, Move
-from statespace.engines.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, unwind
 from statespace.solvers.game import GameSolver
 from statespace.solvers.state_graph.explorer import Explorer, too_many
 

@@ -5,7 +5,7 @@ from math import inf
 from attrs import evolve
 
 from statespace.core.protocols import P, S
-from statespace.engines.distances import distances_to
+from statespace.engines.dijkstra import distances_to
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.records import Arrow, Exploration, alike
 

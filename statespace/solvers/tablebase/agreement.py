@@ -11,7 +11,7 @@ from typing import Generic, Protocol
 from statespace.core.model import Model
 from statespace.core.notes import one_line
 from statespace.core.protocols import S
-from statespace.engines.fates import NO_ROUTE, Fate, fate_of_move
+from statespace.engines.support.tablebase_entries import NO_ROUTE, Fate, fate_of_move
 
 LONGEST_WALK = 100
 LUCKLESS_WALKS = 30  # that meet nothing new, before it seems that all has been seen

@@ -13,7 +13,7 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.results import Tabulation
-from statespace.engines.shelf import Shelf
+from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.tablebase.digests import data_digest, source_digest
@@ -43,14 +43,14 @@ def build_tablebase(
     """
     from statespace.solvers.tablebase.census import census, samples
     from statespace.solvers.tablebase.chance import chance_census, chance_tables
-    from statespace.solvers.tablebase.drafts import Draft
+    from statespace.solvers.tablebase.checkpoints import Checkpoint
     from statespace.solvers.tablebase.plan import Builder, Lopsided, retrograde_tables
 
     model: Model[Any] = Model.of(start)
     budget, path = budget or Budget(), Path(path)
     _refuse_early(model, path)
     facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}
-    draft = Draft(path, facts)
+    draft = Checkpoint(path, facts)
     task = Task(model, budget, up_to_symmetry=up_to_symmetry and model.canonical is not None)
     tables, count = (chance_tables, chance_census) if model.odds else (retrograde_tables, census)
     question, runner = tables(draft), Runner[Builder]("retrograde")
@@ -73,7 +73,7 @@ def build_tablebase(
     return Tabulation(**budget.effort(runner.name))
 
 
-def _try_out(path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
+def _try_out(path: Path, facts: Facts, shelf: StaticHashIndex, model: Model[Any]) -> None:
     """A table that would be refused on opening is not written."""
     try:
         Tablebase.unwritten(path, facts, shelf, model)

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
-from statespace.engines.sweeps import FLOOR
+from statespace.engines.interval_iteration import FLOOR
 from statespace.engines.value_iteration import Iteration, ValueIteration
 from statespace.solvers.plan.chance import rules_with_odds
 from statespace.solvers.plan.rows import Question, Task
-from statespace.solvers.tablebase.drafts import Draft
+from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.plan import Builder, Built, digest_shelf, packed_table, tables
 
 
-def chance_tables(draft: Draft) -> Question[Builder]:
+def chance_tables(draft: Checkpoint) -> Question[Builder]:
     return tables(draft, ValueIteration.name, _plain, _native)
 
 
@@ -38,7 +38,7 @@ def _plain(task: Task) -> Built:
     return Built(facts, shelf, *_summary(columns), engine.states.__getitem__, None)
 
 
-def _native(task: Task, draft: Draft) -> Built:
+def _native(task: Task, draft: Checkpoint) -> Built:
     from statespace.native.retrograde.shelving import shelve
     from statespace.native.value_iteration import NativeValueIteration
 

@@ -1,4 +1,4 @@
-"""The file that holds a tablebase: a `Shelf`, and some facts about it.
+"""The file that holds a tablebase: a `StaticHashIndex`, and some facts about it.
 
     statespace-tablebase 1\\n | the header's size | its CRC-32 | the header | column | column | ...
 
@@ -17,7 +17,7 @@ from typing import Any
 
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
-from statespace.engines.shelf import Column, Shelf
+from statespace.engines.support.static_hash_index import Column, StaticHashIndex
 
 FORMAT, VERSION = b"statespace-tablebase", 1
 FRAME = Struct("<II")
@@ -27,7 +27,7 @@ CHECKED_AT_ONCE = 1 << 28  # bytes; in a larger file, each block is checked when
 Facts = dict[str, Any]  # JSON
 
 
-def write_file(path: Path, facts: Facts, shelf: Shelf) -> None:
+def write_file(path: Path, facts: Facts, shelf: StaticHashIndex) -> None:
     columns = []
     for name, (kind, content) in shelf.columns.items():
         sums = [zlib.crc32(content[at : at + BLOCK]) for at in range(0, len(content), BLOCK)]
@@ -40,7 +40,7 @@ def write_file(path: Path, facts: Facts, shelf: Shelf) -> None:
             file.write(content[:])
 
 
-def map_file(path: Path) -> tuple[Facts, Shelf]:
+def map_file(path: Path) -> tuple[Facts, StaticHashIndex]:
     """Raises `InputError` if it is no tablebase, or is damaged."""
     with path.open("rb") as file:
         if not (title := re.fullmatch(FORMAT + rb" (\d+)\n", file.readline(40))):
@@ -60,7 +60,7 @@ def damaged(path: Path, cause: str) -> InputError:
     return InputError(f"{path} is damaged: {cause}. Build it again.")
 
 
-def _parse(path: Path, rest: memoryview) -> tuple[Facts, Shelf]:
+def _parse(path: Path, rest: memoryview) -> tuple[Facts, StaticHashIndex]:
     size, checksum = FRAME.unpack_from(rest)
     header, rest = rest[FRAME.size :][:size], rest[FRAME.size + size :]
     if zlib.crc32(header) != checksum:
@@ -74,7 +74,7 @@ def _parse(path: Path, rest: memoryview) -> tuple[Facts, Shelf]:
         columns[column["name"]] = Column(
             column["kind"], checked[:] if total <= CHECKED_AT_ONCE else checked
         )
-    return facts, Shelf(columns)
+    return facts, StaticHashIndex(columns)
 
 
 class _Checked:

@@ -12,13 +12,18 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.notes import note
 from statespace.core.record import Words
-from statespace.engines.fates import NO_ROUTE
-from statespace.engines.numbering import Numbering
 from statespace.engines.retrograde import game_fates, puzzle_fates
-from statespace.engines.shelf import Shelf, bucket_of, buckets_for, column_of
+from statespace.engines.support.numbering import Numbering
+from statespace.engines.support.static_hash_index import (
+    StaticHashIndex,
+    bucket_of,
+    buckets_for,
+    column_of,
+)
+from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.digests import digest
-from statespace.solvers.tablebase.drafts import Draft
 from statespace.solvers.tablebase.file import Facts
 
 if TYPE_CHECKING:
@@ -29,7 +34,7 @@ class Built(NamedTuple):
     """The arrays and the two functions go by a state's number."""
 
     facts: Facts
-    shelf: Shelf
+    shelf: StaticHashIndex
     values: NDArray[Any]  # -1 where a puzzle has no route
     distances: NDArray[Any]
     state: Callable[[int], object]
@@ -43,15 +48,15 @@ class Lopsided(Exception):
     """A puzzle's `canonical` may have been written for counting, with no thought of the goal."""
 
 
-def retrograde_tables(draft: Draft) -> Question[Builder]:
+def retrograde_tables(draft: Checkpoint) -> Question[Builder]:
     return tables(draft, "retrograde", _plain, _native)
 
 
 def tables(
-    draft: Draft,
+    draft: Checkpoint,
     name: str,
     in_python: Callable[[Task], Built],
-    compiled: Callable[[Task, Draft], Built],
+    compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
     plain = Row[Builder](name, lambda task: partial(in_python, task))
     layouts = [draft.layout()]  # for the first build only, since a later one needs wider words
@@ -89,7 +94,7 @@ def _plain(task: Task) -> Built:
 
 def digest_shelf(
     identities: Iterable[Hashable], columns: dict[str, NDArray[Any]], budget: Budget
-) -> Shelf:
+) -> StaticHashIndex:
     """File each row of the columns under the digest of its state."""
     keys = []
     for identity in identities:
@@ -106,10 +111,10 @@ def digest_shelf(
         "keys": np.array(keys, np.int64)[order],
         **{name: column[order] for name, column in columns.items()},
     }
-    return Shelf({name: column_of(array) for name, array in shelved.items()})
+    return StaticHashIndex({name: column_of(array) for name, array in shelved.items()})
 
 
-def _native(task: Task, draft: Draft) -> Built:
+def _native(task: Task, draft: Checkpoint) -> Built:
     from statespace.compiler.program import Program
     from statespace.native.retrograde import Analysis
 
@@ -130,7 +135,7 @@ def _native(task: Task, draft: Draft) -> Built:
 def packed_table(
     program: "Program",
     states: NDArray[Any],
-    shelf: Shelf,
+    shelf: StaticHashIndex,
     values: NDArray[Any],
     distances: NDArray[Any],
 ) -> Built:

@@ -13,14 +13,14 @@ from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
 from statespace.core.rules import Rules
-from statespace.engines.fates import Fate, FateOracle, fate_in, fate_of_move
-from statespace.engines.prospects import Forecaster
-from statespace.engines.shelf import Shelf
+from statespace.engines.support.expected_values import StochasticSolver
+from statespace.engines.support.static_hash_index import StaticHashIndex
+from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in, fate_of_move
 from statespace.solvers.tablebase.agreement import Agreement, Disagreement
 from statespace.solvers.tablebase.digests import data_digest, source_digest
+from statespace.solvers.tablebase.expected_values import StoredExpectedValues
 from statespace.solvers.tablebase.file import Facts, map_file
 from statespace.solvers.tablebase.keys import keys_for
-from statespace.solvers.tablebase.prospects import StoredProspects
 
 T = TypeVar("T")
 
@@ -60,13 +60,15 @@ class Tablebase:
         self._open(*map_file(self.path), Model.of(start))
 
     @classmethod
-    def unwritten(cls, path: Path, facts: Facts, shelf: Shelf, model: Model[Any]) -> "Tablebase":
+    def unwritten(
+        cls, path: Path, facts: Facts, shelf: StaticHashIndex, model: Model[Any]
+    ) -> "Tablebase":
         table = cls.__new__(cls)
         table.path = path
         table._open(facts, shelf, model)
         return table
 
-    def _open(self, facts: Facts, shelf: Shelf, model: Model[Any]) -> None:
+    def _open(self, facts: Facts, shelf: StaticHashIndex, model: Model[Any]) -> None:
         self._facts, self._shelf, self._model = facts, shelf, model
         self._is_puzzle, self._has_missed = not model.two_players, False
         self._step = lru_cache(REMEMBERED_STEPS, typed=True)(self._find_step)
@@ -99,10 +101,10 @@ class Tablebase:
         row = self._row(state)
         return None if row is None else [self._shelf.cell(name, row) for name in names]
 
-    def forecast(self, model: Model[S], ask: Callable[[Forecaster[S]], T]) -> T:
+    def forecast(self, model: Model[S], ask: Callable[[StochasticSolver[S]], T]) -> T:
         """Put a question to the expectations that the table holds."""
         try:
-            return ask(StoredProspects(model, self.cells))
+            return ask(StoredExpectedValues(model, self.cells))
         except Disagreement as problem:
             raise Foreign(self.path, problem) from None
 
@@ -179,7 +181,9 @@ class Tablebase:
         try:
             starts = [] if self._row(start) is None else [start]
             starts += [unpack(tuple(words)) for words in self._facts["samples"]] if unpack else []
-            judge = StoredProspects(model, self.cells) if model.odds else Agreement(model, self)
+            judge = (
+                StoredExpectedValues(model, self.cells) if model.odds else Agreement(model, self)
+            )
             for _ in islice(judge.survey(starts), most):
                 checked += 1
                 if monotonic() > end:

@@ -15,7 +15,7 @@ import pytest
 from statespace import Budget, enumerate_states
 from statespace.compiler.lowering import bridge, lower, machine
 from statespace.compiler.lowering.layout import Layout, Misfit
-from statespace.core.errors import NotCompiled, Outgrown
+from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import listening
 
@@ -33,7 +33,7 @@ def children(rules, words):
     moves, rows = [0] * rules.max_moves, [0] * (rules.max_moves * len(words))
     try:
         count = rules.children(rules.data, words, moves, rows, 0)
-    except bridge.GaveUp:
+    except bridge.Deoptimisation:
         rules.recover([])
         raise
     return [tuple(rows[at * len(words) : (at + 1) * len(words)]) for at in range(count)]
@@ -52,8 +52,8 @@ def agree(start, depth):
                 assert len(words) == len(layer) and words == set(map(rules.pack, layer))
                 seen |= layer
             return rules
-        except Outgrown as outgrown:
-            [rules] = outgrown.args
+        except LayoutOverflow as overflow:
+            [rules] = overflow.args
 
 
 class Pair(NamedTuple):
@@ -161,8 +161,8 @@ def test_a_late_exception_is_the_class_s_own():
         for _ in range(3):
             try:
                 children(rules, rules.pack(rules.unpack(rules.start)._replace(a=25)))
-            except Outgrown as outgrown:
-                [rules] = outgrown.args
+            except LayoutOverflow as overflow:
+                [rules] = overflow.args
     assert raised.traceback[-1].name == "step"
 
 

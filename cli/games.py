@@ -1,9 +1,0 @@
-"""`ss games`: list the installed games."""
-
-from cli.catalogue import working_games
-from cli.output import say, table
-
-
-def run() -> int:
-    say(table((game.name, " ".join(game.summary.split())) for game in working_games()))
-    return 0

@@ -1,0 +1,119 @@
+"""Find games. A game is a module with a `start` function: a file, or an entry point."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple, cast, get_args
+
+from cli.loading.game_file import load_file
+from cli.notation.position import Playable
+from cli.parsing.options import Given, call, options_of
+from cli.printing.failure import blaming
+from statespace import InputError, note
+from statespace.core.model import Model, is_state, state_in
+
+GROUP = "statespace.games"
+
+
+class GameModule(NamedTuple):
+    """A game's module, and the defaults for what it leaves out."""
+
+    name: str
+    module: ModuleType
+
+    @property
+    def start(self) -> Callable[..., object]:
+        return cast(Callable[..., object], self.module.start)
+
+    @property
+    def file(self) -> str | None:
+        return getattr(self.module, "__file__", None)
+
+    @property
+    def description(self) -> str:
+        return (self.module.__doc__ or "").strip()
+
+    @property
+    def summary(self) -> str:
+        return self.description.partition("\n\n")[0]
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return getattr(self.module, "PLAYERS", ("Abe", "Bea"))
+
+    @property
+    def phrases(self) -> dict[str, str]:
+        """For each language, how to say that a player makes a move."""
+        return getattr(self.module, "PHRASES", {})
+
+    @property
+    def translations(self) -> dict[str, dict[str, str]]:
+        """For each language, the game's own sentences by their English templates."""
+        return getattr(self.module, "TRANSLATIONS", {})
+
+    @property
+    def file_parameter(self) -> str | None:
+        """The parameter of `start` that takes a file, if there is one."""
+        return next((o.name for o in options_of(self.start) if o.takes_a_file and not o.many), None)
+
+    def choices(self, name: str) -> tuple[object, ...]:
+        """The values that this parameter of `start` takes, if it is a `Literal`."""
+        return get_args({option.name: option.kind for option in options_of(self.start)}.get(name))
+
+    def model(self, given: Given) -> Model[Playable]:
+        """The game as `start` makes it from these options."""
+        for option in options_of(self.start):
+            if option.is_required and option.name not in given:
+                raise InputError(f"{self.name} needs a file, or --batch.")
+        start = cast(Playable, call(self.start, given))
+        if not is_state(state_in(start)):
+            cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"
+            raise InputError(f"{self.name}: {cause}.")
+        return Model.of(start)
+
+    def family(self, given: Given) -> Sequence[tuple[str, Given]]:
+        """The name and the options of each position, if the options describe several."""
+        return self.module.family(given) if hasattr(self.module, "family") else []
+
+    def sizes(self, state: Playable) -> Mapping[str, int]:
+        return self.module.sizes(state) if hasattr(self.module, "sizes") else {}
+
+    def examples(self, verb: str) -> list[str]:
+        lines = getattr(self.module, "EXAMPLES", {}).get(verb, [])
+        return [f"{verb} {self.name} {line}" for line in lines]
+
+
+def installed_games() -> dict[str, str]:
+    """The name of each registered game, and of its module."""
+    return dict(sorted((entry.name, entry.value) for entry in entry_points(group=GROUP)))
+
+
+def working_games() -> Iterator[GameModule]:
+    """The installed games. One that is broken gets a note, and does not hide the others."""
+    for name in installed_games():
+        try:
+            yield load_game(name)
+        except InputError as problem:
+            note(f"The game {name} does not load: {problem}")
+
+
+def load_game(name: str) -> GameModule:
+    """The game with this name, or in this file."""
+    if name.endswith(".py"):
+        with blaming(name, None):
+            module = load_file(Path(name))
+    elif name in (games := installed_games()):
+        with blaming(name, None):
+            module = import_module(games[name].partition(":")[0])
+    elif Path(f"{name}.py").is_file():
+        raise InputError(f"no game is named {name!r}; for the file, write {name}.py.")
+    else:
+        known = ", ".join(games)
+        raise InputError(f"no game is named {name!r}; give a .py file, or one of {known}.")
+    if not callable(getattr(module, "start", None)):
+        raise InputError(f"{name}: a game needs a function `start` that returns the first state.")
+    if (count := len((game := GameModule(name, module)).players)) != 2:
+        raise InputError(f"{name}: PLAYERS has {count} names, but a game has two players.")
+    return game

@@ -1,0 +1,1 @@
+"""Moves and lines of play as people write them, and the positions that they lead to."""

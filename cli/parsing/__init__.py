@@ -1,0 +1,1 @@
+"""From the signatures of functions to Typer's commands and options."""

@@ -1,0 +1,99 @@
+"""One Typer command, made of the options of several functions: a game's, a verb's, the search's."""
+
+import re
+from collections.abc import Callable, Iterator
+from inspect import Signature
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+import typer
+from more_itertools import map_reduce
+from typer.core import TyperCommand, TyperOption
+from typer.main import get_command
+
+from cli.parsing.options import Option
+
+if TYPE_CHECKING:
+    from typer._click import Context, HelpFormatter
+
+Typed = dict[str, dict[str, object]]  # what was typed in each panel
+
+
+class Entry(NamedTuple):
+    """An option in its place. Each prefix gives it a name, as `game-` gives `--game-count`."""
+
+    option: Option
+    panel: str
+    prefixes: list[str]
+    required: bool
+
+    @property
+    def flag(self) -> str:
+        return f"--{self.option.words(self.prefixes[0])[0]}"
+
+
+class Command(TyperCommand):
+    """Typer's command, with help in panels, and lists typed as `--heaps 1 2 4`."""
+
+    entries: dict[str, Entry]
+    unfit: Callable[[list[str]], list[Entry]]  # what help leaves out, given the arguments
+
+    @staticmethod
+    def of(
+        entries: list[Entry], run: Callable[[Typed], int], help: str, epilog: str = ""
+    ) -> "Command":
+        def callback(**values: object) -> int:
+            try:
+                return run(command.typed(values))
+            except BrokenPipeError:  # the reader, such as `head`, has seen enough
+                return 0
+
+        keyed = {f"option_{number}": entry for number, entry in enumerate(entries)}
+        declared = [
+            e.option.declared(key, e.prefixes, e.panel, e.required) for key, e in keyed.items()
+        ]
+        vars(callback)["__signature__"] = Signature(declared)
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command(cls=Command, help=help, epilog=epilog)(callback)
+        command = cast(Command, get_command(app))
+        command.entries, command.unfit = keyed, lambda _: []
+        return command
+
+    def typed(self, values: dict[str, object]) -> Typed:
+        panels: Typed = {entry.panel: {} for entry in self.entries.values()}
+        for key, entry in self.entries.items():
+            if values[key] not in (None, (), []):
+                panels[entry.panel][entry.option.name] = values[key]
+        return panels
+
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = args.copy()
+        return super().parse_args(ctx, list(self._spread(args)))
+
+    def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
+        unfit = self.unfit(ctx.meta["arguments"])
+        shown = [p for p in self.params if self.entries[p.name] not in unfit]
+        for panel, parameters in map_reduce(shown, lambda p: self.entries[p.name].panel).items():
+            with formatter.section(panel):
+                rows = filter(None, (parameter.get_help_record(ctx) for parameter in parameters))
+                formatter.write_dl([(_plain(name), _plain(text)) for name, text in rows], 24)
+
+    def _spread(self, words: list[str]) -> Iterator[str]:
+        """Repeat the flag of a list before each further value, which is how Typer takes one."""
+        lists = {
+            flag
+            for p in self.params
+            if isinstance(p, TyperOption) and p.multiple
+            for flag in p.opts
+        }
+        previous = flag = ""
+        for word in words:
+            if re.match(r"-[^\d.]", word):
+                flag = word if word in lists else ""
+            elif flag and previous != flag:
+                yield flag
+            yield (previous := word)
+
+
+def _plain(text: str) -> str:
+    """Help without Typer's marks for a type or a range."""
+    return re.sub(r" <[\w\[\] ]+>$| +\[x>=\d+\]$", "", text)

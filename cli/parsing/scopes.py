@@ -1,0 +1,43 @@
+"""The games that an option applies to. Help hides it for the others, and using it says so."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cli.notation.position import Playable
+from statespace import InputError, note
+from statespace.core.model import Model
+
+
+class Scope(NamedTuple):
+    """Where it does not hold, the option is refused; or only noted, if the answer is the same."""
+
+    holds: Callable[[Model[Playable]], object]
+    games: str
+    harmless: bool = False
+
+    def enforce(self, flag: str, model: Model[Playable]) -> None:
+        if self.holds(model):
+            return
+        if not self.harmless:
+            raise InputError(f"{flag} is for {self.games}.")
+        note(f"{flag} changes nothing here: it is for {self.games}.")
+
+
+TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
+NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
+QUICK = Scope(lambda model: model.quick_route, "puzzles that have a quick method")
+CERTAIN_GAMES = Scope(
+    lambda model: model.two_players and not model.odds, "games with two players and no chance"
+)
+CERTAIN_PUZZLES = Scope(
+    lambda model: not (model.two_players or model.odds), "puzzles without chance"
+)
+RANDOM = Scope(
+    lambda model: model.two_players or model.shuffled or model.odds,
+    "games, and puzzles with dice or a shuffle",
+    harmless=True,
+)
+SYMMETRIC = Scope(lambda model: model.canonical, "games with a `canonical` form")
+OBVIOUS = Scope(lambda model: model.obvious, "games that know an `obvious` value")
+COUNTED = Scope(lambda model: model.census, "games that can count all their states")
+LISTED = Scope(lambda model: model.everything, "games that can list all their states")

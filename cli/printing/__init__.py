@@ -1,0 +1,1 @@
+"""All that the command writes: answers, remarks and errors."""

@@ -1,0 +1,135 @@
+"""Print states as they come, so that a long listing needs no memory, and sum them up at the end."""
+
+import json
+import sys
+from pathlib import Path
+
+from cli.printing.output import Form, effort_of, say, say_csv
+from cli.printing.terminal import bar, printable, remark
+from cli.printing.wording import counted
+from statespace import Enumeration
+from statespace.core.notes import number_text
+
+OPENING = '{"listing": ['
+BAR = 40  # characters, for the largest layer
+MOST_ROWS = 200  # past this, each row of the histogram sums several layers
+
+
+class Listing:
+    """As text. `census` is the number of states, reachable or not, and a noun for them."""
+
+    def __init__(
+        self, census: tuple[int, str] | None, counting: bool, workdir: Path | None
+    ) -> None:
+        self._census, self._counting, self._workdir = census, counting, workdir
+        self._count, self._depth, self._has_begun = 0, -1, False
+
+    def add(self, depth: int, state: object) -> None:
+        if depth > self._depth:
+            if self._workdir and not self._has_begun:
+                from statespace.layers.manifest import saved_layers
+
+                self._count = sum(saved_layers(self._workdir)[:depth])
+            bar.enabled = False  # it would be drawn among the states
+            bar.close()
+            self._begin_layer(depth)
+        self._print(depth, str(state))
+        self._count, self._depth, self._has_begun = self._count + 1, depth, True
+        if self._workdir:  # a run that resumes will not list it again
+            sys.stdout.flush()
+
+    def finish(self, result: Enumeration) -> None:
+        parts = [[self._sentence(result)], _farthest(result), _histogram(result.layers)]
+        say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
+
+    def _begin_layer(self, depth: int) -> None:
+        print(f"Depth {depth}")
+
+    def _print(self, depth: int, text: str) -> None:
+        sys.stdout.write(
+            f"{self._count:6}  " + printable(text).replace("\n", "\n" + " " * 8) + "\n"
+        )
+
+    def _sentence(self, result: Enumeration) -> str:
+        states, depth = counted(result.states, "state"), counted(len(result.layers) - 1, "move")
+        if self._census and self._census[0] > 1:
+            total, noun = self._census
+            share = "All" if result.states == total else f"{states} of the"
+            states = f"{share} {number_text(total)} {noun}"
+        if result.complete:
+            return f"{states}; the farthest is {depth} from the start."
+        if result.layers:
+            return f"{states} within {depth} of the start; there may be more beyond."
+        return "No layer was finished."
+
+
+class CsvListing(Listing):
+    """A row for each state or, when only counting, for each layer."""
+
+    def finish(self, result: Enumeration) -> None:
+        bar.close()
+        if self._counting:
+            for row in ("depth", "states"), *enumerate(result.layers):
+                say_csv(row)
+        else:
+            self._begin_layer(0)
+        remark(self._sentence(result))
+
+    def _begin_layer(self, depth: int) -> None:
+        if not self._has_begun:
+            say_csv(["number", "depth", "state"])
+
+    def _print(self, depth: int, text: str) -> None:
+        say_csv([self._count, depth, text])
+
+
+class JsonListing(Listing):
+    """One object, whose first key is the listing."""
+
+    def finish(self, result: Enumeration) -> None:
+        answer = {
+            "states": result.states,
+            "layers": result.layers,
+            "complete": result.complete,
+            "radius": len(result.layers) - 1 if result.complete else None,
+            "farthest": list(map(str, result.farthest)) if result.complete else None,
+            "total": self._census and self._census[0],
+            "resumed_from": result.resumed_from,
+        }
+        text = json.dumps(answer | effort_of(result))
+        opening = "" if self._has_begun else OPENING
+        say(text if self._counting else f"{opening}], {text[1:]}")
+
+    def _begin_layer(self, depth: int) -> None:
+        pass
+
+    def _print(self, depth: int, text: str) -> None:
+        entry = json.dumps({"number": self._count, "depth": depth, "state": text})
+        sys.stdout.write((", " if self._has_begun else OPENING) + entry)
+
+
+LISTINGS: dict[Form, type[Listing]] = {"text": Listing, "csv": CsvListing, "json": JsonListing}
+
+
+def _farthest(result: Enumeration) -> list[str]:
+    if not result.farthest:
+        return []
+    shown, all_of_them = len(result.farthest), result.layers[-1]
+    title = "The farthest:" if shown == all_of_them else f"{shown} of the {all_of_them:,} farthest:"
+    texts = ["  " + str(state).replace("\n", "\n  ") for state in result.farthest]
+    return [title, ("\n\n" if any("\n" in text for text in texts) else "\n").join(texts)]
+
+
+def _histogram(layers: tuple[int, ...]) -> list[str]:
+    if not layers:
+        return []
+    step, rows = -(-len(layers) // MOST_ROWS), {}
+    for first in range(0, len(layers), step):
+        last = min(first + step, len(layers)) - 1
+        rows[f"{first}-{last}" if last > first else str(first)] = sum(layers[first : last + 1])
+    most = max(rows.values())
+    left, right = max(5, *map(len, rows)), max(6, len(f"{most:,}"))
+    return [f"{'depth':>{left}}  {'states':>{right}}"] + [  # tabulate would slow a small job
+        f"{depths:>{left}}  {size:{right},}  {'#' * round(BAR * size / most)}".rstrip()
+        for depths, size in rows.items()
+    ]

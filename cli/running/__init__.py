@@ -1,0 +1,1 @@
+"""The job that a verb is given, and the limits that it runs under."""

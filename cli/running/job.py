@@ -1,0 +1,85 @@
+"""What most verbs are given: a game, the position to start from, and how to search."""
+
+import re
+from typing import Annotated
+
+from attrs import frozen
+
+from cli.loading.catalogue import GameModule
+from cli.notation.lines import read_line
+from cli.notation.position import Position
+from cli.parsing.flags import check_seconds
+from cli.parsing.options import Flag, Given
+from cli.parsing.scopes import Scope
+from cli.printing.terminal import bar
+from cli.running.watchdog import watched
+from statespace import Budget, InputError, Source
+from statespace.solvers.tablebase import Stored
+
+MOST_THREADS = 1024
+UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+
+
+@frozen
+class Job:
+    """`scopes` holds the typed flags that apply to some games only.
+
+    The fields with a default are for the solver; a verb sets those that it has a flag for.
+    """
+
+    game: GameModule
+    game_options: Given
+    scopes: dict[str, Scope]
+    after: str
+    engine: str
+    budget: Budget
+    trace: bool = False
+    fastest: bool = False
+    tablebase: Stored = None
+    seed: int | None = None
+    simulations: int | None = None
+
+    def position(self, **overrides: object) -> Position:
+        """The position that the options describe."""
+        with self.budget.question(), watched(self.budget):
+            model = self.game.model({**self.game_options, **overrides})
+        for flag, scope in self.scopes.items():
+            scope.enforce(flag, model)
+        if not self.after:
+            return Position(model, model.start)
+        played = read_line(Source(self.after, "--after"), Position(model, model.start), self.game)
+        if played.fault:
+            raise InputError(f"--after: {played.fault}")
+        return played.positions[-1]
+
+    def refuse_engine(self, what: str) -> None:
+        if self.engine != "auto":
+            raise InputError(f"{what} has no choice of --engine.")
+
+
+def search_options(
+    after: Annotated[str, "Start from the position after these moves.", Flag("MOVES")] = "",
+    engine: Annotated[str, "auto, native, or one by name. A wrong name lists them."] = "auto",
+    time_limit: Annotated[float | None, "Stop after this long.", Flag("SECONDS")] = None,
+    memory: Annotated[
+        str | None, "A limit such as 512M or 8G. Default: most of what is free.", Flag("SIZE")
+    ] = None,
+    threads: Annotated[int | None, "Default: all cores.", Flag(least=1)] = None,
+) -> tuple[str, str, Budget]:
+    """The flags that all these verbs share, as the last fields of a `Job`."""
+    check_seconds("--time-limit", time_limit)
+    budget = Budget(
+        seconds=time_limit,
+        memory=None if memory is None else _size_in_bytes(memory),
+        threads=threads and min(threads, MOST_THREADS),
+        progress=bar.show,
+        catch_interrupt=True,
+    )
+    return after, engine, budget
+
+
+def _size_in_bytes(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,18}\.?\d*)\s*([KMGT]?)(?:I?B)?", text.strip().upper())
+    if not match or (size := int(float(match[1]) * UNITS[match[2]])) < UNITS["M"]:
+        raise InputError(f"--memory takes a size such as 512M or 8G, not {text!r}.")
+    return size

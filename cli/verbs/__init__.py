@@ -1,0 +1,1 @@
+"""One verb a module. Each has a `run`, whose parameters are its options."""

@@ -1,0 +1,106 @@
+"""`ss compare`: time brute force on each way to hold a state, or several engines on one."""
+
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from typing import Annotated
+
+from cli.loading.catalogue import GameModule
+from cli.parsing.options import Flag, Given, Option, options_of
+from cli.printing.output import say
+from cli.printing.terminal import FAULT_FOUND, OUT_OF_LIMITS, bar, remark, status_of
+from cli.verbs.compare import cases, report, trials, typesetting
+from cli.verbs.compare.timing import Stopwatch, Timing
+from cli.verbs.compare.typesetting import Style, Table
+from statespace import Budget, InputError, Source
+from statespace.core.files import replacing
+
+
+def game_options(game: GameModule) -> list[Option]:
+    return [option for option in options_of(game.start) if option.name != game.file_parameter]
+
+
+def run(
+    game: GameModule,
+    given: Given,
+    files: Annotated[tuple[Source, ...], "Positions to time. With none, sweep random ones."] = (),
+    /,
+    seconds: Annotated[float, "The time budget for all runs together.", Flag("SECONDS")] = 30,
+    repeats: Annotated[int, "Runs of each form or engine on each position.", Flag(least=1)] = 5,
+    seed: Annotated[int, "The same seed gives the same sweep."] = 1,
+    python: Annotated[bool, "Time brute force in Python, not compiled."] = False,
+    engines: Annotated[tuple[str, ...], "Compare these engines instead.", Flag("NAME")] = (),
+    vary: Annotated[
+        str | None, "Run the engines with each choice of this option.", Flag("OPTION")
+    ] = None,
+    table: Annotated[Style | None, "By default text, or what suits the -o file."] = None,
+    output: Annotated[Path | None, "Write the table to this file.", Flag("FILE", "-o")] = None,
+    plot: Annotated[Path | None, "Draw the times in a .png, .svg or .pdf.", Flag("FILE")] = None,
+) -> int:
+    if not 0 < seconds < inf:
+        raise InputError(f"--seconds takes a number of seconds above 0, not {seconds:g}.")
+    if engines and (python or plot):
+        raise InputError("--python and --plot are for representations; leave out --engines.")
+    if vary and not engines:
+        raise InputError("--vary needs --engines.")
+    for path in filter(None, [output, plot]):
+        _check_place(path)
+    budget = Budget(seconds=seconds, progress=bar.show, catch_interrupt=True)
+
+    if engines:
+        names = [name for word in engines for name in word.split(",") if name]
+        entries = trials.planned(names, cases.variants(game, given, files, vary), budget)
+        trials.run(entries, repeats, budget)
+        _write([trials.conclusion(entries)], trials.table_of(entries), table, output)
+        return _status(budget, trials.agree(entries), all(entry.times for entry in entries))
+
+    draw = _plotter(plot) if plot else None
+    chosen, stopwatch = cases.chosen(game, given, files), Stopwatch(repeats, python, budget)
+    timings = stopwatch.time_each(chosen) if chosen else stopwatch.sweep(cases.swept(game, seed))
+    if measured := [timing for timing in timings if timing.runs]:
+        _write(list(report.conclusions(measured)), report.table_of(measured), table, output)
+        if draw:
+            draw(measured)
+    for timing in timings:
+        if not timing.runs and not (budget.stopped and budget.stopped.reason == "interrupt"):
+            cause = timing.stopped or f"too large for brute force within --seconds {seconds:g}"
+            remark(f"Not timed: {timing.case}: {cause}.")
+    return _status(budget, all(timing.agreed for timing in timings), measured == timings)
+
+
+def _check_place(path: Path) -> None:
+    """A slip in a file's name should not cost a long measurement."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; name a file.")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}.")
+
+
+def _plotter(path: Path) -> Callable[[list[Timing]], None]:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path}: --plot writes .png, .svg or .pdf.")
+    try:
+        from cli.verbs.compare.plot import save_plot
+    except ImportError:
+        advice = "install the `plots` extra, or run `pip install matplotlib`"
+        raise InputError(f"--plot needs matplotlib; {advice}.") from None
+    return lambda timings: save_plot(timings, path)
+
+
+def _write(summary: list[str], table: Table, style: Style | None, output: Path | None) -> None:
+    if output:
+        style = style or typesetting.SUFFIXES.get(output.suffix.lower(), "text")
+        with replacing(output) as file:
+            file.write(f"{typesetting.WRITERS[style](table)}\n".encode())
+    if output or style is None or style == "text":
+        say("\n".join([*summary, "", typesetting.as_text(table)]))
+    else:
+        bar.close()
+        remark("\n".join(summary))
+        say(typesetting.WRITERS[style](table))
+
+
+def _status(budget: Budget, is_agreed: bool, is_complete: bool) -> int:
+    if budget.stopped and budget.stopped.reason == "interrupt":
+        return status_of(budget.stopped)
+    return FAULT_FOUND if not is_agreed else 0 if is_complete else OUT_OF_LIMITS

@@ -1,0 +1,119 @@
+"""Several engines on one position: what each answers, how many states it visits, and its time."""
+
+from collections.abc import Sequence
+from math import inf
+from statistics import median
+
+from attrs import Factory, define
+
+from cli.notation.position import Playable
+from cli.printing.wording import cost_text
+from cli.running.solvers import Solver
+from cli.verbs.compare.typesetting import Cell, Table, milliseconds
+from cli.verbs.review.judging import excess
+from statespace import Budget, GameSolver, PuzzleSolver, Stopped
+from statespace.core.model import Model
+
+
+@define
+class Trial:
+    """`labels` are the columns that name it. `times` is empty unless it found the answer.
+
+    The answer is None in a puzzle without a route.
+    """
+
+    labels: dict[str, str]
+    model: Model[Playable]
+    answer: float | None = None
+    visited: int = 0
+    times: list[float] = Factory(list)
+    stopped: Stopped | None = None
+
+
+def planned(
+    engines: Sequence[str], variants: list[tuple[dict[str, str], Model[Playable]]], budget: Budget
+) -> list[Trial]:
+    """A trial for each engine on each variant. One that cannot run is refused before any does."""
+    trials = [
+        Trial({"engine": engine, **labels}, model)
+        for engine in engines
+        for labels, model in variants
+    ]
+    for trial in trials:
+        _solver(trial, budget)
+    return trials
+
+
+def _solver(trial: Trial, budget: Budget) -> Solver:
+    solver = GameSolver if trial.model.two_players else PuzzleSolver
+    return solver(trial.model.start, engine=trial.labels["engine"], budget=budget)
+
+
+def run(trials: list[Trial], repeats: int, budget: Budget) -> None:
+    """Give each trial an equal share of the time that is left."""
+    with budget.question(), budget.attempt():
+        for done, trial in enumerate(trials):
+            budget.report(", ".join(trial.labels.values()))
+            try:
+                with budget.trial(seconds=budget.seconds_left / (len(trials) - done)):
+                    for _ in range(repeats):
+                        _run_once(trial, budget)
+            except Stopped as stop:
+                trial.stopped = stop.with_traceback(None)
+
+
+def _run_once(trial: Trial, budget: Budget) -> None:
+    """The budget's clock stands still while an engine is compiled or loaded."""
+    visited, seconds = budget.visited, budget.seconds_left
+    try:
+        trial.answer = _solver(trial, budget).value(trial.model.start)
+        trial.times.append(seconds - budget.seconds_left)
+    finally:
+        trial.visited = trial.visited or budget.visited - visited
+
+
+def agree(trials: list[Trial]) -> bool:
+    answers = {inf if trial.answer is None else trial.answer for trial in trials if trial.times}
+    return len(answers) <= 1 or not excess(max(answers), min(answers))
+
+
+def conclusion(trials: list[Trial]) -> str:
+    if not (done := [trial for trial in trials if trial.times]):
+        return "No engine found the answer in time."
+    if not agree(trials):
+        return "The answers DISAGREE."
+    sparing, quickest = (
+        " with ".join(min(done, key=key).labels.values())
+        for key in (lambda trial: trial.visited, lambda trial: median(trial.times))
+    )
+    return f"The answers agree. Fewest visits: {sparing}. Least time: {quickest}."
+
+
+def table_of(trials: list[Trial]) -> Table:
+    answer = "value" if trials[0].model.two_players else "cost"
+    rows: list[list[Cell]] = []
+    records: list[dict[str, Cell]] = []
+    for trial in trials:
+        visits, time = f"{trial.visited:,}", median(trial.times) if trial.times else None
+        limit = trial.stopped.reason if trial.stopped else "time"
+        shown = f"stopped ({limit})" if time is None else milliseconds(time)
+        found = "?" if time is None else _rounded(trial.answer)
+        rows.append([*trial.labels.values(), found, "over " * (time is None) + visits, shown])
+        records.append(
+            {
+                **trial.labels,
+                answer: "" if time is None else found,
+                "visited": trial.visited,
+                "runs": len(trial.times),
+                "median_ms": "" if time is None else round(1000 * time, 4),
+                "stopped": limit if time is None else "",
+            }
+        )
+    heads = [*trials[0].labels, answer, "visits", "time (ms)"]
+    return Table(heads, rows, "<" * len(trials[0].labels) + ">>>", records)
+
+
+def _rounded(answer: float | None) -> Cell:
+    if answer is None:
+        return "none"
+    return answer if isinstance(answer, int) else float(cost_text(answer))

@@ -1,0 +1,95 @@
+"""`ss enumerate`: every reachable state, level by level."""
+
+from pathlib import Path
+from typing import Annotated
+
+from attrs import evolve
+
+from cli.notation.position import Position
+from cli.parsing.flags import Json, MaxDepth
+from cli.parsing.options import Flag
+from cli.parsing.scopes import COUNTED, SYMMETRIC
+from cli.printing.listing import LISTINGS
+from cli.printing.output import form_of, say, say_json
+from cli.printing.terminal import remark, status_of
+from cli.printing.wording import counted
+from cli.running.job import Job
+from statespace import Enumeration, InputError, Stopped, enumerate_states
+from statespace.core.notes import number_text
+from statespace.core.results import Result
+
+
+def run(
+    job: Job,
+    count: Annotated[bool, "Count; do not list."] = False,
+    max_depth: MaxDepth = None,
+    up_to_symmetry: Annotated[
+        bool, "Count states that are the same by symmetry once.", SYMMETRIC
+    ] = False,
+    components: Annotated[
+        bool, "Count the components of all states, with no search.", COUNTED
+    ] = False,
+    workdir: Annotated[
+        Path | None, "Keep the layers in this folder, and resume from it.", Flag("DIR")
+    ] = None,
+    cluster: Annotated[
+        str | None, "Run on the Dask scheduler at this address, or `local`.", Flag("ADDRESS")
+    ] = None,
+    csv: Annotated[bool, "Print the states, or with --count the layers, as CSV."] = False,
+    json: Json = False,
+) -> int:
+    if components and (max_depth is not None or up_to_symmetry or workdir or cluster):
+        flags = "--max-depth, --up-to-symmetry, --workdir or --cluster"
+        raise InputError(f"--components counts with no search, so it cannot take {flags}.")
+    if csv and components:
+        raise InputError("give either --csv or --components, not both.")
+    listing_type = LISTINGS[form_of(csv, json)]
+    position = job.position()
+    if components:
+        return _report_components(job, position, json)
+    listing = listing_type(None if up_to_symmetry else _census(position), count, workdir)
+    try:
+        result = enumerate_states(
+            position.state,
+            engine=job.engine,
+            budget=job.budget,
+            max_depth=max_depth,
+            up_to_symmetry=up_to_symmetry,
+            visit=None if count else listing.add,
+            workdir=workdir,
+            cluster=cluster,
+        )
+    except Stopped as refusal:
+        if json:
+            nothing = Enumeration(engine="theorem", layers=(), complete=False, visited=0, seconds=0)
+            listing.finish(evolve(nothing, stopped=refusal))
+        raise
+    listing.finish(result)
+    status = status_of(result.stopped)
+    is_out_of_memory = result.stopped and result.stopped.reason == "memory"
+    if result.stopped and workdir is not None:
+        change = ", with more --memory," if is_out_of_memory else ""
+        remark(f"Run the same command again{change} to go on from here.")
+    elif is_out_of_memory and cluster is None:
+        remark("With --workdir DIR, the layers are kept on disk.")
+    return status
+
+
+def _census(position: Position) -> tuple[int, str] | None:
+    return position.phase.census(position.state) if position.phase.census else None
+
+
+def _report_components(job: Job, position: Position, json: bool) -> int:
+    job.refuse_engine("--components")
+    with job.budget.question():
+        census = _census(position)
+        if not census or not position.phase.reachable:
+            raise InputError(f"{job.game.name} cannot count its components.")
+        (total, noun), size = census, position.phase.reachable(position.state)
+    if json:
+        effort = Result(engine="theorem", visited=0, seconds=job.budget.elapsed)
+        say_json({"components": total // size, "states": size, "total": total}, effort)
+    else:
+        parts, each = counted(total // size, "component"), counted(size, "state")
+        say(f"{parts} of {each}, for {number_text(total)} {noun} in all.")
+    return 0

@@ -1,0 +1,100 @@
+"""`ss generate`: write random positions, with the game's own `generate` function."""
+
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+from cli.loading.catalogue import GameModule
+from cli.notation.position import Playable
+from cli.parsing.flags import check_seconds
+from cli.parsing.options import Flag, Given, Option, call, options_of
+from cli.printing.output import say
+from cli.printing.terminal import OUT_OF_LIMITS, bar, remark, status_of
+from statespace import Budget, GameSolver, InputError, Source, Stopped, listening
+from statespace.core.files import replacing
+from statespace.core.model import Model
+
+PATIENCE = 2000  # draws in a row that bring nothing new
+
+
+def game_options(game: GameModule) -> list[Option]:
+    if not hasattr(game.module, "generate"):
+        raise InputError(f"{game.name} has no `generate` function.")
+    return options_of(game.module.generate, skip=1)
+
+
+def run(
+    game: GameModule,
+    given: Given,
+    seed: Annotated[int | None, "The same seed gives the same positions."] = None,
+    count: Annotated[int, "How many positions, no two alike.", Flag(least=1)] = 1,
+    value: Annotated[int | None, "Keep only those with this value for the first player."] = None,
+    time_limit: Annotated[float, "Give up looking after this long.", Flag("SECONDS")] = 60,
+    output: Annotated[
+        Path | None, "Write to this file, or with --count to numbered ones.", Flag("FILE", "-o")
+    ] = None,
+) -> int:
+    check_seconds("--time-limit", time_limit)
+    budget, made = Budget(seconds=time_limit, progress=bar.show, catch_interrupt=True), 0
+    with budget.question(), budget.attempt():
+        if count == 1 and value is None:
+            texts = iter([call(game.module.generate, given, Random(seed))])
+        else:
+            texts = _wanted(game, given, Random(seed), value, budget)
+        for made, text in zip(range(1, count + 1), texts, strict=False):
+            if output is None:
+                say("\n" * (made > 1) + text)
+            else:
+                with replacing(_numbered(output, made, count)) as file:
+                    file.write(f"{text}\n".encode())
+    bar.close()
+    if output and made:
+        ends = dict.fromkeys(str(_numbered(output, number, count)) for number in (1, made))
+        remark(f"Wrote {' to '.join(ends)}.")
+    if budget.stopped and budget.stopped.reason != "interrupt":
+        remark(f"Stopped: {budget.stopped}, with {made} of {count} made.")
+        return OUT_OF_LIMITS
+    return status_of(budget.stopped)
+
+
+def _numbered(path: Path, number: int, count: int) -> Path:
+    mark = f"-{number:0{len(str(count))}}" if count > 1 else ""
+    return path.parent / f"{path.stem}{mark}{path.suffix}"
+
+
+def _wanted(
+    game: GameModule, given: Given, random: Random, value: int | None, budget: Budget
+) -> Iterator[str]:
+    """Positions of this value, if one is given. Symmetric ones count as alike."""
+    seen: set[Hashable] = set()
+    repeats = 0
+    while repeats < PATIENCE:
+        budget.tick(0)
+        with listening(lambda _: None):
+            text = call(game.module.generate, given, random)
+            model = _model_of(game, given, text)
+        identity = model.identity(up_to_symmetry=True)(model.start) if model else text
+        repeats = repeats + 1 if identity in seen else 0
+        if not repeats:
+            seen.add(identity)
+            if value is None or _value_of(model, budget) == value:
+                yield text
+    raise Stopped("size", f"{PATIENCE:,} draws in a row gave nothing new")
+
+
+def _model_of(game: GameModule, given: Given, text: str) -> Model[Playable] | None:
+    """The position in a text. Options that `start` shares go with it, unless they rival a file."""
+    if not game.file_parameter:
+        return None
+    file = {game.file_parameter: Source(text, "a generated position")}
+    try:
+        return game.model({**given, **file})
+    except InputError:
+        return game.model(file)
+
+
+def _value_of(model: Model[Playable] | None, budget: Budget) -> float:
+    if not (model and model.two_players):
+        raise InputError("--value is for games with two players whose `start` reads a file.")
+    return GameSolver(model.start, budget=budget).value(model.start)

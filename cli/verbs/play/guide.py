@@ -1,0 +1,35 @@
+"""Routes for hints in a puzzle."""
+
+from contextlib import suppress
+
+from attrs import evolve
+
+from cli.notation.position import Playable, Position
+from cli.running.job import Job
+from cli.running.solvers import puzzle_solver
+from cli.verbs.play.turns import uninterrupted
+from statespace import InputError, Route
+
+
+class Guide:
+    def __init__(self, job: Job, start: Position) -> None:
+        self.solver, self._model = puzzle_solver(job, start), start.model
+        self._quick_routes: dict[Playable, Route[Playable]] = {}
+
+    def route(self, state: Playable) -> Route[Playable]:
+        """The shortest route if there is time for it; else a quick one, if the puzzle has that."""
+        route = uninterrupted(self.solver.solve(state))
+        if route.stopped and self._model.quick_route:
+            with suppress(InputError):
+                quick = self._quick_route(state)
+                return evolve(quick, lower=max(route.lower or 0, quick.lower or 0))
+        return route
+
+    def _quick_route(self, state: Playable) -> Route[Playable]:
+        """Go on with the last one if it was followed. A new one each time could lead in circles."""
+        route = self._quick_routes.get(state) or uninterrupted(self.solver.solve(state, quick=True))
+        if route.moves and route.cost is not None:
+            cost = route.cost - self._model.price(state, route.moves[0])
+            rest = evolve(route, moves=route.moves[1:], cost=cost, lower=0)
+            self._quick_routes = {state: route, state.apply(route.moves[0]): rest}
+        return route

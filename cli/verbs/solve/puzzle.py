@@ -1,0 +1,59 @@
+"""The answer in a puzzle."""
+
+from cli.notation.moves import separator, spelled
+from cli.notation.position import Playable, Position
+from cli.printing.output import effort_of
+from cli.printing.wording import Wording
+from cli.verbs.solve.answer import Answer, Wishes, fraction_of
+from cli.verbs.solve.trace import with_trace
+from statespace import PuzzleSolver, Route
+
+
+def answer_puzzle(
+    solver: PuzzleSolver[Playable], start: Position, wishes: Wishes, words: Wording
+) -> Answer:
+    route = solver.solve(start.state, quick=wishes.quick, count_routes=wishes.count_routes)
+    notation, line = None, None
+    if route.moves is not None and wishes.line:
+        notation, line = spelled(start, route.moves)
+    keys: dict[str, object] = {
+        "solvable": route.solvable,
+        "length": route.length,
+        "cost": route.cost,
+        "optimal": route.optimal,
+        "lower": route.lower,
+    }
+    text, moves = [_verdict(start, route, wishes, words)], separator(line or []).join(line or [])
+    if start.model.odds:
+        best = None if route.best_move is None else str(route.best_move)
+        keys |= {"upper": route.upper, "fraction": fraction_of(route.cost), "best_move": best}
+        text += [words("The best move is {move}.", move=best)] * bool(best)
+    if wishes.count_routes:
+        keys["routes"] = route.routes
+    if route.routes:
+        count = words.number(route.routes)
+        text.append(words("Routes that are as good, this one included: {count}.", count=count))
+    if notation and line:
+        text.append(f"{words.translate(notation)}.")
+    if line:
+        text += ["", moves]
+    details = {"reason": route.reason, "line": line, "notation": notation}
+    effort = effort_of(route)
+    answer = Answer(keys | details | effort, text, keys | effort | {"line": moves}, route.stopped)
+    return with_trace(answer, route.trace, False, words)
+
+
+def _verdict(start: Position, route: Route[Playable], wishes: Wishes, words: Wording) -> str:
+    if route.solvable is False:
+        return words.unreachable(route.reason)
+    model, quick_route = start.model, start.phase.quick_route
+    least = words.least(route.lower or 0, bool(model.cost))
+    if route.cost is None:
+        text = words("Not solved. A route {least}.", least=least)
+        if not wishes.quick and quick_route and quick_route(start.state) is not None:
+            return f"{text} " + words("--quick gives one at once, not the shortest.")
+        return text
+    if route.length == 0:
+        return words("The start is a goal already: 0 moves.")
+    text = words.route(route, bool(model.cost))
+    return text if route.optimal else f"{text} " + words("Any route {least}.", least=least)

@@ -1,0 +1,76 @@
+"""The fastest win and the slowest loss, by ever deeper search among the moves that keep the value.
+
+It gives the distances of retrograde analysis without visiting the whole game, so it suits a short
+win in a game that is too large for that.
+"""
+
+from collections.abc import Callable
+from itertools import count
+from math import inf
+from typing import Generic
+
+from statespace.core.budget import Budget
+from statespace.core.errors import Cycle
+from statespace.core.model import Model
+from statespace.core.protocols import G, Move
+from statespace.core.values import worth
+from statespace.engines.support.recursion import Call, unwind
+
+SHALLOW = 5  # with no more moves left, trying a move is cheaper than asking what it is worth
+
+
+class DepthToMate(Generic[G]):
+    """`secures(state, move, value)` must say whether a move is worth at least that much."""
+
+    def __init__(
+        self, model: Model[G], budget: Budget, secures: Callable[[G, Move, int], bool]
+    ) -> None:
+        self._model, self._budget, self._secures = model, budget, secures
+        self._table: dict[tuple[G, int], tuple[int, float]] = {}  # the least and the most moves
+        self._path: set[G] = set()
+
+    def has_met(self, state: G, value: int) -> bool:
+        return (state, value) in self._table
+
+    def distance(self, state: G, value: int) -> int:
+        """The moves to the end from a state that has this value."""
+        return next(moves for moves in count() if self._ends_within(state, value, moves))
+
+    def choices(self, state: G, value: int) -> list[Move]:
+        """The first move that keeps both the value and the distance, or none at the end."""
+        distance, hurries = self.distance(state, value), value >= 0
+        left = distance - 1 if hurries else distance - 2
+        self._path.clear()
+        return unwind(self._find(state, value, left)) if distance else []
+
+    def _ends_within(self, state: G, value: int, moves: int) -> bool:
+        self._path.clear()
+        return unwind(self._search(state, value, moves))
+
+    def _search(self, state: G, value: int, moves: int) -> Call[bool]:
+        """Whether the game ends within so many moves. It means nothing if the value is wrong."""
+        self._budget.tick()
+        least, most = self._table.get((state, value), (0, inf))
+        if not least <= moves < most:
+            return moves >= least
+        if state in self._path:
+            raise Cycle
+        if not any(True for _ in state.moves()):
+            ends, moves = True, 0
+        else:
+            self._path.add(state)
+            ends = moves > 0 and bool((yield self._find(state, value, moves - 1))) == (value >= 0)
+            self._path.remove(state)
+        self._table[state, value] = (least, moves) if ends else (moves + 1, most)
+        return ends
+
+    def _find(self, state: G, value: int, left: int) -> Call[list[Move]]:
+        """A best move after which the game ends in time, or for a loser one after which not."""
+        for move in state.moves():
+            if left < SHALLOW or self._secures(state, move, value):
+                points, again = self._model.outcome(state, move)
+                rest = worth(0, again, value - points)
+                ends = bool((yield self._search(state.apply(move), rest, left)))
+                if ends == (value >= 0) and self._secures(state, move, value):
+                    return [move]
+        return []

@@ -1,0 +1,1 @@
+"""Data structures and helpers that the engines share."""

@@ -1,0 +1,1 @@
+"""Memory, threads and tables that the compiled engines share."""
