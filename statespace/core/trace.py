@@ -24,8 +24,11 @@ class Visit(Generic[S]):
     """One state that a search went into. What its engine does not know is None.
 
     In a puzzle, `g` is the cost so far and `h` the estimate. `frontier` states wait for their turn,
-    and `waiting` holds the next few. In a game, `alpha` and `beta` are the window on the way in,
-    `value` is what came back, for the mover, and `cut` holds the moves that were not searched.
+    and `waiting` holds the next few. `reached` holds those that this step adds, each with its g and
+    h. `bound` is IDA*'s limit on g + h, and `backward` marks a step of a search from the goals.
+
+    In a game, `alpha` and `beta` are the window on the way in, `value` is what came back, for the
+    mover, and `cut` holds the moves that were not searched.
     """
 
     state: S
@@ -38,15 +41,28 @@ class Visit(Generic[S]):
     beta: float | None = None
     value: float | None = None
     cut: tuple[Move, ...] = ()
+    reached: tuple[tuple[S, float, float], ...] = ()
+    bound: float | None = None
+    backward: bool = False
 
 
 class Trace:
     """Keeps nothing. Engines report to one of these whether or not anyone is watching."""
 
     def expanded(
-        self, state: S, g: float, h: float, frontier: int, waiting: Callable[[], Iterable[S]]
+        self,
+        state: S,
+        g: float,
+        h: float,
+        frontier: int,
+        waiting: Callable[[], Iterable[S]],
+        bound: float | None = None,
+        backward: bool = False,
     ) -> None:
         """A puzzle's state has its turn. `waiting` gives the frontier, in the order to come."""
+
+    def reached(self, state: S, g: float, h: float) -> None:
+        """The state that was last expanded puts this one on the frontier."""
 
     def decided(self, state: S, value: float) -> None:
         """A game's state has its value, from an engine that is no recursion."""
@@ -78,9 +94,22 @@ class Recording(Trace):
         self._searched: list[int] = []  # at each depth, how many moves have been searched
 
     def expanded(
-        self, state: S, g: float, h: float, frontier: int, waiting: Callable[[], Iterable[S]]
+        self,
+        state: S,
+        g: float,
+        h: float,
+        frontier: int,
+        waiting: Callable[[], Iterable[S]],
+        bound: float | None = None,
+        backward: bool = False,
     ) -> None:
-        self._add(Visit(state, g, h, frontier, tuple(islice(waiting(), MOST_WAITING))))
+        next_few = tuple(islice(waiting(), MOST_WAITING))
+        self._add(Visit(state, g, h, frontier, next_few, bound=bound, backward=backward))
+
+    def reached(self, state: S, g: float, h: float) -> None:
+        if self._is_on:
+            last = self._visits[-1]
+            self._visits[-1] = evolve(last, reached=(*last.reached, (state, g, h)))
 
     def decided(self, state: S, value: float) -> None:
         self._add(Visit(state, value=value))
