@@ -235,4 +235,5 @@ def start(
         evaluate=evaluate,
         show=show,
         picture=picture,
+        checked=False,  # tested for overflow and bad indices, so the search need not check for them
     )

@@ -184,4 +184,5 @@ def start() -> Rules[Board, Words]:
         name=name,
         show=show,
         picture=picture,
+        checked=False,  # tested for overflow and bad indices, so the search need not check for them
     )
