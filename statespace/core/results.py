@@ -1,5 +1,6 @@
 """What the library's calls return."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypedDict
 
 from attrs import asdict, field, frozen
@@ -25,14 +26,23 @@ class Effort(TypedDict):
     stopped: Stopped | None
 
 
+def _in_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(names)))
+
+
 @frozen(kw_only=True)
 class Result:
-    """How an answer was found. `stopped` is the limit that cut the search short, if any."""
+    """How an answer was found. `stopped` is the limit that cut the search short, if any.
+
+    `assumes` names the game's promises on which the answer rests, in alphabetical order. If it is
+    empty, the answer follows from the rules alone.
+    """
 
     engine: str
     visited: int
     seconds: float
     stopped: Stopped | None = None
+    assumes: tuple[str, ...] = field(default=(), converter=_in_order)
 
 
 @frozen(kw_only=True, repr=False)
@@ -194,9 +204,13 @@ class Compilation(NamedTuple):
 
 @frozen(kw_only=True)
 class Report(Result):
-    """What `check` found. `complete` says that it looked at every reachable state."""
+    """What `check` found. `complete` says that it looked at every reachable state.
+
+    `unchecked` has a phrase for each check that could not be made in full.
+    """
 
     faults: tuple[Fault, ...]
     states: int
     complete: bool
     compilation: Compilation | None = None
+    unchecked: tuple[str, ...] = ()

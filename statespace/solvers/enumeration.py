@@ -76,11 +76,14 @@ def enumerate_states(
     runner, farthest = Runner[Engine](engine), None
     with budget.question(), budget.attempt():
         farthest = runner.run(task, LAYERS.stages(task, engine), follow)
+    assumes = LAYERS.assumes(task, runner.name) if runner.engine else set()
+    assumes |= {"canonical"} if up_to_symmetry else set()
     return Enumeration(
         layers=tuple(sizes),
         complete=farthest is not None,
         farthest=farthest or (),
         resumed_from=runner.engine.resumed_from if runner.engine else None,
+        assumes=assumes,
         **budget.effort(runner.name),
     )
 

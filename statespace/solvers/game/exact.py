@@ -8,6 +8,7 @@ from statespace.solvers.game.analyst import Analyst
 from statespace.solvers.game.hedge import Hedge
 from statespace.solvers.game.prover import Prover
 from statespace.solvers.game.strategy import Strategy
+from statespace.solvers.plan.games import VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.tablebase import Tablebase
 
@@ -67,5 +68,6 @@ class ExactAnalyst(Analyst[G]):
             move_values=move_values if each_move else None,
             move_distances=dict.fromkeys(move_values) | move_distances if move_distances else None,
             trace=trace.steps(),
+            assumes=VALUES.assumes(self._task, prover.engine_name(state)),
             **budget.effort(prover.engine_name(state)),
         )

@@ -1,14 +1,24 @@
 """The engines for two-player games. Each is an `Oracle`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from typing import Any
 
+from statespace.core.budget import Budget
 from statespace.core.oracle import Oracle
 from statespace.engines.alpha_beta import AlphaBeta
 from statespace.engines.brute_force import BruteForce
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
-from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import (
+    Question,
+    Row,
+    Stage,
+    Task,
+    promised_by_model,
+    promised_by_rules,
+    trial,
+)
 
 Engine = Oracle[Any]
 
@@ -21,6 +31,28 @@ def _native_minimax(task: Task) -> Engine:
     if task.model.oracle:
         return task.model.oracle(task.model.start, task.budget)
     return NativeMinimax(task.rules(), task.budget)
+
+
+def _minimax_promises(task: Task) -> Iterable[str]:
+    names = ["bounds"] if task.model.oracle else ["bounds", "canonical"]
+    return promised_by_model(*names)(task)
+
+
+def _native_minimax_promises(task: Task) -> Iterable[str]:
+    if task.model.oracle:
+        return ["oracle"]
+    used = {*promised_by_rules("bounds", "shortcuts", "key", "canonical")(task)}
+    return used - {"canonical"} if "key" in used else used
+
+
+def _own_row(name: str, build: Callable[[Budget], Engine]) -> Row[Engine]:
+    """An engine of the game's own. It has only its name to say that it runs compiled code."""
+    return Row(
+        name,
+        lambda task: build(task.budget),
+        assumes=promised_by_model("engines"),
+        is_native=name.startswith("native"),
+    )
 
 
 def _retrograde(task: Task) -> Engine:
@@ -36,18 +68,23 @@ def _native_retrograde(task: Task) -> Engine:
 BRUTE_FORCE = Row[Engine](
     "brute-force", lambda task: BruteForce(task.model, task.budget, task.trace)
 )
-MINIMAX = Row[Engine]("minimax", lambda task: Minimax(task.model, task.budget, task.trace))
+MINIMAX = Row[Engine](
+    "minimax", lambda task: Minimax(task.model, task.budget, task.trace), assumes=_minimax_promises
+)
 ALPHA_BETA = Row[Engine]("alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace))
-RETROGRADE = Row[Engine]("retrograde", _retrograde)
-NATIVE_RETROGRADE = Row[Engine]("native-retrograde", _native_retrograde)
-NATIVE_MINIMAX = Row("native-minimax", _native_minimax)
+RETROGRADE = Row[Engine]("retrograde", _retrograde, assumes=promised_by_model("canonical"))
+NATIVE_RETROGRADE = Row[Engine](
+    "native-retrograde", _native_retrograde, assumes=promised_by_rules("canonical"), is_native=True
+)
+NATIVE_MINIMAX = Row(
+    "native-minimax", _native_minimax, assumes=_native_minimax_promises, is_native=True
+)
 
 
 def _rows(task: Task) -> Iterator[Row[Engine]]:
     yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX, NATIVE_RETROGRADE)
     own = task.model.engines(task.model.start) if task.model.engines else {}
-    for name, build in own.items():
-        yield Row(name, lambda task, build=build: build(task.budget))  # type: ignore[misc]
+    yield from starmap(_own_row, own.items())
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:

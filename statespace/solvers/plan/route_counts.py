@@ -6,7 +6,15 @@ from typing import Any
 
 from statespace.engines import route_count
 from statespace.solvers.plan.routes import weighs
-from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import (
+    Question,
+    Row,
+    Stage,
+    Task,
+    promised_by_model,
+    promised_by_rules,
+    trial,
+)
 from statespace.solvers.plan.runner import Runner
 
 Engine = Callable[[Sequence[Any], float], int]  # of a cheapest route's states, and its cost
@@ -23,8 +31,14 @@ def _compiled(task: Task) -> Engine:
     return lambda route, cost: count(route)
 
 
-PLAIN = Row("breadth-first", _in_python)
-NATIVE = Row("native-breadth-first", _compiled, (weighs,))
+PLAIN = Row("breadth-first", _in_python, assumes=promised_by_model("estimate"))
+NATIVE = Row(
+    "native-breadth-first",
+    _compiled,
+    (weighs,),
+    assumes=promised_by_rules("canonical"),
+    is_native=True,
+)
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:

@@ -1,6 +1,6 @@
 """The engines for puzzles. Each takes a state and a proved lower bound, and gives a search."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from math import inf
 from typing import Any
@@ -14,7 +14,16 @@ from statespace.engines.bidirectional import bidirectional
 from statespace.engines.breadth_first import breadth_first
 from statespace.engines.idastar import idastar
 from statespace.engines.support.routes import RouteSearch
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Refusal, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import (
+    PLAIN_VISITS,
+    Question,
+    Row,
+    Stage,
+    Task,
+    promised_by_model,
+    promised_by_rules,
+    trial,
+)
 from statespace.solvers.plan.translation import load_numba
 
 Search = RouteSearch[Any]
@@ -40,12 +49,17 @@ def _is_one_way(task: Task) -> str | None:
     return None if task.model.goals and task.model.reversible else "needs goals() and reversible"
 
 
-def _plain(
-    name: str, search: Callable[[Model[Any], Budget, Trace], Search], *refusals: Refusal
-) -> Row[Engine]:
-    return Row(
-        name, lambda _: lambda task, lower: search(task.model, task.budget, task.trace), refusals
-    )
+def _plain(search: Callable[[Model[Any], Budget, Trace], Search]) -> Callable[[Task], Engine]:
+    return lambda _: lambda task, lower: search(task.model, task.budget, task.trace)
+
+
+def _ways_back(task: Task) -> list[str]:
+    return ["goals", "predecessors" if task.model.predecessors else "reversible"]
+
+
+def _guides(task: Task) -> Iterable[str]:
+    """What compiled IDA* goes by. A ladder is a series of estimates."""
+    return ["estimate"] if task.model.ladder else promised_by_rules("estimate", "shortcuts")(task)
 
 
 def _shortest_route(task: Task, lower: float) -> Search:
@@ -80,19 +94,34 @@ def _climb(task: Task) -> Iterator[Stage[Engine]]:
     model = task.model
     load_numba(task.budget)  # before a ladder does so on the clock
     for rules, visits in model.ladder(model.start, task.budget) if model.ladder else [(None, inf)]:
-        row = Row("native-idastar", partial(_native_idastar, rules))
+        row = Row("native-idastar", partial(_native_idastar, rules), is_native=True)
         yield Stage(row, visits, id(rules) if rules else task, min(visits, EASY_VISITS))
 
 
-BREADTH_FIRST = _plain("breadth-first", breadth_first, weighs)
-BIDIRECTIONAL = _plain("bidirectional", bidirectional, _has_no_way_back)
-ASTAR, IDASTAR = _plain("astar", astar), _plain("idastar", idastar)
-NATIVE_BREADTH_FIRST = Row[Engine]("native-breadth-first", lambda _: _shortest_route, (weighs,))
-NATIVE_BIDIRECTIONAL = Row[Engine](
-    "native-bidirectional", lambda _: _from_both_ends, (_is_one_way,)
+BREADTH_FIRST = Row("breadth-first", _plain(breadth_first), (weighs,))
+BIDIRECTIONAL = Row("bidirectional", _plain(bidirectional), (_has_no_way_back,), assumes=_ways_back)
+ASTAR = Row("astar", _plain(astar), assumes=promised_by_model("estimate"))
+IDASTAR = Row("idastar", _plain(idastar), assumes=promised_by_model("estimate"))
+NATIVE_BREADTH_FIRST = Row[Engine](
+    "native-breadth-first",
+    lambda _: _shortest_route,
+    (weighs,),
+    assumes=promised_by_rules("canonical"),
+    is_native=True,
 )
-NATIVE_ASTAR = Row[Engine]("native-astar", lambda _: _native_astar)
-NATIVE_IDASTAR = Row("native-idastar", partial(_native_idastar, None), steps=_climb)
+NATIVE_BIDIRECTIONAL = Row[Engine](
+    "native-bidirectional",
+    lambda _: _from_both_ends,
+    (_is_one_way,),
+    assumes=promised_by_model("goals", "reversible"),
+    is_native=True,
+)
+NATIVE_ASTAR = Row[Engine](
+    "native-astar", lambda _: _native_astar, assumes=promised_by_rules("estimate"), is_native=True
+)
+NATIVE_IDASTAR = Row(
+    "native-idastar", partial(_native_idastar, None), steps=_climb, assumes=_guides, is_native=True
+)
 ROWS = (
     *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),
     *(NATIVE_BREADTH_FIRST, NATIVE_BIDIRECTIONAL, NATIVE_ASTAR, NATIVE_IDASTAR),

@@ -1,11 +1,13 @@
 """What a plan is made of: a row for each engine, and the stages in which rows get their turn."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from itertools import compress
 from math import inf
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
@@ -56,6 +58,17 @@ class Task:
 
 
 Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task
+Reliance = Callable[[Task], Iterable[str]]  # names the promises that an engine uses for a task
+
+
+def promised_by_model(*names: str) -> Reliance:
+    """For an engine that uses these abilities of a state, if the state has them."""
+    return lambda task: [name for name in names if getattr(task.model, name)]
+
+
+def promised_by_rules(*names: str) -> Reliance:
+    """For a compiled engine that uses these fields of `Rules`, if they are given."""
+    return lambda task: compress(names, map(partial(getattr, task.rules()), names))
 
 
 @frozen
@@ -66,9 +79,11 @@ class Row(Generic[E]):
     build: Callable[[Task], E]
     refusals: tuple[Refusal, ...] = ()
     steps: Callable[[Task], Iterable["Stage[E]"]] | None = None  # if it works in several stages
+    assumes: Reliance = field(default=promised_by_model(), kw_only=True)
+    is_native: bool = field(kw_only=True)  # whether it runs compiled code
 
-    @property
-    def is_native(self) -> bool:
+    @is_native.default
+    def _is_named_native(self) -> bool:
         return self.name.startswith("native")
 
     def refusal(self, task: Task) -> str | None:
@@ -111,9 +126,10 @@ class Question(NamedTuple, Generic[E]):
         if engine not in (known := ["auto", "native", *rows]):
             choices = ", ".join([*known, *others])
             raise InputError(f"no engine {engine!r} for {self.subject}; choose from {choices}.")
-        if task.trace is not UNWATCHED and engine.startswith("native"):
+        is_native = engine == "native" or (engine in rows and rows[engine].is_native)
+        if task.trace is not UNWATCHED and is_native:
             raise InputError("`trace` shows the steps of the plain engines only.")
-        task.translation.is_required = engine.startswith("native")
+        task.translation.is_required = is_native
         chosen = [row for name, row in rows.items() if f"{name}-".startswith(f"{engine}-")]
         with task.translation.attempt(task.model):
             if chosen and all(row.refusal(task) for row in chosen):
@@ -122,10 +138,15 @@ class Question(NamedTuple, Generic[E]):
     def offers(self, task: Task, engine: str) -> bool:
         return any(row.name == engine for row in self.rows(task))
 
+    def assumes(self, task: Task, engine: str) -> set[str]:
+        """The promises on which this engine's answers rest."""
+        rows = (row for row in self.rows(task) if row.name == engine)
+        return {name for row in rows for name in row.assumes(task)}
+
     def stages_like(self, task: Task, engine: str) -> Iterable[Stage[E]]:
         """The stages that suit an engine chosen for another question: plain, compiled or either."""
         if engine != "auto":
-            engine = "native" if engine.startswith("native") else self.last_resort(task).name
+            engine = "native" if task.translation.is_required else self.last_resort(task).name
         return self.stages(task, engine)
 
     def stages(self, task: Task, engine: str) -> Iterable[Stage[E]]:

@@ -48,11 +48,13 @@ class ExactRouter(Generic[P]):
         answer: Answer[P] | None = None
         with budget.attempt(), trace.kept():
             if model.obstacle and (reason := model.obstacle(state)):
-                answer = partial(Route, solvable=False, reason=reason)
+                answer = partial(Route, solvable=False, reason=reason, assumes=["obstacle"])
             elif quick:
                 answer = self._quick(model)
             else:
                 answer = self._stored(model) or self._cheapest(model)
+                assumes = ROUTES.assumes(evolve(self._task, model=model), self._runner.name)
+                answer = partial(answer, assumes=assumes)
             if counts:
                 answer = partial(answer, routes=self._count(model, answer))
         answer = answer or partial(Route, solvable=None, lower=self._lower)
