@@ -1,14 +1,19 @@
-"""Everything that a function reaches: the code and the constants that compiling would freeze."""
+"""Everything that a function reaches: the code and the constants that compiling would freeze.
 
-import dis
+This names machine code, so it follows our own kernels too, with a game's rules in place of the
+hooks. `core/fingerprint.py` identifies a game instead, and outlasts a change to the kernels.
+"""
+
 import hashlib
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from enum import Enum
-from functools import lru_cache, partial
+from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeVar
+
+from statespace.core.bytecode import codes, mentions
 
 # Numba knows these libraries itself, so their insides are neither copied nor hashed.
 LIBRARIES = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator", "random"}
@@ -26,14 +31,6 @@ def is_ours(thing: Any) -> bool:
     )
 
 
-def codes(code: CodeType) -> Iterator[CodeType]:
-    """A code object and those nested in it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes(constant)
-
-
 def names_in(function: FunctionType) -> list[str]:
     """The global and attribute names that a function mentions."""
     return sorted({name for code in codes(function.__code__) for name in code.co_names})
@@ -41,14 +38,8 @@ def names_in(function: FunctionType) -> list[str]:
 
 def globals_of(function: FunctionType) -> dict[str, Any]:
     """The global variables that a function reads."""
-    names = _global_names(function.__code__)
+    names = mentions(function.__code__).globals
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
-
-
-@lru_cache(maxsize=1024)
-def _global_names(outer: CodeType) -> list[str]:
-    steps = (step for code in codes(outer) for step in dis.get_instructions(code))
-    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
 
 
 def members(module: ModuleType, names: list[str]) -> dict[str, Any]:

@@ -47,6 +47,7 @@ def parcel_of(program: Program) -> Parcel:
             moves=rules.moves,
             apply=rules.apply,
             canonical=rules.canonical,
+            checked=rules.checked,
         )
     with ExitStack() as registered:
         for name, module in list(sys.modules.items()):

@@ -1,0 +1,57 @@
+"""What a function's code mentions: global variables, attributes and imports."""
+
+import dis
+import marshal
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple
+
+
+class Import(NamedTuple):
+    module: str
+    names: tuple[str, ...]  # those after `from module import`
+    level: int  # the number of leading dots
+
+
+class Mentions(NamedTuple):
+    globals: tuple[str, ...]
+    attributes: frozenset[str]  # those that it reads
+    imports: tuple[Import, ...]
+
+
+def codes(code: CodeType) -> Iterator[CodeType]:
+    """A code object and those nested in it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes(constant)
+
+
+@lru_cache(maxsize=4096)
+def mentions(code: CodeType) -> Mentions:
+    """What the code mentions, with all that is nested in it."""
+    steps = [s for c in codes(code) for s in dis.get_instructions(c) if s.opname != "EXTENDED_ARG"]
+    variables, attributes, imports = set[str](), set[str](), list[Import]()
+    for at, step in enumerate(steps):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            variables.add(step.argval)
+        elif step.opname == "IMPORT_NAME":
+            imports.append(Import(step.argval, steps[at - 1].argval or (), steps[at - 2].argval))
+        elif step.opname == "MATCH_CLASS":  # a pattern reads attributes without naming them here
+            attributes.add("__match_args__")
+        elif step.opcode in dis.hasname and not step.opname.startswith("STORE"):
+            attributes.add(step.argval)
+    return Mentions(tuple(sorted(variables)), frozenset(attributes), tuple(imports))
+
+
+@lru_cache(maxsize=4096)
+def code_digest(code: CodeType) -> bytes:
+    """A digest of what the code does. It leaves out where the code was written."""
+    from hashlib import sha256  # slow to import
+
+    constants = [code_digest(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    arguments = code.co_argcount, code.co_kwonlyargcount, code.co_flags
+    names = code.co_names, code.co_varnames, code.co_cellvars, code.co_freevars
+    parts = code.co_code, code.co_exceptiontable, constants, arguments, names
+    return sha256(marshal.dumps(parts, 2)).digest()
