@@ -19,7 +19,7 @@ from statespace.core.rules import Rules
 from statespace.core.source import Source
 from statespace.core.trace import Visit
 from statespace.core.version import __version__ as __version__
-from statespace.export.portrait import to_svg
+from statespace.export.notebook import to_svg
 from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver

@@ -27,13 +27,13 @@ class StateGraph(Exploration[S]):
 
     def to_dot(self, look: Look | None = None) -> str:
         """The graph in Graphviz's DOT language."""
-        from statespace.export.dot import to_dot
+        from statespace.export.drawing.dot import to_dot
 
         return to_dot(self, look or Look())
 
     def to_svg(self, look: Look | None = None) -> str:
         """The drawing, with a picture of each state."""
-        from statespace.export.scene import scene_of
+        from statespace.export.drawing.scene import scene_of
         from statespace.export.svg import svg_of_scene
 
         return svg_of_scene(scene_of(self, look or Look(), Budget()))

@@ -6,12 +6,12 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
 from statespace.core.protocols import S
-from statespace.export.atlas import page_of
-from statespace.export.dot import to_dot
+from statespace.export.drawing.dot import to_dot
+from statespace.export.drawing.scene import printed_size, scene_of
+from statespace.export.drawing.xdot import paint
 from statespace.export.look import Look
-from statespace.export.scene import printed_size, scene_of
+from statespace.export.page.offline import page_of
 from statespace.export.svg import svg_of_scene
-from statespace.export.xdot import paint
 from statespace.solvers.state_graph.records import Exploration
 
 FORMS = ("dot", "gv", "svg", "png", "pdf", "html")

@@ -68,7 +68,7 @@ class Figure(NamedTuple):
         return moved(self.shapes, corner)
 
 
-class Group(NamedTuple):
+class ShapeGroup(NamedTuple):
     """Shapes that belong together. In SVG, `kind` is their class and `title` their tooltip."""
 
     id: str
@@ -79,7 +79,7 @@ class Group(NamedTuple):
 
 class Scene(NamedTuple):
     size: complex
-    groups: list[Group]
+    groups: list[ShapeGroup]
 
 
 def moved(shapes: list[Shape], by: complex) -> list[Shape]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from statespace.export.figures import figure_of
+from statespace.export.pictures.figures import figure_of
 from statespace.export.shapes import MONO, SANS, Curve, Disc, Pen, Scene, Shape, Text, printable
 
 ANCHORS = {-1: "start", 0: "middle", 1: "end"}

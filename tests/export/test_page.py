@@ -15,7 +15,7 @@ from cli.main import run
 from games import edge_removal
 from games.graphs import Graph
 from statespace import Look, Source, solve, state_graph
-from statespace.export import atlas
+from statespace.export.page import offline
 
 EXAMPLES = shlex.quote(str(ROOT / "docs/examples"))
 TOYS = shlex.quote(str(ROOT / "tests/toys.py"))
@@ -244,7 +244,7 @@ def test_the_walk_stays_on_the_readers_own_board(show):
 
 
 def test_a_board_that_has_to_be_turned_says_so(show, monkeypatch):
-    monkeypatch.setattr(atlas, "MOST_BOARDS", 12)
+    monkeypatch.setattr(offline, "MOST_BOARDS", 12)
     page = show("edge-removal --graph complete:4")
     move(page, "(2,3)").click()
     assert "turned or renumbered" in said(page, "remarks")

@@ -13,7 +13,7 @@ from cli.verbs.dot import look_of
 from cli.verbs.play.web.server import Server
 from cli.verbs.play.web.table import Table
 from statespace.export.look import Language
-from statespace.export.page import page
+from statespace.export.page.document import page
 
 
 def serve(job: Job, position: Position, people: set[int], lang: Language, seed: int | None) -> int:

@@ -8,7 +8,7 @@ from cli.verbs.play.guide import Guide
 from cli.verbs.play.opponent import Opponent
 from statespace import Route, Solution
 from statespace.core.odds import odds_of
-from statespace.export.pack import Json, Pack, exactly, given
+from statespace.export.page.pack import Json, Pack, exactly, given
 
 GLANCE = 0.2  # of the time to think, for each of a position's moves
 

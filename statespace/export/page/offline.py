@@ -12,8 +12,8 @@ from statespace.core.budget import Budget
 from statespace.core.protocols import S
 from statespace.export.look import Look
 from statespace.export.numerals import figures_of, signed
-from statespace.export.pack import Json, Pack, exactly, given
-from statespace.export.page import page
+from statespace.export.page.document import page
+from statespace.export.page.pack import Json, Pack, exactly, given
 from statespace.solvers.state_graph.records import Exploration, Node
 
 MOST_BOARDS = 10_000  # a few megabytes

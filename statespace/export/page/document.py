@@ -11,7 +11,7 @@ from string import Template
 from statespace.core.model import Model
 from statespace.core.protocols import S
 from statespace.export.look import Look
-from statespace.export.pack import Pack, given
+from statespace.export.page.pack import Pack, given
 from statespace.export.shapes import printable
 
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

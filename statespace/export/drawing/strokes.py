@@ -2,7 +2,7 @@
 
 import cmath
 
-from statespace.export.links import Link, Weight
+from statespace.export.drawing.links import Link, Weight
 from statespace.export.shapes import (
     GREY,
     SLATE,

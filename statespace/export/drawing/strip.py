@@ -1,9 +1,9 @@
 """One line of play, as a strip of states that wraps like text."""
 
 from statespace.core.protocols import S
-from statespace.export.links import Link
-from statespace.export.shapes import A4, Figure, Group, Scene
-from statespace.export.strokes import label_of, stroke
+from statespace.export.drawing.links import Link
+from statespace.export.drawing.strokes import label_of, stroke
+from statespace.export.shapes import A4, Figure, Scene, ShapeGroup
 from statespace.solvers.state_graph.records import Exploration
 
 LEAST_GAP, ROW_GAP, HEAD = 24, 12, 7
@@ -23,14 +23,14 @@ def strip_of(graph: Exploration[S], cards: list[Figure], links: list[Link]) -> S
         corner, card = complex(column * (width + gap), row * (height + ROW_GAP)), cards[number]
         name = f"state-{number}" + "-again" * (place != number)
         shapes = card.at(corner + (width - card.size.real) / 2)
-        groups.append(Group(name, "node", shapes, str(graph.nodes[number].state)))
+        groups.append(ShapeGroup(name, "node", shapes, str(graph.nodes[number].state)))
         if place < len(links):
             link, label = links[place], labels[place]
             tail = corner + complex(width + 3, waist)
             tip = tail + gap - 6
             shapes = stroke(link, [tip, tail, tail, tip - HEAD, tip - HEAD])
             shapes += label.at((tail + tip - label.size.real) / 2 - (label.size.imag + 5) * 1j)
-            groups.append(Group(link.id, "edge", shapes, link.title))
+            groups.append(ShapeGroup(link.id, "edge", shapes, link.title))
         right = max(right, corner.real + width + gap * (place < len(links)))
         bottom = corner.imag + height
     return Scene(complex(right, bottom), groups)

@@ -4,13 +4,13 @@ import json
 
 from statespace.core.budget import Budget
 from statespace.core.protocols import S
-from statespace.export.dot import CROWDED, document
-from statespace.export.graphviz import graphviz
-from statespace.export.links import Link
+from statespace.export.drawing.dot import CROWDED, document
+from statespace.export.drawing.graphviz import graphviz
+from statespace.export.drawing.links import Link
+from statespace.export.drawing.ordering import number_order
+from statespace.export.drawing.strokes import label_of, stroke
 from statespace.export.look import Look
-from statespace.export.ordering import number_order
-from statespace.export.shapes import PALE, Figure, Group, Pen, Scene, Shape, Text, rounded
-from statespace.export.strokes import label_of, stroke
+from statespace.export.shapes import PALE, Figure, Pen, Scene, Shape, ShapeGroup, Text, rounded
 from statespace.solvers.state_graph.records import Exploration
 
 
@@ -30,7 +30,7 @@ def levels_of(
     groups = []
     for cluster in (item for item in layout["objects"] if item["name"].startswith("cluster")):
         shapes = _frame(*places(cluster["bb"]), *places(cluster["lp"]), title=cluster["label"])
-        groups.append(Group(cluster["name"], "cluster", shapes))
+        groups.append(ShapeGroup(cluster["name"], "cluster", shapes))
     placed = {item.get("id"): item for item in layout["objects"] + layout.get("edges", [])}
     onward = 1 if look.left_to_right else 1j
     for link in sorted(links, key=lambda link: link.weight.value.width):
@@ -40,11 +40,13 @@ def levels_of(
         middle = room[0] if room and level else _spot(points[not link.two_way :], onward, *room)
         corner = middle - label.size / 2
         corner = complex(max(corner.real, 0), max(corner.imag, 0))  # or it could leave the paper
-        groups.append(Group(link.id, "edge", stroke(link, points) + label.at(corner), link.title))
+        groups.append(
+            ShapeGroup(link.id, "edge", stroke(link, points) + label.at(corner), link.title)
+        )
     for number, (node, card) in enumerate(zip(graph.nodes, cards, strict=True)):
         name = f"state-{number}"
         corner = places(placed[name]["pos"])[0] - card.size / 2
-        groups.append(Group(name, "node", card.at(corner), str(node.state)))
+        groups.append(ShapeGroup(name, "node", card.at(corner), str(node.state)))
     return Scene(complex(width, height), groups)
 
 

@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from statespace.core.protocols import S
-from statespace.export.links import Link, Weight, moves_again, shows_worth
+from statespace.export.drawing.links import Link, Weight, moves_again, shows_worth
 from statespace.export.look import Look
 from statespace.export.numerals import figures_of
 from statespace.export.shapes import INK, Figure, Shape, Text, polyline, width_of

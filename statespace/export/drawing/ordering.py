@@ -3,8 +3,8 @@
 from itertools import combinations, groupby
 
 from statespace.core.protocols import S
-from statespace.export.dot import CROWDED
-from statespace.export.links import Link
+from statespace.export.drawing.dot import CROWDED
+from statespace.export.drawing.links import Link
 from statespace.solvers.state_graph.records import Exploration
 
 LINKS_PER_CROSSING = 5

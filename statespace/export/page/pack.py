@@ -7,7 +7,7 @@ from typing import Generic
 from statespace.core.model import Model
 from statespace.core.odds import odds_of, odds_text
 from statespace.core.protocols import S
-from statespace.export.figures import figure_of
+from statespace.export.pictures.figures import figure_of
 from statespace.export.shapes import Shape, printable
 from statespace.export.svg import element_of, visible
 

@@ -10,8 +10,8 @@ from textwrap import fill, wrap
 from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Tiles
 from statespace.core.protocols import S
-from statespace.export.captions import Caption, captions_of
-from statespace.export.links import Link, links_of
+from statespace.export.drawing.captions import Caption, captions_of
+from statespace.export.drawing.links import Link, links_of
 from statespace.export.look import Look
 from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, SAND, TINT, printable
 from statespace.solvers.state_graph.records import Exploration

@@ -2,14 +2,14 @@
 
 from statespace.core.budget import Budget
 from statespace.core.protocols import S
-from statespace.export.cards import cards_of
-from statespace.export.legend import legend
-from statespace.export.levels import levels_of
-from statespace.export.links import links_of
+from statespace.export.drawing.cards import cards_of
+from statespace.export.drawing.legend import legend
+from statespace.export.drawing.levels import levels_of
+from statespace.export.drawing.links import links_of
+from statespace.export.drawing.strip import strip_of
+from statespace.export.drawing.strokes import LABEL_SIZE
 from statespace.export.look import Look
-from statespace.export.shapes import A4, Figure, Group, Scene, moved
-from statespace.export.strip import strip_of
-from statespace.export.strokes import LABEL_SIZE
+from statespace.export.shapes import A4, Figure, Scene, ShapeGroup, moved
 from statespace.solvers.state_graph.records import Exploration
 
 MARGIN = 14
@@ -27,7 +27,7 @@ def scene_of(graph: Exploration[S], look: Look, budget: Budget) -> Scene:
     groups = [group._replace(shapes=moved(group.shapes, corner)) for group in groups]
     if key.shapes:
         corner = complex((width - key.size.real) / 2, height + MARGIN / 2)
-        groups.append(Group("legend", "legend", key.at(corner)))
+        groups.append(ShapeGroup("legend", "legend", key.at(corner)))
         height = corner.imag + key.size.imag + MARGIN
     return Scene(complex(width, height), groups)
 

@@ -3,9 +3,9 @@
 from textwrap import wrap
 
 from statespace.core.protocols import S
-from statespace.export.captions import Caption, captions_of
-from statespace.export.figures import figure_of
+from statespace.export.drawing.captions import Caption, captions_of
 from statespace.export.look import Look
+from statespace.export.pictures.figures import figure_of
 from statespace.export.shapes import (
     ACCENT,
     GREY,

@@ -4,7 +4,7 @@ from math import sqrt
 
 from statespace.core.budget import Budget
 from statespace.core.notes import note
-from statespace.export.graphviz import graphviz
+from statespace.export.drawing.graphviz import graphviz
 from statespace.export.shapes import (
     MONO,
     SANS,

@@ -1,0 +1,1 @@
+"""A state graph on paper: as SVG, PNG, PDF or DOT."""

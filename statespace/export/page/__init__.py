@@ -1,0 +1,1 @@
+"""What Python gives the page, whose script is in `web/`."""
