@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from attrs import Factory, evolve, field, frozen
 
@@ -26,6 +26,8 @@ class Board:
     Who took which box, and who is to move, change nothing about the best play from here on. They
     are no part of the state, and only its text shows them.
     """
+
+    trusted: ClassVar[bool] = True
 
     grid: Grid
     undrawn: int

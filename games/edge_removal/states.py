@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import prod
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from attrs import field, frozen
 
@@ -29,6 +29,8 @@ class GraphState(ABC):
 
     `board` is the graph that the game began on. It names the vertices, and is no part of the state.
     """
+
+    trusted: ClassVar[bool] = True
 
     rows: Rows
     board: Graph = field(eq=False)

@@ -25,6 +25,7 @@ class Board(Labelling):
     __slots__ = ()
 
     reversible: ClassVar[bool] = True
+    trusted: ClassVar[bool] = True
 
     def moves(self) -> list[int]:
         cells = self.cells

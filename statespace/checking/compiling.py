@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from statespace.checking.survey import Survey
-from statespace.core.errors import LayoutOverflow, NotCompiled
+from statespace.core.errors import NotCompiled
 from statespace.core.results import Compilation
 from statespace.core.rules import AnyRules
 from statespace.solvers.plan.translation import Translation
@@ -18,23 +18,22 @@ def compilation_of(survey: Survey) -> Compilation:
     """Compare the compiled class with its Python on states from all over, and race them."""
     numbers, translation = list(survey.links), Translation()
     states = [survey.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
-    while True:
-        try:
-            return _race(translation.rules_for(survey.model, survey.budget), states, survey)
-        except LayoutOverflow as overflow:
-            [translation.lowered] = overflow.args
-        except NotCompiled as problem:
-            return Compilation(obstacle=str(problem))
+    try:
+        return translation.retrying(
+            lambda: _race(translation.rules_for(survey.model, survey.budget), states, survey)
+        )
+    except NotCompiled as problem:
+        return Compilation(obstacle=str(problem))
 
 
 def _race(rules: AnyRules, states: list[Any], survey: Survey) -> Compilation:
-    from statespace.native.expanding import expander
+    from statespace.native.support.timing import expander
 
-    assert rules.pack and rules.recover
+    assert rules.pack and rules.origin.compare
     rows = list(map(rules.pack, states))
     for words in rows:
         survey.budget.tick(0)
-        rules.recover([words])
+        rules.origin.compare([words])
 
     def in_python() -> None:
         for state in states:

@@ -10,7 +10,7 @@ from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, fields_dict
 from more_itertools import batched
 
 from statespace.compiler import hooks
@@ -71,7 +71,7 @@ class Comparison:
         unused = hooks.NAMES - {*used, "moves", "apply", "children"}
         if "index" not in used:
             unused |= {"state_at"}
-        left_out: dict[str, Any] = dict.fromkeys(unused)
+        left_out: dict[str, Any] = dict.fromkeys(unused & fields_dict(type(rules)).keys())
         self.rules = rules = evolve(rules, **left_out)
         self._data, self._plain_data = native_data(rules.data), plain_data(rules.data)
         most, width = max(1, rules.max_moves), len(rules.start)
@@ -137,5 +137,5 @@ def _bound_hooks(rules: AnyRules) -> SimpleNamespace:
     """The hooks as Python runs them: the game's own, and defaults that call the game's own."""
     scope = dict(vars(hooks))
     for name in hooks.NAMES:
-        scope[name] = getattr(rules, name) or FunctionType(scope[name].__code__, scope)
+        scope[name] = rules.rule(name) or FunctionType(scope[name].__code__, scope)
     return SimpleNamespace(**scope)

@@ -6,7 +6,7 @@ walked already. Both are then compared on a sample of the states that the search
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from random import Random
@@ -19,7 +19,7 @@ from statespace.compiler.kernels import Kernel, hooks_in
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled, OutOfRange, Stopped
 from statespace.core.model import Model
-from statespace.core.record import Recover, Words
+from statespace.core.record import Words
 from statespace.core.rules import AnyRules, PackedState, text_of
 
 WALKED_STATES, WALKING_SECONDS = 600, 0.06  # before the first search by some rules
@@ -79,20 +79,20 @@ class DifferentialCheck(ABC):
 class ClassCheck(DifferentialCheck):
     """Leaves the comparing to the compiler, which has another try where code and class differ."""
 
-    def __init__(self, recover: Recover, budget: Budget) -> None:
+    def __init__(self, compare: Callable[[Iterable[Words]], None], budget: Budget) -> None:
         super().__init__(budget)
-        self._recover = recover
+        self._compare = compare
 
     def vet(self, kernel: Kernel) -> None:
         pass
 
     def _examine(self, words: Words) -> None:
-        self._recover([words])
+        self._compare([words])
 
     def _replay(self, problem: Exception, suspects: Iterable[Words]) -> None:
         if not isinstance(problem, OutOfRange):
             with self._budget.excused():  # it may compile again
-                self._recover(suspects)
+                self._compare(suspects)
 
 
 class PackedCheck(DifferentialCheck):

@@ -64,7 +64,7 @@ def compiled(
     swap = _swapper(rules) if rules else _NO_RULES
     before, found = _last_reach.get(kernel, (None, None))
     try:
-        request = _shape(arguments), rules and [getattr(rules, name) for name in hooks.NAMES]
+        request = _shape(arguments), rules and list(map(rules.rule, hooks.NAMES))
         is_known = found and before == request and found.is_current()
         signature = () if is_known else tuple(map(numba.typeof, arguments))
     except (ValueError, OverflowError, numba.NumbaError) as problem:
@@ -115,7 +115,7 @@ def _layout(arguments: tuple[Any, ...]) -> list[Any]:
 def _swapper(rules: AnyRules | None) -> reach.Swap:
     def swap(thing: Any) -> Any:
         if isinstance(thing, FunctionType) and thing.__module__ == hooks.__name__:
-            thing = getattr(rules, thing.__name__, None) or thing
+            thing = (rules and rules.rule(thing.__name__)) or thing
         thing = getattr(thing, "py_func", thing)  # a helper that is jitted already
         if isinstance(thing, FunctionType):
             return intrinsics.TWINS.get(thing) or getattr(thing, "twin", thing)

@@ -1,4 +1,4 @@
-"""Rules as compiled engines run them."""
+"""Rules as compiled engines run them, whether they were packed by hand or made of a class."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -12,7 +12,7 @@ from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
 from statespace.core.record import Words
-from statespace.core.rules import AnyRules, plain_data
+from statespace.core.rules import AnyRules, children_of, plain_data
 
 TERMS = {"score", "cost"}  # a compiled class need not work them out for a kernel that never asks
 
@@ -33,8 +33,9 @@ class Program:
         self.most_moves = max(1, rules.max_moves)
         self.rules = rules = _keyed(rules) if fold else evolve(rules, canonical=None)
         self.key_like = self.key(self.like) if fold else self.like
-        recover = rules.recover
-        self._check = ClassCheck(recover, budget) if recover else PackedCheck(rules, budget)
+        self.origin = origin = rules.origin
+        compare = origin.compare
+        self._check = ClassCheck(compare, budget) if compare else PackedCheck(rules, budget)
 
     @classmethod
     def folding(cls, rules: AnyRules, budget: Budget) -> "Program":
@@ -52,11 +53,15 @@ class Program:
         assert isinstance(key, tuple)
         return key
 
+    def children(self, words: Words) -> list[Words]:
+        """What `hooks.children` gives in a kernel."""
+        return children_of(self.rules, self.plain_data, words)
+
     def compile(self, kernel: Kernel, *arguments: object) -> Kernel:
         """`kernel` as machine code for arguments like these, with the rules for its hooks."""
-        rules = self.rules
-        if (bare := getattr(rules.children, "bare", None)) and not hooks_in(kernel) & TERMS:
-            rules = evolve(rules, children=bare)
+        rules, origin = self.rules, self.origin
+        if (bare := rules.rule("bare_children")) and not hooks_in(kernel) & TERMS:
+            rules = evolve(rules, origin=evolve(origin, hooks={**origin.hooks, "children": bare}))
         code = compiled(kernel, arguments, self.budget, rules)
         self._check.vet(kernel)
         return code

@@ -1,72 +1,36 @@
-"""What a game is and what it offers. This is the only code that looks at a user's class."""
+"""A game as engines see it: its first state, its abilities, and defaults for the rest."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable
 from functools import lru_cache
-from math import ceil, floor
 from operator import attrgetter
-from random import Random
-from typing import Any, Generic
+from typing import Any
 
-from attrs import field, fields, frozen
+from attrs import evolve, field, frozen
 
-from statespace.core.budget import Budget
+from statespace.core.abilities import ABILITIES, Abilities
 from statespace.core.errors import InputError
-from statespace.core.namesake import is_namesake
+from statespace.core.identity import identity
 from statespace.core.notes import note, one_line
-from statespace.core.oracle import Oracle
 from statespace.core.pictures import Picture
 from statespace.core.protocols import Move, S
 from statespace.core.rules import AnyRules, Rules
-from statespace.core.values import INFINITY, LARGEST, Bounds, whole
-
-Spelling = tuple[str, list[str]]  # a sentence that explains a notation, and a route in it
-Engines = Mapping[str, Callable[[Budget], Oracle[Any]]]
+from statespace.core.values import Bounds, rounded_outwards, whole
 
 MISTAKEN = (property, int, float)  # what people write where a method is wanted
 
 
-def _ability(*parameters: str, decides: str = "") -> Any:
-    """A method that a state may have. `decides` names the method whose answers it can change."""
-    return field(default=None, metadata={"parameters": parameters, "decides": decides})
-
-
 @frozen(eq=False)
-class Model(Generic[S]):
-    """A first state, and each ability of its class as an unbound function, or None.
+class Model(Abilities[S, AnyRules]):
+    """A first state, and the abilities of its class.
 
     A later state may be of another class, so ask about it through a method, or through `like`.
     """
 
     start: S
     reversible: bool = False
-
-    score: Callable[[S, Move], tuple[int, bool]] | None = _ability("move", decides="score")
-    payoff: Callable[[S], int] | None = _ability(decides="score")
-    bounds: Callable[[S], tuple[int, int]] | None = _ability(decides="score")
-    evaluate: Callable[[S], float] | None = _ability()
-    obvious: Callable[[S], str | None] | None = _ability()
-    oracle: Callable[[S, Budget], Oracle[S]] | None = _ability("budget")
-    engines: Callable[[S], Engines] | None = _ability()
-
-    solved: Callable[[S], bool] | None = _ability(decides="solved")
-    cost: Callable[[S, Move], float] | None = _ability("move", decides="solved")
-    estimate: Callable[[S], float] | None = _ability(decides="solved")
-    goals: Callable[[S], Iterable[S]] | None = _ability()
-    predecessors: Callable[[S], Iterable[S]] | None = _ability()
-    obstacle: Callable[[S], str | None] | None = _ability()
-    quick_route: Callable[[S], Iterable[Move] | None] | None = _ability()
-    spell: Callable[[S, Sequence[Move]], Spelling | None] | None = _ability("moves")
-    ladder: Callable[[S, Budget], Iterable[tuple[AnyRules, float]]] | None = _ability("budget")
-    shuffled: Callable[[S, Random], S] | None = _ability("random")
-
-    odds: Callable[[S], Sequence[float] | None] | None = _ability()
-    canonical: Callable[[S], Hashable] | None = _ability()
-    picture: Callable[[S], Picture] | None = _ability()
-    reachable: Callable[[S], int] | None = _ability()
-    census: Callable[[S], tuple[int, str]] | None = _ability()
-    everything: Callable[[S], Iterable[S]] | None = _ability()
-    packed: Callable[[S], AnyRules] | None = _ability()
+    trusted: bool = False  # whether its promises are known to hold, and need no confirming
+    dropped: frozenset[str] = frozenset()  # the promises that a search must do without
 
     _phases: dict[type, "Model[S]"] = field(factory=dict, init=False, repr=False)
 
@@ -81,12 +45,17 @@ class Model(Generic[S]):
         abilities = _abilities(type(first), members)
         if "score" in abilities and "payoff" not in abilities and hasattr(first, "payoff"):
             abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
-        if "odds" in abilities and is_namesake(abilities["odds"], first):
-            abilities = abilities | {"odds": None}
         reversible = getattr(first, "reversible", False)
         if callable(reversible):
             reversible = _takes(reversible, 0) and reversible()
-        return cls(first, bool(reversible), **abilities)
+        trusted = getattr(type(first), "trusted", None) is True
+        return cls(first, bool(reversible), trusted, **abilities)
+
+    def without(self, *promises: str) -> "Model[S]":
+        """The same game without some promises, such as `estimate`, in any phase."""
+        absent: dict[str, Any] = {name: None for name in promises if name in ABILITIES}
+        reversible = self.reversible and "reversible" not in promises
+        return evolve(self, reversible=reversible, dropped=self.dropped | {*promises}, **absent)
 
     @property
     def two_players(self) -> bool:
@@ -124,13 +93,8 @@ class Model(Generic[S]):
 
     def limits(self, state: S) -> Bounds:
         """What the rules say of a game's value, without search, rounded outwards."""
-        if not (bounds := self.like(state).bounds):
-            return Bounds()
-        lower, upper = bounds(state)
-        return Bounds(
-            floor(lower) if -LARGEST <= lower <= LARGEST else -INFINITY,
-            ceil(upper) if -LARGEST <= upper <= LARGEST else INFINITY,
-        )
+        bounds = self.like(state).bounds
+        return rounded_outwards(*bounds(state)) if bounds else Bounds()
 
     def price(self, state: S, move: Move) -> float:
         """What a move in a puzzle costs."""
@@ -145,19 +109,22 @@ class Model(Generic[S]):
         return max(0, estimate(state)) if estimate else 0
 
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
-        """The function that says which states count as one."""
-        return self._form if up_to_symmetry and self.canonical else lambda same: same
+        """The function that gives states the same key exactly if they count as one."""
+        if up_to_symmetry and self.canonical:
+            return lambda state: identity(self.canonical_form(state))
+        return identity
 
     def can_fold(self) -> bool:
         """Whether a search may use `canonical` unasked, to go faster."""
         try:
-            hash(self._form(self.start))
+            hash(self.canonical_form(self.start))
         except TypeError:
             note("Symmetry is not used, since canonical gives something that cannot be hashed.")
             return False
         return True
 
-    def _form(self, state: S) -> Hashable:
+    def canonical_form(self, state: S) -> Hashable:
+        """What `canonical` gives, or the state itself where its class has no such method."""
         canonical = self.like(state).canonical
         return canonical(state) if canonical else state
 
@@ -166,7 +133,7 @@ class Model(Generic[S]):
         if (kind := type(state)) is type(self.start):
             return self
         if kind not in self._phases:
-            self._phases[kind] = Model.of(state)
+            self._phases[kind] = Model.of(state).without(*self.dropped)
         return self._phases[kind]
 
     def check_phase(self, state: S) -> None:
@@ -177,9 +144,6 @@ class Model(Generic[S]):
                     f"{type(self.start).__name__} needs a method {name} that returns {neutral}"
                 )
                 raise InputError(f"{type(state).__name__} has {name}, so {lacking}.")
-
-
-ABILITIES = {ability.name: ability.metadata for ability in fields(Model) if ability.metadata}
 
 
 def is_state(thing: object) -> bool:
@@ -202,7 +166,7 @@ def _abilities(kind: type, members: tuple[Any, ...]) -> dict[str, Any]:
     """Those members that can serve. A field that shares an ability's name is none of them."""
     found = {name: member for name, member in zip(ABILITIES, members, strict=True) if member}
     for name, member in list(found.items()):
-        parameters, decides = ABILITIES[name].values()
+        parameters, decides = ABILITIES[name].parameters, ABILITIES[name].decides
         form = f"a method {name}({', '.join(('self', *parameters))})"
         if name == "payoff" and isinstance(member, property):
             found[name] = member.fget

@@ -6,18 +6,18 @@ from typing import Any, Generic, TypeVar
 from attrs import frozen
 
 from statespace.core.errors import InputError
+from statespace.core.origin import PACKED, Origin
 from statespace.core.pictures import Picture
 
 Words = tuple[int, ...]
 Buffer = MutableSequence[int]
-Recover = Callable[[Iterable[Words]], None]
 
 D = TypeVar("D")
 W = TypeVar("W", bound=Words)
 
 
 @frozen(kw_only=True, eq=False)
-class Record(Generic[D, W]):
+class RuleFields(Generic[D, W]):
     data: D = ()  # type: ignore[assignment]
     start: W
     max_moves: int
@@ -71,18 +71,18 @@ class Record(Generic[D, W]):
     pack: Callable[[Any], W] | None = None
     unpack: Callable[[W], Any] | None = None
 
-    # For rules that were compiled from an ordinary class. These are not for users.
-    children: Callable[[D, W, Buffer, Buffer, int], int] | None = None
-    layout: object = None
-    """How the class's fields lie in the words, as JSON."""
-    recover: Recover | None = None
-    """Compares code and class at these states, and raises what explains a difference or failure."""
+    origin: Origin = PACKED
+    """Set by the compiler for rules that it makes of an ordinary class. This is not for users."""
 
     def __attrs_post_init__(self) -> None:
         if self.index and self.index_count < 1:
             raise InputError("rules that have an index need index_count too.")
         if self.state_at and not self.index:
             raise InputError("rules that have state_at need index too.")
+
+    def rule(self, name: str) -> Callable[..., Any] | None:
+        """The function that a kernel calls under this name, if these rules have one."""
+        return self.origin.hooks.get(name) or getattr(self, name, None)
 
     def fits_bitmap(self, room: int) -> bool:
         """Whether states have an index, and a bit for each takes at most a third of the room."""

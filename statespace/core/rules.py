@@ -5,9 +5,10 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from attrs import evolve, fields_dict, frozen
 
+from statespace.core.abilities import ABILITIES
 from statespace.core.errors import InputError
 from statespace.core.notes import one_line
-from statespace.core.record import Record, Words
+from statespace.core.record import RuleFields, Words
 
 NO_LIMIT = 1 << 60
 
@@ -17,7 +18,7 @@ W = TypeVar("W", bound=Words)
 
 
 @frozen(kw_only=True, eq=False)
-class Rules(Record[D, W]):
+class Rules(RuleFields[D, W]):
     """A game as plain functions on tuples of words, which the engines compile into themselves.
 
     A state is a tuple of signed 64-bit words, always of one length; a move is one word. Each
@@ -109,10 +110,12 @@ def state_of(rules: AnyRules) -> Any:
     def of_move(rule: Callable[..., Any]) -> Callable[..., Any]:
         return lambda self, move: rule(data, self.words, _code(move))
 
-    members = {"__slots__": (), "rules": rules, "data": data, "reversible": rules.reversible}
-    for name in "solved", "payoff", "bounds", "evaluate", "canonical", "picture":
-        if rule := getattr(rules, name):
-            members[name] = of_state(rule)
+    members: dict[str, object] = {"__slots__": (), "rules": rules, "data": data}
+    members |= {"reversible": rules.reversible, "trusted": not rules.checked}
+    for name, ability in ABILITIES.items():
+        if rule := rules.rule(name):
+            members[name] = of_move(rule) if ability.parameters else of_state(rule)
+    # These three take other arguments in packed rules than in a class.
     if rules.estimate:
         members["estimate"] = of_state(rules.estimate, NO_LIMIT)
     if goals := rules.goals:
@@ -124,10 +127,17 @@ def state_of(rules: AnyRules) -> Any:
             return chances[: odds(data, self.words, chances)] or None
 
         members["odds"] = odds_of
-    for name in "score", "cost":
-        if rule := getattr(rules, name):
-            members[name] = of_move(rule)
     return type("PackedState", (PackedState,), members)(rules.start)
+
+
+def children_of(rules: AnyRules, data: object, words: Words) -> list[Words]:
+    """The states after each move, as kernels get them. `data` is what `plain_data` gives."""
+    moves, width = [0] * max(1, rules.max_moves), len(words)
+    if not (children := rules.rule("children")):
+        return [rules.apply(data, words, move) for move in moves[: rules.moves(data, words, moves)]]
+    rows = [0] * (len(moves) * width)
+    count = children(data, words, moves, rows, 0)
+    return [tuple(rows[at * width : (at + 1) * width]) for at in range(count)]
 
 
 def text_of(rules: AnyRules, words: Words) -> str:

@@ -1,7 +1,7 @@
 """The arithmetic of a game's values, which are always for the player to move."""
 
 from fractions import Fraction
-from math import isclose
+from math import ceil, floor, isclose
 from typing import NamedTuple, SupportsInt, TypeVar
 
 from statespace.core.errors import InputError
@@ -80,3 +80,11 @@ class Bounds(NamedTuple):
         """The bounds on a move with this score, given these on the state that it leads to."""
         one, other = (worth(points * (abs(end) < INFINITY), again, end) for end in self)
         return Bounds(one, other) if again else Bounds(other, one)
+
+
+def rounded_outwards(lower: float, upper: float) -> Bounds:
+    """Whole bounds that hold all that these do."""
+    return Bounds(
+        floor(lower) if -LARGEST <= lower <= LARGEST else -INFINITY,
+        ceil(upper) if -LARGEST <= upper <= LARGEST else INFINITY,
+    )

@@ -19,7 +19,7 @@ from statespace.layers.layered import Layer
 from statespace.layers.numbering import Checks, is_named_by, misnumbered, numbering
 from statespace.layers.sieve import bit, claim
 from statespace.layers.sieved import Sieved
-from statespace.native.shape import Shape, shape_of, words_in
+from statespace.native.support.shape import Shape, shape_of, words_in
 from statespace.native.support.thread_pool import share_out
 
 WORDS_AT_ONCE = 1 << 22  # in the children of a full band, which is one task

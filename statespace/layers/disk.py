@@ -134,7 +134,7 @@ class OnDisk(Place):
         try:
             self._identity = identity(program, game)
         except LayoutOverflow as overflow:  # the saved search made the same walks within its words
-            if saved and overflow.args[0].layout != self.rules.layout:
+            if saved and overflow.args[0].origin.layout != self.rules.origin.layout:
                 raise foreign(folder, saved) from None
             raise
         if saved:
@@ -164,7 +164,7 @@ class OnDisk(Place):
         try:
             yield
         except LayoutOverflow as overflow:
-            if overflow.args[0].layout != self.rules.layout:
+            if overflow.args[0].origin.layout != self.rules.origin.layout:
                 note(f"The states outgrew their words, so {self._folder} starts afresh.")
                 self.sizes, self.kept, self.complete = [], [], False
                 self.settle()

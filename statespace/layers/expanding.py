@@ -7,7 +7,7 @@ from statespace.compiler import hooks
 from statespace.compiler.program import Program
 from statespace.compiler.words import GOLDEN, Array, load, mix, store, unsigned
 from statespace.core.record import Words
-from statespace.native.shape import Shape
+from statespace.native.support.shape import Shape
 
 MOST_PARTS = 1 << 16
 CHUNK = 64  # states expanded together
@@ -71,7 +71,9 @@ def generate_words(
 
 
 def generator_for(program: Program) -> Generate:
-    is_plain = len(program.like) == 1 and not (program.folds or program.rules.children)
+    is_plain = len(program.like) == 1 and not (
+        program.folds or program.origin.makes_children_at_once
+    )
     return generate_words if is_plain else generate
 
 

@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 from attrs import evolve
-from more_itertools import batched
 
 from statespace.compiler.kernels import rules_digest
 from statespace.compiler.program import Program
 from statespace.core import version
 from statespace.core.errors import InputError
 from statespace.core.notes import note
-from statespace.core.record import Words
 from statespace.layers.manifest import VERSION
 
 WALKS, STEPS = 20, 200
@@ -35,9 +33,9 @@ def identity(program: Program, game: str) -> dict[str, Any]:
         "code": _code(program),
         "software": f"statespace {ours}, Python {python}, NumPy {np.__version__}",
     }
-    if len(rules.start) == 1 and not (program.folds or rules.layout):
+    if len(rules.start) == 1 and not (program.folds or rules.origin.layout):
         return keys
-    more = {"start": list(rules.start), "folded": program.folds, "layout": rules.layout}
+    more = {"start": list(rules.start), "folded": program.folds, "layout": rules.origin.layout}
     return keys | more | {"version": 2}
 
 
@@ -69,7 +67,7 @@ def _behaviour(program: Program) -> str:
         words = rules.start
         for _ in range(STEPS):
             with program.replaying([words]):
-                children = sorted(set(_children(program, words)))
+                children = sorted(set(program.children(words)))
                 keys = [rules.canonical(program.plain_data, words)] if rules.canonical else []
             digest.update(json.dumps([words, children, *keys]).encode())
             if not children:
@@ -78,20 +76,10 @@ def _behaviour(program: Program) -> str:
     return digest.hexdigest()
 
 
-def _children(program: Program, words: Words) -> list[Words]:
-    rules, data, moves = program.rules, program.plain_data, [0] * program.most_moves
-    if not rules.children:
-        return [rules.apply(data, words, move) for move in moves[: rules.moves(data, words, moves)]]
-    rows = [0] * len(moves) * len(words)
-    return list(
-        batched(rows[: rules.children(data, words, moves, rows, 0) * len(words)], len(words))
-    )
-
-
 def _code(program: Program) -> str:
     """A compiled class's code is known by the file that defines its moves."""
     rules = program.rules
-    if not (rules.layout and rules.unpack):
+    if not (rules.origin.layout and rules.unpack):
         symmetry: dict[str, Any] = {"moves": rules.canonical}
         return rules_digest(rules) + rules_digest(evolve(rules, **symmetry)) * program.folds
     moves = getattr(inspect.unwrap(type(rules.unpack(rules.start)).moves), "__code__", None)

@@ -10,8 +10,8 @@ import numpy as np
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.layers.expanding import MOST_PARTS
-from statespace.native.listing import States
-from statespace.native.shape import shape_of
+from statespace.native.support.listing import States
+from statespace.native.support.shape import shape_of
 
 CHILDREN_IN_CACHE = 1 << 19  # a part with this many sorts fastest
 PARTS_PER_THREAD = 2

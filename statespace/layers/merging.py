@@ -10,7 +10,7 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.words import Array, load, mix, store, unsigned
 from statespace.core.budget import Budget
 from statespace.layers.expanding import key_in
-from statespace.native.shape import Shape
+from statespace.native.support.shape import Shape
 
 LOW_HALF = (1 << 32) - 1
 

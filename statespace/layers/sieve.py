@@ -19,7 +19,7 @@ from statespace.layers.numbering import (
     misnumbered,
     numbering,
 )
-from statespace.native.shape import Shape, shape_of, words_in
+from statespace.native.support.shape import Shape, shape_of, words_in
 
 MISNUMBERED = -1  # in place of a count; the state is then the first of those given
 

@@ -14,7 +14,7 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.layers.expanding import CHUNK, deal, generator_for
 from statespace.layers.merging import Merger
-from statespace.native.shape import shape_of, words_in
+from statespace.native.support.shape import shape_of, words_in
 
 
 class Children(NamedTuple):

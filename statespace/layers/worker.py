@@ -39,7 +39,7 @@ def software() -> str:
 def parcel_of(program: Program) -> Parcel:
     """What the steps need. A user's own modules go along, as workers do not have them."""
     rules = program.rules
-    if not rules.layout:  # a compiled class travels whole, and is compiled again
+    if not rules.origin.layout:  # a compiled class travels whole, and is compiled again
         rules = Rules(
             data=native_data(rules.data),
             start=rules.start,

@@ -10,11 +10,11 @@ from statespace.core.protocols import P
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import images_are_routes
 from statespace.engines.support.routes import RouteSearch
-from statespace.native.listing import States
 from statespace.native.rounds.goals import Asymmetric, Goals
 from statespace.native.rounds.search import Search
 from statespace.native.rounds.trail import Trail
 from statespace.native.shortest_path_dag import as_in_python
+from statespace.native.support.listing import States
 
 
 def layers(program: Program) -> Iterator[Collection[Any]]:
@@ -55,7 +55,7 @@ def _route(start: P, program: Program) -> RouteSearch[P]:
                 if not len(rows := (found == goal).all(axis=1).nonzero()[0]):
                     raise Asymmetric
                 route = trail.path(trail.width - len(found) + rows[0])
-                is_class = program.rules.children is not None
+                is_class = not program.origin.keeps_move_order
                 return as_in_python(program, trail.layers, start, route) if is_class else route
     return None
 

@@ -37,7 +37,7 @@ class NativeIdaStar:
         self._data = self._program.data
         self._trees = [self._new_tree(FIRST_DEPTH) for _ in range(budget.threads)]
         self._shared = _apart(24)
-        most_moves, at_once = self._program.most_moves, rules.children is not None
+        most_moves, at_once = self._program.most_moves, rules.origin.makes_children_at_once
         terms = self._terms = Pass(0, NO_SPLIT, most_moves, rules.reversible, at_once)
         arguments = self._data, rules.start, self._trees[0], self._shared, terms, 0
         self._search = self._program.compile(kernel.search, *arguments)

@@ -1,7 +1,6 @@
 """Minimax on packed rules, on all cores: the memory and threads around `minimax_kernel`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from statespace.compiler.kernels import Kernel, compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
-from statespace.core.errors import Cycle, LayoutOverflow
+from statespace.core.errors import Cycle
 from statespace.core.oracle import Oracle
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
@@ -65,7 +64,7 @@ class NativeMinimax(Oracle[Any]):
             has_company=budget.threads > 1,
             eager=not rules.costly_key,
             learns=not rules.rank,
-            label_shift=48 if rules.children else 0,
+            label_shift=rules.origin.move_name_bit,
         )
         self._stacks = [self._new_stack(FIRST_DEPTH) for _ in range(budget.threads)]
         self._can_grow = True
@@ -87,14 +86,12 @@ class NativeMinimax(Oracle[Any]):
         return _bounds_in(self._stacks[outcomes.index(kernel.ANSWERED)])
 
     def known(self, state: Any) -> Bounds:
-        if self._search is None:
+        if self._search is None or not self._rules.origin.fits(state):
             return Bounds()
         stack = self._stacks[0]
-        with suppress(LayoutOverflow):
-            self._begin(stack, state, 0)
-            self._run(stack, 0)
-            return _bounds_in(stack)
-        return Bounds()
+        self._begin(stack, state, 0)
+        self._run(stack, 0)
+        return _bounds_in(stack)
 
     def _begin(self, stack: Stack, state: Any, target: int) -> None:
         assert self._rules.pack

@@ -29,7 +29,7 @@ from statespace.native.rounds.brood import SuccessorBatch
 from statespace.native.rounds.goals import Asymmetric
 from statespace.native.rounds.reached import AHEAD, Dealt, Reached, Shard, home_of, slot_of
 from statespace.native.rounds.search import Search
-from statespace.native.shape import words_in
+from statespace.native.support.shape import words_in
 
 DIGIT, GOAL = 31, 1 << 32
 

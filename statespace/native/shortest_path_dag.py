@@ -11,7 +11,7 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, mix
 from statespace.core.protocols import P
 from statespace.core.record import Words
-from statespace.native.shape import words_in
+from statespace.native.support.shape import words_in
 
 AT_ONCE = 1 << 14  # states between looks at the budget
 
@@ -64,13 +64,12 @@ def as_in_python(program: Program, layers: list[list[Array]], start: P, route: l
 
 def _keeps_order(program: Program, state: P, route: list[P]) -> bool:
     """Whether at each step, the moves up to the one taken are the same both ways."""
-    rules, moves = program.rules, [0] * program.most_moves
-    assert rules.pack and rules.children
+    pack = program.rules.pack
+    assert pack
     for following in route[1:]:
-        rows, width = [0] * (len(moves) * len(program.like)), len(program.like)
-        rules.children(program.plain_data, rules.pack(state), moves, rows, 0)
-        for at, child in enumerate(map(state.apply, state.moves())):
-            if rules.pack(child) != tuple(rows[at * width : (at + 1) * width]):
+        compiled = program.children(pack(state))
+        for words, child in zip(compiled, map(state.apply, state.moves()), strict=True):
+            if pack(child) != words:
                 return False
             if child == following:
                 break

@@ -12,7 +12,7 @@ from twins import found_by, twins
 from statespace import Budget, InputError, enumerate_states, listening
 from statespace.compiler.words import mix
 from statespace.layers.merging import Merger
-from statespace.native.shape import Shape
+from statespace.native.support.shape import Shape
 
 STORED = ROOT / "tests" / "stored"
 

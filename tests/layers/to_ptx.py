@@ -13,7 +13,7 @@ from statespace.compiler.program import Program
 from statespace.layers.cuda import kernels
 from statespace.layers.cuda.porting import Porter, cuda
 from statespace.layers.numbering import is_named_by, is_trusted
-from statespace.native.shape import shape_of
+from statespace.native.support.shape import shape_of
 
 WORDS = np.zeros(0, np.int64)
 

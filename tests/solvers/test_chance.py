@@ -223,22 +223,17 @@ def test_compiled_engines_refuse_bad_odds_too():
             solve(dice.packed(table), engine=engine)
 
 
-@pytest.mark.parametrize(
-    "namesake",
-    [
-        lambda self: self.left % 2,
-        lambda self: list(range(1, self.left + 1, 2)),
-        lambda self: "long" if self.left > 2 else None,
-        lambda self: 0.5,
-        lambda self, player: 3,
-        property(lambda self: [0.5, 0.5]),
-        (3, 1),
-    ],
-)
-def test_a_member_that_only_shares_the_name_is_left_alone(namesake):
+@pytest.mark.parametrize("member", [lambda self, player: 3, property(lambda self: [1]), (3, 1)])
+def test_a_member_named_odds_that_is_no_such_method_is_left_alone(member):
     with listening(lambda _: None):
-        solution = solve(countdown(namesake))
+        solution = solve(countdown(member))
     assert (solution.value, solution.engine, len(solution.line)) == (-1, "minimax", 2)
+
+
+@pytest.mark.parametrize("method", [lambda self: self.left % 2, lambda self: "long"])
+def test_a_method_named_odds_must_give_odds(method):
+    with pytest.raises(InputError, match="must be a list with a number for each move"):
+        solve(countdown(method))
 
 
 def test_a_phase_with_odds_is_not_taken_for_a_choice():

@@ -2,7 +2,7 @@
 compiled once for each number of words, whatever the game."""
 
 import ctypes
-from collections.abc import MutableSequence
+from collections.abc import Callable, MutableSequence
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -19,6 +19,7 @@ from statespace.compiler.lowering.memory import (
     NO_MOVES,
     POINTS_BIT,
 )
+from statespace.core.abilities import COMPILED, Answer
 from statespace.core.record import Buffer, Words
 
 WORD = ir.IntType(64)
@@ -31,12 +32,7 @@ class Addresses(NamedTuple):
     most: int  # moves
     key_like: Words
     children: int
-    solved: int
-    payoff: int
-    estimate: int
-    bounds: int
-    canonical: int
-    odds: int
+    entries: tuple[int, ...]  # one for each ability in `COMPILED`, or 0
 
 
 class Deoptimisation(Exception):
@@ -163,13 +159,10 @@ def children(data: Addresses, state: Words, out: Buffer, rows: Buffer, first: in
     return _checked(fill(data.children, data.pool, state, ALL_MOVES, out, rows, at, data.most))
 
 
-def _bare_children(data: Addresses, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
+def bare_children(data: Addresses, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
     """For a kernel that never asks for points or costs, which the moves then do not carry."""
     at = first * len(state)
     return _checked(fill(data.children, data.pool, state, BARE_MOVES, out, rows, at, data.most))
-
-
-vars(children)["bare"] = _bare_children
 
 
 def moves(data: Addresses, state: Words, out: Buffer) -> int:
@@ -188,26 +181,37 @@ def score(data: Addresses, state: Words, move: int) -> tuple[int, bool]:
     return cost(data, state, move), move >> AGAIN_BIT & 1 == 1
 
 
-def solved(data: Addresses, state: Words) -> bool:
-    return _answer(data.solved, data, state, 0, (0,))[0] != 0
+def _rule_at(slot: int, answer: Answer) -> Callable[..., object]:
+    """The rule that asks one of the entries, and reads its kind of answer."""
+
+    def flag(data: Addresses, state: Words) -> bool:
+        return _answer(data.entries[slot], data, state, 0, (0,))[0] != 0
+
+    def whole(data: Addresses, state: Words) -> int:
+        return _answer(data.entries[slot], data, state, 0, (0,))[0]
+
+    def lower_bound(data: Addresses, state: Words, limit: int) -> int:
+        return whole(data, state)
+
+    def interval(data: Addresses, state: Words) -> Words:
+        return _answer(data.entries[slot], data, state, 0, (0, 0))
+
+    def key(data: Addresses, state: Words) -> Words:
+        return _answer(data.entries[slot], data, state, 0, data.key_like)
+
+    def probabilities(data: Addresses, state: Words, out: MutableSequence[float]) -> int:
+        return _checked(fill_odds(data.entries[slot], data.pool, state, out, data.most))
+
+    rules: dict[Answer, Callable[..., object]] = {
+        Answer.FLAG: flag,
+        Answer.WHOLE: whole,
+        Answer.LOWER_BOUND: lower_bound,
+        Answer.INTERVAL: interval,
+        Answer.KEY: key,
+        Answer.PROBABILITIES: probabilities,
+    }
+    return rules[answer]
 
 
-def payoff(data: Addresses, state: Words) -> int:
-    return _answer(data.payoff, data, state, 0, (0,))[0]
-
-
-def estimate(data: Addresses, state: Words, limit: int) -> int:
-    return _answer(data.estimate, data, state, 0, (0,))[0]
-
-
-def bounds(data: Addresses, state: Words) -> tuple[int, int]:
-    lower, upper = _answer(data.bounds, data, state, 0, (0, 0))
-    return lower, upper
-
-
-def canonical(data: Addresses, state: Words) -> Words:
-    return _answer(data.canonical, data, state, 0, data.key_like)
-
-
-def odds(data: Addresses, state: Words, out: MutableSequence[float]) -> int:
-    return _checked(fill_odds(data.odds, data.pool, state, out, data.most))
+SLOTS = {name: slot for slot, name in enumerate(COMPILED)}
+RULES = {name: _rule_at(SLOTS[name], answer) for name, answer in COMPILED.items()}

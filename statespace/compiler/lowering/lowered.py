@@ -12,24 +12,25 @@ from time import process_time
 from typing import Any
 from weakref import WeakValueDictionary
 
-from attrs import evolve, frozen
+from attrs import evolve, fields_dict, frozen
 
 from statespace.compiler.lowering import bridge, building, bytecode, sampling, trial
 from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
-from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS, Wide
+from statespace.compiler.lowering.memory import AGAIN_BIT, HASH_BIT, MOST_WIDTH, WIDE_BITS, Wide
 from statespace.compiler.lowering.parts import Span, all_parts
 from statespace.compiler.lowering.runtime import entries, packing
 from statespace.compiler.lowering.universe import universe_for
+from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
+from statespace.core.origin import Origin
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, Rules
 
-OPTIONAL = ("estimate", "bounds", "canonical")  # a search is right without them
 DIFFERENT = "an answer that differs from Python's, perhaps by the order of a set"
 TRIED, TRYING_SECONDS = 80, 0.15
 KEYS, WATCHED = 300, 12  # samples
@@ -61,7 +62,7 @@ class Lowered:
         self._models = {cls: Model.of(state) for cls, state in kinds.items()}
         self._abilities = [
             name
-            for name in ("children", *trial.ABILITIES)
+            for name in ("children", *COMPILED)
             if name not in settings.left_out and self._offers(name)
         ]
         widths = [word_count(part) if part else 1 for part in (layout.state, layout.canonical)]
@@ -83,9 +84,10 @@ class Lowered:
         functions = [getattr(entries, name) for name in self._abilities]
         self._code = building.build(world, game, functions, widths[0], threads)
         machine = self._code.machine
-        addresses = (machine.addresses.get(name, 0) for name in ("children", *trial.ABILITIES))
+        addresses = tuple(machine.addresses.get(name, 0) for name in COMPILED)
         key_like = (0,) * widths[1]
-        self.data = _Data(machine.pool, settings.max_moves, key_like, *addresses)
+        children = machine.addresses["children"]
+        self.data = _Data(machine.pool, settings.max_moves, key_like, children, addresses)
         self._own = self.data._replace(pool=machine.spare_pool)
         _by_pool[machine.pool] = self
 
@@ -137,9 +139,10 @@ class Lowered:
         return getattr(self._models.get(cls, cls), name, None)
 
     def _offers(self, name: str) -> bool:
-        unused = ("solved", "estimate") if self._model.two_players else ("payoff", "bounds")
+        other_kind = "solved" if self._model.two_players else "score"
         return name == "children" or (
-            name not in unused and any(self._rule(cls, name) for cls in self._models)
+            ABILITIES[name].decides != other_kind
+            and any(self._rule(cls, name) for cls in self._models)
         )
 
     def _exercise(self) -> None:
@@ -181,7 +184,7 @@ class Lowered:
         cause = (
             f"{place if place and reason != entries.ORDER else f'{self._name}.{rule}'}: {reason}"
         )
-        if name not in OPTIONAL:
+        if not (name in ABILITIES and ABILITIES[name].is_promise):
             raise NotCompiled(cause)
         rest = copy(self)
         rest._settings = _without(settings, name, cause)
@@ -203,11 +206,23 @@ class Lowered:
 
     def rules(self) -> AnyRules:
         """May raise `LayoutOverflow`, but only if the layout was given."""
-        hooks = {name: getattr(bridge, name) for name in self._abilities}
+        hooks: dict[str, Any] = {name: bridge.RULES[name] for name in self._abilities[1:]}
+        hooks |= {"children": bridge.children, "bare_children": bridge.bare_children}
         if self._model.two_players:
             hooks["score"] = bridge.score
         elif any(self._rule(cls, "cost") for cls in self._models):
             hooks["cost"] = bridge.cost
+        fields = {name: hooks.pop(name) for name in fields_dict(Rules) if name in hooks}
+        origin = Origin(
+            hooks=hooks,
+            makes_children_at_once=True,
+            keeps_move_order=False,
+            move_name_bit=HASH_BIT,
+            costly_canonical=True,
+            layout=self._settings.layout.json,
+            fits=self.fits,
+            compare=self.recover,
+        )
         return Rules(
             data=self.data,
             start=self.pack(self._model.start),
@@ -217,10 +232,16 @@ class Lowered:
             reversible=self._model.reversible,
             pack=self.pack,
             unpack=self.unpack,
-            recover=self.recover,
-            layout=self._settings.layout.json,
-            **hooks,
+            origin=origin,
+            **fields,
         )
+
+    def fits(self, state: Any) -> bool:
+        try:
+            self._settings.layout.pack(state)
+        except Misfit:
+            return False
+        return True
 
     def pack(self, state: Any) -> Words:
         try:

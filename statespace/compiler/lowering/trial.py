@@ -9,30 +9,35 @@ from statespace.compiler.lowering.bridge import Addresses
 from statespace.compiler.lowering.layout import Layout
 from statespace.compiler.lowering.memory import ALL_MOVES
 from statespace.compiler.lowering.runtime.entries import LARGEST, UNBOUNDED
+from statespace.core.abilities import COMPILED, Answer
 from statespace.core.model import Model
 from statespace.core.record import Words
-
-ABILITIES = ("solved", "payoff", "estimate", "bounds", "canonical", "odds")
+from statespace.core.values import Bounds, rounded_outwards, whole
 
 
 def interpreted(model: Model[Any], layout: Layout, name: str, state: Any) -> object:
     """What the class says, in the form of the compiled answer. May raise `Misfit`."""
     if name == "children":
         return Counter(_edges(model, layout, state))
-    if name == "odds":
-        chances = Model.of(state).odds and state.odds()
-        edges = _edges(model, layout, state)
-        return Counter(zip(edges, map(float, chances), strict=True)) if chances else None
-    if name == "canonical":
-        return layout.key(state.canonical())
-    if name == "bounds":
-        return tuple(max(-UNBOUNDED, min(UNBOUNDED, bound)) for bound in model.limits(state))
-    if name == "estimate":
-        least = model.least_cost(state)
-        if isinstance(least, float):
-            least = UNBOUNDED if least > LARGEST else ceil(least - 1e-9)
-        return (min(least, UNBOUNDED),)
-    return (int(bool(state.solved())) if name == "solved" else model.final_value(state),)
+    rule = getattr(model.like(state), name)
+    match COMPILED[name]:
+        case Answer.FLAG:
+            return (int(bool(rule and rule(state))),)
+        case Answer.WHOLE:
+            return (whole(rule(state), name, state) if rule else 0,)
+        case Answer.LOWER_BOUND:
+            least = max(0, rule(state)) if rule else 0
+            if isinstance(least, float):
+                least = UNBOUNDED if least > LARGEST else ceil(least - 1e-9)
+            return (min(least, UNBOUNDED),)
+        case Answer.INTERVAL:
+            bounds = rounded_outwards(*rule(state)) if rule else Bounds()
+            return tuple(max(-UNBOUNDED, min(UNBOUNDED, bound)) for bound in bounds)
+        case Answer.KEY:
+            return layout.key(rule(state))
+        case Answer.PROBABILITIES:
+            chances, edges = rule and rule(state), _edges(model, layout, state)
+            return Counter(zip(edges, map(float, chances), strict=True)) if chances else None
 
 
 def _edges(model: Model[Any], layout: Layout, state: Any) -> list[tuple[Words, float, bool]]:
@@ -45,9 +50,10 @@ def _edges(model: Model[Any], layout: Layout, state: Any) -> list[tuple[Words, f
 
 def compiled(data: Addresses, name: str, words: Words) -> tuple[int, object]:
     """The status, which is negative for a failure, and the answer."""
-    address, width = getattr(data, name), len(words)
-    if name not in ("children", "odds"):
-        like = {"canonical": data.key_like, "bounds": (0, 0)}.get(name, (0,))
+    answer, width = COMPILED.get(name), len(words)
+    address = data.entries[bridge.SLOTS[name]] if answer else data.children
+    if answer not in (None, Answer.PROBABILITIES):
+        like = data.key_like if answer is Answer.KEY else (0,) * (1 + (answer is Answer.INTERVAL))
         return bridge.ask(address, data.pool, words, 0, like)
     labels, rows, chances = [0] * data.most, [0] * (data.most * width), [0.0] * data.most
     count = bridge.fill(data.children, data.pool, words, ALL_MOVES, labels, rows, 0, data.most)

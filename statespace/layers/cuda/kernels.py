@@ -13,7 +13,7 @@ from statespace.compiler.words import Array, load, mix, scale, store
 from statespace.core.record import Words
 from statespace.layers.expanding import key_in, state_in
 from statespace.layers.numbering import Vet
-from statespace.native.shape import Shape
+from statespace.native.support.shape import Shape
 
 TOO_MANY_MOVES, MISNUMBERED = 1, 2
 

@@ -11,9 +11,9 @@ from statespace.compiler.words import Array, mix, scale, words_at
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
 from statespace.native.exploring import kernel
-from statespace.native.exploring.column import Column
 from statespace.native.exploring.graph import Graph
 from statespace.native.exploring.kernel import COUNT, DONE, HALT, MOVES, Numbering, Sheet
+from statespace.native.support.column import Column
 from statespace.native.support.thread_pool import run_together, share_out
 
 MOST_STATES = (1 << 31) - 1

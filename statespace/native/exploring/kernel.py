@@ -14,7 +14,7 @@ from statespace.compiler import hooks
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
 from statespace.compiler.words import Array, load, mix, scale, store, whole
 from statespace.core.record import Words
-from statespace.native.support.counters import fetch_add
+from statespace.native.support.atomics import fetch_add
 
 NUMBER = PENDING = (1 << 32) - 1
 BATCH = 64  # children numbered together, so that their cache misses overlap

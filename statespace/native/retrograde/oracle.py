@@ -4,7 +4,6 @@ from attrs import evolve
 
 from statespace.compiler.program import Program
 from statespace.core.budget import Budget
-from statespace.core.errors import LayoutOverflow
 from statespace.core.model import Model
 from statespace.core.protocols import G
 from statespace.core.rules import AnyRules
@@ -27,10 +26,9 @@ class NativeRetrograde(FateOracle[G]):
         self._unfinished: Analysis | None = None
 
     def look_up(self, state: G) -> Fate | None:
-        try:
-            key = self._program.key(self._pack(state))
-        except LayoutOverflow:
+        if not self._rules.origin.fits(state):
             return None
+        key = self._program.key(self._pack(state))
         for shelf in self._shelves:
             if (row := shelf.find(key)) is not None:
                 return fate_in(shelf, row, is_puzzle=False)

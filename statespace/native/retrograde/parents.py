@@ -11,7 +11,7 @@ from statespace.compiler.words import Array, mix
 from statespace.core.budget import Budget
 from statespace.native.exploring import Graph
 from statespace.native.retrograde.parts import in_parts
-from statespace.native.support.counters import fetch_add
+from statespace.native.support.atomics import fetch_add
 
 BATCH = 256  # moves filed together, so that their cache misses overlap
 AHEAD = 24

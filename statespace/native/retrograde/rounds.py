@@ -12,11 +12,11 @@ from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.support.stages import DEPTH, ScoringCycle, Walk, walk_on
 from statespace.native.exploring import Graph
-from statespace.native.exploring.column import Column
 from statespace.native.retrograde import rounds_kernel as kernel
 from statespace.native.retrograde.parents import Parents
 from statespace.native.retrograde.parts import PART, in_parts
 from statespace.native.retrograde.rounds_kernel import ENDLESS
+from statespace.native.support.column import Column
 
 SHARE = 1 << 12  # of a round, for a thread to take
 STEPS_AT_ONCE = 1 << 20

@@ -15,7 +15,7 @@ from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.words import Array
 from statespace.core.record import Buffer
 from statespace.native.retrograde.parents import Parents
-from statespace.native.support.counters import fetch_add, fetch_swap
+from statespace.native.support.atomics import fetch_add, fetch_swap
 
 BATCH = 256  # states that a thread adds to the queue at once
 ENDLESS = 1  # the code of a state that no round decides

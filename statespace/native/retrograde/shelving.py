@@ -17,7 +17,7 @@ from statespace.engines.support.static_hash_index import (
     column_of,
 )
 from statespace.native.retrograde.parts import in_parts
-from statespace.native.support.counters import fetch_add
+from statespace.native.support.atomics import fetch_add
 
 BATCH = 256
 

@@ -12,7 +12,7 @@ from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, load, mix, store, unsigned
 from statespace.core.record import Words
-from statespace.native.shape import Shape, words_in
+from statespace.native.support.shape import Shape, words_in
 
 PIECES_PER_THREAD = 6
 LEAST_STATES, USUAL_STATES = 1 << 7, 1 << 13  # in a piece

@@ -6,7 +6,7 @@ from statespace.compiler import hooks
 from statespace.compiler.words import Array, load
 from statespace.core.record import Words
 from statespace.native.rounds.search import Search
-from statespace.native.shape import words_in
+from statespace.native.support.shape import words_in
 
 PIECE = 1 << 14  # states
 

@@ -11,7 +11,7 @@ from statespace.compiler.words import Array, load, store, unsigned
 from statespace.core.record import Words
 from statespace.native.rounds.brood import SuccessorBatch, Successors
 from statespace.native.rounds.reached import Dealt, Reached
-from statespace.native.shape import shape_of
+from statespace.native.support.shape import shape_of
 from statespace.native.support.thread_pool import share_out
 
 WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has started
@@ -43,7 +43,7 @@ class Search:
         self.start = [np.array([program.like], np.int64)]
         self.reached = Reached(self.shape.key, budget)
         # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
-        is_dear = program.folds and program.rules.layout and drops_repeats
+        is_dear = program.folds and program.origin.costly_canonical and drops_repeats
         self._met = Reached(program.like, budget) if is_dear else None
         self.brood = brood = Successors(program, self.shape, len(self.reached.shards))
         self._new = np.zeros((len(self.reached.shards), brood.pieces), np.int64)

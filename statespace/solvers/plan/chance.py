@@ -11,7 +11,7 @@ from statespace.engines.expectiminimax import Expectiminimax
 from statespace.engines.monte_carlo import MonteCarlo, Sampler
 from statespace.engines.support.expected_values import StochasticSolver, branches
 from statespace.engines.value_iteration import ValueIteration
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, plain_stage
 
 Engine = StochasticSolver[Any]
 
@@ -60,7 +60,9 @@ def _has_float_odds(model: Model[Any]) -> bool:
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     """Compiled code has only floats, so a game with exact odds stays in Python."""
-    yield trial(EXPECTIMINIMAX, task) if _has_float_odds(task.model) else Stage(EXPECTIMINIMAX)
+    yield (
+        plain_stage(EXPECTIMINIMAX, task) if _has_float_odds(task.model) else Stage(EXPECTIMINIMAX)
+    )
     yield Stage(NATIVE_ITERATION)
 
 
@@ -75,7 +77,7 @@ EXPECTATIONS = Question(
 
 CYCLIC_EXPECTATIONS = Question(
     lambda _: [ITERATION, NATIVE_ITERATION],
-    lambda task: [trial(ITERATION, task), Stage(NATIVE_ITERATION)],
+    lambda task: [plain_stage(ITERATION, task), Stage(NATIVE_ITERATION)],
     lambda _: [Stage(NATIVE_ITERATION)],
     lambda _: ITERATION,
 )

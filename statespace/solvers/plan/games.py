@@ -15,9 +15,9 @@ from statespace.solvers.plan.rows import (
     Row,
     Stage,
     Task,
+    plain_stage,
     promised_by_model,
     promised_by_rules,
-    trial,
 )
 
 Engine = Oracle[Any]
@@ -89,7 +89,7 @@ def _rows(task: Task) -> Iterator[Row[Engine]]:
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if (task.model.size or 0) < HOPELESS_STATES:
-        yield trial(MINIMAX, task)
+        yield plain_stage(MINIMAX, task)
     yield Stage(NATIVE_MINIMAX)
 
 
@@ -98,7 +98,7 @@ VALUES = Question(_rows, _order, lambda _: [Stage(NATIVE_MINIMAX)], lambda _: MI
 
 DISTANCES = Question[Engine](
     lambda _: [RETROGRADE, NATIVE_RETROGRADE],
-    lambda task: [trial(RETROGRADE, task), Stage(NATIVE_RETROGRADE)],
+    lambda task: [plain_stage(RETROGRADE, task), Stage(NATIVE_RETROGRADE)],
     lambda _: [Stage(NATIVE_RETROGRADE)],
     lambda _: RETROGRADE,
 )

@@ -9,7 +9,7 @@ from attrs import define
 
 from statespace.core.notes import one_line
 from statespace.engines.layers import layers
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, plain_stage
 
 if TYPE_CHECKING:
     from statespace.compiler.program import Program
@@ -134,7 +134,9 @@ def _expected(task: Task) -> int:
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if _expected(task) <= PLAIN_VISITS:
         moves = sum(1 for _ in task.model.start.moves())
-        yield trial(BREADTH_FIRST, task, PLAIN_VISITS * USUAL_MOVES // max(USUAL_MOVES, moves))
+        yield plain_stage(
+            BREADTH_FIRST, task, PLAIN_VISITS * USUAL_MOVES // max(USUAL_MOVES, moves)
+        )
     yield from _native_order(task)
 
 
@@ -146,7 +148,7 @@ def _native_order(task: Task) -> Iterator[Stage[Engine]]:
     elif rules.reversible and is_narrow:
         row, children = SORTED, HASHED_CHILDREN
     else:  # sorted layers are slower here, but where moves can be undone they keep only two
-        yield from (Stage(HASHED, has_frugal_heir=rules.reversible), Stage(SORTED))
+        yield from (Stage(HASHED, next_needs_less_memory=rules.reversible), Stage(SORTED))
         return
     if _expected(task) <= (visits := children // max(1, rules.max_moves)):
         yield Stage(HASHED, visits)

@@ -11,9 +11,9 @@ from statespace.solvers.plan.rows import (
     Row,
     Stage,
     Task,
+    plain_stage,
     promised_by_model,
     promised_by_rules,
-    trial,
 )
 from statespace.solvers.plan.runner import Runner
 
@@ -43,7 +43,7 @@ NATIVE = Row(
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     if not NATIVE.refusal(task):
-        yield from (trial(PLAIN, task), Stage(NATIVE))
+        yield from (plain_stage(PLAIN, task), Stage(NATIVE))
 
 
 COUNTS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)

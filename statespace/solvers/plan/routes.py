@@ -20,9 +20,9 @@ from statespace.solvers.plan.rows import (
     Row,
     Stage,
     Task,
+    plain_stage,
     promised_by_model,
     promised_by_rules,
-    trial,
 )
 from statespace.solvers.plan.translation import load_numba
 
@@ -143,7 +143,7 @@ def _in_python(task: Task) -> Row[Engine]:
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     row = _in_python(task)
-    yield trial(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
+    yield plain_stage(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
     yield from _native_order(task)
 
 
@@ -155,7 +155,7 @@ def _native_order(task: Task) -> Iterator[Stage[Engine]]:
         if row.refusal(task):
             row = NATIVE_ASTAR if model.cost or model.estimate else NATIVE_BREADTH_FIRST
         visits = BLIND_VISITS if model.ladder and model.size is None else inf
-        yield Stage(row, visits, least_visits=visits, has_frugal_heir=bool(model.estimate))
+        yield Stage(row, visits, least_visits=visits, next_needs_less_memory=bool(model.estimate))
     yield Stage(NATIVE_IDASTAR)
 
 

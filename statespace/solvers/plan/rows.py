@@ -46,7 +46,7 @@ class Task:
 
     def adopt(self, layout: object) -> bool:
         """Give a class's states the words that they had in an earlier run, if that can be done."""
-        if layout is None or self.model.packed or layout == self.rules().layout:
+        if layout is None or self.model.packed or layout == self.rules().origin.layout:
             return True
         from statespace.compiler.lowering import lower
 
@@ -97,11 +97,11 @@ class Stage(NamedTuple, Generic[E]):
     visits: float = inf
     account: Hashable = None  # stages of one name and account share an allowance and an engine
     least_visits: float = 0  # in each question, so that an easy one never waits for the next stage
-    has_frugal_heir: bool = False  # whether the next stage can go on if memory runs out
+    next_needs_less_memory: bool = False  # whether the next stage can go on if memory runs out
     seconds: float = inf
 
 
-def trial(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
+def plain_stage(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
     """A plain engine's turn, before anything is compiled."""
     if task.model.packed:
         return Stage(row, visits, seconds=3 * PLAIN_SECONDS)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Generic, TypeVar
@@ -32,12 +33,16 @@ class Runner(Generic[E]):
             if stage.row.is_native and task.translation.failure:
                 continue
             with self._turn(stage, task) as has_allowance, task.translation.attempt(task.model):
-                while has_allowance:
-                    try:
-                        return ask(self._engine_for(stage, task))
-                    except LayoutOverflow as overflow:
-                        [task.translation.lowered], self.engine = overflow.args, None
+                if has_allowance:
+                    return task.translation.retrying(partial(self._ask, stage, task, ask))
         raise AssertionError("the last stage of a plan has no allowance to run out of")
+
+    def _ask(self, stage: Stage[E], task: Task, ask: Callable[[E], T]) -> T:
+        try:
+            return ask(self._engine_for(stage, task))
+        except LayoutOverflow:
+            self.engine = None  # it holds states in the old layout
+            raise
 
     @contextmanager
     def _turn(self, stage: Stage[E], task: Task) -> Iterator[bool]:
@@ -50,7 +55,7 @@ class Runner(Generic[E]):
             with budget.trial(visits=visits, seconds=seconds):
                 yield visits > 0 and seconds > 0
         except Stopped as stop:
-            if not (stop.reason == "memory" and stage.has_frugal_heir):
+            if not (stop.reason == "memory" and stage.next_needs_less_memory):
                 raise
         finally:
             if min(stage.visits, stage.seconds) < inf:

@@ -1,10 +1,10 @@
 """Where compiled engines get their rules, and what happens if there are none to be had."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -13,6 +13,8 @@ from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.rules import AnyRules
+
+T = TypeVar("T")
 
 
 class NoCompiler(NotCompiled):
@@ -46,13 +48,20 @@ class Translation:
             from statespace.compiler.lowering import lower
 
             self.lowered, self._kind = lower(model, budget), type(model.start)
+        with budget.excused():  # it may compile again
+            return self.retrying(lambda: self._starting_at(model.start))
+
+    def retrying(self, work: Callable[[], T]) -> T:
+        """Do some work, and do it again each time that the class has to be compiled anew."""
         while True:
-            assert self.lowered and self.lowered.pack
             try:
-                with budget.excused():  # it may compile again
-                    return evolve(self.lowered, start=self.lowered.pack(model.start))
+                return work()
             except LayoutOverflow as overflow:
                 [self.lowered] = overflow.args
+
+    def _starting_at(self, start: object) -> AnyRules:
+        assert self.lowered and self.lowered.pack
+        return evolve(self.lowered, start=self.lowered.pack(start))
 
     @contextmanager
     def attempt(self, model: Model[Any]) -> Iterator[None]:

@@ -22,7 +22,7 @@ from statespace.solvers.tablebase.file import Facts
 
 if TYPE_CHECKING:
     from statespace.compiler.program import Program
-    from statespace.native.exploring.column import Column
+    from statespace.native.support.column import Column
 
 SECONDS_BETWEEN_SAVES = 4.0
 
@@ -53,8 +53,8 @@ class Checkpoint:
         from statespace.compiler.kernels import rules_digest
 
         rules = program.rules
-        code = rules_digest(rules) if rules.layout is None else None
-        identity = json.dumps([self._origin, rules.layout, code, rules.start, program.folds])
+        code = rules_digest(rules) if rules.origin.layout is None else None
+        identity = json.dumps([self._origin, rules.origin.layout, code, rules.start, program.folds])
         self._saved = self._restore(columns, identity) if self.exists() else {}
         due = monotonic() + SECONDS_BETWEEN_SAVES
 

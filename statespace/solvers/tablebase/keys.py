@@ -20,8 +20,8 @@ def keys_for(facts: Facts, model: Model[Any]) -> Keys:
     if facts["symmetric"] and not model.canonical and facts["keys"] != "packed":
         raise LookupError("they had canonical(), and these have none")
     if facts["keys"] == "digest":
-        identity = model.identity(facts["symmetric"])
-        return Keys(lambda state: digest(identity(state)))
+        form = model.canonical_form if facts["symmetric"] else lambda state: state
+        return Keys(lambda state: digest(form(state)))
     if facts["keys"] == "layout":
         return _laid_out(model, facts["symmetric"], facts["layout"])
     return _packed(model, facts["symmetric"])
@@ -31,14 +31,13 @@ def _laid_out(model: Model[Any], is_symmetric: bool, json: object) -> Keys:
     from statespace.compiler.lowering.layout import Layout, Misfit
 
     try:
-        layout, identity = Layout.restore(json, model.start), model.identity(is_symmetric)
+        layout = Layout.restore(json, model.start)
     except Misfit:
         raise LookupError("their states were of other classes, or had other fields") from None
-    words_of = layout.key if is_symmetric else layout.pack
 
     def key_of(state: object) -> Words | None:
         try:
-            return words_of(identity(state))
+            return layout.key(model.canonical_form(state)) if is_symmetric else layout.pack(state)
         except Misfit:
             return None
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from statespace.compiler.words import narrowed, words_at
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.identity import Identity
 from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.engines.retrograde import game_fates, puzzle_fates
@@ -21,7 +22,7 @@ from statespace.engines.support.static_hash_index import (
     column_of,
 )
 from statespace.engines.support.tablebase_entries import NO_ROUTE
-from statespace.solvers.plan.rows import Question, Row, Stage, Task, trial
+from statespace.solvers.plan.rows import Question, Row, Stage, Task, plain_stage
 from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.digests import digest
 from statespace.solvers.tablebase.file import Facts
@@ -69,7 +70,9 @@ def tables(
     native = Row[Builder](f"native-{name}", build)
     return Question(
         lambda _: [plain, native],
-        lambda task: [Stage(native)] if draft.exists() else [trial(plain, task), Stage(native)],
+        lambda task: (
+            [Stage(native)] if draft.exists() else [plain_stage(plain, task), Stage(native)]
+        ),
         lambda _: [Stage(native)],
         lambda _: plain,
     )
@@ -99,7 +102,7 @@ def digest_shelf(
     keys = []
     for identity in identities:
         budget.tick(0)
-        keys.append(digest(identity))
+        keys.append(digest(identity[0] if isinstance(identity, Identity) else identity))
     if len(set(keys)) < len(keys):
         raise InputError("some states differ in no attribute, so they cannot be stored apart.")
 
@@ -140,8 +143,8 @@ def packed_table(
     distances: NDArray[Any],
 ) -> Built:
     rules, facts = program.rules, {"keys": "packed", "symmetric": program.folds}
-    if rules.layout is not None:
-        facts |= {"keys": "layout", "layout": rules.layout}
+    if rules.origin.layout is not None:
+        facts |= {"keys": "layout", "layout": rules.origin.layout}
     words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack
     assert unpack
     return Built(facts, shelf, values, distances, lambda number: unpack(words(number)), words)

@@ -32,9 +32,9 @@ def lowered(start, **options):
 def children(rules, words):
     moves, rows = [0] * rules.max_moves, [0] * (rules.max_moves * len(words))
     try:
-        count = rules.children(rules.data, words, moves, rows, 0)
+        count = rules.rule("children")(rules.data, words, moves, rows, 0)
     except bridge.Deoptimisation:
-        rules.recover([])
+        rules.origin.compare([])
         raise
     return [tuple(rows[at * len(words) : (at + 1) * len(words)]) for at in range(count)]
 
@@ -125,7 +125,7 @@ class Everything(NamedTuple):
 
 def test_every_part_packs_alike_in_python_and_compiled():
     rules = agree(Everything(), 4)
-    layout = Layout.restore(json.loads(json.dumps(rules.layout)), Everything())
+    layout = Layout.restore(json.loads(json.dumps(rules.origin.layout)), Everything())
     for words in children(rules, children(rules, rules.start)[1]):
         state = layout.unpack(words)
         assert layout.pack(state) == words and state == rules.unpack(words)
@@ -138,7 +138,7 @@ def test_every_part_packs_alike_in_python_and_compiled():
 
 def test_a_field_that_seemed_constant_widens_the_layout():
     start = puzzle(lambda s, m: s._replace(a=late(s, m), b=(s.b + (s.a == 25)) % 4))
-    assert lowered(start).layout != agree(start, 30).layout
+    assert lowered(start).origin.layout != agree(start, 30).origin.layout
 
 
 def test_a_search_goes_on_after_widening():

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from statespace.compiler.words import Array
 from statespace.core.rules import AnyRules
-from statespace.native.shape import words_in
+from statespace.native.support.shape import words_in
 
 
 @frozen(eq=False)

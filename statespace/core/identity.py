@@ -1,0 +1,104 @@
+"""Which states, or moves, count as one.
+
+That is up to `==`, with one exception. Python compares named tuples as bare tuples, so it takes
+`Left(3)` for `Right(3)`, although their classes give them different rules.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
+from types import CodeType
+
+ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+
+
+class Identity(tuple[Hashable]):
+    """A dictionary key for one state or move. Hashing and storing it cost what a tuple's do."""
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Identity) and is_same(self[0], other[0])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def identity(thing: Hashable) -> Identity:
+    """The key under which a state or a move is filed."""
+    return Identity((thing,))
+
+
+def is_same(one: object, other: object) -> bool:
+    """Whether two things are equal, and named tuples in them are of the same classes.
+
+    >>> from collections import namedtuple
+    >>> Left, Right = namedtuple("Left", "n"), namedtuple("Right", "n")
+    >>> is_same([Left(3)], [Right(3)]), is_same(Left(3), Left(3)), is_same(Left(3), (3,))
+    (False, True, True)
+    """
+    return one is other or (bool(one == other) and not _classes_clash(one, other))
+
+
+def _classes_clash(one: object, other: object) -> bool:
+    """Whether two equal things hold tuples of two different subclasses in the same place."""
+    pairs: Iterable[tuple[object, object]]
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
+        if type(one) is not type(other) and not {type(one), type(other)} & {tuple, list}:
+            return True
+        pairs = zip(one, other, strict=False)
+    elif isinstance(one, frozenset | set) and isinstance(other, frozenset | set):
+        pairs = _matched(one, other)
+    elif isinstance(one, Mapping) and isinstance(other, Mapping):
+        values = [(value, other[key]) for key, value in one.items() if key in other]
+        pairs = [*_matched(one, other), *values]
+    else:
+        pairs = _compared_fields(one, other)
+    for mine, theirs in pairs:
+        if mine is not theirs and type(mine) not in ATOMS and _classes_clash(mine, theirs):
+            return True
+    return False
+
+
+def _matched(
+    members: Iterable[Hashable], others: Iterable[Hashable]
+) -> list[tuple[object, object]]:
+    """Each member of a set, with the one that it equals in another."""
+    if ATOMS.issuperset(map(type, members)):
+        return []
+    twins = {member: member for member in others}
+    return [(member, twins[member]) for member in members if member in twins]
+
+
+def _compared_fields(one: object, other: object) -> list[tuple[object, object]]:
+    """The fields that two objects' `==` looks at, as far as they can hold a named tuple."""
+    names = _names_in_equality(type(one))  # type: ignore[arg-type]
+    if "__dict__" in names or "vars" in names:
+        names = tuple(getattr(one, "__dict__", ()))
+    pairs = ((getattr(one, name, None), getattr(other, name, None)) for name in names)
+    return [(a, b) for a, b in pairs if a is not b and type(a) not in ATOMS and (a == b) is True]
+
+
+@lru_cache(maxsize=256)
+def _names_in_equality(kind: type) -> tuple[str, ...]:
+    """The attributes that a class's `__eq__` mentions, itself or through other methods."""
+    names: dict[str, None] = {}
+    waiting = ["__eq__"]
+    while waiting:
+        for base in kind.__mro__:
+            member = vars(base).get(waiting[0])
+            if code := getattr(getattr(member, "fget", member), "__code__", None):
+                fresh = [name for name in _names_in(code) if name not in names]
+                names |= dict.fromkeys(fresh)
+                waiting += fresh
+        del waiting[0]
+    return tuple(name for name in names if not _is_computed(getattr(kind, name, None)))
+
+
+def _names_in(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for part in inner for name in _names_in(part))]
+
+
+def _is_computed(member: object) -> bool:
+    return callable(member) or isinstance(member, property)
