@@ -49,6 +49,8 @@ FORBIDDEN = [
 @pytest.mark.parametrize(("folder", "forbidden"), FORBIDDEN)
 def test_imports_point_down(folder, forbidden):
     for path, module, _ in imports(folder):
+        if path.name == "arrays.py" and module.startswith("numpy"):
+            continue  # for type checkers only
         assert not re.match(rf"({forbidden})\b", module), f"{path} imports {module}"
 
 
