@@ -7,21 +7,22 @@ from tempfile import TemporaryDirectory
 
 import networkx as nx
 from more_itertools import powerset
-from timing import COMMAND, print_table, process_usage
+from timing import COMMAND, hold_to_target, print_table, process_usage, sized
 
 from games.graphs import Graph
 from games.graphs.canonical import canonical_form
 
-COUNT, TARGET = 11_117, 60
+VERTICES, COUNT = sized((8, 11_117), (5, 21))
+TARGET = 60
 
 
 def connected_graphs() -> list[bytes]:
-    """Each has a vertex that it stays connected without, so grow those on 7 vertices by one."""
-    found = {}
-    for small in (g for g in nx.graph_atlas_g() if len(g) == 7 and nx.is_connected(g)):
-        for near in filter(None, powerset(range(7))):
-            edges = [*small.edges, *((vertex, 7) for vertex in near)]
-            found.setdefault(canonical_form(Graph(8, edges)), edges)
+    """Each has a vertex that it stays connected without, so grow the next smaller by one."""
+    found, last = {}, VERTICES - 1
+    for small in (g for g in nx.graph_atlas_g() if len(g) == last and nx.is_connected(g)):
+        for near in filter(None, powerset(range(last))):
+            edges = [*small.edges, *((vertex, last) for vertex in near)]
+            found.setdefault(canonical_form(Graph(VERTICES, edges)), edges)
     return [nx.to_graph6_bytes(nx.Graph(edges), header=False) for edges in found.values()]
 
 
@@ -29,11 +30,14 @@ def main(file: Path) -> None:
     if not file.exists():
         file.write_bytes(b"".join(connected_graphs()))
     solve = [COMMAND, "solve", "edge-removal", "--no-line", "--csv"]
-    process_usage([*solve, "--graph", "wheel:9"])  # fills the cache of compiled code
+    process_usage(
+        [*solve, "--graph", sized("wheel:9", "wheel:3")]
+    )  # fills the cache of compiled code
     usage = process_usage([*solve, "--batch", str(file)])
     engines = Counter("native" in row for row in usage.output.splitlines()[1:])
     print_table(["Graphs", "Compiled", "Took"], [(engines.total(), engines[True], usage)])
-    sys.exit(engines.total() != COUNT or usage.seconds > TARGET)
+    assert engines.total() == COUNT
+    hold_to_target(usage.seconds <= TARGET)
 
 
 if __name__ == "__main__":  # a file name keeps the graphs for the next run

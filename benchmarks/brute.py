@@ -15,11 +15,11 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from timing import COMMAND, print_table, process_usage, timed
+from timing import COMMAND, print_table, process_usage, sized, timed
 
 from games import edge_removal
 
-EDGES, VERTICES = 11, [6, 14]
+EDGES, VERTICES = sized((11, [6, 14]), (5, [4]))
 
 
 def rows(path: Path, peer: str | None) -> Iterator[list[object]]:

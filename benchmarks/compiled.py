@@ -9,7 +9,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from timing import print_table, timed
+from timing import print_table, sized, timed
 
 from statespace import Budget, enumerate_states, solve
 
@@ -18,16 +18,16 @@ hanoi, connect_four = import_module("hanoi"), import_module("connect_four")
 
 
 def hanoi_route(engine: str) -> object:
-    return solve(hanoi.start(discs=12), engine=engine, budget=Budget(threads=1)).moves
+    return solve(hanoi.start(discs=sized(12, 3)), engine=engine, budget=Budget(threads=1)).moves
 
 
 def connect_four_layers(engine: str) -> object:
-    rules = connect_four.start(columns=4, rows=4)
+    rules = connect_four.start(columns=4, rows=sized(4, 1))
     return enumerate_states(rules, engine=engine, budget=Budget(threads=1)).layers
 
 
 def connect_four_value(engine: str) -> object:
-    rules = connect_four.start(columns=5, rows=5)
+    rules = connect_four.start(columns=5, rows=sized(5, 1))
     return solve(rules, engine=engine, budget=Budget(threads=1), line=False).value
 
 

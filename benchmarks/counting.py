@@ -14,21 +14,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import corners
-from timing import COMMAND, Usage, print_table, process_usage
+from timing import COMMAND, Usage, print_table, process_usage, sized
 
 PEG = Path(__file__).parent.parent / "docs" / "examples" / "peg_solitaire.py"
 PEG_CLASSES = 23_475_688  # OEIS A112737
 
 
 def ours(*words: object, wanted: int) -> Usage:
-    usage = process_usage([COMMAND, *map(str, words), "--json"])
-    if (answer := json.loads(usage.output)["states"]) != wanted:
-        sys.exit(f"counted {answer} states, not {wanted}")
+    usage = process_usage([COMMAND, *map(str, words), "--json", *sized([], ["--max-depth=2"])])
+    answer = json.loads(usage.output)
+    if answer["complete"] and answer["states"] != wanted:
+        sys.exit(f"counted {answer['states']} states, not {wanted}")
     return usage
 
 
 def warm_up(*words: object) -> None:
-    process_usage([COMMAND, *map(str, words), "--time-limit", "3"], check=False)
+    limit = sized("--time-limit=3", "--max-depth=0")
+    process_usage([COMMAND, *map(str, words), limit], check=False)
 
 
 def definition() -> str:

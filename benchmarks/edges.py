@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from random import Random
 
 import rivals
-from timing import COMMAND, Usage, print_table, process_usage
+from timing import COMMAND, Usage, print_table, process_usage, sized
 
 from games.graphs import Graph, named_graph
 
@@ -20,6 +20,7 @@ SERIES = {  # vertices and edges
     "dense": [(9, 14), (9, 17), (10, 20), (11, 23), (11, 26), (12, 29), (12, 32)],
     "sparse": [(10, 14), (12, 17), (14, 20), (18, 26), (22, 32), (26, 38), (30, 44), (34, 50)],
 }
+SERIES = sized(SERIES, {"dense": [(5, 8)], "sparse": [(6, 7)]})
 NAMED = ["complete:9", "complete:10", "hypercube:4", "dodecahedron", "boxes:3x4"]
 
 Series = dict[str, dict[int, Usage]]  # by solver, then by edges
@@ -101,7 +102,7 @@ def main() -> None:
         return print_table(
             ["Graph", "Edges", "Verdict", "Ours"], named_rows(options.named or NAMED)
         )
-    run("statespace", 11, 26)  # compiles, if need be
+    run("statespace", *sized((11, 26), (3, 3)))  # compiles, if need be
     measured = {kind: measure(sizes) for kind, sizes in SERIES.items()}
     table = (row for kind, series in measured.items() for row in rows(kind, series))
     print_table(["Graph", "Vertices", "Edges", "statespace", *RIVALS], table)

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 
 import psutil
-from timing import COMMAND, Usage, print_table, process_usage
+from timing import COMMAND, IS_TINY, Usage, print_table, process_usage, sized
 
 PLACES = {
     "In memory": "",
@@ -38,7 +38,8 @@ def count(puzzle: list[str], options: str, *more: str) -> Usage:
 def rows(puzzle: list[str]) -> Iterator[list[object]]:
     wanted = None
     for place, options in PLACES.items():
-        count(puzzle, options, *WARM_UP)
+        if not IS_TINY:
+            count(puzzle, options, *WARM_UP)
         before = traffic()
         usage = count(puzzle, options)
         layers = json.loads(usage.output)["layers"]
@@ -51,4 +52,4 @@ def rows(puzzle: list[str]) -> Iterator[list[object]]:
 
 if __name__ == "__main__":
     heads = ["Place", "Whole process", "ns a state", "Bytes written a state", "Bytes sent a state"]
-    print_table(heads, rows(sys.argv[1:] or ["--grid", "3x4"]))
+    print_table(heads, rows(sys.argv[1:] or ["--grid", sized("3x4", "2x3")]))

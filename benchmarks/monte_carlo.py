@@ -5,16 +5,15 @@ The target is to be faster. OpenSpiel's search has one thread.
 """
 
 import runpy
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import print_table, timed
+from timing import hold_to_target, print_table, sized, timed
 
 from statespace import Budget, GameSolver
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
-SIMULATIONS = 10_000  # in a search; too few to prove the draw, which would end it
+SIMULATIONS = sized(10_000, 50)  # in a search; too few to prove the draw, which would end it
 SEARCHES, RUNS = 20, 5
 
 Search = Callable[[], int]  # returns its number of simulations
@@ -52,7 +51,7 @@ def main() -> None:
     rows = [(name, f"{speed:,.0f}", f"{speed / theirs:.2f}") for name, speed in rates.items()]
     print_table(["Search", "Simulations a second", "Ratio"], rows)
     print(f"7x7 Hex, all cores: {rate(ours('hex', None), 2):,.0f} simulations a second")
-    sys.exit(fastest <= theirs)
+    hold_to_target(fastest > theirs)
 
 
 if __name__ == "__main__":

@@ -11,14 +11,14 @@ from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
 
-from timing import COMMAND, print_table
+from timing import COMMAND, hold_to_target, print_table, sized
 
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
-GAMES = ["peg_solitaire.py", "pocket_cube.py", "hex.py", "dobutsu.py"]
+GAMES = sized(["peg_solitaire.py", "pocket_cube.py", "hex.py", "dobutsu.py"], ["hex.py"])
 MEAN, LEAST = 50, 10
 
 
-def rate(game: Path, seconds: int, *options: str) -> float:
+def rate(game: Path, seconds: float, *options: str) -> float:
     """Starting, sampling and loading the code all count."""
     command = [COMMAND, "enumerate", str(game), "--count", "--json", f"--time-limit={seconds}"]
     started = perf_counter()
@@ -29,9 +29,9 @@ def rate(game: Path, seconds: int, *options: str) -> float:
 def main(games: list[Path]) -> bool:
     rows, gains = [], []
     for game in games:
-        plain = rate(game, 4, "--engine=breadth-first")
-        rate(game, 3)  # fills the cache
-        gains.append(rate(game, 12) / plain)
+        plain = rate(game, sized(4, 0.2), "--engine=breadth-first")
+        rate(game, sized(3, 0.2))  # fills the cache
+        gains.append(rate(game, sized(12, 0.2)) / plain)
         rows.append([game.stem, f"{plain:,.0f}", f"{gains[-1]:.0f}"])
     print_table(["Game", "Plain, states/s", "Compiled, times faster"], rows)
     print(f"Geometric mean {geometric_mean(gains):.0f}, least {min(gains):.0f}.")
@@ -39,4 +39,4 @@ def main(games: list[Path]) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main([*map(Path, sys.argv[1:])] or [EXAMPLES / name for name in GAMES]))
+    hold_to_target(main([*map(Path, sys.argv[1:])] or [EXAMPLES / name for name in GAMES]))

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from timing import COMMAND, print_table, process_seconds, timed
+from timing import COMMAND, print_table, process_seconds, sized, timed
 
 import statespace
 from games import edge_removal, sliding
@@ -41,9 +41,9 @@ def race(
 
 
 def rows() -> Iterator[list[str]]:
-    yield from race("complete:7", our_value, SOLVERS)
-    yield from race("grid:3x3", our_count, SEARCHES)
-    yield from race("grid:2x5", our_count, SEARCHES)
+    yield from race(sized("complete:7", "complete:4"), our_value, SOLVERS)
+    for grid in sized(["grid:3x3", "grid:2x5"], ["grid:2x3"]):
+        yield from race(grid, our_count, SEARCHES)
 
 
 def main() -> None:

@@ -6,17 +6,17 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import COMMAND, print_table, process_usage
+from timing import COMMAND, hold_to_target, print_table, process_usage, sized
 
 PIG = Path(__file__).parents[1] / "docs" / "examples" / "pig.py"
 TARGET = 30
-FIRST_PLAYER_WINS = 0.5305927  # Neller and Presser, 2004
+# The chance in a game to 100 is from Neller and Presser, 2004.
+GOAL, FIRST_PLAYER_WINS = sized((100, 0.5305927), (10, 0.7094243))
 
 
 def main() -> None:
-    runs = {
-        cache: process_usage([COMMAND, "solve", str(PIG), "--json"]) for cache in ("cold", "warm")
-    }
+    command = [COMMAND, "solve", str(PIG), f"--goal={GOAL}", "--json"]
+    runs = {cache: process_usage(command) for cache in ("cold", "warm")}
     rows = []
     for cache, usage in runs.items():
         answer = json.loads(usage.output)
@@ -24,7 +24,7 @@ def main() -> None:
             sys.exit(f"wrong: the first player wins with probability {wins}")
         rows.append((cache, usage, f"{answer['upper'] - answer['lower']:.0e}"))
     print_table(["Cache", "Took", "Between the bounds"], rows)
-    sys.exit(runs["cold"].seconds > TARGET)
+    hold_to_target(runs["cold"].seconds <= TARGET)
 
 
 if __name__ == "__main__":

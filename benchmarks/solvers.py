@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from timing import COMMAND, print_table, process_usage
+from timing import COMMAND, print_table, process_usage, sized
 
 from statespace import Budget, GameSolver
 
@@ -70,18 +70,19 @@ def four(options, peers):
         )
         for threads in options.threads
     }
-    race_four("warming up", list(random_positions(20, 8, Random(0))), ours)
+    race_four("warming up", list(random_positions(*sized((20, 8), (1, 26)), Random(0))), ours)
     sets = {
         path.name: [line.split()[0] for line in path.read_text().splitlines()][: options.most]
         for path in options.positions
-    } or {"Random": list(random_positions(options.most or 200, 10, Random(1)))}
+    } or {"Random": list(random_positions(*sized((options.most or 200, 10), (2, 26)), Random(1)))}
     rows = (race_four(name, lines, ours | peers) for name, lines in sets.items())
     print_table(["Connect Four", *ours, *peers], rows)
 
 
 def kalah(options, peers):
     command = [COMMAND, "solve", str(HERE / "packed_kalah.py"), "--no-line", "--engine", "native"]
-    process_usage([*command, "--seeds", "3"])
+    process_usage([*command, "--seeds", sized("3", "1")])
+    command += ["--seeds", sized("4", "1")]
     runs = {
         f"statespace, --threads {threads}": process_usage([*command, "--threads", str(threads)])
         for threads in options.threads

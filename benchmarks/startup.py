@@ -5,9 +5,9 @@ import statistics
 import sys
 from tempfile import TemporaryDirectory
 
-from timing import COMMAND, print_table, process_seconds
+from timing import COMMAND, hold_to_target, print_table, process_seconds, sized
 
-ROUNDS = 15
+ROUNDS = sized(15, 1)
 TARGET = 1.35
 YARDSTICK = "import typer\ndef main(count: int = 1): print(count)\ntyper.run(main)"
 JOBS = [
@@ -27,7 +27,7 @@ def main() -> None:
     print_table(
         ["Job", "Seconds", "Ratio"], [(j, f"{s:.3f}", f"{s / seconds[0]:.2f}") for j, s in rows]
     )
-    sys.exit(max(seconds) > TARGET * seconds[0])
+    hold_to_target(max(seconds) <= TARGET * seconds[0])
 
 
 if __name__ == "__main__":

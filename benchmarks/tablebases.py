@@ -15,7 +15,7 @@ from random import Random
 from typing import Annotated, NamedTuple
 
 import typer
-from timing import COMMAND, Usage, print_table, process_usage
+from timing import COMMAND, Usage, print_table, process_usage, sized
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "docs" / "examples"
@@ -64,6 +64,8 @@ JOBS = {
         "--time-limit 1",
     ),
 }
+TINY_JOB = Job(EXAMPLES / "tic_tac_toe.py", "--no-symmetry", {"states": 5_478}, {"value": 0})
+JOBS = sized(JOBS, {"tic-tac-toe": TINY_JOB})
 
 
 def ss(*words: object, known: Mapping[str, object]) -> Usage:

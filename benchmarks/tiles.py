@@ -13,13 +13,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from timing import COMMAND, Usage, print_table, process_usage
+from timing import COMMAND, Usage, print_table, process_usage, sized
 
 from games import sliding
 from games.sliding import Board
 
 PATIENCE = 3  # seconds; the next board would take many times as long
-SCRAMBLES = [20, 30, 40, 50, 60]
+SCRAMBLES = sized([20, 30, 40, 50, 60], [6])
+BATCH, BATCH_GRID = sized((100, "4x4"), (2, "3x3"))
 GOAL = sliding.start(grid="4x4", goal="blank-last")  # the only goal that `slidingpuzzle` has
 
 
@@ -51,7 +52,7 @@ def with_simpleai(start: Board) -> int:
     return astar(Problem(start), graph_search=True).depth
 
 
-RIVALS = {"slidingpuzzle": with_slidingpuzzle, "simpleai": with_simpleai}
+RIVALS = sized({"slidingpuzzle": with_slidingpuzzle}, {}) | {"simpleai": with_simpleai}
 
 
 def ours(*arguments: str) -> tuple[list[int], Usage]:
@@ -95,8 +96,8 @@ def main() -> None:
     if options.boards:
         return batch(options.boards, options.tables)
     with tempfile.TemporaryDirectory() as folder:
-        goal, random, path = sliding.start(grid="4x4"), Random(1), Path(folder, "boards.txt")
-        path.write_text("".join(f"{goal.shuffled(random)}\n" for _ in range(100)))
+        goal, random, path = sliding.start(grid=BATCH_GRID), Random(1), Path(folder, "boards.txt")
+        path.write_text("".join(f"{goal.shuffled(random)}\n" for _ in range(BATCH)))
         batch(str(path), options.tables)
     print_table(["Moves", "statespace", *RIVALS], race())
 

@@ -1,4 +1,8 @@
-"""Clocks and tables for the benchmarks."""
+"""Clocks and tables for the benchmarks.
+
+With `BENCHMARK_SIZE=tiny` in the environment, each one runs a small job and heeds no target for
+speed. The tests use that to see that they all still work.
+"""
 
 import gc
 import os
@@ -14,12 +18,22 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 
 COMMAND = str(Path(sys.executable).with_name("statespace"))
+IS_TINY = os.environ.get("BENCHMARK_SIZE") == "tiny"
+
+
+def sized(full: T, tiny: T) -> T:
+    return tiny if IS_TINY else full
+
+
+def hold_to_target(is_met: bool) -> None:
+    if not (is_met or IS_TINY):
+        sys.exit("The target is missed.")
 
 
 def timed(job: Callable[[], T], runs: int = 1) -> tuple[T, float]:
     """A job's answer, and the median of its seconds."""
     seconds = []
-    for _ in range(runs):
+    for _ in range(sized(runs, 1)):
         gc.collect()
         started = perf_counter()
         answer = job()
