@@ -133,17 +133,18 @@ class Model(Abilities[S, AnyRules]):
         if (kind := type(state)) is type(self.start):
             return self
         if kind not in self._phases:
-            self._phases[kind] = Model.of(state).without(*self.dropped)
+            self._phases[kind] = self._checked(Model.of(state).without(*self.dropped))
         return self._phases[kind]
 
-    def check_phase(self, state: S) -> None:
+    def _checked(self, phase: "Model[S]") -> "Model[S]":
         """Refuse a later class with an ability for whose lack the start's engine was chosen."""
         for name, neutral in [("odds", None)] + [("cost", 1)] * (not self.two_players):
-            if getattr(self.like(state), name) and not getattr(self, name):
+            if getattr(phase, name) and not getattr(self, name):
                 lacking = (
                     f"{type(self.start).__name__} needs a method {name} that returns {neutral}"
                 )
-                raise InputError(f"{type(state).__name__} has {name}, so {lacking}.")
+                raise InputError(f"{type(phase.start).__name__} has {name}, so {lacking}.")
+        return phase
 
 
 def is_state(thing: object) -> bool:

@@ -1,14 +1,15 @@
 """Catch rules that roll dice. A search would take one roll for the only outcome."""
 
 from contextlib import suppress
-from random import Random
+from itertools import islice, repeat
 from time import monotonic
 from weakref import WeakSet
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import one_line
-from statespace.core.protocols import S
+from statespace.core.protocols import Move, S
+from statespace.core.random_walk import random_walks
 
 STEPS, SECONDS = 60, 0.005
 SUSPECT = {"random", "randint", "randrange", "choice", "choices", "shuffle", "integers", "secrets"}
@@ -23,30 +24,38 @@ def check_repeatable(model: Model[S]) -> None:
         return
     codes = (getattr(member, "__code__", None) for member in vars(kind).values())
     effort = WHEN_SUSPECT if any(code and SUSPECT & {*code.co_names} for code in codes) else 1
-    state, random, end, fault = model.start, Random(0), monotonic() + effort * SECONDS, ""
+    end, faults = monotonic() + effort * SECONDS, list[str]()
     phases: dict[type, S] = {}
+
+    def apply_twice(state: S, move: Move) -> S:
+        child = state.apply(move)
+        if fault := _difference(model, state, move, child):
+            faults.append(f"in the state {state}, {fault}")
+        return child
+
     with suppress(Exception):
-        for _ in range(effort * STEPS):
-            if fault or monotonic() > end:
-                break
+        walks = random_walks(repeat(model.start), effort * STEPS, apply=apply_twice)
+        for state in islice(walks, effort * STEPS):
             phases.setdefault(type(state), state)
-            if not (moves := list(state.moves())):
-                state = model.start
-                continue
-            place, move = state, random.choice(moves)
-            state, twin = place.apply(move), place.apply(move)
-            if _differ(state, twin):
-                fault = f"the move {move} leads to {state} once, and then to {twin}"
-            elif model.score and _differ(model.score(place, move), model.score(place, move)):
-                fault = f"the move {move} does not always score the same"
-            elif len(moves) != len(list(place.moves())):
-                fault = "the moves are not always the same"
-    for phase in (*phases.values(), state):
-        model.check_phase(phase)
-    if fault:
+            if faults or monotonic() > end:
+                break
+    for state in phases.values():
+        model.like(state)  # which refuses an unfit phase now, rather than late in the search
+    if faults:
         advice = "If that is chance, make each random outcome a move, and give its odds()."
-        raise InputError(one_line(f"in the state {place}, {fault}. {advice}"))
+        raise InputError(one_line(f"{faults[0]}. {advice}"))
     _passed.add(kind)
+
+
+def _difference(model: Model[S], state: S, move: Move, child: S) -> str | None:
+    """What comes out otherwise when the rules are asked again, if anything."""
+    if _differ(child, twin := state.apply(move)):
+        return f"the move {move} leads to {child} once, and then to {twin}"
+    if model.score and _differ(model.outcome(state, move), model.outcome(state, move)):
+        return f"the move {move} does not always score the same"
+    if len(list(state.moves())) != len(list(state.moves())):
+        return "the moves are not always the same"
+    return None
 
 
 def _differ(one: object, other: object) -> bool:

@@ -59,7 +59,7 @@ class Lowered:
         self._verdict: Exception | None = None
         self._successor: Lowered | None = None
         layout, kinds = settings.layout, {type(state): state for state in states}
-        self._models = {cls: Model.of(state) for cls, state in kinds.items()}
+        self._models = {cls: model.like(state) for cls, state in kinds.items()}
         self._abilities = [
             name
             for name in ("children", *COMPILED)
@@ -111,7 +111,9 @@ class Lowered:
         cls, model: Model[Any], threads: int, states: list[Any], settings: Settings
     ) -> "Lowered":
         """Compile, and compare with the class on some states."""
-        if "canonical" not in settings.left_out and (cause := _unkeyed(states, settings.layout)):
+        if "canonical" not in settings.left_out | model.dropped and (
+            cause := _unkeyed(states, settings.layout)
+        ):
             settings = _without(settings, "canonical", cause)
         try:
             lowered, spent = cls(model, threads, states, settings), 0.0

@@ -137,7 +137,7 @@ class ExactRouter(Generic[P]):
 
 def _optimal(model: Model[P], path: tuple[P, ...], moves: tuple[Move, ...]) -> Answer[P]:
     for state in path:
-        model.check_phase(state)
+        model.like(state)  # which refuses an unfit phase
     cost = sum(map(model.price, path, moves))
     return partial(
         Route, solvable=True, moves=moves, states=path, cost=cost, lower=cost, optimal=True
