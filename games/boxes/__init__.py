@@ -92,7 +92,7 @@ def generate(
             near_closing |= sides if (sides & board.undrawn).bit_count() == 2 else 0
         safe = Board(board.grid, board.undrawn & ~near_closing).moves()
         board = board.apply(random.choice(safe or board.moves()))
-    return "\n".join(board.drawing())
+    return str(board)  # with its numbered rows, two boards cannot pass for one tall one
 
 
 def family(options: Mapping[str, object]) -> list[Member]:

@@ -9,24 +9,28 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from games.formats.words import NO_VALUE, is_number, words_of
-from statespace import Source, note
+from statespace import Source
 
 MAX_LINES = 500_000
 MAX_LINE_LENGTH = 2_000_000
 
 _QUOTED = r'"[^"]*"'
 _COMMENT = re.compile(rf"{_QUOTED}|((?<!\S)(?!{NO_VALUE})#.*|(?<=\d)#(?!\d).*)")
-_IGNORED = re.compile(r"""[\s,;|]*$|\s*(?:%|//|```|"#\s|"?sep=.\W*$)|[\s|:+]*[-=]{3}[-=\s|:+]*$""")
+_RULE = r"[\s|:+]*(?:[-=]{3}|[-=]{2}\||(?<=\+)[-=]+\+)[-=\s|:+]*$"
+_IGNORED = re.compile(rf"""[\s,;|]*$|\s*(?:%|//|```|"#\s|"?sep=.\W*$)|{_RULE}""")
 _LITERAL = re.compile(r"\s*(?:\w+\s*:?=\s*)?(?:[\w.]+(?=\(\s*[\[(]))?(?=[\[{(])")
-_PLAIN = str.maketrans("\xa0\u202f│─┌┬┐├┼┤└┴┘", "  |-+++++++++", "\ufeff\u200b\x1a")
+CORNERS = "┌┬┐├┼┤└┴┘┏┳┓┣╋┫┗┻┛╔╦╗╠╬╣╚╩╝╭╮╰╯"
+_PLAIN = str.maketrans(
+    f"\xa0\u202f│┃║─━═{CORNERS}", "  |||---" + "+" * len(CORNERS), "\ufeff\u200b\x1a"
+)
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int
     text: str
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -35,7 +39,7 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def content_lines(source: Source) -> list[Line]:
+def content_lines(source: Source) -> list[TextLine]:
     """The lines that hold more than padding, rules and comments, without their comments."""
     if max(map(source.text.count, "\r\n")) > MAX_LINES:
         raise source.error(f"longer than the limit of {MAX_LINES:,} lines")
@@ -48,11 +52,11 @@ def content_lines(source: Source) -> list[Line]:
         if "#" in text:
             text = _COMMENT.sub(lambda match: "" if match[1] else match[0], text)
         if not _IGNORED.match(text):
-            lines.append(Line(number, text))
+            lines.append(TextLine(number, text))
     return lines
 
 
-def rows_of(source: Source, lines: Sequence[Line], max_cells: int) -> list[Row]:
+def rows_of(source: Source, lines: Sequence[TextLine], max_cells: int) -> list[TableRow]:
     """The cells of delimited text, or of a bracketed literal. Empty cells keep their places."""
     rows, count, at = [], 0, len(lines)
     if lines and lines[-1].text.rstrip(" \t;,").endswith(("]", "}", ")")):
@@ -66,13 +70,13 @@ def rows_of(source: Source, lines: Sequence[Line], max_cells: int) -> list[Row]:
     return rows
 
 
-def trimmed(rows: Sequence[Row]) -> list[Row]:
+def trimmed(rows: Sequence[TableRow]) -> list[TableRow]:
     """The rows without the columns that are empty in all of them."""
     used = {at for row in rows for at, cell in enumerate(row.cells) if cell}
-    return [Row(line, [c for at, c in enumerate(cells) if at in used]) for line, cells in rows]
+    return [TableRow(line, [c for at, c in enumerate(cells) if at in used]) for line, cells in rows]
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[TableRow]) -> int:
     """The commonest number of filled cells. Later rows win a tie, since titles come first."""
     return Counter(len(row.filled) for row in reversed(rows)).most_common(1)[0][0]
 
@@ -82,26 +86,19 @@ def shown(text: str) -> str:
     return repr(text if len(text) <= 30 else f"{text[:27]}…")
 
 
-def note_titles(source: Source, titles: Sequence[Row | Line]) -> None:
-    if titles:
-        first, last = titles[0][0], titles[-1][0]
-        which = f"line {first} was" if first == last else f"lines {first} to {last} were"
-        note(f"{source.name}: {which} read as a title.")
-
-
-def _delimited(source: Source, lines: Sequence[Line]) -> Iterator[Row]:
+def _delimited(source: Source, lines: Sequence[TextLine]) -> Iterator[TableRow]:
     delimiter = _delimiter(lines[-200:])
     for number, text in lines:
         # As in MATLAB, a semicolon ends a row whose numbers are already kept apart.
         has_rows = ";" in text and re.fullmatch(r"\s*\d+(?:(?:, ?\d+){2}| +\d)[\d\s,;]*", text)
         try:
             for part in text.split(";") if has_rows else [text]:
-                yield Row(number, words_of(part) if has_rows else _cells(part, delimiter))
+                yield TableRow(number, words_of(part) if has_rows else _cells(part, delimiter))
         except csv.Error:
             raise source.error("a cell is too long", number) from None
 
 
-def _delimiter(lines: Sequence[Line]) -> str | None:
+def _delimiter(lines: Sequence[TextLine]) -> str | None:
     """The mark that most lines use. A tab beside another mark, or at an end, is only padding."""
     bare = [re.sub(rf"{_QUOTED}|\{{[^{{}}]*\}}", "q", text).strip() for _, text in lines]
     bare = [re.sub(r"[,;|]\t", lambda match: match[0][0], text) for text in bare]
@@ -126,7 +123,7 @@ def _cells(text: str, delimiter: str | None) -> list[str]:
     return cells
 
 
-def _literal(source: Source, lines: Sequence[Line]) -> Iterator[Row]:
+def _literal(source: Source, lines: Sequence[TextLine]) -> Iterator[TableRow]:
     """Each innermost pair of brackets is a row. In a lone pair, `;` and line ends make rows."""
     if not lines:
         return
@@ -144,7 +141,9 @@ def _literal(source: Source, lines: Sequence[Line]) -> Iterator[Row]:
             raise source.error(f"unexpected {shown(stray)} between the rows", lines[at].number)
         if inside and openings == 1:
             for offset, part in enumerate(inside.split("\n")):
-                yield from (Row(lines[at + offset].number, words_of(r)) for r in part.split(";"))
+                yield from (
+                    TableRow(lines[at + offset].number, words_of(r)) for r in part.split(";")
+                )
         elif inside:
-            yield Row(lines[at].number, words_of(inside))
+            yield TableRow(lines[at].number, words_of(inside))
         at += match[0].count("\n")

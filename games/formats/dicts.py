@@ -6,8 +6,9 @@ import warnings
 from unicodedata import normalize
 
 from games.formats.builder import MAX_ARCS, Builder, Listing
-from games.formats.cells import content_lines, note_titles
+from games.formats.cells import content_lines
 from games.formats.lists import from_lists
+from games.formats.titles import pass_over
 from statespace import InputError
 
 OPENING = re.compile(
@@ -42,7 +43,8 @@ def read(builder: Builder) -> Listing:
         except (SyntaxError, TypeError, ValueError):
             cause = "expected a Python or JSON dict of vertices and lists of their neighbours"
             raise source.error(f"{cause}, without weights", line) from None
-    note_titles(source, [line for line in content_lines(source) if line.number < numbers[0]])
+    above = [line for line in content_lines(source) if line.number < numbers[0]]
+    pass_over(source, above, {name for _, vertex, near in lists for name in (vertex, *near)})
     return from_lists(builder, "dict", lists)
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from more_itertools import map_reduce
+from more_itertools import flatten, map_reduce
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, ends_of, has_size, vertex_name
-from games.formats.cells import Row, note_titles, shown, usual_width
-from games.formats.words import MISSING, is_number, whole
+from games.formats.cells import TableRow, shown, usual_width
+from games.formats.titles import pass_over
+from games.formats.words import MISSING, counts_up, is_number, whole
 from statespace import Source, note
 
 END = re.compile(
@@ -17,32 +18,40 @@ END = re.compile(
     r"[ _]?([12ab]|id|node|vertex)?"
 )
 LINKS = ("-", "--", "->", "<->", "–", "→")
+USUAL_ENDS = ("source", "target"), ("from", "to")
+HEADING = re.compile(  # as in `Graph 1`
+    r"(?i)graph|example|exercise|problem|instance|test|case|week|figure|table|sheet|graaf|opgave"
+)
 MAX_TITLES = 20
 
 
-def has_header(rows: Sequence[Row]) -> bool:
+def has_header(rows: Sequence[TableRow]) -> bool:
     """Whether a header such as `source,target` shows that the table is no matrix."""
-    at = _header_at(rows)
-    return at is not None and not all(re.fullmatch(r".|.*\d", cell) for cell in rows[at].filled)
+    if (at := _header_at(rows)) is None:
+        return False
+    names, is_long = rows[at].filled, len(rows) - at > 3
+    return (len(names) == 2 and is_long) or not all(re.fullmatch(r".|.*\d", n) for n in names)
 
 
-def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Listing:
+def read(builder: Builder, rows: Sequence[TableRow], counted: bool | None) -> Listing:
     """`counted` says whether the list begins with `n m`; None leaves that to the content."""
     source = builder.source
     builder.check_size(len(rows), limit=MAX_ARCS + MAX_TITLES)
-    if (at := _header_at(rows)) is not None:
-        body = _end_columns(builder, rows[at], rows[at + 1 :])
+    linked = {row.line for row in rows if set(row.filled[1:]) & set(LINKS)}
+    if (header := _header_at(rows)) is not None:
+        titles, body = rows[:header], _end_columns(builder, rows[header], rows[header + 1 :])
     else:
-        linked = {row.line for row in rows if set(row.filled[1:]) & set(LINKS)}
         rows = [_without_extras(builder, row) for row in rows]
-        body = rows[(at := _titles_end(rows, linked, strict=counted is not None)) :]
+        at = _titles_end(rows, linked, strict=counted is not None)
+        titles, body = rows[:at], list(rows[at:])
+    is_open = counted is None and header is None  # the first row may yet be no edge
     if not body:
         raise source.error("found no matrix and no edges; --format says what to expect")
     first, counts = body[0].line, list[int]()  # n, and perhaps m, on lines of their own
     while body and len(counts) < 2 and len(body[0].cells) == 1 and _is_count(body[0].cells[0]):
         counts.append(whole(body.pop(0).cells[0]) or 0)
     arcs = [_arc(builder, row) for row in body]
-    if not counts and (counted or (counted is None and _begins_with_counts(source, arcs))):
+    if not counts and (counted or (is_open and _begins_with_counts(source, arcs, titles))):
         if not all(map(_is_count, body[0].cells)):
             raise source.error("expected the numbers of vertices and of edges", first)
         counts, arcs = [whole(cell) or 0 for cell in body[0].cells], arcs[1:]
@@ -50,11 +59,14 @@ def read(builder: Builder, rows: Sequence[Row], counted: bool | None) -> Listing
     builder.check_order(max([len(vertices), *counts[:1]]), first if counts else None)
     if counted is None:
         _check_names(builder, arcs)
+    if is_open and not counts and first not in linked and _may_be_header(arcs):
+        cause = "this is an edge or the column names; start it with #, or give --format edges"
+        raise source.error(cause, first)
     if len(counts) == 2:
         builder.check_count(arcs, counts[1], first)
     if counts and len(vertices) != counts[0] and not (vertices := _numbered(vertices, counts[0])):
         raise source.error(f"the edges below do not fit a count of {counts[0]} vertices", first)
-    note_titles(source, rows[:at])
+    pass_over(source, titles, vertices)
     return builder.from_arcs("counted edge list" if counts else "edge list", arcs, vertices)
 
 
@@ -62,7 +74,7 @@ def _is_count(cell: str) -> bool:
     return whole(cell) is not None
 
 
-def _header_at(rows: Sequence[Row]) -> int | None:
+def _header_at(rows: Sequence[TableRow]) -> int | None:
     """The first row with two of the usual words that never recur, even with another number."""
     for at, row in enumerate(rows[:MAX_TITLES]):
         words = [cell for cell in row.cells if END.fullmatch(cell)]
@@ -70,31 +82,67 @@ def _header_at(rows: Sequence[Row]) -> int | None:
             later = {cell.rstrip("0123456789") for other in rows[at + 1 :] for cell in other.cells}
             if (later or len(words[0]) > 1) and later.isdisjoint(w.rstrip("12") for w in words):
                 return at
-        if all(map(is_number, row.filled)):
+        if _names_two_columns(row, rows[at + 1 :]):
+            return at
+        if all(map(is_number, row.filled)) or _recurs(row, rows[at + 1 :]):
             break
     return None
 
 
-def _end_columns(builder: Builder, header: Row, rows: Sequence[Row]) -> list[Row]:
+def _names_two_columns(row: TableRow, below: Sequence[TableRow]) -> bool:
+    """As pandas and R write them: an empty cell and two names, above numbered rows."""
+    is_pair = len(row.cells) == 3 and row.cells[1:] == row.filled
+    return is_pair and len(below) > 2 and counts_up(other.cells[0] for other in below)
+
+
+def _recurs(row: TableRow, below: Sequence[TableRow]) -> bool:
+    names = {cell for cell in row.filled[:2] if not is_number(cell)}
+    return len(row.filled) > 1 and any(names.intersection(other.cells) for other in below)
+
+
+def _may_be_header(arcs: Sequence[Arc]) -> bool:
+    """Whether the first row has two names that never recur, and that are unlike the rest."""
+    top, rest = ends_of(arcs[:1]), ends_of(arcs[1:])
+    is_unlike = top in ({"x", "y"}, {"i", "j"}) or not _is_series(top | rest)
+    return bool(rest) and not any(map(is_number, top)) and top.isdisjoint(rest) and is_unlike
+
+
+def _is_series(names: set[str]) -> bool:
+    """Whether names differ only in a number, or are single letters."""
+    stems = {re.sub(r"\d+", "0", name) for name in names}
+    return len(stems) == 1 or all(len(name) == 1 for name in names)
+
+
+def _end_columns(builder: Builder, header: TableRow, rows: Sequence[TableRow]) -> list[TableRow]:
     """The two columns that the header names as the ends of an edge."""
     source, width = builder.source, len(header.cells)
-    ends = [at for at, cell in enumerate(header.cells) if END.fullmatch(cell)][:2]
+    names = [cell.lower() for cell in header.cells]
+    ends = [
+        at
+        for at, name in enumerate(names)
+        if END.fullmatch(name) or (name and len(header.filled) == 2)
+    ]
+    ends = next(([*map(names.index, pair)] for pair in USUAL_ENDS if {*pair} <= {*names}), ends)
+    if len(ends) > 2:
+        cause = f"{len(ends)} columns may hold the ends of an edge; name two 'source' and 'target'"
+        raise source.error(cause, header.line)
     others = {at: cell for at, cell in enumerate(header.cells) if cell and at not in ends}
     weights = [at for at, cell in others.items() if cell.lower() in ("weight", "count")]
     for line, cells in rows:
         if len(cells) <= max(ends + weights) or any(cells[width:]):
-            raise source.error(f"expected {width} cells, found {len(cells)}", line)
+            advice = "; give a column of row numbers a name" * (len(cells) == width + 1)
+            raise source.error(f"expected {width} cells, found {len(cells)}{advice}", line)
         for at in weights:
             builder.check_weight(cells[at], line)
     if ignored := [shown(cell) for at, cell in others.items() if at not in weights]:
         note(f"{source.name}: ignored the column {', '.join(ignored)}.")
-    return [Row(line, [cells[at] for at in ends]) for line, cells in rows]
+    return [TableRow(line, [cells[at] for at in ends]) for line, cells in rows]
 
 
-def _without_extras(builder: Builder, row: Row) -> Row:
+def _without_extras(builder: Builder, row: TableRow) -> TableRow:
     """Drop a dash between the ends, a weight of 1, and networkx's attributes."""
     match cells := row.filled:
-        case [cell] if ends := re.fullmatch(r"(\d+)(?:--?|->)(\d+)", cell):
+        case [cell] if ends := re.fullmatch(r"(\d+)(?:--?|<?->|[–→])(\d+)", cell):
             cells = list(ends.groups())
         case [u, link, v] if link in LINKS:
             cells = [u, v]
@@ -105,10 +153,10 @@ def _without_extras(builder: Builder, row: Row) -> Row:
             cells = [u, v]
         case [_] if any(row.cells[1:2]):
             cells = row.cells[:2]  # the first end is missing
-    return Row(row.line, cells)
+    return TableRow(row.line, cells)
 
 
-def _titles_end(rows: Sequence[Row], linked: set[int], strict: bool) -> int:
+def _titles_end(rows: Sequence[TableRow], linked: set[int], strict: bool) -> int:
     """How many rows at the top are text that cannot belong to the list below them.
 
     The `linked` lines had a mark between their ends, as in `a -- b`.
@@ -121,23 +169,25 @@ def _titles_end(rows: Sequence[Row], linked: set[int], strict: bool) -> int:
         if len(cells) == 2 and len(linked) > 1 and rows[-1].line in linked:
             is_title = line not in linked and cells[0] not in later
         elif numeric and len(cells) == 2 and not is_number(cells[0]):
-            is_heading = re.fullmatch(r"\D{4,}", cells[0]) and cells[0] not in later  # `Graph 1`
-            is_title = later.isdisjoint(cells) or bool(is_heading and not strict)
+            is_heading = bool(HEADING.fullmatch(cells[0])) and cells[0] not in later and not strict
+            is_title = is_heading or (later.isdisjoint(cells) and not _is_count(cells[1]))
         elif len(cells) == 2:  # a gap sets it apart, and there is no other gap
             is_apart = len(rows) > 2 and line + 1 < rows[1].line == rows[-1].line - len(rows) + 2
-            is_title = later.isdisjoint(cells) and not strict and at == 0 and is_apart
+            is_unlike = _is_series(later) and not _is_series({*later, *cells}) and len(cells[1]) > 1
+            is_title = later.isdisjoint(cells) and not strict and at == 0 and is_apart and is_unlike
         elif numeric or len(cells) == 1:
             is_title = not later.issuperset(cells[:2])
         else:  # prose, and not a vertex with its neighbours
             has_word = any(len(cell) > 2 and cell not in later for cell in cells)
             is_prose = has_word and {"--", "->"}.isdisjoint(cells)
-            is_title = is_prose and later.isdisjoint(cells[1:2]) and usual_width(rows) <= 2
+            ends = cells[1:2] if cells[0] in ("A", "a") else cells[:2]  # as in `A small graph`
+            is_title = is_prose and later.isdisjoint(ends) and usual_width(rows) <= 2
         if not is_title:
             return at
     return min(len(rows), MAX_TITLES)
 
 
-def _arc(builder: Builder, row: Row) -> Arc:
+def _arc(builder: Builder, row: TableRow) -> Arc:
     if (found := len(row.filled)) == 3 and is_number(row.filled[2]):
         builder.check_weight(row.filled[2], row.line)
     if found != 2:
@@ -152,7 +202,7 @@ def _numbered(names: set[str], order: int) -> set[str]:
     return next((vertices for vertices in numberings if names <= vertices), set())
 
 
-def _begins_with_counts(source: Source, arcs: Sequence[Arc]) -> bool:
+def _begins_with_counts(source: Source, arcs: Sequence[Arc], titles: Sequence[TableRow]) -> bool:
     (u, v, line), *rest = arcs
     order, size, names = whole(u), whole(v), ends_of(rest)
     if order is None or size is None or not 0 < len(names) <= order:
@@ -164,7 +214,12 @@ def _begins_with_counts(source: Source, arcs: Sequence[Arc]) -> bool:
             cause = f"as counts, it would need {size:,} edges below it, not {len(rest):,}"
             note(f"{source.name}: line {line} was read as an edge; {cause}.")
         return False
-    if u == v or not names >= {u, v} or any({u, v} == {tail, head} for tail, head, _ in rest):
+    is_no_edge = u == v or any({u, v} == {tail, head} for tail, head, _ in rest)
+    is_headed = any(len(row.cells) == 2 and row.line + 1 == line for row in titles[-1:])
+    would_fit = (
+        names >= {u, v} or {*names, u, v} == _numbered({u}, order) or (is_headed and v in names)
+    )
+    if is_no_edge or not would_fit:
         note(f"{source.name}: line {line} was read as the numbers of vertices and of edges.")
         return True
     cause = "is an edge or the numbers of vertices and edges"
@@ -188,5 +243,7 @@ def _check_names(builder: Builder, arcs: Sequence[Arc]) -> None:
     spellings = map_reduce(sorted(odd), lambda n: normalize("NFKC", n).casefold().rstrip("."))
     if twins := next((names for names in spellings.values() if len(names) > 1), None):
         note(f"{source.name}: {shown(twins[0])} and {shown(twins[1])} were read as two vertices.")
-    if arcs[1:] and odd.keys() & (top := ends_of(arcs[:1])) and top.isdisjoint(ends_of(arcs[1:])):
-        note(f"{source.name}: line {arcs[0].line} was read as an edge; start a title with #.")
+    parts = [re.findall(r"\w+", arc.tail) for arc in arcs]
+    if all(words[1:] for words in parts) and not ends_of(arcs).isdisjoint(flatten(parts)):
+        cause = "looks like a vertex and a neighbour; write lists as in 'a: b, c', or give --format"
+        raise source.error(f"{shown(arcs[0].tail)} {cause}", arcs[0].line)

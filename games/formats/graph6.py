@@ -6,15 +6,24 @@ from functools import reduce
 from io import BytesIO
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
-from games.formats.cells import Line, content_lines, note_titles, shown
+from games.formats.cells import TextLine, content_lines, shown
 from games.formats.library import complaints
+from games.formats.titles import note_titles
 
 
-def fits(lines: Sequence[Line]) -> bool:
+def fits(lines: Sequence[TextLine]) -> bool:
     words = [line.text.strip() for line in lines[:50]]
     if len(words) == 1:  # a lone word is nothing else, so let `read` say what is wrong with it
         return re.fullmatch(r"[^\s\d,;]+", words[0]) is not None
     return all(re.fullmatch(":?[?-~]+", word) for word in words)
+
+
+def _is_title(text: str) -> bool:
+    """Several words, of which the first has not the length of the graph that it would be."""
+    first, *more = text.split()
+    order = ord(first[0]) - 63
+    is_graph = order > 1 and len(first) == 1 + (order * (order - 1) // 2 + 5) // 6
+    return bool(more) and not (is_graph or first[0] in ":~>")
 
 
 def read(builder: Builder) -> Listing:
@@ -23,7 +32,7 @@ def read(builder: Builder) -> Listing:
     source, lines = builder.source, content_lines(builder.source)
     if not lines:
         raise source.error("the graph6 file is empty")
-    at = next((at for at, line in enumerate(lines) if len(line.text.split()) == 1), 0)
+    at = next((at for at, line in enumerate(lines) if not _is_title(line.text)), 0)
     (number, text), *more = lines[at:]
     text = re.sub("^>>(graph|sparse)6<<", "", text.strip())
     kind, body = "sparse6" if text.startswith(":") else "graph6", text.removeprefix(":")

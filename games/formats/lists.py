@@ -5,15 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, is_two_way, one_way, vertex_name
-from games.formats.cells import Line, note_titles, shown
-from games.formats.words import is_number, whole, words_of
+from games.formats.cells import TextLine, shown
+from games.formats.titles import VERTICES, pass_over
+from games.formats.words import is_number, words_of
+from statespace import Source
 
 ENTRY = re.compile(r"""\s*+("[^"]*"|'[^']*'|[^:,"{\[]++(?=:)|[^:,"{\[]+?) ?(:|->|→)(.*)""")
+DASH = re.compile(r"(?<=\S) (?:--?|–)(?= |$)")
+COUNT = re.compile(r"\s*(?:[Nn]\s*=\s*)?(\d{1,18})\s*")
 HEADING = re.compile(r"(?i)title|graph|edges|adjacency( lists?)?")
+ENDED = "each list ends in 0, which may be an end mark or a vertex"
 WEIGHTED = re.compile(r"\(?([^ :(=]+)[ :(=]+([\d.]+)\)?")
 
 
-def fits(lines: Sequence[Line]) -> bool:
+def fits(lines: Sequence[TextLine]) -> bool:
     """An arrow to one vertex on every line is an edge list."""
     last = [ENTRY.match(line.text) for line in lines[-50:]]
     if not last[-1] or 2 * sum(map(bool, last)) < len(last):
@@ -21,11 +26,11 @@ def fits(lines: Sequence[Line]) -> bool:
     return last[-1][2] == ":" or any(re.search(r"[>→][^,>→]+, *\w", text) for _, text in lines)
 
 
-def read(builder: Builder, lines: Sequence[Line]) -> Listing:
+def read(builder: Builder, lines: Sequence[TextLine]) -> Listing:
     source = builder.source
     builder.check_size(len(lines), limit=MAX_ARCS)
-    if not any(ENTRY.match(line.text) for line in lines):  # as networkx writes them
-        lines = [Line(n, re.sub(r"\s*[^\s,]+", r"\g<0>:", text, count=1)) for n, text in lines]
+    if not any(ENTRY.match(line.text) for line in lines):
+        lines = [TextLine(number, _with_colon(text)) for number, text in lines]
     titles, entries = lines[: _titles_end(lines)], []
     for number, text in lines[len(titles) :]:
         if not (match := ENTRY.match(text)):
@@ -35,12 +40,27 @@ def read(builder: Builder, lines: Sequence[Line]) -> Listing:
         entries.append((number, vertex, match[3].strip(" \t,;").strip("[]{}()")))
     heads = {vertex_name(vertex) for _, vertex, _ in entries}
     tails = {head.rpartition(" ")[2]: head for head in heads if " " in head}
-    lists = ((*entry[:2], _neighbours(builder, entry, heads, tails)) for entry in entries)
+    lists = [(*entry[:2], _neighbours(builder, entry, heads, tails)) for entry in entries]
+    if "0" not in heads and _end_in_zero([near for *_, near in lists]):
+        raise source.error(f"{ENDED}; delete it, or give vertex 0 a list", lists[0][0])
     names, edges = from_lists(builder, "adjacency lists", lists)
-    if titles and (count := whole(titles[-1].text.strip())) not in (None, len(names)):
-        raise source.error(f"expected {count:,} vertices, found {len(names)}", titles[-1].number)
-    note_titles(source, [title for title in titles if not is_number(title.text.strip())])
+    if titles and (count := COUNT.fullmatch(titles[-1].text)) and int(count[1]) != len(names):
+        raise source.error(f"expected {count[1]} vertices, found {len(names)}", titles[-1].number)
+    pass_over(source, [title for title in titles if not COUNT.fullmatch(title.text)], set(names))
     return names, edges
+
+
+def refuse_unnamed(source: Source, lines: Sequence[TextLine]) -> None:
+    """Under `N=4`, four lists that end in 0 and name no vertex would pass for edges or a matrix."""
+    top, *rest = lines
+    if "=" in top.text and (count := COUNT.fullmatch(top.text)) and int(count[1]) == len(rest):
+        lists = [words_of(line.text) for line in rest]
+        is_matrix = all(
+            len(near) == len(lists) and near[at] == "0" for at, near in enumerate(lists)
+        )
+        if _end_in_zero(lists) and not is_matrix:
+            cause = f"{ENDED}; write each as in '1: 2 3', or give --format"
+            raise source.error(cause, rest[0].number)
 
 
 def from_lists(builder: Builder, kind: str, lists: Iterable[tuple[int, str, list[str]]]) -> Listing:
@@ -62,14 +82,26 @@ def from_lists(builder: Builder, kind: str, lists: Iterable[tuple[int, str, list
     return builder.from_arcs(kind, arcs, heads)
 
 
-def _titles_end(lines: Sequence[Line]) -> int:
+def _with_colon(text: str) -> str:
+    """`v - a, b`, or `v a b` as networkx writes it."""
+    if DASH.search(text):
+        return DASH.sub(":", text, count=1)
+    return re.sub(r"\s*[^\s,]+", r"\g<0>:", text, count=1)
+
+
+def _end_in_zero(lists: Sequence[list[str]]) -> bool:
+    return all(near[-1:] == ["0"] for near in lists) and any(near[1:] for near in lists)
+
+
+def _titles_end(lines: Sequence[TextLine]) -> int:
     """A title has no colon, or before it a heading, or a word above lists of numbers."""
     numeric = (last := ENTRY.match(lines[-1].text)) and is_number(last[1].strip())
     listed = {word for _, t in lines if (match := ENTRY.match(t)) for word in words_of(match[3])}
     for at, (_, text) in enumerate(lines[:-1]):
         if match := ENTRY.match(text):
             head = match[1].strip()
-            is_word = HEADING.fullmatch(head) or (numeric and len(head) > 3 and not is_number(head))
+            is_heading = HEADING.fullmatch(head) or VERTICES.match(text)
+            is_word = is_heading or (numeric and len(head) > 3 and not is_number(head))
             if not is_word or head in listed:
                 return at
         elif len(words := words_of(text)) > 1 and all(map(is_number, words)):

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from more_itertools import duplicates_everseen
 
 from games.formats.builder import MULTIGRAPH, Builder, Listing, Pair, vertex_name
-from games.formats.cells import Row, note_titles, shown, trimmed, usual_width
+from games.formats.cells import TableRow, shown, trimmed, usual_width
+from games.formats.titles import note_titles
 from games.formats.words import counts_up, is_number, whole
 from statespace import Source, note
 
 BOOLEANS = {"false": 0, "true": 1}
 
 
-def fits(builder: Builder, rows: Sequence[Row]) -> bool:
+def fits(builder: Builder, rows: Sequence[TableRow]) -> bool:
     """Whether a table is meant as a matrix, sound or not, and not as a list of edges."""
     if _corner_at(rows) is not None:
         return True
@@ -44,7 +45,7 @@ def fits(builder: Builder, rows: Sequence[Row]) -> bool:
     return binary and all(len(row.filled) != 2 for row in rows[:-3])
 
 
-def read(builder: Builder, rows: Sequence[Row]) -> Listing:
+def read(builder: Builder, rows: Sequence[TableRow]) -> Listing:
     source, rows = builder.source, _unpacked(rows)
     for row in rows:
         if "..." in row.cells:
@@ -86,7 +87,7 @@ def _is_entry(cell: str) -> bool:
     return is_number(cell) or cell.lower() in BOOLEANS
 
 
-def _unpacked(rows: Sequence[Row]) -> list[Row]:
+def _unpacked(rows: Sequence[TableRow]) -> list[TableRow]:
     """Give each digit of a row such as `0110` a cell, but leave a count such as `10` alone."""
     runs = [row for row in rows if re.fullmatch("[01]{2,}", row.filled[-1])]
     lone = [row for row in runs if len(row.filled) == 1]
@@ -96,10 +97,12 @@ def _unpacked(rows: Sequence[Row]) -> list[Row]:
     labelled = [row for row in runs if len(row.filled) == 2]
     is_square = len(labelled) > 2 and all(len(r.filled[1]) == len(labelled) for r in labelled)
     packed = set(map(id, lone + labelled if is_square else lone))
-    return [Row(r.line, [*r.filled[:-1], *r.filled[-1]]) if id(r) in packed else r for r in rows]
+    return [
+        TableRow(r.line, [*r.filled[:-1], *r.filled[-1]]) if id(r) in packed else r for r in rows
+    ]
 
 
-def _first_numbers(rows: Sequence[Row]) -> int:
+def _first_numbers(rows: Sequence[TableRow]) -> int:
     """Where the titles and column names end."""
     width, corner = usual_width(rows), _corner_at(rows)
     for at, row in enumerate(rows):
@@ -110,7 +113,7 @@ def _first_numbers(rows: Sequence[Row]) -> int:
     return len(rows)
 
 
-def _corner_at(rows: Sequence[Row]) -> int | None:
+def _corner_at(rows: Sequence[TableRow]) -> int | None:
     """The row, near the top, that has a corner and then the names of the rows below."""
     for at, (_, cells) in enumerate(rows[:20]):
         names = {cell.casefold() for cell in cells[1:] if cell}
@@ -121,7 +124,7 @@ def _corner_at(rows: Sequence[Row]) -> int | None:
     return None
 
 
-def _counted(rows: Sequence[Row]) -> tuple[int | None, list[Row]]:
+def _counted(rows: Sequence[TableRow]) -> tuple[int | None, list[TableRow]]:
     """The count, if the rows begin with one, and the rest."""
     if not rows or (count := whole(rows[0].filled[0])) is None:
         return None, list(rows)
@@ -129,25 +132,25 @@ def _counted(rows: Sequence[Row]) -> tuple[int | None, list[Row]]:
     if len(first) == 1 or (first == first[:1] * 2 and len(rest) == count == usual_width(rows) > 2):
         return count, rest  # `n`, or `n n`
     if count > 1 and len(first) > 2 and sum(len(row.filled) for row in rows) == count**2 + 1:
-        return count, [Row(rows[0].line, first[1:]), *rest]
+        return count, [TableRow(rows[0].line, first[1:]), *rest]
     return None, list(rows)
 
 
-def _reflowed(body: list[Row], order: int) -> list[Row]:
+def _reflowed(body: list[TableRow], order: int) -> list[TableRow]:
     """After a count, n² entries may come in any layout, and a triangle may have short rows."""
     lengths = [len(row.filled) for row in body]
     if sum(lengths) == order**2 > 0 and all(all(map(_is_entry, row.filled)) for row in body):
         cells = [(row.line, cell) for row in body for cell in row.filled]
         parts = (cells[at : at + order] for at in range(0, len(cells), order))
-        return [Row(part[0][0], [cell for _, cell in part]) for part in parts]
+        return [TableRow(part[0][0], [cell for _, cell in part]) for part in parts]
     if order > 2 and lengths == list(range(1, order + 1)):
-        return [Row(row.line, row.filled + [""] * (order - len(row.filled))) for row in body]
+        return [TableRow(row.line, row.filled + [""] * (order - len(row.filled))) for row in body]
     if order > 2 and lengths == list(range(order, 0, -1)):
-        return [Row(row.line, [""] * (order - len(row.filled)) + row.filled) for row in body]
+        return [TableRow(row.line, [""] * (order - len(row.filled)) + row.filled) for row in body]
     return body
 
 
-def _is_header(body: Sequence[Row]) -> bool:
+def _is_header(body: Sequence[TableRow]) -> bool:
     """Whether the first row names the columns, though it follows a count or holds numbers."""
     first, *rest = trimmed(body)
     names = first.filled
@@ -159,7 +162,7 @@ def _is_header(body: Sequence[Row]) -> bool:
     return len(names) == len(rest) > 2 and counts_up(names)
 
 
-def _names_columns(title: Row, body: Sequence[Row]) -> bool:
+def _names_columns(title: TableRow, body: Sequence[TableRow]) -> bool:
     """Whether the text above a matrix is a header row, and not a title."""
     if not body:
         return False
@@ -169,7 +172,7 @@ def _names_columns(title: Row, body: Sequence[Row]) -> bool:
     return len(title.filled) == len(body) and is_adjacent and not any(map(is_number, title.cells))
 
 
-def _order(count: int | None, header: Row | None, body: Sequence[Row]) -> int:
+def _order(count: int | None, header: TableRow | None, body: Sequence[TableRow]) -> int:
     if count is not None:
         return count
     width = usual_width(body)
@@ -181,12 +184,14 @@ def _order(count: int | None, header: Row | None, body: Sequence[Row]) -> int:
     return len(header.filled) if header else width
 
 
-def _square(source: Source, body: list[Row], order: int, end: int) -> tuple[list[str], list[Row]]:
+def _square(
+    source: Source, body: list[TableRow], order: int, end: int
+) -> tuple[list[str], list[TableRow]]:
     """The column of names, if there is one, and the entries, which must form a square."""
     labels, firsts = [], [row.cells[0] for row in body]
     is_wide = 2 * sum(len(row.cells) == order + 1 for row in body) > len(body)
     if not any(map(_is_entry, firsts)) or (is_wide and len(set(firsts)) == len(firsts)):
-        labels, body = firsts, [Row(row.line, row.cells[1:]) for row in body]
+        labels, body = firsts, [TableRow(row.line, row.cells[1:]) for row in body]
     for line, cells in body:
         if len(cells) < order or any(cells[order:]):
             raise source.error(f"expected {order} entries, found {len(cells)}", line)
@@ -197,8 +202,8 @@ def _square(source: Source, body: list[Row], order: int, end: int) -> tuple[list
 
 
 def _named(
-    source: Source, header: Row | None, labels: list[str], body: list[Row]
-) -> tuple[list[str], list[Row]]:
+    source: Source, header: TableRow | None, labels: list[str], body: list[TableRow]
+) -> tuple[list[str], list[TableRow]]:
     """The names of the vertices, and the entries with the columns in the order of the rows."""
     order = len(body)
     if header and len(header.filled) not in (order, order + bool(labels)):
@@ -213,25 +218,25 @@ def _named(
         place = {spell(name): at for at, name in enumerate(columns)}
         if len(place) == order and place.keys() == set(map(spell, names)):
             places = [place[spell(name)] for name in names]
-            return names, [Row(line, [cells[at] for at in places]) for line, cells in body]
+            return names, [TableRow(line, [cells[at] for at in places]) for line, cells in body]
     if counts_up(columns) or (counts_up(names) and not any(map(is_number, columns))):
         return _named(source, None, names if counts_up(columns) else columns, body)
     odd = next((name for name in columns if name not in names), columns[0])
     raise source.error(f"the rows and the columns differ in name, as at {shown(odd)}", header.line)
 
 
-def _with_zeros(body: list[Row]) -> list[Row]:
+def _with_zeros(body: list[TableRow]) -> list[TableRow]:
     """An empty cell is 0 on the diagonal, in an empty triangle, or if no 0 is written."""
     order = len(body)
     below = [cell for u, row in enumerate(body) for cell in row.cells[:u]]
     above = [cell for u, row in enumerate(body) for cell in row.cells[u + 1 : order]]
     sides = [side for side in (below, above) if any(side)]
     if all(map(all, sides)) or not any(_entry(cell) == 0 for cell in below + above):
-        return [Row(line, [cell or "0" for cell in cells]) for line, cells in body]
+        return [TableRow(line, [cell or "0" for cell in cells]) for line, cells in body]
     return body
 
 
-def _edges(builder: Builder, names: Sequence[str], body: Sequence[Row]) -> list[Pair]:
+def _edges(builder: Builder, names: Sequence[str], body: Sequence[TableRow]) -> list[Pair]:
     source, counts, order = builder.source, {}, len(body)
 
     def cell_name(u: int, v: int) -> str:

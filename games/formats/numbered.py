@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
-from games.formats.cells import Line, content_lines
+from games.formats.cells import TextLine, content_lines
 from games.formats.words import whole
 
 PROBLEM = re.compile(r"^[ \t]*p[ \t]+[A-Za-z]+[ \t]+(\d{1,18})[ \t]+(\d{1,18})\s*?(?:$|#)", re.M)
@@ -30,7 +30,7 @@ def read_matrix_market(builder: Builder) -> Listing:
     return _read(builder, "Matrix Market", int(size[1]), int(size[2]), lines)
 
 
-def _read(builder: Builder, kind: str, order: int, size: int, lines: Sequence[Line]) -> Listing:
+def _read(builder: Builder, kind: str, order: int, size: int, lines: Sequence[TextLine]) -> Listing:
     source, first, arcs = builder.source, lines[0].number, []
     builder.check_order(order, first)
     builder.check_size(size, first, MAX_ARCS)

@@ -9,7 +9,7 @@ NO_VALUE = r"#(?:N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)"
 MISSING = re.compile(rf"{NO_VALUE}|NaN|nan|NA|(?i:n/a|null|[+-]?inf(inity)?)")
 # Another format's punctuation: a mark at an end, a link, an open bracket, or marks alone.
 SYNTAX = re.compile(
-    r"""^[*<>[{:;"\\]|[:;,]$|->|--|=|[([{][^])}([{]*$|^[^([{]*[])}]|^[!-/:-@[-^`{-~ ]+$"""
+    r"""^[*<>[{:;"\\]|[:;,]$|->|--| [-–] |=|[([{][^])}([{]*$|^[^([{]*[])}]|^[!-/:-@[-^`{-~ ]+$"""
 )
 
 

@@ -1,11 +1,12 @@
 """Read a graph from a file. `docs/formats.md` describes the formats."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from games.formats import dot, edges, gml, graph6, lists, markup, matrix, numbered
 from games.formats.builder import MAX_EDGES, Builder, Listing, check_vertex_limit
-from games.formats.cells import Line, content_lines, rows_of
+from games.formats.cells import TextLine, content_lines, rows_of
 from games.formats.known import recognise
 from games.graphs.graph import Graph
 from games.graphs.named import is_graph_name, named_graph
@@ -45,10 +46,11 @@ def read_graph(
         names, pairs = known.read(builder)
     else:
         names, pairs = _loose(builder, content_lines(source), format)
+        _check_comments(source, names)
     return Graph(len(names), pairs, names)
 
 
-def _loose(builder: Builder, lines: list[Line], format: Format) -> Listing:
+def _loose(builder: Builder, lines: list[TextLine], format: Format) -> Listing:
     """Read what has no signature, by its shape unless `format` says."""
     source, detect = builder.source, format == "auto"
     if not lines:
@@ -59,6 +61,8 @@ def _loose(builder: Builder, lines: list[Line], format: Format) -> Listing:
         return graph6.read(builder)
     if format == "lists" or (detect and lists.fits(lines)):
         return lists.read(builder, lines)
+    if detect:
+        lists.refuse_unnamed(source, lines)
     if not (rows := rows_of(source, lines, max((builder.max_vertices + 9) ** 2, 8 * MAX_EDGES))):
         raise source.error("the table is empty")
     if format == "matrix" or (detect and not edges.has_header(rows) and matrix.fits(builder, rows)):
@@ -66,12 +70,20 @@ def _loose(builder: Builder, lines: list[Line], format: Format) -> Listing:
     return edges.read(builder, rows, counted=None if detect else format == "counted-edges")
 
 
+def _check_comments(source: Source, names: Sequence[str]) -> None:
+    """Where a vertex is named `#tag`, a line that begins with that name is no comment."""
+    if marked := tuple(name for name in names if name.startswith(("#", "%", "//"))):
+        for number, text in source.lines():
+            if text.lstrip().startswith(marked):
+                raise source.error("this is a comment or an edge; quote the names", number)
+
+
 def _is_name(text: str) -> bool:
     """Whether this is meant as `wheel:3`, even if misspelt, and not as an adjacency list."""
     return is_graph_name(text) or re.fullmatch(r"[A-Za-z]{3,}:\d+(x\d+)?", text) is not None
 
 
-def _named(builder: Builder, lines: list[Line]) -> Listing:
+def _named(builder: Builder, lines: list[TextLine]) -> Listing:
     if len(lines) > 1:
         raise builder.source.error("a second graph name; --batch reads many", lines[1].number)
     try:

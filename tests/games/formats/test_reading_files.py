@@ -9,21 +9,25 @@ import pytest
 from helpers import INPUTS
 
 CASES = [json.loads(line) for line in (INPUTS / "cases.jsonl").read_text().splitlines()]
-REFUSED = {"tgf.tgf", "ended-lists.txt", "metis.graph"}  # of those that may be read or refused
+REFUSED = {  # of those that may be read or refused
+    *("tgf.tgf", "ended-lists.txt", "metis.graph"),
+    *("boxes-open-marks.txt", "dash-lists.txt", "edges-own-header.csv"),
+}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join([case["file"], *case["args"]]))
 def test_a_file_gets_its_answer_or_one_line_with_the_cause(ss, case):
     path, expected = INPUTS / case["file"], dict(case["expect"])
-    run = ss("solve", case["game"], path, "--json", *case["args"])
+    verb, *flag = case.get("verb", "solve").split()
+    run = ss(verb, case["game"], *flag, path, "--json", *case["args"])
     if (refusal := expected.pop("or_error", None)) and case["file"] in REFUSED:
         expected = {"error": refusal}
     if pattern := expected.get("error") or expected.get("either"):
         assert (run.status, run.out) == (2, "")
         assert re.fullmatch(rf"Error: {re.escape(str(path))}.+\n", run.err)
     else:
-        pattern = expected.pop("note", "vertices|board")
-        answer = run.json | {"line_length": len(run.json["line"] or [])}
+        pattern = expected.pop("note", "vertices|board|boxes|goal")
+        answer = run.json | {"line_length": len(run.json.get("line") or [])}
         assert {key: answer[key] for key in expected} == expected
     assert re.search(pattern, run.err.replace(str(path), ""), re.IGNORECASE)
 

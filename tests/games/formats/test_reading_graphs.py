@@ -90,6 +90,14 @@ def matrix_of(graph):
         "'a': ['b', 'c'],\n'b': ['c'],\n'c': ['d']",
         "Ann Lee: Bob Lee, Cy\nBob Lee: Cy\nCy: Di Lee\nDi Lee:",
         "name,a,b,c,d\nA,,1,1,0\nB,1,0,1,0\nC,1,1,0,1\nD,0,0,1,0",
+        ",0,1\n0,0,1\n1,0,2\n2,1,2\n3,2,3",
+        '"","person","friend"\n"1","a","b"\n"2","a","c"\n"3","b","c"\n"4","c","d"',
+        "source,target\n4,3\n1,2\n2,3\n3,1",
+        "start,end,source,target\n5,6,a,b\n5,6,a,c\n5,6,b,c\n5,6,c,d",
+        "Saved 2024-01-02 at 1:02\n" + EDGES,
+        "Nodes: a b c d\na: b c\nb: c\nc: d",
+        "N=4\n1: 2 3\n2: 3\n3: 4",
+        "0–1\n0 2\n1 2\n2 3",
         "c paw\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4",
         "digraph { a -> {b c}; b -> c -> d [color=red] }",
     ],
@@ -139,6 +147,26 @@ def test_every_spelling_of_a_graph_is_that_graph(text):
         ("a -> b, c\nb => c, d\nc => d, e\nd => e, f", "line"),
         ("x=1 y\ny z", "line 1.*x=1"),
         ("<a> <b>\n<b> <c>", "line 1.*does not look like a vertex"),
+        *(
+            (f"{top}\n1 2\n2 3\n3 4", "line 1")
+            for top in ["0 1 (bridge)", "edges: 0 1", "O 7", "Home 1", "first 0-1"]
+        ),
+        *(
+            (f"{top}\nBob Cy\nCy Di", "line 1")
+            for top in ["Bob Ann friends", "Ann Eve\n", "person friend", "i j", "Ann - Bob, Cy"]
+        ),
+        ("My graph\na b\nb c", "line 1.*column names"),
+        ("a-b\nb c\nc d", "line 1.*may hold an edge"),
+        ("a b c\nb: c\nc: d", "line 1.*may hold an edge"),
+        ("0: 1\n{1: [2], 2: [3]}", "line 1.*may hold an edge"),
+        ("4 3\n1 2\n2 3\n3 1", "line 1.*--format"),
+        ("one,other\n4,3\n0,1\n1,2\n2,3", "line 2.*--format"),
+        *((f"A{x}B,C\nB{x}A,C\nC{x}A,B", "line .*--format") for x in [" - ", "-", " "]),
+        ("node,head,tail\n1,2,3\n2,3,4", "line 1: 3 columns"),
+        ("a,#b\n#b,c\nc,a", "line 2.*comment"),
+        ("N=3\n1: 2 3 0\n2: 3 0\n3: 0", "line 2.*ends in 0"),
+        ("N=4\n2 3 4 0\n1 3 4 0\n1 2 4 0\n1 2 3 0", "line 2.*ends in 0"),
+        ("Bw first\n>>graph6<<Bw", "line 1"),
         ("wheel:3\nwheel:4", "line 2.*--batch"),
         ("whel:3", "no graph is named"),
         ("p edge 3 2\ne 1 2", "2 edges, found 1"),
@@ -162,7 +190,6 @@ def test_a_faulty_file_is_refused_with_the_cause(text, pattern):
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        ("My graph\na b\nb c", "line 1 was read as an edge"),
         ("My graph\n\na b\nb c", "line 1 was read as a title"),
         ("4 5\n" + EDGES, "would need 5 edges"),
         ("Ann Bob\nBOB Ann", "'BOB' and 'Bob'"),
@@ -191,6 +218,15 @@ def test_a_matrix_needs_no_count_and_no_separators(graph, counted, separator):
 @pytest.mark.parametrize("name", ["wheel:3", "grid:2x3", "petersen"])
 def test_a_graph_name_is_not_an_adjacency_list(name):
     assert read(f"{name}\n") == named_graph(name)
+
+
+@pytest.mark.parametrize("text", ["a b\n\nc d\nd e", "a b\nb c\nstart end", "n1 n2\nn3 n4\nn4 n5"])
+def test_an_edge_of_its_own_is_no_title_and_no_header(text):
+    assert len(read(text).edges) == 3
+
+
+def test_lists_may_have_a_dash_if_the_format_is_given():
+    assert read("A - B, C\nB - C\nC - D", format="lists").edges == PAW
 
 
 def test_with_multigraph_every_line_of_a_list_is_an_edge():

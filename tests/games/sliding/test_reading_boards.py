@@ -22,7 +22,7 @@ def notes_for(**options):
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"1 2 3/4 5 {blank}" for blank in [*"0_xb.-6", "None"]),
+        *(f"1 2 3/4 5 {blank}" for blank in [*"0_xb.-6*#", "None"]),
         *(f"{top}\n1 2 3\n4 5 0" for top in ["2 3", "2x3", "6", "Puzzle 1", "My first puzzle"]),
         "2 3\n1 2 3 4 5 0",
         "1,2,3\n4,5,",
@@ -33,6 +33,9 @@ def notes_for(**options):
         ",0,1,2\n0,1,2,3\n1,4,5,0",
         "+---+---+---+\n| 1 | 2 | 3 |\n| 4 | 5 |   |\n+---+---+---+",
         "┌───┬───┬───┐\n│ 1 │ 2 │ 3 │\n├───┼───┼───┤\n│ 4 │ 5 │   │\n└───┴───┴───┘\nMoves: 0.",
+        "+-+-+-+\n|1|2|3|\n+-+-+-+\n|4|5| |\n+-+-+-+",
+        "╔══╦══╦══╗\n║ 1║ 2║ 3║\n║ 4║ 5║  ║\n╚══╩══╩══╝",
+        "1 2 3 # the top\n4 5 0\n# 6 7 8",
         "1 2 3\n4 5  ",
         "[[1, 2, 3], [4, 5, None]]",
         "123/450",
@@ -76,6 +79,10 @@ def test_a_board_may_follow_its_number(number):
     assert read_board(source).labels == read_board(source, grid=(3, 3)).labels == labels
 
 
+def test_a_hash_for_the_blank_does_not_cut_the_board_short():
+    assert read_board(Source("1 2 3 4 # 5 6 7 8")).labels == (1, 2, 3, 4, 0, 5, 6, 7, 8)
+
+
 def test_a_first_label_is_no_number_on_a_grid_with_room_for_it():
     assert read_board(Source("9 1 2 5 3 4 0 6 7 8"), grid=(2, 5)).labels[0] == 9
 
@@ -91,6 +98,10 @@ def test_a_first_label_is_no_number_on_a_grid_with_room_for_it():
         ("1 2 3\n4 5", "line 8: expected 3 labels"),
         ("1 2 3\n10 11", "line 8: expected 3 labels"),
         ("1 2 3\n4   0", "line 8: expected 3 labels"),
+        ("1 2 3\n4 5 6\n% 7 8", "line 9.*labels of a row"),
+        ("1 2 3\n4 5 6\n# 7 8 last", "line 9.*labels of a row"),
+        ("start: 6 7 8\n0 1 2\n3 4 5", "line 7.*labels of a row"),
+        ("7 8 0 <- top\n1 2 3\n4 5 6", "line 7.*labels of a row"),
         ("3\n1 2 3\n4 5 0", "9 labels"),
         pytest.param("9" * 5000 + " 0/1 2", "line 7", id="huge label"),
         pytest.param("0 " * 100_000, "--max-vertices", id="huge board"),
