@@ -8,11 +8,12 @@ from types import ModuleType
 from typing import NamedTuple, cast, get_args
 
 from cli.loading.game_file import load_file
-from cli.notation.position import Playable
 from cli.parsing.options import Given, call, options_of
 from cli.printing.failure import blaming
 from statespace import InputError, note
 from statespace.core.model import Model, is_state, state_in
+from statespace.core.position import Playable
+from statespace.core.wording import Wording
 
 GROUP = "statespace.games"
 
@@ -43,15 +44,9 @@ class GameModule(NamedTuple):
     def players(self) -> tuple[str, str]:
         return getattr(self.module, "PLAYERS", ("Abe", "Bea"))
 
-    @property
-    def phrases(self) -> dict[str, str]:
-        """For each language, how to say that a player makes a move."""
-        return getattr(self.module, "PHRASES", {})
-
-    @property
-    def translations(self) -> dict[str, dict[str, str]]:
-        """For each language, the game's own sentences by their English templates."""
-        return getattr(self.module, "TRANSLATIONS", {})
+    def wording(self, language: str = "en") -> Wording:
+        phrases = getattr(self.module, "PHRASES", {})
+        return Wording(self.players, language, phrases, getattr(self.module, "TRANSLATIONS", {}))
 
     @property
     def file_parameter(self) -> str | None:
@@ -61,6 +56,11 @@ class GameModule(NamedTuple):
     def choices(self, name: str) -> tuple[object, ...]:
         """The values that this parameter of `start` takes, if it is a `Literal`."""
         return get_args({option.name: option.kind for option in options_of(self.start)}.get(name))
+
+    @property
+    def notations(self) -> list[str]:
+        """The ways to write a move, but for the first, which is by its own name."""
+        return list(map(str, self.choices("notation")[1:]))
 
     def model(self, given: Given) -> Model[Playable]:
         """The game as `start` makes it from these options."""

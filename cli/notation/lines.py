@@ -5,18 +5,33 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from cli.loading.catalogue import GameModule
-from cli.notation.moves import are_several, find_move, has_letters, illegal, spelled, words_in
-from cli.notation.position import Position
-from cli.printing.dutch import DUTCH
-from cli.printing.wording import TABLES, Wording, pattern_of
+from cli.notation.moves import (
+    LETTERS,
+    are_several,
+    find_move,
+    has_letters,
+    illegal,
+    spelled,
+    words_in,
+)
 from statespace import Move, Source, note
+from statespace.core.dutch import DUTCH
+from statespace.core.language import CATALOGUES, pattern_of
+from statespace.core.position import Position
 
 ROLLS = ["{player} gets {move} by chance", "Chance picks {move}"]
 LABELS = {"moves", "line", "route", "solution", "answer", "zetten", "oplossing", "antwoord"}
 TABLES_BEGIN = ["Value of each move, for {player}:", "The search, in order:"]
+SENTENCES = [key for key in DUTCH if key.endswith((".", ":", ")")) and key != "Moves: {count}."]
+NUMBERED_TITLE = re.compile(
+    r"(?i)\b(level|puzzle|board|game|exercise|problem|week|try|attempt|puzzel|opgave|poging) \d+"
+)
+LETTER, TIMES = r"[^\W\d_]", r"(?:[1-9]\d{0,3})?"
+REPEATS = re.compile(f"(?:{LETTER}{TIMES})+|(?:{TIMES}{LETTER})+")  # `L2U` or `2LU`
 
 
 class Played(NamedTuple):
@@ -34,10 +49,11 @@ class _Illegal(Exception):
 
 def read_line(source: Source, start: Position, game: GameModule, language: str = "en") -> Played:
     """Titles are passed over. If no move follows, the last of them was meant as moves."""
-    reader, refused = _Reader(start, game, language), None
+    reader, refused, table_end = _Reader(start, game, language), None, None
     for number, text in _rows(source):
-        if reader.is_one_of(TABLES_BEGIN, text):
-            break
+        if number == table_end or reader.is_one_of(TABLES_BEGIN, text):
+            table_end = number + 1  # our tables hold no line of play, and end at a blank line
+            continue
         try:
             reader.read(text)
         except _Illegal as fault:
@@ -65,17 +81,17 @@ class _Reader:
     def __init__(self, start: Position, game: GameModule, language: str) -> None:
         self.positions = [start]
         self.moves: list[Move] = []
-        self._words = Wording(game, language)
-        self._languages = [Wording(game, language) for language in TABLES]
+        self._words = game.wording(language)
+        self._languages = [game.wording(language) for language in CATALOGUES]
         rolls = [words.template(roll) for roll in ROLLS for words in self._languages]
         self._phrases = list(map(pattern_of, rolls + [words.phrase for words in self._languages]))
-        self._sentences = [text for text in DUTCH if text.endswith((".", ":", ")"))]
+        self._notations = game.notations
 
     def read(self, text: str) -> None:
-        if self._take(text) or text.startswith(("#", "```", "sep=")) or self._is_remark(text):
+        if self._take(text) or text.startswith(("```", "sep=")) or self._is_remark(text):
             return
-        if "#" in text and not any("#" in str(move) for move in self.positions[-1].state.moves()):
-            text = re.sub(r"\s+#.*", "", text)
+        if "#" in text and not (text := self._without_comment(text)):
+            return
         if listed := re.fullmatch(r"\[([^][]*)\]", text):  # as Python prints a list
             return self.read(re.sub(r"""(["'])(.*?)\1""", r"\2", listed[1]))
         if re.fullmatch(r'"[^"]*"(?:[,;\t]"[^"]*")*', text):  # cells that a spreadsheet has quoted
@@ -91,14 +107,26 @@ class _Reader:
 
     def is_one_of(self, templates: list[str], text: str) -> bool:
         forms = (words.template(english) for english in templates for words in self._languages)
-        return any(pattern_of(form).fullmatch(text) for form in forms)
+        matches = filter(None, (pattern_of(form).fullmatch(text) for form in forms))
+        return any(not re.search(r"\. ", " ".join(match.groups())) for match in matches)
 
     def is_title(self, text: str) -> bool:
-        """Before the first move, with a real word, and with none that a move's name has."""
-        names = {word for move in self.positions[0].state.moves() for word in words_in(str(move))}
-        words = re.findall(r"[^\W\d_]{4,}", text.casefold())
-        is_phrase = any(phrase.match(text) for phrase in self._phrases)
-        return bool(words and not (self.moves or is_phrase or names.intersection(words)))
+        """Before the first move, with a real word, and with nothing that could be a move."""
+        start, words = self.positions[0], re.findall(r"[^\W\d_]{4,}", text.casefold())
+        if self.moves or not words or any(phrase.match(text) for phrase in self._phrases):
+            return False
+        names = {word for move in start.state.moves() for word in words_in(str(move))}
+        if names.intersection(words) or LETTERS.keys() >= set(words):
+            return False
+        rest = [word.strip(".:'\"[]") for word in NUMBERED_TITLE.sub("", text).split()]
+        pairs = map(" ".join, pairwise(rest))
+        return not any(find_move(start, part) for part in (*rest, *pairs))
+
+    def _without_comment(self, text: str) -> str:
+        names = [str(move) for move in self.positions[-1].state.moves()]
+        if text.startswith("#") and not any(map(text.startswith, names)):
+            return ""
+        return text if any("#" in name for name in names) else re.sub(r"\s+#.*", "", text)
 
     def _is_remark(self, text: str) -> bool:
         """One of our sentences; or the one on the game's notation."""
@@ -106,7 +134,7 @@ class _Reader:
             return False
         notation = spelled(self.positions[0], [])[0]
         notations = [f"{words.translate(notation)}." for words in self._languages if notation]
-        return text in notations or self.is_one_of(self._sentences, text)
+        return text in notations or self.is_one_of(SENTENCES, text)
 
     def _take(self, text: str) -> bool:
         position = self.positions[-1]
@@ -133,7 +161,7 @@ class _Reader:
             cause = "{move} is played by {other}, but it is {player}'s turn."
             raise _Illegal(self._words(cause, move=move, other=other, player=mover))
         if not any(self._take(reading["move"]) for reading in readings):
-            raise _Illegal(illegal(position, move, self._words))
+            raise _Illegal(illegal(position, move, self._words, self._notations))
         return True
 
     def _is_note(self, text: str) -> bool:
@@ -145,17 +173,36 @@ class _Reader:
             position = self.positions[-1]
             longest = max((len(words_in(str(move))) for move in position.state.moves()), default=0)
             counts = range(min(len(words), longest + 2), 0, -1)
-            if count := next((n for n in counts if self._take(" ".join(words[:n]))), 0):
-                del words[:count]
-            elif re.fullmatch(r"\d+\.|[,;]", words[0]):
+            if re.fullmatch(r"\d+\)", words[0]) and words[1:]:  # or `1)` would pass for the move 1
                 del words[0]
-            elif len(parts := self._parts(words[0])) > 1:
+            elif count := next((n for n in counts if self._take(" ".join(words[:n]))), 0):
+                del words[:count]
+            elif words[-1].endswith(".") and words[-1].strip("."):  # the full stop of a sentence
+                words[-1] = words[-1].rstrip(".")
+            elif words[0] in (",", ";") or (_is_ordinal(words[0]) and not _is_ordinal(words[1])):
+                del words[0]
+            elif (parts := self._parts(words[0])) and parts != words[:1]:
                 words[:1] = parts
             else:
-                raise _Illegal(illegal(position, words[0], self._words))
+                raise _Illegal(illegal(position, words[0], self._words, self._notations))
 
     def _parts(self, word: str) -> list[str]:
-        if word.isalpha() and not word.istitle() and has_letters(self.positions[-1]):
-            return list(word)
+        is_word = word.casefold() in LETTERS or (word.isalpha() and word.istitle())
+        if REPEATS.fullmatch(word) and not is_word and has_letters(self.positions[-1]):
+            return _spelt_out(word)
         parts = re.findall(r"\([^()]*\)|[^,;()]+", word)
-        return parts if parts and find_move(self.positions[-1], parts[0]) else []
+        if not parts or parts == [word]:
+            return []
+        return parts if find_move(self.positions[-1], parts[0]) or self._parts(parts[0]) else []
+
+
+def _is_ordinal(word: str) -> bool:
+    return re.fullmatch(r"\d+\.", word) is not None
+
+
+def _spelt_out(word: str) -> list[str]:
+    """Each letter, as often as the number after it says; or before it, in a word like `2LU`."""
+    if word[0].isdecimal():
+        word = re.sub(r"(\d+)(\D)", r"\2\1", word)
+    runs = re.findall(r"(\D)(\d*)", word)
+    return [letter for letter, times in runs for _ in range(int(times or 1))]

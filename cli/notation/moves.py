@@ -5,12 +5,17 @@ from collections.abc import Iterable
 from itertools import compress, repeat
 from unicodedata import normalize
 
-from cli.notation.position import Position
-from cli.printing.wording import Wording
 from statespace import Move
+from statespace.core.position import Position
+from statespace.core.wording import Wording
 
 SHOWN = 12  # legal moves in a message
-DIRECTIONS = re.compile(r"[UDLR][UDLR ,]*", re.IGNORECASE)
+LETTERS = {  # where moves are written as letters, the words that they stand for
+    **{word: word[0] for word in ["up", "down", "left", "right", "north", "east", "south", "west"]},
+    **{"omhoog": "u", "omlaag": "d", "links": "l", "rechts": "r"},
+    **{"↑": "u", "↓": "d", "←": "l", "→": "r"},
+}
+DIRECTIONS = re.compile(r"(?:[UDLR]|up|down|left|right)(?:[UDLR\d ,]*)", re.IGNORECASE)
 
 
 def find_move(position: Position, text: str) -> list[Move]:
@@ -18,6 +23,8 @@ def find_move(position: Position, text: str) -> list[Move]:
     if same := _named(position, text):
         return same[:1]
     moves, wanted = _possible(position), words_in(text)
+    if len(wanted) == 1 and wanted[0] in LETTERS and has_letters(position):
+        wanted = [LETTERS[wanted[0]]]
     alike = [m for m in moves if wanted and wanted in map(words_in, _spellings(position, m))]
     return alike if len(alike) == 1 else []
 
@@ -33,14 +40,14 @@ def are_several(position: Position, text: str) -> bool:
     return True
 
 
-def illegal(position: Position, text: str, words: Wording) -> str:
-    """A sentence that refuses a move and names the legal ones."""
+def illegal(position: Position, text: str, words: Wording, notations: list[str]) -> str:
+    """A sentence that refuses a move and names the legal ones. `notations` are the game's."""
     if not (moves := [str(move) for move in _possible(position)]):
         return words("{move} cannot be played, since there are no moves left.", move=text)
     some = ", ".join(moves[:SHOWN]) + ", .." * (len(moves) > SHOWN)
     refusal = words("{move} is not a legal move; try {moves}.", move=text, moves=some)
-    if DIRECTIONS.fullmatch(text) and words.notations and not spelled(position, [])[0]:
-        choices = "|".join(words.notations)
+    if DIRECTIONS.fullmatch(text) and notations and not spelled(position, [])[0]:
+        choices = "|".join(notations)
         return f"{refusal} " + words("U, D, L and R need --notation {choices}.", choices=choices)
     return refusal
 

@@ -7,15 +7,14 @@ from types import ModuleType
 from typing import get_type_hints
 
 from cli.loading.catalogue import GameModule
-from cli.notation.position import Playable
 from cli.parsing.command import Command, Entry, Typed
 from cli.parsing.options import Option, call, options_of
 from cli.printing.failure import blaming
 from cli.printing.terminal import bar, voice
-from cli.printing.wording import Wording
 from cli.running.job import Job, search_options
 from statespace import listening
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 GAME, VERB, SEARCH = "The game", "Options", "The search"
 
@@ -58,7 +57,7 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
         }
         voice.flags = {e.option.name: e.flag for e in entries if e.panel != GAME}
         voice.flags["check"] = "`ss check`"
-        voice.translate = Wording(game, str(of_verb.get("lang", "en"))).translate
+        voice.translate = game.wording(str(of_verb.get("lang", "en"))).translate
         with blaming(game.name, game.file), bar:
             if not takes_job:
                 return int(call(module.run, of_verb, game, of_game))

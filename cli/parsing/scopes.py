@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cli.notation.position import Playable
 from statespace import InputError, note
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 
 class Scope(NamedTuple):

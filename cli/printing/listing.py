@@ -4,9 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from cli.printing.output import Form, effort_of, say, say_csv
+from cli.printing.output import Form, counted, effort_of, say, say_csv
 from cli.printing.terminal import bar, printable, remark
-from cli.printing.wording import counted
 from statespace import Enumeration
 from statespace.core.notes import number_text
 

@@ -10,6 +10,8 @@ from typing import Literal, TypeVar
 
 from cli.printing.terminal import bar, printable
 from statespace import InputError
+from statespace.core.language import Translator
+from statespace.core.notes import number_text
 from statespace.core.results import Result
 
 T = TypeVar("T")
@@ -20,6 +22,15 @@ def form_of(csv: bool, json: bool) -> Form:
     if csv and json:
         raise InputError("give either --csv or --json, not both.")
     return "json" if json else "csv" if csv else "text"
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: `1 move`, `1,024 moves`."""
+    return f"{number_text(number)} {noun}{'s' * (number != 1)}"
+
+
+def line_label(words: Translator, number: int | None) -> str:
+    return words("Line {number}.", number=number).removesuffix(".")
 
 
 def say(text: str = "") -> None:
@@ -62,4 +73,5 @@ def effort_of(result: Result) -> dict[str, object]:
         "visited": result.visited,
         "seconds": round(result.seconds, 6),
         "stopped": result.stopped and result.stopped.reason,
+        "assumes": list(result.assumes),
     }

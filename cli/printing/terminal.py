@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from statespace import Budget, Stopped
+from statespace.core.language import Message
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
 FAULT_FOUND, BAD_INPUT, OUT_OF_LIMITS, INTERRUPTED = 1, 2, 3, 130
 BAR_DELAY = 1.0  # seconds
 
-ADVICE = {"time": " Raise --time-limit to go further.", "memory": " See --memory."}
+STOPS = {
+    "time": "Stopped: {cause}. Raise --time-limit to go further.",
+    "memory": "Stopped: {cause}. See --memory.",
+}
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -62,7 +66,7 @@ def status_of(stopped: Stopped | None) -> int:
     """The exit status for a search that ended this way. Says why, if it was cut short."""
     if stopped is None:
         return 0
-    remark(f"Stopped: {stopped}.{ADVICE.get(stopped.reason, '')}")
+    remark(Message.of(STOPS.get(stopped.reason, "Stopped: {cause}."), cause=stopped))
     return INTERRUPTED if stopped.reason == "interrupt" else OUT_OF_LIMITS
 
 

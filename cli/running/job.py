@@ -7,13 +7,13 @@ from attrs import frozen
 
 from cli.loading.catalogue import GameModule
 from cli.notation.lines import read_line
-from cli.notation.position import Position
 from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given
 from cli.parsing.scopes import Scope
 from cli.printing.terminal import bar
 from cli.running.watchdog import watched
 from statespace import Budget, InputError, Source
+from statespace.core.position import Position
 from statespace.solvers.tablebase import Stored
 
 MOST_THREADS = 1024

@@ -1,8 +1,8 @@
 """The solver that a job asks for."""
 
-from cli.notation.position import Playable, Position
 from cli.running.job import Job
 from statespace import GameSolver, PuzzleSolver
+from statespace.core.position import Playable, Position
 
 Solver = GameSolver[Playable] | PuzzleSolver[Playable]
 

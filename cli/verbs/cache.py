@@ -2,8 +2,7 @@
 
 from typing import Annotated, Literal
 
-from cli.printing.output import say, table
-from cli.printing.wording import counted
+from cli.printing.output import counted, say, table
 from statespace.core.machine import cache_folder, size_text
 from statespace.tables import stored_tables
 

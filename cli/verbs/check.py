@@ -5,9 +5,8 @@ from typing import Annotated
 import statespace
 from cli.parsing.flags import Json
 from cli.parsing.options import Flag
-from cli.printing.output import say, say_json
+from cli.printing.output import counted, say, say_json
 from cli.printing.terminal import FAULT_FOUND, status_of
-from cli.printing.wording import counted
 from cli.running.job import Job
 from statespace.checking import MAX_STATES
 from statespace.core.results import Compilation
@@ -32,13 +31,15 @@ def run(
         ]
         answer = {"faults": faults, "states": report.states, "complete": report.complete}
         compilation = report.compilation and report.compilation._asdict()
-        say_json(answer | {"compilation": compilation}, report)
+        say_json(answer | {"unchecked": report.unchecked, "compilation": compilation}, report)
     elif report.faults:
         say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
     elif report.complete:
         say(f"No faults in all {counted(report.states, 'state')}.")
     else:
         say(f"No faults in {counted(report.states, 'state')}, which is not all of them.")
+    for phrase in () if json else report.unchecked:
+        say(f"Not checked: {phrase}.")
     if report.compilation and not json:
         say(_compilation_text(report.compilation))
     return FAULT_FOUND if report.faults else status_of(report.stopped)

@@ -5,15 +5,14 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.notation.position import Playable, Position
 from cli.parsing.flags import MaxDepth, NoSymmetry, TablebaseFile
 from cli.parsing.options import Flag
 from cli.parsing.scopes import LISTED, OBVIOUS, TWO_PLAYERS
-from cli.printing.output import say
+from cli.printing.output import counted, say
 from cli.printing.terminal import bar
-from cli.printing.wording import Wording, counted
 from cli.running.job import Job
 from statespace import Look, StateGraph, Stopped, note, state_graph
+from statespace.core.position import Playable, Position
 from statespace.export.graph import MAX_STATES
 from statespace.export.look import Language
 from statespace.solvers.state_graph.records import Part
@@ -73,7 +72,7 @@ def run(
         narrow += "" if only or trace else ", draw --only line"
         narrow = "leave out --components" if components else narrow
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
-    translate = Wording(job.game, lang).translate
+    translate = job.game.wording(lang).translate
     nodes = tuple(evolve(node, note=node.note and translate(node.note)) for node in graph.nodes)
     graph = evolve(graph, nodes=nodes)
     look = look_of(job, position, lang)

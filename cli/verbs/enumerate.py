@@ -5,17 +5,16 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.notation.position import Position
 from cli.parsing.flags import Json, MaxDepth
 from cli.parsing.options import Flag
 from cli.parsing.scopes import COUNTED, SYMMETRIC
 from cli.printing.listing import LISTINGS
-from cli.printing.output import form_of, say, say_json
+from cli.printing.output import counted, form_of, say, say_json
 from cli.printing.terminal import remark, status_of
-from cli.printing.wording import counted
 from cli.running.job import Job
 from statespace import Enumeration, InputError, Stopped, enumerate_states
 from statespace.core.notes import number_text
+from statespace.core.position import Position
 from statespace.core.results import Result
 
 

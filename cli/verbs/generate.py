@@ -6,7 +6,6 @@ from random import Random
 from typing import Annotated
 
 from cli.loading.catalogue import GameModule
-from cli.notation.position import Playable
 from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given, Option, call, options_of
 from cli.printing.output import say
@@ -14,6 +13,7 @@ from cli.printing.terminal import OUT_OF_LIMITS, bar, remark, status_of
 from statespace import Budget, GameSolver, InputError, Source, Stopped, listening
 from statespace.core.files import replacing
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 PATIENCE = 2000  # draws in a row that bring nothing new
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from cli.parsing.flags import Json, NoSymmetry
 from cli.parsing.options import Flag
-from cli.printing.output import say, say_json, table
+from cli.printing.output import counted, say, say_json, table
 from cli.printing.terminal import remark, status_of
-from cli.printing.wording import cost_text, counted
 from cli.running.job import Job
 from statespace import InputError, note
 from statespace.core.results import Tabulation
+from statespace.core.wording import cost_text
 from statespace.solvers.tablebase import build_tablebase
 
 MOST_ROWS = 400

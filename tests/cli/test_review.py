@@ -94,6 +94,9 @@ def test_whatever_solve_prints_is_an_optimal_line_and_can_follow_after(ss, game,
         'sep=,\n"5","2","1"',
         "```text\nThe\xa0shortest route takes 3 moves.\n5\t2\t1\n```",
         "u l l",
+        *("UL2", "U, L2", "1U2L", "up left left", "['Up', 'Left', 'Left']", "omhoog,links,links"),
+        *("5 2 1.", "Moves: 5 2 1.", "1) 5 2) 2 3) 1", "Level 5\n5 2 1"),
+        "5\nThe search, in order:\n1  a state\n\n2 1",
         "Level 1\null",
         "The shortest route from here takes 3 moves: U L\n  L",
         "Line 4: The shortest route takes 3 moves.\n  5 2 1",
@@ -112,6 +115,8 @@ def test_a_route_as_people_write_it(ss, text):
         ("(7,8) is removed by Abe", 0, "Line 1: (7,8) is not a legal move"),
         ("(0,1) is removed by Bea", 0, "Line 1: (0,1) is played by Bea, but it is Abe's turn"),
         ("First try\nnorth south", 0, "Line 2: north is not a legal move"),
+        ("Opening (0,1)\n(0,2)", 0, "Line 1: Opening is not a legal move"),
+        ("The game is a draw. (0,1) wins.\n(0,2)", 0, "Line 1: The is not a legal move"),
         ("(0,1)\nsomething else", 1, "Line 2: something is not a legal move"),
     ],
 )
@@ -121,7 +126,7 @@ def test_an_illegal_line_is_an_answer_that_says_where(ss, text, moves, fault):
     assert out.startswith(f"The line is not legal at move {moves + 1}.\n{fault}")
 
 
-@pytest.mark.parametrize("text", ["U L L", "ull", "ULLR"])
+@pytest.mark.parametrize("text", ["U L L", "ull", "ULLR", "up", "U2"])
 def test_directions_without_a_notation_say_which_flag_they_need(ss, text):
     hint = "U, D, L and R need --notation tile|blank."
     assert hint in ss(f"solve {BOARD} --after", text).err

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from cli.loading.catalogue import GameModule
-from cli.notation.position import Playable
 from cli.parsing.options import Given, options_of
 from statespace import InputError, Source, listening, note
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 FORM = "representation"
 

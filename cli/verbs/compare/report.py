@@ -5,7 +5,7 @@ from itertools import groupby
 
 from more_itertools import map_reduce
 
-from cli.printing.wording import counted
+from cli.printing.output import counted
 from cli.verbs.compare.timing import RUNS_FOR_A_VERDICT, Timing
 from cli.verbs.compare.typesetting import Cell, Table, milliseconds
 

@@ -7,10 +7,10 @@ from time import perf_counter
 from attrs import Factory, define
 from more_itertools import ilen
 
-from cli.notation.position import Playable
 from cli.verbs.compare.cases import Case
 from statespace import Budget, GameSolver, InputError, Stopped, note
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 SHORTEST_RUN = 0.01  # seconds; a quicker search is repeated, and its mean time counts
 RUNS_FOR_A_VERDICT = 3

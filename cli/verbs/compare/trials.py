@@ -6,13 +6,12 @@ from statistics import median
 
 from attrs import Factory, define
 
-from cli.notation.position import Playable
-from cli.printing.wording import cost_text
 from cli.running.solvers import Solver
 from cli.verbs.compare.typesetting import Cell, Table, milliseconds
-from cli.verbs.review.judging import excess
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
 from statespace.core.model import Model
+from statespace.core.position import Playable
+from statespace.core.wording import cost_text, excess
 
 
 @define

@@ -7,17 +7,17 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.notation.position import Position
 from cli.parsing.flags import Fastest, Lang, Simulations, TablebaseFile
 from cli.parsing.options import Flag
 from cli.parsing.scopes import RANDOM, TWO_PLAYERS
 from cli.printing.output import say
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.verbs.play.game import GamePlay
 from cli.verbs.play.puzzle import PuzzlePlay
 from cli.verbs.play.turns import Play
 from statespace import InputError, note
+from statespace.core.language import Message
+from statespace.core.position import Position
 
 OWN_CLOCK = True
 THINKING_SECONDS = 3  # for each question, unless --time-limit says otherwise
@@ -42,13 +42,13 @@ def run(
     lang: Lang = "en",
 ) -> int:
     job = evolve(job, seed=seed, tablebase=tablebase, fastest=fastest, simulations=simulations)
-    position, words = job.position(), Wording(job.game, lang)
+    position, words = job.position(), job.game.wording(lang)
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
     position.check_kind()
     model, people = position.model, _people(job.game.players, as_)
     if seed is None and model.odds:
         seed = randrange(SEEDS)
-        note(f"Rolling with --seed {seed}.")
+        note(Message.of("Rolling with --seed {seed}.", seed=seed))
     if not model.two_players:
         if reason := position.phase.obstacle and position.phase.obstacle(position.state):
             say(words.unreachable(reason))
@@ -90,7 +90,7 @@ def _unsolved(position: Position, seed: int | None) -> Position:
     if not (state.solved() and shuffled):
         return position
     seed = randrange(SEEDS) if seed is None else seed
-    note(f"Shuffled with --seed {seed}. The goal is {state}.")
+    note(Message.of("Shuffled with --seed {seed}. The goal is {goal}.", seed=seed, goal=state))
     return Position(position.model, shuffled(state, Random(seed)))
 
 

@@ -1,10 +1,10 @@
 """A state's picture as text, and the moves that arrow keys make on it."""
 
-from cli.notation.position import Position
-from cli.printing.wording import Wording
 from statespace import Move
 from statespace.core.model import picture_of
 from statespace.core.pictures import Diagram, Tiles
+from statespace.core.position import Position
+from statespace.core.wording import Wording
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from cli.notation.position import Position
 from cli.printing.output import say
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.verbs.play.opponent import Opponent
 from cli.verbs.play.turns import Play, uninterrupted
 from statespace import Move, Solution
+from statespace.core.position import Position
+from statespace.core.wording import Wording
 
 
 class GamePlay(Play):
@@ -17,7 +17,7 @@ class GamePlay(Play):
     def __init__(
         self, job: Job, start: Position, people: set[int], words: Wording, dice: Random
     ) -> None:
-        super().__init__(start, words, job.budget, dice)
+        super().__init__(job, start, words, dice)
         self._people, self._opponent = people, Opponent(job, start)
         self.solver = self._opponent.solver
 
@@ -77,10 +77,10 @@ class GamePlay(Play):
 
     def _outlook(self, solution: Solution) -> str:
         words, mover = self.words, self.words.players[self.position.player]
-        value = words.bounds(solution) or words("unknown")
+        value = words.bounds(solution.lower, solution.upper) or words("unknown")
         value = value if solution.value is None else words.number(solution.value)
         text = words("For {player}, the value from here is {value}.", player=mover, value=value)
-        return " ".join([text, *words.length_of_game(solution)])
+        return " ".join([text, *words.length_of_game(solution.distance)])
 
     def _verdict(self, end: Position) -> str:
         return self.words.verdict(end, end.model.final_value(end.state))

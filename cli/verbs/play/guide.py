@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from cli.notation.position import Playable, Position
 from cli.running.job import Job
 from cli.running.solvers import puzzle_solver
 from cli.verbs.play.turns import uninterrupted
 from statespace import InputError, Route
+from statespace.core.position import Playable, Position
 
 
 class Guide:

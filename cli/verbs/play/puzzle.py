@@ -4,19 +4,19 @@ from math import ceil
 from random import Random
 
 from cli.notation.moves import separator, spelled
-from cli.notation.position import Playable, Position
 from cli.printing.output import say
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.verbs.play.board import arrow_moves
 from cli.verbs.play.guide import Guide
 from cli.verbs.play.turns import Play, wrapped
 from statespace import Move, Route
+from statespace.core.position import Playable, Position
+from statespace.core.wording import Wording
 
 
 class PuzzlePlay(Play):
     def __init__(self, job: Job, start: Position, words: Wording, dice: Random) -> None:
-        super().__init__(start, words, job.budget, dice)
+        super().__init__(job, start, words, dice)
         self._guide = Guide(job, start)
         self.solver = self._guide.solver
         self._has_costs = bool(start.model.cost)
@@ -49,8 +49,9 @@ class PuzzlePlay(Play):
         if self.history:
             say(self._comparison(self._guide.route(self.line.positions[0].state)))
 
-    def _length(self, route: Route[Playable]) -> str:
-        return self.words.route(route, self._has_costs, from_here=True)
+    def _length(self, route: Route[Playable], from_here: bool = True) -> str:
+        cost = route.cost or 0
+        return self.words.route(cost, route.length, route.optimal, self._has_costs, from_here)
 
     def _no_route(self, route: Route[Playable]) -> str:
         words = self.words
@@ -63,7 +64,7 @@ class PuzzlePlay(Play):
     def _comparison(self, route: Route[Playable]) -> str:
         if self._has_costs or self.position.model.odds:
             is_found = route.cost is not None
-            return self.words.route(route, self._has_costs) if is_found else self._no_route(route)
+            return self._length(route, from_here=False) if is_found else self._no_route(route)
         played = len(self.history)  # the player's route is one too, so it bounds the optimum
         most = min(played, route.length or played)
         least = most if route.optimal else ceil(route.lower or 1)

@@ -8,17 +8,18 @@ from typing import TypeVar
 
 from cli.notation.lines import Played
 from cli.notation.moves import find_move, illegal
-from cli.notation.position import Position
 from cli.printing.output import say
 from cli.printing.terminal import remark
-from cli.printing.wording import Wording
+from cli.running.job import Job
 from cli.running.solvers import Solver
 from cli.verbs.play.board import board_text
 from cli.verbs.review.judging import review
 from cli.verbs.review.report import sentences
-from statespace import Budget, Move
+from statespace import Move
 from statespace.core.odds import roll
+from statespace.core.position import Position
 from statespace.core.results import Result
+from statespace.core.wording import Wording
 
 R = TypeVar("R", bound=Result)
 
@@ -30,8 +31,8 @@ class Play(ABC):
 
     solver: Solver
 
-    def __init__(self, start: Position, words: Wording, budget: Budget, dice: Random) -> None:
-        self.words, self._budget, self._dice = words, budget, dice
+    def __init__(self, job: Job, start: Position, words: Wording, dice: Random) -> None:
+        self.words, self._job, self._dice = words, job, dice
         self.line = Played([start], [])
         self.history: list[int] = []
 
@@ -51,7 +52,7 @@ class Play(ABC):
         else:
             say(f"\n{board_text(self.position, self.words)}\n")
             self.conclude()
-            result = review(self.line, self.solver, self._budget)
+            result = review(self.line, self.solver, self._job.budget)
             uninterrupted(result.effort)
             say("\n".join(["", *sentences(result, self.words)]))
 
@@ -122,7 +123,7 @@ class Play(ABC):
         elif answer := answers.get(text.casefold()):
             say(answer())
         elif text:
-            remark(illegal(self.position, text, self.words))
+            remark(illegal(self.position, text, self.words, self._job.game.notations))
 
     def _undo(self) -> str:
         if not self.history:

@@ -9,7 +9,6 @@ from cli.parsing.flags import Json, Lang, TablebaseFile
 from cli.parsing.options import Flag
 from cli.printing.output import form_of, say, say_csv, say_json, table
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.running.solvers import solver_for
 from cli.verbs.review import report
@@ -29,7 +28,7 @@ def run(
     csv: Annotated[bool, "Print a row of CSV per file."] = False,
     json: Json = False,
 ) -> int:
-    form, start, words = form_of(csv, json), job.position(), Wording(job.game, lang)
+    form, start, words = form_of(csv, json), job.position(), job.game.wording(lang)
     solver, worst = solver_for(evolve(job, tablebase=tablebase), start), 0
     rows: list[list[object]] = []
     for name in line:

@@ -1,14 +1,14 @@
 """What each move of a line gave away, and what was better."""
 
-from math import inf, isclose
+from math import inf
 from typing import NamedTuple
 
 from cli.notation.lines import Played
-from cli.notation.position import Position
 from cli.running.solvers import Solver
 from statespace import Budget, GameSolver, Move
+from statespace.core.position import Position
 from statespace.core.results import Result
-from statespace.core.values import TOLERANCE
+from statespace.core.wording import excess
 
 
 class Judgement(NamedTuple):
@@ -81,11 +81,3 @@ def _loss(solver: Solver, position: Position, move: Move) -> float:
     if (best := solver.value(state)) is None:
         return 0  # it was out of reach already
     return inf if rest is None else excess(position.model.price(state, move) + rest, best)
-
-
-def excess(more: float, less: float) -> float:
-    """Sums of floats may differ in their last digits, and each expectation by the tolerance."""
-    is_noise = isinstance(more - less, float) and isclose(
-        more, less, rel_tol=2 * TOLERANCE, abs_tol=2 * TOLERANCE
-    )
-    return 0 if is_noise else more - less

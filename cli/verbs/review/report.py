@@ -3,16 +3,16 @@
 from math import inf
 
 from cli.notation.moves import spelled
-from cli.printing.output import effort_of
-from cli.printing.wording import Wording
+from cli.printing.output import effort_of, line_label
 from cli.verbs.review.judging import Judgement, Review
+from statespace.core.wording import Wording
 
 
 def sentences(review: Review, words: Wording) -> list[str]:
     """The verdict, and then each move that gave something away."""
     text = [verdict(review, words)]
     if review.played.fault:
-        text.append(f"{words.line(review.played.fault_line)}: {review.played.fault}")
+        text.append(f"{line_label(words, review.played.fault_line)}: {review.played.fault}")
     text += [_mistake(number, step, words) for number, step in review.mistakes]
     if review.unjudged:
         moves, cause = words.moves(review.unjudged), words.cause(review.effort.stopped)
@@ -73,18 +73,7 @@ def _better(step: Judgement) -> str | None:
 
 
 def _mistake(number: int, step: Judgement, words: Wording) -> str:
-    position, loss = step.position, step.loss or 0
-    if position.model.two_players:
-        move = words.phrase.format(player=words.players[position.player], move=step.move)
-        harm = words("gives away {points}", points=words.points(loss))
-    else:
+    position, move = step.position, str(step.move)
+    if not position.model.two_players:
         move = " ".join(spelled(position, [step.move])[1])
-        if loss == inf:
-            harm = words("puts the goal out of reach")
-        elif position.model.cost or position.model.odds:
-            harm = words("adds {cost} to the cost", cost=words.number(loss))
-        else:
-            harm = words("makes the route {moves} longer", moves=words.moves(int(loss)))
-    better = _better(step) or words("to stop")
-    template = "Move {number}, {move}, {harm}; better was {better}."
-    return words(template, number=number, move=move, harm=harm, better=better)
+    return words.mistake(number, position, move, step.loss or 0, _better(step))

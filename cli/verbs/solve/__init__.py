@@ -7,7 +7,6 @@ from attrs import evolve
 from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.printing.output import form_of
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.verbs.solve.answer import Wishes
 from cli.verbs.solve.cases import cases_of
@@ -44,7 +43,7 @@ def run(
     job = evolve(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )
-    cases, words = cases_of(job, batch), Wording(job.game, lang)
+    cases, words = cases_of(job, batch), job.game.wording(lang)
     session = Session(job, Wishes(not no_line, each_move, quick, count_routes), words)
     reporter = Reporter(words, form)
     if batch is None and len(cases) == 1:

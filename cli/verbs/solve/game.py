@@ -1,13 +1,12 @@
 """The answer in a game for two."""
 
 from cli.notation.moves import separator
-from cli.notation.position import Playable, Position
 from cli.printing.output import effort_of, table
-from cli.printing.wording import Wording
-from cli.verbs.review.judging import excess
 from cli.verbs.solve.answer import Answer, Wishes, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import GameSolver, Move, Solution
+from statespace.core.position import Playable, Position
+from statespace.core.wording import Wording, excess
 
 COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move"
 
@@ -69,8 +68,10 @@ def _solved(start: Position, solution: Solution, words: Wording) -> list[str]:
         end = end.after(step.move)
     rest = (start.margin(solution.value) - end.margin(0)) * (-1 if end.player else 1)
     verdict = words.verdict(end, rest, with_totals=solution.line is not None)
-    text = [words.prospect(start, solution) if start.model.odds else verdict]
-    text += words.length_of_game(solution)
+    text = [
+        words.prospect(start, solution.value, solution.win_chance) if start.model.odds else verdict
+    ]
+    text += words.length_of_game(solution.distance)
     if steps:
         text += ["", *steps]
     if solution.endless:
@@ -104,7 +105,7 @@ def _is_best(solution: Solution, move: Move) -> bool:
 
 def _unsolved(start: Position, solution: Solution, words: Wording) -> list[str]:
     text, mover = [words("Not solved.")], words.players[start.player]
-    if proved := words.bounds(solution):
+    if proved := words.bounds(solution.lower, solution.upper):
         text[0] += " " + words("For {player}, the value is {value}.", player=mover, value=proved)
     if (move := solution.best_move) is not None:
         text.append(words("The best move so far, not proved best, is {move}.", move=move))

@@ -1,12 +1,12 @@
 """The answer in a puzzle."""
 
 from cli.notation.moves import separator, spelled
-from cli.notation.position import Playable, Position
 from cli.printing.output import effort_of
-from cli.printing.wording import Wording
 from cli.verbs.solve.answer import Answer, Wishes, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import PuzzleSolver, Route
+from statespace.core.position import Playable, Position
+from statespace.core.wording import Wording
 
 
 def answer_puzzle(
@@ -55,5 +55,5 @@ def _verdict(start: Position, route: Route[Playable], wishes: Wishes, words: Wor
         return text
     if route.length == 0:
         return words("The start is a goal already: 0 moves.")
-    text = words.route(route, bool(model.cost))
+    text = words.route(route.cost, route.length, route.optimal, bool(model.cost))
     return text if route.optimal else f"{text} " + words("Any route {least}.", least=least)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from contextlib import closing
 
-from cli.printing.output import Form, say, say_csv, say_json
+from cli.printing.output import Form, line_label, say, say_csv, say_json
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
-from cli.printing.wording import Wording
 from cli.verbs.solve.answer import Answer
 from cli.verbs.solve.cases import Case
 from cli.verbs.solve.session import Session
 from statespace import InputError, listening
+from statespace.core.wording import Wording
 
 MOST_ALIKE = 3  # notes that differ only in their numbers; a batch would give one for every line
 
@@ -31,7 +31,7 @@ class Reporter:
                 if isinstance(outcome, InputError):
                     worst = max(worst, self._refuse(case, outcome))
                     continue
-                title = self._words.line(case.line.first_line) if case.line else case.name
+                title = line_label(self._words, case.line.first_line) if case.line else case.name
                 if (worst := max(worst, self._report(outcome, case.keys, title))) == INTERRUPTED:
                     break
         return worst

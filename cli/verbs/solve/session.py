@@ -7,8 +7,6 @@ from pathlib import Path
 
 from attrs import evolve
 
-from cli.notation.position import Playable, Position
-from cli.printing.wording import Wording
 from cli.running.job import Job
 from cli.running.solvers import game_solver, puzzle_solver
 from cli.verbs.solve.answer import Answer, Wishes
@@ -17,7 +15,9 @@ from cli.verbs.solve.game import answer_game
 from cli.verbs.solve.puzzle import answer_puzzle
 from cli.verbs.solve.sharing import SMALL, Early, shared_out, workers_for
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
+from statespace.core.position import Playable, Position
 from statespace.core.rules import PackedState
+from statespace.core.wording import Wording
 from statespace.solvers.plan.rows import PLAIN_VISITS
 from statespace.solvers.tablebase import Tablebase
 

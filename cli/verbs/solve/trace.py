@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import isinf
 
-from cli.notation.position import Playable
 from cli.printing.output import table
-from cli.printing.wording import Wording
 from cli.verbs.solve.answer import Answer
+from statespace.core.position import Playable
 from statespace.core.trace import Visit
+from statespace.core.wording import Wording
 
 Step = dict[str, object]
 

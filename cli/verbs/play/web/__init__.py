@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from cli.notation.position import Position
 from cli.printing.output import say
 from cli.running.job import Job
 from cli.verbs.dot import look_of
 from cli.verbs.play.web.server import Server
 from cli.verbs.play.web.table import Table
+from statespace.core.position import Position
 from statespace.export.look import Language
 from statespace.export.page.document import page
 

@@ -2,12 +2,12 @@
 
 from threading import Lock
 
-from cli.notation.position import Playable, Position
 from cli.running.job import Job
 from cli.verbs.play.guide import Guide
 from cli.verbs.play.opponent import Opponent
 from statespace import Route, Solution
 from statespace.core.odds import odds_of
+from statespace.core.position import Playable, Position
 from statespace.export.page.pack import Json, Pack, exactly, given
 
 GLANCE = 0.2  # of the time to think, for each of a position's moves
