@@ -3,14 +3,20 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Real
+from threading import Thread
 
 from statespace.core import machine
 from statespace.core.clock import Clock
 from statespace.core.errors import InputError, Stopped
+from statespace.core.language import Message
 from statespace.core.results import Effort
 
 POLL_SECONDS = 0.05
 SHARE_OF_FREE_MEMORY = 0.8
+
+abandoned_threads: list[Thread] = []
+"""Those whose kernel did not stop at a limit. It may still write to the memory of its engine, so an
+engine that was built before this list last grew must not search again."""
 
 
 class Budget(Clock):
@@ -85,7 +91,8 @@ class Budget(Clock):
         """Stop the search unless `size` more bytes fit."""
         if size > self.room():
             limit, used = map(machine.size_text, (self.memory, machine.memory_used()))
-            raise Stopped("memory", f"the memory limit of {limit} was reached, with {used} in use")
+            template = "the memory limit of {limit} was reached, with {used} in use"
+            raise Stopped("memory", Message.of(template, limit=limit, used=used))
 
     @contextmanager
     def question(self) -> Iterator[None]:

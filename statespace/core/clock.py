@@ -7,6 +7,7 @@ from threading import Lock
 from time import monotonic
 
 from statespace.core.errors import Stopped
+from statespace.core.language import Message
 
 _pausing = Lock()
 
@@ -80,7 +81,8 @@ class Clock:
             if self.visited > last_visit or now > end:
                 raise _TrialOver
         if now > self._deadline:
-            raise Stopped("time", f"the time limit of {self.seconds:g} s was reached")
+            template = "the time limit of {seconds} s was reached"
+            raise Stopped("time", Message.of(template, seconds=f"{self.seconds:g}"))
         return monotonic() if self._pauses else now
 
     def _restart(self) -> None:

@@ -43,7 +43,7 @@ TORUS = Rules(
 def test_every_state_is_numbered_once_with_its_moves_in_order(fold, threads):
     explorer = Explorer(Program(TORUS, Budget(threads=threads), fold))
     graph, kind = explorer.explore(), type(TORUS.state())
-    assert len(graph) == len(explorer) > SIDE * SIDE // 3
+    assert len(graph.payoffs) == len(explorer) > SIDE * SIDE // 3
     for number, words in enumerate(explorer.states.reshape(-1, 2).tolist()):
         state = kind(tuple(words))
         assert explorer.number(state.words) == number
