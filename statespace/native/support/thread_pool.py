@@ -95,7 +95,8 @@ def run_jobs(
             running[number] = thread = _idle_thread()
             thread.inbox.put(partial(run, number, job, thread))
         for _ in jobs:
-            _await_ending(endings, poll, interval)
+            if error := _next_ending(endings, poll, interval):
+                raise error
         return [results[number] for number in range(len(jobs))]
     except BaseException:
         try:
@@ -111,14 +112,14 @@ def run_jobs(
         raise
 
 
-def _await_ending(
+def _next_ending(
     endings: SimpleQueue[BaseException | None], poll: Callable[[], None], interval: float
-) -> None:
+) -> BaseException | None:
     while True:
-        with suppress(Empty):
-            if error := endings.get(timeout=interval):
-                raise error
-            return
+        try:
+            return endings.get(timeout=interval)
+        except Empty:
+            pass
         poll()
 
 
