@@ -50,7 +50,7 @@ class Budget(Clock):
         self._memory = memory
         self._progress = progress
         self._catch_interrupt = catch_interrupt
-        self._asking = False
+        self.questions, self._asking = 0, False  # `questions` counts those asked so far
         self._alarm: tuple[float, Callable[[], object]] | None = None
         super().__init__(seconds)
 
@@ -99,6 +99,7 @@ class Budget(Clock):
         """Start the clock and the count afresh, unless this is part of a larger question."""
         was_asking, self._asking = self._asking, True
         if not was_asking:
+            self.questions += 1
             self._restart()
         try:
             yield
