@@ -4,18 +4,19 @@ A rule that the game leaves out keeps the default written here. Each ability tha
 in `core/abilities.py`, gets a stand-in of its name, with the default for its kind of answer.
 """
 
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from statespace.compiler.words import store
 from statespace.core.abilities import COMPILED, Answer
-from statespace.core.record import Buffer, Words
+from statespace.core.arrays import FloatArray, WordArray
+from statespace.core.record import Words
 
 UNBOUNDED = 1 << 60  # leaves room to add points without overflow
 
 
-def moves(data: object, state: Words, out: Buffer) -> int:
+def moves(data: object, state: Words, out: WordArray) -> int:
     raise NotImplementedError
 
 
@@ -23,7 +24,7 @@ def apply(data: object, state: Words, move: int) -> Words:
     raise NotImplementedError
 
 
-def children(data: object, state: Words, out: Buffer, rows: Buffer, first: int) -> int:
+def children(data: object, state: Words, out: WordArray, rows: WordArray, first: int) -> int:
     """Write the moves into `out`, and the states that they lead to into `rows` from row `first`."""
     count = moves(data, state, out)
     for at in range(count):
@@ -48,7 +49,7 @@ def score(data: object, state: Words, move: int) -> tuple[int, bool]:
     return 0, False
 
 
-def shortcuts(data: object, state: Words, out: Buffer) -> int:
+def shortcuts(data: object, state: Words, out: WordArray) -> int:
     return moves(data, state, out)
 
 
@@ -84,7 +85,7 @@ def _key(data: object, state: Words) -> Words:
     return state
 
 
-def _probabilities(data: object, state: Words, out: MutableSequence[float]) -> int:
+def _probabilities(data: object, state: Words, out: FloatArray) -> int:
     return 0
 
 

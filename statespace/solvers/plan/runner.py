@@ -8,6 +8,7 @@ from math import inf
 from time import monotonic
 from typing import Generic, TypeVar
 
+from statespace.core.budget import abandoned_threads
 from statespace.core.errors import LayoutOverflow, Stopped
 from statespace.core.repeatability import check_repeatable
 from statespace.solvers.plan.rows import Stage, Task
@@ -64,9 +65,10 @@ class Runner(Generic[E]):
 
     def _engine_for(self, stage: Stage[E], task: Task) -> E:
         self.name = stage.row.name
-        if self.engine is None or self._built_for != (self.name, stage.account):
+        purpose = self.name, stage.account, len(abandoned_threads)  # one may still use its memory
+        if self.engine is None or self._built_for != purpose:
             self.engine = None  # two engines may not fit at once
             if stage.row.is_native:
                 load_numba(task.budget)
-            self.engine, self._built_for = stage.row.build(task), (self.name, stage.account)
+            self.engine, self._built_for = stage.row.build(task), purpose
         return self.engine
