@@ -1,0 +1,144 @@
+"""A function's control-flow graph: its basic blocks, its loops and its live variables."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from statespace.compiler.frontend.bytecode import ENDINGS, JUMPS, Catch, Step, translate
+
+READS = {"load", "load_and_clear", "make_cell", "load_cell", "store_cell"}
+WRITES = {"store", "delete"}
+
+
+@define(eq=False)
+class BasicBlock:
+    """Steps that run in a row, under one exception handler. Jumps name a block by its `offset`."""
+
+    offset: int
+    catch: Catch | None
+    steps: list[Step] = Factory(list)
+    following: int | None = None  # the block that comes next, unless the last step jumps
+    live: set[str] = Factory(set)  # the variables that may be read before they are written
+    always_raises: bool = False  # whether every way on from here ends in `raise`
+
+    @property
+    def targets(self) -> list[int]:
+        """The blocks that can come next, if nothing is raised."""
+        jumps = [step.arg for step in self.steps[-1:] if step.op in JUMPS]
+        return jumps if self.following is None else [*jumps, self.following]
+
+    @property
+    def successors(self) -> list[int]:
+        return [*self.targets, self.catch.target] if self.catch else self.targets
+
+
+class Loop(NamedTuple):
+    """A natural loop. The first of its parts is its head."""
+
+    parts: "list[BasicBlock | Loop]"
+
+
+class ControlFlow(NamedTuple):
+    blocks: dict[int, BasicBlock]
+    """By offset. Each comes after all that lead to it, except by looping back."""
+    nested: list[BasicBlock | Loop]
+    """The blocks that run if nothing is raised, with those of each loop together."""
+    has_try: bool
+
+
+@lru_cache(maxsize=4096)
+def control_flow(code: CodeType) -> ControlFlow:
+    blocks = _cut(code)
+    order = _reverse_postorder(blocks)
+    _find_live(order, blocks)
+    for block in reversed(order):
+        raises = any(step.op in ("raise", "reraise") for step in block.steps)
+        onward = [blocks[target].always_raises for target in block.targets]
+        block.always_raises = raises or (bool(onward) and all(onward))
+    has_try = any(step.op == "push_exc_info" for block in order for step in block.steps)
+    usual = _reached_from([0], {block.offset: block.targets for block in order})
+    nested = _nested([block for block in order if block.offset in usual])
+    return ControlFlow({block.offset: block for block in order}, nested, has_try)
+
+
+def _cut(code: CodeType) -> dict[int, BasicBlock]:
+    instructions = list(translate(code))
+    starts = {step.arg for each in instructions for step in each.steps if step.op in JUMPS}
+    starts |= {each.catch.target for each in instructions if each.catch}
+    block = BasicBlock(0, instructions[0].catch)
+    blocks = {0: block}
+
+    def begin(offset: int, catch: Catch | None) -> BasicBlock:
+        if not (block.steps and block.steps[-1].op in ENDINGS):
+            block.following = offset
+        return blocks.setdefault(offset, BasicBlock(offset, catch))
+
+    def has_ended() -> bool:
+        return bool(block.steps) and block.steps[-1].op in JUMPS | ENDINGS
+
+    for offset, steps, catch in instructions:
+        if offset and (offset in starts or catch != block.catch or has_ended()):
+            block = begin(offset, catch)
+        for step in steps:
+            if has_ended():  # inside one instruction; no other has an odd offset
+                block = begin(offset + 1, catch)
+            block.steps.append(step)
+    return blocks
+
+
+def _reverse_postorder(blocks: dict[int, BasicBlock]) -> list[BasicBlock]:
+    finished, seen = [], {0}
+    path = [(blocks[0], sorted(blocks[0].successors))]
+    while path:
+        waiting = path[-1][1]
+        if not waiting:
+            finished.append(path.pop()[0])
+        elif (offset := waiting.pop()) not in seen:
+            seen.add(offset)
+            path.append((blocks[offset], sorted(blocks[offset].successors)))
+    return finished[::-1]
+
+
+def _find_live(order: list[BasicBlock], blocks: dict[int, BasicBlock]) -> None:
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(order):
+            live = {name for offset in block.targets for name in blocks[offset].live}
+            for step in reversed(block.steps):
+                if step.op in WRITES:
+                    live.discard(step.arg)
+                elif step.op in READS:
+                    live.add(step.arg)
+            if block.catch:
+                live |= blocks[block.catch.target].live
+            changed |= live != block.live
+            block.live = live
+
+
+def _nested(order: list[BasicBlock]) -> list[BasicBlock | Loop]:
+    """Gather each loop among these blocks: its head, and all that lead back to it."""
+    parts: list[BasicBlock | Loop] = []
+    while order:
+        head, *order = order
+        ends = [block.offset for block in order if head.offset in block.targets]
+        if ends or head.offset in head.targets:
+            sources = {b.offset: [a.offset for a in order if b.offset in a.targets] for b in order}
+            body = _reached_from(ends, sources)
+            parts.append(Loop([head, *_nested([b for b in order if b.offset in body])]))
+            order = [block for block in order if block.offset not in body]
+        else:
+            parts.append(head)
+    return parts
+
+
+def _reached_from(starts: Iterable[int], links: dict[int, list[int]]) -> set[int]:
+    reached = set(frontier := list(starts))
+    while frontier:
+        fresh = set(links[frontier.pop()]) - reached
+        reached |= fresh
+        frontier += fresh
+    return reached
