@@ -70,6 +70,7 @@ def start() -> Rules[Tables, Cube]:
         data=Tables(table(orders, twisting=False), table(twists, twisting=True)),
         start=(0,),
         max_moves=MOVES,
+        checked=False,
         moves=moves,
         apply=apply,
         index=index,

@@ -83,4 +83,4 @@ def start(seeds: int = 4):
     if not 1 <= seeds <= 4:
         raise InputError("--seeds takes a number from 1 to 4, so that a key fits a word.")
     rules = {rule.__name__: rule for rule in (moves, apply, score, payoff, bounds, rank, key)}
-    return Rules(start=(seeds * ONES,) * 2, max_moves=PITS + 1, **rules)
+    return Rules(start=(seeds * ONES,) * 2, max_moves=PITS + 1, checked=False, **rules)

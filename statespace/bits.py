@@ -1,10 +1,10 @@
 """Helpers for packed rules. Each gives the same answer interpreted and compiled.
 
-A *word* is a signed 64-bit integer. Compiled arithmetic wraps around and Python's does not, so
-pass the result of `*`, `+` and `<<` through `wrap` whenever it can reach the top bit.
+A *word* is a signed 64-bit integer. Compiled code holds no larger number, so pass the result of
+`*`, `+` and `<<` through `wrap` whenever it can reach the top bit.
 """
 
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 __all__ = ["lowest", "popcount", "prefetch", "put", "scratch", "shift_right", "wrap"]
 
@@ -36,7 +36,9 @@ def shift_right(word: int, places: int) -> int:
 
 
 def put(words: W, index: int, word: int) -> W:
-    """A copy of `words` with one of them replaced."""
+    """A copy of `words` with one of them replaced. `index` may not be negative."""
+    if not 0 <= index < len(words):
+        raise IndexError(f"bits.put takes an index from 0 to {len(words) - 1}, not {index}")
     return cast(W, (*words[:index], wrap(word), *words[index + 1 :]))
 
 
@@ -45,5 +47,5 @@ def scratch(size: int) -> list[int]:
     return [0] * size
 
 
-def prefetch(array: Any, index: int) -> None:
+def prefetch(array: object, index: int) -> None:
     """Start bringing `array[index]` into the processor's cache. Python does nothing."""

@@ -51,6 +51,7 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
         data=web,
         start=pack(core),
         max_moves=max(2, len(links)),
+        checked=False,
         moves=chain_sets.moves if has_sets else chains.moves,
         apply=chain_sets.apply if has_sets else chains.apply,
         score=chains.score,

@@ -110,6 +110,7 @@ def rules_on(
         data=board,
         start=words_of(bits_of(start), width),
         max_moves=len(edges),
+        checked=False,
         moves=moves,
         apply=apply,
         score=score,

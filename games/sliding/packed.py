@@ -134,6 +134,7 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
         data=layout,
         start=pack_labels(start.labels),
         max_moves=fanout,
+        checked=False,
         moves=moves,
         apply=apply,
         index=index if is_indexed else None,

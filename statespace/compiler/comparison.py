@@ -1,10 +1,11 @@
 """Hold compiled rules against the Python that they came from.
 
-Compiled words wrap around and indices go unchecked, so the two can differ, and no answer would
+Unless the rules are checked, words wrap around and indices may be out of range, and no answer would
 show it. One function, `observe`, asks every rule about a state; it is run both ways.
 """
 
 from collections.abc import Collection, Iterator
+from itertools import repeat
 from random import Random
 from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
 from statespace.core.index_audit import IndexAudit
+from statespace.core.random_walk import random_walks, to_child
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, plain_data
 
@@ -84,17 +86,12 @@ class Comparison:
 
     def walk(self, random: Random) -> Iterator[Words]:
         """Go ever further from the start, and begin again. Yield each state to be examined."""
-        while True:
-            words = self.rules.start
-            for _ in range(LONGEST_WALK):
-                self._onward = []
-                yield words
-                if not self._onward:
-                    break
-                words = random.choice(self._onward)
+        starts = repeat(self.rules.start)
+        return random_walks(starts, LONGEST_WALK, lambda _: self._onward, to_child, random)
 
     def examine(self, words: Words) -> str | None:
         """What is wrong at a state, if anything."""
+        self._onward = []
         room = Room(*([0] * len(array) for array in self._room))
         wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
         got = self._run(words)

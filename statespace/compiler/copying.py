@@ -1,40 +1,63 @@
 """Jitted copies of a function and of all that it calls. The originals are left alone."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from types import CellType, FunctionType, ModuleType
-from typing import Any
 
-import numba
+from attrs import evolve, field, frozen
 
-from statespace.compiler import reach
+from statespace import bits
+from statespace.compiler import intrinsics, reach
+from statespace.compiler.checked import guards
+from statespace.compiler.checked.lowering import Checking
+from statespace.compiler.numba_private import Dispatcher, jit
 from statespace.compiler.widening import Widening
-
-Dispatcher = Any
 
 _shared: dict[str, Dispatcher] = {}  # by digest, so that Numba goes through each function once
 
 
+def places(functions: Iterable[FunctionType]) -> list[object]:
+    """Where the lines of some functions are. Checked code holds that, for its messages."""
+    codes = (function.__code__ for function in functions)
+    return [(c.co_name, c.co_filename, c.co_firstlineno, c.co_linetable) for c in codes]
+
+
+@frozen(slots=False)
 class Copier:
-    def __init__(self, swap: reach.Swap, counting: bool, widens: bool, layout: object) -> None:
-        self._swap, self._counting, self._widens, self._layout = swap, counting, widens, layout
-        self._copies: dict[object, object] = {}
+    swap: reach.Swap
+    counts_references: bool
+    widens: bool
+    layout: object
+    checks: bool = False
+    _copies: dict[object, object] = field(init=False, factory=dict)
 
     def root(self, function: FunctionType, digest: str) -> Dispatcher:
         """A copy that Python can call."""
-        return self._copy_function(function, f"{digest}_{self._counting:d}", is_root=True)
+        return self._copy_function(function, f"{digest}_{self.counts_references:d}", is_root=True)
+
+    @cached_property
+    def _checking(self) -> "Copier":
+        return evolve(self, checks=True)
 
     def _copy(self, thing: object, names: tuple[str, ...]) -> object:
-        thing = self._swap(thing)
+        thing = self.swap(thing)
+        if self.checks and thing is intrinsics.TWINS[bits.scratch]:
+            return intrinsics.scratch_array
         if not reach.is_ours(thing):
             return thing
         if isinstance(thing, ModuleType):
             return self._copies.get((thing, names)) or self._copy_module(thing, names)
         assert isinstance(thing, FunctionType)
         if thing not in self._copies:
-            name = reach.reach(thing, self._swap, self._counting, self._widens, self._layout).digest
-            self._copies[thing] = _shared[name] = _shared.get(name) or self._copy_function(
-                thing, name
-            )
+            name = self._digest(thing)
+            _shared[name] = _shared.get(name) or self._copy_function(thing, name)
+            self._copies[thing] = _shared[name]
         return self._copies[thing]
+
+    def _digest(self, function: FunctionType) -> str:
+        manner = self.counts_references, self.widens, self.layout, self.checks
+        found = reach.reach(function, self.swap, manner)
+        return reach.reach((), self.swap, found.digest, places(found.functions)).digest
 
     def _copy_module(self, module: ModuleType, names: tuple[str, ...]) -> ModuleType:
         twin = self._copies[module, names] = ModuleType(module.__name__)
@@ -50,18 +73,23 @@ class Copier:
         cells = tuple(CellType() for _ in function.__closure__ or ())
         twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
         twin.__qualname__ = f"{function.__name__}_{name}"
-        widens = self._widens and not str(function.__module__).startswith("statespace.")
-        jitted = self._copies[function] = numba.njit(
-            nogil=True,
-            forceinline=True,
-            no_cfunc_wrapper=True,
-            no_cpython_wrapper=not is_root,
-            _nrt=self._counting,
-            **{"pipeline_class": Widening} if widens else {},
-        )(twin)
+        vars(twin)["is_checked"] = self.checks
+        jitted = self._copies[function] = jit(
+            twin,
+            from_python=is_root,
+            counts_references=self.counts_references,
+            passes=self._passes(function),
+        )
+        inner = self._checking if function.__module__ == guards.__name__ else self
         names = tuple(reach.names_in(function))
         for known_as, used in reach.globals_of(function).items():
-            scope[known_as] = self._copy(used, names)
+            scope[known_as] = inner._copy(used, names)
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
-            cell.cell_contents = self._copy(original.cell_contents, names)
+            cell.cell_contents = inner._copy(original.cell_contents, names)
         return jitted
+
+    def _passes(self, function: FunctionType) -> type | None:
+        if self.checks:
+            return Checking
+        is_ours = str(function.__module__).startswith("statespace.")
+        return Widening if self.widens and not is_ours else None

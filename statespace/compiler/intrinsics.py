@@ -5,10 +5,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic as _intrinsic
 
 from statespace import bits
+from statespace.compiler.numba_private import array_over, cgutils
 
 intrinsic: Callable[..., Any] = _intrinsic
 Typed = tuple[Any, Callable[..., Any]] | None  # a signature, and what emits its code
@@ -69,6 +69,19 @@ def _scratch(typer: Any, size: Any) -> Typed:
     return types.CPointer(WORD)(size), emit
 
 
+def _scratch_array(typer: Any, size: Any) -> Typed:
+    """The same room, as an array: that knows its length, so its indices can be checked."""
+    if not (typed := _scratch(typer, size)):
+        return None
+    kind = types.Array(WORD, 1, "C")
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        room = typed[1](context, builder, signature, args)
+        return array_over(context, builder, kind, room, size.literal_value)
+
+    return kind(size), emit
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, args[0])
     return builder.gep(array.data, [args[1]])
@@ -119,6 +132,7 @@ bit_length = intrinsic(_bit_length)
 atomic_load = intrinsic(_load)
 atomic_store = intrinsic(_store)
 swap_if = intrinsic(_swap_if)
+scratch_array = intrinsic(prefer_literal=True)(_scratch_array)
 
 TWINS: dict[Any, Any] = {
     bits.wrap: intrinsic(_wrap),

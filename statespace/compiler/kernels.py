@@ -1,6 +1,5 @@
 """Compile a kernel together with a game's rules, and keep the result on disk."""
 
-import pickle
 import sys
 import threading
 import traceback
@@ -12,26 +11,24 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import event, serialize
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from statespace.compiler import hooks, intrinsics, reach, widening
+from statespace import bits
+from statespace.compiler import hooks, intrinsics, numba_private, reach, widening
+from statespace.compiler.checked.guards import GuardedData, guard
 from statespace.compiler.code_cache import load_code, save_code
-from statespace.compiler.copying import Copier
+from statespace.compiler.copying import Copier, places
 from statespace.compiler.diagnosis import why_not_compiled
+from statespace.compiler.numba_private import CompileResult, event
 from statespace.compiler.records import native_data
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
 from statespace.core.rules import AnyRules
 
-Kernel = Callable[..., Any]
+Kernel = Callable[..., Any]  # each has arguments and a result of its own
+Arguments = tuple[object, ...]
 
 MOST_WORDS = 32  # in a state; the time to compile grows with its square
 
@@ -45,10 +42,12 @@ _last_reach: dict[Kernel, tuple[object, reach.Reach]] = {}
 def check_width(rules: AnyRules) -> None:
     if len(rules.start) > MOST_WORDS:
         raise NotCompiled(f"start, which has more than the limit of {MOST_WORDS} words")
+    if any(word != bits.wrap(word) for word in rules.start):
+        raise NotCompiled("start, which must hold signed words of 64 bits")
 
 
 def compiled(
-    kernel: Kernel, arguments: tuple[Any, ...], budget: Budget, rules: AnyRules | None = None
+    kernel: Kernel, arguments: Arguments, budget: Budget, rules: AnyRules | None = None
 ) -> Kernel:
     """`kernel` as machine code for arguments like these, with `rules` in place of the hooks.
 
@@ -61,7 +60,8 @@ def compiled(
     42
     """
     assert isinstance(kernel, FunctionType)
-    swap = _swapper(rules) if rules else _NO_RULES
+    is_checked = rules is not None and any(type(each) is GuardedData for each in arguments)
+    swap = _swapper(rules, is_checked) if rules else _NO_RULES
     before, found = _last_reach.get(kernel, (None, None))
     try:
         request = _shape(arguments), rules and list(map(rules.rule, hooks.NAMES))
@@ -72,6 +72,9 @@ def compiled(
         raise NotCompiled(f"data or start, which may hold only ints and arrays: {cause}") from None
     if not (found and is_known):
         found = reach.reach(kernel, swap, signature, _layout(arguments), rules is None, _platform())
+        if is_checked:
+            lines = reach.reach((), swap, found.digest, places(found.functions))
+            found = found._replace(digest=lines.digest)
         _last_reach[kernel] = request, found
     if found.digest not in _kernels:
         _kernels[found.digest] = _wait_for(lambda: _build(kernel, swap, arguments, found), budget)
@@ -88,7 +91,7 @@ def hooks_in(kernel: Kernel) -> frozenset[str]:
 def rules_digest(rules: AnyRules) -> str:
     """Changes with `data`, any edit to what `moves` and `apply` run, and the Python version."""
 
-    def content(thing: Any) -> Any:
+    def content(thing: object) -> object:
         if isinstance(thing, tuple):
             return list(map(content, thing))
         return zlib.crc32(thing.tobytes()) if hasattr(thing, "tobytes") else thing
@@ -106,16 +109,17 @@ def _shape(argument: object) -> object:
     return int if type(argument) is int and abs(argument) < 1 << 63 else numba.typeof(argument)
 
 
-def _layout(arguments: tuple[Any, ...]) -> list[Any]:
-    """The names of the fields in the arguments, which a signature's text leaves out."""
+def _layout(arguments: Arguments) -> list[object]:
+    """The modules and fields of the arguments' classes, which a signature's text leaves out."""
     tuples = [argument for argument in arguments if isinstance(argument, tuple)]
-    return [(getattr(fields, "_fields", ()), _layout(fields)) for fields in tuples]
+    return [(type(t).__module__, getattr(t, "_fields", ()), _layout(t)) for t in tuples]
 
 
-def _swapper(rules: AnyRules | None) -> reach.Swap:
-    def swap(thing: Any) -> Any:
+def _swapper(rules: AnyRules | None, is_checked: bool = False) -> reach.Swap:
+    def swap(thing: object) -> object:
         if isinstance(thing, FunctionType) and thing.__module__ == hooks.__name__:
-            thing = (rules and rules.rule(thing.__name__)) or thing
+            rule = rules and rules.rule(thing.__name__)
+            thing = guard(thing.__name__, rule) if rule and is_checked else rule or thing
         thing = getattr(thing, "py_func", thing)  # a helper that is jitted already
         if isinstance(thing, FunctionType):
             return intrinsics.TWINS.get(thing) or getattr(thing, "twin", thing)
@@ -130,55 +134,34 @@ _NO_RULES = _swapper(None)
 @cache
 def _platform() -> tuple[object, ...]:
     """All else that machine code depends on."""
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    own = (Path(module.__file__ or "").read_bytes() for module in (intrinsics, widening))
+    here = Path(__file__).parent
+    names = "intrinsics.py", "widening.py", "numba_private.py", "checked/*.py"
+    own = (path.read_bytes() for name in names for path in sorted(here.glob(name)))
     return (
         CODE_FORMAT,
         sys.version,
         numba.__version__,
         np.__version__,
-        processor,
+        numba_private.processor(),
         zlib.crc32(b"".join(own)),
     )
 
 
 def _build(
-    kernel: FunctionType, swap: reach.Swap, arguments: tuple[Any, ...], found: reach.Reach
+    kernel: FunctionType, swap: reach.Swap, arguments: Arguments, found: reach.Reach
 ) -> Kernel:
     if code := load_code(found.digest):
-        result = _loaded(*pickle.loads(code))
+        result = numba_private.restored(code)
     else:
         result = _compile(kernel, swap, arguments, found)
-        if found.is_stable and not result.library.has_dynamic_globals:
-            save_code(
-                found.digest, pickle.dumps((_symbols(result), serialize.dumps(result._reduce())))
-            )
-    dispatcher = numba.njit(nogil=True)(kernel)
-    dispatcher.add_overload(result)
-    dispatcher.disable_compile()
-    return dispatcher  # type: ignore[no-any-return]
-
-
-def _symbols(result: CompileResult) -> list[str]:
-    """What the code needs from outside."""
-    module = result.library._final_module
-    names = (
-        part.name for part in (*module.functions, *module.global_variables) if part.is_declaration
-    )
-    return [name for name in names if not name.startswith("llvm.")]
-
-
-def _loaded(symbols: list[str], code: bytes) -> CompileResult:
-    context = cpu_target.target_context
-    with global_compiler_lock:
-        rtsys.initialize(context)
-        if not all(map(llvm.address_of_symbol, symbols)):
-            context.refresh()  # all of Numba's library, which takes longer than many a search
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        if found.is_stable and (code := numba_private.serialised(result)):
+            save_code(found.digest, code)
+    machine_code: Kernel = numba_private.dispatcher_of(kernel, result)
+    return machine_code
 
 
 def _compile(
-    kernel: FunctionType, swap: reach.Swap, arguments: tuple[Any, ...], found: reach.Reach
+    kernel: FunctionType, swap: reach.Swap, arguments: Arguments, found: reach.Reach
 ) -> CompileResult:
     signature = tuple(map(numba.typeof, arguments))
     widens = swap is not _NO_RULES and widening.has_narrow_arrays(signature[0])
@@ -191,6 +174,8 @@ def _compile(
         try:
             dispatcher.compile(signature)
             return dispatcher.overloads[signature]
+        except NotCompiled:
+            raise
         except Exception as problem:  # Numba raises many kinds, not all of them its own
             failure = problem
     raise NotCompiled(why_not_compiled(failure, found.functions)) from failure

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from statespace.core.errors import NotCompiled
+
 
 @cache
 def __getattr__(name: str) -> Any:
@@ -29,6 +31,8 @@ def native_data(data: Any) -> Any:
         return __getattr__("-".join(["Data", *fields]))(*values) if fields else tuple(values)
     if isinstance(data, list):
         array = np.array(data) if data else np.zeros(0, np.int64)
+        if array.dtype.kind == "f" and (array != np.array(data, object)).any():
+            raise NotCompiled("data, whose lists must hold signed words of 64 bits, or floats")
         return array.astype(np.int64) if array.dtype.kind in "bi" else array
     if isinstance(data, np.ndarray) and data.dtype == np.uint64 and data.max(initial=0) < 1 << 63:
         return data.view(np.int64)  # mixed with a signed word, it would give a float

@@ -1,4 +1,7 @@
-"""Trace an exception to the line of a game's rules, and to the state that it was working on."""
+"""Trace an exception to the line of a game's rules, and to the state that it was working on.
+
+An exception that our own code raised is traced to our line, so that the game is not blamed.
+"""
 
 import site
 import sysconfig
@@ -10,6 +13,8 @@ from typing import NamedTuple
 from statespace.core.model import is_state
 
 HOME = Path(__file__).parents[2]  # holds this package, and those that came with it
+OUR_PACKAGES = [HOME / name for name in ("statespace", "games", "cli")]
+HELPERS = HOME / "statespace" / "bits.py"  # like a built-in, it fails only by its caller's fault
 
 
 class Blame(NamedTuple):
@@ -30,6 +35,18 @@ def blame(problem: BaseException, game_file: str | None = None) -> Blame:
         if theirs and frame is theirs[0][0] and state is not None:
             break  # deeper down, the rules may be working on states of their own making
     return Blame(traceback.StackSummary.extract(iter(theirs)), state, move)
+
+
+def raised_by_us(
+    problem: BaseException, game_file: str | None = None
+) -> traceback.FrameSummary | None:
+    """Our line that raised `problem`, or called a library that did. None if the game's code did."""
+    for frame in reversed(traceback.extract_tb(problem.__traceback__)):
+        if _is_ours(frame.filename):
+            return frame
+        if _is_theirs(frame.filename, game_file):
+            break
+    return None
 
 
 def describe(thing: object) -> str:
@@ -54,7 +71,13 @@ def is_users_own(filename: str) -> bool:
     return not (filename.startswith("<") or any(map(path.is_relative_to, libraries)))
 
 
+def _is_ours(filename: str) -> bool:
+    return Path(filename) != HELPERS and any(map(Path(filename).is_relative_to, OUR_PACKAGES))
+
+
 def _is_theirs(filename: str, game_file: str | None) -> bool:
+    if _is_ours(filename):  # a built-in game
+        return False
     if game_file and Path(game_file).name == "__init__.py":
         game_file = str(Path(game_file).parent)
     return Path(filename).is_relative_to(game_file or "\0") or is_users_own(filename)

@@ -15,11 +15,11 @@ def step(data, state, out):
 
 
 def line(length, **rules):
-    rules = {"apply": lambda data, state, move: (state[0] + 1,)} | rules
+    rules = {"apply": lambda data, state, move: (state[0] + 1,), "checked": False} | rules
     return Rules(data=(length,), start=(0,), max_moves=1, moves=step, **rules)
 
 
-def test_a_rule_that_overflows_far_from_the_start_is_caught_before_the_search():
+def test_an_unchecked_rule_that_overflows_far_from_the_start_is_caught_before_the_search():
     rules = line(99, score=lambda d, s, m: (0, False), bounds=lambda d, s: (-1, 3 << s[0]))
     with pytest.raises(InputError, match=r"in the state 62, bounds gives .* compiled, but"):
         solve(rules, engine="native")

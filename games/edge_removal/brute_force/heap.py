@@ -5,7 +5,6 @@ from typing import cast
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 NULL = 0
@@ -14,10 +13,14 @@ WORD = 8  # bytes
 Intrinsic = tuple[object, Callable[..., object]]  # a signature, and what emits the code
 
 
+def _declared(module: ir.Module, kind: ir.FunctionType, name: str) -> ir.Function:
+    return module.globals.get(name) or ir.Function(module, kind, name)
+
+
 def _type_malloc(context: object, size: object) -> Intrinsic:
     def emit(context: object, builder: ir.IRBuilder, _: object, values: list[ir.Value]) -> object:
         kind = ir.FunctionType(ir.IntType(8).as_pointer(), [ir.IntType(64)])
-        block = builder.call(get_or_insert_function(builder.module, kind, "malloc"), values)
+        block = builder.call(_declared(builder.module, kind, "malloc"), values)
         return builder.ptrtoint(block, ir.IntType(64))
 
     return types.int64(types.int64), emit
@@ -27,7 +30,7 @@ def _type_free(context: object, block: object) -> Intrinsic:
     def emit(context: object, builder: ir.IRBuilder, _: object, values: list[ir.Value]) -> None:
         kind = ir.FunctionType(ir.VoidType(), [ir.IntType(8).as_pointer()])
         block = builder.inttoptr(values[0], *kind.args)
-        builder.call(get_or_insert_function(builder.module, kind, "free"), [block])
+        builder.call(_declared(builder.module, kind, "free"), [block])
 
     return types.void(types.int64), emit
 

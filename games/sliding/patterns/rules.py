@@ -181,6 +181,7 @@ def guided_rules(
         data=guide,
         start=pack(goal),
         max_moves=fanout,
+        checked=False,
         moves=moves,
         apply=apply_compact if scheme.compact else apply,
         solved=solved,
