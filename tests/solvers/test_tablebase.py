@@ -36,7 +36,8 @@ def test_a_game_is_answered_as_by_retrograde_analysis(engine, symmetry, path):
         for number in filter(lambda n: table.look_up(at(start, n)), range(len(duel.links))):
             found = solver.solve(at(start, number), each_move=True)
             due = plain.solve(evolve(duel, at=number), each_move=True)
-            assert found == evolve(due, engine="tablebase", visited=0, seconds=found.seconds)
+            effort = {"visited": 0, "seconds": found.seconds, "assumes": found.assumes}
+            assert found == evolve(due, engine="tablebase", **effort)
             values[number // 2 if symmetry else number] = due.value
         signs = [sum(value > 0 for value in values.values()), list(values.values()).count(0)]
         assert [built.states, built.won, built.undecided] == [len(values), *signs]

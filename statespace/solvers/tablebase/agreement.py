@@ -1,11 +1,5 @@
-"""Hold a tablebase against the rules as they behave now.
+"""Hold one row of a tablebase against the rules, and against the rows of its children."""
 
-A table is right if each of its states has the fate that follows from those of its children. So
-the table is its own fingerprint, and no upgrade of Python or tidying of the rules can spoil it.
-"""
-
-from collections.abc import Iterable, Iterator
-from random import Random
 from typing import Generic, Protocol
 
 from statespace.core.model import Model
@@ -13,11 +7,8 @@ from statespace.core.notes import one_line
 from statespace.core.protocols import S
 from statespace.engines.support.tablebase_entries import NO_ROUTE, Fate, fate_of_move
 
-LONGEST_WALK = 100
-LUCKLESS_WALKS = 30  # that meet nothing new, before it seems that all has been seen
 
-
-class Table(Protocol):
+class Entries(Protocol):
     def look_up(self, state: object) -> Fate | None: ...
     def move_count(self, state: object) -> int: ...
 
@@ -28,50 +19,25 @@ class Disagreement(Exception):
 
 
 class Agreement(Generic[S]):
-    def __init__(self, model: Model[S], table: Table) -> None:
+    def __init__(self, model: Model[S], table: Entries) -> None:
         self._model, self._table = model, table
 
-    def survey(self, starts: Iterable[S]) -> Iterator[S]:
-        """Check these states of the table and some after them, and yield each that agrees.
-
-        Walks take random moves and best moves by turns: only best moves reach a puzzle's goal.
-        """
-        random, options = Random(0), dict[S, list[tuple[Fate, S]]]()
-        for state in (starts := list(starts)):
-            options[state] = self.check(state)
-            yield state
-        luckless = 0
-        while starts and luckless < LUCKLESS_WALKS:
-            for state, is_best in (starts[0], True), (random.choice(starts), False):
-                for _ in range(LONGEST_WALK):
-                    if state not in options:
-                        options[state], luckless = self.check(state), 0
-                        yield state
-                    if not (onward := options[state]):
-                        break
-                    state = (onward[0] if is_best else random.choice(onward))[1]
-            random.shuffle(starts)
-            luckless += 1
-
-    def check(self, state: S) -> list[tuple[Fate, S]]:
-        """Raise `Disagreement`, or return the fate of each move with its child, the best first."""
+    def check(self, state: S) -> object:
+        """Raise `Disagreement` unless the state's entry follows from those of its children."""
         model, moves, options = self._model, list(state.moves()), []
         if not (own := self._table.look_up(state)):
             raise Disagreement(state, "its position is not where it was stored")
         if len(moves) % 256 != self._table.move_count(state):
             raise Disagreement(state, "the number of moves was another")
         for move in moves:
-            if not (rest := self._table.look_up(child := state.apply(move))):
+            if not (rest := self._table.look_up(state.apply(move))):
                 raise Disagreement(state, f"the move {move} leads to a position that it lacks")
-            options.append((fate_of_move(model, state, move, rest), child))
+            options.append(fate_of_move(model, state, move, rest))
         if model.two_players:
-            options.sort(key=lambda option: option[0].merit(), reverse=True)
-            due = options[0][0] if options else Fate(model.final_value(state), 0)
+            due = max(options, key=Fate.merit) if options else Fate(model.final_value(state), 0)
             agrees = due == own or due.value == own.value == 0
         else:
-            options.sort(key=lambda option: option[0])
-            is_goal = model.is_goal(state)
-            agrees = own == (Fate(0, 0) if is_goal else options[0][0] if options else NO_ROUTE)
+            agrees = own == (Fate(0, 0) if model.is_goal(state) else min(options, default=NO_ROUTE))
         if not agrees:
             raise Disagreement(state, "what it stores does not follow from the rules")
-        return options
+        return None

@@ -1,24 +1,29 @@
 """Build a tablebase."""
 
-import errno
-import os
+from itertools import cycle, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
+from more_itertools import unique_everseen
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import note
+from statespace.core.random_walk import random_walks
 from statespace.core.results import Tabulation
-from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
-from statespace.solvers.tablebase.digests import data_digest, source_digest
-from statespace.solvers.tablebase.file import Facts, write_file
-from statespace.solvers.tablebase.reading import Foreign, Tablebase, kind_of
+from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
+from statespace.solvers.tablebase.file import Facts, check_replaceable, write_file
+from statespace.solvers.tablebase.reading import OtherRules, Tablebase, kind_of
+
+if TYPE_CHECKING:
+    from statespace.solvers.tablebase.plan import Built
+
+SAMPLED, WALK = 400, 8  # states, and the length of a walk among them
 
 
 def build_tablebase(
@@ -41,57 +46,76 @@ def build_tablebase(
     >>> built.states, built.longest
     (12, 6)
     """
-    from statespace.solvers.tablebase.census import census, samples
+    from statespace.solvers.tablebase.census import census
     from statespace.solvers.tablebase.chance import chance_census, chance_tables
     from statespace.solvers.tablebase.checkpoints import Checkpoint
     from statespace.solvers.tablebase.plan import Builder, Lopsided, retrograde_tables
 
     model: Model[Any] = Model.of(start)
     budget, path = budget or Budget(), Path(path)
-    _refuse_early(model, path)
-    facts = {"kind": kind_of(model), "data": data_digest(model), "source": source_digest(model)}
-    draft = Checkpoint(path, facts)
-    task = Task(model, budget, up_to_symmetry=up_to_symmetry and model.canonical is not None)
+    if not (model.score or model.solved):
+        raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
+    check_replaceable(path)
+    facts = {"kind": kind_of(model), "data": data_digest(model)} | _fingerprints(model)
+    checkpoint = Checkpoint(path, facts)
     tables, count = (chance_tables, chance_census) if model.odds else (retrograde_tables, census)
-    question, runner = tables(draft), Runner[Builder]("retrograde")
+    question, runner = tables(checkpoint), Runner[Builder]("retrograde")
+    task = Task(model, budget, up_to_symmetry=up_to_symmetry and model.canonical is not None)
     question.check(task, engine)
     with budget.question(), budget.attempt():
         try:
             built = runner.run(task, question.stages(task, engine), lambda build: build())
+            flaw = _phase_without_symmetry(built, model)
         except Lopsided:
-            note("Symmetry is not used, since canonical may join a goal with a state that is none.")
+            flaw = "canonical may join a goal with a state that is none"
+        if flaw:
+            note(f"Symmetry is not used, since {flaw}.")
             task, runner = evolve(task, up_to_symmetry=False), Runner(runner.name)
             built = runner.run(task, question.stages(task, engine), lambda build: build())
         budget.report("Writing")
-        whole_facts = facts | built.facts | {"samples": samples(built)}
-        unsure = {"source": None} if draft.was_resumed else {}  # an imported file may have changed
-        _try_out(path, whole_facts | unsure, built.shelf, model)
+        facts = facts | built.facts
+        _check_sample(path, facts, built, model)
         counts = count(built, model.two_players)
-        write_file(path, whole_facts, built.shelf)
-        draft.discard()
-        return counts(symmetric=built.facts["symmetric"], **budget.effort(runner.name))
+        write_file(path, facts, built.shelf)
+        checkpoint.discard()
+        assumes = ["canonical"] if facts["symmetric"] else []
+        return counts(symmetric=facts["symmetric"], assumes=assumes, **budget.effort(runner.name))
     return Tabulation(**budget.effort(runner.name))
 
 
-def _try_out(path: Path, facts: Facts, shelf: StaticHashIndex, model: Model[Any]) -> None:
-    """A table that would be refused on opening is not written."""
+def _fingerprints(model: Model[Any]) -> Facts:
+    """Those of the start and of a state of each later class, since a question may begin at any.
+
+    They are taken before the search, which may fill a memo that a fresh process will not have.
+    """
+    rules, classes = [rules_fingerprint(model)], [class_fingerprint(model.start)]
+    walk = random_walks([model.start], WALK) if rules[0] else ()
+    for state in islice(unique_everseen(walk, type), 1, None):
+        rules.append(rules_fingerprint(Model.of(state)))
+        classes.append(class_fingerprint(state))
+    return {"rules": list(filter(None, rules)), "classes": list(filter(None, classes))}
+
+
+def _phase_without_symmetry(built: "Built", model: Model[Any]) -> str | None:
+    """The children of a state's mirror image would be missing from such a table."""
+    if built.facts["symmetric"] and built.facts["keys"] == "digest":  # compiled rules have all
+        for state in map(built.state, range(len(built.values))):
+            if not model.like(state).canonical:
+                return f"{type(state).__name__} has no canonical"
+    return None
+
+
+def _check_sample(path: Path, facts: Facts, built: "Built", model: Model[Any]) -> None:
+    """A table is not written if some states show that it cannot be read back."""
+    count = len(built.values)
+    starts = [built.state(number) for number in range(0, count, count * WALK // SAMPLED + 1)]
     try:
-        Tablebase.unwritten(path, facts, shelf, model)
-    except Foreign as problem:
+        table = Tablebase.unverified(path, facts, built.shelf, model)
+        for state in islice(random_walks(cycle(starts), WALK), SAMPLED):
+            if table.cells(state) is not None:  # a move of no chance may lead out of the table
+                table.check(state)
+    except OtherRules as problem:
         why = "equal states differ in some attribute, or the rules are not repeatable"
         if facts["symmetric"]:
-            why += ", or canonical joins unlike states or a phase lacks it; try without symmetry"
+            why += ", or canonical joins unlike states; try without symmetry"
         raise InputError(f"no tablebase can be made: {problem.cause}. Either {why}.") from None
-
-
-def _refuse_early(model: Model[Any], path: Path) -> None:
-    if not (model.score or model.solved):
-        raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
-    folder = path.resolve().parent
-    for is_wrong, code in (
-        (path.is_dir(), errno.EISDIR),
-        (not folder.is_dir(), errno.ENOENT),
-        (not os.access(folder, os.W_OK), errno.EACCES),
-    ):
-        if is_wrong:
-            raise OSError(code, os.strerror(code), str(path))

@@ -1,4 +1,4 @@
-"""What a finished table holds, and some of its states to check it by."""
+"""What a finished table holds."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from statespace.core.record import Words
 from statespace.core.results import Tabulation, Tally
 from statespace.solvers.tablebase.plan import Built
 
 PART = 1 << 20
 MOST_FARTHEST = 5
 DIGITS = 12  # of a cost
-SAMPLES, SAMPLED_FROM = 64, 1 << 16
 
 
 def census(built: Built, two_players: bool) -> partial[Tabulation]:
@@ -37,18 +35,6 @@ def census(built: Built, two_players: bool) -> partial[Tabulation]:
         tallies=tallies,
         farthest=tuple(islice(farthest, MOST_FARTHEST)),
     )
-
-
-def samples(built: Built) -> list[Words]:
-    """States of many different fates, the ends first, and then some from all over the game."""
-    if not built.words:
-        return []
-    count = len(built.values)
-    some = np.arange(0, count, count // SAMPLED_FROM + 1)
-    fates = built.distances[some] + 1j * built.values[some]
-    varied = some[np.unique(fates, return_index=True)[1][:SAMPLES]]
-    spread = np.linspace(0, count - 1, SAMPLES).astype(np.int64)
-    return list(map(built.words, dict.fromkeys([*varied.tolist(), *spread.tolist()])))
 
 
 def _parts(

@@ -1,10 +1,11 @@
 """Keep an unfinished exploration in a folder beside its tablebase, so that it survives a kill.
 
 The explorer's columns only grow, so each save appends to their files. The manifest, written last,
-says how much of each counts. A draft that is damaged, or from any other code, is not used.
+says how much of each counts. A checkpoint that is damaged, or from other rules, is not used.
 """
 
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from statespace.core.errors import Stopped
-from statespace.core.files import replacing
+from statespace.core.files import leftovers, replacing
 from statespace.core.notes import note
 from statespace.core.version import __version__
 from statespace.solvers.tablebase.file import Facts
@@ -25,21 +26,25 @@ if TYPE_CHECKING:
     from statespace.native.support.column import Column
 
 SECONDS_BETWEEN_SAVES = 4.0
+COLUMN_FILE = r"[a-z_]+-(u?int|float|bool)\d*\.column"
 
 
 class Checkpoint:
     def __init__(self, path: Path, facts: Facts) -> None:
         self._folder = path.with_name(f"{path.name}.unfinished")
-        self._origin, self.was_resumed = [__version__, facts], False
+        self._origin, self._are_rules_known = [__version__, facts], bool(facts["rules"])
         self._manifest = self._folder / "manifest.json"
         self._saved: dict[str, tuple[str, int, int]] = {}  # each column's kind, size and CRC-32
         self._is_writable = True
 
     def exists(self) -> bool:
-        return self._manifest.exists()
+        """Whether the folder has a manifest, and it is one of ours."""
+        with suppress(OSError), self._manifest.open("rb") as file:
+            return file.read(len(opening := b'{"identity": "[[')) == opening
+        return False
 
     def layout(self) -> object:
-        """That of the compiled class that left the draft, which may have had to be widened."""
+        """That of the compiled class that left the checkpoint, which may have had to be widened."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             origin, layout, *_ = json.loads(json.loads(self._manifest.read_bytes())["identity"])
             return layout if origin == self._origin else None
@@ -49,12 +54,9 @@ class Checkpoint:
     def keeping(
         self, columns: Mapping[str, "Column"], program: "Program"
     ) -> Iterator[Callable[[], None]]:
-        """Fill the columns from the draft, if it fits. Yield a function to call now and then."""
-        from statespace.compiler.kernels import rules_digest
-
+        """Fill the columns from the checkpoint if it fits, and yield a function that saves."""
         rules = program.rules
-        code = rules_digest(rules) if rules.origin.layout is None else None
-        identity = json.dumps([self._origin, rules.origin.layout, code, rules.start, program.folds])
+        identity = json.dumps([self._origin, rules.origin.layout, rules.start, program.folds])
         self._saved = self._restore(columns, identity) if self.exists() else {}
         due = monotonic() + SECONDS_BETWEEN_SAVES
 
@@ -74,18 +76,24 @@ class Checkpoint:
 
     def discard(self) -> None:
         """Remove our files, and the folder if nothing else is in it."""
+        if self._is_foreign():
+            return
         with suppress(OSError):
-            for file in (
-                self._manifest,
-                *self._folder.glob("*.column"),
-                *self._folder.glob(".*.part"),
-            ):
+            columns = [f for f in self._folder.iterdir() if re.fullmatch(COLUMN_FILE, f.name)]
+            for file in *columns, *leftovers(self._manifest), self._manifest:
                 file.unlink(missing_ok=True)
             self._folder.rmdir()
+
+    def _is_foreign(self) -> bool:
+        return self._manifest.exists() and not self.exists()
 
     def _save(self, columns: Mapping[str, "Column"], identity: str) -> None:
         if not self._is_writable:
             return
+        if not self._are_rules_known:
+            return self._give_up("there would be no telling whether the rules have changed")
+        if self._is_foreign():
+            return self._give_up(f"{self._manifest} was not written by statespace")
         try:
             self._folder.mkdir(exist_ok=True)
             saved = {name: self._append(name, column) for name, column in columns.items()}
@@ -93,9 +101,12 @@ class Checkpoint:
                 file.write(json.dumps({"identity": identity, "columns": saved}).encode())
             self._saved = saved
         except OSError as problem:
-            note(f"{self._folder}: {problem.strerror}. The build goes on, but cannot be resumed.")
-            self._is_writable = False
+            self._give_up(f"{self._folder}: {problem.strerror}")
             self.discard()
+
+    def _give_up(self, cause: str) -> None:
+        note(f"This build cannot be resumed if it is stopped: {cause}.")
+        self._is_writable = False
 
     def _append(self, name: str, column: "Column") -> tuple[str, int, int]:
         kind = column.room.dtype.name
@@ -104,8 +115,8 @@ class Checkpoint:
             size = checksum = 0
         with self._file(name, kind).open("ab") as file:
             file.truncate(size * column.room.itemsize)
-            file.write(column.filled[size:])
-        return kind, column.size, zlib.crc32(column.filled[size:], checksum)
+            file.write(column.filled[size:].data)
+        return kind, column.size, zlib.crc32(column.filled[size:].data, checksum)
 
     def _restore(
         self, columns: Mapping[str, "Column"], identity: str
@@ -124,7 +135,6 @@ class Checkpoint:
             if len(array):
                 columns[name].room, columns[name].size = array, len(array)
         note(f"Resuming from {self._folder}, with {len(arrays['payoffs']):,} states explored.")
-        self.was_resumed = True
         return saved
 
     def _read(self, name: str, kind: str, size: int, checksum: int) -> "np.ndarray":

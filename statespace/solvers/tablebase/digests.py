@@ -2,25 +2,63 @@
 
 import dataclasses
 import struct
-import zlib
-from collections import deque
-from collections.abc import Iterable, Mapping, Set
+from collections import defaultdict, deque
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from enum import Enum
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any
 
 import attrs
 
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.record import Words
+from statespace.solvers.tablebase.file import Facts
+
+Label = Callable[[str, int], str]  # what stands before a named tuple of this class and length
 
 DEEPEST = 40  # an object that leads back to itself must end somewhere
 
 
-def digest(thing: object) -> Words:
-    """Two words. Equal things get equal words, unless their `__eq__` overlooks some attribute."""
-    return struct.unpack("<2q", _hashed(_text(thing, 0).encode()))
+def digest(thing: object, unnamed: Container[str] | None = None) -> Words:
+    """Two words. Equal things get equal words, unless their `__eq__` overlooks some attribute.
+
+    A named tuple's class goes into them, unless it is among the `unnamed`, or that is None.
+    """
+    return _digest(thing, lambda kind, _: "" if unnamed is None or kind in unnamed else kind)
+
+
+def digest_keys(forms: Sequence[object], budget: Budget) -> tuple[list[Words], Facts]:
+    """The keys of a table's states or canonical forms, and the facts that its reader needs.
+
+    `Left(3)` and `Right(3)` must get two keys, and yet a named tuple equals a bare one. So a class
+    is left unnamed if no other class in the table has tuples of the same length.
+    """
+    kinds = defaultdict[int, set[str]](set)
+
+    def record(kind: str, length: int) -> str:
+        kinds[length].add(kind)
+        return ""
+
+    def keys_by(key_of: Callable[[object], Words]) -> Iterator[Words]:
+        for form in forms:
+            budget.tick(0)
+            yield key_of(form)
+
+    keys = list(keys_by(lambda form: _digest(form, record)))
+    named = {kind for alike in kinds.values() if len(alike) > 1 for kind in alike}
+    unnamed = sorted(set[str]().union(*kinds.values()) - named)
+    if named:
+        keys = list(keys_by(lambda form: digest(form, unnamed)))
+    if len(set(keys)) < len(keys):
+        raise InputError("some states differ in no attribute, so they cannot be stored apart.")
+    return keys, {"keys": "digest", "unnamed": unnamed}
+
+
+def _digest(thing: object, label: Label) -> Words:
+    return struct.unpack("<2q", _hashed(_text(thing, 0, label).encode()))
 
 
 def _hashed(content: bytes | bytearray) -> bytes:
@@ -34,18 +72,19 @@ def data_digest(model: Model[Any]) -> list[int] | None:
     return list(digest(model.packed(model.start).data)) if model.packed else None
 
 
-def source_digest(model: Model[Any]) -> int | None:
-    """Of the file that defines the moves. If it is unchanged, the rules very likely are."""
-    moves = model.packed(model.start).moves if model.packed else type(model.start).moves
-    try:
-        return zlib.crc32(Path(moves.__code__.co_filename).read_bytes().replace(b"\r", b""))
-    except (OSError, AttributeError):  # typed in at a prompt, or no plain function
-        return None
+def rules_fingerprint(model: Model[Any]) -> str | None:
+    """Packed rules count whole, since they may hold a field of the state that its words lack."""
+    return fingerprint(model.start, model.packed and model.packed(model.start))
 
 
-def _text(thing: object, depth: int) -> str:
+def class_fingerprint(state: object) -> str | None:
+    """Of the code and its constants alone, without any field of the state."""
+    return fingerprint(None, type(state))
+
+
+def _text(thing: object, depth: int, label: Label) -> str:
     def texts(parts: Iterable[object]) -> list[str]:
-        return [_text(part, depth + 1) for part in parts] if depth < DEEPEST else []
+        return [_text(part, depth + 1, label) for part in parts] if depth < DEEPEST else []
 
     match thing:
         case Enum():
@@ -54,6 +93,8 @@ def _text(thing: object, depth: int) -> str:
             return str(int(thing))
         case str():
             return f"'{thing.encode(errors='surrogatepass').hex()}"
+        case tuple() if type(thing) is not tuple:
+            return f"{label(type(thing).__name__, len(thing))}({','.join(texts(thing))})"
         case tuple() | list() | range() | deque():
             return f"({','.join(texts(thing))})"
         case None:
@@ -67,7 +108,7 @@ def _text(thing: object, depth: int) -> str:
         case bytes() | bytearray():
             return f"#{_hashed(thing).hex()}"
     if tobytes := getattr(thing, "tobytes", None):
-        return _text(tobytes(), depth)
+        return _text(tobytes(), depth, label)
     if callable(thing) and hasattr(thing, "__qualname__"):
         return f"@{thing.__qualname__}"
     return f"{type(thing).__name__}({','.join(texts(_fields(thing)))})"

@@ -1,6 +1,6 @@
 """The file that holds a tablebase: a `StaticHashIndex`, and some facts about it.
 
-    statespace-tablebase 1\\n | the header's size | its CRC-32 | the header | column | column | ...
+    statespace-tablebase 2\\n | the header's size | its CRC-32 | the header | column | column | ...
 
 The two numbers take 4 bytes each, little-endian. The header is JSON. Its `columns` gives the name,
 kind and size of each column, and a CRC-32 for each block of it.
@@ -16,10 +16,10 @@ from struct import error as StructError
 from typing import Any
 
 from statespace.core.errors import InputError
-from statespace.core.files import replacing
+from statespace.core.files import check_writable, is_stream, replacing
 from statespace.engines.support.static_hash_index import Column, StaticHashIndex
 
-FORMAT, VERSION = b"statespace-tablebase", 1
+FORMAT, VERSION = b"statespace-tablebase", 2
 FRAME = Struct("<II")
 BLOCK = 1 << 18
 CHECKED_AT_ONCE = 1 << 28  # bytes; in a larger file, each block is checked when it is first read
@@ -27,17 +27,27 @@ CHECKED_AT_ONCE = 1 << 28  # bytes; in a larger file, each block is checked when
 Facts = dict[str, Any]  # JSON
 
 
-def write_file(path: Path, facts: Facts, shelf: StaticHashIndex) -> None:
+def write_file(path: Path, facts: Facts, index: StaticHashIndex) -> None:
     columns = []
-    for name, (kind, content) in shelf.columns.items():
+    for name, (kind, content) in index.columns.items():
         sums = [zlib.crc32(content[at : at + BLOCK]) for at in range(0, len(content), BLOCK)]
         columns.append({"name": name, "kind": kind, "size": len(content), "checksums": sums})
     header = json.dumps(facts | {"columns": columns}, separators=(",", ":")).encode()
+    check_replaceable(path)
     with replacing(path) as file:
         file.write(b"%s %d\n" % (FORMAT, VERSION) + FRAME.pack(len(header), zlib.crc32(header)))
         file.write(header)
-        for _, content in shelf.columns.values():
+        for _, content in index.columns.values():
             file.write(content[:])
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a path that cannot be written, or that names a file of some other kind."""
+    check_writable(path)
+    if path.is_file() and not is_stream(path):
+        with path.open("rb") as file:
+            if file.read(len(FORMAT) + 1) not in (b"", FORMAT + b" "):
+                raise InputError(f"{path} is not a tablebase, so it is not replaced.")
 
 
 def map_file(path: Path) -> tuple[Facts, StaticHashIndex]:
@@ -45,7 +55,7 @@ def map_file(path: Path) -> tuple[Facts, StaticHashIndex]:
     with path.open("rb") as file:
         if not (title := re.fullmatch(FORMAT + rb" (\d+)\n", file.readline(40))):
             raise InputError(f"{path} is not a tablebase.")
-        if (version := int(title[1])) != VERSION:
+        if not 1 <= (version := int(title[1])) <= VERSION:
             raise InputError(f"{path} is a tablebase of version {version}; upgrade statespace.")
         whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     try:
@@ -70,14 +80,14 @@ def _parse(path: Path, rest: memoryview) -> tuple[Facts, StaticHashIndex]:
         raise damaged(path, f"it is {abs(extra):,} bytes too {'long' if extra > 0 else 'short'}")
     for column in facts["columns"]:
         content, rest = rest[: column["size"]], rest[column["size"] :]
-        checked = _Checked(path, content, column["checksums"])
+        checked = _ChecksummedBytes(path, content, column["checksums"])
         columns[column["name"]] = Column(
             column["kind"], checked[:] if total <= CHECKED_AT_ONCE else checked
         )
     return facts, StaticHashIndex(columns)
 
 
-class _Checked:
+class _ChecksummedBytes:
     """Bytes that are held against their checksums before anyone sees them."""
 
     def __init__(self, path: Path, content: memoryview, checksums: list[int]) -> None:

@@ -1,7 +1,8 @@
 """How a tablebase turns a state into the words that it is filed under. None needs a compiler."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from statespace.core.model import Model
 from statespace.core.record import Words
@@ -9,49 +10,52 @@ from statespace.core.rules import plain_data
 from statespace.solvers.tablebase.digests import digest
 from statespace.solvers.tablebase.file import Facts
 
-
-class Keys(NamedTuple):
-    of: Callable[[Any], Words | None]  # None for a state that cannot be in the table
-    unpack: Callable[[Words], Any] | None = None  # of a state's words, not of a key
+KeyOf = Callable[[Any], Words | None]  # None for a state that cannot be in the table
 
 
-def keys_for(facts: Facts, model: Model[Any]) -> Keys:
+def key_function(facts: Facts, model: Model[Any]) -> KeyOf:
     """Raises `LookupError` with the cause, if such keys cannot be made for this game."""
-    if facts["symmetric"] and not model.canonical and facts["keys"] != "packed":
-        raise LookupError("they had canonical(), and these have none")
-    if facts["keys"] == "digest":
-        form = model.canonical_form if facts["symmetric"] else lambda state: state
-        return Keys(lambda state: digest(form(state)))
+    if facts["keys"] == "packed":
+        return _packed(model, facts["symmetric"])
+
+    def form_of(state: object) -> object:
+        canonical = model.like(state).canonical if facts["symmetric"] else None
+        return canonical(state) if canonical else state
+
+    words_of: KeyOf
     if facts["keys"] == "layout":
-        return _laid_out(model, facts["symmetric"], facts["layout"])
-    return _packed(model, facts["symmetric"])
+        words_of = _laid_out(model, facts["symmetric"], facts["layout"])
+    else:
+        words_of = partial(digest, unnamed=facts.get("unnamed"))
+    return lambda state: words_of(form_of(state))
 
 
-def _laid_out(model: Model[Any], is_symmetric: bool, json: object) -> Keys:
+def _laid_out(model: Model[Any], is_symmetric: bool, json: object) -> KeyOf:
     from statespace.compiler.lowering.layout import Layout, Misfit
 
     try:
         layout = Layout.restore(json, model.start)
     except Misfit:
         raise LookupError("their states were of other classes, or had other fields") from None
+    words_of = layout.key if is_symmetric else layout.pack
 
-    def key_of(state: object) -> Words | None:
+    def key_of(form: object) -> Words | None:
         try:
-            return layout.key(model.canonical_form(state)) if is_symmetric else layout.pack(state)
+            return words_of(form)
         except Misfit:
             return None
 
-    return Keys(key_of, layout.unpack)
+    return key_of
 
 
-def _packed(model: Model[Any], is_symmetric: bool) -> Keys:
+def _packed(model: Model[Any], is_symmetric: bool) -> KeyOf:
     if not model.packed:
         raise LookupError("they were packed, and these are not")
     rules = model.packed(model.start)
     pack, canonical, data = rules.pack, rules.canonical, plain_data(rules.data)
     assert pack
     if not is_symmetric:
-        return Keys(pack, rules.unpack)
+        return pack
     if not canonical:
         raise LookupError("they had canonical, and these have none")
 
@@ -59,4 +63,4 @@ def _packed(model: Model[Any], is_symmetric: bool) -> Keys:
         key: Any = canonical(data, pack(state))
         return key if isinstance(key, tuple) else (key,)
 
-    return Keys(key_of, rules.unpack)
+    return key_of
