@@ -130,6 +130,7 @@ def translate(code: CodeType) -> Iterator[Translated]:
             return catch_at(entry.target)
         return entry and Catch(entry.target, entry.depth, entry.lasti)
 
+    steps: Steps
     line, keywords, last = code.co_firstlineno, (), ""
     for instruction in instructions:
         line = (instruction.positions and instruction.positions.lineno) or line
@@ -144,7 +145,7 @@ def translate(code: CodeType) -> Iterator[Translated]:
         elif last == "END_FOR" and VERSION >= (3, 13):
             steps = []
         else:
-            steps = _steps_of(instruction)  # type: ignore[assignment]
+            steps = _steps_of(instruction)
         placed = [Step(*step)._replace(line=line) for step in steps]
         yield Translated(instruction.offset, placed, catch_at(instruction.offset))
         last = instruction.opname
