@@ -1,5 +1,6 @@
 """A* on compiled rules. It takes states in the order of the plain engine, and finds its route."""
 
+from functools import partial
 from typing import Any
 
 from statespace.compiler import hooks
@@ -10,54 +11,63 @@ from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
-from statespace.native import frontier
-from statespace.native.frontier import CURRENT, EXHAUSTED, FOUND, LOWER, ROW, VISITS, Search
+from statespace.native.support import frontier as frontiers
+from statespace.native.support.driver import (
+    EXHAUSTED,
+    FOUND,
+    FULL,
+    PAUSED,
+    VISITS,
+    Driver,
+    must_pause,
+)
+from statespace.native.support.frontier import CURRENT, LOWER, NO_BETTER, WAITING, Frontier
 
 
-def advance(data: object, like: Words, search: Search) -> int:
-    """Expand the most promising states, for a while."""
-    registers = search.registers
-    for _ in range(frontier.SLICE):
-        if registers[frontier.WAITING] == 0:
-            return EXHAUSTED
-        if frontier.is_full(search):
-            break
-        total, negated, ticket = frontier.pop(search)
-        row = ticket & ROW
-        if -negated == search.trails[2 * row]:  # or else a cheaper way here was found since
-            registers[CURRENT], registers[LOWER] = row, total
-            state = load(search.states, row, like)
+def search(data: object, like: Words, frontier: Frontier, shared: None) -> int:
+    """Expand the most promising states, until one is a goal."""
+    registers = frontier.registers
+    while registers[WAITING]:
+        if must_pause(registers):
+            return PAUSED
+        if frontiers.is_full(frontier):
+            return FULL
+        total, negated_cost, number = frontiers.pop(frontier)
+        if -negated_cost == frontier.costs[number]:  # or else a cheaper way here was found since
+            registers[CURRENT], registers[LOWER] = number, total
+            state = load(frontier.reached.states, number, like)
             if hooks.solved(data, state):
                 return FOUND
-            expand(data, search, state, row)
-    return frontier.PAUSED
+            expand(data, frontier, state, -negated_cost)
+    return EXHAUSTED
 
 
-def expand(data: object, search: Search, state: Words, row: int) -> None:
-    trails = search.trails
-    for at in range(frontier.list_children(data, search, state)):
-        child = load(search.children, at, state)
-        so_far = price(trails[2 * row] + price(hooks.cost(data, state, search.moves[at])))
-        other = frontier.row_of(search, child)
-        if so_far < trails[2 * other]:
-            trails[2 * other], trails[2 * other + 1] = so_far, row
+def expand(data: object, frontier: Frontier, state: Words, so_far: int) -> None:
+    frontier.registers[VISITS] += 1
+    for at in range(frontiers.list_children(data, frontier, state)):
+        child = load(frontier.children, at, state)
+        cost = price(so_far + price(hooks.cost(data, state, frontier.moves[at])))
+        number = frontiers.relax(frontier, child, cost)
+        if number != NO_BETTER:
             rest = hooks.estimate(data, child, UNBOUNDED)
             if rest < UNBOUNDED:
-                frontier.push(search, so_far + int(max(0, rest)), -so_far, other)
+                frontiers.push(frontier, cost + int(max(0, rest)), -cost, number)
 
 
 def cheapest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
     """Find a cheapest route. It keeps every state that it reaches."""
     program = Program(rules, budget)
-    search = frontier.begun(program, [rules.start])
-    kernel = program.compile(advance, program.data, program.like, search)
-    while True:
-        with program.replaying(frontier.latest(program, search)):
-            outcome = kernel(program.data, program.like, search)
-        program.count(int(search.registers[VISITS]))
-        if outcome == EXHAUSTED:
-            return None
-        if outcome == FOUND:
-            return frontier.path_to(program, search, search.registers[CURRENT])
-        yield int(search.registers[LOWER])
-        search = frontier.with_room(program, search)
+    driver = Driver(
+        program,
+        search,
+        None,
+        allocate=partial(frontiers.frontier_of, program, [rules.start]),
+        states_in=partial(frontiers.current_states, program),
+        enlarge=partial(frontiers.with_room, program),
+    )
+    driver.begin(threads=1)
+    while driver.advance(frontiers.ROUND):
+        yield driver.total(LOWER)
+    for frontier in driver.finders:
+        return frontiers.path_to(program, frontier, frontier.registers[CURRENT])
+    return None

@@ -1,98 +1,131 @@
 """Search from both ends on compiled rules whose moves are reversible.
 
 It takes states in the order of the plain engine, and finds its route. Where all moves cost 1, that
-order is the order of the rows, so the heap is not used.
+is the order of their numbers, so the heap is not used. Each state that it expands is held against
+the promises `reversible` and `goals`.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, mix, price, scale
+from statespace.compiler.words import load, mix, price
+from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
+from statespace.core.promises import one_way, unlisted_goal
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
-from statespace.native import frontier
-from statespace.native.frontier import COUNT, CURRENT, LOWER, ROW, WAITING, Search
+from statespace.native.support import frontier as frontiers
+from statespace.native.support.driver import (
+    FOUND,
+    FULL,
+    PAUSED,
+    VISITS,
+    Driver,
+    must_pause,
+    new_registers,
+    own_registers,
+)
+from statespace.native.support.frontier import CURRENT, NO_BETTER, WAITING, Frontier
+from statespace.native.support.state_index import ABSENT, find, prefetch_slot
+
+# BEST is the cost of the best route so far, whose halves meet in a state that has two numbers.
+LOWER, BEST, NUMBER_AHEAD, NUMBER_BEHIND, IS_AHEAD, FAULT = own_registers(6)
+ONE_WAY, UNLISTED_GOAL = 1, 2  # faults, in the CURRENT state of the side that was last expanded
 
 
-def advance(
-    data: object, like: Words, ahead: Search, behind: Search, weighs: bool, meeting: Array
-) -> int:
-    """Go on for a while. `meeting` holds the cost of the best route so far, and its two rows."""
-    for _ in range(frontier.SLICE):
-        lower = ahead.registers[LOWER] = radius(ahead, weighs) + radius(behind, weighs)
-        if lower >= meeting[0]:  # any route not seen yet must cross both frontiers
-            return frontier.FOUND
-        if frontier.is_full(ahead) or frontier.is_full(behind):
+class BothEnds(NamedTuple):
+    registers: WordArray
+    ahead: Frontier  # from the start
+    behind: Frontier  # from the goals
+
+
+def search(data: object, like: Words, ends: BothEnds, weighs: bool) -> int:
+    """Expand the side on which fewer states wait, until no better route can be left."""
+    registers, ahead, behind = ends
+    while not registers[FAULT]:
+        registers[LOWER] = radius(ahead, weighs) + radius(behind, weighs)
+        if registers[LOWER] >= registers[BEST]:  # any route not seen yet must cross both frontiers
             break
-        is_ahead = ahead.registers[WAITING] <= behind.registers[WAITING]
+        if must_pause(registers):
+            return PAUSED
+        if frontiers.is_full(ahead) or frontiers.is_full(behind):
+            return FULL
+        is_ahead = registers[IS_AHEAD] = ahead.registers[WAITING] <= behind.registers[WAITING]
         side, other = (ahead, behind) if is_ahead else (behind, ahead)
-        row = take(side, weighs)
-        if row >= 0:
-            expand(data, load(side.states, row, like), side, other, is_ahead, weighs, meeting)
-    return frontier.PAUSED
+        if take_nearest(side, weighs):
+            state = load(side.reached.states, side.registers[CURRENT], like)
+            expand(data, state, side, other, registers, weighs)
+    return FOUND
 
 
-def radius(side: Search, weighs: bool) -> int:
+def radius(side: Frontier, weighs: bool) -> int:
     """All states nearer than this have been expanded."""
     waiting = side.registers[WAITING]
     if waiting == 0:
         return UNBOUNDED
-    return int(side.heap[0] if weighs else side.trails[2 * (side.registers[COUNT] - waiting)])
+    return int(side.heap[0] if weighs else side.costs[side.reached.size[0] - waiting])
 
 
-def take(side: Search, weighs: bool) -> int:
-    """The row of the nearest state that waits, or -1 if a cheaper way to it was found since."""
+def take_nearest(side: Frontier, weighs: bool) -> bool:
+    """Make the nearest state that waits CURRENT. False if a cheaper way to it was found since."""
     if weighs:
-        so_far, _, ticket = frontier.pop(side)
-        if so_far != side.trails[2 * (ticket & ROW)]:
-            return -1
-        side.registers[CURRENT] = ticket & ROW
-    else:
-        side.registers[CURRENT] = side.registers[COUNT] - side.registers[WAITING]
-        side.registers[WAITING] -= 1
-    return int(side.registers[CURRENT])
+        so_far, _, side.registers[CURRENT] = frontiers.pop(side)
+        return bool(so_far == side.costs[side.registers[CURRENT]])
+    side.registers[CURRENT] = side.reached.size[0] - side.registers[WAITING]
+    side.registers[WAITING] -= 1
+    return True
 
 
 def expand(
-    data: object,
-    state: Words,
-    side: Search,
-    other: Search,
-    is_ahead: bool,
-    weighs: bool,
-    meeting: Array,
+    data: object, state: Words, side: Frontier, other: Frontier, registers: WordArray, weighs: bool
 ) -> None:
-    here, count = side.registers[CURRENT], frontier.list_children(data, side, state)
+    registers[VISITS] += 1
+    count, is_ahead = frontiers.list_children(data, side, state), registers[IS_AHEAD]
     for at in range(count):
-        prefetch(other.index, scale(mix(load(side.children, at, state)), len(other.index)))
+        prefetch_slot(other.reached, mix(load(side.children, at, state)))
+    if not leads_back(side, state, count):
+        registers[FAULT] = ONE_WAY
+    if is_ahead and hooks.solved(data, state) and not is_root(other, find(other.reached, state)):
+        registers[FAULT] = UNLISTED_GOAL
     for at in range(count):
-        child = load(side.children, at, state)
+        child, cost = load(side.children, at, state), side.costs[side.registers[CURRENT]]
         if weighs and not is_ahead:  # the way there need not cost what the way back does
-            cost = cost_between(data, child, state, other)
+            cost += cost_between(data, child, state, other)
         else:
-            cost = price(hooks.cost(data, state, side.moves[at]))
-        so_far, row = side.trails[2 * here] + cost, frontier.row_of(side, child)
-        if so_far < side.trails[2 * row]:
-            side.trails[2 * row], side.trails[2 * row + 1] = price(so_far), here
+            cost += price(hooks.cost(data, state, side.moves[at]))
+        if cost >= UNBOUNDED:
+            continue
+        number = frontiers.relax(side, child, price(cost))
+        if number != NO_BETTER:
             if weighs:
-                frontier.push(side, so_far, 0, row)
+                frontiers.push(side, cost, 0, number)
             else:
                 side.registers[WAITING] += 1
-            twin = (other.index[frontier.place_of(other, child)] & ROW) - 1
-            if twin >= 0 and so_far + other.trails[2 * twin] < meeting[0]:
-                meeting[0] = so_far + other.trails[2 * twin]
-                meeting[1], meeting[2] = (row, twin) if is_ahead else (twin, row)
+            twin = find(other.reached, child)
+            if twin != ABSENT and cost + other.costs[twin] < registers[BEST]:
+                registers[BEST] = cost + other.costs[twin]
+                registers[NUMBER_AHEAD] = number if is_ahead else twin
+                registers[NUMBER_BEHIND] = twin if is_ahead else number
 
 
-def cost_between(data: object, state: Words, child: Words, spare: Search) -> int:
-    """The least that a move from one state to another costs. It borrows a search's buffers."""
+def is_root(side: Frontier, number: int) -> bool:
+    return number != ABSENT and side.parents[number] == number
+
+
+def leads_back(side: Frontier, state: Words, count: int) -> bool:
+    """Whether the CURRENT state has its parent among its children, or is a root."""
+    parent = load(side.reached.states, side.parents[side.registers[CURRENT]], state)
+    is_found = parent == state
+    for at in range(count):
+        is_found |= load(side.children, at, state) == parent
+    return is_found
+
+
+def cost_between(data: object, state: Words, child: Words, spare: Frontier) -> int:
+    """The least that a move from one state to another costs. It borrows a frontier's buffers."""
     least = UNBOUNDED
     for at in range(hooks.children(data, state, spare.moves, spare.children, 0)):
         if load(spare.children, at, state) == child:
@@ -102,21 +135,36 @@ def cost_between(data: object, state: Words, child: Words, spare: Search) -> int
 
 def route_from_both_ends(rules: AnyRules, goals: list[Words], budget: Budget) -> RouteSearch[Any]:
     """Find a cheapest route to one of the goals."""
-    program, weighs = Program(rules, budget), rules.cost is not None
-    sides = [frontier.begun(program, ends) for ends in ([rules.start], list(dict.fromkeys(goals)))]
+    program, roots = Program(rules, budget), ([rules.start], list(dict.fromkeys(goals)))
     if rules.start in goals:
-        return frontier.path_to(program, sides[0], 0)
-    meeting = np.array([UNBOUNDED, 0, 0])
-    kernel = program.compile(advance, program.data, program.like, *sides, weighs, meeting)
-    while True:
-        with program.replaying(frontier.latest(program, *sides[: 1 + bool(goals)])):
-            outcome = kernel(program.data, program.like, *sides, weighs, meeting)
-        program.count(sum(int(side.registers[frontier.VISITS]) for side in sides))
-        if outcome == frontier.FOUND:
-            break
-        yield int(sides[0].registers[LOWER])
-        sides = [frontier.with_room(program, side) for side in sides]
-    if meeting[0] == UNBOUNDED:
+        assert rules.unpack
+        return [rules.unpack(rules.start)]
+    driver = Driver(
+        program,
+        search,
+        rules.cost is not None,
+        allocate=lambda: BothEnds(
+            new_registers(), *(frontiers.frontier_of(program, states) for states in roots)
+        ),
+        states_in=lambda ends: frontiers.current_states(program, ends.ahead, ends.behind),
+        enlarge=lambda ends: BothEnds(
+            ends.registers, *(frontiers.with_room(program, side) for side in ends[1:])
+        ),
+    )
+    driver.begin(threads=1)[0].registers[BEST] = UNBOUNDED
+    while driver.advance(frontiers.ROUND):
+        yield driver.total(LOWER)
+    return _route_in(program, *driver.finders)
+
+
+def _route_in(program: Program, ends: BothEnds) -> list[Any] | None:
+    registers, ahead, behind = ends
+    if registers[FAULT]:
+        side = ahead if registers[IS_AHEAD] else behind
+        path = frontiers.path_to(program, side, side.registers[CURRENT])
+        raise one_way(*path[-2:]) if registers[FAULT] == ONE_WAY else unlisted_goal(path[-1])
+    if registers[BEST] == UNBOUNDED:
         return None
-    there, back = map(frontier.path_to, [program] * 2, sides, meeting[1:])
+    there = frontiers.path_to(program, ahead, registers[NUMBER_AHEAD])
+    back = frontiers.path_to(program, behind, registers[NUMBER_BEHIND])
     return there + back[-2::-1]

@@ -5,7 +5,7 @@ A layer is a table from each key to a *record*:
     | a state | arrivals, and above bit 32 those that are goals | ways, in digits of 31 bits |
 
 Digits are added without carrying, which is done once a layer, so no count is too large. With
-symmetry, `ways` is the sum for all images of the state. They have the same moves, so it adds up.
+symmetry, `ways` is the sum for the state's whole orbit, whose members have the same moves.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,57 +18,73 @@ from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, store
+from statespace.compiler.words import load, store
+from statespace.core.arrays import AnyArray, RowArray
 from statespace.core.budget import Budget
-from statespace.core.errors import Stopped
+from statespace.core.errors import Stopped, UnsoundSymmetry
 from statespace.core.notes import note
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import images_are_routes
-from statespace.native.rounds.brood import SuccessorBatch
-from statespace.native.rounds.goals import Asymmetric
-from statespace.native.rounds.reached import AHEAD, Dealt, Reached, Shard, home_of, slot_of
-from statespace.native.rounds.search import Search
+from statespace.native.breadth_first.hash_set import (
+    AHEAD,
+    IncomingKeys,
+    Shard,
+    ShardedSet,
+    home_of,
+    relative,
+    slot_of,
+)
+from statespace.native.breadth_first.rounds import LayerExpander
+from statespace.native.breadth_first.successors import SuccessorBatch
 from statespace.native.support.shape import words_in
+from statespace.native.support.thread_pool import share_out
 
 DIGIT, GOAL = 31, 1 << 32
 
 
-def bequeath(
-    data: object, like: Words, parents: Array, litter: SuccessorBatch, is_last: bool, records: Array
+def copy_ways(
+    data: object,
+    like: Words,
+    parents: RowArray,
+    batch: SuccessorBatch,
+    is_last: bool,
+    records: RowArray,
 ) -> None:
     """Give each child a record with its parent's ways, in the place of its key."""
-    birth = 0
+    at = 0
     for parent in range(len(parents)):
-        while birth < litter.ends[parent]:
-            child, record = load(litter.children, birth, like), records[litter.places[birth]]
+        while at < batch.ends[parent]:
+            child, record = load(batch.children, at, like), records[batch.places[at]]
             store(record, 0, child)
             record[len(like)] = 1 + GOAL * int(is_last and hooks.solved(data, child))
             for column in range(len(like) + 1, len(record)):
                 record[column] = parents[parent, column]
-            birth += 1
+            at += 1
 
 
-def add_up(like: Words, width: int, layer: Shard, dealt: Dealt, records: Array) -> None:
-    """File the records of new keys, and add to them those of repeats. A state is `width` wide."""
-    for piece in range(len(dealt.spans)):
-        keys, end = dealt.keys[piece], dealt.spans[piece, 1]
-        for at in range(dealt.spans[piece, 0], end):
-            ahead = home_of(layer, load(keys, min(at + AHEAD, end - 1), like))
-            prefetch(layer.keys, len(like) * ahead)
+def add_up(
+    origin: Words, width: int, layer: Shard, incoming: IncomingKeys, records: AnyArray
+) -> None:
+    """Store the records of new keys, and add to them those of repeats. A state is `width` wide."""
+    for piece in range(len(incoming.spans)):
+        keys, end = incoming.keys[piece], incoming.spans[piece, 1]
+        for at in range(incoming.spans[piece, 0], end):
+            ahead = home_of(layer, relative(load(keys, min(at + AHEAD, end - 1), origin), origin))
+            prefetch(layer.keys, len(origin) * ahead)
             prefetch(layer.values[ahead], 0)
-            key = load(keys, at, like)
+            key = relative(load(keys, at, origin), origin)
             slot, record = slot_of(layer, key), records[piece, at]
-            if dealt.is_new[piece, at]:
+            if incoming.is_new[piece, at]:
                 store(layer.keys, slot, key)
                 for column in range(len(record)):
                     layer.values[slot, column] = record[column]
-            elif load(layer.keys, slot, like) == key:
+            elif load(layer.keys, slot, key) == key:
                 for column in range(width, len(record)):
                     layer.values[slot, column] += record[column]
 
 
-def drop_hopeless(data: object, like: Words, records: Array, moves_left: int) -> int:
+def prune(data: object, like: Words, records: RowArray, moves_left: int) -> int:
     """Keep at the front those whose estimate allows a goal in time, and return their number."""
     kept = 0
     for row in range(len(records)):
@@ -85,28 +101,34 @@ def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Any]) -> int:
     Symmetry is the last resort, since no search by it can prove that `canonical` heeds the goal.
     """
     try:
-        return _Count(Program(rules, budget)).routes(len(route) - 1)
+        return _RouteCounter(Program(rules, budget)).routes(len(route) - 1)
     except Stopped as stop:
         if not (stop.reason == "memory" and rules.canonical and images_are_routes(route)):
             raise
         out_of_memory = stop.with_traceback(None)
     note("For lack of memory, routes are counted by symmetry: a goal's images must all be goals.")
     if (program := Program.folding(rules, budget)).folds:
-        with suppress(Asymmetric):
-            return _Count(program).routes(len(route) - 1)
+        with suppress(UnsoundSymmetry):
+            return _RouteCounter(program).routes(len(route) - 1)
     raise out_of_memory
 
 
-class _Count:
+class _RouteCounter:
     def __init__(self, program: Program) -> None:
-        self._program, self._search = program, Search(program, drops_repeats=False)
-        self._width, search = len(program.like), self._search
-        self._table = Reached(search.shape.key, program.budget)
+        self._program, self._expander = program, LayerExpander(program, drops_repeats=False)
+        self._width, expander = len(program.like), self._expander
+        self._table = ShardedSet(expander.shape.key, program.budget)
         self._start = start = np.array([[*program.like, 1, 1]], np.int64)
-        given = program.data, program.like, start
-        self._bequeath = program.compile(bequeath, *given, search.brood.litters[0], True, start)
-        self._drop_hopeless = program.compile(drop_hopeless, *given, 0)
-        to_add = search.shape.key, 0, search.reached.shards[0], search.dealt(0, 2), start[None]
+        given, batch = (program.data, program.like, start), expander.successors.batches[0]
+        self._copy_ways = program.compile(copy_ways, *given, batch, True, start)
+        self._prune = program.compile(prune, *given, 0)
+        to_add = (
+            expander.shape.key,
+            0,
+            expander.reached.shards[0],
+            expander.incoming(0, 2),
+            start[None],
+        )
         self._add_up = compiled(add_up, to_add, program.budget)
 
     def routes(self, length: int) -> int:
@@ -118,55 +140,55 @@ class _Count:
             self._fill_table(layer, depth == length)
             layer = self._records(length - depth)
         if not (routes := sum(self._ways_to_goals(layer))) and self._program.folds:
-            raise Asymmetric
+            raise UnsoundSymmetry
         return routes
 
-    def _fill_table(self, layer: list[Array], is_last: bool) -> None:
-        program, search, brood = self._program, self._search, self._search.brood
-        columns, known = layer[0].shape[1], search.reached.counts.copy()
+    def _fill_table(self, layer: list[RowArray], is_last: bool) -> None:
+        program, expander, successors = self._program, self._expander, self._expander.successors
+        columns, known = layer[0].shape[1], expander.reached.counts.copy()
         (table := self._table).clear(columns)
-        records = np.empty((brood.pieces, brood.room, columns), np.int64)
+        records = np.empty((successors.pieces, successors.room, columns), np.int64)
 
-        def hand_down(at: int, thread: int) -> None:
-            given = pieces[at], brood.litters[at], is_last, records[at]
-            with program.replaying(words_in(brood.children(at))):
-                self._bequeath(program.data, program.like, *given)
+        def copy(at: int, thread: int) -> None:
+            given = pieces[at], successors.batches[at], is_last, records[at]
+            with program.replaying(words_in(successors.children(at))):
+                self._copy_ways(program.data, program.like, *given)
 
         def add(at: int, thread: int) -> None:
-            dealt = search.dealt(at, len(pieces))
-            self._add_up(search.shape.key, self._width, table.shards[at], dealt, records)
+            incoming = expander.incoming(at, len(pieces))
+            self._add_up(expander.shape.key, self._width, table.shards[at], incoming, records)
 
-        for pieces in search.rounds(layer):
-            new = search.reached.counts - known - table.counts
+        for pieces in expander.rounds(layer):
+            new = expander.reached.counts - known - table.counts
             table.make_room(new + 1)
             table.counts += new
-            search.share(hand_down, range(len(pieces)))
-            search.share(add, range(len(table.shards)))
+            share_out(copy, range(len(pieces)), program.budget)
+            expander.share(add, range(len(table.shards)))
 
-    def _records(self, moves_left: int) -> list[Array]:
+    def _records(self, moves_left: int) -> list[RowArray]:
         """Those that may lead to a goal, with their digits carried."""
-        program, table, width, layer = self._program, self._table, self._width, list[Array]()
+        program, table, width, layer = self._program, self._table, self._width, list[RowArray]()
 
         def work(at: int, thread: int) -> None:
             records = table.take(at)
             with program.replaying(words_in(records[:, :width])):
-                kept = self._drop_hopeless(program.data, program.like, records, moves_left)
+                kept = self._prune(program.data, program.like, records, moves_left)
             layer.append(_carried(records[:kept], width + 1))
 
-        self._search.share(work, range(len(table.shards)))
+        share_out(work, range(len(table.shards)), program.budget)
         needs_digit = any(records[:, -1].any() for records in layer)
         return layer if needs_digit else [records[:, :-1].copy() for records in layer]
 
-    def _ways_to_goals(self, layer: list[Array]) -> Iterator[int]:
+    def _ways_to_goals(self, layer: list[RowArray]) -> Iterator[int]:
         for records in layer:
             goals, arrivals = np.divmod(records[:, self._width], GOAL)
             if (goals % arrivals).any():
-                raise Asymmetric
+                raise UnsoundSymmetry
             digits = records[goals > 0, self._width + 1 :].sum(axis=0).tolist()
             yield sum(digit << DIGIT * place for place, digit in enumerate(digits))
 
 
-def _carried(records: Array, first: int) -> Array:
+def _carried(records: RowArray, first: int) -> RowArray:
     """With one more digit, and each digit from column `first` on in its range."""
     records = np.pad(records, [(0, 0), (0, 1)])
     for column in range(first, records.shape[1] - 1):

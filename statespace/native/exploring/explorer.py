@@ -1,37 +1,35 @@
-"""The memory and the threads around the kernel that explores."""
+"""Shares the queue of states out over the threads, and joins their parts into one graph."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 
-from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, mix, scale, words_at
-from statespace.core.errors import Stopped
+from statespace.compiler.words import words_at
+from statespace.core.arrays import AnyArray, WordArray
 from statespace.core.record import Words
 from statespace.native.exploring import kernel
 from statespace.native.exploring.graph import Graph
-from statespace.native.exploring.kernel import COUNT, DONE, HALT, MOVES, Numbering, Sheet
+from statespace.native.exploring.kernel import DONE, END, HEAD, JOINS_GOALS, MOVES, GraphPart
+from statespace.native.support import state_index
 from statespace.native.support.column import Column
-from statespace.native.support.thread_pool import run_together, share_out
+from statespace.native.support.driver import Driver, new_registers
+from statespace.native.support.state_index import ABSENT, MOST_STATES, StateIndex
 
-MOST_STATES = (1 << 31) - 1
-MOVES_A_SHEET, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
+MOVES_A_PART, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
 SOLO_STATES = 256  # a queue this short is not worth sharing
 FULLEST = 0.65  # of the index
-INDEXED_AT_ONCE = 1 << 18
 
 
 class Explorer:
-    """Explores from the start of a program, folding symmetric states if that does.
+    """Explores from the start of a program, with symmetry reduction if that has it.
 
     `columns` holds all that has been found, and each of them only ever grows at its end.
     """
 
     def __init__(self, program: Program, stop_at_goals: bool = False) -> None:
         self._program, self._budget, rules = program, program.budget, program.rules
-        self._mode = kernel.Mode(rules.score is None, program.folds, stop_at_goals)
+        self._is_puzzle = rules.score is None
         kinds = {"states": "int64", "starts": "uint32", "links": "uint32", "points": "int8"}
         kinds |= {"odds": "float64", "payoffs": "int8"}
         kinds |= {"keys": "int64"} if program.folds else {}
@@ -42,11 +40,14 @@ class Explorer:
         if program.folds:
             self._keys.append(program.key_like)
         self.columns["starts"].append([0])
-        self._entries: Array = np.zeros(0, np.int64)
-        self._registers = np.zeros(2 * HALT, np.int64)
-        self._share = max(1, min(STATES_A_SHEET, MOVES_A_SHEET // program.most_moves))
-        self._sheets = [self._new_sheet() for _ in range(self._budget.threads)]
-        self._expand = program.compile(kernel.expand, *self._arguments(self._sheets[0], 0))
+        self._share = max(1, min(STATES_A_SHEET, MOVES_A_PART // program.most_moves))
+        index = state_index.empty_index(self.states, self.keys, self._budget.threads > 1)
+        shared = kernel.Exploration(
+            index, program.key_like, 0, self._is_puzzle, program.folds, stop_at_goals
+        )
+        self._driver = Driver(
+            program, kernel.explore, shared, allocate=self._new_part, states_in=self._latest
+        )
 
     def __len__(self) -> int:
         """The states found so far."""
@@ -57,134 +58,117 @@ class Explorer:
 
         `meanwhile` is called often, at moments when `columns` could be saved.
         """
+        threads = self._budget.threads
         while (head := self.columns["payoffs"].size) < (count := len(self)):
             self._budget.task = f"Exploring: {count:,} states"
             if count - head < SOLO_STATES:  # one thread may follow the queue as that grows
                 shares = [(head, head + min(self._share, SOLO_STATES))]
             else:
-                size = min(self._share, -(-(count - head) // len(self._sheets)))
-                firsts = range(head, count, size)[: len(self._sheets)]
+                size = min(self._share, -(-(count - head) // threads))
+                firsts = range(head, count, size)[:threads]
                 shares = [(first, min(first + size, count)) for first in firsts]
-            sheets = self._sheets[: len(shares)]
-            for sheet, share in zip(sheets, shares, strict=True):
-                sheet.registers[:4] = *share, 0, 0
-            self._fill(sheets)
-            for sheet in sheets:
-                self._keep(sheet)
+            for part in self._expand(shares):
+                self._keep(part)
             meanwhile()
             self._budget.tick(self.columns["payoffs"].size - head)
         names = "starts", "links", "points", "odds", "payoffs"
         return Graph(*(self.columns[name].filled for name in names))
 
     @property
-    def states(self) -> Array:
+    def states(self) -> WordArray:
         """The words of each state, one after another."""
         return self._states.filled
 
     @property
-    def keys(self) -> Array:
+    def keys(self) -> WordArray:
         """The words of each state's key."""
         return self._keys.filled
 
     @property
     def confuses_goals(self) -> bool:
         """Whether a puzzle's `canonical` was seen to join a goal with a state that is none."""
-        return bool(self._registers[kernel.CONFUSED])
+        return self._driver.total(JOINS_GOALS) > 0
 
     def number(self, words: Words) -> int | None:
         """The number of a state, or of one that is symmetric to it. None if it was not reached."""
-        key, entries = self._program.key(words), self._entries
-        at = scale(mix(key), len(entries))
-        while number := int(entries[at]) & kernel.NUMBER:
-            if words_at(self.keys, number - 1, len(key)) == key:
-                return number - 1
-            at = (at + 1) % len(entries)
-        return None
+        number = state_index.find(self._driver.shared.reached, self._program.key(words))
+        return None if number == ABSENT else number
 
-    def _fill(self, sheets: list[Sheet]) -> None:
-        while sheets := list(filter(self._has_work, sheets)):
-            limit = self._make_room()
-            self._registers[COUNT] = len(self)
+    def _expand(self, shares: list[tuple[int, int]]) -> list[GraphPart]:
+        """Expand some ranges of states, each on a thread."""
+        driver, program = self._driver, self._program
+        parts, is_busy = driver.begin(len(shares)), True
+        for part, share in zip(parts, shares, strict=True):
+            part.registers[[HEAD, END, DONE, MOVES]] = *share, 0, 0
+        while is_busy:
+            self._make_room()
             try:
-                jobs = [partial(self._run, sheet, limit) for sheet in sheets]
-                run_together(jobs, self._registers[HALT:], partial(self._budget.tick, 0))
+                is_busy = driver.advance()
             finally:
-                self._states.size = int(self._registers[COUNT]) * len(self._program.like)
-                self._keys.size = int(self._registers[COUNT]) * len(self._program.key_like)
+                count = int(driver.shared.reached.size[0])
+                self._states.size = count * len(program.like)
+                self._keys.size = count * len(program.key_like)
+        return parts
 
-    def _has_work(self, sheet: Sheet) -> bool:
-        head, end, done = sheet.registers[:3].tolist()
-        return bool(head + done < min(end, len(self)))
+    def _latest(self, part: GraphPart) -> Iterator[Words]:
+        head, end, done = part.registers[[HEAD, END, DONE]].tolist()
+        reached = self._driver.shared.reached
+        for row in reversed(range(head, min(head + done + 1, end, reached.size[0]))):
+            yield words_at(reached.states, row, len(self._program.like))
 
-    def _run(self, sheet: Sheet, limit: int) -> None:
-        with self._program.replaying(self._lately_expanded(sheet)):
-            self._expand(*self._arguments(sheet, limit))
+    def _make_room(self) -> None:
+        """See that every thread can add a batch of children."""
+        driver, program, count = self._driver, self._program, len(self)
+        margin = self._budget.threads * (kernel.BATCH + program.most_moves)
+        state_index.check_size(count + margin, "size")
+        capacity = MOST_STATES
+        for column, like in (self._states, program.like), (self._keys, program.key_like):
+            column.prepare((count + margin + 1) * len(like))
+            capacity = min(capacity, len(column.room) // len(like))
+        driver.shared.reached.size[0] = count
+        self._use(driver.shared.reached._replace(states=self._states.room, keys=self._keys.room))
+        if count + margin >= FULLEST * len(driver.shared.reached.slots):
+            self._rehash(int((count + margin) / FULLEST) + 1)
+        capacity = min(capacity, int(FULLEST * len(driver.shared.reached.slots)) + 1)
+        driver.shared = driver.shared._replace(limit=capacity - margin)
 
-    def _lately_expanded(self, sheet: Sheet) -> Iterator[Words]:
-        head, end, done = sheet.registers[:3].tolist()
-        for row in reversed(range(head, min(head + done + 1, end, self._registers[COUNT]))):
-            yield words_at(self._states.room, row, len(self._program.like))
-
-    def _arguments(self, sheet: Sheet, limit: int) -> tuple[object, ...]:
-        program, rooms = self._program, (self._states.room, self._keys.room)
-        numbering = Numbering(self._registers, *rooms, self._entries, limit)
-        return program.data, program.like, program.key_like, numbering, sheet, self._mode
-
-    def _make_room(self) -> int:
-        """Return how many states there may be when a thread begins a batch."""
-        count, widths = len(self), (len(self._program.like), len(self._program.key_like))
-        margin = len(self._sheets) * (kernel.BATCH + self._program.most_moves)
-        if count + margin >= MOST_STATES:
-            raise Stopped("size", f"the search passed the limit of {MOST_STATES:,} states")
-        if count + margin >= FULLEST * len(self._entries):
-            self._index(int((count + margin) / FULLEST) + 1)
-        capacity = min(int(FULLEST * len(self._entries)) + 1, MOST_STATES)
-        for column, width in zip((self._states, self._keys), widths, strict=True):
-            column.prepare((count + margin + 1) * width)
-            capacity = min(capacity, len(column.room) // width)
-        return capacity - margin
-
-    def _index(self, least: int) -> None:
-        """Make a larger index, though the larger it is, the less room is spared."""
-        keys, key, count = self.keys, self._program.key_like, len(self)
-        self._entries = np.zeros(0, np.int64)  # the keys are enough, so the two need not both fit
+    def _rehash(self, least: int) -> None:
+        """Give the index more slots, though the larger it is, the less room is spared."""
+        budget, count = self._budget, len(self)
+        index = self._driver.shared.reached._replace(slots=np.zeros(0, np.int64))
+        self._use(index)  # the old slots go first, so that the two need not both fit
         growth = 8 if count < 1 << 20 else 3 if count < 1 << 25 else 1.7
-        size = min(int(max(1.2 * least, min(growth * least, self._budget.room() / 16))), 1 << 32)
-        self._budget.reserve(8 * size)
-        entries = np.zeros(size, np.int64)
-        index = compiled(kernel.index, (keys, key, entries, 0, 0), self._budget)
+        slots = min(int(max(1.2 * least, min(growth * least, budget.room() / 16))), 1 << 32)
+        self._use(state_index.rehashed(index, self._program.key_like, slots, budget))
 
-        def enter(first: int, thread: int) -> None:
-            index(keys, key, entries, first, min(first + INDEXED_AT_ONCE, count))
+    def _use(self, index: StateIndex) -> None:
+        self._driver.shared = self._driver.shared._replace(reached=index)
 
-        share_out(enter, range(0, count, INDEXED_AT_ONCE), self._budget)
-        self._entries = entries
-
-    def _keep(self, sheet: Sheet) -> None:
-        """Append a sheet to the columns: all of it, or nothing if memory runs out."""
-        done, moves = int(sheet.registers[DONE]), int(sheet.registers[MOVES])
+    def _keep(self, part: GraphPart) -> None:
+        """Append a part to the columns: all of it, or nothing if memory runs out."""
+        done, moves = int(part.registers[DONE]), int(part.registers[MOVES])
         columns, before = self.columns, self.columns["links"].size
-        parts = {
-            "starts": sheet.ends[:done] + before,
-            "links": sheet.links[:moves],
-            "odds": sheet.odds[:moves],
-            "payoffs": sheet.payoffs[:done],
+        additions: dict[str, AnyArray] = {
+            "starts": part.ends[:done] + before,
+            "links": part.links[:moves],
+            "odds": part.odds[:moves],
+            "payoffs": part.payoffs[:done],
         }
-        points, has_costs = sheet.points[:moves], self._program.rules.cost
-        if has_costs if self._mode.is_puzzle else columns["points"].size or points.any():
-            parts["points"] = np.pad(points, (before - columns["points"].size, 0))
-        for name, part in parts.items():
-            may_widen = len(part) and name not in ("links", "odds")
-            extremes = (int(part.min()), int(part.max())) if may_widen else ()
-            columns[name].prepare(columns[name].size + len(part), *extremes)
-        for name, part in parts.items():
-            columns[name].append(part)
+        points, has_costs = part.points[:moves], self._program.rules.cost
+        if has_costs if self._is_puzzle else columns["points"].size or points.any():
+            additions["points"] = np.pad(points, (before - columns["points"].size, 0))
+        for name, values in additions.items():
+            may_widen = len(values) and name not in ("links", "odds")
+            extremes = (int(values.min()), int(values.max())) if may_widen else ()
+            columns[name].prepare(columns[name].size + len(values), *extremes)
+        for name, values in additions.items():
+            columns[name].append(values)
 
-    def _new_sheet(self) -> Sheet:
+    def _new_part(self) -> GraphPart:
         program = self._program
         moves, batch = self._share * program.most_moves, kernel.BATCH + program.most_moves
-        return Sheet(
-            registers=np.zeros(2 * HALT, np.int64),  # padded, so that no cache line is shared
+        return GraphPart(
+            registers=new_registers(),
             ends=np.empty(self._share, np.int64),
             payoffs=np.empty(self._share, np.int64),
             links=np.empty(moves, np.uint32),

@@ -1,9 +1,11 @@
 """An array that grows at its end."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import DTypeLike
 
-from statespace.compiler.words import Array
+from statespace.core.arrays import AnyArray
 from statespace.core.budget import Budget
 
 GROWTH = 8  # pages take no memory until they are written, and a copy does
@@ -13,11 +15,11 @@ class Column:
     """`room` is the whole allocation, and the first `size` of its elements are in use."""
 
     def __init__(self, kind: DTypeLike, budget: Budget) -> None:
-        self.room: Array = np.empty(1 << 12, kind)
+        self.room: AnyArray = np.empty(1 << 12, kind)
         self.size, self._budget = 0, budget
 
     @property
-    def filled(self) -> Array:
+    def filled(self) -> AnyArray:
         return self.room[: self.size]
 
     def prepare(self, size: int, least: int = 0, most: int = 0) -> None:
@@ -31,7 +33,7 @@ class Column:
             room[: self.size] = self.filled
             self.room = room
 
-    def append(self, values: Array) -> None:
+    def append(self, values: AnyArray | Sequence[int]) -> None:
         """There must be room."""
         self.room[self.size : self.size + len(values)] = values
         self.size += len(values)

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from statespace.compiler.words import Array
+from statespace.core.arrays import RowArray
 from statespace.core.rules import AnyRules
 from statespace.native.support.shape import words_in
 
@@ -16,7 +16,7 @@ class States(Collection[Any]):
 
     rules: AnyRules
     size: int
-    read: Callable[[], Iterable[Array]] = tuple  # rows that end in a state; by default, none
+    read: Callable[[], Iterable[RowArray]] = tuple  # rows that end in a state; by default, none
 
     def __len__(self) -> int:
         return self.size

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from statespace.bits import put
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.compiler.words import unsigned
+from statespace.core.arrays import RowArray, WordArray
 from statespace.core.record import Words
 
 READ_AT_ONCE = 256
@@ -26,7 +28,21 @@ def shape_of(program: Program) -> Shape:
     return Shape(state, key, key + state if program.folds else state)
 
 
-def words_in(rows: Array) -> Iterator[Words]:
+def key_in(rows: WordArray, row: int, shape: Shape) -> Words:
+    return _words_from(rows, row * len(shape.row), shape.key)
+
+
+def state_in(rows: WordArray, row: int, shape: Shape) -> Words:
+    return _words_from(rows, (row + 1) * len(shape.row) - len(shape.state), shape.state)
+
+
+def _words_from(rows: WordArray, first: int, like: Words) -> Words:
+    for at in range(len(like)):
+        like = put(like, at, rows[unsigned(first + at)])
+    return like
+
+
+def words_in(rows: RowArray) -> Iterator[Words]:
     """Each row as a tuple of ints, read only when it is asked for."""
     for at in range(0, len(rows), READ_AT_ONCE):
         yield from map(tuple, rows[at : at + READ_AT_ONCE].tolist())

@@ -1,18 +1,23 @@
 """Make the children of some states and throw them away, to time the rules alone."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load
+from statespace.compiler.words import load
+from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
+from statespace.native.support.thread_pool import run_briefly
 
 
-def expand_all(data: object, like: Words, states: Array, moves: Array, children: Array) -> None:
+def expand_all(
+    data: object, like: Words, states: WordArray, moves: WordArray, children: WordArray
+) -> None:
     for row in range(len(states) // len(like)):
         hooks.children(data, load(states, row, like), moves, children, 0)
 
@@ -23,5 +28,5 @@ def expander(rules: AnyRules, rows: list[Words], budget: Budget) -> Callable[[],
     arguments = program.data, program.like, np.array(rows, np.int64).ravel(), moves, children
     kernel = program.compile(expand_all, *arguments)
     with program.replaying(rows):
-        kernel(*arguments)
-    return lambda: kernel(*arguments)
+        run_briefly(partial(kernel, *arguments), budget)
+    return partial(kernel, *arguments)  # it has ended once on these states, so it will again

@@ -179,7 +179,7 @@ def test_the_sweep_knows_every_subset():
 
 
 def test_search_on_many_threads_in_a_crowded_table_agrees_with_the_sweep(monkeypatch):
-    monkeypatch.setattr("statespace.native.minimax.FIRST_TABLE", 1 << 12)
+    monkeypatch.setattr("statespace.native.minimax.table_growth.FIRST_TABLE", 1 << 12)
     random = Random(6)
     for _ in range(4):
         edges = Graph(11, random.sample(named_graph("complete:11").edges, 23)).edges
@@ -233,8 +233,8 @@ def test_a_search_gives_up_its_table_to_a_sweep_and_goes_on_if_that_is_not_enoug
 
 
 def test_a_table_grows_even_if_every_question_is_stopped_halfway_through_that(monkeypatch):
-    monkeypatch.setattr("statespace.native.minimax.FIRST_TABLE", 1 << 12)
-    monkeypatch.setattr("statespace.native.minimax.REFILE_BUCKETS", 4)
+    monkeypatch.setattr("statespace.native.minimax.table_growth.FIRST_TABLE", 1 << 12)
+    monkeypatch.setattr("statespace.native.minimax.table_growth.REHASHED_BUCKETS", 4)
     core, budget = captures(DENSE.edges).core, Budget(threads=1)
     oracle = NativeMinimax(chain_rules(core)[0], budget)
     for _ in range(10):
@@ -247,7 +247,7 @@ def test_a_table_grows_even_if_every_question_is_stopped_halfway_through_that(mo
         budget.tick = tick
         with suppress(Stopped):
             oracle.probe(core, 0)
-    assert oracle._shared.table.nbytes > 1 << 12
+    assert oracle._table.current.words.nbytes > 1 << 12
 
 
 def ring(first, count):

@@ -1,4 +1,4 @@
-"""A transposition table that threads share, for any key and any value.
+"""The wide form of the transposition table, for any key and any value.
 
 The table is one array of *buckets*, each a whole number of cache lines:
 
@@ -14,19 +14,17 @@ A writer makes the version odd while it works. A reader that finds the version o
 afterwards, trusts nothing. Either simply skips a busy bucket, which costs time but never truth.
 """
 
-import numpy as np
-
 from statespace.bits import put
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, swap_if
-from statespace.compiler.words import Array, mix, scale
+from statespace.compiler.words import scale
+from statespace.core.arrays import WordArray
 from statespace.core.record import Words
-from statespace.native import compact_table
+from statespace.native.support.memory import LINE
 
 FIELD = (1 << 28) - 1
 MIDDLE = 1 << 27  # stands for 0; the two ends of a field stand for "no bound"
 EFFORT, LARGE, IS_UPPER, IS_LOWER = 57, 1 << 56, 1 << 55, 1 << 54
-LINE = 8  # words in a cache line
 
 
 def bucket_size(key: Words) -> int:
@@ -34,23 +32,20 @@ def bucket_size(key: Words) -> int:
     return (1 + 3 * (len(key) + 1) + LINE - 1) // LINE * LINE
 
 
-def allocate(size: int, key: Words) -> Array:
-    """An empty table of about `size` bytes, aligned to cache lines."""
-    words = max(1, size // 8 // bucket_size(key)) * bucket_size(key)
-    block = np.zeros(words + LINE, np.int64)
-    skip = -block.ctypes.data // 8 % LINE
-    return block[skip : skip + words]
+def entries_of(bucket: int, key: Words) -> range:
+    """Where each entry of a bucket starts."""
+    return range(bucket + 1, bucket + bucket_size(key) - len(key), len(key) + 1)
 
 
-def bucket_of(table: Array, key: Words, mixed: int) -> int:
-    return scale(mixed, len(table) // bucket_size(key)) * bucket_size(key)
+def bucket_of(table: WordArray, key: Words, hashed: int) -> int:
+    return scale(hashed, len(table) // bucket_size(key)) * bucket_size(key)
 
 
-def look_up(table: Array, key: Words, mixed: int) -> tuple[int, int]:
-    """The bounds stored under `key`, whose hash is `mixed`."""
-    bucket, width = bucket_of(table, key, mixed), len(key)
+def look_up(table: WordArray, key: Words, hashed: int) -> tuple[int, int]:
+    """The bounds stored under `key`, whose hash is `hashed`."""
+    bucket, width = bucket_of(table, key, hashed), len(key)
     version, facts = atomic_load(table, bucket), 0
-    for entry in range(bucket + 1, bucket + bucket_size(key) - width, width + 1):
+    for entry in entries_of(bucket, key):
         same = True
         for at in range(width):
             same &= atomic_load(table, entry + at) == key[at]
@@ -82,14 +77,14 @@ def facts_of(lower: int, upper: int, newest: int) -> int:
     return LARGE | kinds | newest + IS_LOWER // 2
 
 
-def record(table: Array, key: Words, mixed: int, lower: int, upper: int, effort: int) -> int:
+def record(table: WordArray, key: Words, hashed: int, lower: int, upper: int, effort: int) -> int:
     """Add to what is known of `key`. Return the effort of the entry that had to go, or 0."""
-    bucket, width = bucket_of(table, key, mixed), len(key)
+    bucket, width = bucket_of(table, key, hashed), len(key)
     version = atomic_load(table, bucket)
     if version & 1 or not swap_if(table, bucket, version, version + 1):
         return 0
     chosen, least, is_lower = bucket + 1, 64, lower > -UNBOUNDED
-    for entry in range(bucket + 1, bucket + bucket_size(key) - width, width + 1):
+    for entry in entries_of(bucket, key):
         old = table[entry + width]
         if old and key_at(table, entry, key) == key:
             old_lower, old_upper = bounds_in(old)
@@ -106,22 +101,7 @@ def record(table: Array, key: Words, mixed: int, lower: int, upper: int, effort:
     return least
 
 
-def key_at(table: Array, entry: int, like: Words) -> Words:
+def key_at(table: WordArray, entry: int, like: Words) -> Words:
     for at in range(len(like)):
         like = put(like, at, table[entry + at])
     return like
-
-
-def rehash(old: Array, first: int, end: int, table: Array, like: Words, compact: bool) -> None:
-    """Copy some buckets of an old table into a larger one, of this kind or the compact one."""
-    width = len(like)
-    for bucket in range(first, end, bucket_size(like)):
-        for entry in range(bucket + 1, bucket + bucket_size(like) - width, width + 1):
-            facts = old[entry + width]
-            if facts:
-                key = key_at(old, entry, like)
-                lower, upper = bounds_in(facts)
-                if compact:
-                    compact_table.record(table, mix(key), lower, upper, facts >> EFFORT)
-                else:
-                    record(table, key, mix(key), lower, upper, facts >> EFFORT)

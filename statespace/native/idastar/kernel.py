@@ -1,11 +1,12 @@
 """The compiled loop of IDA*: one depth-first pass, within a bound on the cost.
 
-It takes a *chunk* of states at a time, and sifts their children into the next *level* without a
+It takes a *chunk* of states at a time, and filters their children into the next *level* without a
 branch on any one of them. So the processor overlaps their table lookups, and has little to guess.
 Levels keep the order of moves; with unit costs, the route found is the first in that order.
 
-All threads walk the top of the tree alike, and each chunk at the *split* level goes to one of them.
-The route in the earliest chunk wins, whichever thread is first to find one.
+All threads walk the top of the tree alike. The chunks of the *split* level are numbered tasks, and
+each goes to one thread. If several find a route, the one from the lowest task is returned, so the
+answer does not depend on which thread finishes first.
 """
 
 from typing import NamedTuple
@@ -13,32 +14,45 @@ from typing import NamedTuple
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, swap_if
-from statespace.compiler.words import Array, load, price, store, unsigned
+from statespace.compiler.words import load, price, store, unsigned
+from statespace.core.arrays import WordArray
 from statespace.core.record import Words
+from statespace.native.support.driver import (
+    EXHAUSTED,
+    FOUND,
+    FULL,
+    PAUSED,
+    VISITS,
+    must_pause,
+    own_registers,
+)
+from statespace.native.support.memory import LINE
 
 CHUNK = 96
 SHARED_CHUNK = 16  # at the split level, where small pieces even out the work
 
-DEPTH, VISITS, NEXT_BOUND, TASK, GOAL = range(5)  # what a tree's `registers` hold
-HALT, NEXT_TASK, WINNER = 0, 8, 16  # what `shared` holds, each on a cache line of its own
-EXHAUSTED, FOUND, PAUSED, TOO_DEEP = range(4)
+DEPTH, NEXT_BOUND, TASK, GOAL = own_registers(4)
+NEXT_TASK, WINNER = 0, LINE  # what a pass's `tasks` hold, each on a cache line of its own
 
 
-class Tree(NamedTuple):
+class TreeLevels(NamedTuple):
     """One thread's search. A level has room for the children of a chunk, in consecutive slots."""
 
-    registers: Array
-    heads: Array  # of each level: the first slot that is not yet expanded
-    ends: Array
-    totals: Array  # how many states each level has held in this pass
-    states: Array  # of each slot
-    parents: Array
-    costs: Array
-    moves: Array  # of the chunk
-    origins: Array  # beside `moves`
+    registers: WordArray
+    heads: WordArray  # of each level: the first slot that is not yet expanded
+    ends: WordArray
+    totals: WordArray  # how many states each level has held in this pass
+    states: WordArray  # of each slot
+    parents: WordArray
+    costs: WordArray
+    moves: WordArray  # of the chunk
+    origins: WordArray  # beside `moves`
 
 
 class Pass(NamedTuple):
+    """What all threads see."""
+
+    tasks: WordArray
     bound: int
     split: int
     max_moves: int
@@ -46,38 +60,38 @@ class Pass(NamedTuple):
     at_once: bool  # whether the rules give all children together, as a compiled class does
 
 
-def search(data: object, like: Words, tree: Tree, shared: Array, terms: Pass, quota: int) -> int:
-    """Go on from where `tree` paused, for about `quota` visits."""
+def search(data: object, like: Words, tree: TreeLevels, terms: Pass) -> int:
+    """Go on from where `tree` paused, until a goal is found or the tree is exhausted."""
     registers, depth = tree.registers, tree.registers[DEPTH]
-    last_visit, outcome = registers[VISITS] + quota, EXHAUSTED
-    while depth >= 0 and registers[TASK] <= atomic_load(shared, WINNER):
+    tasks, outcome = terms.tasks, EXHAUSTED
+    while depth >= 0 and registers[TASK] <= atomic_load(tasks, WINNER):
         head = tree.heads[depth]
         if head == tree.ends[depth]:
             depth -= 1
             continue
-        if registers[VISITS] >= last_visit or atomic_load(shared, HALT):
+        if must_pause(registers):
             outcome = PAUSED
             break
         if depth + 1 == len(tree.heads):
-            outcome = TOO_DEEP
+            outcome = FULL
             break
         end = min(head + (SHARED_CHUNK if depth == terms.split else CHUNK), tree.ends[depth])
         tree.heads[depth] = end
         if depth == terms.split:
             registers[TASK] += 1
-            if not swap_if(shared, NEXT_TASK, registers[TASK] - 1, registers[TASK]):
+            if not swap_if(tasks, NEXT_TASK, registers[TASK] - 1, registers[TASK]):
                 continue
         depth += 1
         descend(data, like, tree, terms, head, end, depth)
         if registers[GOAL] >= 0:
-            announce(shared, registers[TASK])
+            announce_winner(tasks, registers[TASK])
             return FOUND
     registers[DEPTH] = depth
     return outcome
 
 
 def descend(
-    data: object, like: Words, tree: Tree, terms: Pass, head: int, end: int, depth: int
+    data: object, like: Words, tree: TreeLevels, terms: Pass, head: int, end: int, depth: int
 ) -> None:
     """Fill a level with those children of some slots that are within the bound."""
     first = end_of_level = depth * len(tree.moves)
@@ -107,7 +121,7 @@ def descend(
             last += not (terms.reversible and child == before)
     tree.registers[VISITS] += last - first
 
-    last = sift(data, like, tree, terms.bound, first, last)
+    last = prune(data, like, tree, terms.bound, first, last)
     tree.heads[depth], tree.ends[depth] = first, last
     tree.totals[depth] += last - first
     for slot in range(first, last):
@@ -116,7 +130,7 @@ def descend(
             break
 
 
-def returns_for_free(tree: Tree, slot: int, child: Words) -> bool:
+def returns_for_free(tree: TreeLevels, slot: int, child: Words) -> bool:
     """Whether a free move from a slot closes a circle of free moves, which no bound would end."""
     cost = tree.costs[slot]
     while tree.costs[slot] == cost:
@@ -128,7 +142,7 @@ def returns_for_free(tree: Tree, slot: int, child: Words) -> bool:
     return False
 
 
-def sift(data: object, like: Words, tree: Tree, bound: int, first: int, last: int) -> int:
+def prune(data: object, like: Words, tree: TreeLevels, bound: int, first: int, last: int) -> int:
     """Keep the slots whose cost and estimate fit the bound, and return where they end."""
     totals = tree.moves  # a loop of its own has the most lookups under way at once
     for slot in range(first, last):
@@ -148,8 +162,8 @@ def sift(data: object, like: Words, tree: Tree, bound: int, first: int, last: in
     return kept
 
 
-def announce(shared: Array, task: int) -> None:
+def announce_winner(tasks: WordArray, task: int) -> None:
     """Let the other threads drop the chunks after this one."""
-    winner = atomic_load(shared, WINNER)
-    while task < winner and not swap_if(shared, WINNER, winner, task):
-        winner = atomic_load(shared, WINNER)
+    winner = atomic_load(tasks, WINNER)
+    while task < winner and not swap_if(tasks, WINNER, winner, task):
+        winner = atomic_load(tasks, WINNER)

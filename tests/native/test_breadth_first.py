@@ -20,10 +20,10 @@ NATIVE = "native-breadth-first"
 @pytest.fixture(autouse=True)
 def tiny_rounds(monkeypatch):
     """So that small searches take many rounds, use threads, and grow their shards."""
-    monkeypatch.setattr("statespace.native.rounds.brood.LEAST_STATES", 1)
-    monkeypatch.setattr("statespace.native.rounds.brood.MOST_ROOM", 30)
-    monkeypatch.setattr("statespace.native.rounds.reached.FIRST_SLOTS", 8)
-    monkeypatch.setattr("statespace.native.rounds.search.WORTH_THREADS", 100)
+    monkeypatch.setattr("statespace.native.breadth_first.successors.LEAST_STATES", 1)
+    monkeypatch.setattr("statespace.native.breadth_first.successors.MOST_ROOM", 30)
+    monkeypatch.setattr("statespace.native.breadth_first.hash_set.FIRST_SLOTS", 8)
+    monkeypatch.setattr("statespace.native.breadth_first.rounds.WORTH_THREADS", 100)
 
 
 def every_route(state, length):
@@ -60,13 +60,13 @@ def test_routes_and_their_number_are_those_of_the_plain_engine(folded):
 
 
 def test_routes_are_counted_by_symmetry_if_memory_runs_out(monkeypatch):
-    routes, notes = route_count._Count.routes, []
+    routes, notes = route_count._RouteCounter.routes, []
 
     def greedy(count, length):
         count._program.budget.reserve(0 if count._program.folds else 1 << 60)
         return routes(count, length)
 
-    monkeypatch.setattr(route_count._Count, "routes", greedy)
+    monkeypatch.setattr(route_count._RouteCounter, "routes", greedy)
     for rules in (twins(seed, nodes=300) for seed in range(8)):
         with listening(notes.append):
             route = solve(rules, engine=NATIVE, count_routes=True)

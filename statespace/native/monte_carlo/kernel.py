@@ -10,42 +10,43 @@ import numpy as np
 
 from statespace.bits import shift_right, wrap
 from statespace.compiler import hooks
-from statespace.compiler.intrinsics import atomic_load
-from statespace.compiler.words import GOLDEN, LARGEST, Array, load, mix, scale, store, whole
+from statespace.compiler.words import GOLDEN, LARGEST, load, mix, scale, store, whole
+from statespace.core.arrays import FloatArray, RecordArray, WordArray
 from statespace.core.record import Words
 from statespace.core.values import TOLERANCE
 from statespace.engines.monte_carlo import CURIOSITY, DECIDED, LONGEST
+from statespace.native.support.driver import EXHAUSTED, PAUSED, VISITS, must_pause, own_registers
 
 NODE = np.dtype(
     [(name, np.float64) for name in ("visits", "total", "lower", "upper", "points", "sign", "odds")]
     + [(name, np.int32) for name in ("first", "count")]
 )
-SIZE, SIMULATIONS, VISITS, SEED, BAD_ODDS = range(5)  # what `registers` hold
+SIZE, SIMULATIONS, QUOTA, SEED, BAD_ODDS = own_registers(5)
 
 
-class Tree(NamedTuple):
+class SampleTree(NamedTuple):
     """One thread's search."""
 
-    registers: Array
-    scale: Array  # one number: the furthest that a sample has been from 0
-    nodes: Array
-    states: Array  # of each node
-    path: Array
-    current: Array  # the state that the rules were last asked about
-    moves: Array
-    odds: Array
+    registers: WordArray
+    scale: FloatArray  # one number: the furthest that a sample has been from 0
+    nodes: RecordArray
+    states: WordArray  # of each node
+    path: WordArray
+    current: WordArray  # the state that the rules were last asked about
+    moves: WordArray
+    odds: FloatArray
 
 
-def search(data: object, like: Words, tree: Tree, halt: Array, simulations: int) -> None:
-    """Simulate until there have been so many in all, the root is proved, or `halt` is set."""
+def search(data: object, like: Words, tree: SampleTree, shared: None) -> int:
+    """Simulate until there have been QUOTA in all, or the root is proved."""
     registers, root = tree.registers, tree.nodes[0]
     if registers[SIZE] == 0:
         registers[SIZE] = 1
-        plant(data, like, tree, 0)
-        root.lower = -inf  # a move must earn it
-    while registers[SIMULATIONS] < simulations and root.lower < root.upper:
-        if atomic_load(halt, 0) or registers[BAD_ODDS]:
-            return
+        initialise(data, like, tree, 0)
+        root.lower = -inf  # so that the root is proved only through one of its moves
+    while registers[SIMULATIONS] < registers[QUOTA] and root.lower < root.upper:
+        if must_pause(registers) or registers[BAD_ODDS]:
+            return PAUSED
         depth = descend(data, like, tree)
         leaf = tree.nodes[tree.path[depth]]
         is_open = leaf.lower < leaf.upper
@@ -53,9 +54,10 @@ def search(data: object, like: Words, tree: Tree, halt: Array, simulations: int)
             tree, depth, play_out(data, like, tree, tree.path[depth]) if is_open else leaf.lower
         )
         registers[SIMULATIONS] += 1
+    return EXHAUSTED
 
 
-def descend(data: object, like: Words, tree: Tree) -> int:
+def descend(data: object, like: Words, tree: SampleTree) -> int:
     """Fill `path` down to a leaf, and return the depth of that. A full tree just stops growing."""
     at = depth = 0
     while True:
@@ -67,12 +69,12 @@ def descend(data: object, like: Words, tree: Tree) -> int:
         if node.count == 0 or node.lower >= node.upper:
             tree.registers[VISITS] += depth + 1
             return depth
-        at = roll(tree, at) if tree.nodes[node.first].odds else pick(tree, at)
+        at = random_outcome(tree, at) if tree.nodes[node.first].odds else select(tree, at)
         depth += 1
         tree.path[depth] = at
 
 
-def plant(data: object, like: Words, tree: Tree, at: int) -> None:
+def initialise(data: object, like: Words, tree: SampleTree, at: int) -> None:
     """Start the node of a state that is in its row."""
     node, state = tree.nodes[at], load(tree.states, at, like)
     store(tree.current, 0, state)
@@ -81,7 +83,7 @@ def plant(data: object, like: Words, tree: Tree, at: int) -> None:
     node.visits = node.total = node.count = 0
 
 
-def expand(data: object, like: Words, tree: Tree, at: int) -> None:
+def expand(data: object, like: Words, tree: SampleTree, at: int) -> None:
     state, first = load(tree.states, at, like), tree.registers[SIZE]
     store(tree.current, 0, state)
     count = hooks.children(data, state, tree.moves, tree.states, first)
@@ -96,12 +98,12 @@ def expand(data: object, like: Words, tree: Tree, at: int) -> None:
             end += 1
     if not tree.registers[BAD_ODDS]:
         for row in range(first, end):
-            plant(data, like, tree, row)
+            initialise(data, like, tree, row)
         tree.nodes[at].first, tree.nodes[at].count, tree.registers[SIZE] = first, end - first, end
         tighten(tree, at)
 
 
-def has_odds(data: object, state: Words, tree: Tree, count: int) -> bool:
+def has_odds(data: object, state: Words, tree: SampleTree, count: int) -> bool:
     """Whether chance moves, and if so fill `odds`. Bad ones end the search at this state."""
     chances, total = hooks.odds(data, state, tree.odds), 0.0
     if chances == 0:
@@ -116,7 +118,7 @@ def has_odds(data: object, state: Words, tree: Tree, count: int) -> bool:
     return True
 
 
-def pick(tree: Tree, at: int) -> int:
+def select(tree: SampleTree, at: int) -> int:
     """The child with the most appeal. The look begins anywhere, so that ties fall at random."""
     node, reach = tree.nodes[at], tree.scale[0]
     curiosity = CURIOSITY * reach * sqrt(log(node.visits + 1))
@@ -138,7 +140,7 @@ def pick(tree: Tree, at: int) -> int:
     return int(choice)
 
 
-def roll(tree: Tree, at: int) -> int:
+def random_outcome(tree: SampleTree, at: int) -> int:
     node, left = tree.nodes[at], random_share(tree)
     for row in range(node.first, node.first + node.count - 1):
         left -= tree.nodes[row].odds
@@ -147,7 +149,7 @@ def roll(tree: Tree, at: int) -> int:
     return int(node.first + node.count - 1)
 
 
-def play_out(data: object, like: Words, tree: Tree, at: int) -> float:
+def play_out(data: object, like: Words, tree: SampleTree, at: int) -> float:
     """The result of random play. If the game is over already, that is a proof."""
     state, value, sign = load(tree.states, at, like), 0, 1
     for length in range(0 if tree.registers[BAD_ODDS] else LONGEST):
@@ -169,7 +171,7 @@ def play_out(data: object, like: Words, tree: Tree, at: int) -> float:
     return float(value)
 
 
-def draw(tree: Tree, count: int) -> int:
+def draw(tree: SampleTree, count: int) -> int:
     """An index, by `odds`."""
     left, choice = random_share(tree), 0
     for index in range(count):
@@ -178,7 +180,7 @@ def draw(tree: Tree, count: int) -> int:
     return choice
 
 
-def back_up(tree: Tree, depth: int, value: float) -> None:
+def back_up(tree: SampleTree, depth: int, value: float) -> None:
     """Count a sample all the way up, and carry proofs as far as they change anything."""
     has_news = True
     for level in range(depth, -1, -1):
@@ -191,7 +193,7 @@ def back_up(tree: Tree, depth: int, value: float) -> None:
         value = node.points + node.sign * value
 
 
-def tighten(tree: Tree, at: int) -> bool:
+def tighten(tree: SampleTree, at: int) -> bool:
     """Narrow a node's bounds to what its children prove, and say whether they moved."""
     node = tree.nodes[at]
     if node.count == 0:
@@ -214,7 +216,7 @@ def tighten(tree: Tree, at: int) -> bool:
     return bool(has_moved)
 
 
-def bounds_before(tree: Tree, at: int) -> tuple[float, float]:
+def bounds_before(tree: SampleTree, at: int) -> tuple[float, float]:
     """The bounds on the move that leads to a node, for the player who makes it."""
     node = tree.nodes[at]
     if node.sign > 0:
@@ -222,11 +224,11 @@ def bounds_before(tree: Tree, at: int) -> tuple[float, float]:
     return node.points - node.upper, node.points - node.lower
 
 
-def random_word(tree: Tree) -> int:
-    """A counter, scrambled."""
+def random_word(tree: SampleTree) -> int:
+    """The hash of a counter."""
     tree.registers[SEED] = wrap(tree.registers[SEED] + GOLDEN)
     return mix((tree.registers[SEED],))
 
 
-def random_share(tree: Tree) -> float:
+def random_share(tree: SampleTree) -> float:
     return shift_right(random_word(tree), 11) / 2.0**53

@@ -1,0 +1,126 @@
+"""From one layer to the next, in *rounds* of three steps that threads share without a lock.
+
+1. Each piece of the layer is expanded, and its children's keys are grouped by shard.
+2. Each shard of the hash set takes its keys, piece after piece, and marks those that are new.
+3. Each piece hands on its new children, in the order in which they were made.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from statespace.compiler.kernels import compiled
+from statespace.compiler.program import Program
+from statespace.compiler.words import load, store, unsigned
+from statespace.core.arrays import RowArray, WordArray
+from statespace.core.record import Words
+from statespace.native.breadth_first.hash_set import IncomingKeys, ShardedSet
+from statespace.native.breadth_first.successors import SuccessorBatch, Successors
+from statespace.native.support.shape import shape_of
+from statespace.native.support.thread_pool import share_out
+
+WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has woken
+
+
+def collect_new(
+    like: Words, batch: SuccessorBatch, found: WordArray, parents: WordArray, first: int
+) -> None:
+    """Fill `found` with the new children. If `parents` has room, fill that too, from `first` up."""
+    child = kept = 0
+    while kept < len(found) // len(like):  # an old child is written and overwritten: no branch
+        store(found, kept, load(batch.children, child, like))
+        if len(parents):
+            parents[unsigned(kept)] = child
+        kept += int(batch.is_new[unsigned(batch.places[unsigned(child)])])
+        child += 1
+    parent = 0
+    for at in range(len(parents)):
+        while batch.ends[unsigned(parent)] <= parents[at]:
+            parent += 1
+        parents[at] = first + parent
+
+
+class LayerExpander:
+    """A layer is a list of arrays, with a state in each row."""
+
+    def __init__(self, program: Program, drops_repeats: bool = True) -> None:
+        """With `drops_repeats`, a child that is met again may be left out of its batch."""
+        self.program, self.shape = program, shape_of(program)
+        self.budget = budget = program.budget
+        self.start: list[RowArray] = [np.array([program.like], np.int64)]
+        self.reached = ShardedSet(self.shape.key, budget)
+        # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
+        is_costly = program.folds and program.origin.costly_canonical and drops_repeats
+        self._met = ShardedSet(program.like, budget) if is_costly else None
+        self.successors = Successors(program, self.shape, len(self.reached.shards))
+        self._new = np.zeros((len(self.reached.shards), self.successors.pieces), np.int64)
+        batch, words = self.successors.batches[0], np.zeros(0, np.int64)
+        self._collect_new = compiled(collect_new, (program.like, batch, words, words, 0), budget)
+        self._children = 0  # in this round
+
+    def after(self, layer: Sequence[RowArray]) -> list[RowArray]:
+        """The next layer."""
+        return [self.new_states(pieces)[0] for pieces in self.rounds(layer)]
+
+    def rounds(self, layer: Sequence[RowArray]) -> Iterator[list[RowArray]]:
+        """Yield the pieces of each round, once its children are made and the new ones marked."""
+        if self._met:
+            self._met.clear(columns=0)
+        for pieces in self.successors.rounds(layer):
+            self._expand(pieces)
+            if self._met:
+                self._mark_new(self._met, len(pieces))
+            if self.program.folds:
+                self._reduce_by_symmetry(pieces)
+            self._mark_new(self.reached, len(pieces))
+            yield pieces
+
+    def new_states(
+        self, pieces: list[RowArray], first: int | None = None
+    ) -> tuple[RowArray, WordArray]:
+        """The round's new states; and given the number of its first parent, those of theirs."""
+        like, batches = self.shape.state, self.successors.batches
+        ends = [0, *self._new[:, : len(pieces)].sum(axis=0).cumsum().tolist()]
+        firsts = list(accumulate(map(len, pieces), initial=first or 0))
+        found = np.empty((ends[-1], len(like)), np.int64)
+        parents = np.empty(0 if first is None else int(ends[-1]), np.int64)
+
+        def work(at: int, thread: int) -> None:
+            share = slice(ends[at], ends[at + 1])
+            self._collect_new(like, batches[at], found[share].ravel(), parents[share], firsts[at])
+
+        self.share(work, range(len(pieces)))
+        return found, parents
+
+    def incoming(self, shard: int, pieces: int) -> IncomingKeys:
+        successors = self.successors
+        spans = successors.starts[:pieces, shard : shard + 2].copy()
+        return IncomingKeys(successors.keys, spans, successors.is_new, self._new[shard])
+
+    def share(self, work: Callable[[int, int], object], tasks: Sequence[int]) -> None:
+        """Do a step that calls no rule of the game. A small one is done on the calling thread."""
+        if self._children >= WORTH_THREADS:
+            return share_out(work, tasks, self.budget)
+        for task in tasks:
+            work(task, 0)
+
+    def _expand(self, pieces: list[RowArray]) -> None:
+        def work(at: int, thread: int) -> None:
+            self.successors.expand(at, pieces[at])
+
+        share_out(work, range(len(pieces)), self.budget, lambda at: len(pieces[at]))
+
+    def _reduce_by_symmetry(self, pieces: list[RowArray]) -> None:
+        def work(at: int, thread: int) -> None:
+            self.successors.reduce_by_symmetry(at, len(pieces[at]), thread)
+
+        share_out(work, range(len(pieces)), self.budget)
+
+    def _mark_new(self, known: ShardedSet, pieces: int) -> None:
+        starts = self.successors.starts[:pieces].sum(axis=0)
+        self._children, counts = starts[-1], starts[1:] - starts[:-1]
+        known.make_room(counts)
+        self._new.fill(0)
+        shards = counts.nonzero()[0].tolist()
+        self.share(lambda at, thread: known.add(at, self.incoming(at, pieces)), shards)

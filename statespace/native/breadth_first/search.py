@@ -1,0 +1,73 @@
+"""The two questions that breadth-first search answers: the layers, and a shortest route."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+
+from statespace.compiler.program import Program
+from statespace.core.budget import Budget
+from statespace.core.errors import UnsoundSymmetry
+from statespace.core.notes import note
+from statespace.core.protocols import P
+from statespace.core.rules import AnyRules
+from statespace.engines.support.orbits import images_are_routes
+from statespace.engines.support.routes import RouteSearch
+from statespace.native.breadth_first.goals import GoalTest
+from statespace.native.breadth_first.rounds import LayerExpander
+from statespace.native.breadth_first.search_tree import BreadthFirstTree
+from statespace.native.shortest_path_dag import as_in_python
+from statespace.native.support.listing import States
+
+JOINS_GOALS = "canonical joins a goal with a state that is none"
+
+
+def layers(program: Program) -> Iterator[Collection[Any]]:
+    """Yield the states at each distance from the start, each state once."""
+    expander = LayerExpander(program)
+    layer = expander.start
+    while size := sum(map(len, layer)):
+        yield States(program.rules, size, layer.__iter__)
+        layer = expander.after(layer)
+
+
+def shortest_route(start: P, rules: AnyRules, budget: Budget) -> RouteSearch[P]:
+    """Find a route with the fewest moves.
+
+    Symmetry does not change which. Of the shortest routes this is the first in the order of moves,
+    so each of its states is the first of its orbit to be found, and that is the one kept.
+    """
+    if (program := Program.folding(rules, budget)).folds:
+        try:
+            return _confirmed((yield from _route(start, program)))
+        except UnsoundSymmetry as cause:
+            note(f"Searching again without symmetry, since {cause}.")
+    return (yield from _route(start, Program(rules, budget)))
+
+
+def _route(start: P, program: Program) -> RouteSearch[P]:
+    tree, goals = BreadthFirstTree(program), GoalTest(program)
+    if goals.first_among(tree.layers[0]) is not None:
+        return tree.path(0)
+    children_of = tree.expander.successors.children
+    while tree.width:
+        yield len(tree.layers)
+        for found, pieces in tree.advance():
+            # With symmetry, a goal that is dropped as known is symmetric to a state that is none.
+            candidates = [*map(children_of, range(pieces))] if program.folds else [found]
+            if (goal := goals.first_among(candidates)) is not None:
+                if not len(rows := np.flatnonzero((found == goal).all(axis=1))):
+                    raise UnsoundSymmetry(JOINS_GOALS)
+                route = tree.path(tree.width - len(found) + rows[0])
+                if program.origin.keeps_move_order:
+                    return route
+                return as_in_python(program, tree.layers, start, route)
+    return None
+
+
+def _confirmed(route: list[P] | None) -> list[P]:
+    if route is None:
+        raise UnsoundSymmetry("no goal was met, and canonical may have hidden one")
+    if not images_are_routes(route):
+        raise UnsoundSymmetry(JOINS_GOALS)
+    return route
