@@ -1,29 +1,35 @@
 """Find faults in a game's rules.
 
-`survey` walks through the game and watches each state behave; `promises` holds the optional
+`inspection` walks through the game and watches each state behave; `promises` holds the optional
 abilities against what the walk found; `packing` holds the packed rules against the State.
 """
 
-from typing import Any
+from itertools import chain
 
-from statespace.checking.chance import odds_faults
 from statespace.checking.compiling import compilation_of
+from statespace.checking.inspection import FatalFault, Inspection
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
-from statespace.checking.survey import Broken, Survey
 from statespace.core.budget import Budget
 from statespace.core.model import state_in
+from statespace.core.protocols import AnyState
 from statespace.core.results import Fault, Report
+from statespace.core.rules import AnyRules
 
 MAX_STATES = 10_000
 
 
 def check(
-    start: Any, *, budget: Budget | None = None, max_states: int = MAX_STATES, compile: bool = False
+    start: AnyState | AnyRules,
+    *,
+    budget: Budget | None = None,
+    max_states: int = MAX_STATES,
+    compile: bool = False,
 ) -> Report:
     """Look for faults in up to `max_states` states. In a test: `assert not check(start).faults`.
 
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
+    The report's `unchecked` names what it had to leave out.
     With `compile`, it also compiles and times an ordinary class that has no faults.
 
     >>> from games import sliding
@@ -31,24 +37,27 @@ def check(
     ()
     """
     budget = budget or Budget()
-    survey = Survey(state_in(start), budget)
     faults: dict[str, Fault] = {}
-    compilation = None
+    inspection, compilation, is_finished = None, None, False
     with budget.question(), budget.attempt():
         try:
-            survey.explore(max_states)
-            faults = {fault.kind: fault for fault in odds_faults(survey)}
-            for inspection in () if faults else (packing_faults, promise_faults):
-                for fault in inspection(survey):
-                    faults.setdefault(fault.kind, fault)
-            if compile and not (faults or survey.model.packed):
-                compilation = compilation_of(survey)
-        except Broken as broken:  # nothing else can be trusted after this
-            faults[broken.fault.kind] = broken.fault
+            inspection = Inspection(state_in(start), budget)
+            inspection.explore(max_states)
+            for fault in chain(packing_faults(inspection), promise_faults(inspection)):
+                faults.setdefault(fault.kind, fault)
+            is_finished = True
+            if compile and not (faults or inspection.model.packed):
+                compilation = compilation_of(inspection)
+        except FatalFault as fatal:  # nothing else can be trusted after this
+            faults[fatal.fault.kind] = fatal.fault
+    unchecked = inspection.unchecked if inspection else []
+    if not is_finished:
+        unchecked.append("all that would have come after the check was cut short")
     return Report(
         faults=tuple(faults.values()),
-        states=len(survey.states),
-        complete=survey.complete and not budget.stopped,
+        states=len(inspection.states) if inspection else 0,
+        complete=bool(inspection and inspection.complete and not budget.stopped),
+        unchecked=tuple(dict.fromkeys(unchecked)),
         compilation=compilation,
         **budget.effort("check"),
     )

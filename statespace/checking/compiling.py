@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any
 
-from statespace.checking.survey import Survey
+from statespace.checking.inspection import Inspection
 from statespace.core.errors import NotCompiled
+from statespace.core.protocols import AnyState
 from statespace.core.results import Compilation
 from statespace.core.rules import AnyRules
 from statespace.solvers.plan.translation import Translation
@@ -14,32 +14,34 @@ MOST_TIMED = 500  # states
 TIMED_SECONDS = 0.05  # each way
 
 
-def compilation_of(survey: Survey) -> Compilation:
+def compilation_of(inspection: Inspection) -> Compilation:
     """Compare the compiled class with its Python on states from all over, and race them."""
-    numbers, translation = list(survey.links), Translation()
-    states = [survey.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
+    numbers, translation = list(inspection.links), Translation()
+    states = [inspection.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
     try:
         return translation.retrying(
-            lambda: _race(translation.rules_for(survey.model, survey.budget), states, survey)
+            lambda: _race(
+                translation.rules_for(inspection.model, inspection.budget), states, inspection
+            )
         )
     except NotCompiled as problem:
         return Compilation(obstacle=str(problem))
 
 
-def _race(rules: AnyRules, states: list[Any], survey: Survey) -> Compilation:
+def _race(rules: AnyRules, states: list[AnyState], inspection: Inspection) -> Compilation:
     from statespace.native.support.timing import expander
 
     assert rules.pack and rules.origin.compare
     rows = list(map(rules.pack, states))
     for words in rows:
-        survey.budget.tick(0)
+        inspection.budget.tick(0)
         rules.origin.compare([words])
 
     def in_python() -> None:
         for state in states:
             list(map(state.apply, state.moves()))
 
-    compiled, interpreted = _rate(expander(rules, rows, survey.budget)), _rate(in_python)
+    compiled, interpreted = _rate(expander(rules, rows, inspection.budget)), _rate(in_python)
     return Compilation(len(rules.start), compiled * len(states), compiled / interpreted)
 
 

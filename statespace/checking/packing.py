@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from statespace.bits import wrap
-from statespace.checking.survey import Survey
+from statespace.checking.inspection import Inspection
 from statespace.core.errors import NotCompiled
 from statespace.core.index_audit import IndexAudit
 from statespace.core.model import Model
@@ -17,46 +17,49 @@ from statespace.core.rules import AnyRules, PackedState
 from statespace.solvers.plan.translation import load_numba
 
 
-def packing_faults(survey: Survey) -> Iterator[Fault]:
-    if not survey.model.packed:
+def packing_faults(inspection: Inspection) -> Iterator[Fault]:
+    if not inspection.model.packed:
         return
-    with survey.guard(0):
-        rules = survey.model.packed(survey.start)
+    with inspection.guard(0):
+        rules = inspection.model.packed(inspection.start)
     if not (rules.pack and rules.unpack):
         yield Fault("packed", "rules that go with a State need pack and unpack", ())
         return
     packed = Model[PackedState].of(rules)
     kind, twins = type(packed.start), {}
     indices = IndexAudit(rules)
-    for number in survey.links:
-        with survey.guard(number):
-            twins[number] = twin = kind(rules.pack(survey.states[number]))
-            difference = _difference(rules, survey.model, packed, survey.states[number], twin)
+    for number in inspection.links:
+        with inspection.guard(number):
+            twins[number] = twin = kind(rules.pack(inspection.states[number]))
+            difference = _difference(
+                rules, inspection.model, packed, inspection.states[number], twin
+            )
             difference = difference or indices.fault(twin.words)
         if difference:
-            yield survey.fault("packed", difference, number)
+            yield inspection.fault("packed", difference, number)
             return  # compiled code would not notice an index out of range, so do not run it
 
     try:
-        load_numba(survey.budget)
+        load_numba(inspection.budget)
     except NotCompiled as problem:
+        inspection.unchecked.append("the compiled rules")
         return note(f"The rules were checked in Python only: {problem}.")
     from statespace.compiler.comparison import Comparison
     from statespace.compiler.hooks import NAMES
 
     try:
-        comparison = Comparison(rules, NAMES - {"canonical", "shortcuts"}, survey.budget)
+        comparison = Comparison(rules, NAMES - {"canonical", "shortcuts"}, inspection.budget)
         shorter = (
-            Comparison(rules, NAMES - {"canonical"}, survey.budget) if rules.shortcuts else None
+            Comparison(rules, NAMES - {"canonical"}, inspection.budget) if rules.shortcuts else None
         )
     except NotCompiled as problem:
         yield Fault("compile", f"the packed rules do not compile, in {problem}", ())
         return
     for number, twin in twins.items():
-        with survey.guard(number):
+        with inspection.guard(number):
             fault = comparison.examine(twin.words) or (shorter and shorter.examine(twin.words))
         if fault:
-            yield survey.fault("compile", fault, number)
+            yield inspection.fault("compile", fault, number)
             return
 
 
@@ -83,15 +86,14 @@ def _difference(
     if own.is_goal(state) != other.is_goal(twin):
         return "the packed rules and the State disagree on whether this is solved"
 
-    moves = {
-        move: (rules.pack(state.apply(move)), *_terms(own, state, move)) for move in state.moves()
-    }
+    moves = list(state.moves())
+    outcomes = [(rules.pack(state.apply(move)), *_terms(own, state, move)) for move in moves]
     packed = Counter((twin.apply(move).words, *_terms(other, twin, move)) for move in twin.moves())
-    for move, outcome in moves.items():
+    for move, outcome in zip(moves, outcomes, strict=True):
         if outcome not in packed:
             what = "score or cost" if any(outcome[0] == words for words, *_ in packed) else "result"
             return f"no packed move has the {what} of the move {move}"
-    if extra := packed.keys() - moves.values():
+    if extra := packed.keys() - set(outcomes):
         return (
             f"a packed move leads to {rules.unpack(min(extra)[0])}, and no move of the State does"
         )

@@ -1,72 +1,70 @@
-"""What can be made to happen with probability 1. That needs no arithmetic, only the graph."""
+"""Almost-sure reachability: from which states can an objective be met with probability 1?
+
+That depends on which edges exist, and not on their odds, so no rounding can spoil it. Drop the
+states that cannot meet the objective at all, and those where chance may lead to a dropped state.
+Repeat until nothing more is dropped. From whatever is left, trying again and again must succeed.
+"""
 
 from math import inf
 
-from statespace.engines.strongly_connected_components import (
-    Components,
-    Graph,
-    Values,
-    is_chance,
-    to_and_fro,
-)
+from statespace.engines.support.graph import is_chance, target
+from statespace.engines.support.intervals import Intervals, alternating
 
-LOST, OPEN, SURE = range(3)  # marks
+DROPPED, OPEN, SURE = range(3)  # marks
 
-FINISHING = 0  # the aim of reaching a puzzle's goal
-WINNING = 1  # of ending in a plain win or loss, by the chosen edges alone
-SCORING = 2  # of staying in the knot and scoring again and again, with both players' help
+# Objectives
+REACH_GOAL = 0  # in a puzzle
+END_DECISIVELY = 1  # in a payoff of 1 or -1, with no points, by the chosen edges alone
+SCORE_FOR_EVER = 2  # within the component, with both players' help
 
 
-def mark_sure(
-    graph: Graph, knots: Components, values: Values, begin: int, end: int, aim: int
-) -> None:
-    """Mark the states of a knot from which an aim can be met with probability 1.
-
-    Drop the states that cannot get there, or where chance may lead to a dropped one, and repeat.
-    """
-    marks, lap, has_dropped = values.marks, 0, True
-    for at in range(begin, end):
-        marks[knots.order[at]] = OPEN
+def mark_almost_sure(game: Intervals, begin: int, end: int, objective: int) -> None:
+    """Mark the states of the component from `begin` to `end`. Earlier ones must have values."""
+    order, marks, lap, has_dropped = game.components.order, game.marks, 0, True
+    for place in range(begin, end):
+        marks[order[place]] = OPEN
     while has_dropped:
-        has_dropped, has_news = False, True
-        while has_news:
-            has_news = False
-            for at in range(begin, end):
-                state = to_and_fro(knots, begin, end, at, lap)
-                if marks[state] != LOST:
-                    mark = judge(graph, knots, values, state, aim)
+        has_dropped, has_changed = False, True
+        while has_changed:
+            has_changed = False
+            for place in range(begin, end):
+                state = alternating(game.components, begin, end, place, lap)
+                if marks[state] != DROPPED:
+                    mark = mark_of(game, state, objective)
                     if mark != OPEN and mark != marks[state]:
-                        marks[state], has_news = mark, end - begin > 1
-                        has_dropped |= mark == LOST
+                        marks[state], has_changed = mark, end - begin > 1
+                        has_dropped |= mark == DROPPED
             lap += 1
-        for at in range(begin, end):
-            if marks[knots.order[at]] == OPEN:
-                marks[knots.order[at]], has_dropped = LOST, True
-        for at in range(begin, end):
-            if has_dropped and marks[knots.order[at]] == SURE:
-                marks[knots.order[at]] = OPEN
+        for place in range(begin, end):
+            if marks[order[place]] == OPEN:
+                marks[order[place]], has_dropped = DROPPED, True
+        for place in range(begin, end):
+            if has_dropped and marks[order[place]] == SURE:  # its way may have been dropped
+                marks[order[place]] = OPEN
 
 
-def judge(graph: Graph, knots: Components, values: Values, state: int, aim: int) -> int:
-    """The mark that a state's edges earn it."""
-    first, last = graph.first[state], graph.first[state + 1]
+def mark_of(game: Intervals, state: int, objective: int) -> int:
+    """The mark that follows from those of a state's children."""
+    graph, ends = game.graph, game.components.ends
+    first, last = graph.starts[state], graph.starts[state + 1]
     if first == last:
-        return SURE if abs(graph.endings[state]) == 1 else LOST
-    if aim == WINNING and not is_chance(graph, state):
-        first, last = values.chosen[state], values.chosen[state] + 1
-    most = LOST
+        return SURE if abs(graph.payoffs[state]) == 1 else DROPPED
+    if objective == END_DECISIVELY and not is_chance(graph, state):
+        first, last = first + game.chosen[state], first + game.chosen[state] + 1
+    best = DROPPED
     for edge in range(first, last):
-        child = graph.links[edge] >> 1
-        if aim == WINNING and graph.gains[edge]:
-            mark = LOST
-        elif knots.ends[child] == knots.ends[state]:
-            mark = values.marks[child]
-            mark = SURE if aim == SCORING and mark != LOST and graph.gains[edge] else mark
-        elif aim == WINNING:
-            mark = SURE if values.decisive[child] else LOST
+        child = target(graph, edge)
+        if objective == END_DECISIVELY and graph.points[edge]:
+            mark = DROPPED
+        elif ends[child] == ends[state]:
+            scores = objective == SCORE_FOR_EVER and graph.points[edge] != 0
+            mark = SURE if scores and game.marks[child] != DROPPED else game.marks[child]
+        elif objective == END_DECISIVELY:
+            mark = SURE if game.decisive[child] else DROPPED
         else:
-            mark = SURE if aim == FINISHING and values.secured[2 * child] > -inf else LOST
-        if mark == LOST and is_chance(graph, state):
-            return LOST
-        most = max(most, mark)
-    return most
+            is_solvable = game.bounds[graph.links[edge] & ~1] > -inf
+            mark = SURE if objective == REACH_GOAL and is_solvable else DROPPED
+        if mark == DROPPED and is_chance(graph, state):
+            return DROPPED
+        best = max(best, mark)
+    return best

@@ -5,6 +5,7 @@ from math import fsum, isinf
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
+from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import Move, S
 from statespace.engines.support.expected_values import (
@@ -24,38 +25,38 @@ class Expectiminimax(StochasticSolver[S]):
 
     def __init__(self, model: Model[S], budget: Budget) -> None:
         self._model, self._budget = model, budget
-        self._table: dict[S, ExpectedValue] = {}
-        self._best: dict[S, Move] = {}
+        self._table: dict[Identity, ExpectedValue] = {}
+        self._best: dict[Identity, Move] = {}
 
-    def prospect(self, state: S) -> ExpectedValue:
-        return self._table.get(state) or unwind(self._search(state, set()))
+    def expected_value(self, state: S) -> ExpectedValue:
+        return self._table.get(identity(state)) or unwind(self._search(state, set()))
 
     def choices(self, state: S) -> list[Move]:
-        self.prospect(state)
-        return [self._best[state]] if state in self._best else []
+        self.expected_value(state)
+        return [self._best[key]] if (key := identity(state)) in self._best else []
 
-    def _search(self, state: S, path: set[S]) -> Call[ExpectedValue]:
+    def _search(self, state: S, path: set[Identity]) -> Call[ExpectedValue]:
         self._budget.tick()
-        if state in path:
+        if (key := identity(state)) in path:
             raise Cycle
-        path.add(state)
+        path.add(key)
         ways, options = branches(self._model, state), []
         for way in ways:
-            rest = self._table.get(way.child) or (yield self._search(way.child, path))
+            rest = self._table.get(identity(way.child)) or (yield self._search(way.child, path))
             options.append(rest.before(way.points, way.again))
-        path.remove(state)
+        path.remove(key)
 
         if not ways:
             value = ending(self._model, state)
-            prospect = ExpectedValue(value, value, abs(value) == 1)
+            expected = ExpectedValue(value, value, abs(value) == 1)
         elif ways[0].odds:
-            prospect = _mean([way.odds for way in ways], options)
+            expected = _mean([way.odds for way in ways], options)
         else:
             best = max(options, key=lambda option: option.lower)
-            prospect = best._replace(upper=max(option.upper for option in options))
-            self._best[state] = ways[options.index(best)].move
-        self._table[state] = prospect
-        return prospect
+            expected = best._replace(upper=max(option.upper for option in options))
+            self._best[key] = ways[options.index(best)].move
+        self._table[key] = expected
+        return expected
 
 
 def _mean(odds: Sequence[float], options: Sequence[ExpectedValue]) -> ExpectedValue:

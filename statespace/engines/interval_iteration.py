@@ -1,208 +1,257 @@
-"""Value iteration with sound bounds, one knot at a time.
+"""Interval iteration: value iteration that keeps a bound on each side of every value.
 
-`secured[2 * s]` is what the mover in state `s` is proved to get, and `secured[2 * s + 1]` what the
+`bounds[2 * s]` is what the mover in state `s` is proved to get, and `bounds[2 * s + 1]` what the
 other side is. The value lies between the first and minus the second. Both start too low and only
 rise, and every sum is rounded down, so they are bounds at every moment.
 
-Sweeps alone stall where a side can keep play going for ever: each state on such a cycle only
-repeats the next one's bound. `lift` mends that.
+Strongly connected components are solved one at a time, the last first. Sweeps alone stall where a
+side can keep play going for ever: each state on such a cycle only repeats the next one's bound.
+`inflate` mends that.
 """
 
 from math import inf
 
-from statespace.engines.almost_sure_reachability import FINISHING, SCORING, SURE, WINNING, mark_sure
-from statespace.engines.strongly_connected_components import (
-    Column,
-    Components,
-    Graph,
-    Values,
-    is_chance,
-    to_and_fro,
+from statespace.engines.almost_sure_reachability import (
+    END_DECISIVELY,
+    REACH_GOAL,
+    SCORE_FOR_EVER,
+    SURE,
+    mark_almost_sure,
 )
-from statespace.engines.support.expected_values import EPSILON, plus
+from statespace.engines.strongly_connected_components import strongly_connected_components
+from statespace.engines.support.backend import Backend
+from statespace.engines.support.expected_values import EPSILON, ExpectedValue, plus
+from statespace.engines.support.graph import Cells, Graph, edges, is_chance, size, target
+from statespace.engines.support.intervals import Intervals, alternating
 
+MOVER, OTHER = 0, 1  # sides
 FLOOR = -(2.0**62)  # below any value
-STIR = 1e-18  # a bound that rises by less stands still
-LIFT_EVERY = 64  # sweeps
+NEGLIGIBLE = 1e-18  # a bound that rises by less counts as standing still
+INFLATE_EVERY = 64  # sweeps
 
-PLACE, SWEEPS = range(2)  # what `registers` hold: where the current knot begins, and its sweeps
+PLACE, SWEEPS = range(2)  # the registers: where the current component begins, and its sweeps
 DONE, PAUSED = -1, -2
 
 
-def iterate(graph: Graph, knots: Components, values: Values, quota: int) -> int:
-    """Make about `quota` updates. Return `DONE`, `PAUSED`, or a state that scores for ever."""
-    registers = values.registers
-    while registers[PLACE] < len(knots.order):
-        if quota <= 0:
+class IntervalIteration:
+    """Solves a graph whose numbers are floats, and in which no edge has odds of 0.
+
+    A puzzle must be given as a game for one: a move earns minus its cost, a goal pays 0, and any
+    other end pays minus infinity, as endless play does.
+    """
+
+    def __init__(self, graph: Graph, is_puzzle: bool, backend: Backend) -> None:
+        count, self._backend = size(graph), backend
+        self.game = Intervals(
+            graph,
+            strongly_connected_components(graph, backend),
+            endless=-inf if is_puzzle else 0.0,
+            bounds=backend.floats(2 * count, -inf),
+            chosen=backend.ints(count),
+            decisive=backend.ints(count),
+            optimistic=backend.floats(2 * count, 0.0),
+            marks=backend.ints(count),
+            registers=backend.ints(2),
+        )
+        self._iterate = backend.prepare(iterate, self.game, backend.steps)
+
+    def converge(self) -> int | None:
+        """Finish, or go on after a limit. Return a state that can score for ever, if any does."""
+        budget = self._backend.budget
+        while (outcome := self._iterate(self.game, self._backend.steps)) == PAUSED:
+            budget.task = "Working out expected values"
+            budget.fraction = self.game.registers[PLACE] / size(self.game.graph)
+            budget.tick(0)
+        return None if outcome == DONE else outcome
+
+    def value(self, state: int) -> ExpectedValue:
+        lower, others = (float(self.game.bounds[2 * state + side]) for side in (MOVER, OTHER))
+        return ExpectedValue(lower, -others, bool(self.game.decisive[state]))
+
+    def best_link(self, state: int) -> int:
+        """The link of a state's best edge, or 0 if it has none."""
+        options = edges(self.game.graph, state)
+        return self.game.graph.links[options[self.game.chosen[state]]] if options else 0
+
+
+def iterate(game: Intervals, updates: int) -> int:
+    """Make about so many updates. Return `DONE`, `PAUSED`, or a state that scores for ever."""
+    order, registers = game.components.order, game.registers
+    while registers[PLACE] < len(order):
+        if updates <= 0:
             return PAUSED
         begin = registers[PLACE]
-        state = knots.order[begin]
-        end = knots.ends[state]
-        quota -= end - begin
-        if not is_cyclic(graph, state, end - begin):
-            settle(graph, values, state)
+        state = order[begin]
+        end = game.components.ends[state]
+        updates -= end - begin
+        if end - begin == 1 and not has_loop(game.graph, state):
+            evaluate(game, state)
         else:
             if registers[SWEEPS] == 0:
-                culprit = prepare(graph, knots, values, begin, end)
+                culprit = initialise(game, begin, end)
                 if culprit >= 0:
                     return culprit
-            has_risen = sweep(graph, knots, values, begin, end)
-            if not has_risen or registers[SWEEPS] % LIFT_EVERY == 0:
-                has_risen |= lift(graph, knots, values, begin, end)
+            has_risen = sweep(game, begin, end)
+            if not has_risen or registers[SWEEPS] % INFLATE_EVERY == 0:
+                has_risen |= inflate(game, begin, end)
             if has_risen:
-                registers[SWEEPS] += 1
+                registers[SWEEPS] = registers[SWEEPS] % INFLATE_EVERY + 1
                 continue
-        mark_sure(graph, knots, values, begin, end, WINNING)
-        for at in range(begin, end):
-            values.decisive[knots.order[at]] = int(values.marks[knots.order[at]] == SURE)
+        mark_almost_sure(game, begin, end, END_DECISIVELY)
+        for place in range(begin, end):
+            game.decisive[order[place]] = int(game.marks[order[place]] == SURE)
         registers[PLACE], registers[SWEEPS] = end, 0
     return DONE
 
 
-def is_cyclic(graph: Graph, state: int, size: int) -> bool:
-    """Whether the knot of this state and size has a cycle."""
-    has_loop = False
-    for edge in range(graph.first[state], graph.first[state + 1]):
-        has_loop |= graph.links[edge] >> 1 == state
-    return size > 1 or has_loop
+def has_loop(graph: Graph, state: int) -> bool:
+    found = False
+    for edge in edges(graph, state):
+        found |= target(graph, edge) == state
+    return found
 
 
-def settle(graph: Graph, values: Values, state: int) -> None:
+def evaluate(game: Intervals, state: int) -> None:
     """Value a state that is on no cycle."""
-    values.chosen[state] = graph.first[state]
-    if graph.first[state] == graph.first[state + 1]:
-        values.secured[2 * state] = graph.endings[state]
-        values.secured[2 * state + 1] = -graph.endings[state]
+    graph = game.graph
+    if graph.starts[state] == graph.starts[state + 1]:
+        game.bounds[2 * state + MOVER] = graph.payoffs[state]
+        game.bounds[2 * state + OTHER] = -graph.payoffs[state]
     else:
         for _ in range(2 if is_chance(graph, state) else 1):  # the second mean is rounded less
-            update(graph, values, state)
+            update(game, state)
 
 
-def prepare(graph: Graph, knots: Components, values: Values, begin: int, end: int) -> int:
-    """Give a knot its first bounds. Return a state that can score for ever, or else -1."""
-    floor, is_puzzle = 0.0, graph.endless < 0
-    for at in range(begin, end):
-        state = knots.order[at]
-        for edge in range(graph.first[state], graph.first[state + 1]):
-            if knots.ends[graph.links[edge] >> 1] != end:
+def initialise(game: Intervals, begin: int, end: int) -> int:
+    """Give a component its first bounds. Return a state that can score for ever, or else -1.
+
+    If no move within it scores, neither side can get less than the worst way out, or than 0.
+    """
+    graph, order, floor, is_puzzle = game.graph, game.components.order, 0.0, game.endless < 0
+    for place in range(begin, end):
+        for edge in edges(graph, order[place]):
+            if game.components.ends[target(graph, edge)] != end:
                 for side in range(2):
-                    floor = min(floor, worth(graph, values.secured, edge, side))
-            elif graph.gains[edge]:
+                    floor = min(floor, worth(graph, game.bounds, edge, side))
+            elif graph.points[edge]:
                 floor = FLOOR
     if is_puzzle or floor == FLOOR:
         floor = FLOOR
-        mark_sure(graph, knots, values, begin, end, FINISHING if is_puzzle else SCORING)
-    for at in range(begin, end):
-        state = knots.order[at]
-        values.chosen[state] = graph.first[state]
-        values.secured[2 * state] = values.secured[2 * state + 1] = floor
-        if is_puzzle and values.marks[state] != SURE:
-            values.secured[2 * state], values.secured[2 * state + 1] = -inf, inf
-        elif not is_puzzle and values.marks[state] == SURE:
-            return int(state)
+        mark_almost_sure(game, begin, end, REACH_GOAL if is_puzzle else SCORE_FOR_EVER)
+    for place in range(begin, end):
+        state = order[place]
+        game.bounds[2 * state + MOVER] = game.bounds[2 * state + OTHER] = floor
+        if is_puzzle and game.marks[state] != SURE:
+            game.bounds[2 * state + MOVER], game.bounds[2 * state + OTHER] = -inf, inf
+        elif not is_puzzle and game.marks[state] == SURE:
+            return state
     return -1
 
 
-def sweep(graph: Graph, knots: Components, values: Values, begin: int, end: int) -> bool:
+def sweep(game: Intervals, begin: int, end: int) -> bool:
     has_risen = False
-    for at in range(begin, end):
-        has_risen |= update(graph, values, knots.order[at])
+    for place in range(begin, end):
+        has_risen |= update(game, game.components.order[place])
     return has_risen
 
 
-def update(graph: Graph, values: Values, state: int) -> bool:
-    """Raise a state's two bounds to what its edges secure, and say whether either rose."""
-    has_risen = False
+def update(game: Intervals, state: int) -> bool:
+    """The Bellman update of both bounds of a state. Say whether either rose."""
+    graph, has_risen = game.graph, False
     for side in range(2):
         if is_chance(graph, state):
-            bound, edge = mean(graph, values.secured, state, side), graph.first[state]
+            bound, edge = mean(graph, game.bounds, state, side), graph.starts[state]
         else:
-            bound, edge = best(graph, values.secured, state, side)
-        has_risen |= secure(values, state, side, bound, edge)
+            bound, edge = best(graph, game.bounds, state, side)
+        has_risen |= raise_bound(game, state, side, bound, edge)
     return has_risen
 
 
-def secure(values: Values, state: int, side: int, bound: float, edge: int) -> bool:
+def raise_bound(game: Intervals, state: int, side: int, bound: float, edge: int) -> bool:
     """An edge is chosen only when it does better, so chosen edges never just go round in a win."""
-    old = values.secured[2 * state + side]
+    old = game.bounds[2 * state + side]
     if bound > old:
-        values.secured[2 * state + side] = bound
-        if side == 0:
-            values.chosen[state] = edge
-    return bool(bound > old + STIR)
+        game.bounds[2 * state + side] = bound
+        if side == MOVER:
+            game.chosen[state] = edge - game.graph.starts[state]
+    return bound > old + NEGLIGIBLE
 
 
-def worth(graph: Graph, bounds: Column, edge: int, side: int) -> float:
-    """What an edge secures for the side that makes it (0), or for the other (1)."""
-    gain, rest = graph.gains[edge], bounds[graph.links[edge] ^ side]
-    return plus(-gain if side else gain, rest) if gain else float(rest)
+def worth(graph: Graph, bounds: Cells[float], edge: int, side: int) -> float:
+    """What an edge is sure to give a side. Unless the mover goes again, the two swap places."""
+    points, rest = graph.points[edge], bounds[graph.links[edge] ^ 1 ^ side]
+    return plus(-points if side == OTHER else points, rest) if points else rest
 
 
-def best(graph: Graph, secured: Column, state: int, side: int) -> tuple[float, int]:
+def best(graph: Graph, bounds: Cells[float], state: int, side: int) -> tuple[float, int]:
     """The mover can count on the best edge, and the other side only on its worst."""
-    choice = graph.first[state]
-    bound = worth(graph, secured, choice, side)
-    for edge in range(choice + 1, graph.first[state + 1]):
-        option = worth(graph, secured, edge, side)
-        if option < bound if side else option > bound:
+    choice = graph.starts[state]
+    bound = worth(graph, bounds, choice, side)
+    for edge in range(choice + 1, graph.starts[state + 1]):
+        option = worth(graph, bounds, edge, side)
+        if option < bound if side == OTHER else option > bound:
             bound, choice = option, edge
     return bound, choice
 
 
-def mean(graph: Graph, secured: Column, state: int, side: int) -> float:
+def mean(graph: Graph, bounds: Cells[float], state: int, side: int) -> float:
     """Sum the differences from the last result, which are smaller, and so are rounded less."""
-    base = secured[2 * state + side] if abs(secured[2 * state + side]) < inf else 0.0
-    total = size = 0.0
-    for edge in range(graph.first[state], graph.first[state + 1]):
-        part = graph.odds[edge] * (worth(graph, secured, edge, side) - base)
-        total, size = total + part, size + abs(part)
-    if size == inf:
+    first, last = graph.starts[state], graph.starts[state + 1]
+    base = bounds[2 * state + side] if abs(bounds[2 * state + side]) < inf else 0.0
+    total = magnitude = 0.0
+    for edge in range(first, last):
+        part = graph.odds[edge] * (worth(graph, bounds, edge, side) - base)
+        total, magnitude = total + part, magnitude + abs(part)
+    if magnitude == inf:
         return total
-    return plus(base, total - (graph.first[state + 1] - graph.first[state] + 3) * EPSILON * size)
+    return plus(base, total - (last - first + 3) * EPSILON * magnitude)
 
 
-def lift(graph: Graph, knots: Components, values: Values, begin: int, end: int) -> bool:
+def inflate(game: Intervals, begin: int, end: int) -> bool:
     """Raise the bounds of a side that can force endless play, or else some other bound as good.
 
-    Hope for the worth of endless play everywhere, and give up what the opponent or the worst of
-    luck can spoil. Whatever hope is left is secured.
+    This is a greatest fixed point. Suppose that both sides get the worth of endless play
+    everywhere, and take back whatever the opponent or the worst of luck can spoil. What is left
+    then is proved.
     """
-    secured, hoped = values.secured, values.hoped
-    for at in range(begin, end):
-        slot = 2 * knots.order[at]
-        hoped[slot] = max(secured[slot], graph.endless)
-        hoped[slot + 1] = max(secured[slot + 1], -graph.endless)
+    order, bounds, optimistic = game.components.order, game.bounds, game.optimistic
+    for place in range(begin, end):
+        slot = 2 * order[place]
+        optimistic[slot + MOVER] = max(bounds[slot + MOVER], game.endless)
+        optimistic[slot + OTHER] = max(bounds[slot + OTHER], -game.endless)
     lap, has_fallen = 0, True
     while has_fallen:
         has_fallen = False
-        for at in range(begin, end):
-            state = to_and_fro(knots, begin, end, at, lap)
+        for place in range(begin, end):
+            state = alternating(game.components, begin, end, place, lap)
             for slot in range(2 * state, 2 * state + 2):
-                if hoped[slot] > secured[slot]:
-                    bound = max(hope(graph, knots, values, state, slot & 1)[0], secured[slot])
-                    has_fallen |= bound < hoped[slot]
-                    hoped[slot] = min(hoped[slot], bound)
+                if optimistic[slot] > bounds[slot]:
+                    bound = max(best_optimistic(game, state, slot & 1)[0], bounds[slot])
+                    has_fallen |= bound < optimistic[slot]
+                    optimistic[slot] = min(optimistic[slot], bound)
         lap += 1
     has_risen = False
-    for at in range(begin, end):
-        state = knots.order[at]
+    for place in range(begin, end):
+        state = order[place]
         for side in range(2):
-            if hoped[2 * state + side] > secured[2 * state + side]:
-                edge = hope(graph, knots, values, state, side)[1]
-                has_risen |= secure(values, state, side, hoped[2 * state + side], edge)
+            if optimistic[2 * state + side] > bounds[2 * state + side]:
+                edge = best_optimistic(game, state, side)[1]
+                has_risen |= raise_bound(game, state, side, optimistic[2 * state + side], edge)
     return has_risen
 
 
-def hope(
-    graph: Graph, knots: Components, values: Values, state: int, side: int
-) -> tuple[float, int]:
-    """An edge that loses points carries no hope, or a cycle would lower it bit by bit."""
-    is_free = side == 0 and not is_chance(graph, state)
-    bound, choice = -inf if is_free else inf, graph.first[state]
-    for edge in range(graph.first[state], graph.first[state + 1]):
-        gain = -graph.gains[edge] if side else graph.gains[edge]
-        is_hopeful = gain >= 0 and knots.ends[graph.links[edge] >> 1] == knots.ends[state]
-        option = worth(graph, values.hoped if is_hopeful else values.secured, edge, side)
-        if option > bound if is_free else option < bound:
+def best_optimistic(game: Intervals, state: int, side: int) -> tuple[float, int]:
+    """Like `best`, on the optimistic bounds, and with chance as an opponent.
+
+    An edge that loses points gets only the proved bound, or a cycle would sink bit by bit.
+    """
+    graph, ends = game.graph, game.components.ends
+    chooses = side == MOVER and not is_chance(graph, state)
+    bound, choice = -inf if chooses else inf, graph.starts[state]
+    for edge in edges(graph, state):
+        points = -graph.points[edge] if side == OTHER else graph.points[edge]
+        may_repeat = points >= 0 and ends[target(graph, edge)] == ends[state]
+        option = worth(graph, game.optimistic if may_repeat else game.bounds, edge, side)
+        if option > bound if chooses else option < bound:
             bound, choice = option, edge
     return bound, choice

@@ -4,27 +4,26 @@ Work back from the ends of the game: a state is won if some move wins, and lost 
 Whatever that never decides is a draw. The winner takes the shortest way, the loser the longest.
 """
 
-from array import array
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import filterfalse
-from typing import cast
+
+from more_itertools import map_reduce
 
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import G, S
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import worth
-from statespace.engines.support.numbering import Numbering, Parents
-from statespace.engines.support.stages import DEPTH, ScoringCycle, Walk, walk_on
-from statespace.engines.support.tablebase_entries import ENDLESS, NO_ROUTE, Fate, FateOracle
-
-STEPS_AT_ONCE = 1000
+from statespace.engines.stratification import ScoringCycle, stratify
+from statespace.engines.support.backend import Backend
+from statespace.engines.support.explorer import GraphExplorer
+from statespace.engines.support.graph import Graph, edges, goes_again, size, target, transposed
+from statespace.engines.support.tablebase_entries import ENDLESS, Fate, FateOracle
 
 
 class Retrograde(FateOracle[G]):
-    """Decides every reachable state. With `fold`, symmetric states are decided as one."""
+    """Decides every reachable state. With `up_to_symmetry`, symmetric states are decided as one."""
 
     name = "retrograde"
 
@@ -32,108 +31,111 @@ class Retrograde(FateOracle[G]):
         self, model: Model[G], budget: Budget, trace: Trace = UNWATCHED, fold: bool = False
     ) -> None:
         super().__init__(model)
-        self._budget, self._trace, self._fold = budget, trace, fold
-        self._identity = model.identity(fold)
+        self._budget, self._trace, self._up_to_symmetry = budget, trace, fold
+        self._key = model.identity(fold)
         self._fates: dict[Hashable, Fate] = {}
-        self._unfinished: Numbering[G] | None = None
+        self._unfinished: GraphExplorer[G] | None = None  # an exploration that a limit stopped
 
     def look_up(self, state: G) -> Fate | None:
-        return self._fates.get(self._identity(state))
+        return self._fates.get(self._key(state))
 
     def decide(self, state: G) -> Fate:
-        if not (self._unfinished and self._unfinished.states[0] == state):
-            self._unfinished = Numbering(self._model, state, self._budget, self._fold, self._fates)
-        graph = self._unfinished
-        graph.explore()
-        fates = game_fates(graph, self._trace)
-        self._fates.update(zip(graph.numbers, fates, strict=True))
+        if not (self._unfinished and self._unfinished.numbers.get(self._key(state)) == 0):
+            self._unfinished = self._new_explorer()
+        explorer = self._unfinished
+        explorer.explore(state)
+        known = {at: self._fates[key] for key, at in explorer.numbers.items() if key in self._fates}
+        fates = retrograde_analysis(explorer, known, self._trace)
+        self._fates.update(zip(explorer.numbers, fates, strict=True))
         self._unfinished = None
         return fates[0]
 
+    def _new_explorer(self) -> GraphExplorer[G]:
+        """It stops at the states that an earlier question has decided."""
 
-def game_fates(graph: Numbering[S], trace: Trace = UNWATCHED) -> list[Fate]:
-    """The fate of each state of a game."""
-    parents, fates = Parents(graph), dict[Fate, Fate]()  # equal fates share one tuple
-    decided = list(map(graph.fates.get, range(len(graph.states))))
-    for stage in _stages(graph):
-        for number, fate in _work_back(graph, parents, stage, decided):
-            decided[number] = fate if fate is ENDLESS else fates.setdefault(fate, fate)
-            trace.decided(graph.states[number], fate.value)
-    return cast(list[Fate], decided)
+        def is_decided(number: int) -> bool:
+            return bool(self._fates) and self.look_up(explorer.states[number]) is not None
+
+        explorer = GraphExplorer(
+            self._model, self._budget, self._up_to_symmetry, is_leaf=is_decided
+        )
+        return explorer
+
+
+def retrograde_analysis(
+    explorer: GraphExplorer[S], known: Mapping[int, Fate] | None = None, trace: Trace = UNWATCHED
+) -> list[Fate]:
+    """The fate of each state of an explored game. Those that are `known` need no edges."""
+    graph, budget = explorer.graph, explorer.budget
+    try:
+        strata = _strata(graph, budget)
+    except ScoringCycle as cycle:
+        raise cycle.explained(explorer.states[cycle.state], budget) from None
+    backward, shared = transposed(graph, budget), dict[Fate, Fate]()  # equal fates share a tuple
+    decided = list(map((known or {}).get, range(size(graph))))
+    for stratum in strata:
+        for state, fate in _work_back(graph, backward, stratum, decided, budget):
+            decided[state] = fate if fate is ENDLESS else shared.setdefault(fate, fate)
+            trace.decided(explorer.states[state], fate.value)
+    return list(filter(None, decided))  # which leaves nothing out
 
 
 def _work_back(
-    graph: Numbering[S], parents: Parents, stage: Sequence[int], decided: Sequence[Fate | None]
+    graph: Graph,
+    backward: Graph,
+    stratum: Iterable[int],
+    decided: Sequence[Fate | None],
+    budget: Budget,
 ) -> Iterator[tuple[int, Fate]]:
-    """Yield the states of a stage as they are decided. The earlier stages are decided already."""
-    unrefuted: dict[int, int] = {}  # for each state that is not decided, how many of its moves
-    news: list[tuple[float, int, float, int]] = []  # of moves: large margins first, then short ways
+    """Yield the states of a stratum as they are decided. The lower strata are decided already.
 
-    def after(move: int) -> Fate:
-        value, distance = decided[graph.links[move] >> 1] or ENDLESS
-        return Fate(worth(graph.points[move], bool(graph.links[move] & 1), value), distance + 1)
+    A queue holds the moves whose outcome is known: large margins first, and then short ways. So
+    the first good move to leave it is its state's best, and the last bad one is the least bad.
+    """
+    unrefuted: dict[int, int] = {}  # for each undecided state, its moves not yet known to be bad
+    queue: list[tuple[float, int, float, int]] = []
 
-    def is_exit(move: int) -> bool:
+    def outcome(edge: int) -> Fate:
+        value, distance = decided[target(graph, edge)] or ENDLESS
+        return Fate(worth(graph.points[edge], goes_again(graph, edge), value), distance + 1)
+
+    def is_exit(edge: int) -> bool:
         """A move into endless play, unless it scores, is one that will never be refuted."""
-        rest = decided[graph.links[move] >> 1]
-        return bool(rest and (rest is not ENDLESS or graph.points[move]))
+        rest = decided[graph.links[edge] >> 1]
+        return bool(rest and (rest is not ENDLESS or graph.points[edge]))
 
-    for number in filterfalse(decided.__getitem__, stage):
-        graph.budget.tick(0)
-        moves = graph.moves(number)
-        exits = list(map(after, filter(is_exit, moves)))
-        unrefuted[number] = len(moves) - len(exits)
+    for state in filterfalse(decided.__getitem__, stratum):
+        budget.tick(0)
+        moves = edges(graph, state)
+        exits = list(map(outcome, filter(is_exit, moves)))
+        unrefuted[state] = len(moves) - len(exits)
         if not moves:
-            exits = [Fate(graph.model.final_value(graph.states[number]), 0)]
+            exits = [Fate(graph.payoffs[state], 0)]
         if exits:  # only the best of them matters, so they count as one move
             value, distance = max(exits, key=Fate.merit)
-            news.append((-abs(value), distance, value, number))
-            unrefuted[number] += 1
+            queue.append((-abs(value), distance, value, state))
+            unrefuted[state] += 1
 
-    heapify(news)
-    while news:
-        graph.budget.tick(0)
-        margin, distance, value, number = heappop(news)
-        if number not in unrefuted:
+    heapify(queue)
+    while queue:
+        budget.tick(0)
+        margin, distance, value, state = heappop(queue)
+        if state not in unrefuted:
             continue
-        unrefuted[number] -= 1
-        if value >= 0 or not unrefuted[number]:  # no later news can be better
-            del unrefuted[number]
-            yield number, Fate(value, distance)
-            for parent, move in parents.of(number):
-                if parent in unrefuted:
-                    gain = value if graph.links[move] & 1 else -value
-                    heappush(news, (margin, distance + 1, gain, parent))
-    yield from ((number, ENDLESS) for number in unrefuted)
+        unrefuted[state] -= 1
+        if value >= 0 or not unrefuted[state]:
+            del unrefuted[state]
+            yield state, Fate(value, distance)
+            for edge in edges(backward, state):
+                if (parent := target(backward, edge)) in unrefuted:
+                    gain = value if goes_again(backward, edge) else -value
+                    heappush(queue, (margin, distance + 1, gain, parent))
+    yield from ((state, ENDLESS) for state in unrefuted)
 
 
-def _stages(graph: Numbering[S]) -> Iterable[Sequence[int]]:
-    count = len(graph.states)
+def _strata(graph: Graph, budget: Budget) -> list[Iterable[int]]:
+    """The states of each stratum, from the lowest up."""
     if not any(graph.points):
-        return [range(count)]
-    walk = Walk(*(array("i", [0]) * max(2, count) for _ in Walk._fields))
-    while walk.registers[DEPTH] >= 0:
-        graph.budget.tick(0)
-        if walk_on(graph.starts, graph.links, graph.points, walk, STEPS_AT_ONCE):
-            cycle = ScoringCycle(walk)
-            raise cycle.explained(graph.states[cycle.state], graph.budget)
-    stages: defaultdict[int, list[int]] = defaultdict(list)
-    for number in range(count):
-        stages[walk.stages[number]].append(number)
-    return [stages[stage] for stage in sorted(stages)]
-
-
-def puzzle_fates(graph: Numbering[S]) -> list[Fate]:
-    """The fate of each state of a puzzle, by Dijkstra's algorithm from all the goals at once."""
-    parents, fates = Parents(graph), [NO_ROUTE] * len(graph.states)
-    news = [(Fate(0, 0), at) for at, state in enumerate(graph.states) if graph.model.is_goal(state)]
-    while news:
-        graph.budget.tick(0)
-        fate, number = heappop(news)
-        if fate < fates[number]:
-            fates[number] = fate
-            for parent, move in parents.of(number):
-                if fates[parent] is NO_ROUTE:
-                    longer = Fate(graph.points[move] + fate.value, fate.distance + 1)
-                    heappush(news, (longer, parent))
-    return fates
+        return [range(size(graph))]
+    strata = map_reduce(range(size(graph)), stratify(graph, Backend(budget)).__getitem__)
+    return [strata[stratum] for stratum in sorted(strata)]

@@ -1,106 +1,104 @@
-"""A game with chance as flat arrays, cut into *knots*: states that can all reach each other.
+"""Tarjan's algorithm for strongly connected components: states that can all reach each other.
 
-The loops here, in `sweeps` and in `certainty` allocate nothing, so they run plain or compiled.
+A depth-first search stamps each state with the time at which it enters it. A state's *low link* is
+the earliest such time that it is known to get back to. If that is still its own time when the
+search leaves it, then it is the root of a component: no edge below it leads to a state above it.
 """
 
-from collections.abc import Callable
-from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Column = Any  # a list in Python, and an array in compiled code
-Allocate = Callable[[int, float], Column]  # so many copies of an int or a float
+from statespace.engines.support.backend import Backend
+from statespace.engines.support.graph import Cells, Graph, size, target
 
-
-class Graph(NamedTuple):
-    """The moves of state `s` are the edges from `first[s]` up to `first[s + 1]`."""
-
-    first: Column
-    endings: Column  # the worth of each state that has no edge
-    links: Column  # for each edge, twice the state that it leads to, plus 1 if the turn passes
-    gains: Column  # the points that it earns
-    odds: Column  # its probability, or 0 if a player chooses it
-    endless: float  # the worth of playing for ever
+UNSEEN, PLACED = 0, (1 << 31) - 1  # low links; no time is as late as PLACED, so `min` ignores it
+CLOCK, DEPTH, WAITING, LISTED, NEXT_ROOT = range(5)  # what the registers hold
 
 
 class Components(NamedTuple):
-    """The states in an order in which each knot comes after all those that it leads to."""
+    """Each component is a stretch of `order`, and comes after all those that it leads to.
 
-    order: Column
-    ends: Column  # for each state, the place in `order` where its knot ends
-
-
-class Trail(NamedTuple):
-    """What Tarjan's search keeps while it runs."""
-
-    entered: Column  # when each state was first met, from 1
-    oldest: Column  # the earliest such time that it can get back to
-    tried: Column  # how many of its edges are done
-    path: Column
-    finished: Column  # the states whose knots are still open
-
-
-class Values(NamedTuple):
-    """What value iteration finds, and the room that it works in."""
-
-    secured: Column  # two bounds for each state; see `sweeps`
-    chosen: Column  # for each state, the edge that last raised its mover's bound
-    decisive: Column  # 1 where the chosen edges are sure to end in a plain win or loss
-    hoped: Column  # like `secured`, for `lift`
-    marks: Column  # for `mark_sure`
-    registers: Column
-
-
-def new_values(count: int, allocate: Allocate) -> Values:
-    secured, hoped = allocate(2 * count, -inf), allocate(2 * count, 0.0)
-    chosen, decisive, marks = (allocate(count, 0) for _ in range(3))
-    return Values(secured, chosen, decisive, hoped, marks, allocate(2, 0))
-
-
-def new_components(count: int, allocate: Allocate) -> tuple[Components, Trail]:
-    knots = Components(allocate(count, 0), allocate(count, 0))
-    return knots, Trail(*(allocate(count, 0) for _ in Trail._fields))
-
-
-def find_components(graph: Graph, knots: Components, trail: Trail) -> None:
-    """Tarjan's search from state 0.
-
-    Within a knot, states stand in the order in which the search left them. So most come after their
-    children, and one sweep carries news a long way.
+    Within one, states stand in the order in which the search left them, so most come after their
+    children. Two states are in the same component exactly if their `ends` are equal.
     """
-    entered, oldest, tried, path, finished = trail
-    depth = waiting = placed = 0
-    clock = entered[0] = oldest[0] = 1
-    while depth >= 0:
-        state = path[depth]
-        edge = graph.first[state] + tried[state]
-        if edge < graph.first[state + 1]:
-            child = graph.links[edge] >> 1
-            if entered[child]:
-                tried[state] += 1
-                if not knots.ends[child]:
-                    oldest[state] = min(oldest[state], oldest[child])
-            else:
-                clock, depth = clock + 1, depth + 1
-                path[depth], entered[child], oldest[child] = child, clock, clock
+
+    order: Cells[int]
+    ends: Cells[int]  # for each state, the place in `order` just past its component
+
+
+class TarjanStack(NamedTuple):
+    """The search's variables. They are in arrays, so that it can pause and can be compiled."""
+
+    low: Cells[int]  # of each state
+    path: Cells[int]  # its far end holds the states that were left, and wait for their root
+    entered: Cells[int]  # beside `path`: when that state was entered
+    tried: Cells[int]  # beside `path`: how many of its edges are done
+    registers: Cells[int]
+
+
+def strongly_connected_components(graph: Graph, backend: Backend) -> Components:
+    """The components of a graph. Here 0 and 1 lead to each other, and 1 also leads to 2:
+
+    >>> from statespace import Budget
+    >>> graph = Graph(starts=[0, 1, 3, 3], links=[2, 0, 4], points=[], odds=[], payoffs=[])
+    >>> strongly_connected_components(graph, Backend(Budget()))
+    Components(order=[2, 1, 0], ends=[3, 3, 1])
+    """
+    order, ends, low, path, entered, tried = (backend.ints(size(graph)) for _ in range(6))
+    components = Components(order, ends)
+    stack = TarjanStack(low, path, entered, tried, backend.ints(5))
+    run = backend.prepare(search, graph, components, stack, backend.steps)
+    while stack.registers[LISTED] < size(graph):
+        backend.budget.tick(0)
+        run(graph, components, stack, backend.steps)
+    return components
+
+
+def search(graph: Graph, components: Components, stack: TarjanStack, steps: int) -> None:
+    low, registers = stack.low, stack.registers
+    for _ in range(steps):
+        if registers[DEPTH] == 0:
+            if registers[LISTED] == len(low):
+                return
+            if low[registers[NEXT_ROOT]] == UNSEEN:
+                enter(stack, registers[NEXT_ROOT])
+            registers[NEXT_ROOT] += 1
             continue
-        finished[waiting] = state
-        depth, waiting = depth - 1, waiting + 1
-        if oldest[state] == entered[state]:
-            size = 1
-            while size < waiting and entered[finished[waiting - size - 1]] > entered[state]:
-                size += 1
-            waiting -= size
-            for at in range(size):
-                knots.order[placed + at] = finished[waiting + at]
-                knots.ends[finished[waiting + at]] = placed + size
-            placed += size
+        top = registers[DEPTH] - 1
+        state = stack.path[top]
+        edge = graph.starts[state] + stack.tried[top]
+        if edge == graph.starts[state + 1]:
+            leave(stack, components)
+            continue
+        child = target(graph, edge)
+        if low[child] == UNSEEN:
+            enter(stack, child)  # the same edge comes up again once the child is left
+        else:
+            low[state] = min(low[state], low[child])
+            stack.tried[top] += 1
 
 
-def is_chance(graph: Graph, state: int) -> bool:
-    """Whether chance moves in a state that has edges."""
-    return bool(graph.odds[graph.first[state]] > 0)
+def enter(stack: TarjanStack, state: int) -> None:
+    top, time = stack.registers[DEPTH], stack.registers[CLOCK] + 1
+    stack.path[top], stack.entered[top], stack.tried[top], stack.low[state] = state, time, 0, time
+    stack.registers[DEPTH], stack.registers[CLOCK] = top + 1, time
 
 
-def to_and_fro(knots: Components, begin: int, end: int, at: int, lap: int) -> int:
-    """The state for a place in a knot. Odd laps run backwards, so news travels fast both ways."""
-    return int(knots.order[begin + end - 1 - at if lap & 1 else at])
+def leave(stack: TarjanStack, components: Components) -> None:
+    """Take a state off the path. If it is a root, list it with the states that wait for it."""
+    low, path, registers = stack.low, stack.path, stack.registers
+    registers[DEPTH] -= 1
+    registers[WAITING] += 1
+    state, time = path[registers[DEPTH]], stack.entered[registers[DEPTH]]
+    newest = len(path) - registers[WAITING]
+    path[newest] = state
+    if low[state] < time:
+        return
+    count = 1
+    while count < registers[WAITING] and low[path[newest + count]] >= time:
+        count += 1
+    end = registers[LISTED] + count
+    for age in range(count):
+        member = path[newest + age]
+        components.order[end - 1 - age], components.ends[member], low[member] = member, end, PLACED
+    registers[WAITING] -= count
+    registers[LISTED] = end

@@ -1,4 +1,4 @@
-"""Value iteration on the states that compiled rules reach. The sweeps are the plain engine's."""
+"""Value iteration on the states that compiled rules reach. It shares the plain arithmetic."""
 
 from math import inf
 from typing import NoReturn
@@ -6,7 +6,6 @@ from typing import NoReturn
 import numpy as np
 from attrs import evolve
 
-from statespace.compiler.kernels import compiled
 from statespace.compiler.program import Program
 from statespace.compiler.words import Array, words_at
 from statespace.core.budget import Budget
@@ -16,103 +15,84 @@ from statespace.core.odds import odds_of
 from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.core.values import TOLERANCE
-from statespace.engines.interval_iteration import iterate
-from statespace.engines.strongly_connected_components import (
-    Graph,
-    find_components,
-    new_components,
-    new_values,
-)
-from statespace.engines.value_iteration import CONFUSED, Iteration, refuse_scoring
+from statespace.engines.interval_iteration import IntervalIteration
+from statespace.engines.support.graph import Graph, size
+from statespace.engines.value_iteration import ValueIterationBase
 from statespace.native.exploring import Explorer
+from statespace.native.retrograde.analysis import explored
+from statespace.native.support.backend import CompiledBackend
 
-UPDATES = 1 << 19  # between looks at the budget
-BYTES_A_STATE, BYTES_A_MOVE = 96, 36  # at the peak, beyond what exploring takes
+BYTES_A_STATE, BYTES_A_MOVE = 80, 32  # at the peak, beyond what exploring takes
 
 
-class NativeValueIteration(Iteration[S]):
+class NativeValueIteration(ValueIterationBase[S]):
     """If a limit stops it, the next question about the same state goes on with the work."""
 
     name = "native-value-iteration"
+    program: Program
+    explorer: Explorer
+    _is_explored: bool
 
     def __init__(
         self, model: Model[S], rules: AnyRules, budget: Budget, up_to_symmetry: bool = False
     ) -> None:
-        super().__init__(model, budget)
+        super().__init__(model)
         assert rules.pack and rules.unpack
         self._rules, self._pack, self._unpack = rules, rules.pack, rules.unpack
-        self._folds = up_to_symmetry and model.canonical is not None
+        self._budget, self._up_to_symmetry = budget, up_to_symmetry and model.canonical is not None
         self._begin(rules)
 
-    def solved_number(self, state: S) -> int:
+    def explored_number(self, state: S) -> int:
         words = self._pack(state)
-        if (number := self.explorer.number(words) if self._is_explored else None) is None:
-            if words != self.program.like:
-                self._begin(evolve(self._rules, start=words))
-            self._prepare()
-        arguments = self.graph, self._knots, self.values, UPDATES
-        if (culprit := self.converge(self._knots, lambda: self._iterate(*arguments))) >= 0:
-            refuse_scoring(self._state(culprit))
-        return number or 0
-
-    def _begin(self, rules: AnyRules) -> None:
-        self._is_explored = False
-        self.program = (Program.folding if self._folds else Program)(rules, self.budget)
-        self.explorer = Explorer(self.program, stop_at_goals=True)
-
-    def _prepare(self) -> None:
-        graph = self.graph = self._explored()
-        self._knots, trail = new_components(len(graph.endings), _column)
-        compiled(find_components, (graph, self._knots, trail), self.budget)(
-            graph, self._knots, trail
-        )
-        del trail
-        self.values = new_values(len(graph.endings), _column)
-        self._iterate = compiled(iterate, (graph, self._knots, self.values, 0), self.budget)
+        if self._is_explored and (number := self.explorer.number(words)) is not None:
+            return number
+        if words != self.program.like:
+            self._begin(evolve(self._rules, start=words))
+        graph, backend = self._in_floats(explored(self.explorer)), CompiledBackend(self._budget)
+        self.iteration = IntervalIteration(graph, not self.model.two_players, backend)
         self._is_explored = True
+        return 0
 
-    def _explored(self) -> Graph:
-        """The explorer's graph in the terms of the sweeps, without the moves that never happen."""
-        found = self.explorer.explore()
-        if self.explorer.confuses_goals:
-            raise InputError(CONFUSED)
-        self.budget.reserve(BYTES_A_STATE * len(found) + BYTES_A_MOVE * len(found.links))
-        first, links = found.starts.astype(np.int64), found.links ^ 1
-        gains = found.points.astype(float) if len(found.points) else np.zeros(len(links))
-        endings = found.payoffs.astype(float)
-        if not self.model.two_players:
-            gains = -gains if len(found.points) else gains - 1
-            endings = np.where(found.payoffs, 0, -inf)
-            if len(paid := np.flatnonzero(gains > 0)):
-                self._blame(int(np.searchsorted(first, paid[0], "right")) - 1)
-        odds = self._normalised(found.odds, first)
-        if len(impossible := np.flatnonzero(found.odds == 0)):
-            first -= np.searchsorted(impossible, first)
-            links, gains, odds = (np.delete(part, impossible) for part in (links, gains, odds))
-        return Graph(first, endings, links, gains, odds, self.endless)
-
-    def _normalised(self, odds: Array, first: Array) -> Array:
-        """Odds that sum to 1 for chance, and are 0 for a player."""
-        counts = np.diff(first)
-        if not len(movers := np.flatnonzero(counts)):
-            return np.zeros(0)
-        totals, least = (kind.reduceat(odds, first[movers]) for kind in (np.add, np.minimum))
-        is_choice = np.logical_and.reduceat(np.isnan(odds), first[movers])
-        if len(bad := movers[~(is_choice | (abs(totals - 1) <= TOLERANCE) & (least >= 0))]):
-            self._blame(bad[0])
-        return np.nan_to_num(odds / np.repeat(totals, counts[movers]), copy=False)
-
-    def _blame(self, number: int) -> NoReturn:
-        """Let the rules run as Python, which says what is wrong."""
-        odds_of(self.model, state := self._state(number))
-        for move in state.moves():
-            self.model.price(state, move)
-        raise InputError("the packed rules differ from the states' own; run `check`.")
-
-    def _state(self, number: int) -> S:
+    def state(self, number: int) -> S:
         state: S = self._unpack(words_at(self.explorer.states, number, len(self.program.like)))
         return state
 
+    def _begin(self, rules: AnyRules) -> None:
+        self._is_explored = False
+        self.program = (Program.folding if self._up_to_symmetry else Program)(rules, self._budget)
+        self.explorer = Explorer(self.program, stop_at_goals=True)
 
-def _column(count: int, filling: float) -> Array:
-    return np.full(count, filling)
+    def _in_floats(self, graph: Graph) -> Graph:
+        """The graph as `IntervalIteration` takes it, without the moves that never happen."""
+        self._budget.reserve(BYTES_A_STATE * size(graph) + BYTES_A_MOVE * len(graph.links))
+        starts, links = np.array(graph.starts, np.int64), np.asarray(graph.links)
+        points = np.array(graph.points, float) if len(graph.points) else np.zeros(len(links))
+        payoffs, given = np.array(graph.payoffs, float), np.asarray(graph.odds)
+        if not self.model.two_players:
+            points = -points if len(graph.points) else points - 1
+            payoffs = np.where(payoffs, 0, -inf)
+            if len(negative_costs := np.flatnonzero(points > 0)):
+                self._blame(int(np.searchsorted(starts, negative_costs[0], "right")) - 1)
+        odds = self._normalised(given, starts)
+        if len(impossible := np.flatnonzero(given == 0)):
+            starts -= np.searchsorted(impossible, starts)
+            links, points, odds = (np.delete(part, impossible) for part in (links, points, odds))
+        return Graph(starts, links, points, odds, payoffs)
+
+    def _normalised(self, odds: Array, starts: Array) -> Array:
+        """Odds that sum to 1. Bad ones are refused."""
+        counts = np.diff(starts)
+        if not len(movers := np.flatnonzero(counts)):
+            return np.zeros(0)
+        totals, least = (kind.reduceat(odds, starts[movers]) for kind in (np.add, np.minimum))
+        is_choice = np.logical_and.reduceat(np.isnan(odds), starts[movers])
+        if len(bad := movers[~(is_choice | (abs(totals - 1) <= TOLERANCE) & (least >= 0))]):
+            self._blame(bad[0])
+        return odds / np.repeat(totals, counts[movers])
+
+    def _blame(self, number: int) -> NoReturn:
+        """Let the rules run as Python, which says what is wrong."""
+        odds_of(self.model, state := self.state(number))
+        for move in state.moves():
+            self.model.price(state, move)
+        raise InputError("the packed rules differ from the states' own; run `check`.")

@@ -29,8 +29,8 @@ class Expectations(Generic[S]):
         self._runner = Runner[StochasticSolver[S]](self._stages[0].row.name)
         self._table = table.suiting(task.model) if table else None
 
-    def prospect(self, state: S) -> ExpectedValue:
-        return self._ask(state, lambda engine: engine.prospect(state))
+    def expected_value(self, state: S) -> ExpectedValue:
+        return self._ask(state, lambda engine: engine.expected_value(state))
 
     def best(self, state: S) -> Move | None:
         return next(iter(self._ask(state, lambda engine: engine.choices(state))), None)
@@ -51,9 +51,9 @@ class Expectations(Generic[S]):
         return self._runner.run(self._task, self._stages, ask)
 
 
-def value_of(prospect: ExpectedValue) -> float:
+def value_of(expected: ExpectedValue) -> float:
     """Raises `Stopped` if the bounds have not met."""
-    if (value := middle(prospect.lower, prospect.upper)) is None:
-        gap = prospect.upper - prospect.lower
+    if (value := middle(expected.lower, expected.upper)) is None:
+        gap = expected.upper - expected.lower
         raise Stopped("size", f"the rounding of floats keeps the bounds {gap:.1g} apart")
     return value

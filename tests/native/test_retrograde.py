@@ -14,7 +14,7 @@ from statespace.native.retrograde import NativeRetrograde, rounds
 def answer(start, engine, **budget):
     solution = solve(start, engine=engine, each_move=True, budget=Budget(**budget))
     assert solution.engine == engine
-    return evolve(solution, engine="", visited=0, seconds=0)
+    return evolve(solution, engine="", assumes=(), visited=0, seconds=0)
 
 
 @pytest.mark.parametrize("with_points", [False, True])

@@ -1,12 +1,14 @@
 """What the engines for chance share. To them, a puzzle is a game in which moves lose points."""
 
 from abc import ABC, abstractmethod
-from math import inf
+from fractions import Fraction
+from math import inf, isclose
 from typing import Generic, NamedTuple
 
 from statespace.core.model import Model
 from statespace.core.odds import odds_of
 from statespace.core.protocols import Move, S
+from statespace.core.values import TOLERANCE
 
 EPSILON = 2.0**-52  # twice the most by which a float is rounded, relative to its size
 
@@ -22,7 +24,7 @@ class ExpectedValue(NamedTuple):
     is_decisive: bool = False
 
     def before(self, points: float, again: bool) -> "ExpectedValue":
-        """The prospect of a move with this score, given this one of the state that it leads to."""
+        """The value of a move with this score, given this one of the state that it leads to."""
         lower, upper = (self.lower, self.upper) if again else (-self.upper, -self.lower)
         return ExpectedValue(
             plus(points, lower), -plus(-points, -upper), self.is_decisive and not points
@@ -35,7 +37,7 @@ class StochasticSolver(ABC, Generic[S]):
     name: str
 
     @abstractmethod
-    def prospect(self, state: S) -> ExpectedValue:
+    def expected_value(self, state: S) -> ExpectedValue:
         """Search until the bounds on a state are as close as they get."""
 
     @abstractmethod
@@ -54,8 +56,8 @@ class Branch(NamedTuple, Generic[S]):
 
 
 def branches(model: Model[S], state: S) -> list[Branch[S]]:
-    """The ways on from a state. A puzzle ends at its goal."""
-    if not model.two_players and model.is_goal(state):
+    """The moves that can happen in a state."""
+    if ends_play(model, state):
         return []
     moves, odds = list(state.moves()), odds_of(model, state)
     return [
@@ -65,16 +67,27 @@ def branches(model: Model[S], state: S) -> list[Branch[S]]:
     ]
 
 
+def ends_play(model: Model[S], state: S) -> bool:
+    """A puzzle ends at its goal, although moves may be left."""
+    return not model.two_players and model.is_goal(state)
+
+
 def terms(model: Model[S], state: S, move: Move) -> tuple[float, bool]:
     """What a move earns, and whether the mover goes again."""
     return model.outcome(state, move) if model.two_players else (-model.price(state, move), True)
 
 
 def ending(model: Model[S], state: S) -> float:
-    """The worth of a state with no way on."""
+    """The worth of a state where play ends."""
     if model.two_players:
         return model.final_value(state)
     return 0 if model.is_goal(state) else -inf
+
+
+def alike(one: float | Fraction, other: float | Fraction) -> bool:
+    """Whether two values are equal. Floats may each be off by the tolerance."""
+    margin = 2 * TOLERANCE * (isinstance(one, float) or isinstance(other, float))
+    return one == other or (margin > 0 and isclose(one, other, rel_tol=margin, abs_tol=margin))
 
 
 def plus(one: float, other: float) -> float:

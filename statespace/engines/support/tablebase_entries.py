@@ -34,15 +34,14 @@ ENDLESS = Fate(0, 0)
 NO_ROUTE = Fate(inf, 0)
 
 
-def fate_in(shelf: StaticHashIndex, row: int, is_puzzle: bool) -> Fate:
-    """What a shelf holds in a row. It writes an infinite cost as -1."""
-    value = shelf.cell("values", row)
-    return NO_ROUTE if is_puzzle and value < 0 else Fate(value, int(shelf.cell("distances", row)))
+def fate_in(index: StaticHashIndex, row: int, is_puzzle: bool) -> Fate:
+    """What an index holds in a row. It writes an infinite cost as -1."""
+    value = index.cell("values", row)
+    return NO_ROUTE if is_puzzle and value < 0 else Fate(value, int(index.cell("distances", row)))
 
 
-def price_of(model: Model[S], state: S, move: Move) -> float:
+def storable(price: float) -> float:
     """A cost as an int or a float, which is what a table can hold."""
-    price = model.price(state, move)
     return int(price) if price < inf and price == int(price) else float(price)
 
 
@@ -51,11 +50,13 @@ def fate_of_move(model: Model[S], state: S, move: Move, rest: Fate) -> Fate:
     if model.two_players:
         value = worth(*model.outcome(state, move), cast(int, rest.value))
         return Fate(value, rest.distance + 1)
-    cost = price_of(model, state, move) + rest.value
+    cost = storable(model.price(state, move)) + rest.value
     return Fate(cost, rest.distance + 1) if cost < inf else NO_ROUTE
 
 
-def way_on(model: Model[S], state: S, own: Fate, fate_of: Callable[[S], Fate | None]) -> list[Move]:
+def best_move(
+    model: Model[S], state: S, own: Fate, fate_of: Callable[[S], Fate | None]
+) -> list[Move]:
     """The first move that bears out a state's fate, or none at the end. None may be a move."""
     if not model.two_players and not own.distance:
         return []
@@ -97,7 +98,9 @@ class FateOracle(Oracle[G]):
         return fate.distance if fate and fate.value else None
 
     def choices(self, state: G) -> list[Move]:
-        return way_on(self._model, state, self.look_up(state) or self.decide(state), self.look_up)
+        return best_move(
+            self._model, state, self.look_up(state) or self.decide(state), self.look_up
+        )
 
 
 def _exactly(fate: Fate) -> Bounds:

@@ -9,7 +9,7 @@ from statespace.core.protocols import G
 from statespace.core.rules import AnyRules
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in
-from statespace.native.retrograde.analysis import Analysis
+from statespace.native.retrograde.analysis import RetrogradeAnalysis
 
 
 class NativeRetrograde(FateOracle[G]):
@@ -22,16 +22,16 @@ class NativeRetrograde(FateOracle[G]):
         self._rules, self._budget, self._program = rules, budget, Program.folding(rules, budget)
         assert rules.pack
         self._pack = rules.pack
-        self._shelves: list[StaticHashIndex] = []
-        self._unfinished: Analysis | None = None
+        self._indices: list[StaticHashIndex] = []
+        self._unfinished: RetrogradeAnalysis | None = None
 
     def look_up(self, state: G) -> Fate | None:
         if not self._rules.origin.fits(state):
             return None
         key = self._program.key(self._pack(state))
-        for shelf in self._shelves:
-            if (row := shelf.find(key)) is not None:
-                return fate_in(shelf, row, is_puzzle=False)
+        for index in self._indices:
+            if (row := index.find(key)) is not None:
+                return fate_in(index, row, is_puzzle=False)
         return None
 
     def decide(self, state: G) -> Fate:
@@ -39,8 +39,8 @@ class NativeRetrograde(FateOracle[G]):
         if not (self._unfinished and self._unfinished.program.like == start):
             self._unfinished = None  # two may not fit at once
             program = Program(evolve(self._rules, start=start), self._budget, self._program.folds)
-            self._unfinished = Analysis(program)
+            self._unfinished = RetrogradeAnalysis(program)
         decided = self._unfinished.finish()
-        self._shelves.insert(0, decided.shelf)
+        self._indices.insert(0, decided.hash_index)
         self._unfinished = None
         return Fate(int(decided.values[0]), int(decided.distances[0]))

@@ -16,24 +16,24 @@ class ChanceAnalyst(Analyst[G]):
         self._task, self._expected = task, Expectations[G](task, engine, table)
 
     def value(self, state: G) -> float:
-        return value_of(self._expected.prospect(state))
+        return value_of(self._expected.expected_value(state))
 
     def best(self, state: G) -> Move | None:
         return self._expected.best(state)
 
     def solve(self, state: G, line: bool, each_move: bool) -> Solution:
-        prospect, best_move, win_chance = ExpectedValue(), None, None
+        expected, best_move, win_chance = ExpectedValue(), None, None
         move_values: dict[Move, float | None] = dict.fromkeys(state.moves() if each_move else ())
         with self._task.budget.attempt():
-            prospect = self._expected.prospect(state)
-            best_move, value = self.best(state), value_of(prospect)
-            win_chance = (1 + value) / 2 if prospect.is_decisive else None
+            expected = self._expected.expected_value(state)
+            best_move, value = self.best(state), value_of(expected)
+            win_chance = (1 + value) / 2 if expected.is_decisive else None
             for move in move_values:
-                rest = self._expected.prospect(state.apply(move))
+                rest = self._expected.expected_value(state.apply(move))
                 move_values[move] = value_of(rest.before(*self._task.model.outcome(state, move)))
         return Solution(
-            lower=None if isinf(prospect.lower) else prospect.lower + 0,  # never -0.0
-            upper=None if isinf(prospect.upper) else prospect.upper + 0,
+            lower=None if isinf(expected.lower) else expected.lower + 0,  # never -0.0
+            upper=None if isinf(expected.upper) else expected.upper + 0,
             best_move=best_move,
             win_chance=win_chance,
             move_values=move_values if each_move else None,

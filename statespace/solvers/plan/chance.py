@@ -1,11 +1,15 @@
 """The engines for games and puzzles with chance, and those that sample play."""
 
 from collections.abc import Iterator
-from random import Random
+from functools import partial
+from itertools import islice, repeat
 from typing import Any
 
 from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
+from statespace.core.odds import odds_of
+from statespace.core.protocols import S
+from statespace.core.random_walk import random_walks, to_child
 from statespace.core.rules import AnyRules
 from statespace.engines.expectiminimax import Expectiminimax
 from statespace.engines.monte_carlo import MonteCarlo, Sampler
@@ -43,19 +47,20 @@ EXPECTIMINIMAX = Row[Engine]("expectiminimax", lambda task: Expectiminimax(task.
 ITERATION = Row[Engine](
     "value-iteration", lambda task: ValueIteration(task.model, task.budget, task.up_to_symmetry)
 )
-NATIVE_ITERATION = Row("native-value-iteration", _native_iteration)
+NATIVE_ITERATION = Row("native-value-iteration", _native_iteration, is_native=True)
 MONTE_CARLO = Row[Sampler[Any]]("mcts", lambda task: MonteCarlo(task.model, task.budget))
-NATIVE_MONTE_CARLO = Row("native-mcts", _native_monte_carlo)
+NATIVE_MONTE_CARLO = Row("native-mcts", _native_monte_carlo, is_native=True)
 
 
-def _has_float_odds(model: Model[Any]) -> bool:
-    """Judged by the first roll on a random walk."""
-    state, random = model.start, Random(0)
-    for _ in range(STEPS_TO_A_ROLL):
-        if (ways := branches(model, state)) and ways[0].odds:
-            return isinstance(ways[0].odds, float)
-        state = random.choice(ways).child if ways else model.start
-    return False
+def _has_float_odds(model: Model[S]) -> bool:
+    """Judged by the first roll on a random walk. This only chooses between engines."""
+    walks = random_walks(repeat(model.start), STEPS_TO_A_ROLL, partial(_children, model), to_child)
+    rolls = (odds_of(model, state) for state in islice(walks, STEPS_TO_A_ROLL))
+    return isinstance(next(filter(None, rolls), [None])[0], float)
+
+
+def _children(model: Model[S], state: S) -> list[S]:
+    return [way.child for way in branches(model, state)]
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:

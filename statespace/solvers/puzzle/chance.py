@@ -25,18 +25,18 @@ class ChanceRouter(Generic[P]):
             raise InputError("`count_routes` does not go with chance.")
         if quick:
             raise InputError("there is no quick method for a puzzle with odds.")
-        prospect, best_move, cost = ExpectedValue(-inf, 0), None, None
+        expected, best_move, cost = ExpectedValue(-inf, 0), None, None
         with self._budget.attempt():
-            prospect = self._expected.prospect(state)
-            if prospect.upper > -inf:
-                best_move, cost = self._expected.best(state), 0 - value_of(prospect)
-        if prospect.upper == -inf:
+            expected = self._expected.expected_value(state)
+            if expected.upper > -inf:
+                best_move, cost = self._expected.best(state), 0 - value_of(expected)
+        if expected.upper == -inf:
             return Route(solvable=False, reason=NO_SURE_WAY, **self._expected.effort())
         return Route(
-            solvable=None if isinf(prospect.lower) else True,
+            solvable=None if isinf(expected.lower) else True,
             cost=cost,
-            lower=0 - prospect.upper,
-            upper=None if isinf(prospect.lower) else 0 - prospect.lower,
+            lower=0 - expected.upper,
+            upper=None if isinf(expected.lower) else 0 - expected.lower,
             best_move=best_move,
             optimal=cost is not None,
             **self._expected.effort(),

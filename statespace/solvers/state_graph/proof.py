@@ -10,14 +10,17 @@ from typing import Generic
 from statespace.core.protocols import G, Move
 from statespace.engines.support.recursion import Call, unwind
 from statespace.solvers.game import GameSolver
-from statespace.solvers.state_graph.explorer import Explorer, too_many
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.state_graph.region import too_many
 
 
 class Proof(Generic[G]):
     """A plain win, in which nobody scores, needs the winner's strategy alone."""
 
-    def __init__(self, explorer: Explorer[G], solver: GameSolver[G]) -> None:
-        self._explorer, self._model, self._solver = explorer, explorer.model, solver
+    def __init__(self, task: Task, solver: GameSolver[G], max_states: int, prune: bool) -> None:
+        self._model, self._budget, self._solver = task.model, task.budget, solver
+        self._key = task.model.identity(task.up_to_symmetry)
+        self._max_states, self._prune = max_states, prune
         self._steps: set[Hashable] = set()
         self._finished: dict[tuple[Hashable, bool], bool] = {}
         self._scored = False
@@ -32,15 +35,14 @@ class Proof(Generic[G]):
 
     def _prove(self, state: G, chooses: bool) -> Call[None]:
         """`chooses` says whether the mover is the player whose strategy this is."""
-        explorer, key = self._explorer, (self._explorer.identity(state), chooses)
-        if key in self._finished:
+        if (key := (self._key(state), chooses)) in self._finished:
             return
-        if len(self._finished) > 2 * explorer.max_states:
-            raise too_many(explorer.max_states)
+        if len(self._finished) > 2 * self._max_states:
+            raise too_many(self._max_states)
         self._finished[key] = False
         moves = [] if self._is_obvious(state) else list(state.moves())
         for move in [self._choice(state)] if moves and chooses else moves:
-            explorer.budget.tick()
+            self._budget.tick()
             points, again = state.score(move)
             self._scored |= bool(points)
             self._steps.add(self._step(state, move))
@@ -52,16 +54,16 @@ class Proof(Generic[G]):
         solver, moves = self._solver, list[Move](state.moves())
         for move in moves:
             child, (_, again) = state.apply(move), state.score(move)
-            is_proved = self._finished.get((self._explorer.identity(child), again))
+            is_proved = self._finished.get((self._key(child), again))
             is_leaf = self._is_obvious(child) or not [*child.moves()]
             if (is_proved or is_leaf) and solver.move_value(state, move) == solver.value(state):
                 return move
-        return moves[moves.index(solver.best(state))]
+        best: Move = solver.best(state)
+        return best
 
     def _step(self, state: G, move: Move) -> Hashable:
         """A move, in a form that is the same from each symmetric twin of its state."""
-        identity = self._explorer.identity
-        return identity(state), identity(state.apply(move)), state.score(move)
+        return self._key(state), self._key(state.apply(move)), state.score(move)
 
     def _is_obvious(self, state: G) -> bool:
-        return bool(self._explorer.prune and self._model.why_obvious(state))
+        return bool(self._prune and self._model.why_obvious(state))

@@ -1,7 +1,6 @@
 """What a state graph holds."""
 
 from fractions import Fraction
-from math import isclose
 from typing import Generic, Literal
 
 from attrs import field, frozen
@@ -9,7 +8,6 @@ from attrs import field, frozen
 from statespace.core.model import Model
 from statespace.core.protocols import Move, S
 from statespace.core.trace import Visit
-from statespace.core.values import TOLERANCE
 
 Value = float | Fraction
 Part = Literal["line", "proof"]
@@ -66,7 +64,8 @@ class Exploration(Generic[S]):
     `merged` says that a node stands for all states that are the same up to symmetry. An arrow's
     moves are those of its source's own state; they may lead to a twin of its target's. `trace`
     holds the steps of a search, each with the number of its node. `true_costs` says that a
-    puzzle's values come from a solver, and so hold beyond the graph.
+    puzzle's values come from a solver, and so hold beyond the graph. `assumes` names the
+    game's promises on which the graph and its values rest.
     """
 
     nodes: tuple[Node[S], ...]
@@ -77,10 +76,5 @@ class Exploration(Generic[S]):
     only: Part | None = None
     true_costs: bool = False
     trace: tuple[tuple[int, Visit[S]], ...] = ()
+    assumes: tuple[str, ...] = field(default=(), kw_only=True)
     model: Model[S] = field(kw_only=True, eq=False, repr=False)
-
-
-def alike(one: Value, other: Value) -> bool:
-    """Whether two values are equal. Floats may each be off by the tolerance."""
-    margin = 2 * TOLERANCE * (isinstance(one, float) or isinstance(other, float))
-    return one == other or (margin > 0 and isclose(one, other, rel_tol=margin, abs_tol=margin))

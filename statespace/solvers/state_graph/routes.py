@@ -4,40 +4,49 @@ from math import inf
 
 from attrs import evolve
 
+from statespace.core.budget import Budget
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import P, S
-from statespace.engines.dijkstra import distances_to
+from statespace.engines.dijkstra import costs_to_goals
+from statespace.engines.support.expected_values import alike
+from statespace.engines.support.graph import Graph
+from statespace.engines.support.tablebase_entries import NO_ROUTE, Fate
 from statespace.solvers.puzzle import PuzzleSolver
-from statespace.solvers.state_graph.records import Arrow, Exploration, alike
-
-OUTSIDE = -1  # stands for the goals that the graph does not hold
+from statespace.solvers.state_graph.records import Arrow, Exploration
 
 
-def with_routes(graph: Exploration[S]) -> Exploration[S]:
-    nodes, arrows = graph.nodes, graph.arrows
-    goals = [number for number, node in enumerate(nodes) if node.goal]
-    steps = [(arrow.source, arrow.target, arrow.cost) for arrow in arrows]
-    left = distances_to(goals, steps)
+def with_routes(drawn: Exploration[S], graph: Graph, budget: Budget) -> Exploration[S]:
+    """Values count only the routes within the graph. `lower` allows for those that leave it."""
+    fates = costs_to_goals(graph, budget)
 
     def is_best(arrow: Arrow) -> bool:
-        price = left.get(arrow.target, inf) + arrow.cost
-        return price == left.get(arrow.source) and not nodes[arrow.source].goal
+        price = arrow.cost + fates[arrow.target].value
+        return price == fates[arrow.source].value < inf and not drawn.nodes[arrow.source].goal
 
-    arrows = tuple(evolve(arrow, best=is_best(arrow)) for arrow in arrows)
-    # Of the cheapest routes, count the shortest, since free moves may go round in circles.
-    lengths = distances_to(goals, [(a.source, a.target, 1) for a in arrows if a.best])
-    exits = [
-        (number, OUTSIDE, graph.model.least_cost(node.state))
-        for number, node in enumerate(nodes)
-        if not node.whole
-    ]
-    lower = left if graph.only else distances_to([*goals, OUTSIDE], steps + exits)
+    if drawn.only:  # the line is a cheapest route
+        lower, assumes = [0 if fate == NO_ROUTE else fate.value for fate in fates], drawn.assumes
+    else:
+        exits = _estimates(drawn, fates)
+        lower = [fate.value for fate in (costs_to_goals(graph, budget, exits) if exits else fates)]
+        assumes = drawn.assumes + ("estimate",) * any(exits.values())
     nodes = tuple(
-        evolve(node, value=left[n], distance=int(lengths[n]), lower=lower[n])
-        if n in left
-        else evolve(node, lower=lower.get(n, 0 if graph.only else inf))
-        for n, node in enumerate(nodes)
+        evolve(node, lower=least)
+        if fate == NO_ROUTE
+        else evolve(node, lower=least, value=fate.value, distance=fate.distance)
+        for node, fate, least in zip(drawn.nodes, fates, lower, strict=True)
     )
-    return evolve(graph, nodes=nodes, arrows=arrows)
+    arrows = tuple(evolve(arrow, best=is_best(arrow)) for arrow in drawn.arrows)
+    return evolve(drawn, nodes=nodes, arrows=arrows, assumes=assumes)
+
+
+def _estimates(drawn: Exploration[S], fates: list[Fate]) -> dict[int, float]:
+    """The least that a route can cost from each state with moves that leave the graph."""
+    exits = [number for number, node in enumerate(drawn.nodes) if not node.whole]
+    for node, (cost, _) in zip(drawn.nodes, fates, strict=True) if exits else ():
+        if (guess := drawn.model.least_cost(node.state)) > cost and not alike(guess, cost):
+            evidence = f"it is {guess} in the state {node.state}, where a goal is {cost} away"
+            raise BrokenPromise("estimate", evidence)
+    return {number: drawn.model.least_cost(drawn.nodes[number].state) for number in exits}
 
 
 def with_true_costs(graph: Exploration[P], solver: PuzzleSolver[P]) -> Exploration[P]:

@@ -7,16 +7,19 @@ from typing import Any
 from attrs import evolve, frozen
 
 from statespace.core.errors import InputError
+from statespace.core.identity import identity
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import Move, S
 from statespace.core.results import Route, Solution
 from statespace.core.trace import Visit
+from statespace.engines.support.exact_values import verify_symmetry
 from statespace.solvers.game import GameSolver
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.puzzle import PuzzleSolver
-from statespace.solvers.state_graph.explorer import Explorer
 from statespace.solvers.state_graph.proof import Proof
 from statespace.solvers.state_graph.records import Exploration, Part
+from statespace.solvers.state_graph.region import Region
 from statespace.solvers.state_graph.routes import with_routes, with_true_costs
 from statespace.solvers.state_graph.values import with_values
 from statespace.solvers.tablebase import Stored
@@ -39,44 +42,59 @@ def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
     """Raises `Stopped` at a limit, since half a drawing would mislead."""
     if refusal := _refusal(task, wishes):
         raise InputError(refusal)
-    model, budget, start = task.model, task.budget, task.model.start
     # A line and a search pass through the states themselves, and not through their twins.
-    merged = task.up_to_symmetry and not (wishes.trace or wishes.only == "line")
-    identity = model.identity(merged)
-    explorer = Explorer(model, budget, identity, task.max_depth, wishes.max_states, wishes.prune)
+    if wishes.trace or wishes.only == "line":
+        task = evolve(task, up_to_symmetry=False)
+    with task.budget.question():
+        while True:
+            try:
+                return _explore(task, wishes)
+            except BrokenPromise as broken:
+                note(f"{broken.name} is wrong, so it is not used: {broken}.")
+                task = evolve(task, model=task.model.without(broken.name))
+
+
+def _explore(task: Task, wishes: Wishes) -> Exploration[Any]:
+    model, budget, start = task.model, task.budget, task.model.start
+    merged = task.up_to_symmetry and model.canonical is not None
+    if merged and task.max_depth is None:
+        verify_symmetry(model, budget)
     kind = GameSolver if model.two_players else PuzzleSolver
-    engine = "auto" if wishes.trace else wishes.engine
+    solver: GameSolver[Any] | PuzzleSolver[Any] | None = None
+    if model.two_players or model.odds or wishes.tablebase or wishes.only:
+        engine = "auto" if wishes.trace else wishes.engine
+        solver = kind(start, engine=engine, budget=budget, tablebase=wishes.tablebase)
+
     visits: tuple[Visit[Any], ...] = ()
-    with budget.question():
-        solver: GameSolver[Any] | PuzzleSolver[Any] | None = None
-        if model.two_players or model.odds or wishes.tablebase or wishes.only:
-            solver = kind(start, engine=engine, budget=budget, tablebase=wishes.tablebase)
-        if wishes.trace:
-            tracer = kind(start, engine=wishes.engine, budget=budget, trace=True)
-            visits, searched = _searched(tracer.solve(start))
-            explorer.follows = lambda state, move: state in searched
-        elif solver and wishes.only == "line":
-            explorer.follows = _along(start, _moves_of(solver.solve(start)))
-        elif isinstance(solver, GameSolver) and wishes.only:
-            explorer.follows = Proof(explorer, solver).holds
-        others = model.everything(start) if wishes.components and model.everything else ()
-        explorer.explore(chain([start], others))
-        graph = Exploration(
-            tuple(explorer.nodes),
-            tuple(explorer.arrows),
-            line=(),
-            two_players=model.two_players,
-            merged=merged and model.canonical is not None,
-            only=wishes.only,
-            trace=_placed(visits, explorer.numbers),
-            model=model,
-        )
-        if isinstance(solver, GameSolver):
-            graph = with_values(graph, solver, budget)
-        else:
-            graph = (
-                with_true_costs(graph, solver) if solver and not wishes.only else with_routes(graph)
-            )
+    follows = None
+    if wishes.trace:
+        tracer = kind(start, engine=wishes.engine, budget=budget, trace=True)
+        visits, follows = _searched(tracer.solve(start))
+    elif solver and wishes.only == "line":
+        follows = _along(start, _moves_of(solver.solve(start)))
+    elif isinstance(solver, GameSolver) and wishes.only:
+        follows = Proof(task, solver, wishes.max_states, wishes.prune).holds
+    region = Region[Any](task, wishes.max_states, wishes.prune, follows)
+    others = model.everything(start) if wishes.components and model.everything else ()
+    region.explore(chain([start], others))
+
+    graph = Exploration(
+        tuple(region.nodes),
+        tuple(region.arrows()),
+        line=(),
+        two_players=model.two_players,
+        merged=merged,
+        only=wishes.only,
+        trace=_placed(visits, region.explorer.numbers),
+        assumes=("canonical",) * merged,
+        model=model,
+    )
+    if isinstance(solver, GameSolver):
+        graph = with_values(graph, solver, budget)
+    elif solver and not wishes.only:
+        graph = with_true_costs(graph, solver)
+    else:
+        graph = with_routes(graph, region.explorer.graph, budget)
     return evolve(graph, line=_best_line(graph))
 
 
@@ -103,8 +121,10 @@ def _refusal(task: Task, wishes: Wishes) -> str | None:
     return None
 
 
-def _searched(answer: Solution | Route[S]) -> tuple[tuple[Visit[S], ...], set[S]]:
-    """The steps of a search, and the states whose moves belong in its graph."""
+def _searched(
+    answer: Solution | Route[S],
+) -> tuple[tuple[Visit[S], ...], Callable[[S, Move], bool]]:
+    """The steps of a search, and which moves belong in its graph: those of the states searched."""
     if answer.stopped:
         raise answer.stopped
     if not answer.trace:
@@ -114,14 +134,16 @@ def _searched(answer: Solution | Route[S]) -> tuple[tuple[Visit[S], ...], set[S]
     if isinstance(answer, Route) and answer.states:
         # Both end with the goal. Two searches may meet in a state that neither expands.
         states[-1:] = answer.states[:-1]
-    return answer.trace, set(states)
+    searched = set(map(identity, states))
+    return answer.trace, lambda state, move: identity(state) in searched
 
 
 def _placed(
     visits: tuple[Visit[S], ...], numbers: dict[Hashable, int]
 ) -> tuple[tuple[int, Visit[S]], ...]:
     """A search from the goal may come to states that no move in the graph leads to."""
-    placed = tuple((numbers[visit.state], visit) for visit in visits if visit.state in numbers)
+    found = ((numbers.get(identity(visit.state)), visit) for visit in visits)
+    placed = tuple((number, visit) for number, visit in found if number is not None)
     if missing := len(visits) - len(placed):
         note(f"The drawing leaves out {missing:,} of the steps, which it cannot join to the start.")
     return placed
@@ -140,9 +162,9 @@ def _moves_of(answer: Solution | Route[S]) -> Iterable[Move]:
 def _along(state: S, moves: Iterable[Move]) -> Callable[[S, Move], bool]:
     chosen = set()
     for move in moves:
-        chosen.add((state, move))
+        chosen.add(identity((state, move)))
         state = state.apply(move)
-    return lambda state, move: (state, move) in chosen
+    return lambda state, move: identity((state, move)) in chosen
 
 
 def _best_line(graph: Exploration[S]) -> tuple[int, ...]:

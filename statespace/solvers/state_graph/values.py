@@ -10,8 +10,9 @@ from statespace.core.budget import Budget
 from statespace.core.notes import note
 from statespace.core.protocols import G
 from statespace.core.values import worth
+from statespace.engines.support.expected_values import alike
 from statespace.solvers.game import GameSolver
-from statespace.solvers.state_graph.records import Arrow, Exploration, Node, alike
+from statespace.solvers.state_graph.records import Arrow, Exploration, Node
 
 SECONDS_FOR_VALUES = 5
 

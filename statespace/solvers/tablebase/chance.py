@@ -1,23 +1,33 @@
-"""Fill the tablebase of a game or puzzle of chance. `prospects` describes its columns."""
+"""Fill the tablebase of a game or puzzle of chance. `expected_values` describes its columns."""
 
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from statespace.core.protocols import S
 from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
 from statespace.engines.interval_iteration import FLOOR
-from statespace.engines.value_iteration import Iteration, ValueIteration
+from statespace.engines.support.graph import size
+from statespace.engines.value_iteration import ValueIteration, ValueIterationBase
 from statespace.solvers.plan.chance import rules_with_odds
 from statespace.solvers.plan.rows import Question, Task
 from statespace.solvers.tablebase.checkpoints import Checkpoint
-from statespace.solvers.tablebase.plan import Builder, Built, digest_shelf, packed_table, tables
+from statespace.solvers.tablebase.plan import (
+    Builder,
+    Built,
+    digest_index,
+    goal_may_be_hidden,
+    packed_table,
+    tables,
+)
 
 
-def chance_tables(draft: Checkpoint) -> Question[Builder]:
-    return tables(draft, ValueIteration.name, _plain, _native)
+def chance_tables(checkpoint: Checkpoint) -> Question[Builder]:
+    return tables(checkpoint, ValueIteration.name, _plain, _native)
 
 
 def chance_census(built: Built, two_players: bool) -> partial[Tabulation]:
@@ -31,37 +41,41 @@ def chance_census(built: Built, two_players: bool) -> partial[Tabulation]:
 
 def _plain(task: Task) -> Built:
     engine = ValueIteration(task.model, task.budget, task.up_to_symmetry)
-    engine.solved_number(task.model.start)
-    columns = _columns(engine)
-    shelf = digest_shelf(engine.numbers, columns, task.budget)
+    columns = _columns(engine, task)
+    index = digest_index(engine.explorer.numbers, columns, task.budget)
     facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
-    return Built(facts, shelf, *_summary(columns), engine.states.__getitem__, None)
+    return Built(facts, index, *_summary(columns), engine.state, None)
 
 
-def _native(task: Task, draft: Checkpoint) -> Built:
-    from statespace.native.retrograde.shelving import shelve
+def _native(task: Task, checkpoint: Checkpoint) -> Built:
+    from statespace.native.retrograde.hash_index import build_index
     from statespace.native.value_iteration import NativeValueIteration
 
     rules = rules_with_odds(task)
     engine = NativeValueIteration(task.model, rules, task.budget, task.up_to_symmetry)
     explorer, program = engine.explorer, engine.program
-    with draft.keeping(explorer.columns, program) as save_if_due:
+    with checkpoint.keeping(explorer.columns, program) as save_if_due:
         explorer.explore(save_if_due)
-    engine.solved_number(task.model.start)
-    columns = _columns(engine)
-    shelf = shelve(explorer.keys, program.key_like, columns, task.budget)
-    return packed_table(program, explorer.states, shelf, *_summary(columns))
+    columns = _columns(engine, task)
+    index = build_index(explorer.keys, program.key_like, columns, task.budget)
+    return packed_table(program, explorer.states, index, *_summary(columns))
 
 
-def _columns(engine: Iteration[Any]) -> dict[str, NDArray[Any]]:
-    values, links = engine.values, np.asarray(engine.graph.links, np.uint32)
-    secured = np.asarray(values.secured, float)
+def _columns(engine: ValueIterationBase[S], task: Task) -> dict[str, NDArray[Any]]:
+    """Solve the game, and lay out the result as the file has it."""
+    is_hopeless = engine.expected_value(task.model.start).upper == -inf
+    if task.up_to_symmetry and is_hopeless:
+        raise goal_may_be_hidden()
+    game = engine.iteration.game
+    bounds, count = np.asarray(game.bounds, float), size(game.graph)
+    links = np.append(np.asarray(game.graph.links, np.uint32), np.uint32(0))
+    best = np.asarray(game.graph.starts)[:-1] + np.asarray(game.chosen)  # any, where play ends
     return {
-        "lower": secured[::2].copy(),
-        "upper": -secured[1::2],
-        "decisive": np.asarray(values.decisive, np.uint8),
-        "numbers": np.arange(len(values.chosen), dtype=np.uint32),
-        "best": np.append(links, np.uint32(0))[values.chosen],  # an end chooses one past the last
+        "lower": bounds[::2].copy(),
+        "upper": -bounds[1::2],
+        "decisive": np.asarray(game.decisive, np.uint8),
+        "numbers": np.arange(count, dtype=np.uint32),
+        "best": links[best] ^ np.uint32(1),
     }
 
 

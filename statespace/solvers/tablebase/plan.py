@@ -12,16 +12,19 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.identity import Identity
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise
 from statespace.core.record import Words
-from statespace.engines.retrograde import game_fates, puzzle_fates
-from statespace.engines.support.numbering import Numbering
+from statespace.engines.dijkstra import costs_to_goals
+from statespace.engines.retrograde import retrograde_analysis
+from statespace.engines.support.exact_values import verify_symmetry
+from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.static_hash_index import (
     StaticHashIndex,
     bucket_of,
     buckets_for,
     column_of,
 )
-from statespace.engines.support.tablebase_entries import NO_ROUTE
+from statespace.engines.support.tablebase_entries import NO_ROUTE, storable
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, plain_stage
 from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.digests import digest
@@ -45,33 +48,37 @@ class Built(NamedTuple):
 Builder = Callable[[], Built]
 
 
-class Lopsided(Exception):
-    """A puzzle's `canonical` may have been written for counting, with no thought of the goal."""
+Lopsided = BrokenPromise
 
 
-def retrograde_tables(draft: Checkpoint) -> Question[Builder]:
-    return tables(draft, "retrograde", _plain, _native)
+def retrograde_tables(checkpoint: Checkpoint) -> Question[Builder]:
+    return tables(checkpoint, "retrograde", _plain, _native)
 
 
 def tables(
-    draft: Checkpoint,
+    checkpoint: Checkpoint,
     name: str,
     in_python: Callable[[Task], Built],
     compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
-    plain = Row[Builder](name, lambda task: partial(in_python, task))
-    layouts = [draft.layout()]  # for the first build only, since a later one needs wider words
+    def verified(fill: Callable[[Task], Built], task: Task) -> Built:
+        if task.up_to_symmetry:
+            verify_symmetry(task.model, task.budget)
+        return fill(task)
+
+    plain = Row[Builder](name, lambda task: partial(verified, in_python, task))
+    layouts = [checkpoint.layout()]  # for the first build only, since a later one needs wider words
 
     def build(task: Task) -> Builder:
         if layouts:
             task.adopt(layouts.pop())
-        return partial(compiled, task, draft)
+        return partial(verified, lambda task: compiled(task, checkpoint), task)
 
-    native = Row[Builder](f"native-{name}", build)
+    native = Row[Builder](f"native-{name}", build, is_native=True)
     return Question(
         lambda _: [plain, native],
         lambda task: (
-            [Stage(native)] if draft.exists() else [plain_stage(plain, task), Stage(native)]
+            [Stage(native)] if checkpoint.exists() else [plain_stage(plain, task), Stage(native)]
         ),
         lambda _: [Stage(native)],
         lambda _: plain,
@@ -79,23 +86,26 @@ def tables(
 
 
 def _plain(task: Task) -> Built:
-    model = task.model
-    graph = Numbering(model, model.start, task.budget, task.up_to_symmetry, known={})
-    graph.explore()
-    fates = game_fates(graph) if model.two_players else puzzle_fates(graph)
-    if task.up_to_symmetry and not model.two_players:
-        _check_symmetry(graph.confuses_goals, fates[0] != NO_ROUTE)
+    model, budget = task.model, task.budget
+    explorer = GraphExplorer(model, budget, task.up_to_symmetry)
+    graph = explorer.explore(model.start)
+    if model.two_players:
+        fates = retrograde_analysis(explorer)
+    else:
+        fates = costs_to_goals(graph._replace(points=list(map(storable, graph.points))), budget)
+        if task.up_to_symmetry and fates[0] == NO_ROUTE:
+            raise goal_may_be_hidden()
     values = np.array([-1 if fate == NO_ROUTE else fate.value for fate in fates])
     values = narrowed(values) if values.dtype.kind == "i" else values.astype(np.float64)
     distances = narrowed(np.array([fate.distance for fate in fates]))
-    moves = np.diff(graph.starts).astype(np.uint8)
+    moves = np.diff(np.asarray(graph.starts)).astype(np.uint8)
     columns = {"values": values, "distances": distances, "moves": moves}
-    shelf = digest_shelf(graph.numbers, columns, task.budget)
+    index = digest_index(explorer.numbers, columns, task.budget)
     facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
-    return Built(facts, shelf, values, distances, graph.states.__getitem__, None)
+    return Built(facts, index, values, distances, explorer.states.__getitem__, None)
 
 
-def digest_shelf(
+def digest_index(
     identities: Iterable[Hashable], columns: dict[str, NDArray[Any]], budget: Budget
 ) -> StaticHashIndex:
     """File each row of the columns under the digest of its state."""
@@ -109,36 +119,36 @@ def digest_shelf(
     count = buckets_for(len(keys))
     buckets = np.array([bucket_of(key, count) for key in keys])
     order = np.argsort(buckets, kind="stable")
-    shelved = {
+    ordered = {
         "buckets": np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.uint32),
         "keys": np.array(keys, np.int64)[order],
         **{name: column[order] for name, column in columns.items()},
     }
-    return StaticHashIndex({name: column_of(array) for name, array in shelved.items()})
+    return StaticHashIndex({name: column_of(array) for name, array in ordered.items()})
 
 
-def _native(task: Task, draft: Checkpoint) -> Built:
+def _native(task: Task, checkpoint: Checkpoint) -> Built:
     from statespace.compiler.program import Program
-    from statespace.native.retrograde import Analysis
+    from statespace.native.retrograde import RetrogradeAnalysis
 
     rules, budget = task.rules(), task.budget
     if task.up_to_symmetry and not rules.canonical:
         note("Symmetry is not used, since the compiled rules have no canonical.")
     program = Program.folding(rules, budget) if task.up_to_symmetry else Program(rules, budget)
-    analysis = Analysis(program)
+    analysis = RetrogradeAnalysis(program)
     assert analysis.explorer
-    with draft.keeping(analysis.explorer.columns, program) as save_if_due:
+    with checkpoint.keeping(analysis.explorer.columns, program) as save_if_due:
         analysis.explore(save_if_due)
-    states, values, distances, shelf = analysis.finish()
-    if program.folds and not rules.score:
-        _check_symmetry(analysis.confuses_goals, values[0] >= 0)
-    return packed_table(program, states, shelf, values, distances)
+    states, values, distances, index = analysis.finish()
+    if program.folds and not rules.score and values[0] < 0:
+        raise goal_may_be_hidden()
+    return packed_table(program, states, index, values, distances)
 
 
 def packed_table(
     program: "Program",
     states: NDArray[Any],
-    shelf: StaticHashIndex,
+    index: StaticHashIndex,
     values: NDArray[Any],
     distances: NDArray[Any],
 ) -> Built:
@@ -147,10 +157,12 @@ def packed_table(
         facts |= {"keys": "layout", "layout": rules.origin.layout}
     words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack
     assert unpack
-    return Built(facts, shelf, values, distances, lambda number: unpack(words(number)), words)
+    return Built(facts, index, values, distances, lambda number: unpack(words(number)), words)
 
 
-def _check_symmetry(confuses_goals: bool, finds_goal: bool) -> None:
-    """Folding can hide the only goal behind a twin, so it is no proof that there is none."""
-    if confuses_goals or not finds_goal:
-        raise Lopsided
+def goal_may_be_hidden() -> BrokenPromise:
+    """A puzzle's `canonical` may have been written for counting, with no thought of the goal.
+
+    Then a twin can stand in for the only goal, so finding none is no proof that there is none.
+    """
+    return BrokenPromise("canonical", "no goal was found with it, so it may hide one")

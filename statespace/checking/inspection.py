@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import combinations
+from itertools import combinations, repeat
 from pathlib import Path
-from random import Random
 
 from statespace.core.blame import blame, describe
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
+from statespace.core.identity import is_same
 from statespace.core.model import Model, is_state
+from statespace.core.odds import odds_of
 from statespace.core.protocols import AnyState, Move
+from statespace.core.random_walk import random_walks, to_child
 from statespace.core.results import Fault
+from statespace.engines.support.expected_values import ends_play
+from statespace.engines.support.explorer import ROOT, GraphExplorer
 
 COMPARED_IN_PAIRS = 600  # states; nothing else finds equal ones whose hashes differ
 WALK = 200  # moves
@@ -19,53 +23,52 @@ WALK = 200  # moves
 Looks = dict[str, object]
 
 
-class Broken(Exception):
-    """A fault after which the survey cannot go on."""
+class FatalFault(Exception):
+    """A fault after which the inspection cannot go on."""
 
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
 
-class Survey:
-    """Some states of a game, by number: those nearest to the start, then some far into it."""
+class Inspection:
+    """Some states of a game, by number: those nearest to the start, and some far into it.
+
+    `unchecked` collects a phrase for each check that could not be made in full.
+    """
 
     def __init__(self, start: AnyState, budget: Budget) -> None:
+        try:
+            self.model = Model.of(start)
+        except InputError as problem:
+            raise FatalFault(Fault("protocol", str(problem).rstrip("."), ())) from None
         self.start, self.budget = start, budget
-        self.states: list[AnyState] = []
-        self.links: dict[int, list[tuple[Move, int]]] = {}  # the moves of each expanded state
-        self._origins: list[tuple[int, Move]] = []  # the state and move that each was found by
-        self._numbers: dict[AnyState, int] = {}
-        self._looks: list[Looks] = []
+        self.explorer = GraphExplorer(self.model, budget, is_leaf=self._is_leaf)
+        self.states = self.explorer.states
+        self.links: dict[int, list[tuple[Move, int]]] = {}  # of the states whose moves were tried
+        self.unchecked: list[str] = []
+        self._looks: dict[int, Looks] = {}
 
     @property
     def complete(self) -> bool:
         return 0 < len(self.links) == len(self.states)
 
     def explore(self, max_states: int) -> None:
-        try:
-            self.model = Model.of(self.start)
-        except InputError as problem:
-            raise Broken(Fault("protocol", str(problem).rstrip("."), ())) from None
-        with self.guard(-1):
-            self._admit(self.start, -1, None)
-        number = 0
-        while number < len(self.states) < max_states * 3 // 4:
-            self._expand(number)
-            number += 1
-        self._walk_at_random(max_states)
-        while number < len(self.states) < max_states:
-            self._expand(number)
-            number += 1
+        with self.guard(ROOT):
+            self._admit(self.start, ROOT, None)
+        self._search_breadth_first(max_states * 3 // 4)
+        for _ in random_walks(repeat(0, max_states // 10), WALK, self._children, to_child):
+            if self.complete or len(self.states) >= max_states:
+                break
+        self._search_breadth_first(max_states)
+        while self.explorer.expanded < len(self.states):  # so that the graph is whole
+            with self.guard(self.explorer.expanded):
+                self.explorer.expand_next()
         for number in range(len(self.states)):
             self._check_unchanged(number)
         self._compare_in_pairs()
 
     def moves_to(self, number: int) -> tuple[Move, ...]:
-        moves = []
-        while number > 0:
-            number, move = self._origins[number]
-            moves.append(move)
-        return tuple(reversed(moves))
+        return () if number == ROOT else self.explorer.moves_to(number)
 
     def fault(self, kind: str, message: str, number: int, *more_moves: Move) -> Fault:
         return Fault(kind, message, (*self.moves_to(number), *more_moves))
@@ -81,34 +84,42 @@ class Survey:
         self.budget.tick(0)
         try:
             yield
-        except (Broken, Stopped, MemoryError):
+        except (FatalFault, Stopped, MemoryError):
             raise
         except Exception as problem:
             message = f"{type(problem).__name__}: {problem}"
             for frame in blame(problem).frames[-1:]:
                 message += f", in {frame.name} ({Path(frame.filename).name}, line {frame.lineno})"
-            raise Broken(self.fault("exception", message, number, *more_moves)) from problem
+            raise FatalFault(self.fault("exception", message, number, *more_moves)) from problem
 
-    def _walk_at_random(self, max_states: int) -> None:
-        random = Random(0)
-        for _ in range(max_states // 10):
-            number = 0
-            for _ in range(WALK):
-                if self.complete or len(self.states) >= max_states:
-                    return
-                if not (links := self._expand(number)):
-                    break
-                _, number = random.choice(links)
+    def _search_breadth_first(self, max_states: int) -> None:
+        while (number := self.explorer.expanded) < len(self.states) < max(2, max_states):
+            self._try_moves(number)
+            with self.guard(number):
+                self.explorer.expand_next()
 
-    def _expand(self, number: int) -> list[tuple[Move, int]]:
+    def _is_leaf(self, number: int) -> bool:
+        """With chance, values are those of play that stops at a goal."""
+        is_end = self.model.odds and ends_play(self.model, self.states[number])
+        return bool(is_end) or number not in self.links
+
+    def _children(self, number: int) -> list[int]:
+        self._try_moves(number)
+        return [child for _, child in self.links[number]]
+
+    def _try_moves(self, number: int) -> None:
+        """Make each move of a state under watch, before the explorer relies on them."""
         if number in self.links:
-            return self.links[number]
-        self.budget.tick()
+            return
         state, links = self.states[number], []
         with self.guard(number):
             moves = list(state.moves())
             if not all(map(_is_hashable, moves)):
-                raise Broken(self.fault("hash", "a move cannot be hashed", number))
+                raise FatalFault(self.fault("hash", "a move cannot be hashed", number))
+            try:
+                odds_of(self.model, state)
+            except InputError as problem:
+                raise FatalFault(self.fault("odds", str(problem).rstrip("."), number)) from None
         for move in moves:
             with self.guard(number, move):
                 self._check_score(number, move)
@@ -117,11 +128,12 @@ class Survey:
                 links.append((move, self._admit(child, number, move)))
                 self._check_same(child, state.apply(move), number, move)
         self.links[number] = links
-        return links
 
     def _admit(self, state: AnyState, parent: int, move: Move) -> int:
-        def broken(kind: str, message: str) -> Broken:
-            return Broken(self.fault(kind, message, parent, *([] if parent < 0 else [move])))
+        def broken(kind: str, message: str) -> FatalFault:
+            return FatalFault(
+                self.fault(kind, message, parent, *([] if parent == ROOT else [move]))
+            )
 
         if not is_state(state):
             raise broken("protocol", f"apply returns {describe(state)}, which is no state")
@@ -134,12 +146,8 @@ class Survey:
                 once, later = (" ".join(moves) or "nothing" for moves in (first, other))
                 raise broken("moves", f"moves() gives {once}, and then {later}")
 
-        number, looks = self._numbers.setdefault(state, len(self.states)), _looks(self.model, state)
-        if number == len(self.states):
-            self.states.append(state)
-            self._origins.append((parent, move))
-            self._looks.append(looks)
-        elif _behaviour(looks) != _behaviour(self._looks[number]):
+        number, looks = self.explorer.add(state, parent, move), _looks(self.model, state)
+        if _behaviour(looks) != _behaviour(self._looks.setdefault(number, looks)):
             self._check_unchanged(number)
             raise broken("equality", f"the state equals {self.way_to(number)}, but acts otherwise")
         return number
@@ -150,32 +158,42 @@ class Survey:
             is_pair = isinstance(answer, tuple) and len(answer) == 2
             if not (is_pair and hasattr(answer[0], "__index__")):
                 message = f"score returns {answer!r}, not (whole points, whether to go again)"
-                raise Broken(self.fault("protocol", message, number, move))
+                raise FatalFault(self.fault("protocol", message, number, move))
 
     def _check_unchanged(self, number: int, *more_moves: Move) -> None:
         with self.guard(number, *more_moves):
-            before, after = self._looks[number], _looks(self.model, self.states[number])
+            after = _looks(self.model, self.states[number])
+        before = self._looks.setdefault(number, after)
         if after != before:
             change = f": it was {before['repr']}, and is {after['repr']}"
             message = "a state changes after it is made" + change * (
                 before["repr"] != after["repr"]
             )
-            raise Broken(self.fault("mutation", message, number, *more_moves))
+            raise FatalFault(self.fault("mutation", message, number, *more_moves))
 
     def _check_same(self, child: AnyState, twin: AnyState, number: int, move: Move) -> None:
-        if child != twin:
+        if not is_same(child, twin):
             message = "making this move twice gives states that are not ==; is __eq__ missing?"
-            raise Broken(self.fault("equality", message, number, move))
+            raise FatalFault(self.fault("equality", message, number, move))
         if hash(child) != hash(twin):
             message = "making this move twice gives states that are ==, with different hashes"
-            raise Broken(self.fault("equality", message, number, move))
+            raise FatalFault(self.fault("equality", message, number, move))
 
     def _compare_in_pairs(self) -> None:
         states = self.states[:COMPARED_IN_PAIRS]
         for one, other in combinations(range(len(states)), 2):
-            if states[one] == states[other]:
+            if states[one] == states[other] and hash(states[one]) != hash(states[other]):
                 message = f"the state is == to {self.way_to(one)}, but their hashes differ"
-                raise Broken(self.fault("equality", message, other))
+                raise FatalFault(self.fault("equality", message, other))
+        kinds = set(map(type, self.states))
+        if len(states) < len(self.states) and any(map(_has_own_equality, kinds)):
+            self.unchecked.append(f"hash against ==, beyond the first {len(states)} states")
+
+
+def _has_own_equality(kind: type) -> bool:
+    """What a tuple, a dataclass or attrs provides has no source file, and agrees with itself."""
+    codes = (getattr(getattr(kind, name), "__code__", None) for name in ("__eq__", "__hash__"))
+    return any(code and not code.co_filename.startswith("<") for code in codes)
 
 
 def _is_hashable(thing: object) -> bool:

@@ -1,4 +1,4 @@
-"""Sort rows onto a `StaticHashIndex`, on all cores."""
+"""Sort rows into a `StaticHashIndex`, on all cores."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -22,7 +22,7 @@ from statespace.native.support.atomics import fetch_add
 BATCH = 256
 
 
-def shelve(
+def build_index(
     keys: Array, like: Words, columns: Mapping[str, Array], budget: Budget
 ) -> StaticHashIndex:
     """`keys` holds as many words a row as `like` has, and each column one number."""
@@ -35,16 +35,16 @@ def shelve(
     in_parts(partial(sort, keys, like, starts, order), range(count), budget)
 
     unsorted = {"keys": keys.reshape(count, -1), **columns}
-    shelved = {name: np.empty_like(column) for name, column in unsorted.items()}
+    ordered = {name: np.empty_like(column) for name, column in unsorted.items()}
 
     def gather(first: int, end: int) -> None:
         rows = order[first:end].astype(np.intp)
         for name, column in unsorted.items():
-            column.take(rows, axis=0, out=shelved[name][first:end], mode="clip")
+            column.take(rows, axis=0, out=ordered[name][first:end], mode="clip")
 
     in_parts(gather, range(count), budget)
     return StaticHashIndex(
-        {name: column_of(array) for name, array in {"buckets": starts, **shelved}.items()}
+        {name: column_of(array) for name, array in {"buckets": starts, **ordered}.items()}
     )
 
 

@@ -1,0 +1,65 @@
+"""The value of every state in an explored graph, found with the help of none of the promises."""
+
+from collections.abc import Hashable, Mapping
+
+from statespace.core.budget import Budget
+from statespace.core.model import Model
+from statespace.core.promises import BrokenPromise
+from statespace.core.protocols import S
+from statespace.core.values import middle
+from statespace.engines.dijkstra import costs_to_goals
+from statespace.engines.retrograde import retrograde_analysis
+from statespace.engines.support.expected_values import alike, ends_play
+from statespace.engines.support.explorer import GraphExplorer
+from statespace.engines.support.graph import size
+from statespace.engines.value_iteration import iteration_on, scores_for_ever
+
+SMALL_GAME = 3000  # states
+
+
+def exact_values(explorer: GraphExplorer[S]) -> dict[int, float]:
+    """By number: a game's values, or a puzzle's costs. With chance, those whose bounds meet."""
+    model = explorer.model
+    if model.odds:
+        iteration, sign = iteration_on(explorer), 1 if model.two_players else -1
+        if (culprit := iteration.converge()) is not None:
+            raise scores_for_ever(explorer.states[culprit])
+        values = (middle(*iteration.value(state)[:2]) for state in range(size(explorer.graph)))
+        return {state: sign * value + 0 for state, value in enumerate(values) if value is not None}
+    if model.two_players:
+        fates = retrograde_analysis(explorer)
+    else:
+        fates = costs_to_goals(explorer.graph, explorer.budget)
+    return {state: fate.value for state, fate in enumerate(fates)}
+
+
+def unequal_twins(
+    values: Mapping[int, float], forms: Mapping[int, Hashable]
+) -> tuple[int, int] | None:
+    """The first two states that have the same form, but not the same value."""
+    first: dict[Hashable, int] = {}
+    for state, value in values.items():
+        if not alike(values[twin := first.setdefault(forms[state], state)], value):
+            return twin, state
+    return None
+
+
+def verify_symmetry(model: Model[S], budget: Budget) -> None:
+    """Solve a small game without `canonical`, and raise `BrokenPromise` if that disagrees with it.
+
+    A larger game is left alone, so an answer that uses `canonical` still rests on that promise.
+    """
+    if model.trusted or (model.size or 0) > SMALL_GAME:
+        return
+    explorer: GraphExplorer[S] = GraphExplorer(
+        model, budget, is_leaf=lambda number: ends_play(model, explorer.states[number])
+    )
+    explorer.add(model.start)
+    while explorer.expanded < len(explorer.states):
+        if len(explorer.states) > SMALL_GAME:
+            return
+        explorer.expand_next()
+    values, form = exact_values(explorer), model.identity(up_to_symmetry=True)
+    if twins := unequal_twins(values, dict(enumerate(map(form, explorer.states)))):
+        one, other = (f"{explorer.states[twin]}, of value {values[twin]}" for twin in twins)
+        raise BrokenPromise("canonical", f"it joins the state {one}, with {other}")
