@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import combinations, repeat
 from pathlib import Path
 
-from statespace.core.blame import blame, describe
+from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import is_same
@@ -90,6 +90,9 @@ class Inspection:
             message = f"{type(problem).__name__}: {problem}"
             for frame in blame(problem).frames[-1:]:
                 message += f", in {frame.name} ({Path(frame.filename).name}, line {frame.lineno})"
+            if ours := raised_by_us(problem):
+                place = f"{ours.name} ({Path(ours.filename).name}, line {ours.lineno})"
+                message += f"; raised by statespace itself, in {place}"
             raise FatalFault(self.fault("exception", message, number, *more_moves)) from problem
 
     def _search_breadth_first(self, max_states: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from statespace.bits import wrap
 from statespace.checking.inspection import Inspection
-from statespace.core.errors import NotCompiled
+from statespace.core.errors import NotCompiled, OutOfRange
 from statespace.core.index_audit import IndexAudit
 from statespace.core.model import Model
 from statespace.core.notes import note
@@ -57,7 +57,10 @@ def packing_faults(inspection: Inspection) -> Iterator[Fault]:
         return
     for number, twin in twins.items():
         with inspection.guard(number):
-            fault = comparison.examine(twin.words) or (shorter and shorter.examine(twin.words))
+            try:
+                fault = comparison.examine(twin.words) or (shorter and shorter.examine(twin.words))
+            except OutOfRange as problem:
+                fault = str(problem)
         if fault:
             yield inspection.fault("compile", fault, number)
             return

@@ -7,7 +7,8 @@ import numpy as np
 from attrs import evolve
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, words_at
+from statespace.compiler.words import words_at
+from statespace.core.arrays import FloatArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
@@ -79,7 +80,7 @@ class NativeValueIteration(ValueIterationBase[S]):
             links, points, odds = (np.delete(part, impossible) for part in (links, points, odds))
         return Graph(starts, links, points, odds, payoffs)
 
-    def _normalised(self, odds: Array, starts: Array) -> Array:
+    def _normalised(self, odds: FloatArray, starts: WordArray) -> FloatArray:
         """Odds that sum to 1. Bad ones are refused."""
         counts = np.diff(starts)
         if not len(movers := np.flatnonzero(counts)):
@@ -88,7 +89,7 @@ class NativeValueIteration(ValueIterationBase[S]):
         is_choice = np.logical_and.reduceat(np.isnan(odds), starts[movers])
         if len(bad := movers[~(is_choice | (abs(totals - 1) <= TOLERANCE) & (least >= 0))]):
             self._blame(bad[0])
-        return odds / np.repeat(totals, counts[movers])
+        return np.asarray(odds / np.repeat(totals, counts[movers]))
 
     def _blame(self, number: int) -> NoReturn:
         """Let the rules run as Python, which says what is wrong."""

@@ -7,9 +7,10 @@ Files depend on all of this, the hash included.
 
 from collections.abc import Mapping
 from struct import Struct
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from statespace.bits import shift_right, wrap
+from statespace.core.arrays import AnyArray
 from statespace.core.record import Words
 
 ROWS_A_BUCKET = 16
@@ -38,10 +39,10 @@ class Column(NamedTuple):
     content: Bytes
 
 
-def column_of(array: Any) -> Column:
+def column_of(array: AnyArray) -> Column:
     """A view of a NumPy array."""
     kind = {"i": " bh i   q", "u": " BH I   Q", "f": "    f   d"}[array.dtype.kind][array.itemsize]
-    return Column(kind, memoryview(array).cast("B"))
+    return Column(kind, array.data.cast("B"))
 
 
 class StaticHashIndex:

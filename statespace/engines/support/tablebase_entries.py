@@ -9,6 +9,7 @@ from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import one_line
 from statespace.core.oracle import Oracle
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import G, Move, S
 from statespace.core.values import Bounds, worth
 from statespace.engines.support.static_hash_index import StaticHashIndex
@@ -67,9 +68,10 @@ def best_move(
             if fate == own or (own == ENDLESS and not fate.value):
                 return [move]
     if moves or own.distance:
-        place = one_line(state)
-        advice = "canonical may join states that differ; run `check`"
-        raise InputError(f"no move bears out what was found for the state {place}: {advice}.")
+        problem = f"no move bears out what was found for the state {one_line(state)}"
+        if model.canonical:
+            raise BrokenPromise("canonical", f"with it, {problem}")
+        raise InputError(f"{problem}; run `check`.")
     return []
 
 

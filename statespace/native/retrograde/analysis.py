@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, words_at
+from statespace.compiler.words import words_at
+from statespace.core.arrays import IntArray, WordArray
 from statespace.core.promises import BrokenPromise
 from statespace.engines.stratification import ScoringCycle
 from statespace.engines.support.graph import Graph
@@ -21,9 +22,9 @@ from statespace.native.retrograde.transpose import transposed
 class DecidedStates(NamedTuple):
     """Every state, by number. A puzzle's value is -1 where no goal can be reached."""
 
-    states: Array
-    values: Array
-    distances: Array
+    states: WordArray
+    values: IntArray
+    distances: IntArray
     hash_index: StaticHashIndex
 
 
@@ -43,14 +44,14 @@ class RetrogradeAnalysis:
         self.explorer: Explorer | None = Explorer(program)
         self._graph: Graph | None = None
         self._backward: Graph | None = None
-        self._fates: tuple[Array, Array] | None = None
+        self._fates: tuple[IntArray, IntArray] | None = None
 
     def explore(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         if explorer := self.explorer:
             self._graph = explored(explorer, meanwhile)
             self._states, self._keys, self.explorer = explorer.states, explorer.keys, None
             starts = np.asarray(self._graph.starts)
-            self._move_counts = np.diff(starts.astype(np.uint8))  # the lowest byte will do
+            self._move_counts = np.diff(starts.astype(np.uint8)).view(np.uint8)  # modulo 256
 
     def finish(self) -> DecidedStates:
         self.explore()
@@ -73,7 +74,7 @@ class RetrogradeAnalysis:
             if is_puzzle or not len(graph.points):
                 self._graph = graph._replace(links=np.zeros(0, np.uint32))  # free them
 
-    def _work_back(self) -> tuple[Array, Array]:
+    def _work_back(self) -> tuple[IntArray, IntArray]:
         graph, backward, rules = self._graph, self._backward, self.program.rules
         assert graph and backward and rules.unpack
         budget = self.program.budget

@@ -6,7 +6,8 @@ import numpy as np
 
 from statespace.bits import wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import LARGEST, Array, narrowed
+from statespace.compiler.words import LARGEST, narrowed
+from statespace.core.arrays import IntArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.support.graph import Graph, edges, target
@@ -16,13 +17,13 @@ UNREACHED = -1
 
 
 class IndexedHeap(NamedTuple):
-    costs: Array  # of each state, the least found so far, or UNREACHED
-    moves: Array  # the fewest at that cost
-    heap: Array
-    places: Array  # of each state that is in the heap
+    costs: WordArray  # of each state, the least found so far, or UNREACHED
+    moves: IntArray  # the fewest at that cost
+    heap: IntArray
+    places: IntArray  # of each state that is in the heap
 
 
-def costs_to_goals(backward: Graph, budget: Budget) -> tuple[Array, Array]:
+def costs_to_goals(backward: Graph, budget: Budget) -> tuple[IntArray, IntArray]:
     """The cost and the number of moves from each state, given the transposed graph."""
     goals = np.asarray(backward.payoffs)
     count, size = len(goals), int(np.count_nonzero(goals))

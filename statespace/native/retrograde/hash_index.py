@@ -7,7 +7,8 @@ import numpy as np
 
 from statespace.bits import prefetch, scratch
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array, load
+from statespace.compiler.words import load
+from statespace.core.arrays import AnyArray, IntArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.engines.support.static_hash_index import (
@@ -23,7 +24,7 @@ BATCH = 256
 
 
 def build_index(
-    keys: Array, like: Words, columns: Mapping[str, Array], budget: Budget
+    keys: WordArray, like: Words, columns: Mapping[str, AnyArray], budget: Budget
 ) -> StaticHashIndex:
     """`keys` holds as many words a row as `like` has, and each column one number."""
     count = len(keys) // len(like)
@@ -48,7 +49,9 @@ def build_index(
     )
 
 
-def _sort(keys: Array, like: Words, starts: Array, order: Array, first: int, end: int) -> None:
+def _sort(
+    keys: WordArray, like: Words, starts: IntArray, order: IntArray, first: int, end: int
+) -> None:
     """A pass of a counting sort: count the rows of each bucket, or with `order` count down."""
     places = scratch(BATCH)
     for batch in range(first, end, BATCH):

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import LARGEST, Array, narrowed
+from statespace.compiler.words import LARGEST, narrowed
+from statespace.core.arrays import IntArray
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.stratification import stratify
@@ -20,7 +21,7 @@ from statespace.native.support.column import Column
 
 SHARE = 1 << 12  # of a round, for a thread to take
 
-Pending = dict[tuple[int, int], list[Array]]  # messages, by minus the margin, and the distance
+Pending = dict[tuple[int, int], list[IntArray]]  # messages, by minus the margin, and the distance
 
 
 class RetrogradeRounds:
@@ -36,13 +37,13 @@ class RetrogradeRounds:
         self._deliver = compiled(kernel.deliver, (shared, 0, queue, 0, 0), budget)
         self._pass_back = compiled(kernel.pass_back, (shared, 0, backward, False, 0, 0), budget)
 
-    def of_game(self) -> tuple[Array, Array]:
+    def of_game(self) -> tuple[IntArray, IntArray]:
         graph, cells = self._graph, self._shared.cells
         by_code = self._values.filled, self._distances.filled
         exits = kernel.Exits(*[np.zeros(0, np.int64)] * 3)
         open_stratum = compiled(kernel.open_stratum, (graph, cells, *by_code, exits), self._budget)
 
-        def open_part(stratum: Array | None, pending: Pending, first: int, end: int) -> None:
+        def open_part(stratum: IntArray | None, pending: Pending, first: int, end: int) -> None:
             states = np.arange(first, end) if stratum is None else stratum[first:end]
             exits = kernel.Exits(states, np.empty_like(states), np.empty_like(states))
             open_stratum(graph, cells, self._values.filled, self._distances.filled, exits)
@@ -57,7 +58,7 @@ class RetrogradeRounds:
                 cells[stratum[cells[stratum] > 0]] = -ENDLESS
         return self._decoded(self._values.filled), self._decoded(self._distances.filled)
 
-    def of_puzzle(self) -> tuple[Array, Array]:
+    def of_puzzle(self) -> tuple[IntArray, IntArray]:
         """Where every move costs 1, reaching a goal is winning a game in which one player moves."""
         self._shared.cells[:] = 1
         goals = np.flatnonzero(np.asarray(self._graph.payoffs)).astype(np.uint32)
@@ -66,7 +67,7 @@ class RetrogradeRounds:
         costs[ENDLESS] = -1
         return self._decoded(costs), self._decoded(self._distances.filled)
 
-    def _strata(self) -> Iterator[Array]:
+    def _strata(self) -> Iterator[IntArray]:
         """The states of each stratum, from the lowest up."""
         strata = np.asarray(stratify(self._graph, CompiledBackend(self._budget)))
         ends = np.cumsum(np.bincount(strata))[:-1]
@@ -94,7 +95,7 @@ class RetrogradeRounds:
             column.append(pair)
         return self._values.size - 2
 
-    def _decoded(self, by_code: Array) -> Array:
+    def _decoded(self, by_code: IntArray) -> IntArray:
         by_code, cells = narrowed(by_code), self._shared.cells
         by_state = np.empty(len(cells), by_code.dtype)
 

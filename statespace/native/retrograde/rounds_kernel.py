@@ -12,7 +12,7 @@ order within a round makes no difference, so threads share it. Each state has on
 from typing import NamedTuple
 
 from statespace.bits import prefetch, scratch, wrap
-from statespace.compiler.words import Array
+from statespace.core.arrays import IntArray, WordArray
 from statespace.core.record import Buffer
 from statespace.engines.support.graph import Graph
 from statespace.native.support.atomics import fetch_add, fetch_swap
@@ -23,20 +23,24 @@ NO_EXIT = -1
 
 
 class RoundState(NamedTuple):
-    cells: Array
-    queue: Array  # the states in the order decided, each written like the message that decided it
-    tail: Array  # one number: how many those are
+    cells: IntArray
+    queue: (
+        IntArray  # the states in the order decided, each written like the message that decided it
+    )
+    tail: WordArray  # one number: how many those are
 
 
 class Exits(NamedTuple):
     """For some states, the fate of the best move out of their stratum, or of the game's end."""
 
-    states: Array
-    values: Array
-    distances: Array  # or NO_EXIT
+    states: IntArray
+    values: IntArray
+    distances: IntArray  # or NO_EXIT
 
 
-def open_stratum(graph: Graph, cells: Array, values: Array, distances: Array, exits: Exits) -> None:
+def open_stratum(
+    graph: Graph, cells: IntArray, values: IntArray, distances: IntArray, exits: Exits
+) -> None:
     """Count the moves of some states of a new stratum. `values` and `distances` are by code.
 
     Where nothing scores there is one stratum, and the graph's links may be left out.
@@ -59,7 +63,7 @@ def open_stratum(graph: Graph, cells: Array, values: Array, distances: Array, ex
         exits.values[at], exits.distances[at] = best, length
 
 
-def deliver(shared: RoundState, code: int, messages: Array, first: int, end: int) -> None:
+def deliver(shared: RoundState, code: int, messages: IntArray, first: int, end: int) -> None:
     decided, count = scratch(BATCH), 0
     for at in range(first, end):
         count = _receive(shared, code, messages[at], decided, count)

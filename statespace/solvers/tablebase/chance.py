@@ -2,11 +2,10 @@
 
 from functools import partial
 from math import inf
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from statespace.core.arrays import AnyArray, IntArray
 from statespace.core.protocols import S
 from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
@@ -19,7 +18,8 @@ from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.plan import (
     Builder,
     Built,
-    digest_index,
+    Columns,
+    digest_table,
     goal_may_be_hidden,
     packed_table,
     tables,
@@ -42,9 +42,7 @@ def chance_census(built: Built, two_players: bool) -> partial[Tabulation]:
 def _plain(task: Task) -> Built:
     engine = ValueIteration(task.model, task.budget, task.up_to_symmetry)
     columns = _columns(engine, task)
-    index = digest_index(engine.explorer.numbers, columns, task.budget)
-    facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
-    return Built(facts, index, *_summary(columns), engine.state, None)
+    return digest_table(engine.explorer, columns, *_summary(columns), task)
 
 
 def _native(task: Task, checkpoint: Checkpoint) -> Built:
@@ -61,7 +59,7 @@ def _native(task: Task, checkpoint: Checkpoint) -> Built:
     return packed_table(program, explorer.states, index, *_summary(columns))
 
 
-def _columns(engine: ValueIterationBase[S], task: Task) -> dict[str, NDArray[Any]]:
+def _columns(engine: ValueIterationBase[S], task: Task) -> Columns:
     """Solve the game, and lay out the result as the file has it."""
     is_hopeless = engine.expected_value(task.model.start).upper == -inf
     if task.up_to_symmetry and is_hopeless:
@@ -79,6 +77,6 @@ def _columns(engine: ValueIterationBase[S], task: Task) -> dict[str, NDArray[Any
     }
 
 
-def _summary(columns: dict[str, NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _summary(columns: Columns) -> tuple[AnyArray, IntArray]:
     """The values and the distances of a `Built`: finite ones, and none."""
     return np.maximum(columns["lower"], FLOOR), np.zeros_like(columns["decisive"])

@@ -16,16 +16,15 @@ from statespace.engines.support.expected_values import (
     branches,
     ending,
 )
-from statespace.engines.support.tablebase_entries import Fate
 from statespace.engines.value_iteration import move_along
-from statespace.solvers.tablebase.agreement import Agreement, Disagreement
+from statespace.solvers.tablebase.agreement import Disagreement
 
 ReadCells = Callable[..., list[float] | None]  # those of a state, in the columns that are named
 
 SLACK = 1e-8  # between a stored value and the one that follows from its children's
 
 
-class StoredExpectedValues(StochasticSolver[S], Agreement[S]):
+class StoredExpectedValues(StochasticSolver[S]):
     name = "tablebase"
 
     def __init__(self, model: Model[S], cells: ReadCells) -> None:
@@ -39,7 +38,7 @@ class StoredExpectedValues(StochasticSolver[S], Agreement[S]):
         self.check(state)
         return move_along(self._model, state, self._best_link(state), self._number)
 
-    def check(self, state: S) -> list[tuple[Fate, S]]:
+    def check(self, state: S) -> None:
         """Raise `Disagreement` unless a state's value and best move follow from its children."""
 
         def worth(way: Branch[S]) -> float:
@@ -58,7 +57,6 @@ class StoredExpectedValues(StochasticSolver[S], Agreement[S]):
         lower, upper, _ = self.expected_value(state)
         if not (lower <= due <= upper or _is_close(due, lower)):
             raise Disagreement(state, "what it stores does not follow from the rules")
-        return [(Fate(worth(way), 0), way.child) for way in ways]
 
     def _number(self, state: S) -> int:
         return int(self._read(state, "numbers")[0])

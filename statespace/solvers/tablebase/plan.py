@@ -1,22 +1,18 @@
 """The engines that can fill a tablebase."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from statespace.compiler.words import narrowed, words_at
-from statespace.core.budget import Budget
-from statespace.core.errors import InputError
-from statespace.core.identity import Identity
+from statespace.core.arrays import AnyArray, IntArray, WordArray
 from statespace.core.notes import note
 from statespace.core.promises import BrokenPromise
-from statespace.core.record import Words
+from statespace.core.protocols import S
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.retrograde import retrograde_analysis
-from statespace.engines.support.exact_values import verify_symmetry
 from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.static_hash_index import (
     StaticHashIndex,
@@ -27,7 +23,7 @@ from statespace.engines.support.static_hash_index import (
 from statespace.engines.support.tablebase_entries import NO_ROUTE, storable
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, plain_stage
 from statespace.solvers.tablebase.checkpoints import Checkpoint
-from statespace.solvers.tablebase.digests import digest
+from statespace.solvers.tablebase.digests import digest_keys
 from statespace.solvers.tablebase.file import Facts
 
 if TYPE_CHECKING:
@@ -35,16 +31,16 @@ if TYPE_CHECKING:
 
 
 class Built(NamedTuple):
-    """The arrays and the two functions go by a state's number."""
+    """The arrays and the function go by a state's number."""
 
     facts: Facts
     shelf: StaticHashIndex
-    values: NDArray[Any]  # -1 where a puzzle has no route
-    distances: NDArray[Any]
+    values: AnyArray  # -1 where a puzzle has no route
+    distances: IntArray
     state: Callable[[int], object]
-    words: Callable[[int], Words] | None
 
 
+Columns = dict[str, AnyArray]
 Builder = Callable[[], Built]
 
 
@@ -61,18 +57,13 @@ def tables(
     in_python: Callable[[Task], Built],
     compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
-    def verified(fill: Callable[[Task], Built], task: Task) -> Built:
-        if task.up_to_symmetry:
-            verify_symmetry(task.model, task.budget)
-        return fill(task)
-
-    plain = Row[Builder](name, lambda task: partial(verified, in_python, task))
+    plain = Row[Builder](name, lambda task: partial(in_python, task))
     layouts = [checkpoint.layout()]  # for the first build only, since a later one needs wider words
 
     def build(task: Task) -> Builder:
         if layouts:
             task.adopt(layouts.pop())
-        return partial(verified, lambda task: compiled(task, checkpoint), task)
+        return partial(compiled, task, checkpoint)
 
     native = Row[Builder](f"native-{name}", build, is_native=True)
     return Question(
@@ -100,31 +91,27 @@ def _plain(task: Task) -> Built:
     distances = narrowed(np.array([fate.distance for fate in fates]))
     moves = np.diff(np.asarray(graph.starts)).astype(np.uint8)
     columns = {"values": values, "distances": distances, "moves": moves}
-    index = digest_index(explorer.numbers, columns, task.budget)
-    facts = {"keys": "digest", "symmetric": task.up_to_symmetry}
-    return Built(facts, index, values, distances, explorer.states.__getitem__, None)
+    return digest_table(explorer, columns, values, distances, task)
 
 
-def digest_index(
-    identities: Iterable[Hashable], columns: dict[str, NDArray[Any]], budget: Budget
-) -> StaticHashIndex:
-    """File each row of the columns under the digest of its state."""
-    keys = []
-    for identity in identities:
-        budget.tick(0)
-        keys.append(digest(identity[0] if isinstance(identity, Identity) else identity))
-    if len(set(keys)) < len(keys):
-        raise InputError("some states differ in no attribute, so they cannot be stored apart.")
-
+def digest_table(
+    explorer: GraphExplorer[S], columns: Columns, values: AnyArray, distances: IntArray, task: Task
+) -> Built:
+    """Index each row of the columns by the digest of its state."""
+    states = explorer.states
+    forms = list(map(task.model.canonical_form, states)) if task.up_to_symmetry else states
+    keys, facts = digest_keys(forms, task.budget)
     count = buckets_for(len(keys))
     buckets = np.array([bucket_of(key, count) for key in keys])
     order = np.argsort(buckets, kind="stable")
-    ordered = {
+    ordered: Columns = {
         "buckets": np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.uint32),
         "keys": np.array(keys, np.int64)[order],
         **{name: column[order] for name, column in columns.items()},
     }
-    return StaticHashIndex({name: column_of(array) for name, array in ordered.items()})
+    index = StaticHashIndex({name: column_of(array) for name, array in ordered.items()})
+    facts |= {"symmetric": task.up_to_symmetry}
+    return Built(facts, index, values, distances, states.__getitem__)
 
 
 def _native(task: Task, checkpoint: Checkpoint) -> Built:
@@ -147,17 +134,17 @@ def _native(task: Task, checkpoint: Checkpoint) -> Built:
 
 def packed_table(
     program: "Program",
-    states: NDArray[Any],
+    states: WordArray,
     index: StaticHashIndex,
-    values: NDArray[Any],
-    distances: NDArray[Any],
+    values: AnyArray,
+    distances: IntArray,
 ) -> Built:
     rules, facts = program.rules, {"keys": "packed", "symmetric": program.folds}
     if rules.origin.layout is not None:
         facts |= {"keys": "layout", "layout": rules.origin.layout}
     words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack
     assert unpack
-    return Built(facts, index, values, distances, lambda number: unpack(words(number)), words)
+    return Built(facts, index, values, distances, lambda number: unpack(words(number)))
 
 
 def goal_may_be_hidden() -> BrokenPromise:
