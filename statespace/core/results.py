@@ -1,6 +1,6 @@
 """What the library's calls return."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypedDict
 
 from attrs import asdict, field, frozen
@@ -63,8 +63,8 @@ class Solution(Result):
     upper: float | None
     best_move: Any = None
     line: tuple[Step, ...] | None = None
-    move_values: dict[Any, float | None] | None = None
-    move_distances: dict[Any, int | None] | None = None
+    move_values: Mapping[Any, float | None] | None = None
+    move_distances: Mapping[Any, int | None] | None = None
     endless: bool = False
     distance: int | None = None
     estimate: float | None = None

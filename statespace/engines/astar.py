@@ -6,36 +6,38 @@ from itertools import count
 from math import inf
 
 from statespace.core.budget import Budget
+from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.support.routes import RouteSearch, next_in, path_to
+from statespace.engines.support.routes import RouteSearch, SearchNode, next_in
 
 
 def astar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
-    """Find a cheapest route. An estimate that is too high may make it miss one.
+    """Find a cheapest route, provided that the estimate is never too high.
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
     """
-    start, cost, estimate, serial = model.start, model.price, model.least_cost, count(1)
-    spent: dict[P, float] = {start: 0}
-    parents: dict[P, P | None] = {start: None}
+    root, estimate, serial = SearchNode(model.start), model.least_cost, count(1)
+    reached = {identity(root.state): root}
     # Of equal totals the farthest goes first, since it is the nearest to a goal.
-    frontier: list[tuple[float, float, int, P]] = [(estimate(start), 0, 0, start)]
+    frontier: list[tuple[float, float, int, SearchNode[P]]] = [(estimate(root.state), 0, 0, root)]
     waiting = partial(next_in, frontier)
     while frontier:
-        total, negated, _, state = heappop(frontier)
-        if -negated > spent[state]:
+        total, _, _, node = heappop(frontier)
+        if reached[identity(state := node.state)] is not node:
             continue  # a cheaper way here was found since
         yield total
-        trace.expanded(state, -negated, total + negated, len(frontier), waiting)
+        trace.expanded(state, node.cost, total - node.cost, len(frontier), waiting)
         if state.solved():
-            return path_to(parents, state)
+            return node.path()
         budget.tick()
         for move in state.moves():
-            child, so_far = state.apply(move), spent[state] + cost(state, move)
-            if so_far < spent.get(child, inf):
-                spent[child], parents[child] = so_far, state
+            child, cost = state.apply(move), node.cost + model.price(state, move)
+            known = reached.get(key := identity(child))
+            if cost < (known.cost if known else inf):
+                reached[key] = successor = SearchNode(child, node, cost)
                 if (rest := estimate(child)) < inf:
-                    heappush(frontier, (so_far + rest, -so_far, next(serial), child))
+                    heappush(frontier, (cost + rest, -cost, next(serial), successor))
+                    trace.reached(child, cost, rest)
     return None

@@ -1,33 +1,36 @@
-"""The shortest route by breadth-first search."""
+"""Breadth-first search: all states one move away, then all two moves away, until a goal."""
 
 from collections import deque
-from itertools import count
+from collections.abc import Iterator
 
 from statespace.core.budget import Budget
+from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.support.routes import RouteSearch, path_to
+from statespace.engines.support.routes import RouteSearch, SearchNode
 
 
 def breadth_first(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
     """Find a route with the fewest moves. It keeps every state that it reaches."""
     if (start := model.start).solved():
         return [start]
-    parents: dict[P, P | None] = {start: None}
-    frontier = deque([start])
-    for distance in count():
-        if not frontier:
-            break
-        yield distance + 1
+    reached, frontier = {identity(start)}, deque([SearchNode(start)])
+
+    def waiting() -> Iterator[P]:
+        return (node.state for node in frontier)
+
+    while frontier:
+        yield (distance := frontier[0].cost + 1)
         for _ in range(len(frontier)):
-            state = frontier.popleft()
+            node = frontier.popleft()
             budget.tick()
-            trace.expanded(state, distance, 0, len(frontier), frontier.__iter__)
-            for child in map(state.apply, state.moves()):
-                if child not in parents:
-                    parents[child] = state
-                    if child.solved():
-                        return path_to(parents, child)
-                    frontier.append(child)
+            trace.expanded(node.state, node.cost, 0, len(frontier), waiting)
+            for child in map(node.state.apply, node.state.moves()):
+                if (key := identity(child)) not in reached:
+                    reached.add(key)
+                    frontier.append(SearchNode(child, node, distance))
+                    trace.reached(child, distance, 0)
+                    if model.is_goal(child):
+                        return frontier[-1].path()
     return None

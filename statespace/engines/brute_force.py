@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
+from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.oracle import Oracle
 from statespace.core.protocols import G, Move
@@ -35,25 +36,25 @@ class BruteForce(Oracle[G]):
         self._score = model.outcome
         self._recurse: Callable[..., Outcome] = trace.watch(self._search)
         self._root: G | None = None
-        self._found: dict[G, Outcome] = {}
+        self._found: dict[Identity, Outcome] = {}
 
     def probe(self, state: G, target: int) -> Bounds:
-        if state not in self._found:
+        if identity(state) not in self._found:
             try:
-                self._found[state] = self._begin(state)
+                self._found[identity(state)] = self._begin(state)
             except RecursionError:
                 message = f"the game is too long for {self.name}, or it repeats; use minimax"
                 raise Stopped("size", message) from None
         return self.known(state)
 
     def known(self, state: G) -> Bounds:
-        outcome = self._found.get(state)
+        outcome = self._found.get(identity(state))
         return Bounds(outcome.value, outcome.value) if outcome else Bounds()
 
     def choices(self, state: G) -> list[Move]:
-        _, move, rest = self._found.get(state, Outcome(0))
+        _, move, rest = self._found.get(identity(state), Outcome(0))
         if rest:
-            self._found[state.apply(move)] = rest
+            self._found[identity(state.apply(move))] = rest
         return [move] if rest else []
 
     def _begin(self, state: G) -> Outcome:
@@ -71,5 +72,5 @@ class BruteForce(Oracle[G]):
             if best is None or value > best.value:
                 best = Outcome(value, move, rest)
             if state is self._root:
-                self._found[child] = rest
+                self._found[identity(child)] = rest
         return best or Outcome(self._payoff(state))

@@ -1,7 +1,7 @@
-"""The fastest win and the slowest loss, by ever deeper search among the moves that keep the value.
+"""Depth-to-mate search: the fastest win and the slowest loss.
 
-It gives the distances of retrograde analysis without visiting the whole game, so it suits a short
-win in a game that is too large for that.
+It searches ever deeper among the moves that keep the value. That gives the distances of
+retrograde analysis without visiting the whole game, so it suits a short win in a large game.
 """
 
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from typing import Generic
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
+from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import worth
@@ -26,11 +27,11 @@ class DepthToMate(Generic[G]):
         self, model: Model[G], budget: Budget, secures: Callable[[G, Move, int], bool]
     ) -> None:
         self._model, self._budget, self._secures = model, budget, secures
-        self._table: dict[tuple[G, int], tuple[int, float]] = {}  # the least and the most moves
-        self._path: set[G] = set()
+        self._table: dict[tuple[Identity, int], tuple[int, float]] = {}  # least and most moves
+        self._path: set[Identity] = set()
 
     def has_met(self, state: G, value: int) -> bool:
-        return (state, value) in self._table
+        return (identity(state), value) in self._table
 
     def distance(self, state: G, value: int) -> int:
         """The moves to the end from a state that has this value."""
@@ -38,8 +39,8 @@ class DepthToMate(Generic[G]):
 
     def choices(self, state: G, value: int) -> list[Move]:
         """The first move that keeps both the value and the distance, or none at the end."""
-        distance, hurries = self.distance(state, value), value >= 0
-        left = distance - 1 if hurries else distance - 2
+        distance, is_winner = self.distance(state, value), value >= 0
+        left = distance - 1 if is_winner else distance - 2
         self._path.clear()
         return unwind(self._find(state, value, left)) if distance else []
 
@@ -50,18 +51,19 @@ class DepthToMate(Generic[G]):
     def _search(self, state: G, value: int, moves: int) -> Call[bool]:
         """Whether the game ends within so many moves. It means nothing if the value is wrong."""
         self._budget.tick()
-        least, most = self._table.get((state, value), (0, inf))
+        key = identity(state)
+        least, most = self._table.get((key, value), (0, inf))
         if not least <= moves < most:
             return moves >= least
-        if state in self._path:
+        if key in self._path:
             raise Cycle
         if not any(True for _ in state.moves()):
             ends, moves = True, 0
         else:
-            self._path.add(state)
+            self._path.add(key)
             ends = moves > 0 and bool((yield self._find(state, value, moves - 1))) == (value >= 0)
-            self._path.remove(state)
-        self._table[state, value] = (least, moves) if ends else (moves + 1, most)
+            self._path.remove(key)
+        self._table[key, value] = (least, moves) if ends else (moves + 1, most)
         return ends
 
     def _find(self, state: G, value: int, left: int) -> Call[list[Move]]:

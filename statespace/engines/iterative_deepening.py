@@ -6,6 +6,7 @@ from math import inf
 from typing import Generic, NamedTuple
 
 from statespace.core.budget import Budget
+from statespace.core.identity import Identity, identity, is_same
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import window_after, worth
@@ -30,7 +31,7 @@ def deepen(model: Model[G], start: G, moves: Sequence[Move], budget: Budget) -> 
     for depth in count(1):
         search.guessed = False
         estimate = unwind(search.among(start, moves, depth, -inf, inf))
-        yield Guess(search.favourites[start], estimate, depth)
+        yield Guess(search.favourites[identity(start)], estimate, depth)
         if not search.guessed:
             return
 
@@ -40,7 +41,7 @@ class _Lookahead(Generic[G]):
 
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._model, self._budget = model, budget
-        self.favourites: dict[G, Move] = {}
+        self.favourites: dict[Identity, Move] = {}
         self.guessed = False
 
     def value(self, state: G, depth: int, alpha: float, beta: float) -> Call[float]:
@@ -56,8 +57,8 @@ class _Lookahead(Generic[G]):
     def among(
         self, state: G, moves: Sequence[Move], depth: int, alpha: float, beta: float
     ) -> Call[float]:
-        favourite, best = self.favourites.get(state), -inf
-        for move in sorted(moves, key=lambda move: move != favourite):
+        favourite, best = self.favourites.get(identity(state)), -inf
+        for move in sorted(moves, key=lambda move: not is_same(move, favourite)):
             points, again = state.score(move)
             window = window_after(max(alpha, best), beta, points, again)
             rest = yield self.value(state.apply(move), depth - 1, *window)
@@ -65,5 +66,5 @@ class _Lookahead(Generic[G]):
                 best, choice = value, move
             if best >= beta:
                 break
-        self.favourites[state] = choice
+        self.favourites[identity(state)] = choice
         return best

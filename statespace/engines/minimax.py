@@ -6,6 +6,7 @@ from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.core.oracle import Oracle
+from statespace.core.promises import Contradiction
 from statespace.core.protocols import G
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import INFINITY, Bounds, window_after, worth
@@ -13,7 +14,11 @@ from statespace.engines.support.recursion import Call, unwind
 
 
 class Minimax(Oracle[G]):
-    """Alpha-beta search. Its table holds a lower and an upper bound for each state."""
+    """Alpha-beta search. Its table holds a lower and an upper bound for each state.
+
+    It goes by the game's `bounds` and `canonical`, and raises `Contradiction` if it finds a value
+    that they rule out.
+    """
 
     name = "minimax"
 
@@ -59,6 +64,8 @@ class Minimax(Oracle[G]):
 
         self._path.remove(key)
         if best == -INFINITY:
-            lower = upper = best = self._payoff(state)
+            best, alpha, beta = self._payoff(state), -INFINITY, INFINITY  # exact in any window
+        if not lower <= best <= upper:
+            raise Contradiction(state)
         self._table[key] = Bounds(best if best > alpha else lower, best if best < beta else upper)
         return best

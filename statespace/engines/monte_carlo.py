@@ -5,6 +5,7 @@ that cannot matter, and correct the samples that pass through them.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from math import inf, log, sqrt
 from random import Random
 from typing import Generic, NamedTuple
@@ -13,6 +14,7 @@ from attrs import Factory, define
 
 from statespace.core.budget import Budget
 from statespace.core.model import Model
+from statespace.core.move_mapping import MoveMapping
 from statespace.core.odds import odds_of
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY
@@ -36,7 +38,7 @@ class Tally(NamedTuple):
 class Poll(NamedTuple):
     """The tally of each first move that can happen. No sample was further from 0 than `scale`."""
 
-    tallies: dict[Move, Tally]
+    tallies: Mapping[Move, Tally]
     scale: float = 1
     simulations: int = 0
 
@@ -93,7 +95,7 @@ class MonteCarlo(Sampler[G]):
             self._simulate()
 
     def poll(self) -> Poll:
-        tallies = {child.move: child.tally() for child in self._root.children}
+        tallies = MoveMapping((child.move, child.tally()) for child in self._root.children)
         return Poll(tallies, self._scale, self._root.visits)
 
     def _simulate(self) -> None:

@@ -1,9 +1,11 @@
-"""How many cheapest routes there are: a state is reached in as many ways as its parents are."""
+"""Count shortest paths: a state is reached in as many ways as all its parents together."""
 
 from collections import Counter, defaultdict
+from typing import cast
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 
@@ -13,19 +15,20 @@ SLACK = 1e-9  # costs that differ by less than this share are sums of the same f
 def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
     """The number of sequences of moves that reach a goal for `cost`, which is the least.
 
-    Two moves to one state make two routes. An estimate that is too high may lose some.
+    Two moves to one state make two routes. The estimate must never be too high.
     """
-    waiting: defaultdict[float, Counter[P]] = defaultdict(Counter, {0: Counter([model.start])})
-    reached: set[P] = set()
+    waiting = defaultdict[float, Counter[Identity]](Counter, {0: Counter([identity(model.start)])})
+    reached: set[Identity] = set()
     routes, slack = 0, SLACK * cost if isinstance(cost, float) else 0
     while waiting:
-        so_far, layer = min(waiting), Counter[P]()
+        so_far, layer = min(waiting), Counter[Identity]()
         for alike in [spent for spent in waiting if spent <= so_far + slack]:
             layer.update(waiting.pop(alike))
-        for state, ways in layer.items():
-            if state in reached:
+        for key, ways in layer.items():
+            if key in reached:
                 continue
-            reached.add(state)
+            reached.add(key)
+            state = cast(P, key[0])
             if state.solved():
                 routes += ways
             elif so_far + model.least_cost(state) <= cost + slack:
@@ -34,5 +37,5 @@ def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
                     if (price := model.price(state, move)) <= slack:
                         raise InputError(f"routes cannot be counted: the move {move} is free.")
                     if so_far + price <= cost + slack:
-                        waiting[so_far + price][state.apply(move)] += ways
+                        waiting[so_far + price][identity(state.apply(move))] += ways
     return routes

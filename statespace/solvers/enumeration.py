@@ -1,23 +1,35 @@
 """Count or list every reachable state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from os import PathLike
+from typing import Generic
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.model import Model
 from statespace.core.notes import note, number_text
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import S
 from statespace.core.results import Enumeration
 from statespace.core.rules import AnyRules
 from statespace.solvers.plan.layers import CLUSTER, DISK, LAYERS, SORTED, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.promises import Promises
+from statespace.solvers.promises.layer_audit import (
+    check_all_reversible,
+    check_count,
+    check_size,
+    check_symmetry,
+)
+from statespace.solvers.promises.route_audit import check_reversible
 
 MOST_LISTED, MOST_COUNTED = 10**10, 10**12  # past these, a search would take many days
 MOST_FARTHEST = 20
+AUDITED_STATES, AUDITED_LAYERS = 2000, 100  # near the start, and again spread over the layers
 
 
 def enumerate_states(
@@ -46,46 +58,114 @@ def enumerate_states(
     model, budget = Model.of(start), budget or Budget()
     task = Task(model, budget, max_depth, up_to_symmetry, workdir, cluster)
     engine = _engine_for(task, engine)
-    expected = None if up_to_symmetry or max_depth is not None else model.size
-    if budget.seconds is None and (expected or 0) > (MOST_LISTED if visit else MOST_COUNTED):
-        cause = f"going through {number_text(expected or 0)} states would never end"
-        raise Stopped("size", f"{cause}; see the nearest with `max_depth`")
+    count = _LayerCount(task, engine, visit)
+    with budget.question():
+        count.refuse_if_endless()
+        with budget.attempt():
+            count.run()
+    return count.result()
 
-    sizes: list[int] = []
 
-    def follow(found: Engine) -> tuple[S, ...] | None:
+class _LayerCount(Generic[S]):
+    """The layers that have been counted so far, by one engine after another."""
+
+    def __init__(self, task: Task, engine: str, visit: Callable[[int, S], object] | None) -> None:
+        if visit and task.workdir is None and not task.model.trusted:
+            task = task.without("reversible")  # a state that was listed twice cannot be taken back
+        self._engine, self._visit, self._budget = engine, visit, task.budget
+        self._promises = Promises(task, self._forget)
+        self._is_reversible: bool | None = None  # whether that is proved; None until it is tried
+        self._forget()
+
+    def _forget(self) -> None:
+        self._runner, self._sizes = Runner[Engine](self._engine), list[int]()
+        self._assumes: set[str] = set()
+        self._farthest: tuple[S, ...] | None = None
+
+    def refuse_if_endless(self) -> None:
+        self._promises.keeping(self._check_size)
+
+    def _check_size(self, task: Task) -> None:
+        size = _expected(task) or 0
+        if self._budget.seconds is None and size > (MOST_LISTED if self._visit else MOST_COUNTED):
+            self._promises.confirm(partial(check_size, task.model))
+            cause = f"going through {number_text(size)} states would never end"
+            raise Stopped("size", f"{cause}; see the nearest with `max_depth`")
+
+    def run(self) -> None:
+        task = self._promises.task
+        try:
+            if task.up_to_symmetry:
+                self._promises.confirm(partial(check_symmetry, task.model), AUDITED_STATES)
+        except BrokenPromise as broken:
+            raise InputError(f"states cannot be counted by canonical: {broken.evidence}.") from None
+        self._promises.keeping(self._count)
+        task = self._promises.task
+        try:
+            if self._farthest is not None and _expected(task) is not None:
+                check_count(task.model, sum(self._sizes))
+        except BrokenPromise as broken:
+            note(str(broken))  # the count does not rest on it
+
+    def _count(self, task: Task) -> None:
+        if task.workdir is not None and task.model.reversible:
+            self._try_reversible()  # before the folder is made for these rules
+        stages = LAYERS.stages(task, self._engine)
+        self._farthest = self._runner.run(task, stages, partial(self._follow, task))
+
+    def _follow(self, task: Task, engine: Engine) -> tuple[S, ...] | None:
         """Return some of the last layer. An engine that takes over starts again from the first."""
-        if found.resumed_from:
-            unlisted = " Earlier states are not listed again." if visit else ""
-            note(f"Resuming from depth {found.resumed_from - 1}.{unlisted}")
-        total = sum(sizes)
-        with closing(found):
-            for depth, layer in enumerate(found.layers()):
-                if depth == len(sizes):
-                    with budget.untried():
-                        for state in layer if visit else ():
-                            budget.tick(0)
-                            visit(depth, state)  # type: ignore[misc]
-                    sizes.append(len(layer))
+        with closing(engine):
+            if engine.resumed_from:
+                unlisted = " Earlier states are not listed again." if self._visit else ""
+                note(f"Resuming from depth {engine.resumed_from - 1}.{unlisted}")
+            assumes = LAYERS.assumes(task, self._runner.name)
+            if "reversible" in assumes and self._try_reversible():
+                assumes.remove("reversible")
+            self._assumes |= assumes
+            is_audited = "reversible" in assumes and not task.model.trusted
+            expected, total = _expected(task), sum(self._sizes)
+            for depth, layer in enumerate(engine.layers()):
+                if depth == len(self._sizes):
+                    if is_audited and depth < AUDITED_LAYERS:
+                        for state in islice(layer, AUDITED_STATES // AUDITED_LAYERS):
+                            check_reversible(state)
+                    self._add(depth, layer)
                     total += len(layer)
-                    budget.report(f"Depth {depth}, {total:,} states", expected and total / expected)
-                if depth == max_depth:
+                    progress = f"Depth {depth}, {total:,} states"
+                    self._budget.report(progress, expected and total / expected)
+                if depth == task.max_depth:
                     return None
             return tuple(sorted(islice(layer, MOST_FARTHEST), key=str))
 
-    runner, farthest = Runner[Engine](engine), None
-    with budget.question(), budget.attempt():
-        farthest = runner.run(task, LAYERS.stages(task, engine), follow)
-    assumes = LAYERS.assumes(task, runner.name) if runner.engine else set()
-    assumes |= {"canonical"} if up_to_symmetry else set()
-    return Enumeration(
-        layers=tuple(sizes),
-        complete=farthest is not None,
-        farthest=farthest or (),
-        resumed_from=runner.engine.resumed_from if runner.engine else None,
-        assumes=assumes,
-        **budget.effort(runner.name),
-    )
+    def _add(self, depth: int, layer: Collection[S]) -> None:
+        if visit := self._visit:
+            with self._budget.untried():
+                for state in layer:
+                    self._budget.tick(0)
+                    visit(depth, state)
+        self._sizes.append(len(layer))
+
+    def _try_reversible(self) -> bool:
+        if self._is_reversible is None:
+            self._is_reversible = self._promises.confirm(check_all_reversible, AUDITED_STATES)
+        return self._is_reversible
+
+    def result(self) -> Enumeration:
+        engine, up_to_symmetry = self._runner.engine, self._promises.task.up_to_symmetry
+        return Enumeration(
+            layers=tuple(self._sizes),
+            complete=self._farthest is not None,
+            farthest=self._farthest or (),
+            resumed_from=engine.resumed_from if engine else None,
+            assumes=self._assumes | ({"canonical"} if up_to_symmetry else set()),
+            **self._budget.effort(self._runner.name),
+        )
+
+
+def _expected(task: Task) -> int | None:
+    """How many states the game says that the count will come to."""
+    return None if task.up_to_symmetry or task.max_depth is not None else task.model.size
 
 
 def _engine_for(task: Task, engine: str) -> str:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from cli.notation.position import Playable, Position
 from cli.running.job import Job
 from cli.running.solvers import game_solver
 from cli.verbs.play.turns import uninterrupted
 from statespace import GameSolver, Move, Solution
+from statespace.core.position import Playable, Position
 from statespace.core.values import worth
 
 REPEATABLE = 100_000  # simulations; a count, unlike a clock, ends alike on every run

@@ -1,8 +1,10 @@
 """What the engines for puzzles have in common."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from heapq import nsmallest
-from typing import TypeVar, TypeVarTuple
+from typing import Generic, TypeVar, TypeVarTuple
+
+from attrs import define
 
 from statespace.core.trace import MOST_WAITING
 
@@ -14,14 +16,35 @@ Ranks = TypeVarTuple("Ranks")
 RouteSearch = Generator[float, None, list[T] | None]
 
 
-def path_to(parents: Mapping[T, T | None], end: T) -> list[T]:
-    """The states that lead to `end`, from the one that has no parent."""
-    path = [end]
-    while (parent := parents[path[-1]]) is not None:
-        path.append(parent)
-    return path[::-1]
+@define(eq=False, repr=False, weakref_slot=False)
+class SearchNode(Generic[T]):
+    """A state, with the way by which it was reached and the cost of that way."""
+
+    state: T
+    parent: "SearchNode[T] | None" = None
+    cost: float = 0
+
+    def path(self) -> list[T]:
+        """The states that lead here, from the one that has no parent."""
+        states, node = [self.state], self
+        while node.parent:
+            node = node.parent
+            states.append(node.state)
+        return states[::-1]
 
 
-def next_in(heap: Sequence[tuple[*Ranks, T]]) -> Iterator[T]:
+def finish(search: RouteSearch[T], until: Callable[[float], bool]) -> list[T] | None:
+    """Run a search to its end, or give it up as soon as `until` accepts its lower bound."""
+    while True:
+        try:
+            lower = next(search)
+        except StopIteration as end:
+            path: list[T] | None = end.value
+            return path
+        if until(lower):
+            return None
+
+
+def next_in(heap: Sequence[tuple[*Ranks, SearchNode[T]]]) -> Iterator[T]:
     """The states at the top of a heap, in their order."""
-    return (entry[-1] for entry in nsmallest(MOST_WAITING, heap))
+    return (entry[-1].state for entry in nsmallest(MOST_WAITING, heap))

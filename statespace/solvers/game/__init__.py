@@ -1,7 +1,8 @@
 """Values, best moves and lines of play in two-player games.
 
-`GameSolver` hands each question to an `Analyst`: `exact`, `chance` or `sampling`. The exact one has
-a `prover` for values, a `strategy` for moves, and a `hedge` against the time running out.
+`GameSolver` hands each question to one of three searches: `exact`, `chance` or `sampling`. The
+exact one gets values from `mtdf` and moves from `strategy`. Under a time limit, `anytime` makes
+sure of a move to report.
 """
 
 from statespace.solvers.game.solver import GameSolver

@@ -1,6 +1,7 @@
 """What `GameSolver` needs from a way of judging a game."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Set
 from typing import Generic
 
 from statespace.core.protocols import G, Move
@@ -9,6 +10,8 @@ from statespace.core.results import Solution
 
 class Analyst(ABC, Generic[G]):
     """Each method is as in `GameSolver`, and is called inside one question of the budget."""
+
+    assumes: Set[str] = frozenset()  # the promises on which the last answer rests
 
     @abstractmethod
     def value(self, state: G) -> float: ...

@@ -1,19 +1,23 @@
 """Good moves in games too big to solve, by Monte Carlo tree search."""
 
+from collections.abc import Mapping
 from math import inf, isinf, sqrt
 from random import Random
 
 from statespace.core.errors import InputError, Stopped
+from statespace.core.move_mapping import MoveMapping, by_move
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED
-from statespace.core.values import LARGEST, middle
+from statespace.core.values import LARGEST, Bounds, middle, rounded_outwards
 from statespace.engines.monte_carlo import Poll, Sampler, Tally, combined
 from statespace.engines.support.expected_values import branches
 from statespace.solvers.game.analyst import Analyst
+from statespace.solvers.game.confirmation import ValueConfirmation
 from statespace.solvers.plan.chance import SAMPLERS, SAMPLES
-from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.rows import Task, promised_by_model
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.promises import Promises
 
 SIMULATIONS = 100_000  # if nothing else limits them
 ROUNDING = 1e-12  # more than a tree's means can be off by, relative to the samples
@@ -30,10 +34,16 @@ class SamplingAnalyst(Analyst[G]):
         if task.trace is not UNWATCHED:
             raise InputError("Monte Carlo search cannot be traced.")
         SAMPLES.check(task, engine)
-        self._task, self._model, self._budget = task, task.model, task.budget
-        self._stages = list(SAMPLES.stages(task, SAMPLERS[engine]))
-        self._runner = Runner[Sampler[G]](engine)
+        self._engine, self._budget = engine, task.budget
         self._random, self._simulations = Random(seed), simulations
+        self._promises = Promises(task, self._begin)
+        self._confirmation = ValueConfirmation[G](self._promises)
+        self._begin()
+
+    def _begin(self) -> None:
+        task = self._task = self._promises.task
+        self._stages = list(SAMPLES.stages(task, SAMPLERS[self._engine]))
+        self._model, self._runner = task.model, Runner[Sampler[G]](self._engine)
 
     def value(self, state: G) -> float:
         if (solution := self.solve(state)).value is None:
@@ -49,10 +59,13 @@ class SamplingAnalyst(Analyst[G]):
         return favourite
 
     def solve(self, state: G, line: bool = False, each_move: bool = False) -> Solution:
+        return self._promises.keeping(lambda _: self._sample(state, each_move))
+
+    def _sample(self, state: G, each_move: bool) -> Solution:
         budget, model = self._budget, self._model
         ways = branches(model, state)
         poll = self._search(state) if ways else Poll({})
-        tallies = {way.move: poll.tallies.get(way.move, Tally()) for way in ways}
+        tallies = MoveMapping((way.move, poll.tallies.get(way.move, Tally())) for way in ways)
         if ways:
             lower, upper = combined(list(tallies.values()), [way.odds for way in ways])
         else:
@@ -70,16 +83,37 @@ class SamplingAnalyst(Analyst[G]):
         spent = Stopped("size", f"the limit of {poll.simulations:,} simulations was reached")
         effort = budget.effort(self._runner.name)
         effort["stopped"] = None if is_exact else budget.stopped or spent
-        values = {m: middle(*self._proved(t.lower, t.upper, poll)) for m, t in tallies.items()}
+        moves = list(state.moves())
+        each = (tallies.get(move, Tally()) for move in moves)
+        values = (middle(*self._proved(tally.lower, tally.upper, poll)) for tally in each)
+        self.assumes = self._unconfirmed(state, rounded_outwards(lower, upper), tallies)
         return Solution(
             lower=proved[0],
             upper=proved[1],
             best_move=best_move,
             estimate=None if is_exact or not poll.simulations else estimate,
             simulations=poll.simulations,
-            move_values={move: values.get(move) for move in state.moves()} if each_move else None,
+            move_values=by_move(moves, values) if each_move else None,
+            assumes=self.assumes,
             **effort,
         )
+
+    def _unconfirmed(self, state: G, bounds: Bounds, tallies: Mapping[Move, Tally]) -> set[str]:
+        """The promises on which the tree's proved bounds rest, unless those can be confirmed."""
+        assumes = {*promised_by_model("bounds")(self._task)}
+        if self._runner.engine:
+            assumes |= SAMPLES.assumes(self._task, self._runner.name)
+        if not assumes or self._model.odds:
+            return assumes
+        claims = [(state, bounds)]
+        for move, tally in tallies.items():
+            points, again = self._model.outcome(state, move)
+            rest = rounded_outwards(tally.lower - points, tally.upper - points).before(0, again)
+            claims.append((state.apply(move), rest))
+        with self._budget.attempt():
+            if self._confirmation.confirms(claims, assumes):
+                return set()
+        return assumes
 
     def _search(self, state: G) -> Poll:
         budget, seed = self._budget, self._random.getrandbits(62)
@@ -110,7 +144,7 @@ def _mean(tally: Tally) -> float:
     return float(min(max(mean, tally.lower), tally.upper))
 
 
-def _favourite(tallies: dict[Move, Tally], scale: float, most: float) -> Move:
+def _favourite(tallies: Mapping[Move, Tally], scale: float, most: float) -> Move:
     """The move whose samples can best be trusted, unless another is proved to get as much."""
     sure = max(tally.lower for tally in tallies.values())
 

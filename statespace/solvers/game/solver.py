@@ -1,6 +1,7 @@
 """The public face of the solvers for two-player games."""
 
-from typing import Any, Generic
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
@@ -16,7 +17,10 @@ from statespace.solvers.game.exact import ExactAnalyst
 from statespace.solvers.game.sampling import SamplingAnalyst
 from statespace.solvers.plan.chance import SAMPLERS
 from statespace.solvers.plan.rows import Task
+from statespace.solvers.reuse import ReusedSearch
 from statespace.solvers.tablebase import Stored, opened
+
+T = TypeVar("T")
 
 
 class GameSolver(Generic[G]):
@@ -24,6 +28,7 @@ class GameSolver(Generic[G]):
 
     `value`, `best` and `move_value` raise `Stopped` at a limit; `solve` reports what it proved.
     With `fastest`, the winner hurries and the loser delays, as they always do in a `tablebase`.
+    `assumes` names the promises on which any answer so far has rested.
 
     >>> from games import edge_removal
     >>> path = edge_removal.start(graph="path:3")
@@ -47,23 +52,26 @@ class GameSolver(Generic[G]):
         self._model, self._budget = Model.of(start), budget or Budget()
         if not self._model.two_players:
             raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
-        task = Task(self._model, self._budget, trace=Recording() if trace else UNWATCHED)
-        self._analyst: Analyst[G]
+
+        def search_for(model: Model[G]) -> Analyst[G]:
+            task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
+            if engine in SAMPLERS:
+                return SamplingAnalyst(task, engine, seed, simulations)
+            table, name = opened(tablebase, model, engine, self._budget)
+            if model.odds:
+                return ChanceAnalyst(task, name, table)
+            return ExactAnalyst(task, name, table, fastest)
+
+        self._search = ReusedSearch(self._model, self._budget, search_for)
+        self.assumes: tuple[str, ...] = ()
         if engine in SAMPLERS:
-            self._analyst = SamplingAnalyst(task, engine, seed, simulations)
             _note_unused("to Monte Carlo search", fastest=fastest, tablebase=tablebase)
-            return
-        table, engine = opened(tablebase, self._model, engine)
-        if self._model.odds:
-            self._analyst = ChanceAnalyst(task, engine, table)
+        elif self._model.odds:
             _note_unused("with chance", fastest=fastest)
-        else:
-            self._analyst = ExactAnalyst(task, engine, table, fastest)
 
     def value(self, state: G) -> float:
         """The mover's future points minus the opponent's, under best play."""
-        with self._budget.question():
-            return self._analyst.value(state_in(state))
+        return self._ask(state, lambda search, state: search.value(state))
 
     def move_value(self, state: G, move: Move) -> float:
         """What a move is worth to the player who makes it."""
@@ -75,18 +83,21 @@ class GameSolver(Generic[G]):
 
         None in a draw, and if neither `fastest` was asked for nor the engine keeps count.
         """
-        with self._budget.question():
-            return self._analyst.distance(state_in(state))
+        return self._ask(state, lambda search, state: search.distance(state))
 
     def best(self, state: G) -> Any:
         """The first best move in the state's own order, or None when no player chooses."""
-        with self._budget.question():
-            return self._analyst.best(state_in(state))
+        return self._ask(state, lambda search, state: search.best(state))
 
     def solve(self, state: G, *, line: bool = True, each_move: bool = False) -> Solution:
         """Find the value and, if asked, a full best line and the value of every move."""
-        with self._budget.question():
-            return self._analyst.solve(state_in(state), line, each_move)
+        return self._ask(state, lambda search, state: search.solve(state, line, each_move))
+
+    def _ask(self, state: G, ask: Callable[[Analyst[G], G], T]) -> T:
+        with self._search.question(state := state_in(state)) as search:
+            answer = ask(search, state)
+        self.assumes = tuple(sorted({*self.assumes, *search.assumes}))
+        return answer
 
 
 def _note_unused(where: str, **given: object) -> None:

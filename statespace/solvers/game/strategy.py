@@ -4,105 +4,111 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from statespace.core.errors import Cycle, InputError
+from statespace.core.errors import Cycle
+from statespace.core.identity import Identity, identity
+from statespace.core.promises import Contradiction
 from statespace.core.protocols import G, Move
 from statespace.core.results import Step
 from statespace.core.values import Bounds, worth
 from statespace.engines.depth_to_mate import DepthToMate
-from statespace.solvers.game.prover import Prover
+from statespace.solvers.game.mtdf import MTDf
+from statespace.solvers.game.portfolio import Portfolio
 from statespace.solvers.plan.rows import Task
 
 T = TypeVar("T")
 
 
 class Strategy(Generic[G]):
-    """A move can keep a win and yet never get nearer to it. Where play can go round, the prover is
-    therefore made to mind distances. With `fastest`, the winner hurries in any game.
+    """A move can keep a win and yet never get nearer to it. So where play can go round, the engine
+    is made to count distances. With `fastest`, the winner takes the shortest way in any game.
     """
 
-    def __init__(self, task: Task, prover: Prover[G], fastest: bool) -> None:
-        self._model, self._budget, self._prover = task.model, task.budget, prover
-        self._hurry = DepthToMate(task.model, task.budget, prover.secures) if fastest else None
-        self._advised: dict[G, Move] = {}  # in states that are won
+    def __init__(self, task: Task, engine: str, values: MTDf[G], fastest: bool) -> None:
+        self._model, self._values = task.model, values
+        self._mate = DepthToMate(task.model, task.budget, values.secures) if fastest else None
+        self._portfolio = Portfolio(task, engine, values)
+        self._advised: dict[Identity, Move] = {}  # in states that are won
 
     def choices(self, state: G) -> list[Move]:
         """A best move, or none at the end of the game. None itself may be a move."""
-        prover, value = self._prover, self._prover.value(state)
-        hurry = self._hurry if value or (self._hurry and self._hurry.has_met(state, 0)) else None
-        if hurry and (chosen := self._hurrying(state, partial(hurry.choices, state, value))):
+        value = self._values.value(state)
+        for move in (chosen := self._choose(state, value)):
+            points, again = self._model.outcome(state, move)
+            rest = worth(0, again, value - points)
+            self._values.learn(state.apply(move), Bounds(rest, rest))
+        return chosen
+
+    def _choose(self, state: G, value: int) -> list[Move]:
+        values = self._values
+        mate = self._mate if value or (self._mate and self._mate.has_met(state, 0)) else None
+        if mate and (chosen := self._by_depth(state, partial(mate.choices, state, value))):
             return chosen
-        minded = prover.minds_distances
-        if chosen := prover.ask(state, lambda oracle: oracle.choices(state)):
+        counted = values.counts_distances
+        if chosen := values.ask(state, lambda oracle: oracle.choices(state)):
             return chosen
         for move in state.moves():
-            if prover.secures(state, move, value):
-                if value > 0 and not prover.minds_distances and self._may_return(state, move):
-                    prover.mind_distances()
-                return [move] if prover.minds_distances == minded else self.choices(state)
+            if values.secures(state, move, value):
+                if value > 0 and not values.counts_distances and self._may_return(state, move):
+                    values.count_distances()
+                return [move] if values.counts_distances == counted else self._choose(state, value)
+        if any(True for _ in state.moves()) or value != self._model.final_value(state):
+            raise Contradiction(state)
         return []
 
     def moves_left(self, state: G) -> int | None:
-        """None unless the winner is to hurry, or the engine keeps count."""
-        prover = self._prover
-        if hurry := self._hurry:
-            left = self._hurrying(state, partial(hurry.distance, state, prover.value(state)))
+        """None unless the fastest win is wanted, or the engine keeps count."""
+        values = self._values
+        if mate := self._mate:
+            left = self._by_depth(state, partial(mate.distance, state, values.value(state)))
             if left is not None:
                 return left
-        if prover.minds_distances:
-            prover.ask(state, lambda oracle: oracle.probe(state, 0))
-        oracle, fate = prover.oracle(state), prover.fate(state)
+        if values.counts_distances:
+            values.ask(state, lambda oracle: oracle.probe(state, 0))
+        oracle, fate = values.oracle(state), values.fate(state)
         return fate.distance if fate else oracle.distance(state) if oracle else None
 
     def play_out(self, start: G, steps: list[Step]) -> bool:
         """Fill `steps` with best moves, played through the rules. Say whether play is endless."""
-        prover = self._prover
-        state, player, passed, minded = start, 0, set(), prover.minds_distances
-        while state not in passed and (chosen := self.choices(state)):
-            passed.add(state)
+        values = self._values
+        state, player, passed, counted = start, 0, set(), values.counts_distances
+        while identity(state) not in passed and (chosen := self.choices(state)):
+            passed.add(identity(state))
             points, again = self._model.outcome(state, *chosen)
             steps.append(Step(player, chosen[0], points))
-            rest = worth(0, again, prover.value(state) - points)
             state, player = state.apply(*chosen), player if again else 1 - player
-            prover.proved[state] = Bounds(rest, rest)
 
-        if endless := state in passed:
-            prover.mind_distances()
-        if prover.minds_distances != minded:
+        if endless := identity(state) in passed:
+            values.count_distances()
+        if values.counts_distances != counted:
             steps.clear()
             return self.play_out(start, steps)
-        payoff = 0 if endless else self._model.final_value(state)
-        has_moves = any(True for _ in state.moves())
-        if has_moves != endless or payoff != prover.value(state):
-            raise InputError("the best line does not reach the game's value; run `check`.")
+        if endless and values.value(state):
+            raise Contradiction(state)
         return endless
 
-    def _hurrying(self, state: G, search: Callable[[], T]) -> T | None:
-        """What a search by it gives, or None if retrograde analysis is to answer instead."""
-        prover = self._prover
-        while not (prover.minds_distances or prover.fate(state)):
-            try:
-                with self._budget.trial(seconds=prover.rival.patience):
-                    return search()
-                if not prover.rival.finishes(state):
-                    continue
-            except Cycle:
-                pass
-            prover.mind_distances()
-        return None
+    def _by_depth(self, state: G, search: Callable[[], T]) -> T | None:
+        """What a depth-to-mate search gives, or None if retrograde analysis is to answer."""
+        if self._values.counts_distances or self._values.fate(state):
+            return None
+        try:
+            return self._portfolio.run(state, search)
+        except Cycle:
+            self._values.count_distances()
+            return None
 
     def _may_return(self, start: G, move: Move) -> bool:
         """Whether, with the moves advised so far and this one, the loser can come back here.
 
         No move on a cycle may score.
         """
-        self._advised[start] = move
+        self._advised[identity(start)] = move
         waiting, passed = [(start, True)], set()
         for state, is_winner in waiting:
-            if is_winner and state not in self._advised:
+            if is_winner and identity(state) not in self._advised:
                 continue
-            for onward in [self._advised[state]] if is_winner else state.moves():
+            for onward in [self._advised[identity(state)]] if is_winner else state.moves():
                 points, again = state.score(onward)
-                if not points and (child := state.apply(onward)) not in passed:
-                    passed.add(child)
+                if not points and (key := identity(child := state.apply(onward))) not in passed:
+                    passed.add(key)
                     waiting.append((child, is_winner == bool(again)))
-        return start in passed
+        return identity(start) in passed

@@ -49,10 +49,13 @@ def _order(task: Task) -> Iterator[Stage[Engine]]:
 COUNTS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
 
 
-def count_routes(task: Task, engine: str, route: Sequence[Any], cost: float) -> int:
-    """How many routes cost as little as this one.
+def count_routes(
+    task: Task, engine: str, route: Sequence[Any], cost: float
+) -> tuple[int, set[str]]:
+    """How many routes cost as little as this one, and the promises on which that rests.
 
     `engine` is the one asked for to find the route. The count is plain or compiled as that is.
     """
-    stages = COUNTS.stages_like(task, engine)
-    return Runner[Engine](engine).run(task, stages, lambda count: count(route, cost))
+    runner = Runner[Engine](engine)
+    routes = runner.run(task, COUNTS.stages_like(task, engine), lambda count: count(route, cost))
+    return routes, COUNTS.assumes(task, runner.name)

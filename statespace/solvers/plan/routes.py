@@ -113,7 +113,7 @@ NATIVE_BIDIRECTIONAL = Row[Engine](
     "native-bidirectional",
     lambda _: _from_both_ends,
     (_is_one_way,),
-    assumes=promised_by_model("goals", "reversible"),
+    assumes=lambda task: ["goals", "reversible", *promised_by_rules()(task)],
     is_native=True,
 )
 NATIVE_ASTAR = Row[Engine](

@@ -1,26 +1,31 @@
 """What a plan is made of: a row for each engine, and the stages in which rows get their turn."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from itertools import compress
 from math import inf
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from attrs import Factory, field, frozen
+from attrs import Factory, evolve, field, fields, frozen
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
-from statespace.core.rules import AnyRules
+from statespace.core.promises import PROMISES
+from statespace.core.protocols import AnyState
+from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.solvers.plan.translation import Translation
 
 E = TypeVar("E", covariant=True)  # an engine
+T = TypeVar("T")
 
 # Plain Python gets about as long as it takes to load compiled code. Most packed rules make this
 # many visits well within that time, and a count, unlike a clock, switches alike on every run.
 PLAIN_SECONDS, PLAIN_VISITS = 0.6, 20_000
+
+# For each field of `Rules` that is a promise, its value where the promise is not made.
+NO_PROMISE: dict[str, Any] = {f.name: f.default for f in fields(Rules) if f.name in PROMISES}
 
 
 @frozen(eq=False)
@@ -42,7 +47,18 @@ class Task:
 
     def rules(self) -> AnyRules:
         """The game as compiled engines take it."""
-        return self.translation.rules_for(self.model, self.budget)
+        rules = self.translation.rules_for(self.model, self.budget)
+        absent = {name: NO_PROMISE[name] for name in self.model.dropped & NO_PROMISE.keys()}
+        return evolve(rules, **absent) if absent else rules
+
+    def without(self, *promises: str) -> "Task":
+        """The same task, as if the game did not make these promises."""
+        ladder = ["ladder"] if "estimate" in promises else []  # it is a series of estimates
+        return evolve(self, model=self.model.without(*promises, *ladder))
+
+    def from_state(self, start: AnyState) -> "Task":
+        model, dropped = Model.of(start), self.model.dropped
+        return evolve(self, model=model.without(*dropped) if dropped else model)
 
     def adopt(self, layout: object) -> bool:
         """Give a class's states the words that they had in an earlier run, if that can be done."""
@@ -67,8 +83,18 @@ def promised_by_model(*names: str) -> Reliance:
 
 
 def promised_by_rules(*names: str) -> Reliance:
-    """For a compiled engine that uses these fields of `Rules`, if they are given."""
-    return lambda task: compress(names, map(partial(getattr, task.rules()), names))
+    """For a compiled engine that uses these fields of `Rules`, if they are given.
+
+    A class that has `packed` also promises that those rules are the same game.
+    """
+
+    def reliance(task: Task) -> Iterator[str]:
+        if task.model.packed and not isinstance(task.model.start, PackedState):
+            yield "packed"
+        if names:
+            yield from filter(partial(getattr, task.rules()), names)
+
+    return reliance
 
 
 @frozen
@@ -108,6 +134,11 @@ def plain_stage(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[
     return Stage(row, seconds=PLAIN_SECONDS)
 
 
+def stage_of(name: str, work: T, seconds: float = inf) -> Stage[T]:
+    """A turn for work that needs no building, and keeps its own tables between turns."""
+    return Stage(Row(name, lambda _: work), account=seconds, seconds=seconds)
+
+
 class Question(NamedTuple, Generic[E]):
     """The rows that answer a question, and the order in which `auto` tries them."""
 
@@ -126,7 +157,7 @@ class Question(NamedTuple, Generic[E]):
         if engine not in (known := ["auto", "native", *rows]):
             choices = ", ".join([*known, *others])
             raise InputError(f"no engine {engine!r} for {self.subject}; choose from {choices}.")
-        is_native = engine == "native" or (engine in rows and rows[engine].is_native)
+        is_native = self.is_native(task, engine)
         if task.trace is not UNWATCHED and is_native:
             raise InputError("`trace` shows the steps of the plain engines only.")
         task.translation.is_required = is_native
@@ -142,6 +173,10 @@ class Question(NamedTuple, Generic[E]):
         """The promises on which this engine's answers rest."""
         rows = (row for row in self.rows(task) if row.name == engine)
         return {name for row in rows for name in row.assumes(task)}
+
+    def is_native(self, task: Task, engine: str) -> bool:
+        named = (row for row in self.rows(task) if row.name == engine)
+        return engine == "native" or any(row.is_native for row in named)
 
     def stages_like(self, task: Task, engine: str) -> Iterable[Stage[E]]:
         """The stages that suit an engine chosen for another question: plain, compiled or either."""

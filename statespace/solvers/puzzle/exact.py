@@ -1,73 +1,110 @@
-"""Cheapest routes in a puzzle without chance, each replayed through the rules."""
+"""Cheapest routes in a puzzle without chance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
 from typing import Generic
 
 from attrs import evolve
 
 from statespace.core.errors import InputError
+from statespace.core.identity import Identity, identity, is_same
 from statespace.core.model import Model
 from statespace.core.notes import note
-from statespace.core.protocols import Move, P
+from statespace.core.protocols import P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Visit
+from statespace.engines.support.routes import finish
 from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.route_counts import count_routes
-from statespace.solvers.plan.routes import ROUTES, Engine
+from statespace.solvers.plan.routes import NATIVE_IDASTAR, ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.promises import Promises
+from statespace.solvers.promises.route_audit import RouteAudit, exceeds
+from statespace.solvers.puzzle.confirmation import confirm_route
+from statespace.solvers.puzzle.replay import Replay, priced, replay, replay_quick_route
 from statespace.solvers.tablebase import Tablebase
 
 MOST_REMEMBERED = 10_000  # states on routes
 NO_GOAL = "no reachable state is a goal"
 PATIENCE = 5  # seconds
-SHORTCUTS = "theorem", "memory", "quick"  # ways to answer without a search
-
-Answer = partial[Route[P]]  # a route that lacks only the effort
+WITHOUT_SEARCH = "theorem", "memory", "quick"  # what a result may name in place of an engine
 
 
-class ExactRouter(Generic[P]):
+class ExactRouteFinder(Generic[P]):
     """Tries the puzzle's `obstacle`, a tablebase and the routes found so far, and then searches."""
 
     def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
-        self._task, self._budget, self._table = task, task.budget, table
-        self._engine, self._is_quick = "auto" if engine in SHORTCUTS else engine, engine == "quick"
+        self._budget, self._table, self._is_quick = task.budget, table, engine == "quick"
+        self._engine = "auto" if engine in WITHOUT_SEARCH else engine
         ROUTES.check(task, self._engine)
-        self._runner = Runner[Engine](engine)
-        self._routes: dict[P, tuple[list[P], int]] = {}  # a route through a state, and where
+        self._promises, self._runner = Promises(task, self._forget), Runner[Engine](engine)
+        # For each state on a route: that route, the state's place in it, and what it assumes.
+        self._routes: dict[Identity, tuple[Replay[P], int, tuple[str, ...]]] = {}
         self._lower: float = 0  # what the current search has proved
+        self._lower_assumes: set[str] = set()
+        self._answer: Route[P] | None = None  # kept, since a limit may stop what comes after it
         self._has_warned = False
 
     def route(self, state: P, quick: bool, counts: bool) -> Route[P]:
         if (quick := quick or self._is_quick) and counts:
             raise InputError("`count_routes` does not go with `quick`.")
-        model, budget, trace = Model.of(state), self._budget, self._task.trace
-        self._lower, self._runner.name = 0, "theorem"
-        answer: Answer[P] | None = None
-        with budget.attempt(), trace.kept():
-            if model.obstacle and (reason := model.obstacle(state)):
-                answer = partial(Route, solvable=False, reason=reason, assumes=["obstacle"])
-            elif quick:
-                answer = self._quick(model)
-            else:
-                answer = self._stored(model) or self._cheapest(model)
-                assumes = ROUTES.assumes(evolve(self._task, model=model), self._runner.name)
-                answer = partial(answer, assumes=assumes)
-            if counts:
-                answer = partial(answer, routes=self._count(model, answer))
-        answer = answer or partial(Route, solvable=None, lower=self._lower)
-        route = answer(**budget.effort(self._runner.name))
-        return route if (visits := trace.steps()) is None else _with_trace(route, visits)
+        with self._budget.attempt():
+            self._promises.keeping(lambda task: self._solve(task.from_state(state), quick, counts))
+        route = self._answer or Route(
+            solvable=None,
+            lower=self._lower,
+            assumes=self._lower_assumes,
+            **self._budget.effort(self._runner.name),
+        )
+        route = evolve(route, **self._budget.effort(self._runner.name))
+        visits = self._promises.task.trace.steps()
+        return route if visits is None else _with_trace(route, visits)
 
-    def _count(self, model: Model[P], answer: Answer[P]) -> int:
-        if not (route := answer(**self._budget.effort(self._runner.name))).states:
-            return 0
-        task = evolve(self._task, model=model, trace=UNWATCHED)
-        return count_routes(task, self._engine, route.states, route.cost or 0)
+    def _solve(self, task: Task, quick: bool, counts: bool) -> None:
+        self._answer, self._lower, self._lower_assumes = None, 0, set()
+        with task.trace.kept():
+            route = self._answer = self._ruled_out(task) or (
+                self._quick(task)
+                if quick
+                else self._stored(task) or self._remembered(task) or self._searched(task)
+            )
+        if counts:
+            self._answer = self._counted(evolve(task, trace=UNWATCHED), route)
 
-    def _stored(self, model: Model[P]) -> Answer[P] | None:
+    def _forget(self) -> None:
+        """The engine that was asked for may depend on the broken promise, so the plan chooses."""
+        self._routes.clear()
+        if self._table and self._promises.are_dropped(self._table.assumes):
+            self._table = None
+        self._engine, self._runner = "auto", Runner[Engine]("auto")
+        ROUTES.check(self._promises.task, self._engine)
+
+    def _ruled_out(self, task: Task) -> Route[P] | None:
+        model, self._runner.name = task.model, "theorem"
+        if not (model.obstacle and (reason := model.obstacle(model.start))):
+            return None
+        return self._confirmed(task, self._no_route(reason, ["obstacle"]))
+
+    def _quick(self, task: Task) -> Route[P]:
+        model, self._runner.name = task.model, "quick"
+        lower = self._lower = model.least_cost(model.start)
+        assumes = self._lower_assumes = {"estimate"} if lower else set()
+        moves, cost = replay_quick_route(model, self._budget)
+        RouteAudit(model, assumes).check_estimate(model.start, cost)
+        route = Route[P](
+            solvable=True,
+            moves=moves,
+            cost=cost,
+            lower=lower,
+            optimal=cost <= lower,
+            assumes=assumes,
+            **self._budget.effort("quick"),
+        )
+        return self._confirmed(task, route)
+
+    def _stored(self, task: Task) -> Route[P] | None:
+        model = task.model
         if not (table := self._table.suiting(model) if self._table else None):
             return None
         if not (fate := table.look_up(model.start)):
@@ -75,36 +112,88 @@ class ExactRouter(Generic[P]):
             return None
         self._runner.name = "tablebase"
         if fate == NO_ROUTE:
-            return partial(Route, solvable=False, reason=NO_GOAL)
-        return _optimal(model, *table.route(model.start, fate))
+            return self._confirmed(task, self._no_route(NO_GOAL, table.assumes))
+        found = priced(model, *table.route(model.start, fate))
+        return self._confirmed(task, self._optimal(found, table.assumes))
 
-    def _cheapest(self, model: Model[P]) -> Answer[P]:
-        whole, at = self._routes.get(model.start, ([], 0))
-        # Tuples of two classes can be equal.
-        if whole and type(whole[at]) is type(model.start) and self._task.trace is UNWATCHED:
-            self._runner.name = "memory"
-        else:
-            task = evolve(self._task, model=model)
-            stages = ROUTES.stages(task, self._engine)
-            if (found := self._runner.run(task, stages, partial(self._search, task))) is None:
-                return partial(Route, solvable=False, reason=NO_GOAL)
-            if len(self._routes) > MOST_REMEMBERED:
-                self._routes.clear()
-            self._routes.update((passed, (found, at)) for at, passed in enumerate(found))
-            whole, at = found, 0
-        path = tuple(whole[at:])
-        return _optimal(model, path, tuple(_replay(model, path)))
+    def _remembered(self, task: Task) -> Route[P] | None:
+        """The rest of a cheapest route is a cheapest route too."""
+        known = self._routes.get(identity(task.model.start))
+        if not known or task.trace is not UNWATCHED:
+            return None
+        whole, at, assumes = known
+        self._runner.name = "memory"
+        return self._confirmed(task, self._optimal(whole.after(at), assumes))
 
-    def _search(self, task: Task, engine: Engine) -> list[P] | None:
-        budget, search = self._budget, engine(task, self._lower)
-        try:
-            with budget.alarm(PATIENCE, partial(self._warn, task.model)):
-                while True:
-                    self._lower = max(self._lower, next(search))
-                    budget.task, budget.fraction = f"No route is under {float(self._lower):g}", None
-        except StopIteration as end:
-            path: list[P] | None = end.value
-            return path
+    def _searched(self, task: Task) -> Route[P]:
+        stages = ROUTES.stages(task, self._engine)
+        path, assumes = self._runner.run(task, stages, partial(self._search, task))
+        if self._runner.name == NATIVE_IDASTAR.name:  # it starts from earlier engines' bounds
+            assumes |= self._lower_assumes
+        if path is None:
+            return self._confirmed(task, self._no_route(NO_GOAL, assumes))
+
+        audit = self._audit(task, assumes)
+        audit.check_states(path)
+        found = replay(task.model, path)
+        audit.check_route(path, found.prices)
+        if self._lower_assumes and exceeds(self._lower, cost := sum(found.prices)):
+            evidence = f"it ruled out a route of cost {cost} from the state {path[0]}"
+            raise self._audit(task, self._lower_assumes).unexplained(evidence)
+        route = self._confirmed(task, self._optimal(found, assumes))
+        if len(self._routes) > MOST_REMEMBERED:
+            self._routes.clear()
+        for at, state in enumerate(path):
+            self._routes[identity(state)] = found, at, route.assumes
+        return route
+
+    def _search(self, task: Task, engine: Engine) -> tuple[list[P] | None, set[str]]:
+        """The path that an engine finds, if any, and the promises that it used."""
+        budget, assumes = self._budget, ROUTES.assumes(task, self._runner.name)
+        self._lower_assumes |= assumes
+        trace = self._audit(task, assumes).watching(task.trace)
+
+        def keep(lower: float) -> bool:
+            self._lower = max(self._lower, lower)
+            budget.task, budget.fraction = f"No route is under {float(self._lower):g}", None
+            return False
+
+        with budget.alarm(PATIENCE, partial(self._warn, task.model)):
+            return finish(engine(evolve(task, trace=trace), self._lower), until=keep), assumes
+
+    def _counted(self, task: Task, route: Route[P]) -> Route[P]:
+        if not route.states:
+            return evolve(route, routes=0)
+        routes, assumes = count_routes(task, self._engine, route.states, route.cost or 0)
+        route = evolve(route, routes=routes, assumes=(*route.assumes, *assumes))
+        return self._confirmed(task, route) if assumes else route
+
+    def _confirmed(self, task: Task, route: Route[P]) -> Route[P]:
+        """The same answer, but assuming nothing if a search without promises bears it out."""
+        audit = self._audit(task, route.assumes)
+        if route.assumes and self._promises.confirm(partial(confirm_route, route, audit)):
+            return evolve(route, assumes=())
+        return route
+
+    def _audit(self, task: Task, names: Iterable[str]) -> RouteAudit[P]:
+        return RouteAudit(task.model, {*names}, ROUTES.is_native(task, self._runner.name))
+
+    def _optimal(self, found: Replay[P], assumes: Iterable[str]) -> Route[P]:
+        cost = sum(found.prices)
+        return Route(
+            solvable=True,
+            moves=found.moves,
+            states=found.states,
+            cost=cost,
+            lower=cost,
+            optimal=True,
+            assumes=assumes,
+            **self._budget.effort(self._runner.name),
+        )
+
+    def _no_route(self, reason: str, assumes: Iterable[str]) -> Route[P]:
+        effort = self._budget.effort(self._runner.name)
+        return Route(solvable=False, reason=reason, assumes=assumes, **effort)
 
     def _warn(self, model: Model[P]) -> None:
         if model.quick_route and not self._has_warned:
@@ -116,47 +205,9 @@ class ExactRouter(Generic[P]):
                 + way_out * (model.quick_route(model.start) is not None)
             )
 
-    def _quick(self, model: Model[P]) -> Answer[P]:
-        """The states are not kept: a quick route can be very long."""
-        self._runner.name, state, moves, cost = "quick", model.start, [], 0
-        if not model.quick_route or (found := model.quick_route(state)) is None:
-            raise InputError("there is no quick method for this puzzle, or for this shape of it.")
-        lower = self._lower = model.least_cost(model.start)
-        for move in found:
-            self._budget.tick()
-            if move not in state.moves():
-                raise InputError(f"the quick route makes the illegal move {move}.")
-            moves.append(move)
-            state, cost = state.apply(move), cost + model.price(state, move)  # type: ignore[assignment]
-        if not state.solved():
-            raise InputError("the quick route ends in no goal.")
-        return partial(
-            Route, solvable=True, moves=tuple(moves), cost=cost, lower=lower, optimal=cost <= lower
-        )
-
-
-def _optimal(model: Model[P], path: tuple[P, ...], moves: tuple[Move, ...]) -> Answer[P]:
-    for state in path:
-        model.like(state)  # which refuses an unfit phase
-    cost = sum(map(model.price, path, moves))
-    return partial(
-        Route, solvable=True, moves=moves, states=path, cost=cost, lower=cost, optimal=True
-    )
-
 
 def _with_trace(route: Route[P], visits: tuple[Visit[P], ...]) -> Route[P]:
     """Some engines stop on seeing the goal, before it has its turn. It comes last all the same."""
-    if route.states and not (visits and visits[-1].state == route.states[-1]):
+    if route.states and not (visits and is_same(visits[-1].state, route.states[-1])):
         visits += (Visit(route.states[-1], route.cost, 0),)
     return evolve(route, trace=visits)
-
-
-def _replay(model: Model[P], path: tuple[P, ...]) -> Iterator[Move]:
-    """The moves along a path, each found again by the rules, whichever engine proposed it."""
-    for state, child in pairwise(path):
-        moves = [move for move in state.moves() if state.apply(move) == child]
-        if not moves:
-            raise InputError("the rules do not allow the route that they gave; run `check`.")
-        yield min(moves, key=partial(model.price, state))
-    if not path[-1].solved():
-        raise InputError("the route that the rules gave ends in no goal; run `check`.")

@@ -10,14 +10,16 @@ from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.puzzle.chance import ChanceRouter
-from statespace.solvers.puzzle.exact import ExactRouter
+from statespace.solvers.puzzle.exact import ExactRouteFinder
+from statespace.solvers.reuse import ReusedSearch
 from statespace.solvers.tablebase import Stored, opened
 
 
 class PuzzleSolver(Generic[P]):
     """Answers questions about one puzzle, remembering the routes that it has found.
 
-    `value` and `best` raise `Stopped` at a limit; `solve` reports what it proved.
+    `value` and `best` raise `Stopped` at a limit; `solve` reports what it proved. `assumes` names
+    the promises on which any answer so far has rested.
 
     >>> from games import sliding
     >>> board = sliding.start(start="1 2 5/3 4 0/6 7 8")
@@ -38,9 +40,14 @@ class PuzzleSolver(Generic[P]):
         model, self._budget = Model.of(start), budget or Budget()
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
-        table, engine = opened(tablebase, model, engine)
-        task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
-        self._router = (ChanceRouter[P] if model.odds else ExactRouter[P])(task, engine, table)
+
+        def finder_for(model: Model[P]) -> ChanceRouter[P] | ExactRouteFinder[P]:
+            task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
+            table, name = opened(tablebase, model, engine, self._budget)
+            return (ChanceRouter[P] if model.odds else ExactRouteFinder[P])(task, name, table)
+
+        self._finder = ReusedSearch(model, self._budget, finder_for)
+        self.assumes: tuple[str, ...] = ()
 
     def value(self, state: P) -> float | None:
         """The cost of a cheapest route, or None if there is none. A move costs 1 by default."""
@@ -57,8 +64,10 @@ class PuzzleSolver(Generic[P]):
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
         With `count_routes`, also count all sequences of moves that are as cheap.
         """
-        with self._budget.question():
-            return self._router.route(state_in(state), quick, count_routes)
+        with self._finder.question(state := state_in(state)) as finder:
+            route = finder.route(state, quick, count_routes)
+        self.assumes = tuple(sorted({*self.assumes, *route.assumes}))
+        return route
 
     def _finished(self, state: P) -> Route[P]:
         route = self.solve(state)

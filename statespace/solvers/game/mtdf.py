@@ -1,16 +1,17 @@
-"""A game's values, from engines that answer yes-or-no questions: is it at least so much?"""
+"""MTD(f): a game's values, from engines that answer yes-or-no questions: is it at least so much?"""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from statespace.core.errors import Cycle, InputError
+from statespace.core.errors import Cycle, Stopped
+from statespace.core.identity import Identity, identity
 from statespace.core.oracle import Oracle
+from statespace.core.promises import Contradiction
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, Bounds, target_after
 from statespace.engines.support.tablebase_entries import Fate, FateOracle
-from statespace.solvers.game.rival import Rival
 from statespace.solvers.plan.chance import SAMPLERS
-from statespace.solvers.plan.games import DISTANCES, VALUES
+from statespace.solvers.plan.games import DISTANCES, RETROGRADE, VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.tablebase import Tablebase
@@ -20,26 +21,30 @@ T = TypeVar("T")
 SMALL_STEPS = 4  # probes that creep towards the value, before the stride starts to double
 
 
-class Prover(Generic[G]):
+class MTDf(Generic[G]):
     """Asks a tablebase first, and then the plan's engines.
 
-    Once it `minds_distances`, as it must after a cycle, those are the `rival`'s.
+    Once it `counts_distances`, as it must after a cycle, the engine is retrograde analysis.
+    `claims` holds the bounds that it has handed out, until someone clears it.
     """
 
-    def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
+    def __init__(self, task: Task, engine: str, table: Tablebase | None = None) -> None:
         VALUES.check(task, engine, SAMPLERS)
-        self._task, self._model = task, task.model
+        self._task, self._model, self._engine = task, task.model, engine
         self._table = table.suiting(task.model) if table else None
         self._stored = self._table.oracle(task.model) if self._table else None
         self._stages = list(VALUES.stages(task, engine))
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
-        self.proved: dict[G, Bounds] = {}  # for the states asked about; a table may forget
-        self.rival, self.minds_distances = Rival(task, engine), False
+        self._retrograde = Runner[Oracle[G]](RETROGRADE.name)
+        self._proved: dict[Identity, Bounds] = {}  # for the states asked about; a table may forget
+        self._assumed: dict[str, set[str]] = {}  # by each engine that has been at work
+        self.claims: dict[Identity, tuple[G, Bounds]] = {}
+        self.counts_distances = False
         if DISTANCES.offers(task, engine):
-            self.mind_distances()
+            self.count_distances()
 
     def value(self, state: G) -> int:
-        """Narrow the bounds until they meet (MTD(f)), starting from an even game."""
+        """Narrow the bounds until they meet, starting from an even game."""
         lower, upper = self._first_bounds(state)
         target, probes = 0, 0
         while lower < upper:
@@ -51,11 +56,7 @@ class Prover(Generic[G]):
                 target = (lower + upper + 1) // 2
             else:
                 target = lower + stride if lower >= target else upper + 1 - stride
-        if lower > upper:
-            raise InputError(
-                "the rules contradict themselves, in bounds or by chance; run `check`."
-            )
-        return lower
+        return self.learn(state, Bounds(lower, upper)).lower
 
     def close_in(self, state: G) -> None:
         """Narrow finite bounds from the outside, where each question is the cheapest."""
@@ -72,17 +73,29 @@ class Prover(Generic[G]):
 
     def probe(self, state: G, target: int) -> Bounds:
         """Bounds that say whether the value is at least `target`."""
-        bounds = self.proved.get(state, Bounds())
+        bounds = self.proved(state)
         if bounds.lower < target <= bounds.upper:
-            found = self.ask(state, lambda oracle: oracle.probe(state, target))
-            bounds = self.proved[state] = bounds.meet(found)
+            bounds = self.ask(state, lambda oracle: oracle.probe(state, target))
+        return self.learn(state, bounds)
+
+    def learn(self, state: G, bounds: Bounds) -> Bounds:
+        """Add bounds to those that are proved of a state, and return them all together."""
+        key = identity(state)
+        bounds = bounds.meet(self._proved.get(key, bounds))
+        if bounds.lower > bounds.upper:
+            raise Contradiction(state)
+        self._proved[key], self.claims[key] = bounds, (state, bounds)
         return bounds
 
+    def proved(self, state: G) -> Bounds:
+        """What earlier questions about this very state have shown."""
+        return self._proved.get(identity(state), Bounds())
+
     def bounds(self, state: G) -> Bounds:
-        """What is known without a search."""
+        """All that is known without a search."""
         oracle = self.oracle(state)
         known = oracle.known(state) if oracle else self._model.limits(state)
-        return known.meet(self.proved.get(state, Bounds()))
+        return known.meet(self.proved(state))
 
     def fate(self, state: G) -> Fate | None:
         """The value with its distance, if both are known without a search."""
@@ -96,21 +109,44 @@ class Prover(Generic[G]):
     def engine_name(self, state: G) -> str:
         return (self.oracle(state) or self._runner).name
 
+    @property
+    def assumes(self) -> set[str]:
+        """The promises on which anything that the engines have found may rest."""
+        return set().union(*self._assumed.values())
+
     def ask(self, state: G, ask: Callable[[Oracle[G]], T]) -> T:
-        if self._stored and self._stored.look_up(state):
+        if self._table and self._stored and self._stored.look_up(state):
+            self._assumed[self._stored.name] = {*self._table.assumes}
             return ask(self._stored)
         if self._table:
             self._table.note_miss()
-        try:
-            return self._runner.run(self._task, self._stages, ask)
-        except Cycle:
-            self.mind_distances()
-        return self._runner.run(self._task, self._stages, ask)
 
-    def mind_distances(self) -> None:
-        if not self.minds_distances:
-            self.minds_distances = True
-            self._stages, self._runner = self.rival.stages(), self.rival.runner
+        def ask_engine(oracle: Oracle[G]) -> T:
+            if (name := self._runner.name) not in self._assumed:
+                self._assumed[name] = VALUES.assumes(self._task, name)
+            return ask(oracle)
+
+        try:
+            return self._runner.run(self._task, self._stages, ask_engine)
+        except Cycle:
+            self.count_distances()
+        return self._runner.run(self._task, self._stages, ask_engine)
+
+    def count_distances(self) -> None:
+        """Change to retrograde analysis for good."""
+        if not self.counts_distances:
+            self.counts_distances, self._runner = True, self._retrograde
+            self._stages = list(DISTANCES.stages_like(self._task, self._engine))
+
+    def decide_by_retrograde(self, state: G) -> None:
+        """Run retrograde analysis beside the present engine, and change to it only if it ends."""
+        stages = DISTANCES.stages_like(self._task, self._engine)
+        try:
+            self._retrograde.run(self._task, stages, lambda oracle: oracle.probe(state, 0))
+        except Stopped:
+            self._retrograde.engine = None  # the present engine may need its memory
+            raise
+        self.count_distances()
 
     def _first_bounds(self, state: G) -> Bounds:
         if not self.oracle(state):

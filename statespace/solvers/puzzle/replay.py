@@ -1,0 +1,55 @@
+"""Play a proposed route through the puzzle's own rules, whoever proposed it."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Generic, NamedTuple
+
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError
+from statespace.core.identity import is_same
+from statespace.core.model import Model
+from statespace.core.protocols import Move, P
+
+
+class Replay(NamedTuple, Generic[P]):
+    """A legal route: its states, the moves between them, and what each move costs."""
+
+    states: tuple[P, ...]
+    moves: tuple[Move, ...]
+    prices: tuple[float, ...]
+
+    def after(self, moves: int) -> "Replay[P]":
+        return Replay(self.states[moves:], self.moves[moves:], self.prices[moves:])
+
+
+def replay(model: Model[P], path: Sequence[P]) -> Replay[P]:
+    """Find the cheapest move from each state of a path to the next."""
+    moves = []
+    for state, child in pairwise(path):
+        if not (ways := [move for move in state.moves() if is_same(state.apply(move), child)]):
+            raise InputError("the rules do not allow the route that they gave; run `check`.")
+        moves.append(min(ways, key=partial(model.price, state)))
+    if not path[-1].solved():
+        raise InputError("the route that the rules gave ends in no goal; run `check`.")
+    return priced(model, path, moves)
+
+
+def priced(model: Model[P], path: Sequence[P], moves: Sequence[Move]) -> Replay[P]:
+    return Replay(tuple(path), tuple(moves), tuple(map(model.price, path, moves)))
+
+
+def replay_quick_route(model: Model[P], budget: Budget) -> tuple[tuple[Move, ...], float]:
+    """The moves of the puzzle's `quick_route`, and their cost. It is too long to keep states."""
+    state, moves, cost = model.start, [], 0
+    if not model.quick_route or (proposed := model.quick_route(state)) is None:
+        raise InputError("there is no quick method for this puzzle, or for this shape of it.")
+    for move in proposed:
+        budget.tick()
+        if not any(is_same(move, legal) for legal in state.moves()):
+            raise InputError(f"the quick route makes the illegal move {move}.")
+        moves.append(move)
+        state, cost = state.apply(move), cost + model.price(state, move)  # type: ignore[assignment]
+    if not state.solved():
+        raise InputError("the quick route ends in no goal.")
+    return tuple(moves), cost

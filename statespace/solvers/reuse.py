@@ -1,0 +1,56 @@
+"""Keep what a solver has learnt between questions, but only while the rules stay the same."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+from statespace.core.budget import Budget
+from statespace.core.model import Model
+from statespace.core.protocols import S
+from statespace.core.rules import PackedState
+from statespace.core.snapshot import RulesSnapshot
+
+T = TypeVar("T")
+
+
+class ReusedSearch(Generic[S, T]):
+    """A search with its tables, which `build` makes anew when a state is of another level.
+
+    Equal states can differ in their future if a level's walls are in a global, in a class
+    attribute, or in a field that `==` ignores. A `trusted` class is taken to do none of that.
+    """
+
+    def __init__(self, model: Model[S], budget: Budget, build: Callable[[Model[S]], T]) -> None:
+        self._model, self._budget, self._build = model, budget, build
+        self._search = build(model)
+        self._snapshot: RulesSnapshot | None = None
+        self._question: int | None = None
+
+    @contextmanager
+    def question(self, state: S) -> Iterator[T]:
+        """Begin a question of the budget. The parts of a larger question share one level."""
+        with self._budget.question():
+            is_trusted = self._model.trusted and type(state) is type(self._model.start)
+            is_new = self._question != self._budget.questions and not is_trusted
+            if is_new and not self._is_same_level(state):
+                self._model = Model.of(state)
+                self._search = self._build(self._model)
+            self._question = self._budget.questions
+            try:
+                yield self._search
+            finally:
+                if is_new:
+                    self._snapshot = RulesSnapshot(self._model.start, state)
+
+    def _is_same_level(self, state: S) -> bool:
+        start = self._model.start
+        if self._snapshot is None and state is start:
+            return True  # nothing has been learnt yet
+        return (self._snapshot or RulesSnapshot(start)).matches(state) and self._packs_alike(state)
+
+    def _packs_alike(self, state: S) -> bool:
+        """A game's compiled engine keeps the packed data, which may come from any field."""
+        first, later = self._model, self._model.like(state)
+        if isinstance(state, PackedState) or not (first.score and first.packed and later.packed):
+            return True
+        return RulesSnapshot(first.packed(first.start).state()).matches(later.packed(state).state())
