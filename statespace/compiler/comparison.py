@@ -15,8 +15,8 @@ from attrs import evolve, fields_dict
 from more_itertools import batched
 
 from statespace.compiler import hooks
+from statespace.compiler.checked.guards import kernel_data
 from statespace.compiler.kernels import check_width, compiled
-from statespace.compiler.records import native_data
 from statespace.compiler.words import Array
 from statespace.core.budget import Budget
 from statespace.core.index_audit import IndexAudit
@@ -75,7 +75,7 @@ class Comparison:
             unused |= {"state_at"}
         left_out: dict[str, Any] = dict.fromkeys(unused & fields_dict(type(rules)).keys())
         self.rules = rules = evolve(rules, **left_out)
-        self._data, self._plain_data = native_data(rules.data), plain_data(rules.data)
+        self._data, self._plain_data = kernel_data(rules), plain_data(rules.data)
         most, width = max(1, rules.max_moves), len(rules.start)
         sizes = most, most * width, 4 * most, most
         self._room = Room(*map(np.zeros, sizes, (np.int64, np.int64, float, float)))

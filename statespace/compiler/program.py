@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 
 from attrs import evolve
 
+from statespace.compiler.checked.guards import kernel_data
 from statespace.compiler.differential_check import ClassCheck, PackedCheck
 from statespace.compiler.kernels import Kernel, check_width, compiled, hooks_in
-from statespace.compiler.records import native_data
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
@@ -28,7 +28,7 @@ class Program:
     def __init__(self, rules: AnyRules, budget: Budget, fold: bool = False) -> None:
         check_width(rules)
         self.budget, self.folds, self.visits = budget, fold, 0
-        self.data, self.plain_data = native_data(rules.data), plain_data(rules.data)
+        self.data, self.plain_data = kernel_data(rules), plain_data(rules.data)
         self.like: Words = rules.start
         self.most_moves = max(1, rules.max_moves)
         self.rules = rules = _keyed(rules) if fold else evolve(rules, canonical=None)

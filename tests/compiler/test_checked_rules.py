@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from statespace import Budget, Rules, bits
+from statespace import Budget, InputError, Rules, bits, enumerate_states, listening, solve
 from statespace.compiler import hooks
 from statespace.compiler.checked.guards import kernel_data
 from statespace.compiler.kernels import compiled
@@ -162,6 +162,38 @@ def onward(data, state, move):
 
 
 LINE = Rules(data=(5_000,), start=(0,), max_moves=1, moves=step, apply=onward)
+
+
+def is_goal(data, state):
+    return state[0] ** 6 % 1_000_000_007 == 3_000**6 % 1_000_000_007
+
+
+def test_python_carries_on_where_a_number_outgrows_a_word():
+    with listening((notes := []).append):
+        assert solve(evolve(LINE, solved=is_goal), engine="native-astar").length == 3_000
+    line = is_goal.__code__.co_firstlineno + 1
+    assert f"is_goal (test_checked_rules.py, line {line}): a number needs more" in notes[-1]
+
+
+def test_an_index_out_of_range_is_the_error_that_python_raises():
+    def solved(data, state):
+        return data[1][state[0] // 1_000] == 1
+
+    with pytest.raises(IndexError) as caught:
+        solve(evolve(LINE, data=(5_000, [0, 0]), solved=solved), engine="native-astar")
+    assert caught.traceback[-1].name == "solved"
+
+
+def too_many(data, state, out):
+    for at in range(2 if state[0] == data[0] else 1):
+        out[at] = 1
+    return 2 if state[0] == data[1] else 1
+
+
+@pytest.mark.parametrize(("data", "error"), [((900, 999), IndexError), ((999, 900), InputError)])
+def test_more_moves_than_max_moves_are_an_error(data, error):
+    with pytest.raises(error, match=r"out of range|max_moves"):
+        enumerate_states(evolve(LINE, data=data, moves=too_many), engine="native")
 
 
 def list_moves(data, state, out):

@@ -105,3 +105,10 @@ def test_without_numba_python_carries_on_and_says_so(monkeypatch):
     assert "Numba, which is not installed" in notes[0]
     with pytest.raises(InputError, match="Numba"):
         enumerate_states(line(3), engine="native")
+
+
+def test_so_it_does_if_numba_is_switched_off(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    with listening((notes := []).append):
+        assert enumerate_states(line(30_000)).states == 30_001
+    assert "NUMBA_DISABLE_JIT" in notes[0]

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class NoCompiler(NotCompiled):
-    """Numba has no build for some platforms, where statespace installs without it."""
+    """Numba has no build for some platforms, and can be switched off on all others."""
 
 
 def load_numba(budget: Budget) -> None:
@@ -27,6 +27,8 @@ def load_numba(budget: Budget) -> None:
         raise NoCompiler("the compiled engines need Numba, which is not installed")
     with budget.excused():
         import_module("statespace.native")
+    if import_module("numba").config.DISABLE_JIT:
+        raise NoCompiler("the compiled engines are switched off by NUMBA_DISABLE_JIT")
 
 
 class Translation:
