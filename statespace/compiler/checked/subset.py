@@ -82,8 +82,9 @@ def _expression(
         if value.fn is operator.invert and isinstance(given[0], types.Boolean):
             yield "~ on a bool"
     elif value.op == "call":
-        kind = type_of(value.func.name)
-        if not _may_call(kind, given[: len(value.args)], has_array):
+        assert signature
+        kind, result = type_of(value.func.name), signature.return_type
+        if not _may_call(kind, given[: len(value.args)], result):
             function = callee(kind) or getattr(
                 kind, "instance_type", getattr(kind, "dispatcher", kind)
             )
@@ -91,12 +92,14 @@ def _expression(
             yield "try" if "try_block" in str(name) else f"this call of {name}"
 
 
-def _may_call(kind: types.Type, given: tuple[types.Type, ...], has_array: bool) -> bool:
+def _may_call(kind: types.Type, given: tuple[types.Type, ...], result: types.Type) -> bool:
     if isinstance(kind, types.Dispatcher):  # Numba compiles some lambdas by itself, unchecked
         return bool(getattr(kind.dispatcher.py_func, "is_checked", False))
     if isinstance(kind, types.RecursiveCall | types.NamedTupleClass | types.ExceptionClass):
         return True
-    function = callee(kind)
+    function, has_array = callee(kind), any(isinstance(each, types.Array) for each in given)
+    if hasattr(function, "ufunc"):  # made by `numba.vectorize`: Python runs the same machine code
+        return result in (types.int64, types.float64)
     if function is sum:
         return len(given) == 1 and isinstance(given[0].dtype, types.Integer | types.Boolean)
     if function is round or function is math.log:
