@@ -8,8 +8,9 @@ from typer.core import TyperCommand, TyperGroup
 
 import statespace
 from cli.loading.catalogue import load_game, working_games
-from cli.parsing.binding import game_command, tool_command
+from cli.parsing.binding import game_command, tool_command, writes_files
 from cli.printing.failure import blaming
+from cli.running.inputs import record_inputs
 from statespace import InputError
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class Games(TyperGroup):
     def get_command(self, ctx: "Context", cmd_name: str) -> TyperCommand | None:
         verb = str(self.name)
         try:
+            if writes_files(verb):
+                record_inputs()  # a game may read files as soon as it is imported
             game = load_game(cmd_name)
             with blaming(game.name, game.file):
                 return game_command(verb, game, VERBS[verb], _examples(ctx, game.examples(verb)))

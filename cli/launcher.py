@@ -4,7 +4,6 @@ This file is installed at the top level, under a name that nobody else uses.
 """
 
 import gc
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +11,6 @@ from pathlib import Path
 
 def main() -> None:
     gc.set_threshold(50_000)  # a small job is mostly imports, which leave no garbage to look for
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or Typer scans every package
     sys.path.insert(0, str(Path(import_module("statespace").__path__[0]).parent))
     for package in "cli", "games":
         import_module(package)

@@ -11,7 +11,8 @@ from typer.main import get_command
 import statespace
 from cli.app import app
 from cli.printing import terminal
-from cli.printing.terminal import BAD_INPUT, INTERRUPTED
+from cli.printing.failure import InternalError
+from cli.printing.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG
 from statespace import InputError, Stopped
 
 
@@ -29,6 +30,9 @@ def run(arguments: list[str], program: str = "ss") -> int:
     except InputError as problem:
         terminal.remark(f"Error: {problem}")
         return BAD_INPUT
+    except InternalError as problem:
+        terminal.remark(f"Internal error: {problem}")
+        return OUR_BUG
     except TyperException as problem:
         context = getattr(problem, "ctx", None)
         cause = " ".join(problem.format_message().replace("Value error,", "").split()).rstrip(".")

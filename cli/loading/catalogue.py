@@ -1,6 +1,7 @@
 """Find games. A game is a module with a `start` function: a file, or an entry point."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -11,11 +12,14 @@ from cli.loading.game_file import load_file
 from cli.parsing.options import Given, call, options_of
 from cli.printing.failure import blaming
 from statespace import InputError, note
+from statespace.core.blame import is_users_own
 from statespace.core.model import Model, is_state, state_in
 from statespace.core.position import Playable
 from statespace.core.wording import Wording
 
 GROUP = "statespace.games"
+
+_is_users_own = cache(is_users_own)
 
 
 class GameModule(NamedTuple):
@@ -33,6 +37,15 @@ class GameModule(NamedTuple):
         return getattr(self.module, "__file__", None)
 
     @property
+    def is_built_in(self) -> bool:
+        """These games keep all their rules in the fields that `==` compares, and never hang."""
+        return self.module.__name__.startswith("games.")
+
+    def owns(self, filename: str) -> bool:
+        """Whether a file of code is the game's, rather than ours or a library's."""
+        return filename == self.file or _is_users_own(filename)
+
+    @property
     def description(self) -> str:
         return (self.module.__doc__ or "").strip()
 
@@ -47,6 +60,16 @@ class GameModule(NamedTuple):
     def wording(self, language: str = "en") -> Wording:
         phrases = getattr(self.module, "PHRASES", {})
         return Wording(self.players, language, phrases, getattr(self.module, "TRANSLATIONS", {}))
+
+    def assumption(self, assumes: Sequence[str], language: str = "en") -> list[str]:
+        """A sentence on the promises that an answer rests on, unless they are our own."""
+        if self.is_built_in or not assumes:
+            return []
+        words, (*others, last) = self.wording(language), assumes
+        if not others:
+            return [words("This assumes that the game's {promises} is right.", promises=last)]
+        names = ", ".join(others) + words(" and ") + last
+        return [words("This assumes that the game's {promises} are right.", promises=names)]
 
     @property
     def file_parameter(self) -> str | None:

@@ -1,41 +1,39 @@
 """Join a verb to a game: their options side by side, and the call that they make."""
 
 import shlex
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from importlib import import_module
+from inspect import signature
+from pathlib import Path
 from types import ModuleType
 from typing import get_type_hints
 
 from cli.loading.catalogue import GameModule
-from cli.parsing.command import Command, Entry, Typed
+from cli.parsing.command import OUR_PREFIX, Command, Entry, Typed
 from cli.parsing.options import Option, call, options_of
 from cli.printing.failure import blaming
 from cli.printing.terminal import bar, voice
+from cli.running.inputs import add_inputs, refuse_overwriting
 from cli.running.job import Job, search_options
-from statespace import listening
+from cli.running.watchdog import watching_rules
+from statespace import Source, listening
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
 GAME, VERB, SEARCH = "The game", "Options", "The search"
-
-# These flags are older than any game's. Every later one gives way to a game's option of its name.
-FIRST_FLAGS = {
-    "solve": "each-move no-line quick batch lang json",
-    "enumerate": "count max-depth up-to-symmetry components workdir cluster csv json",
-    "dot": "output max-depth max-states no-symmetry prune components",
-    "play": "as seed lang",
-    "check": "max-states json",
-    "generate": "seed output",
-    "compare": "seconds repeats seed table output plot",
-}
-ALWAYS_OURS = "help after engine time-limit memory threads json output"
+OUTPUTS = "output", "plot"  # the options of a verb that name a file to write
 
 
 def tool_command(name: str, summary: str) -> Command:
     """A verb that takes no game."""
     run = import_module(f"cli.verbs.{name}").run
-    entries = [Entry(option, VERB, [""], option.is_required) for option in options_of(run)]
+    entries = [Entry(option, VERB, option.is_required) for option in options_of(run)]
     return Command.of(entries, lambda typed: call(run, typed.get(VERB, {})), summary)
+
+
+def writes_files(verb: str) -> bool:
+    run = import_module(f"cli.verbs.{verb}").run
+    return any(name in OUTPUTS for name in signature(run).parameters)
 
 
 def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Command:
@@ -48,7 +46,7 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
     ours = {VERB: options_of(module.run, skip=1 if takes_job else 2)}
     ours[SEARCH] = options_of(search_options) if takes_job else []
     theirs = options_of(game.start) if takes_job else module.game_options(game)
-    entries = _side_by_side(verb, game, theirs, ours)
+    entries = _side_by_side(game, theirs, ours)
 
     def run(typed: Typed) -> int:
         of_game, of_verb, of_search = (typed.get(panel, {}) for panel in (GAME, VERB, SEARCH))
@@ -59,10 +57,13 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
         voice.flags["check"] = "`ss check`"
         voice.translate = game.wording(str(of_verb.get("lang", "en"))).translate
         with blaming(game.name, game.file), bar:
+            outputs = _outputs(entries, typed)
             if not takes_job:
                 return int(call(module.run, of_verb, game, of_game))
-            job = Job(game, of_game, scopes, *call(search_options, of_search))
-            with nullcontext() if hasattr(module, "OWN_CLOCK") else job.budget.question():
+            job = Job(game, of_game, scopes, *call(search_options, of_search), outputs)
+            if hasattr(module, "OWN_CLOCK"):
+                return int(call(module.run, of_verb, job))
+            with job.budget.question(), watching_rules(game, job.budget):
                 return int(call(module.run, of_verb, job))
 
     command = Command.of(entries, run, f"{summary}\n\n{game.description}", epilog)
@@ -71,28 +72,37 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
 
 
 def _side_by_side(
-    verb: str, game: GameModule, theirs: list[Option], ours: dict[str, list[Option]]
+    game: GameModule, theirs: list[Option], ours: dict[str, list[Option]]
 ) -> list[Entry]:
-    """Name the options apart: a game's becomes `--game-count`, or else ours becomes `--ss-seed`."""
-    in_use = {"help"}.union(
-        *(o.words() for panel in ours.values() for o in panel if not o.is_positional)
-    )
-    kept = in_use & set(f"{ALWAYS_OURS} {FIRST_FLAGS.get(verb, '')}".split())
-    contested = set(" ".join([ALWAYS_OURS, *FIRST_FLAGS.values()]).split())
-    entries, taken = [], set()
-    for option in theirs:
-        words = set() if option.is_positional else set(option.words())
-        prefixes = [""] * (not words & kept) + ["game-"] * bool(words & contested)
-        taken |= set() if words & kept else words
-        entry = Entry(option, GAME, prefixes, option.is_required)
-        if "batch" in kept and option.name == game.file_parameter:  # then any number will do
-            entry = entry._replace(option=option._replace(many=True), required=False)
-        entries.append(entry)
+    """In a clash of names, the game's option keeps its own, and ours becomes `--ss-NAME`."""
+    takes_batch = any(option.name == "batch" for option in ours[VERB])
+    entries = [
+        Entry(option._replace(many=True), GAME, required=False)  # any number of files will do
+        if takes_batch and option.name == game.file_parameter
+        else Entry(option, GAME, option.is_required)
+        for option in theirs
+    ]
+    taken = {word for option in theirs if not option.is_positional for word in option.words()}
     for panel, options in ours.items():
         for option in options:
-            prefix = "ss-" if taken & set(option.words()) else ""
-            entries.append(Entry(option, panel, [prefix], option.is_required))
+            prefix = "" if taken.isdisjoint(option.words()) else OUR_PREFIX
+            entries.append(Entry(option, panel, option.is_required, prefix))
     return entries
+
+
+def _outputs(entries: list[Entry], typed: Typed) -> tuple[Path, ...]:
+    """The files to write, each held against the files that the other options name."""
+    outputs = []
+    for entry in entries:
+        value = typed[entry.panel].get(entry.option.name)
+        values = value if isinstance(value, list | tuple) else [value]
+        if entry.panel == VERB and entry.option.name in OUTPUTS:
+            outputs += [path for path in values if isinstance(path, Path)]
+        elif entry.option.kind in (Path, Source):
+            add_inputs(path for path in values if isinstance(path, Path | str))
+    for output in outputs:
+        refuse_overwriting(output)
+    return tuple(outputs)
 
 
 def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> list[Entry]:

@@ -15,20 +15,22 @@ from cli.parsing.options import Option
 if TYPE_CHECKING:
     from typer._click import Context, HelpFormatter
 
+OUR_PREFIX = "ss-"
+
 Typed = dict[str, dict[str, object]]  # what was typed in each panel
 
 
 class Entry(NamedTuple):
-    """An option in its place. Each prefix gives it a name, as `game-` gives `--game-count`."""
+    """An option in its place. A prefix goes before its name, as in `--ss-count`."""
 
     option: Option
     panel: str
-    prefixes: list[str]
     required: bool
+    prefix: str = ""
 
     @property
     def flag(self) -> str:
-        return f"--{self.option.words(self.prefixes[0])[0]}"
+        return f"--{self.option.words(self.prefix)[0]}"
 
 
 class Command(TyperCommand):
@@ -49,11 +51,13 @@ class Command(TyperCommand):
 
         keyed = {f"option_{number}": entry for number, entry in enumerate(entries)}
         declared = [
-            e.option.declared(key, e.prefixes, e.panel, e.required) for key, e in keyed.items()
+            e.option.declared(key, e.prefix, e.panel, e.required) for key, e in keyed.items()
         ]
         vars(callback)["__signature__"] = Signature(declared)
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(cls=Command, help=help, epilog=epilog)(callback)
+        prefix = OUR_PREFIX * any(entry.flag == "--help" for entry in entries)
+        settings = {"help_option_names": ["-h", f"--{prefix}help"]}
+        app.command(cls=Command, help=help, epilog=epilog, context_settings=settings)(callback)
         command = cast(Command, get_command(app))
         command.entries, command.unfit = keyed, lambda _: []
         return command

@@ -69,21 +69,21 @@ class Option(NamedTuple):
         word = prefix + self.name.rstrip("_").replace("_", "-")
         return [word, f"no-{word}"] if self.parameter.default is True else [word]
 
-    def declared(self, key: str, prefixes: list[str], panel: str, required: bool) -> Parameter:
+    def declared(self, key: str, prefix: str, panel: str, required: bool) -> Parameter:
         """This option as Typer wants it. It is None unless typed, so our own default holds."""
         text, default, kind = self.help, self.parameter.default, self.kind
         if default not in (Parameter.empty, None, "", (), []) and kind is not bool:
             text += f" Default: {_spelling(default)}."
         choices = self._choices()
         placeholder = self.flag.placeholder or "|".join(choices) or PLACEHOLDERS.get(kind)
-        flags = ["/".join(f"--{word}" for word in self.words(prefix)) for prefix in prefixes]
-        info = typer.Argument(...) if self.is_positional else typer.Option(..., *flags)
+        flags = "/".join(f"--{word}" for word in self.words(prefix))
+        info = typer.Argument(...) if self.is_positional else typer.Option(..., flags)
         info.default, info.show_default = ... if required else None, False
         info.help, info.rich_help_panel, info.min = text.strip(), panel, self.flag.least
         info.metavar = placeholder or self.words()[0].upper()
         info.metavar += "..." * (self.many and not self.is_positional)
         if self.flag.short:
-            info.param_decls = self.flag.short, *flags
+            info.param_decls = self.flag.short, flags
         if choices or kind not in (bool, int, float):
             kind, info.parser, info.autocompletion = object, self._parse, lambda: list(choices)
         hint = GenericAlias(list, kind) if self.many else kind

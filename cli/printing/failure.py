@@ -1,13 +1,21 @@
-"""Report an exception in a game's own code: its line and the state, without our frames."""
+"""Report an exception: in a game's code by its line and the state, and in ours as a bug of ours."""
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os.path import relpath
 
+import statespace
 from cli.printing.terminal import Ended
-from statespace import InputError, Stopped
+from statespace import Budget, InputError, Stopped, listening
 from statespace.core.blame import blame, describe
+from statespace.core.model import Model
+
+CHECKED_STATES, CHECK_SECONDS = 500, 2
+
+
+class InternalError(Exception):
+    """A bug in statespace. The message says where."""
 
 
 @contextmanager
@@ -29,18 +37,43 @@ def blaming(name: str, game_file: str | None) -> Iterator[None]:
             lines = [f"{place}: {problem.msg}", f"    {(problem.text or '').strip()}"]
         elif frames:
             *callers, last = frames
-            lines = [f"{_place(last)}: {cause}", f"    {last.line}"]
-            lines += [f"  called from {_place(frame)}" for frame in callers[:-4:-1]]
-        else:  # our code tripped over something that the game gave it
-            lines = [f"{name}: {cause}", f"  `ss check {name}` may tell why."]
+            lines = [f"{place_of(last)}: {cause}", f"    {last.line}"]
+            lines += [f"  called from {place_of(frame)}" for frame in callers[:-4:-1]]
+        elif fault := _fault_in_game(problem, state):  # we tripped over something that it gave us
+            raise InputError(f"{name}: {fault}") from problem
+        else:
+            raise InternalError(_our_bug(problem, cause)) from problem
         for title, thing in ("state", state), ("move", move):
             if thing is not None:
                 lines.append(f"  {title}: " + describe(thing).replace("\n", "\n         "))
         raise InputError("\n".join(lines)) from problem
 
 
-def _place(frame: traceback.FrameSummary) -> str:
+def place_of(frame: traceback.FrameSummary) -> str:
     return f"{_short(frame.filename)}, line {frame.lineno}, in {frame.name}"
+
+
+def _fault_in_game(problem: BaseException, state: object) -> str | None:
+    """What `check` finds near the state that was in hand, or else near the start."""
+    frames = [frame for frame, _ in traceback.walk_tb(problem.__traceback__)]
+    values = [value for frame in frames for value in frame.f_locals.values()]
+    starts = [value.start for value in values if isinstance(value, Model)]
+    for start in [state] * (state is not None) + starts[:1]:
+        with suppress(Exception), listening(lambda _: None):
+            budget = Budget(seconds=CHECK_SECONDS)
+            report = statespace.check(
+                start, budget=budget, max_states=CHECKED_STATES, compile=False
+            )
+            if report.faults:
+                return str(report.faults[0])
+    return None
+
+
+def _our_bug(problem: BaseException, cause: str) -> str:
+    *callers, last = traceback.extract_tb(problem.__traceback__)
+    lines = [f"{cause}. This is most likely a bug in statespace {statespace.__version__}."]
+    lines += [f"  at {place_of(last)}"]
+    return "\n".join(lines + [f"  called from {place_of(frame)}" for frame in callers[:-4:-1]])
 
 
 def _short(filename: str) -> str:

@@ -68,10 +68,13 @@ def say_json(answer: Mapping[str, object], result: Result | None = None) -> None
 
 def effort_of(result: Result) -> dict[str, object]:
     """The JSON keys that every search has."""
+    return effort_columns(result) | {"assumes": list(result.assumes)}
+
+
+def effort_columns(result: Result) -> dict[str, object]:
     return {
         "engine": result.engine,
         "visited": result.visited,
         "seconds": round(result.seconds, 6),
         "stopped": result.stopped and result.stopped.reason,
-        "assumes": list(result.assumes),
     }

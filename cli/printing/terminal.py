@@ -13,7 +13,7 @@ from statespace.core.language import Message
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-FAULT_FOUND, BAD_INPUT, OUT_OF_LIMITS, INTERRUPTED = 1, 2, 3, 130
+FAULT_FOUND, BAD_INPUT, OUT_OF_LIMITS, OUR_BUG, INTERRUPTED = 1, 2, 3, 70, 130
 BAR_DELAY = 1.0  # seconds
 
 STOPS = {

@@ -1,6 +1,7 @@
 """What most verbs are given: a game, the position to start from, and how to search."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 from attrs import frozen
@@ -11,7 +12,8 @@ from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given
 from cli.parsing.scopes import Scope
 from cli.printing.terminal import bar
-from cli.running.watchdog import watched
+from cli.running.inputs import refuse_overwriting
+from cli.running.watchdog import watching_set_up
 from statespace import Budget, InputError, Source
 from statespace.core.position import Position
 from statespace.solvers.tablebase import Stored
@@ -24,7 +26,8 @@ UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 class Job:
     """`scopes` holds the typed flags that apply to some games only.
 
-    The fields with a default are for the solver; a verb sets those that it has a flag for.
+    `outputs` are the files that the verb will write. The fields after that are for the solver; a
+    verb sets those that it has a flag for.
     """
 
     game: GameModule
@@ -33,6 +36,7 @@ class Job:
     after: str
     engine: str
     budget: Budget
+    outputs: tuple[Path, ...] = ()
     trace: bool = False
     fastest: bool = False
     tablebase: Stored = None
@@ -41,8 +45,10 @@ class Job:
 
     def position(self, **overrides: object) -> Position:
         """The position that the options describe."""
-        with self.budget.question(), watched(self.budget):
+        with self.budget.question(), watching_set_up(self.budget):
             model = self.game.model({**self.game_options, **overrides})
+        for output in self.outputs:  # `start` may have read it
+            refuse_overwriting(output)
         for flag, scope in self.scopes.items():
             scope.enforce(flag, model)
         if not self.after:
@@ -66,7 +72,7 @@ def search_options(
     ] = None,
     threads: Annotated[int | None, "Default: all cores.", Flag(least=1)] = None,
 ) -> tuple[str, str, Budget]:
-    """The flags that all these verbs share, as the last fields of a `Job`."""
+    """The flags that all these verbs share, as fields of a `Job`."""
     check_seconds("--time-limit", time_limit)
     budget = Budget(
         seconds=time_limit,

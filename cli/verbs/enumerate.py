@@ -64,6 +64,8 @@ def run(
             listing.finish(evolve(nothing, stopped=refusal))
         raise
     listing.finish(result)
+    for sentence in () if json else job.game.assumption(result.assumes):
+        (remark if csv else say)(sentence)
     status = status_of(result.stopped)
     is_out_of_memory = result.stopped and result.stopped.reason == "memory"
     if result.stopped and workdir is not None:

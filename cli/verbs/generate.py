@@ -10,8 +10,11 @@ from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given, Option, call, options_of
 from cli.printing.output import say
 from cli.printing.terminal import OUT_OF_LIMITS, bar, remark, status_of
+from cli.running.inputs import refuse_overwriting
+from cli.running.watchdog import watching_rules
 from statespace import Budget, GameSolver, InputError, Source, Stopped, listening
 from statespace.core.files import replacing
+from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
@@ -37,7 +40,7 @@ def run(
 ) -> int:
     check_seconds("--time-limit", time_limit)
     budget, made = Budget(seconds=time_limit, progress=bar.show, catch_interrupt=True), 0
-    with budget.question(), budget.attempt():
+    with budget.question(), budget.attempt(), watching_rules(game, budget):
         if count == 1 and value is None:
             texts = iter([call(game.module.generate, given, Random(seed))])
         else:
@@ -46,7 +49,8 @@ def run(
             if output is None:
                 say("\n" * (made > 1) + text)
             else:
-                with replacing(_numbered(output, made, count)) as file:
+                refuse_overwriting(path := _numbered(output, made, count))
+                with replacing(path) as file:
                     file.write(f"{text}\n".encode())
     bar.close()
     if output and made:
@@ -74,7 +78,10 @@ def _wanted(
         with listening(lambda _: None):
             text = call(game.module.generate, given, random)
             model = _model_of(game, given, text)
-        identity = model.identity(up_to_symmetry=True)(model.start) if model else text
+        identity: Hashable = text
+        if model:  # two levels may have equal starts, and differ in their walls
+            rules = None if game.is_built_in else fingerprint(model.start) or text
+            identity = rules, model.identity(up_to_symmetry=True)(model.start)
         repeats = repeats + 1 if identity in seen else 0
         if not repeats:
             seen.add(identity)

@@ -34,6 +34,8 @@ def run(
         say_json(dict.fromkeys(answer) if result.stopped else answer, result)
     elif not result.stopped:
         say(_text(result, is_game, "Cost" if position.model.cost else "Moves"))
+        for sentence in job.game.assumption(result.assumes):
+            say(sentence)
     status = status_of(result.stopped)
     if not result.stopped:
         note(f"Wrote {output}: {output.stat().st_size:,} bytes.")

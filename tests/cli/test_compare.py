@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.verbs.compare.cases import Case
+from cli.verbs.compare.cases import Instance
 from cli.verbs.compare.report import conclusions, table_of
 from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import as_latex
@@ -91,7 +91,7 @@ def test_an_interrupt_keeps_what_was_measured(ss, monkeypatch):
     ],
 )
 def test_a_win_must_be_clear_of_the_spread(matrix, lists, sentence):
-    timing = Timing(Case({"position": "g"}, {}), {"matrix": matrix, "list": lists})
+    timing = Timing(Instance({"position": "g"}, {}), {"matrix": matrix, "list": lists})
     assert sentence in conclusions([timing])
 
 
@@ -162,7 +162,7 @@ def test_a_family_gives_a_row_each(ss):
 def swept(vertices, edges, matrix, lists):
     times = {"matrix": [matrix] * 3, "list": [lists] * 3}
     return Timing(
-        Case({"vertices": vertices, "edges": edges}, {}), times, dict.fromkeys(times, -12)
+        Instance({"vertices": vertices, "edges": edges}, {}), times, dict.fromkeys(times, -12)
     )
 
 
@@ -179,7 +179,7 @@ def test_a_sweep_says_where_the_crossover_lies():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_tables_compile_and_fit_on_a4(ss):
     name = 'a/long-folder_name/with--=<b>"&\\|$_$~^#%{é}[x]-1.txt'
-    named = Timing(Case({"position": name}, {}), {"matrix": [100, 200], "list": [100, 200]})
+    named = Timing(Instance({"position": name}, {}), {"matrix": [100, 200], "list": [100, 200]})
     named.values = {"matrix": -12, "list": -12}
     tables = [
         as_latex(table_of([swept(21, 12, 120, 120), swept(6, 12, 0.000123, 1)])),

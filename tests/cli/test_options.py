@@ -1,11 +1,10 @@
 """A game's parameters as options: beside ours, in help, and in the shell's completion."""
 
 from pathlib import Path
-from typing import Annotated
 
 import pytest
 
-from cli.verbs import solve
+from cli.app import VERBS
 
 COUNTER = """
 from enum import Enum
@@ -45,11 +44,10 @@ def game(tmp_path, monkeypatch):
         ("share: Fraction = Fraction(1)", "6 * share", "--share 1/2", 3),
         ("long: bool = True", "1 + long", "--no-long", 1),
         ("size: int = 5", "size", "--size 0", 0),
-        ("engine: int = 1", "engine", "--game-engine 4 --engine astar", 4),
-        ("help: int = 1", "help", "--game-help 4", 4),
-        ("line: bool = True", "1 + line", "--no-game-line --no-line", 1),
+        ("engine: int = 1", "engine", "--engine 4 --ss-engine astar", 4),
+        ("help: int = 1", "help", "--help 4", 4),
+        ("line: bool = True", "1 + line", "--no-line --ss-no-line", 1),
         ("count: int = 1", "count", "--count 4", 4),
-        ("count: int = 1", "count", "--game-count 4", 4),
     ],
 )
 def test_what_is_typed_reaches_the_game(ss, game, parameters, length, typed, expected):
@@ -57,20 +55,17 @@ def test_what_is_typed_reaches_the_game(ss, game, parameters, length, typed, exp
     assert ss(f"solve own.py {typed} --json").json["length"] == expected
 
 
-def test_a_first_flag_keeps_its_name(ss, game):
-    game("count: int = 1", "count")
-    answer = ss("enumerate own.py --count --game-count 3 --json").json
+def test_our_flag_gives_way_to_the_games(ss, game):
+    game("count: int = 1, help: int = 0", "count")
+    answer = ss("enumerate own.py --ss-count --count 3 --json").json
     assert (answer["states"], "listing" in answer) == (4, False)
+    assert "--ss-count" in ss("enumerate own.py --ss-help").out
 
 
-def test_a_later_flag_gives_way(ss, game, monkeypatch):
-    def run(job, novelty: Annotated[int, "A flag of some later release."] = 0):
-        print(job.position().state, novelty)
-        return 0
-
-    monkeypatch.setattr(solve, "run", run)
-    game("novelty: int = 1", "novelty")
-    assert ss("solve own.py --novelty 3 --ss-novelty 7").out == "3 7\n"
+@pytest.mark.parametrize("verb", VERBS)
+@pytest.mark.parametrize("name", ["boxes", "edge-removal", "sliding"])
+def test_no_built_in_game_takes_a_flag_of_ours(ss, verb, name):
+    assert "--ss-" not in ss(verb, name, "--help").out
 
 
 @pytest.mark.parametrize(

@@ -284,3 +284,25 @@ def test_a_hash_in_a_moves_name_starts_no_comment(ss, tmp_path):
         f"review edge-removal {graph} --line -", stdin=ss(f"solve edge-removal {graph}").out
     ).out
     assert out == "The line is legal and optimal.\n"
+
+
+LADDER = """
+class Rung(int):
+    def moves(self): return ["d", "u"] if self < {top} else ["d"]
+    def apply(self, move): return Rung(abs(self + (1 if move == "u" else -1)))
+    def solved(self): return self == 0
+def start(): return Rung({start})
+"""
+
+
+@pytest.mark.parametrize("stride", ["d", "udd", "uud"])
+def test_the_work_grows_in_proportion_to_the_line(ss, tmp_path, stride):
+    def visits(count):
+        (game := tmp_path / "ladder.py").write_text(LADDER.format(start=count, top=3 * count))
+        line = stride * count
+        answer = ss(f"review {game} --engine breadth-first --json --line -", stdin=line).json
+        assert losses(answer) == [2 * (move == "u") for move in line]
+        assert {step["better"] for step in answer["steps"]} <= {None, "d"}
+        return answer["visited"]
+
+    assert visits(800) < 6 * visits(200)

@@ -9,6 +9,8 @@ from cli.loading.catalogue import GameModule
 from cli.parsing.options import Flag, Given, Option, options_of
 from cli.printing.output import say
 from cli.printing.terminal import FAULT_FOUND, OUT_OF_LIMITS, bar, remark, status_of
+from cli.running.inputs import refuse_overwriting
+from cli.running.watchdog import watching_rules
 from cli.verbs.compare import cases, report, trials, typesetting
 from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import Style, Table
@@ -49,14 +51,16 @@ def run(
 
     if engines:
         names = [name for word in engines for name in word.split(",") if name]
-        entries = trials.planned(names, cases.variants(game, given, files, vary), budget)
-        trials.run(entries, repeats, budget)
+        with watching_rules(game, budget):
+            entries = trials.planned(names, cases.variants(game, given, files, vary), budget)
+            trials.run(entries, repeats, budget)
         _write([trials.conclusion(entries)], trials.table_of(entries), table, output)
         return _status(budget, trials.agree(entries), all(entry.times for entry in entries))
 
     draw = _plotter(plot) if plot else None
-    chosen, stopwatch = cases.chosen(game, given, files), Stopwatch(repeats, python, budget)
-    timings = stopwatch.time_each(chosen) if chosen else stopwatch.sweep(cases.swept(game, seed))
+    with watching_rules(game, budget):
+        chosen, timer = cases.chosen(game, given, files), Stopwatch(repeats, python, budget)
+        timings = timer.time_each(chosen) if chosen else timer.sweep(cases.swept(game, seed))
     if measured := [timing for timing in timings if timing.runs]:
         _write(list(report.conclusions(measured)), report.table_of(measured), table, output)
         if draw:
@@ -89,6 +93,7 @@ def _plotter(path: Path) -> Callable[[list[Timing]], None]:
 
 def _write(summary: list[str], table: Table, style: Style | None, output: Path | None) -> None:
     if output:
+        refuse_overwriting(output)
         style = style or typesetting.SUFFIXES.get(output.suffix.lower(), "text")
         with replacing(output) as file:
             file.write(f"{typesetting.WRITERS[style](table)}\n".encode())

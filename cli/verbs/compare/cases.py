@@ -1,10 +1,11 @@
 """The positions to time, each in every form that the game's `start` offers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from cli.loading.catalogue import GameModule
+from cli.loading.game_caches import clear_caches
 from cli.parsing.options import Given, options_of
 from statespace import InputError, Source, listening, note
 from statespace.core.model import Model
@@ -13,11 +14,25 @@ from statespace.core.position import Playable
 FORM = "representation"
 
 
-class Case(NamedTuple):
+class SetUp(NamedTuple):
+    """Call it for the game with these options, just before a run: `start` may set a global."""
+
+    game: GameModule
+    given: Given
+
+    def __call__(self) -> Model[Playable]:
+        with listening(lambda _: None):
+            model = self.game.model(self.given)
+        if not self.game.is_built_in:
+            clear_caches(self.game)
+        return model
+
+
+class Instance(NamedTuple):
     """A position. `labels` are the columns that name it: a file, or the sizes in a sweep."""
 
     labels: dict[str, str | int]
-    states: dict[str, Playable]
+    forms: dict[str, SetUp]
 
     def __str__(self) -> str:
         return ", ".join(
@@ -26,7 +41,7 @@ class Case(NamedTuple):
         )
 
 
-def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case]:
+def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Instance]:
     """The user's files, or else the positions that the game's options describe, if any."""
     if len(game.choices(FORM)) < 2:
         raise InputError(f"{game.name} has no choice of --{FORM}; name the --engines to compare.")
@@ -39,32 +54,35 @@ def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Case
     else:
         name = " ".join(word for word in given.values() if isinstance(word, str)) or game.name
         named = [(name, {**given, **own}) for name, own in game.family(given) or [(name, {})]]
-    return [Case({"position": _printable(name)}, _states(game, own)) for name, own in named]
+    return [
+        Instance({"position": _printable(name)}, _set_ups(game, own, FORM)) for name, own in named
+    ]
 
 
-def swept(game: GameModule, seed: int) -> Iterator[Case]:
+def swept(game: GameModule, seed: int) -> Iterator[Instance]:
     """A random position for each of the sizes in the game's `sweep`."""
     random = Random(seed)
     for sizes in game.module.sweep():
         text = game.module.generate(random, **sizes)
         with listening(lambda _: None):
-            states = _states(game, _with_file(game, {}, Source(text)))
-        yield Case({name: n for name, n in sizes.items() if not isinstance(n, bool)}, states)
+            forms = _set_ups(game, _with_file(game, {}, Source(text)), FORM)
+        yield Instance({name: n for name, n in sizes.items() if not isinstance(n, bool)}, forms)
 
 
 def variants(
     game: GameModule, given: Given, files: Sequence[Source], option: str | None
-) -> list[tuple[dict[str, str], Model[Playable]]]:
+) -> list[tuple[dict[str, str], SetUp]]:
     """One position, with each choice of an option if one is named, and the labels for that."""
     if len(files) > 1:
         raise InputError("--engines takes one position.")
     given = _with_file(game, given, *files) if files else given
     if option is None:
-        return [({}, game.model(given))]
+        _try_out([only := SetUp(game, given)])
+        return [({}, only)]
     if not game.choices(name := option.replace("-", "_")):
         names = [other.words()[0] for other in options_of(game.start) if game.choices(other.name)]
         raise InputError(f"--vary takes an option with choices: {', '.join(names) or 'none here'}.")
-    return [({option: choice}, model) for choice, model in _models(game, given, name).items()]
+    return [({option: choice}, each) for choice, each in _set_ups(game, given, name).items()]
 
 
 def _with_file(game: GameModule, given: Given, file: Source) -> Given:
@@ -73,17 +91,21 @@ def _with_file(game: GameModule, given: Given, file: Source) -> Given:
     return {**given, parameter: file}
 
 
-def _states(game: GameModule, given: Given) -> dict[str, Playable]:
-    return {form: model.start for form, model in _models(game, given, FORM).items()}
+def _set_ups(game: GameModule, given: Given, name: str) -> dict[str, SetUp]:
+    """One for each choice of an option."""
+    set_ups = {str(each): SetUp(game, {**given, name: each}) for each in game.choices(name)}
+    _try_out(set_ups.values())
+    return set_ups
 
 
-def _models(game: GameModule, given: Given, name: str) -> dict[str, Model[Playable]]:
+def _try_out(set_ups: Iterable[SetUp]) -> None:
+    """Bad input is refused before anything is timed."""
     notes: list[str] = []
     with listening(notes.append):
-        models = {str(each): game.model({**given, name: each}) for each in game.choices(name)}
+        for game, given in set_ups:
+            game.model(given)
     for text in dict.fromkeys(notes):  # every choice makes the same remarks
         note(text)
-    return models
 
 
 def _printable(name: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cli.running.inputs import refuse_overwriting
 from cli.verbs.compare.timing import Timing
 from statespace.core.files import replacing
 
@@ -34,6 +35,7 @@ def save_plot(timings: list[Timing], path: Path) -> None:
     figure.suptitle("Brute force: median time, with the fastest and the slowest run")
     handles, forms = absolute.get_legend_handles_labels()
     figure.legend(handles, forms, loc="outside lower center", ncols=len(forms), frameon=False)
+    refuse_overwriting(path)
     with replacing(path) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a file's name may be in any script
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

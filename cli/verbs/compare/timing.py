@@ -7,7 +7,7 @@ from time import perf_counter
 from attrs import Factory, define
 from more_itertools import ilen
 
-from cli.verbs.compare.cases import Case
+from cli.verbs.compare.cases import Instance
 from statespace import Budget, GameSolver, InputError, Stopped, note
 from statespace.core.model import Model
 from statespace.core.position import Playable
@@ -21,7 +21,7 @@ PLAIN, COMPILED = "brute-force", "native-brute-force"
 class Timing:
     """What was measured on one case: for each form, a time in seconds per run, and the value."""
 
-    case: Case
+    case: Instance
     times: dict[str, list[float]] = Factory(dict)
     values: dict[str, float] = Factory(dict)
     stopped: Stopped | None = None
@@ -58,7 +58,7 @@ class Stopwatch:
     in_python: bool
     budget: Budget
 
-    def time_each(self, cases: Sequence[Case]) -> list[Timing]:
+    def time_each(self, cases: Sequence[Instance]) -> list[Timing]:
         """Give each case an equal share of the time. Small ones go first, and pass on the rest."""
         timings, budget = [Timing(case) for case in cases], self.budget
         with budget.question(), budget.attempt():
@@ -66,7 +66,7 @@ class Stopwatch:
                 self._measure(timing, budget.seconds_left / (len(timings) - done))
         return timings
 
-    def sweep(self, cases: Iterable[Case]) -> list[Timing]:
+    def sweep(self, cases: Iterable[Instance]) -> list[Timing]:
         """Time ever larger cases, until one does not fit in the time that is left.
 
         The smallest sizes are left out if there are others: their times are mostly overhead.
@@ -84,14 +84,14 @@ class Stopwatch:
 
     def _measure(self, timing: Timing, seconds: float) -> None:
         """Keep only whole rounds, so that every form has met the same changes in the load."""
-        states = timing.case.states
-        forms = list(states)
+        set_ups = timing.case.forms
+        forms = list(set_ups)
         self.budget.report(str(timing.case))
         try:
             with self.budget.trial(seconds=seconds):
                 for _ in range(self.repeats):
-                    results = {form: self._run(states[form]) for form in forms}
-                    for form in states:
+                    results = {form: self._run(set_ups[form]().start) for form in forms}
+                    for form in set_ups:
                         timing.values[form], taken = results[form]
                         timing.times.setdefault(form, []).append(taken)
                     forms.reverse()  # no form always goes first
@@ -128,7 +128,7 @@ class Stopwatch:
 
 
 def _first_moves(timing: Timing) -> int:
-    return ilen(next(iter(timing.case.states.values())).moves())
+    return ilen(next(iter(timing.case.forms.values()))().start.moves())
 
 
 def _size(timing: Timing) -> list[str | int]:

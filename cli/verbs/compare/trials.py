@@ -7,6 +7,7 @@ from statistics import median
 from attrs import Factory, define
 
 from cli.running.solvers import Solver
+from cli.verbs.compare.cases import SetUp
 from cli.verbs.compare.typesetting import Cell, Table, milliseconds
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
 from statespace.core.model import Model
@@ -22,7 +23,7 @@ class Trial:
     """
 
     labels: dict[str, str]
-    model: Model[Playable]
+    set_up: SetUp
     answer: float | None = None
     visited: int = 0
     times: list[float] = Factory(list)
@@ -30,22 +31,22 @@ class Trial:
 
 
 def planned(
-    engines: Sequence[str], variants: list[tuple[dict[str, str], Model[Playable]]], budget: Budget
+    engines: Sequence[str], variants: list[tuple[dict[str, str], SetUp]], budget: Budget
 ) -> list[Trial]:
     """A trial for each engine on each variant. One that cannot run is refused before any does."""
     trials = [
-        Trial({"engine": engine, **labels}, model)
+        Trial({"engine": engine, **labels}, set_up)
         for engine in engines
-        for labels, model in variants
+        for labels, set_up in variants
     ]
     for trial in trials:
-        _solver(trial, budget)
+        _solver(trial, trial.set_up(), budget)
     return trials
 
 
-def _solver(trial: Trial, budget: Budget) -> Solver:
-    solver = GameSolver if trial.model.two_players else PuzzleSolver
-    return solver(trial.model.start, engine=trial.labels["engine"], budget=budget)
+def _solver(trial: Trial, model: Model[Playable], budget: Budget) -> Solver:
+    solver = GameSolver if model.two_players else PuzzleSolver
+    return solver(model.start, engine=trial.labels["engine"], budget=budget)
 
 
 def run(trials: list[Trial], repeats: int, budget: Budget) -> None:
@@ -63,9 +64,10 @@ def run(trials: list[Trial], repeats: int, budget: Budget) -> None:
 
 def _run_once(trial: Trial, budget: Budget) -> None:
     """The budget's clock stands still while an engine is compiled or loaded."""
+    model = trial.set_up()
     visited, seconds = budget.visited, budget.seconds_left
     try:
-        trial.answer = _solver(trial, budget).value(trial.model.start)
+        trial.answer = _solver(trial, model, budget).value(model.start)
         trial.times.append(seconds - budget.seconds_left)
     finally:
         trial.visited = trial.visited or budget.visited - visited
@@ -89,7 +91,7 @@ def conclusion(trials: list[Trial]) -> str:
 
 
 def table_of(trials: list[Trial]) -> Table:
-    answer = "value" if trials[0].model.two_players else "cost"
+    answer = "value" if trials[0].set_up().two_players else "cost"
     rows: list[list[Cell]] = []
     records: list[dict[str, Cell]] = []
     for trial in trials:

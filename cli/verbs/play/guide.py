@@ -8,13 +8,14 @@ from cli.running.job import Job
 from cli.running.solvers import puzzle_solver
 from cli.verbs.play.turns import uninterrupted
 from statespace import InputError, Route
+from statespace.core.identity import Identity, identity
 from statespace.core.position import Playable, Position
 
 
 class Guide:
     def __init__(self, job: Job, start: Position) -> None:
         self.solver, self._model = puzzle_solver(job, start), start.model
-        self._quick_routes: dict[Playable, Route[Playable]] = {}
+        self._quick_routes: dict[Identity, Route[Playable]] = {}
 
     def route(self, state: Playable) -> Route[Playable]:
         """The shortest route if there is time for it; else a quick one, if the puzzle has that."""
@@ -27,9 +28,13 @@ class Guide:
 
     def _quick_route(self, state: Playable) -> Route[Playable]:
         """Go on with the last one if it was followed. A new one each time could lead in circles."""
-        route = self._quick_routes.get(state) or uninterrupted(self.solver.solve(state, quick=True))
+        route = self._quick_routes.get(identity(state))
+        route = route or uninterrupted(self.solver.solve(state, quick=True))
         if route.moves and route.cost is not None:
             cost = route.cost - self._model.price(state, route.moves[0])
             rest = evolve(route, moves=route.moves[1:], cost=cost, lower=0)
-            self._quick_routes = {state: route, state.apply(route.moves[0]): rest}
+            self._quick_routes = {
+                identity(state): route,
+                identity(state.apply(route.moves[0])): rest,
+            }
         return route

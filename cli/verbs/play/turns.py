@@ -12,6 +12,7 @@ from cli.printing.output import say
 from cli.printing.terminal import remark
 from cli.running.job import Job
 from cli.running.solvers import Solver
+from cli.running.watchdog import watching_rules
 from cli.verbs.play.board import board_text
 from cli.verbs.review.judging import review
 from cli.verbs.review.report import sentences
@@ -42,6 +43,10 @@ class Play(ABC):
 
     def run(self, ask: Callable[[], str]) -> None:
         """Play to the end. `ask` shows the scene, and returns a line or raises `EOFError`."""
+        with watching_rules(self._job.game, self._job.budget):
+            self._play(ask)
+
+    def _play(self, ask: Callable[[], str]) -> None:
         try:
             self.let_computer_move()
             while not self.over():

@@ -11,6 +11,7 @@ from cli.printing.output import form_of, say, say_csv, say_json, table
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
 from cli.running.job import Job
 from cli.running.solvers import solver_for
+from cli.running.watchdog import watching_rules
 from cli.verbs.review import report
 from cli.verbs.review.judging import review
 from statespace import InputError, Source
@@ -40,7 +41,8 @@ def run(
                 say_json({"name": name, "error": str(problem)})
             worst = max(worst, BAD_INPUT)
             continue
-        result = review(played, solver, job.budget)
+        with watching_rules(job.game, job.budget):
+            result = review(played, solver, job.budget)
         if form == "json":
             say_json({"name": name} | report.keys(result, words.players))
         elif form == "csv":

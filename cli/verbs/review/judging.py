@@ -1,14 +1,19 @@
 """What each move of a line gave away, and what was better."""
 
+from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
 from cli.notation.lines import Played
 from cli.running.solvers import Solver
-from statespace import Budget, GameSolver, Move
+from cli.verbs.review.remaining import RemainingCosts
+from statespace import Budget, GameSolver, Move, PuzzleSolver
+from statespace.core.identity import is_same
 from statespace.core.position import Position
 from statespace.core.results import Result
 from statespace.core.wording import excess
+
+Loss = tuple[int, float, Move | None]  # which move of the line, what it lost, and what was better
 
 
 class Judgement(NamedTuple):
@@ -56,28 +61,59 @@ class Review(NamedTuple):
 
 
 def review(played: Played, solver: Solver, budget: Budget) -> Review:
-    """The last move is judged first: it is the easiest, so a limit leaves the most answered."""
+    """The last moves are the easiest, so they come first: a limit then leaves the most judged."""
     steps = [Judgement(*step) for step in zip(played.positions, played.moves, strict=False)]
     *before, end = played.positions
-    is_endless = not end.model.odds and any(end.state == passed.state for passed in before)
+    is_endless = not end.model.odds and any(is_same(end.state, past.state) for past in before)
     with budget.question(), budget.attempt():
         if is_endless and end.model.two_players:  # going round in circles cashes no win
             is_endless = solver.value(end.state) == 0
-        for at, step in reversed(list(enumerate(steps))):
-            if loss := _loss(solver, step.position, step.move):
-                steps[at] = step._replace(loss=loss, better=solver.best(step.position.state))
-            else:
-                steps[at] = step._replace(loss=0)
+        if isinstance(solver, PuzzleSolver) and not end.model.odds:
+            losses = _losses_by_bisection(
+                played, RemainingCosts(solver, played.positions[0], budget)
+            )
+        else:
+            losses = _losses_one_by_one(played, solver)
+        for at, loss, better in losses:
+            steps[at] = steps[at]._replace(loss=loss, better=better)
     return Review(played, steps, Result(**budget.effort("review")), is_endless)
 
 
-def _loss(solver: Solver, position: Position, move: Move) -> float:
-    state = position.state
-    if position.odds:
-        return 0  # nobody chose it
-    if isinstance(solver, GameSolver):
-        return excess(solver.value(state), solver.move_value(state, move))
-    rest = solver.value(state.apply(move))
-    if (best := solver.value(state)) is None:
-        return 0  # it was out of reach already
-    return inf if rest is None else excess(position.model.price(state, move) + rest, best)
+def _losses_one_by_one(played: Played, solver: Solver) -> Iterator[Loss]:
+    """These solvers keep a table of values, so all moves together cost about one search."""
+    for at in reversed(range(len(played.moves))):
+        position, move = played.positions[at], played.moves[at]
+        state = position.state
+        if position.odds:
+            loss: float = 0  # nobody chose it
+        elif isinstance(solver, GameSolver):
+            loss = excess(solver.value(state), solver.move_value(state, move))
+        else:
+            after, best = (solver.value(each) for each in (state.apply(move), state))
+            rest = inf if after is None else position.model.price(state, move) + after
+            loss = 0 if best is None else excess(rest, best)
+        yield at, loss, solver.best(state) if loss else None
+
+
+def _losses_by_bisection(played: Played, remaining: RemainingCosts) -> Iterator[Loss]:
+    """No move gains, so if a stretch of moves loses nothing in all, none of its moves does."""
+    positions = played.positions
+    prices = [
+        p.model.price(p.state, move) for p, move in zip(positions, played.moves, strict=False)
+    ]
+
+    def losses(first: int, last: int) -> Iterator[Loss]:
+        after, best = remaining.cost(positions[last].state), remaining.cost(positions[first].state)
+        loss = 0 if best == inf else excess(sum(prices[first:last]) + after, best)
+        if not loss:
+            yield from ((at, 0, None) for at in range(first, last))
+        elif last - first == 1:
+            yield first, loss, remaining.best(positions[first])
+        else:
+            yield from losses(middle := (first + last) // 2, last)
+            yield from losses(first, middle)
+
+    last, length = len(prices), 1
+    while last:  # ever longer stretches, back from the end
+        yield from losses(first := max(0, last - length), last)
+        last, length = first, 2 * length

@@ -8,7 +8,7 @@ from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.printing.output import form_of
 from cli.running.job import Job
-from cli.verbs.solve.answer import Wishes
+from cli.verbs.solve.answer import Request
 from cli.verbs.solve.cases import cases_of
 from cli.verbs.solve.reporting import Reporter
 from cli.verbs.solve.session import Session
@@ -44,7 +44,7 @@ def run(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )
     cases, words = cases_of(job, batch), job.game.wording(lang)
-    session = Session(job, Wishes(not no_line, each_move, quick, count_routes), words)
+    session = Session(job, Request(not no_line, each_move, quick, count_routes), words)
     reporter = Reporter(words, form)
     if batch is None and len(cases) == 1:
         return reporter.one(session, cases[0])

@@ -11,17 +11,18 @@ def fraction_of(value: object) -> str | None:
     return str(value) if isinstance(value, Fraction) else None
 
 
-class Wishes(NamedTuple):
+class Request(NamedTuple):
     line: bool
     each_move: bool
     quick: bool
     count_routes: bool
 
 
-class Answer(NamedTuple):
+class CaseAnswer(NamedTuple):
     """One position's answer, as JSON keys, as text and as the columns of a CSV row."""
 
     keys: dict[str, object]
     text: list[str]
     columns: dict[str, object]
     stopped: Stopped | None
+    assumes: tuple[str, ...] = ()

@@ -1,11 +1,15 @@
 """Many positions in one command: the lines of `--batch`, several files, or a family."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.parsing.options import Given
 from cli.running.job import Job
-from statespace import InputError, Source
+from statespace import InputError, Source, listening, note
+
+# A `#` before words, or a ruled line. Anything else may be a position whose first cell is a wall.
+COMMENT = re.compile(r"\s*#+(?:\s.*[^\W\d_]{2}.*|[^#]*[^\W\d_]{3}[^#]*|[-=#\s]*)")
 
 
 class Case(NamedTuple):
@@ -40,7 +44,7 @@ def cases_of(job: Job, batch: Source | None) -> list[Case]:
             raise InputError(f"{job.game.name} reads no files, so it cannot take --batch.")
         if files:
             raise InputError("give either a file or --batch, not both.")
-        if not (lines := list(_lines(batch))):
+        if not (lines := list(_lines(job, batch))):
             raise batch.error("the file is empty")
         return [Case(line.text.strip(), {parameter: line}, line) for line in lines]
     if files:
@@ -51,7 +55,20 @@ def cases_of(job: Job, batch: Source | None) -> list[Case]:
     return [Case(typed[0] if typed else job.game.name, {})]
 
 
-def _lines(batch: Source) -> Iterator[Source]:
+def _lines(job: Job, batch: Source) -> Iterator[Source]:
     for number, text in batch.lines():
-        if text.strip(" \t,;") and not text.lstrip().startswith("#"):
-            yield Source(text, batch.name, number)
+        if text.strip(" \t,;") and not COMMENT.fullmatch(text):
+            line = Source(text, batch.name, number)
+            if not text.lstrip().startswith("#") or _is_position(job, line):
+                yield line
+            else:
+                note(f"{batch.name}: line {number} is no position, and was read as a comment.")
+
+
+def _is_position(job: Job, line: Source) -> bool:
+    try:
+        with listening(lambda _: None):
+            job.position(**{job.game.file_parameter or "": line})
+    except Exception:  # a game may refuse it in any way
+        return False
+    return True

@@ -1,8 +1,8 @@
 """The answer in a game for two."""
 
 from cli.notation.moves import separator
-from cli.printing.output import effort_of, table
-from cli.verbs.solve.answer import Answer, Wishes, fraction_of
+from cli.printing.output import effort_columns, effort_of, table
+from cli.verbs.solve.answer import CaseAnswer, Request, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import GameSolver, Move, Solution
 from statespace.core.position import Playable, Position
@@ -12,16 +12,19 @@ COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move"
 
 
 def answer_game(
-    solver: GameSolver[Playable], start: Position, wishes: Wishes, words: Wording
-) -> Answer:
-    solution = solver.solve(start.state, line=wishes.line, each_move=wishes.each_move)
+    solver: GameSolver[Playable], start: Position, request: Request, words: Wording
+) -> CaseAnswer:
+    solution = solver.solve(start.state, line=request.line, each_move=request.each_move)
     keys, effort = _keys(start, solution, words.players), effort_of(solution)
     moves = [str(step.move) for step in solution.line or ()]
-    columns = {name: keys[name] for name in COLUMNS} | effort
+    columns = {name: keys[name] for name in COLUMNS} | effort_columns(solution)
     columns["line"] = separator(moves).join(moves)
     text = (_unsolved if solution.value is None else _solved)(start, solution, words)
     return with_trace(
-        Answer(keys | effort, text, columns, solution.stopped), solution.trace, True, words
+        CaseAnswer(keys | effort, text, columns, solution.stopped, solution.assumes),
+        solution.trace,
+        True,
+        words,
     )
 
 

@@ -1,8 +1,8 @@
 """The answer in a puzzle."""
 
 from cli.notation.moves import separator, spelled
-from cli.printing.output import effort_of
-from cli.verbs.solve.answer import Answer, Wishes, fraction_of
+from cli.printing.output import effort_columns, effort_of
+from cli.verbs.solve.answer import CaseAnswer, Request, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import PuzzleSolver, Route
 from statespace.core.position import Playable, Position
@@ -10,11 +10,11 @@ from statespace.core.wording import Wording
 
 
 def answer_puzzle(
-    solver: PuzzleSolver[Playable], start: Position, wishes: Wishes, words: Wording
-) -> Answer:
-    route = solver.solve(start.state, quick=wishes.quick, count_routes=wishes.count_routes)
+    solver: PuzzleSolver[Playable], start: Position, request: Request, words: Wording
+) -> CaseAnswer:
+    route = solver.solve(start.state, quick=request.quick, count_routes=request.count_routes)
     notation, line = None, None
-    if route.moves is not None and wishes.line:
+    if route.moves is not None and request.line:
         notation, line = spelled(start, route.moves)
     keys: dict[str, object] = {
         "solvable": route.solvable,
@@ -23,12 +23,12 @@ def answer_puzzle(
         "optimal": route.optimal,
         "lower": route.lower,
     }
-    text, moves = [_verdict(start, route, wishes, words)], separator(line or []).join(line or [])
+    text, moves = [_verdict(start, route, request, words)], separator(line or []).join(line or [])
     if start.model.odds:
         best = None if route.best_move is None else str(route.best_move)
         keys |= {"upper": route.upper, "fraction": fraction_of(route.cost), "best_move": best}
         text += [words("The best move is {move}.", move=best)] * bool(best)
-    if wishes.count_routes:
+    if request.count_routes:
         keys["routes"] = route.routes
     if route.routes:
         count = words.number(route.routes)
@@ -38,19 +38,21 @@ def answer_puzzle(
     if line:
         text += ["", moves]
     details = {"reason": route.reason, "line": line, "notation": notation}
-    effort = effort_of(route)
-    answer = Answer(keys | details | effort, text, keys | effort | {"line": moves}, route.stopped)
+    columns = keys | effort_columns(route) | {"line": moves}
+    answer = CaseAnswer(
+        keys | details | effort_of(route), text, columns, route.stopped, route.assumes
+    )
     return with_trace(answer, route.trace, False, words)
 
 
-def _verdict(start: Position, route: Route[Playable], wishes: Wishes, words: Wording) -> str:
+def _verdict(start: Position, route: Route[Playable], request: Request, words: Wording) -> str:
     if route.solvable is False:
         return words.unreachable(route.reason)
     model, quick_route = start.model, start.phase.quick_route
     least = words.least(route.lower or 0, bool(model.cost))
     if route.cost is None:
         text = words("Not solved. A route {least}.", least=least)
-        if not wishes.quick and quick_route and quick_route(start.state) is not None:
+        if not request.quick and quick_route and quick_route(start.state) is not None:
             return f"{text} " + words("--quick gives one at once, not the shortest.")
         return text
     if route.length == 0:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from cli.printing.output import Form, line_label, say, say_csv, say_json
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
-from cli.verbs.solve.answer import Answer
+from cli.verbs.solve.answer import CaseAnswer
 from cli.verbs.solve.cases import Case
 from cli.verbs.solve.session import Session
 from statespace import InputError, listening
@@ -42,7 +42,7 @@ class Reporter:
             say_json(case.keys | {"error": case.located(problem)})
         return BAD_INPUT
 
-    def _report(self, answer: Answer, place: dict[str, object], title: str) -> int:
+    def _report(self, answer: CaseAnswer, place: dict[str, object], title: str) -> int:
         if self._form == "json":
             say_json(place | answer.keys)
         elif self._form == "text":

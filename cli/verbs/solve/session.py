@@ -1,22 +1,26 @@
 """Answer one position after another, and keep what a solver has learnt where that is safe."""
 
-import sys
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve
 
+from cli.loading.game_caches import clear_caches
+from cli.printing.output import effort_of
 from cli.running.job import Job
 from cli.running.solvers import game_solver, puzzle_solver
-from cli.verbs.solve.answer import Answer, Wishes
+from cli.running.watchdog import watching_rules
+from cli.verbs.solve.answer import CaseAnswer, Request
 from cli.verbs.solve.cases import Case
 from cli.verbs.solve.game import answer_game
 from cli.verbs.solve.puzzle import answer_puzzle
-from cli.verbs.solve.sharing import SMALL, Early, shared_out, workers_for
+from cli.verbs.solve.workers import SMALL, WorkerAnswer, shared_out, workers_for
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
 from statespace.core.position import Playable, Position
+from statespace.core.results import Result
 from statespace.core.rules import PackedState
+from statespace.core.snapshot import RulesSnapshot
 from statespace.core.wording import Wording
 from statespace.solvers.plan.rows import PLAIN_VISITS
 from statespace.solvers.tablebase import Tablebase
@@ -27,19 +31,20 @@ HEAD_START = 32  # positions whose share of the plain allowance may be spent in 
 
 
 class Session:
-    def __init__(self, job: Job, wishes: Wishes, words: Wording) -> None:
-        self._job, self._wishes, self._words = job, wishes, words
+    def __init__(self, job: Job, request: Request, words: Wording) -> None:
+        self._job, self._request, self._words = job, request, words
         self._puzzles: PuzzleSolver[Playable] | None = None  # it learns which tables are worth it
-        self._games: tuple[GameSolver[Playable], Position, str] | None = None
+        self._games: tuple[GameSolver[Playable], Position] | None = None
+        self._rules: RulesSnapshot | None = None  # those under which the solvers learnt
         self._plain_visits, self._plain_share = 0, 1.0  # spent, and the share that is due by now
         self._compiles = job.engine == "auto" and not (job.trace or job.tablebase)
 
-    def answers(self, cases: Sequence[Case]) -> Generator[Answer | InputError, None, None]:
+    def answers(self, cases: Sequence[Case]) -> Generator[CaseAnswer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
         self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
-            early: list[Early | None] = []
+            early: list[WorkerAnswer | None] = []
             self._plain_share = min(1, (done + HEAD_START) / len(cases))
             if small >= SMALL_RUN and len(cases) - done >= LEAST_SHARED and workers_for(budget) > 1:
                 early = list(shared_out(self.answer, cases[done : done + ROUND], budget))
@@ -53,26 +58,45 @@ class Session:
                 is_small = found or (self._games and budget.elapsed < SMALL / 2)
                 done, small = done + 1, small + 1 if is_small else 0
 
-    def answer(self, case: Case, keep: bool = True) -> Answer:
-        """The limits hold for the set-up and the search together."""
-        job, wishes, words = self._job, self._wishes, self._words
-        if job.trace:  # of a whole search, not of what the one before it left to do
-            self._puzzles = self._games = None
+    def answer(self, case: Case, keep: bool = True) -> CaseAnswer:
+        """The limits hold for the set-up and the search together. With `keep`, more will follow."""
+        job = self._job
         with job.budget.question():
             try:
                 start = job.position(**case.options)
+                with watching_rules(job.game, job.budget):
+                    answer = self._answer_in_turn(start) if keep else self._answer_alone(start)
             except Stopped as stop:
-                effort = {"engine": None, "visited": 0, "seconds": job.budget.elapsed}
-                return Answer({**effort, "stopped": stop.reason}, [words("Not solved.")], {}, stop)
-            if not start.model.two_players:
-                self._puzzles = self._puzzles or puzzle_solver(job, start)
-                answer = answer_puzzle(self._puzzles, start, wishes, words)
-            elif keep:
-                answer = self._answer_warm(start)
-            else:
-                answer = answer_game(game_solver(job, start), start, wishes, words)
+                self._forget()
+                keys = effort_of(Result(**job.budget.effort("")))
+                keys |= {"engine": None, "stopped": stop.reason}
+                return CaseAnswer(keys, [self._words("Not solved.")], {}, stop)
         sizes = job.game.sizes(start.model.start)
-        return answer._replace(columns={"name": case.name, **sizes, **answer.columns})
+        verdict, *details = answer.text
+        text = [verdict, *job.game.assumption(answer.assumes, self._words.language), *details]
+        return answer._replace(text=text, columns={"name": case.name, **sizes, **answer.columns})
+
+    def _answer_alone(self, start: Position) -> CaseAnswer:
+        if start.model.two_players:
+            return answer_game(game_solver(self._job, start), start, self._request, self._words)
+        self._puzzles = self._puzzles or puzzle_solver(self._job, start)
+        return answer_puzzle(self._puzzles, start, self._request, self._words)
+
+    def _answer_in_turn(self, start: Position) -> CaseAnswer:
+        """What was learnt is kept only if the rules are the same: `start` may have moved walls."""
+        game = self._job.game
+        if not (game.is_built_in or (self._rules and self._rules.matches(start.state))):
+            self._forget()
+            clear_caches(game)
+        elif self._job.trace:  # of a whole search, not of what the one before it left to do
+            self._forget()
+        self._rules = None  # in case the search fails halfway
+        answer = self._answer_warm(start) if start.model.two_players else self._answer_alone(start)
+        self._rules = None if game.is_built_in else RulesSnapshot(start.state)
+        return answer
+
+    def _forget(self) -> None:
+        self._puzzles = self._games = None
 
     def _open_tablebase(self, cases: Sequence[Case]) -> None:
         """Once, against the first good position; a bad file then ends the command."""
@@ -86,12 +110,12 @@ class Session:
             self._job = evolve(self._job, tablebase=Tablebase(path, start.state))
             return
 
-    def _answer_warm(self, start: Position) -> Answer:
+    def _answer_warm(self, start: Position) -> CaseAnswer:
         """Plain Python gets one allowance for the batch, and loses it by spending too fast."""
         job, budget = self._job, self._job.budget
 
-        def answer_by(job: Job) -> Answer:
-            return answer_game(self._game_solver(job, start), start, self._wishes, self._words)
+        def answer_by(job: Job) -> CaseAnswer:
+            return answer_game(self._game_solver(job, start), start, self._request, self._words)
 
         if self._compiles and start.model.packed:
             if (left := self._plain_share * PLAIN_VISITS - self._plain_visits) > 0:
@@ -106,19 +130,14 @@ class Session:
         return answer_by(job)
 
     def _game_solver(self, job: Job, start: Position) -> GameSolver[Playable]:
-        """The last one, if nothing but the state differs: `start` may have changed a global."""
-        kind: type = type(start.state)
-        homes: list[object] = [self._job.game.module]
-        if not issubclass(kind, PackedState):
-            homes += [sys.modules.get(kind.__module__, kind), kind]
-        settings = repr([v for home in homes for k, v in vars(home).items() if k[:2] != "__"])
-        if not (self._games and self._games[2] == settings and _same_rules(self._games[1], start)):
+        if not (self._games and _suits(self._games[1], start)):
             self._games = None  # two tables may not fit at once
-            self._games = game_solver(job, start), start, settings
+            self._games = game_solver(job, start), start
         return self._games[0]
 
 
-def _same_rules(first: Position, second: Position) -> bool:
+def _suits(first: Position, second: Position) -> bool:
+    """Whether a solver that was made for one position can take another of the same game."""
     one: object = first.state
     other: object = second.state
     if isinstance(one, PackedState) and isinstance(other, PackedState):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isinf
 
 from cli.printing.output import table
-from cli.verbs.solve.answer import Answer
+from cli.verbs.solve.answer import CaseAnswer
 from statespace.core.position import Playable
 from statespace.core.trace import Visit
 from statespace.core.wording import Wording
@@ -13,8 +13,8 @@ Step = dict[str, object]
 
 
 def with_trace(
-    answer: Answer, visits: Sequence[Visit[Playable]] | None, two_players: bool, words: Wording
-) -> Answer:
+    answer: CaseAnswer, visits: Sequence[Visit[Playable]] | None, two_players: bool, words: Wording
+) -> CaseAnswer:
     if visits is None:
         return answer
     steps = list(map(_in_game if two_players else _in_puzzle, visits))
