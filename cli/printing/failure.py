@@ -8,10 +8,11 @@ from os.path import relpath
 import statespace
 from cli.printing.terminal import Ended
 from statespace import Budget, InputError, Stopped, listening
-from statespace.core.blame import blame, describe
+from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.model import Model
 
-CHECKED_STATES, CHECK_SECONDS = 500, 2
+CHECKED_STATES, CHECK_SECONDS = 500, 2  # for a check of the game, before we take the blame
+MISUSE = TypeError, ValueError  # what a call of ours raises if the game gives it a bad argument
 
 
 class InternalError(Exception):
@@ -35,10 +36,12 @@ def blaming(name: str, game_file: str | None) -> Iterator[None]:
         if isinstance(problem, SyntaxError) and problem.filename:
             place = f"{_short(problem.filename)}, line {problem.lineno}"
             lines = [f"{place}: {problem.msg}", f"    {(problem.text or '').strip()}"]
-        elif frames:
+        elif frames and (isinstance(problem, MISUSE) or not raised_by_us(problem, game_file)):
             *callers, last = frames
             lines = [f"{place_of(last)}: {cause}", f"    {last.line}"]
             lines += [f"  called from {place_of(frame)}" for frame in callers[:-4:-1]]
+        elif game_file is None:  # it could not even be imported
+            lines = [f"{name}: {cause}"]
         elif fault := _fault_in_game(problem, state):  # we tripped over something that it gave us
             raise InputError(f"{name}: {fault}") from problem
         else:

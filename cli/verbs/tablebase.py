@@ -9,6 +9,7 @@ from cli.printing.output import counted, say, say_json, table
 from cli.printing.terminal import remark, status_of
 from cli.running.job import Job
 from statespace import InputError, note
+from statespace.core.files import is_stream
 from statespace.core.results import Tabulation
 from statespace.core.wording import cost_text
 from statespace.solvers.tablebase import build_tablebase
@@ -37,12 +38,12 @@ def run(
         for sentence in job.game.assumption(result.assumes):
             say(sentence)
     status = status_of(result.stopped)
-    if not result.stopped:
+    if result.stopped:
+        has_checkpoint = output.with_name(f"{output.name}.unfinished").exists()
+        advice = " Run the same command again to go on from here." * has_checkpoint
+        remark(f"No file was written.{advice}")
+    elif not is_stream(output):
         note(f"Wrote {output}: {output.stat().st_size:,} bytes.")
-    elif result.engine.startswith("native"):
-        remark("No file was written. Run the same command again to go on from here.")
-    else:
-        remark("No file was written.")
     return status
 
 

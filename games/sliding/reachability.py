@@ -18,7 +18,7 @@ from games.sliding.frame import Frame, Labels
 Kind = Literal["bridge", "cycle", "theta", "bipartite", "free"]
 
 
-class Block(NamedTuple):
+class BiconnectedBlock(NamedTuple):
     near: dict[int, list[int]]  # its own edges, with the door first
     kind: Kind
 
@@ -99,7 +99,7 @@ REASONS = {
 }
 
 
-def _allows(block: Block, goes_to: dict[int, int]) -> bool:
+def _allows(block: BiconnectedBlock, goes_to: dict[int, int]) -> bool:
     if block.kind == "bipartite":
         return _is_even(goes_to)
     if block.kind == "cycle":
@@ -160,7 +160,7 @@ def _towards(graph: Graph, root: int) -> dict[int, int]:
 
 
 @lru_cache(maxsize=8)
-def _blocks(frame: Frame) -> list[Block]:
+def _blocks(frame: Frame) -> list[BiconnectedBlock]:
     graph = frame.graph
     if frame.shape and min(frame.shape) > 1:  # one block, known without importing networkx
         parts = [set(range(graph.order))]
@@ -173,7 +173,7 @@ def _blocks(frame: Frame) -> list[Block]:
     for part in parts:
         nearest_first = sorted(part, key=nearness.__getitem__)
         near = {u: sorted(part.intersection(graph.neighbours[u])) for u in nearest_first}
-        blocks.append(Block(near, _kind_of(near)))
+        blocks.append(BiconnectedBlock(near, _kind_of(near)))
     return blocks
 
 

@@ -123,7 +123,7 @@ def test_a_plot_does_not_read_a_name_as_mathematics(ss):
     [
         ("edge-removal --plot times.png", "`plots` extra"),
         ("edge-removal --plot times.bmp", ".png, .svg or .pdf"),
-        ("edge-removal -o nowhere/times.csv", "no folder"),
+        ("edge-removal -o nowhere/times.csv", "no such file or directory"),
         ("edge-removal --seconds nan", "above 0"),
         ("edge-removal --representation list", "leave that out"),
         ("edge-removal --vary format", "needs --engines"),

@@ -42,8 +42,10 @@ def test_a_tidied_game_is_accepted_and_a_changed_one_is_not(ss, engine):
     ss(f"tablebase mine.py -o a.tb --engine {engine}")
     assert ss("solve mine.py --tablebase a.tb").err == ""
     Path("mine.py").write_text(text + "\n# tidied\n", "utf-8")
+    assert ss("solve mine.py --tablebase a.tb").err == ""
+    Path("mine.py").write_text(text.replace("(0, 4, 8)", "(8, 4, 0)"), "utf-8")
     tidied = ss("solve mine.py --tablebase a.tb")
-    assert tidied.status == 0 and "has changed since a.tb was built" in tidied.err
+    assert tidied.status == 0 and "checked row by row" in tidied.err
     Path("mine.py").write_text(text.replace(", (2, 4, 6)", ""), "utf-8")
     changed = ss("solve mine.py --tablebase a.tb")
     assert changed.status == 2 and "a.tb was built from other rules: in the state" in changed.err

@@ -13,9 +13,9 @@ from cli.running.inputs import refuse_overwriting
 from cli.running.watchdog import watching_rules
 from cli.verbs.compare import cases, report, trials, typesetting
 from cli.verbs.compare.timing import Stopwatch, Timing
-from cli.verbs.compare.typesetting import Style, Table
+from cli.verbs.compare.typesetting import ResultTable, Style
 from statespace import Budget, InputError, Source
-from statespace.core.files import replacing
+from statespace.core.files import check_writable, replacing
 
 
 def game_options(game: GameModule) -> list[Option]:
@@ -46,7 +46,7 @@ def run(
     if vary and not engines:
         raise InputError("--vary needs --engines.")
     for path in filter(None, [output, plot]):
-        _check_place(path)
+        check_writable(path)  # a slip in a file's name should not cost a long measurement
     budget = Budget(seconds=seconds, progress=bar.show, catch_interrupt=True)
 
     if engines:
@@ -72,14 +72,6 @@ def run(
     return _status(budget, all(timing.agreed for timing in timings), measured == timings)
 
 
-def _check_place(path: Path) -> None:
-    """A slip in a file's name should not cost a long measurement."""
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder; name a file.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}.")
-
-
 def _plotter(path: Path) -> Callable[[list[Timing]], None]:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: --plot writes .png, .svg or .pdf.")
@@ -91,7 +83,9 @@ def _plotter(path: Path) -> Callable[[list[Timing]], None]:
     return lambda timings: save_plot(timings, path)
 
 
-def _write(summary: list[str], table: Table, style: Style | None, output: Path | None) -> None:
+def _write(
+    summary: list[str], table: ResultTable, style: Style | None, output: Path | None
+) -> None:
     if output:
         refuse_overwriting(output)
         style = style or typesetting.SUFFIXES.get(output.suffix.lower(), "text")

@@ -7,7 +7,7 @@ from more_itertools import map_reduce
 
 from cli.printing.output import counted
 from cli.verbs.compare.timing import RUNS_FOR_A_VERDICT, Timing
-from cli.verbs.compare.typesetting import Cell, Table, milliseconds
+from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
 
 CLOSE, UNSURE = "within spread", "too few runs"
 
@@ -78,11 +78,11 @@ def _names(timings: list[Timing], among: list[Timing]) -> str:
     return ", ".join(str(timing.case) for timing in timings)
 
 
-def table_of(timings: list[Timing]) -> Table:
+def table_of(timings: list[Timing]) -> ResultTable:
     labels, forms = timings[0].case.labels, timings[0].times
     heads = [head for form in forms for head in (f"{form} (ms)", "spread")]
     sides = "".join("<" if isinstance(label, str) else ">" for label in labels.values())
-    return Table(
+    return ResultTable(
         heads=[*labels, "value", "runs", *heads, "faster"],
         rows=list(map(_row, timings)),
         align=sides + ">>" + ">>" * len(forms) + "<",

@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from cli.running.solvers import Solver
 from cli.verbs.compare.cases import SetUp
-from cli.verbs.compare.typesetting import Cell, Table, milliseconds
+from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
 from statespace.core.model import Model
 from statespace.core.position import Playable
@@ -90,7 +90,7 @@ def conclusion(trials: list[Trial]) -> str:
     return f"The answers agree. Fewest visits: {sparing}. Least time: {quickest}."
 
 
-def table_of(trials: list[Trial]) -> Table:
+def table_of(trials: list[Trial]) -> ResultTable:
     answer = "value" if trials[0].set_up().two_players else "cost"
     rows: list[list[Cell]] = []
     records: list[dict[str, Cell]] = []
@@ -111,7 +111,7 @@ def table_of(trials: list[Trial]) -> Table:
             }
         )
     heads = [*trials[0].labels, answer, "visits", "time (ms)"]
-    return Table(heads, rows, "<" * len(trials[0].labels) + ">>>", records)
+    return ResultTable(heads, rows, "<" * len(trials[0].labels) + ">>>", records)
 
 
 def _rounded(answer: float | None) -> Cell:

@@ -33,7 +33,7 @@ LATEX_MINUS = re.compile(r"(?<![\w}])-\{\}(?=\d)")
 LONGEST_UNBROKEN = 12  # characters in a name; a longer one gets a column that wraps
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     """`align` has a `<` or a `>` for each column. `records` are for CSV, one number a cell."""
 
     heads: list[str]
@@ -47,11 +47,11 @@ def milliseconds(seconds: float) -> str:
     return f"{1000 * seconds:.0f}" if seconds >= 0.0999 else f"{1000 * seconds:#.3g}"
 
 
-def as_text(table: Table) -> str:
+def as_text(table: ResultTable) -> str:
     return output.table(table.rows, table.heads, table.align)
 
 
-def as_markdown(table: Table) -> str:
+def as_markdown(table: ResultTable) -> str:
     rows: list[Sequence[Cell]] = [table.heads, *table.rows]
     head, *body = [
         [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(cell)) for cell in row] for row in rows
@@ -60,7 +60,7 @@ def as_markdown(table: Table) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *body])
 
 
-def as_latex(table: Table) -> str:
+def as_latex(table: ResultTable) -> str:
     """As wide as the text, for which the 345 pt of an A4 `article` will do. It needs no package."""
     columns = ["l" if side == "<" else "r" for side in table.align]
     rows = [[_latex(cell) for cell in row] for row in table.rows]
@@ -85,7 +85,7 @@ def _latex(cell: Cell) -> str:
     return LATEX_MINUS.sub("$-$", str(cell).translate(LATEX_ESCAPES))
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: ResultTable) -> str:
     text = io.StringIO()
     # Quoted, a name stays one cell even where the separator is taken to be a semicolon.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
@@ -94,7 +94,7 @@ def as_csv(table: Table) -> str:
     return text.getvalue().removesuffix("\n")
 
 
-WRITERS: dict[Style, Callable[[Table], str]] = {
+WRITERS: dict[Style, Callable[[ResultTable], str]] = {
     "text": as_text,
     "csv": as_csv,
     "markdown": as_markdown,

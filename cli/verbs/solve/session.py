@@ -107,7 +107,9 @@ class Session:
                 start = self._job.position(**case.options)
             except (InputError, Stopped):
                 continue
-            self._job = evolve(self._job, tablebase=Tablebase(path, start.state))
+            with self._job.budget.question(), watching_rules(self._job.game, self._job.budget):
+                table = Tablebase(path, start.state, budget=self._job.budget)
+            self._job = evolve(self._job, tablebase=table)
             return
 
     def _answer_warm(self, start: Position) -> CaseAnswer:
