@@ -6,7 +6,6 @@ from itertools import count
 from math import inf
 
 from statespace.core.budget import Budget
-from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
@@ -18,6 +17,7 @@ def astar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSea
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
     """
+    identity = model.identity(up_to_symmetry=False)
     root, estimate, serial = SearchNode(model.start), model.least_cost, count(1)
     reached = {identity(root.state): root}
     # Of equal totals the farthest goes first, since it is the nearest to a goal.

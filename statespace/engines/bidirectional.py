@@ -1,6 +1,6 @@
 """Bidirectional search: from the start and from the goals, until the two meet."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
@@ -8,7 +8,7 @@ from math import inf
 from typing import Generic
 
 from statespace.core.budget import Budget
-from statespace.core.identity import identity, is_same
+from statespace.core.identity import is_same
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
@@ -20,6 +20,7 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
     reversible moves give all the ways back.
     """
     assert model.goals
+    identity = model.identity(up_to_symmetry=False)
 
     def before(state: P) -> Iterable[P]:
         listed = model.like(state).predecessors or model.predecessors
@@ -32,8 +33,8 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
         for parent in before(state):  # the way there need not cost what the way back does
             yield from ((parent, cost) for child, cost in forwards(parent) if is_same(child, state))
 
-    ahead = _HalfSearch([model.start], forwards, is_backward=False)
-    behind = _HalfSearch(model.goals(model.start), backwards, is_backward=True)
+    ahead = _HalfSearch([model.start], forwards, identity, is_backward=False)
+    behind = _HalfSearch(model.goals(model.start), backwards, identity, is_backward=True)
     if identity(model.start) in behind.reached:
         return [model.start]
     best, meeting = inf, None
@@ -54,9 +55,14 @@ class _HalfSearch(Generic[P]):
     """Dijkstra's algorithm from one end, a state at a time."""
 
     def __init__(
-        self, roots: Iterable[P], steps: Callable[[P], Iterable[tuple[P, float]]], is_backward: bool
+        self,
+        roots: Iterable[P],
+        steps: Callable[[P], Iterable[tuple[P, float]]],
+        identity: Callable[[P], Hashable],
+        is_backward: bool,
     ) -> None:
         self._steps, self._is_backward, self._serial = steps, is_backward, count()
+        self._identity = identity
         self.reached = {identity(root): SearchNode(root) for root in roots}
         self.frontier = [(node.cost, next(self._serial), node) for node in self.reached.values()]
 
@@ -67,7 +73,7 @@ class _HalfSearch(Generic[P]):
 
     def advance(self, trace: Trace) -> Iterator[SearchNode[P]]:
         """Expand the nearest state, and yield those to which it gives a cheaper way."""
-        reached, frontier = self.reached, self.frontier
+        reached, frontier, identity = self.reached, self.frontier, self._identity
         _, _, node = heappop(frontier)
         if reached[identity(node.state)] is not node:
             return  # a cheaper way here was found since

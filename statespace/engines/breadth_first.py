@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterator
 
 from statespace.core.budget import Budget
-from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
@@ -15,6 +14,7 @@ def breadth_first(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
     """Find a route with the fewest moves. It keeps every state that it reaches."""
     if (start := model.start).solved():
         return [start]
+    identity = model.identity(up_to_symmetry=False)
     reached, frontier = {identity(start)}, deque([SearchNode(start)])
 
     def waiting() -> Iterator[P]:

@@ -4,14 +4,13 @@ It searches ever deeper among the moves that keep the value. That gives the dist
 retrograde analysis without visiting the whole game, so it suits a short win in a large game.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from itertools import count
 from math import inf
 from typing import Generic
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
-from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import worth
@@ -27,11 +26,12 @@ class DepthToMate(Generic[G]):
         self, model: Model[G], budget: Budget, secures: Callable[[G, Move, int], bool]
     ) -> None:
         self._model, self._budget, self._secures = model, budget, secures
-        self._table: dict[tuple[Identity, int], tuple[int, float]] = {}  # least and most moves
-        self._path: set[Identity] = set()
+        self._identity = model.identity(up_to_symmetry=False)
+        self._table: dict[tuple[Hashable, int], tuple[int, float]] = {}  # least and most moves
+        self._path: set[Hashable] = set()
 
     def has_met(self, state: G, value: int) -> bool:
-        return (identity(state), value) in self._table
+        return (self._identity(state), value) in self._table
 
     def distance(self, state: G, value: int) -> int:
         """The moves to the end from a state that has this value."""
@@ -51,7 +51,7 @@ class DepthToMate(Generic[G]):
     def _search(self, state: G, value: int, moves: int) -> Call[bool]:
         """Whether the game ends within so many moves. It means nothing if the value is wrong."""
         self._budget.tick()
-        key = identity(state)
+        key = self._identity(state)
         least, most = self._table.get((key, value), (0, inf))
         if not least <= moves < most:
             return moves >= least

@@ -1,9 +1,9 @@
 """IDA*: depth-first search within a bound on the cost, which is raised until a goal is in reach."""
 
+from collections.abc import Hashable
 from math import inf
 
 from statespace.core.budget import Budget
-from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
@@ -17,7 +17,8 @@ def idastar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteS
     It keeps only the current path, and pays for that by visiting states again.
     """
     start, cost, estimate = model.start, model.price, model.least_cost
-    path: dict[Identity, P] = {}
+    identity = model.identity(up_to_symmetry=False)
+    path: dict[Hashable, P] = {}
 
     def search(state: P, spent: float) -> Call[float | None]:
         """None if `path` now ends in a goal; else the least total that was past the bound."""

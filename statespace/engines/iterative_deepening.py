@@ -1,12 +1,13 @@
 """Iterative deepening, for games too big to solve: look ever further ahead, and guess there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from math import inf
+from operator import ne
 from typing import Generic, NamedTuple
 
 from statespace.core.budget import Budget
-from statespace.core.identity import Identity, identity, is_same
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import window_after, worth
@@ -31,7 +32,7 @@ def deepen(model: Model[G], start: G, moves: Sequence[Move], budget: Budget) -> 
     for depth in count(1):
         search.guessed = False
         estimate = unwind(search.among(start, moves, depth, -inf, inf))
-        yield Guess(search.favourites[identity(start)], estimate, depth)
+        yield Guess(search.favourites[search.identity(start)], estimate, depth)
         if not search.guessed:
             return
 
@@ -41,7 +42,8 @@ class _Lookahead(Generic[G]):
 
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._model, self._budget = model, budget
-        self.favourites: dict[Identity, Move] = {}
+        self.identity = model.identity(up_to_symmetry=False)
+        self.favourites: dict[Hashable, Move] = {}
         self.guessed = False
 
     def value(self, state: G, depth: int, alpha: float, beta: float) -> Call[float]:
@@ -57,8 +59,8 @@ class _Lookahead(Generic[G]):
     def among(
         self, state: G, moves: Sequence[Move], depth: int, alpha: float, beta: float
     ) -> Call[float]:
-        favourite, best = self.favourites.get(identity(state)), -inf
-        for move in sorted(moves, key=lambda move: not is_same(move, favourite)):
+        key, best = self.identity(state), -inf
+        for move in sorted(moves, key=partial(ne, self.favourites.get(key))):
             points, again = state.score(move)
             window = window_after(max(alpha, best), beta, points, again)
             rest = yield self.value(state.apply(move), depth - 1, *window)
@@ -66,5 +68,5 @@ class _Lookahead(Generic[G]):
                 best, choice = value, move
             if best >= beta:
                 break
-        self.favourites[identity(state)] = choice
+        self.favourites[key] = choice
         return best

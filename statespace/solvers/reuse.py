@@ -24,18 +24,21 @@ class ReusedSearch(Generic[S, T]):
         self._model, self._budget, self._build = model, budget, build
         self._search = build(model)
         self._snapshot: RulesSnapshot | None = None
-        self._question: int | None = None
+        self._question, self._has_searched = budget.questions, False
 
     @contextmanager
     def question(self, state: S) -> Iterator[T]:
-        """Begin a question of the budget. The parts of a larger question share one level."""
+        """Begin a question of the budget. The parts of a larger question share one level.
+
+        So a solver that is made and used within one question never spends time on a snapshot.
+        """
         with self._budget.question():
             is_trusted = self._model.trusted and type(state) is type(self._model.start)
             is_new = self._question != self._budget.questions and not is_trusted
             if is_new and not self._is_same_level(state):
                 self._model = Model.of(state)
                 self._search = self._build(self._model)
-            self._question = self._budget.questions
+            self._question, self._has_searched = self._budget.questions, True
             try:
                 yield self._search
             finally:
@@ -43,10 +46,9 @@ class ReusedSearch(Generic[S, T]):
                     self._snapshot = RulesSnapshot(self._model.start, state)
 
     def _is_same_level(self, state: S) -> bool:
-        start = self._model.start
-        if self._snapshot is None and state is start:
-            return True  # nothing has been learnt yet
-        return (self._snapshot or RulesSnapshot(start)).matches(state) and self._packs_alike(state)
+        if not self._has_searched:
+            return state is self._model.start  # else it is as cheap to build again as to compare
+        return bool(self._snapshot and self._snapshot.matches(state) and self._packs_alike(state))
 
     def _packs_alike(self, state: S) -> bool:
         """A game's compiled engine keeps the packed data, which may come from any field."""

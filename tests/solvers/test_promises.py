@@ -58,7 +58,7 @@ def lying_maze(seed, promise):
 
     honest = {
         "goals": listing(lambda self, at: at in maze.exits),
-        "predecessors": listing(lambda self, at: graph.has_edge(self.at, at)),
+        "predecessors": listing(lambda self, at: any(to == self.at for to, _ in maze.links[at])),
     }
     members = {
         "estimate": {"estimate": lambda self: guesses[self.at]},
@@ -200,7 +200,7 @@ def lying_duel(seed, promise, make=random_duel):
 
 @pytest.mark.parametrize(
     ("promise", "engine"),
-    [("bounds", "auto")],
+    [("bounds", "auto"), ("canonical", "auto"), ("canonical", "retrograde")],
 )
 def test_a_small_game_is_right_whatever_it_promises(promise, engine, notes):
     for seed in range(80):

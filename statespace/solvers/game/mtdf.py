@@ -1,10 +1,9 @@
 """MTD(f): a game's values, from engines that answer yes-or-no questions: is it at least so much?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from statespace.core.errors import Cycle, Stopped
-from statespace.core.identity import Identity, identity
 from statespace.core.oracle import Oracle
 from statespace.core.promises import Contradiction
 from statespace.core.protocols import G, Move
@@ -31,14 +30,15 @@ class MTDf(Generic[G]):
     def __init__(self, task: Task, engine: str, table: Tablebase | None = None) -> None:
         VALUES.check(task, engine, SAMPLERS)
         self._task, self._model, self._engine = task, task.model, engine
+        self._identity = task.model.identity(up_to_symmetry=False)
         self._table = table.suiting(task.model) if table else None
         self._stored = self._table.oracle(task.model) if self._table else None
         self._stages = list(VALUES.stages(task, engine))
         self._runner = Runner[Oracle[G]](self._stages[0].row.name)
         self._retrograde = Runner[Oracle[G]](RETROGRADE.name)
-        self._proved: dict[Identity, Bounds] = {}  # for the states asked about; a table may forget
+        self._proved: dict[Hashable, Bounds] = {}  # for the states asked about; a table may forget
         self._assumed: dict[str, set[str]] = {}  # by each engine that has been at work
-        self.claims: dict[Identity, tuple[G, Bounds]] = {}
+        self.claims: dict[Hashable, tuple[G, Bounds]] = {}
         self.counts_distances = False
         if DISTANCES.offers(task, engine):
             self.count_distances()
@@ -80,7 +80,7 @@ class MTDf(Generic[G]):
 
     def learn(self, state: G, bounds: Bounds) -> Bounds:
         """Add bounds to those that are proved of a state, and return them all together."""
-        key = identity(state)
+        key = self._identity(state)
         bounds = bounds.meet(self._proved.get(key, bounds))
         if bounds.lower > bounds.upper:
             raise Contradiction(state)
@@ -89,7 +89,7 @@ class MTDf(Generic[G]):
 
     def proved(self, state: G) -> Bounds:
         """What earlier questions about this very state have shown."""
-        return self._proved.get(identity(state), Bounds())
+        return self._proved.get(self._identity(state), Bounds())
 
     def bounds(self, state: G) -> Bounds:
         """All that is known without a search."""

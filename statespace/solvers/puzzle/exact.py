@@ -1,13 +1,13 @@
 """Cheapest routes in a puzzle without chance."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Generic
 
 from attrs import evolve
 
 from statespace.core.errors import InputError
-from statespace.core.identity import Identity, identity, is_same
+from statespace.core.identity import is_same
 from statespace.core.model import Model
 from statespace.core.notes import note
 from statespace.core.protocols import P
@@ -38,9 +38,10 @@ class ExactRouteFinder(Generic[P]):
         self._budget, self._table, self._is_quick = task.budget, table, engine == "quick"
         self._engine = "auto" if engine in WITHOUT_SEARCH else engine
         ROUTES.check(task, self._engine)
+        self._identity = task.model.identity(up_to_symmetry=False)
         self._promises, self._runner = Promises(task, self._forget), Runner[Engine](engine)
         # For each state on a route: that route, the state's place in it, and what it assumes.
-        self._routes: dict[Identity, tuple[Replay[P], int, tuple[str, ...]]] = {}
+        self._routes: dict[Hashable, tuple[Replay[P], int, tuple[str, ...]]] = {}
         self._lower: float = 0  # what the current search has proved
         self._lower_assumes: set[str] = set()
         self._answer: Route[P] | None = None  # kept, since a limit may stop what comes after it
@@ -118,7 +119,7 @@ class ExactRouteFinder(Generic[P]):
 
     def _remembered(self, task: Task) -> Route[P] | None:
         """The rest of a cheapest route is a cheapest route too."""
-        known = self._routes.get(identity(task.model.start))
+        known = self._routes.get(self._identity(task.model.start))
         if not known or task.trace is not UNWATCHED:
             return None
         whole, at, assumes = known
@@ -144,7 +145,7 @@ class ExactRouteFinder(Generic[P]):
         if len(self._routes) > MOST_REMEMBERED:
             self._routes.clear()
         for at, state in enumerate(path):
-            self._routes[identity(state)] = found, at, route.assumes
+            self._routes[self._identity(state)] = found, at, route.assumes
         return route
 
     def _search(self, task: Task, engine: Engine) -> tuple[list[P] | None, set[str]]:
