@@ -27,7 +27,8 @@ from statespace.solvers.promises import keeping
 
 @pytest.fixture
 def notes():
-    with listening((heard := []).append):
+    heard = []
+    with listening(lambda text: "promise" in text and heard.append(text)):
         yield heard
 
 
