@@ -23,7 +23,7 @@ class Oracle(ABC, Generic[T]):
         """The bounds that can be had at once, also when the budget is spent."""
 
     def distance(self, state: T) -> int | None:
-        """The moves left in a state just probed, if the winner hurries and the loser delays.
+        """The moves left in a state just probed, with the fastest win and the slowest loss.
 
         None in a draw, and from an engine that does not keep count.
         """

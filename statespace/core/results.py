@@ -51,7 +51,7 @@ class Solution(Result):
 
     `endless` says that best play goes on for ever: `line` stops where a state returns. `estimate`
     and `depth` come with a `best_move` that was found by looking ahead, not proved. `distance` is
-    the moves left if the winner hurries and the loser delays, where the engine keeps count.
+    the moves left with the fastest win and the slowest loss, where the engine keeps count.
     `move_distances` says the same of each move, itself included.
 
     Values are ints. With chance they are expectations, as floats or as a `Fraction`, and

@@ -35,9 +35,8 @@ class ReusedSearch(Generic[S, T]):
         with self._budget.question():
             is_trusted = self._model.trusted and type(state) is type(self._model.start)
             is_new = self._question != self._budget.questions and not is_trusted
-            if is_new and not self._is_same_level(state):
-                self._model = Model.of(state)
-                self._search = self._build(self._model)
+            if is_new:
+                self._prepare_for(state)
             self._question, self._has_searched = self._budget.questions, True
             try:
                 yield self._search
@@ -45,10 +44,18 @@ class ReusedSearch(Generic[S, T]):
                 if is_new:
                     self._snapshot = RulesSnapshot(self._model.start, state)
 
-    def _is_same_level(self, state: S) -> bool:
-        if not self._has_searched:
-            return state is self._model.start  # else it is as cheap to build again as to compare
-        return bool(self._snapshot and self._snapshot.matches(state) and self._packs_alike(state))
+    def _prepare_for(self, state: S) -> None:
+        start = self._model.start
+        if not self._has_searched and state is start:
+            return
+        if self._snapshot and self._is_of(self._snapshot, state):
+            return
+        # An engine may serve only its first state and those after it, so keep that one if possible.
+        self._model = Model.of(start if self._is_of(RulesSnapshot(start), state) else state)
+        self._search = self._build(self._model)
+
+    def _is_of(self, level: RulesSnapshot, state: S) -> bool:
+        return level.matches(state) and self._packs_alike(state)
 
     def _packs_alike(self, state: S) -> bool:
         """A game's compiled engine keeps the packed data, which may come from any field."""

@@ -66,8 +66,8 @@ def solve(
     For a puzzle, `quick=True` gives some route at once, not proved shortest, and
     `count_routes=True` counts the shortest. At a limit, the result says what was proved. With
     `trace`, it also holds the steps of a plain engine.
-    With `fastest`, a game's winner hurries and the loser delays. A `tablebase` is asked first.
-    `seed` and `simulations` are for the engine `mcts`.
+    With `fastest`, a game is played for the fastest win or the slowest loss. A `tablebase` is
+    asked first. `seed` and `simulations` are for the engine `mcts`.
 
     >>> from games import edge_removal
     >>> solve(edge_removal.start(graph="cycle:3")).value

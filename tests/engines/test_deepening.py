@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from statespace import Budget, solve
 from statespace.core.model import Model
-from statespace.engines.iterative_deepening import deepen
+from statespace.engines.iterative_deepening import Guess, deepen
+from statespace.solvers.game import anytime
 
 
 class Tree(NamedTuple):
@@ -77,3 +78,15 @@ def test_a_game_solved_in_time_has_no_guess():
 
 def test_a_finished_game_needs_no_time():
     assert solve(Tree(0, 0), budget=Budget(seconds=1e-9)).best_move is None
+
+
+def test_a_generous_time_limit_is_not_spent_on_guessing(monkeypatch):
+    def endless_guesses(model, start, moves, budget):
+        while True:
+            budget.tick()
+            yield Guess(moves[0], 0, 1)
+
+    monkeypatch.setattr(anytime, "FIRST_SECONDS", 0.001)
+    monkeypatch.setattr(anytime, "deepen", endless_guesses)
+    solution = solve(Tree(0, 7), engine="minimax", budget=Budget(seconds=3600))
+    assert (solution.value, solution.stopped) == (solve(Tree(0, 7), engine="minimax").value, None)

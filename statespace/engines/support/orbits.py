@@ -9,13 +9,13 @@ from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
 
-MOST_IMAGES = 48  # of one state
+LARGEST_ORBIT = 48  # further states that are symmetric to one are left out
 
 
 def images_are_routes(route: Sequence[P]) -> bool:
     """Whether the ways that are symmetric to a route, step for step, end in goals too."""
-    form, images = Model.of(route[0]).identity(up_to_symmetry=True), [route[0]]
+    form, orbit = Model.of(route[0]).identity(up_to_symmetry=True), [route[0]]
     for key in map(form, route[1:]):
-        children = unique_everseen((s.apply(move) for s in images for move in s.moves()), identity)
-        images = list(islice((c for c in children if form(c) == key), MOST_IMAGES))
-    return all(image.solved() for image in images)
+        children = unique_everseen((s.apply(move) for s in orbit for move in s.moves()), identity)
+        orbit = list(islice((c for c in children if form(c) == key), LARGEST_ORBIT))
+    return all(state.solved() for state in orbit)

@@ -157,6 +157,6 @@ def _favourite(tallies: Mapping[Move, Tally], scale: float, most: float) -> Move
         move = max(hopeful, key=trust)
         if _mean(tallies[move]) > sure or (sure < 0 and _mean(tallies[move]) == sure):
             return move
-    # The proof that took the fewest visits is likely the shortest: hurry a win, and delay a loss.
+    # The proof that took the fewest visits is likely the shortest: win fast, and lose slowly.
     proved = [move for move, tally in tallies.items() if tally.lower == sure]
     return min(proved, key=lambda move: tallies[move].visits * (1 if sure > 0 else -1))

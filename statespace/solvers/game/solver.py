@@ -27,7 +27,7 @@ class GameSolver(Generic[G]):
     """Answers questions about `start` and the states after it, keeping its table between them.
 
     `value`, `best` and `move_value` raise `Stopped` at a limit; `solve` reports what it proved.
-    With `fastest`, the winner hurries and the loser delays, as they always do in a `tablebase`.
+    With `fastest`, play is for the fastest win or the slowest loss, as in a `tablebase`.
     `assumes` names the promises on which any answer so far has rested.
 
     >>> from games import edge_removal
@@ -79,7 +79,7 @@ class GameSolver(Generic[G]):
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
 
     def distance(self, state: G) -> int | None:
-        """The moves left if the winner hurries and the loser delays.
+        """The moves left with the fastest win and the slowest loss.
 
         None in a draw, and if neither `fastest` was asked for nor the engine keeps count.
         """

@@ -31,7 +31,7 @@ Engine = Callable[[Task, float], Search]
 
 FITS_FROM_BOTH_ENDS = 10**11  # reachable states; beyond this, IDA* is faster
 PLAIN_ESTIMATES = PLAIN_VISITS // 8  # a visit that estimates its children takes that much longer
-BLIND_VISITS = 5_000_000  # before a ladder is climbed, where the size is unknown
+BLIND_VISITS = 5_000_000  # before the estimates of a `ladder` are prepared, if the size is unknown
 EASY_VISITS = 1_000_000
 
 
@@ -89,7 +89,7 @@ def _native_idastar(rules: AnyRules | None, task: Task) -> Engine:
     return lambda task, lower: engine.route(task.model.start, int(lower))
 
 
-def _climb(task: Task) -> Iterator[Stage[Engine]]:
+def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
     """IDA* with ever stronger estimates, if the puzzle has such a ladder."""
     model = task.model
     load_numba(task.budget)  # before a ladder does so on the clock
@@ -120,7 +120,11 @@ NATIVE_ASTAR = Row[Engine](
     "native-astar", lambda _: _native_astar, assumes=promised_by_rules("estimate"), is_native=True
 )
 NATIVE_IDASTAR = Row(
-    "native-idastar", partial(_native_idastar, None), steps=_climb, assumes=_guides, is_native=True
+    "native-idastar",
+    partial(_native_idastar, None),
+    steps=_ladder_stages,
+    assumes=_guides,
+    is_native=True,
 )
 ROWS = (
     *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),

@@ -8,11 +8,11 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.notes import note
 from statespace.core.promises import PROMISES, BrokenPromise
-from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.rows import PLAIN_SECONDS, PLAIN_VISITS, Task
 
 T = TypeVar("T")
 
-MOST_VISITS, MOST_SECONDS = 20_000, 0.3  # for confirming one answer
+MOST_VISITS, MOST_SECONDS = PLAIN_VISITS, PLAIN_SECONDS  # for confirming one answer
 LEAST_SHARE = 1 / 32  # of those, which is left however often confirming has failed
 HOPELESS_VISITS = 10 * MOST_VISITS  # after so long a search, one without promises will hardly end
 
