@@ -174,7 +174,7 @@ def _steps_of(instruction: dis.Instruction) -> Steps:
         case "LOAD_COMMON_CONSTANT":
             return [("const", COMMON_CONSTANTS[flags])]
         case "LOAD_GLOBAL":
-            return [("load_global", value), *null]
+            return [*null, ("load_global", value)]
         case "LOAD_METHOD":
             return [("load_attr", value), ("null",)]
         case "LOAD_ATTR":
