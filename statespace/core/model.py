@@ -57,6 +57,10 @@ class Model(Abilities[S, AnyRules]):
         reversible = self.reversible and "reversible" not in promises
         return evolve(self, reversible=reversible, dropped=self.dropped | {*promises}, **absent)
 
+    def has_in_any_phase(self, name: str) -> bool:
+        """Whether the start's class, or one that has been met since, has this ability."""
+        return any(getattr(model, name) for model in (self, *self._phases.values()))
+
     @property
     def two_players(self) -> bool:
         """Whether this is a game rather than a puzzle."""
