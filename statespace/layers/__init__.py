@@ -1,7 +1,10 @@
-"""Breadth-first search for billions of states. Importing any of it imports Numba.
+"""Breadth-first search for billions of states. Importing an engine here imports Numba.
 
-Each layer is split into *parts* by a hash. `steps` expands rows (`expanding`) and merges a part
-(`merging`); `layered` runs those steps in a *place*: on `threads`, on `disk`, on a Dask `cluster`
-or on a graphics card (`cuda`). Where a `sieve` fits, it drops known states before they are stored.
-In memory that leaves nothing to merge (`sieved`), and a layer can be a mere `bitmap`.
+`search` goes from one layer to the next. Its subclasses differ in how they drop known states.
+
+By sorting (delayed duplicate detection): a hash splits each layer into *parts*, and `steps` expands
+rows and merges one part at a time: `in_memory`, on `disk`, on a Dask `cluster` or with `cuda`.
+
+By a bitmap of `visited` states, for rules with an `index`: layers can then stay `unsorted`, or be
+a `bitmap` themselves.
 """

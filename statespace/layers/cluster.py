@@ -16,11 +16,18 @@ from typing import Any
 import numpy as np
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array
+from statespace.core.arrays import RowArray
 from statespace.core.budget import POLL_SECONDS
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import note
-from statespace.layers.layered import COPIES, MOST_CHILDREN, PARTS_PER_THREAD, Layer, Place
+from statespace.layers.search import (
+    COPIES,
+    MOST_CHILDREN,
+    PARTS_PER_THREAD,
+    Layer,
+    LayeredSearch,
+    has_key,
+)
 from statespace.layers.steps import Steps
 
 try:
@@ -34,12 +41,12 @@ except ImportError:
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
 LEAST_PER_WORKER = 1 << 28  # bytes
-POLLS_PER_ROLL_CALL = 40
+POLLS_PER_WORKER_CHECK = 40
 
-Future = Any
+Future = Any  # Dask has no types
 
 
-class OnCluster(Place):
+class ClusterLayers(LayeredSearch[Future]):
     parts_for_speed = 1  # each pair of parts is a task, and tasks are dear
 
     def __init__(self, program: Program, address: str) -> None:
@@ -47,7 +54,7 @@ class OnCluster(Place):
         super().__init__(program)
         self.most_children, self._cleanup = MOST_CHILDREN, ExitStack()
         try:
-            self._cleanup.enter_context(_hushed())
+            self._cleanup.enter_context(_without_logging())
             with self.budget.excused():
                 self._client = self._connect(address)
             with self._connected():
@@ -56,25 +63,32 @@ class OnCluster(Place):
             self.close()
             raise
 
-    def next_layer(self, parts: int) -> Layer:
+    def next_layer(self, parts: int) -> Layer[Future]:
         submit, last = self._submit, self.kept[-1]
         sources = (part for part, size in zip(last.parts, last.sizes, strict=True) if size)
         with self._connected():
-            batches = [submit(worker.expand, self._parcel, source, parts) for source in sources]
+            batches = [submit(worker.expand, self._game, source, parts) for source in sources]
             merged = []
             for part in range(parts):
                 self.budget.tick(0)
                 pieces = [submit(worker.piece, batch, part) for batch in batches]
                 known = [layer.covering(part) for layer in self.kept]
-                merged.append(submit(worker.merge, self._parcel, pieces, known))
+                merged.append(submit(worker.merge, self._game, pieces, known))
             del batches, pieces  # so that workers may drop them as soon as they are used
             sizes = self._result(submit(list, [submit(len, part) for part in merged]))
         self.budget.tick(self.sizes[-1])
         return Layer(last.depth + 1, sizes, merged)
 
-    def read(self, part: Future) -> Array:
+    def read(self, part: Future) -> RowArray:
         with self._connected():
-            return self._result(part)
+            rows: RowArray = self._result(part)
+        return rows
+
+    def holds_start(self, layer: Layer[Future]) -> bool:
+        key = self._steps.shape.key
+        with self._connected():
+            found = [self._submit(has_key, part, key) for part in layer.parts]
+            return bool(self._result(self._submit(any, found)))
 
     def close(self) -> None:
         self._cleanup.close()
@@ -86,7 +100,7 @@ class OnCluster(Place):
             if limit := facts["memory_limit"]:
                 room = limit // (4 * facts["nthreads"] * COPIES * self.start.nbytes)
                 self.most_children = max(1, min(self.most_children, room))
-        self._parcel = self._submit(worker.Parcel, *worker.parcel_of(self.program))
+        self._game = self._submit(worker.PickledGame, *worker.pickled_game(self.program))
         self.sizes, self.kept = [1], [Layer(0, [1], [self._submit(np.array, self.start.tolist())])]
 
     def _submit(self, function: Callable[..., object], *arguments: object) -> Future:
@@ -100,7 +114,7 @@ class OnCluster(Place):
             self.budget.tick(0)
             if self._client.status != "running":
                 raise distributed.CancelledError
-            if (polls := polls + 1) % POLLS_PER_ROLL_CALL == 0:
+            if (polls := polls + 1) % POLLS_PER_WORKER_CHECK == 0:
                 had_workers, has_workers = has_workers, bool(self._client.nthreads())
                 if had_workers and not has_workers:
                     note("The cluster has no workers; waiting for one.")
@@ -132,7 +146,7 @@ class OnCluster(Place):
         if address == "local":
             workers = self.budget.threads
             self.budget.reserve(workers * LEAST_PER_WORKER)
-            with _deaf_children():
+            with _children_ignoring_interrupts():
                 target = distributed.LocalCluster(
                     n_workers=workers,
                     threads_per_worker=1,
@@ -151,7 +165,7 @@ class OnCluster(Place):
 
 
 @contextmanager
-def _deaf_children() -> Iterator[None]:
+def _children_ignoring_interrupts() -> Iterator[None]:
     """Processes started in this block ignore Ctrl-C, which is the client's to answer."""
     if not hasattr(signal, "pthread_sigmask"):  # Windows
         yield
@@ -165,7 +179,7 @@ def _deaf_children() -> Iterator[None]:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def _without_logging() -> Iterator[None]:
     """Dask would log, with tracebacks, all the troubles that the search reports in a line."""
     loggers = list(map(logging.getLogger, ["distributed", "distributed.client", "tornado"]))
     levels = [logger.level for logger in loggers]

@@ -9,15 +9,16 @@ import numpy as np
 
 from statespace.bits import shift_right, wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array
+from statespace.core.arrays import ByteArray, RowArray, WordArray
 from statespace.core.budget import Budget
 
 MOST_BYTES = 10  # for one word
 
 
-def encode(words: Array, raw: Array) -> int:
+def encode(words: WordArray, raw: ByteArray) -> int:
     length = last = 0
-    for word in words:
+    for at in range(len(words)):
+        word = words[at]
         gap, last = wrap(word - last), word
         while gap >> 7:
             raw[length] = gap & 127 | 128
@@ -27,11 +28,11 @@ def encode(words: Array, raw: Array) -> int:
     return length
 
 
-def decode(raw: Array, words: Array) -> None:
+def decode(raw: ByteArray, words: WordArray) -> None:
     """Bytes that passed their checksum hold exactly as many words as there is room for."""
     count = word = shift = 0
     for byte in raw:  # written without a branch, since the lengths cannot be guessed
-        word = wrap(word + ((byte & 127) << shift))
+        word = wrap(word + ((int(np.int64(byte)) & 127) << shift))
         words[count] = word
         more = int(np.int64(byte)) >> 7
         count, shift = count + 1 - more, (shift + 7) * more
@@ -44,13 +45,13 @@ class Codec:
         self._encode = compiled(encode, (words, raw), budget)
         self._decode = compiled(decode, (raw, words), budget)
 
-    def encode(self, rows: Array) -> Array:
+    def encode(self, rows: RowArray) -> ByteArray:
         if self._width > 1:
             return rows.astype("<i8", copy=False).ravel().view(np.uint8)
         raw = np.empty(MOST_BYTES * len(rows), np.uint8)
         return raw[: self._encode(rows.ravel(), raw)]
 
-    def decode(self, raw: Array, count: int) -> Array:
+    def decode(self, raw: ByteArray, count: int) -> RowArray:
         if self._width > 1:
             return raw.view("<i8").astype(np.int64, copy=False).reshape(count, self._width)
         rows = np.empty((count, 1), np.int64)

@@ -1,46 +1,21 @@
-"""Kernels that make the children of some rows, and deal them into parts."""
+"""Kernels that make the children of some rows."""
 
 from collections.abc import Callable
 
-from statespace.bits import put, shift_right, wrap
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import GOLDEN, Array, load, mix, store, unsigned
-from statespace.core.record import Words
-from statespace.native.support.shape import Shape
+from statespace.compiler.words import load, store, unsigned
+from statespace.core.arrays import WordArray
+from statespace.native.support.shape import Shape, state_in
 
-MOST_PARTS = 1 << 16
 CHUNK = 64  # states expanded together
 
-Generate = Callable[[object, Shape, Array, int, Array, Array], int]
+Generate = Callable[[object, Shape, WordArray, int, WordArray, WordArray], int]
 
 
-def key_in(rows: Array, row: int, shape: Shape) -> Words:
-    return _words_at(rows, row * len(shape.row), shape.key)
-
-
-def state_in(rows: Array, row: int, shape: Shape) -> Words:
-    return _words_at(rows, (row + 1) * len(shape.row) - len(shape.state), shape.state)
-
-
-def _words_at(rows: Array, first: int, like: Words) -> Words:
-    for at in range(len(like)):
-        like = put(like, at, rows[unsigned(first + at)])
-    return like
-
-
-def part_of(rows: Array, row: int, shape: Shape, parts: int) -> int:
-    """Which of a power of two of parts holds a row. Stored layers depend on these formulas.
-
-    With twice as many parts, part `p` splits into `p` and `p + parts`.
-    """
-    key = key_in(rows, row, shape)
-    if len(shape.row) > 1:
-        return mix(key) & parts - 1
-    return shift_right(wrap((key[0] ^ shift_right(key[0], 32)) * GOLDEN), 48) & parts - 1
-
-
-def generate(data: object, shape: Shape, rows: Array, most: int, moves: Array, out: Array) -> int:
+def generate(
+    data: object, shape: Shape, rows: WordArray, most: int, moves: WordArray, out: WordArray
+) -> int:
     """Write a row for each child, and return their number."""
     count = 0
     for row in range(len(rows) // len(shape.row)):
@@ -53,7 +28,7 @@ def generate(data: object, shape: Shape, rows: Array, most: int, moves: Array, o
 
 
 def generate_words(
-    data: object, shape: Shape, rows: Array, most: int, moves: Array, out: Array
+    data: object, shape: Shape, rows: WordArray, most: int, moves: WordArray, out: WordArray
 ) -> int:
     """The same for rows of one word, with `hooks.children` taken apart: all moves of a chunk of
     states come first, so that no branch depends on their number."""
@@ -75,16 +50,3 @@ def generator_for(program: Program) -> Generate:
         program.folds or program.origin.makes_children_at_once
     )
     return generate_words if is_plain else generate
-
-
-def deal(shape: Shape, rows: Array, dealt: Array, starts: Array) -> None:
-    """Group rows by part. `starts` comes in zeroed, and ends as where each group begins."""
-    parts, count = len(starts) - 1, len(rows) // len(shape.row)
-    for row in range(count):
-        starts[unsigned(part_of(rows, row, shape, parts))] += 1
-    for part in range(parts):
-        starts[part + 1] += starts[part]
-    for row in range(count):
-        home = unsigned(part_of(rows, row, shape, parts))
-        starts[home] -= 1
-        store(dealt, starts[home], load(rows, row, shape.row))

@@ -1,7 +1,6 @@
 """The record of a search on disk: `manifest.json`. `docs/scale.md` describes the format."""
 
 import json
-import os
 import zlib
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,10 @@ from statespace.core.files import replacing
 NAME = "manifest.json"
 FORMAT, VERSION = "statespace-layers", 2
 
+Manifest = dict[str, Any]  # JSON
 
-def read_manifest(folder: Path) -> dict[str, Any] | None:
+
+def read_manifest(folder: Path) -> Manifest | None:
     """The manifest, or None if there is none. One that cannot be trusted is an error."""
     path = folder / NAME
     try:
@@ -38,13 +39,11 @@ def saved_layers(folder: Path) -> list[int]:
     return list((read_manifest(folder) or {}).get("layers", ()))
 
 
-def write_manifest(folder: Path, fields: dict[str, Any]) -> None:
+def write_manifest(folder: Path, fields: Manifest) -> None:
     manifest = {"format": FORMAT, **fields}
     with replacing(folder / NAME) as file:
         file.write(json.dumps(manifest | {"crc32": _checksum(manifest)}).encode())
-        file.flush()
-        os.fsync(file.fileno())
 
 
-def _checksum(manifest: dict[str, Any]) -> int:
+def _checksum(manifest: Manifest) -> int:
     return zlib.crc32(json.dumps(manifest, sort_keys=True).encode())

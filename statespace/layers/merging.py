@@ -7,15 +7,15 @@ and then by the key, since NumPy sorts single words many times faster than anyth
 import numpy as np
 
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import Array, load, mix, store, unsigned
+from statespace.compiler.words import load, mix, store, unsigned
+from statespace.core.arrays import RowArray, WordArray
 from statespace.core.budget import Budget
-from statespace.layers.expanding import key_in
-from statespace.native.support.shape import Shape
+from statespace.native.support.shape import Shape, key_in
 
 LOW_HALF = (1 << 32) - 1
 
 
-def drop_repeats(states: Array) -> int:
+def drop_repeats(states: WordArray) -> int:
     """Keep one of each in a sorted array, at its front, and return their number."""
     kept, last = 1, states[0]
     for state in states:
@@ -24,13 +24,13 @@ def drop_repeats(states: Array) -> int:
     return kept
 
 
-def label(shape: Shape, rows: Array, labels: Array) -> None:
+def label(shape: Shape, rows: WordArray, labels: WordArray) -> None:
     """A label has the top half of a row's hash above the row's number."""
     for row in range(len(labels)):
         labels[row] = mix(key_in(rows, row, shape)) & ~LOW_HALF | row
 
 
-def collect(shape: Shape, rows: Array, labels: Array, out: Array) -> int:
+def collect(shape: Shape, rows: WordArray, labels: WordArray, out: WordArray) -> int:
     """Copy rows in the order of their sorted labels, one for each key, and return their number.
 
     Of symmetric states the least is kept, so that the choice does not depend on any timing.
@@ -53,7 +53,9 @@ def collect(shape: Shape, rows: Array, labels: Array, out: Array) -> int:
     return kept
 
 
-def precedence(shape: Shape, rows: Array, row: int, others: Array, other: int) -> tuple[int, int]:
+def precedence(
+    shape: Shape, rows: WordArray, row: int, others: WordArray, other: int
+) -> tuple[int, int]:
     """Whether a row comes no later than another, and whether no earlier; each as 0 or 1."""
     key, rival = key_in(rows, row, shape), key_in(others, other, shape)
     ours, theirs = key[0], rival[0]
@@ -64,7 +66,7 @@ def precedence(shape: Shape, rows: Array, row: int, others: Array, other: int) -
     return int(ours <= theirs), int(ours >= theirs)
 
 
-def drop_known(shape: Shape, rows: Array, known: Array) -> int:
+def drop_known(shape: Shape, rows: WordArray, known: WordArray) -> int:
     """Keep the rows whose keys are not in `known`, and return their number. Both are sorted."""
     at = other = kept = 0
     count, width = len(rows) // len(shape.row), len(shape.row)
@@ -90,7 +92,7 @@ class Merger:
             self._label = compiled(label, (shape, words, words), budget)
             self._collect = compiled(collect, (shape, words, words, words), budget)
 
-    def distinct(self, rows: Array) -> Array:
+    def distinct(self, rows: RowArray) -> RowArray:
         """Some rows, sorted, and one for each key."""
         if rows.shape[1] == 1:
             (words := rows.ravel()).sort()
@@ -100,5 +102,5 @@ class Merger:
         labels.sort()
         return out[: self._collect(self._shape, rows.ravel(), labels, out.ravel())]
 
-    def less(self, rows: Array, known: Array) -> Array:
+    def less(self, rows: RowArray, known: RowArray) -> RowArray:
         return rows[: self._drop_known(self._shape, rows.ravel(), known.ravel())]

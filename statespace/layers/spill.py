@@ -8,9 +8,9 @@ from typing import IO
 
 import numpy as np
 
-from statespace.compiler.words import Array
+from statespace.core.arrays import AnyArray, RowArray
 from statespace.core.budget import Budget
-from statespace.layers.steps import Children
+from statespace.layers.steps import PartitionedRows
 
 
 class SharedFile:
@@ -19,9 +19,9 @@ class SharedFile:
     def __init__(self, file: IO[bytes]) -> None:
         self._descriptor, self._end, self._lock = file.fileno(), 0, threading.Lock()
 
-    def append(self, array: Array) -> int:
+    def append(self, array: AnyArray) -> int:
         """Write an array at the end, and return its offset."""
-        rest = memoryview(array.ravel().view(np.uint8))
+        rest = array.ravel().view(np.uint8).data
         with self._lock:
             offset = at = self._end
             self._end += len(rest)
@@ -30,9 +30,9 @@ class SharedFile:
             rest, at = rest[written:], at + written
         return offset
 
-    def read_into(self, array: Array, spans: Iterable[tuple[int, int]]) -> None:
+    def read_into(self, array: AnyArray, spans: Iterable[tuple[int, int]]) -> None:
         """Fill an array with these ranges of bytes, end to end."""
-        rest = memoryview(array.ravel().view(np.uint8))
+        rest = array.ravel().view(np.uint8).data
         for start, end in spans:
             while start < end:
                 if not (count := os.preadv(self._descriptor, [rest[: end - start]], start)):
@@ -50,11 +50,11 @@ class Spill:
         budget.reserve(4 * batches * parts)
         self._file, self._lock = SharedFile(file), threading.Lock()
         self._keep, self._spilled = keep - 4 * batches * parts, 0
-        self._held: list[Children] = []
+        self._held: list[PartitionedRows] = []
         self._offsets = np.empty(batches, np.int64)
         self._starts = np.empty((parts + 1, batches), np.int32)
 
-    def add(self, children: Children) -> None:
+    def add(self, children: PartitionedRows) -> None:
         with self._lock:
             self._keep -= children.rows.nbytes + children.starts.nbytes
             if self._keep >= 0:
@@ -63,7 +63,7 @@ class Spill:
         self._offsets[batch] = self._file.append(children.rows)
         self._starts[:, batch] = children.starts
 
-    def gather(self, part: int, room: Callable[[int], Array]) -> Array:
+    def gather(self, part: int, room: Callable[[int], RowArray]) -> RowArray:
         """A part's children, in an array that `room` gives for their number."""
         starts = self._starts[part : part + 2, : self._spilled].astype(np.int64)
         begins, ends = self._offsets[: self._spilled] + 8 * room(0).shape[1] * starts

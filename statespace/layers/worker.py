@@ -11,32 +11,32 @@ import numpy as np
 
 from statespace.compiler.program import Program
 from statespace.compiler.records import native_data
-from statespace.compiler.words import Array
 from statespace.core import version
+from statespace.core.arrays import RowArray
 from statespace.core.blame import is_users_own
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.rules import Rules
-from statespace.layers.steps import Children, Steps
+from statespace.layers.steps import PartitionedRows, Steps
 
 
 class RulesFailed(Exception):
     """Its arguments are the cause and the rows, so that the client can run the rules again."""
 
 
-class Parcel(NamedTuple):
-    """A game on its way. Pickled code runs only under the software that pickled it."""
+class PickledGame(NamedTuple):
+    """Pickled code runs only under the software that pickled it."""
 
     software: str
-    game: bytes
-    folds: bool
+    rules: bytes
+    up_to_symmetry: bool
 
 
 def software() -> str:
     return "Python {}.{}".format(*sys.version_info) + f" and statespace {version.__version__}"
 
 
-def parcel_of(program: Program) -> Parcel:
+def pickled_game(program: Program) -> PickledGame:
     """What the steps need. A user's own modules go along, as workers do not have them."""
     rules = program.rules
     if not rules.origin.layout:  # a compiled class travels whole, and is compiled again
@@ -55,19 +55,19 @@ def parcel_of(program: Program) -> Parcel:
             if path and is_users_own(path) and getattr(module, "__name__", None) == name:
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
-        return Parcel(software(), bytes(cloudpickle.dumps(rules)), program.folds)
+        return PickledGame(software(), bytes(cloudpickle.dumps(rules)), program.folds)
 
 
 @lru_cache(maxsize=4)
-def _steps(parcel: Parcel) -> Steps:
-    if parcel.software != software():
-        cause = f"a worker has {software()}, but this machine {parcel.software}"
+def _steps(game: PickledGame) -> Steps:
+    if game.software != software():
+        cause = f"a worker has {software()}, but this machine {game.software}"
         raise InputError(f"{cause}; a cluster needs the same on all.")
-    return Steps(Program(cloudpickle.loads(parcel.game), Budget(), parcel.folds))
+    return Steps(Program(cloudpickle.loads(game.rules), Budget(), game.up_to_symmetry))
 
 
-def expand(parcel: Parcel, rows: Array, parts: int) -> Children:
-    steps, rows = _steps(parcel), _writable(rows)
+def expand(game: PickledGame, rows: RowArray, parts: int) -> PartitionedRows:
+    steps, rows = _steps(game), _writable(rows)
     try:
         return steps.expand(rows, parts)
     except MemoryError:
@@ -76,15 +76,15 @@ def expand(parcel: Parcel, rows: Array, parts: int) -> Children:
         raise RulesFailed(str(problem), rows) from None
 
 
-def piece(children: Children, part: int) -> Array:
+def piece(children: PartitionedRows, part: int) -> RowArray:
     return children.piece(part).copy()
 
 
-def merge(parcel: Parcel, pieces: Sequence[Array], known: Sequence[Array]) -> Array:
-    steps = _steps(parcel)
+def merge(game: PickledGame, pieces: Sequence[RowArray], known: Sequence[RowArray]) -> RowArray:
+    steps = _steps(game)
     return steps.merge(steps.gather(pieces), map(_writable, known))
 
 
-def _writable(rows: Array) -> Array:
+def _writable(rows: RowArray) -> RowArray:
     """An array from the network may be read-only or unaligned, which is another type to Numba."""
     return np.require(rows, requirements=["C", "A", "W"])

@@ -6,9 +6,10 @@ from twins import found_by, node_of, twins
 
 from games import sliding
 from statespace import Budget, InputError, enumerate_states
-from statespace.layers.cuda import card
+from statespace.layers.cuda import device
 
 CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
+GAME = evolve(twins(1, nodes=200), checked=False)
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
@@ -16,9 +17,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 @pytest.fixture(autouse=True, params=[1 << 30, 2000], ids=["large", "small"])
 def size_of_card(request, monkeypatch):
     """The small one takes many pieces and parts, and leaves layers with the host."""
-    monkeypatch.setattr(card, "MOST_ON_SIMULATOR", request.param)
-    monkeypatch.setattr(card, "THREADS", 2)
-    monkeypatch.setattr(card, "MOST_BLOCKS", 2)
+    monkeypatch.setattr(device, "MOST_ON_SIMULATOR", request.param)
+    monkeypatch.setattr(device, "THREADS", 2)
+    monkeypatch.setattr(device, "MOST_BLOCKS", 2)
 
 
 def index(graph, state):
@@ -31,13 +32,13 @@ def state_at(graph, number):
 
 @pytest.mark.parametrize("folded", [False, True])
 def test_hashed_layers_are_the_processors(folded):
-    rules, how = twins(1, nodes=200), {"up_to_symmetry": folded}
+    rules, how = GAME, {"up_to_symmetry": folded}
     assert found_by(rules, **how, **CUDA) == found_by(rules, **how, engine="native-layers")
 
 
 @pytest.mark.parametrize("inverse", [None, state_at])
-def test_sieved_layers_are_the_processors(inverse):
-    rules = evolve(twins(1, nodes=200), index=index, index_count=400, state_at=inverse)
+def test_bitmap_layers_are_the_processors(inverse):
+    rules = evolve(GAME, index=index, index_count=400, state_at=inverse)
     assert found_by(rules, **CUDA) == found_by(rules, engine="native-layers")
 
 
@@ -51,4 +52,4 @@ def test_sliding_runs_unchanged(grid):
 
 def test_a_wrong_index_stops_the_search():
     with pytest.raises(InputError, match="outside 0 to 299"):
-        enumerate_states(evolve(twins(1, nodes=200), index=index, index_count=300), **CUDA)
+        enumerate_states(evolve(GAME, index=index, index_count=300), **CUDA)

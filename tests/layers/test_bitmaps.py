@@ -7,9 +7,9 @@ import pytest
 from attrs import evolve
 from twins import found_by
 
-from statespace import Budget, InputError, Rules
-from statespace.layers.bitmap import InBitmaps
-from statespace.layers.numbering import ALL_VETTED, VETTED_SHARE, Checks, Inspector
+from statespace import Budget, InputError, Rules, enumerate_states
+from statespace.layers.bitmap import BitmapLayers
+from statespace.layers.indexing import ALL_VERIFIED, VERIFIED_SHARE, IndexChecker, IndexChecks
 
 NODES, MOVES, TAIL = 3001, 4, 40
 
@@ -39,7 +39,7 @@ def state_at(graph, number):
     return -graph.nodes[number], graph.nodes[number]
 
 
-def rules_of(links, reversible):
+def rules_of(links, reversible, checked=False):
     numbers = Random(0).sample(range(len(links)), len(links))
     nodes = sorted(range(len(links)), key=numbers.__getitem__)
     return Rules(
@@ -52,6 +52,7 @@ def rules_of(links, reversible):
         index_count=len(links),
         state_at=state_at,
         reversible=reversible,
+        checked=checked,
     )
 
 
@@ -70,10 +71,10 @@ def two_way_links(seed):
 @pytest.fixture
 def pulls(monkeypatch):
     """Whether each try to find a layer from the unseen side went well."""
-    outcomes, pulled = [], InBitmaps._pulled
+    outcomes, pulled = [], BitmapLayers._pulled
     monkeypatch.setattr("statespace.layers.bitmap.WORDS_AT_ONCE", 2500)
     monkeypatch.setattr(
-        InBitmaps, "_pulled", lambda *a: outcomes.append(pulled(*a)) or outcomes[-1]
+        BitmapLayers, "_pulled", lambda *a: outcomes.append(pulled(*a)) or outcomes[-1]
     )
     return outcomes
 
@@ -116,8 +117,8 @@ def test_two_states_with_one_index_stop_the_search(on_disk, tmp_path):
         found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), **where)
 
 
-def test_an_index_out_of_range_is_caught_even_where_nothing_is_vetted(monkeypatch):
-    monkeypatch.setattr(Inspector, "checks_for", lambda *_: Checks(NODES + TAIL + 1, False))
+def test_an_index_out_of_range_is_caught_even_where_nothing_is_verified(monkeypatch):
+    monkeypatch.setattr(IndexChecker, "checks_for", lambda *_: IndexChecks(NODES + TAIL + 1, False))
     rules = rules_of(two_way_links(1), reversible=False)
     numbers = list(rules.data.numbers)
     numbers[NODES + TAIL // 2] = -1
@@ -125,8 +126,17 @@ def test_an_index_out_of_range_is_caught_even_where_nothing_is_vetted(monkeypatc
         found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), engine="native-bitmap")
 
 
-def test_all_early_states_are_vetted_and_then_a_steady_share():
-    inspector = Inspector(indices=1)
-    vetted = [inspector.checks_for(ALL_VETTED // 10).is_vetting for _ in range(1700)]
-    assert all(vetted[:10])
-    assert sum(vetted[100:]) == pytest.approx(1600 * VETTED_SHARE, abs=1)
+@pytest.mark.parametrize(("checked", "share"), [(True, 1), (False, VERIFIED_SHARE)])
+def test_all_early_states_are_verified_and_the_rest_unless_checks_are_off(checked, share):
+    checker = IndexChecker(rules_of([[0] * MOVES], False, checked))
+    verified = [checker.checks_for(ALL_VERIFIED // 10).is_verifying for _ in range(1700)]
+    assert all(verified[:10])
+    assert sum(verified[100:]) == pytest.approx(1600 * share, abs=1)
+
+
+def test_only_rules_without_checks_are_taken_at_their_word(pulls):
+    checked, unchecked = (rules_of(two_way_links(0), True, checked) for checked in (True, False))
+    proved = enumerate_states(checked, engine="native-bitmap")
+    assert (proved.assumes, pulls) == ((), [])
+    assumed = enumerate_states(unchecked, engine="native-bitmap")
+    assert (assumed.assumes, assumed.layers) == (("index", "reversible", "state_at"), proved.layers)

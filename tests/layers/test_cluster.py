@@ -87,8 +87,10 @@ def test_wide_rows_are_folded_on_a_cluster(cluster):
 def test_a_worker_under_another_python_is_named_as_the_cause(cluster, monkeypatch):
     from statespace.layers import worker
 
-    parcel_of = worker.parcel_of
-    monkeypatch.setattr(worker, "parcel_of", lambda p: parcel_of(p)._replace(software="Python 4"))
+    pickled_game = worker.pickled_game
+    monkeypatch.setattr(
+        worker, "pickled_game", lambda p: pickled_game(p)._replace(software="Python 4")
+    )
     with pytest.raises(InputError, match=r"a worker has Python 3\..* but this machine Python 4"):
         enumerate_states(sliding.start(grid="2x2"), cluster=cluster.scheduler_address)
 

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 from helpers import PATIENCE, ROOT
+from twins import twins
+
+from statespace import InputError, enumerate_states
 
 needs_extra = pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs the gpu extra")
 
@@ -39,3 +42,8 @@ def test_without_the_extra_or_a_card_it_says_what_is_missing(ss_process):
 def test_a_class_is_refused_with_the_cause(ss):
     run = ss("enumerate", ROOT / "docs" / "examples" / "jugs.py", "--engine", "native-cuda")
     assert (run.status, "needs packed rules" in run.err) == (2, True)
+
+
+def test_rules_that_want_checks_are_refused_with_the_cause():
+    with pytest.raises(InputError, match="give Rules checked=False"):
+        enumerate_states(twins(1, nodes=10), engine="native-cuda")

@@ -57,7 +57,7 @@ def states_by_depth(start, **how):
 @pytest.fixture
 def tiny_parts(monkeypatch):
     """So that small searches split their layers, again and again, and spill some children."""
-    monkeypatch.setattr("statespace.layers.layered.CHILDREN_IN_CACHE", 64)
+    monkeypatch.setattr("statespace.layers.search.CHILDREN_IN_CACHE", 64)
     monkeypatch.setattr("statespace.layers.disk.SHARE_FOR_CHILDREN", 4000 / Budget().room())
 
 
@@ -77,7 +77,7 @@ def snapshot(folder):
         (evolve(one_way_graph(3), index=node_of, index_count=4096), None),
         (sliding.start(graph="wheel:9"), 7),
     ],
-    ids=["2x4", "wheel", "4x4", "edges", "one-way", "one-way-sieved", "wheel-sieved"],
+    ids=["2x4", "wheel", "4x4", "edges", "one-way", "one-way-indexed", "wheel-indexed"],
 )
 def test_every_state_is_in_its_layer(start, depth, on_disk, tiny_parts, tmp_path):
     wanted = states_by_depth(start, engine="breadth-first", max_depth=depth)
@@ -97,7 +97,7 @@ def test_every_state_is_in_its_layer(start, depth, on_disk, tiny_parts, tmp_path
 )
 def test_a_bitmap_puts_every_state_in_its_layer(start, depth, monkeypatch):
     wanted = states_by_depth(start, engine="breadth-first", max_depth=depth)
-    monkeypatch.setattr("statespace.layers.sieved.CHILDREN_AT_ONCE", 500)
+    monkeypatch.setattr("statespace.layers.unsorted.CHILDREN_AT_ONCE", 500)
     how = {"engine": "native-bitmap", "max_depth": depth, "budget": Budget(threads=3)}
     assert states_by_depth(start, **how) == wanted
 
@@ -163,7 +163,7 @@ def test_a_search_resumes_and_keeps_only_two_layers(tmp_path, tiny_parts):
     [sliding.start(grid="3x3").packed(), evolve(one_way_graph(4), index=node_of, index_count=4096)],
     ids=["reversible", "one-way"],
 )
-def test_a_search_resumes_with_or_without_a_sieve(rules, tmp_path, tiny_parts):
+def test_a_search_resumes_with_or_without_a_bitmap(rules, tmp_path, tiny_parts):
     enumerate_states(rules, workdir=tmp_path, max_depth=4)
     enumerate_states(evolve(rules, index=None, state_at=None), workdir=tmp_path, max_depth=8)
     again = enumerate_states(rules, workdir=tmp_path)
@@ -195,7 +195,7 @@ def test_a_killed_process_is_resumed_and_two_cannot_share_a_folder(spawn, ss, tm
         ("manifest.json", None, "missing"),
         ("manifest.json", lambda raw: raw[:50], "damaged"),
         ("manifest.json", lambda raw: raw.replace(b"[1, 2, 3", b"[1, 2, 4"), "damaged"),
-        ("manifest.json", lambda raw: raw.replace(b'"version": 1', b'"version": 3'), "newer"),
+        ("manifest.json", lambda raw: raw.replace(b'"version": 2', b'"version": 3'), "newer"),
     ],
 )
 def test_a_damaged_folder_is_refused_and_left_as_it_is(tmp_path, name, damage, cause):
@@ -217,37 +217,6 @@ def test_the_same_start_under_other_rules_is_refused(tmp_path):
     with pytest.raises(InputError, match="other rules"):
         enumerate_states(sliding.start(grid="4x2"), workdir=tmp_path)
     assert snapshot(tmp_path) == before
-
-
-class Line(NamedTuple):
-    end: int
-
-
-def step_on(line, state, out):
-    out[0] = 1
-    return int(state[0] < line.end)
-
-
-def line_to(end, apply=lambda line, state, move: (state[0] + 1,)):
-    return Rules(data=Line(end), start=(0,), max_moves=1, moves=step_on, apply=apply)
-
-
-def test_rules_that_differ_only_far_from_the_start_are_refused(tmp_path):
-    enumerate_states(line_to(600), workdir=tmp_path, max_depth=3)
-    skipping = line_to(600, lambda line, state, move: (state[0] + 1 + (state[0] == 500),))
-    for other in line_to(1000), skipping:
-        with pytest.raises(InputError, match="other rules"):
-            enumerate_states(other, workdir=tmp_path)
-    assert enumerate_states(line_to(600), workdir=tmp_path, max_depth=5).resumed_from == 4
-
-
-def test_a_folder_outlasts_an_upgrade_but_not_with_other_moves(tmp_path, monkeypatch):
-    enumerate_states(line_to(50), workdir=tmp_path, max_depth=3)
-    monkeypatch.setattr("statespace.core.version.__version__", "99")
-    with pytest.raises(InputError, match="other rules"):
-        enumerate_states(line_to(60), workdir=tmp_path)
-    reworded = line_to(50, lambda line, state, move: (state[0] + move,))
-    assert enumerate_states(reworded, workdir=tmp_path).resumed_from == 4
 
 
 def test_other_files_in_the_folder_are_kept(ss, tmp_path):

@@ -19,7 +19,7 @@ STORED = ROOT / "tests" / "stored"
 
 @pytest.fixture(autouse=True)
 def tiny_parts(monkeypatch):
-    monkeypatch.setattr("statespace.layers.layered.CHILDREN_IN_CACHE", 64)
+    monkeypatch.setattr("statespace.layers.search.CHILDREN_IN_CACHE", 64)
     monkeypatch.setattr("statespace.layers.disk.SHARE_FOR_CHILDREN", 4000 / Budget().room())
 
 
@@ -57,11 +57,11 @@ def test_a_folder_of_format_version_2_resumes(name, folded, tmp_path):
     assert result.layers == enumerate_states(rules, up_to_symmetry=folded).layers
 
 
-def test_a_folder_folded_by_another_symmetry_is_refused(tmp_path):
+def test_a_folder_reduced_by_another_symmetry_is_refused(tmp_path):
     enumerate_states(twins(1), workdir=tmp_path, up_to_symmetry=True, max_depth=3)
-    coarser = evolve(twins(1), canonical=lambda graph, state: state[1] >> 51)
+    finer = evolve(twins(1), canonical=lambda graph, state: state[1] | state[0] & 1)
     with pytest.raises(InputError, match="other rules"):
-        enumerate_states(coarser, workdir=tmp_path, up_to_symmetry=True)
+        enumerate_states(finer, workdir=tmp_path, up_to_symmetry=True)
 
 
 class Lock(NamedTuple):
@@ -79,7 +79,7 @@ class Lock(NamedTuple):
         return Lock(self.turns + 1, (self.turns == 30) << 40)
 
 
-def test_a_class_resumes_and_starts_afresh_when_it_outgrows_its_words(tmp_path):
+def test_a_class_resumes_and_counts_again_when_it_outgrows_its_words(tmp_path):
     notes, listed = [], []
     with listening(notes.append):
         enumerate_states(Lock(), workdir=tmp_path, max_depth=3)
@@ -87,7 +87,7 @@ def test_a_class_resumes_and_starts_afresh_when_it_outgrows_its_words(tmp_path):
         enumerate_states(Lock(), workdir=tmp_path, visit=lambda _, lock: listed.append(lock.turns))
         again = enumerate_states(Lock(), workdir=tmp_path)
     assert listed == list(range(5, 32))
-    assert any("outgrew" in text for text in notes)
+    assert any("need other words" in text for text in notes)
     assert (again.engine, again.resumed_from) == ("native-disk", 32)
     assert again.farthest == (Lock(31, 1 << 40),)
     with pytest.raises(InputError, match="another start"):

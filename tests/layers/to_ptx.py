@@ -1,5 +1,6 @@
 """Run by `test_cuda` in a process of its own, as numba-cuda adds to Numba's own registries."""
 
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,9 +11,10 @@ from twins import node_of, twins
 from games import sliding
 from statespace import Budget, bits
 from statespace.compiler.program import Program
-from statespace.layers.cuda import kernels
+from statespace.core.errors import Stopped
+from statespace.layers.cuda import device, kernels
 from statespace.layers.cuda.porting import Porter, cuda
-from statespace.layers.numbering import is_named_by, is_trusted
+from statespace.layers.indexing import is_inverted, is_trusted
 from statespace.native.support.shape import shape_of
 
 WORDS = np.zeros(0, np.int64)
@@ -39,28 +41,59 @@ def with_every_helper(graph, state):
     return bits.put(state, 0, bits.wrap(room[0] + bits.shift_right(state[1], 3)))
 
 
-@pytest.mark.parametrize("vet", [is_trusted, is_named_by])
-def test_rules_of_one_word_with_an_index(vet):
+@pytest.mark.parametrize("verify", [is_trusted, is_inverted])
+def test_rules_of_one_word_with_an_index(verify):
     program = Program(sliding.start(grid="2x7").packed(), Budget())
     given = program.data, program.like, WORDS, 0, WORDS, WORDS, WORDS
-    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, vet), *given)
+    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, verify), *given)
 
 
 def test_rules_of_two_words_with_an_inverse_of_the_index():
     numbered = {"index": node_of, "index_count": 9, "state_at": lambda _, number: (0, number)}
-    program = Program(evolve(twins(1), **numbered), Budget())
+    program = Program(evolve(twins(1), checked=False, **numbered), Budget())
     given = program.data, program.like, WORDS, 0, WORDS, WORDS, WORDS
-    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, is_named_by), *given)
+    assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, is_inverted), *given)
 
 
 @pytest.mark.parametrize("folds", [False, True])
 def test_the_steps_for_hashed_layers(folds):
-    program = Program(evolve(twins(1), canonical=with_every_helper), Budget(), folds)
-    shape, expand = shape_of(program), kernels.expanding(3, [kernels.whole, kernels.folded][folds])
+    program = Program(evolve(twins(1), checked=False, canonical=with_every_helper), Budget(), folds)
+    shape, expand = (
+        shape_of(program),
+        kernels.expanding(3, [kernels.whole, kernels.with_key][folds]),
+    )
     code = ptx(program, expand, program.data, shape, WORDS, WORDS, WORDS)
     assert "atom.global.add" in code
     assert ("popc.b64" in code) == folds
     assert "atom.global.cas.b64" in ptx(program, kernels.claim, shape, WORDS, WORDS)
-    assert "st.global" in ptx(program, kernels.strike, shape, WORDS, WORDS, WORDS)
+    assert "st.global" in ptx(program, kernels.remove_known, shape, WORDS, WORDS, WORDS)
     assert "atom.global.add" in ptx(program, kernels.collect, shape, *[WORDS] * 4)
     assert "st.global" in ptx(program, kernels.clear, WORDS)
+
+
+def test_a_lack_of_memory_stops_the_search_whichever_library_reports_it():
+    from cuda.bindings.driver import CUresult
+    from cuda.core._utils.cuda_utils import CUDAError
+    from numba.cuda.cudadrv.driver import CudaAPIError, driver
+
+    def numba_check(returned):
+        driver._check_cuda_python_error("cuMemAlloc", returned)
+
+    def core_check(returned):  # its own needs the driver, which it asks for the error's name
+        raise CUDAError(f"{returned[0].name}: an explanation")
+
+    card = SimpleNamespace(_lock=threading.RLock())
+    for check, error in (core_check, CUDAError), (numba_check, CudaAPIError):
+        with pytest.raises(Stopped, match="out of memory"), device.Device.in_use(card):
+            check((CUresult.CUDA_ERROR_OUT_OF_MEMORY,))
+        with pytest.raises(error), device.Device.in_use(card):
+            check((CUresult.CUDA_ERROR_INVALID_VALUE,))
+
+
+def test_each_threads_moves_are_counted_against_the_cards_memory(monkeypatch):
+    card = SimpleNamespace(MULTIPROCESSOR_COUNT=100, MAX_THREADS_PER_MULTIPROCESSOR=2000)
+    context = SimpleNamespace(device=card, get_memory_info=lambda: SimpleNamespace(free=10**10))
+    monkeypatch.setattr(cuda, "current_context", lambda: context)
+    assert device.free_memory(most_moves=1000) == 9 * 10**9 - 8 * 1000 * 200_000
+    with pytest.raises(Stopped, match="no room for 10,000 moves"):
+        device.free_memory(most_moves=10_000)

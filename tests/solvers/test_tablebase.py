@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import pytest
-from attrs import evolve, frozen
+from attrs import evolve
 from duels import large_duel, mirrored, packed, random_duel, random_maze
 from mazes import Duel, Maze
 
@@ -123,19 +123,6 @@ def test_a_table_is_not_asked_about_the_same_words_under_other_data(path):
     build_tablebase(one, path, engine="retrograde")
     solver = PuzzleSolver(one, tablebase=path)
     assert [solver.solve(state).engine == "tablebase" for state in (one, other)] == [True, False]
-
-
-@frozen
-class Careless(Duel):
-    def canonical(self):
-        return min(self.at, 1)
-
-
-def test_a_wrong_canonical_leaves_no_file(path):
-    links = [[(1, 0, False), (2, 0, False)], [], [(1, 0, False)]]
-    with pytest.raises(InputError, match=r"no tablebase can be made.*canonical joins"):
-        build_tablebase(Careless(links, payoffs=[0, 1, 0]), path, engine="retrograde")
-    assert not list(path.parent.iterdir())
 
 
 class Killed(BaseException):

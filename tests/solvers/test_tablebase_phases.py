@@ -1,8 +1,11 @@
 """Tablebases of games that have a class for each phase."""
 
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
-from statespace import build_tablebase, listening, solve
+from statespace import Budget, Tablebase, build_tablebase, listening, solve
+from statespace.solvers.tablebase.digests import digest, digest_keys
 
 
 class Placing(NamedTuple):
@@ -45,3 +48,53 @@ def test_a_phase_without_canonical_is_stored_without_symmetry(tmp_path):
     for state in Placing(4, 4), Placing(1, 4), Placing(4, 1), Taking((3, 1)), Taking((1, 3)):
         found = solve(state, tablebase=tmp_path / "a.tb")
         assert (found.value, found.engine) == (solve(state).value, "tablebase")
+
+
+class Left(NamedTuple):
+    stones: int
+
+    def moves(self):
+        return [take for take in self.takes() if take <= self.stones]
+
+    def takes(self):
+        return 1, 4
+
+    def apply(self, take):
+        return Right(self.stones - take)
+
+    def score(self, take):
+        return 0, False
+
+    def payoff(self):
+        return -1
+
+
+class Right(Left):
+    def takes(self):
+        return 2, 3
+
+    def apply(self, take):
+        return Left(self.stones - take)
+
+
+@cache
+def value(kind, stones):
+    children = map(kind(stones).apply, kind(stones).moves())
+    return max((-value(type(child), child.stones) for child in children), default=-1)
+
+
+def test_equal_tuples_of_two_classes_have_two_rows(tmp_path):
+    build_tablebase(Left(20), tmp_path / "a.tb", engine="retrograde")
+    with listening((notes := []).append):
+        table, _ = (Tablebase(tmp_path / "a.tb", start) for start in (Left(20), Right(19)))
+    assert not notes  # the rules are known from either phase
+    assert table.look_up(Right(20)) is None
+    for kind, stones in product((Left, Right), range(11)):
+        assert table.look_up(kind(stones)).value == value(kind, stones)
+
+
+def test_a_class_inside_a_state_is_named_only_if_another_could_be_taken_for_it():
+    keys, facts = digest_keys([(Left(3), Placing(1, 2)), (Right(3), Placing(1, 2))], Budget())
+    assert digest((Right(3), (1, 2)), facts["unnamed"]) == keys[1] != keys[0]
+    [key], facts = digest_keys([Left(3)], Budget())
+    assert digest((3,), facts["unnamed"]) == key != digest(Right(3), facts["unnamed"])

@@ -9,19 +9,21 @@ from numba import cuda, int64
 
 from statespace.bits import wrap
 from statespace.compiler import hooks
-from statespace.compiler.words import Array, load, mix, scale, store
+from statespace.compiler.words import load, mix, scale, store
+from statespace.core.arrays import WordArray
 from statespace.core.record import Words
-from statespace.layers.expanding import key_in, state_in
-from statespace.layers.numbering import Vet
-from statespace.native.support.shape import Shape
+from statespace.layers.indexing import Verify
+from statespace.native.support.shape import Shape, key_in, state_in
 
-TOO_MANY_MOVES, MISNUMBERED = 1, 2
+TOO_MANY_MOVES, WRONG_INDEX = 1, 2
 
 Kernel = Callable[..., None]
 
 
 def expanding(most: int, row_of: Callable[[object, Words], Words]) -> Kernel:
-    def expand(data: object, shape: Shape, rows: Array, out: Array, status: Array) -> None:
+    def expand(
+        data: object, shape: Shape, rows: WordArray, out: WordArray, status: WordArray
+    ) -> None:
         """Append a row for each child."""
         moves = cuda.local.array(most, int64)
         for row in range(cuda.grid(1), len(rows) // len(shape.row), cuda.gridsize(1)):
@@ -42,13 +44,19 @@ def whole(data: object, state: Words) -> Words:
     return state
 
 
-def folded(data: object, state: Words) -> Words:
+def with_key(data: object, state: Words) -> Words:
     return hooks.canonical(data, state) + state
 
 
-def advancing(most: int, vet: Vet) -> Kernel:
+def advancing(most: int, verify: Verify) -> Kernel:
     def advance(
-        data: object, like: Words, rows: Array, indices: int, seen: Array, out: Array, status: Array
+        data: object,
+        like: Words,
+        rows: WordArray,
+        indices: int,
+        seen: WordArray,
+        out: WordArray,
+        status: WordArray,
     ) -> None:
         """Append the children whose bit this thread is the one to set."""
         moves = cuda.local.array(most, int64)
@@ -62,8 +70,8 @@ def advancing(most: int, vet: Vet) -> Kernel:
             for at in range(count):
                 child = hooks.apply(data, state, moves[at])
                 number = hooks.index(data, child)
-                if not (0 <= number < indices and vet(data, child, number)):
-                    if cuda.atomic.cas(status, 1, 0, MISNUMBERED) == 0:
+                if not (0 <= number < indices and verify(data, child, number)):
+                    if cuda.atomic.cas(status, 1, 0, WRONG_INDEX) == 0:
                         store(status[2:], 0, child)
                     return
                 word, bit = number >> 6, wrap(1 << (number & 63))
@@ -73,12 +81,12 @@ def advancing(most: int, vet: Vet) -> Kernel:
     return advance
 
 
-def clear(words: Array) -> None:
+def clear(words: WordArray) -> None:
     for at in range(cuda.grid(1), len(words), cuda.gridsize(1)):
         words[at] = 0
 
 
-def claim(shape: Shape, rows: Array, table: Array) -> None:
+def claim(shape: Shape, rows: WordArray, table: WordArray) -> None:
     """File one row for each key. A slot has its row's number plus 1; rows never change."""
     for row in range(cuda.grid(1), len(rows) // len(shape.row), cuda.gridsize(1)):
         key = key_in(rows, row, shape)
@@ -90,7 +98,7 @@ def claim(shape: Shape, rows: Array, table: Array) -> None:
             slot = slot + 1 if slot + 1 < len(table) else 0
 
 
-def strike(shape: Shape, known: Array, rows: Array, table: Array) -> None:
+def remove_known(shape: Shape, known: WordArray, rows: WordArray, table: WordArray) -> None:
     """Negate the slots of rows whose keys are known."""
     for row in range(cuda.grid(1), len(known) // len(shape.row), cuda.gridsize(1)):
         key = key_in(known, row, shape)
@@ -103,7 +111,9 @@ def strike(shape: Shape, known: Array, rows: Array, table: Array) -> None:
             slot = slot + 1 if slot + 1 < len(table) else 0
 
 
-def collect(shape: Shape, table: Array, rows: Array, out: Array, status: Array) -> None:
+def collect(
+    shape: Shape, table: WordArray, rows: WordArray, out: WordArray, status: WordArray
+) -> None:
     for slot in range(cuda.grid(1), len(table), cuda.gridsize(1)):
         if table[slot] > 0:
             store(out, cuda.atomic.add(status, 0, 1), load(rows, table[slot] - 1, shape.row))

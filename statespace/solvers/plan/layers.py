@@ -4,12 +4,20 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
+from weakref import WeakSet
 
 from attrs import define
 
-from statespace.core.notes import one_line
 from statespace.engines.layers import layers
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, plain_stage
+from statespace.solvers.plan.rows import (
+    PLAIN_VISITS,
+    Question,
+    Row,
+    Stage,
+    Task,
+    plain_stage,
+    promised_by_rules,
+)
 
 if TYPE_CHECKING:
     from statespace.compiler.program import Program
@@ -18,6 +26,8 @@ if TYPE_CHECKING:
 HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
+
+_have_adopted = WeakSet[object]()
 
 
 class Engine(Protocol):
@@ -53,47 +63,50 @@ def _hashed(task: Task) -> Engine:
 
 
 def _in_memory(task: Task) -> Engine:
+    from statespace.layers.in_memory import SortedLayers
     from statespace.layers.steps import Steps
-    from statespace.layers.threads import InMemory
 
-    return InMemory(Steps(_program(task)))
+    return SortedLayers(Steps(_program(task)))
 
 
 def _in_bitmap(task: Task) -> Engine:
-    from statespace.layers.bitmap import InBitmaps
-    from statespace.layers.sieved import Sieved
+    from statespace.layers.bitmap import BitmapLayers
+    from statespace.layers.unsorted import UnsortedLayers
 
     rules = task.rules()
     fits_three = rules.fits_bitmap(task.budget.room() * 3 // 4)
-    return (InBitmaps if rules.state_at and fits_three else Sieved)(_program(task))
+    return (BitmapLayers if rules.state_at and fits_three else UnsortedLayers)(_program(task))
 
 
 def _on_disk(task: Task) -> Engine:
-    from statespace.layers.disk import OnDisk
-    from statespace.layers.identity import foreign
     from statespace.layers.manifest import read_manifest
+    from statespace.layers.resuming import identity_of, search_in
 
-    folder, game = Path(task.workdir or ""), one_line(task.model.start)[:200]
-    saved = read_manifest(folder) if folder.is_dir() and not task.model.packed else None
-    if saved and not task.adopt(saved.get("layout")):
-        raise foreign(folder, saved)
-    return OnDisk(_program(task), folder, game)
+    folder = Path(task.workdir or "")
+    if task.translation not in _have_adopted:  # a second try is for wider words than those saved
+        _have_adopted.add(task.translation)
+        if saved := folder.is_dir() and read_manifest(folder):
+            task.adopt(saved.get("layout"))
+    identity = identity_of(task.model, task.rules(), task.up_to_symmetry)
+    return search_in(folder, _program(task), identity)
 
 
 def _on_cluster(task: Task) -> Engine:
     with task.budget.excused():
-        from statespace.layers.cluster import OnCluster
+        from statespace.layers.cluster import ClusterLayers
 
-    return OnCluster(_program(task), task.cluster or "local")
+    return ClusterLayers(_program(task), task.cluster or "local")
 
 
-def _on_card(task: Task) -> Engine:
+def _on_gpu(task: Task) -> Engine:
     with task.budget.excused():
-        from statespace.layers.cuda import bitmap, card, hashed
+        from statespace.layers.cuda import bitmap, device, hashed
         from statespace.layers.steps import Steps
 
-    found = card.Card(Steps(_program(task)))
-    return bitmap.SievedOnCard(found) if bitmap.fits(found) else hashed.HashedOnCard(found)
+    found = device.Device(Steps(_program(task)))
+    return (
+        bitmap.DeviceBitmapLayers(found) if bitmap.fits(found) else hashed.DeviceHashLayers(found)
+    )
 
 
 def _is_a_class(task: Task) -> str | None:
@@ -117,13 +130,42 @@ def _has_no_folder(task: Task) -> str | None:
     return "needs a folder for the layers" if task.workdir is None else None
 
 
-BREADTH_FIRST = Row("breadth-first", _in_python, (_is_elsewhere,))
-HASHED = Row("native-breadth-first", _hashed, (_is_elsewhere,))
-SORTED = Row("native-layers", _in_memory)
-BITMAP = Row("native-bitmap", _in_bitmap, (_is_elsewhere, _has_no_bitmap))
-DISK = Row("native-disk", _on_disk, (_has_no_folder,))
-CLUSTER = Row("native-dask", _on_cluster)
-CUDA = Row("native-cuda", _on_card, (_is_elsewhere, _is_a_class))  # only when asked for
+def _is_checked(task: Task) -> str | None:
+    cause = "cannot check rules for overflow and indices out of range"
+    advice = "once they are tested, give Rules checked=False"
+    return f"{cause}; {advice}" if task.rules().checked else None
+
+
+def _index_promises(task: Task) -> list[str]:
+    """Checked rules have each index held against `state_at`, which proves both."""
+    rules = task.rules()
+    is_needless = task.up_to_symmetry or (rules.state_at and rules.checked)
+    return list(promised_by_rules(*() if is_needless else ("index", "state_at"))(task))
+
+
+def _bitmap_promises(task: Task) -> list[str]:
+    promises = _index_promises(task)
+    return [*promises, *_sorting_promises(task)] if "state_at" in promises else promises
+
+
+def _either_promises(task: Task) -> list[str]:
+    return [*_index_promises(task), *_sorting_promises(task)]
+
+
+_sorting_promises = promised_by_rules("reversible")  # so that all but two layers may be dropped
+_compiled = partial(Row[Engine], is_native=True)
+
+BREADTH_FIRST = Row("breadth-first", _in_python, (_is_elsewhere,), is_native=False)
+HASHED = _compiled("native-breadth-first", _hashed, (_is_elsewhere,), assumes=promised_by_rules())
+SORTED = _compiled("native-layers", _in_memory, assumes=_sorting_promises)
+BITMAP = _compiled(
+    "native-bitmap", _in_bitmap, (_is_elsewhere, _has_no_bitmap), assumes=_bitmap_promises
+)
+DISK = _compiled("native-disk", _on_disk, (_has_no_folder,), assumes=_either_promises)
+CLUSTER = _compiled("native-dask", _on_cluster, assumes=_sorting_promises)
+CUDA = _compiled(  # only when asked for
+    "native-cuda", _on_gpu, (_is_elsewhere, _is_a_class, _is_checked), assumes=_either_promises
+)
 
 
 def _expected(task: Task) -> int:

@@ -12,6 +12,7 @@ from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise
 from statespace.core.random_walk import random_walks
 from statespace.core.results import Tabulation
 from statespace.solvers.plan.rows import Task
@@ -49,7 +50,7 @@ def build_tablebase(
     from statespace.solvers.tablebase.census import census
     from statespace.solvers.tablebase.chance import chance_census, chance_tables
     from statespace.solvers.tablebase.checkpoints import Checkpoint
-    from statespace.solvers.tablebase.plan import Builder, Lopsided, retrograde_tables
+    from statespace.solvers.tablebase.plan import Builder, retrograde_tables
 
     model: Model[Any] = Model.of(start)
     budget, path = budget or Budget(), Path(path)
@@ -66,8 +67,8 @@ def build_tablebase(
         try:
             built = runner.run(task, question.stages(task, engine), lambda build: build())
             flaw = _phase_without_symmetry(built, model)
-        except Lopsided:
-            flaw = "canonical may join a goal with a state that is none"
+        except BrokenPromise as broken:
+            flaw = f"canonical is in doubt: {broken.evidence}"
         if flaw:
             note(f"Symmetry is not used, since {flaw}.")
             task, runner = evolve(task, up_to_symmetry=False), Runner(runner.name)

@@ -1,25 +1,25 @@
 """Sorted layers in memory, and steps on threads."""
 
-from statespace.compiler.words import Array
-from statespace.layers.layered import Layer, Place
-from statespace.layers.steps import Children, Steps
+from statespace.core.arrays import RowArray
+from statespace.layers.search import Layer, LayeredSearch
+from statespace.layers.steps import PartitionedRows, Steps
 from statespace.native.support.thread_pool import share_out
 
 
-class InMemory(Place):
+class SortedLayers(LayeredSearch[RowArray]):
     def __init__(self, steps: Steps) -> None:
         super().__init__(steps.program)
         self._steps = steps
         self.sizes, self.kept = [1], [Layer(0, [1], [self.start])]
         self._fanout = 1.0  # children per state, in the layer before
 
-    def next_layer(self, parts: int) -> Layer:
+    def next_layer(self, parts: int) -> Layer[RowArray]:
         steps, last = self._steps, self.kept[-1]
         self.budget.reserve(int(self.start.nbytes * self.sizes[-1] * (self._fanout + 1)))
-        batches: list[Children] = []
-        merged: list[Array] = [None] * parts
+        batches: list[PartitionedRows] = []
+        merged = [self.start[:0]] * parts
 
-        def expand(rows: Array, thread: int) -> None:
+        def expand(rows: RowArray, thread: int) -> None:
             batches.append(steps.expand(rows, parts))
 
         def merge(part: int, thread: int) -> None:
@@ -31,5 +31,5 @@ class InMemory(Place):
         self._fanout = sum(len(batch.rows) for batch in batches) / self.sizes[-1]
         return Layer(last.depth + 1, list(map(len, merged)), merged)
 
-    def read(self, part: Array) -> Array:
+    def read(self, part: RowArray) -> RowArray:
         return part

@@ -1,4 +1,4 @@
-"""A bit for each state, for rules with an `index`. It lets each state through once."""
+"""A bit for each state, for rules with an `index`. It says which have been visited."""
 
 from collections.abc import Callable
 
@@ -7,35 +7,43 @@ import numpy as np
 from statespace.bits import prefetch
 from statespace.compiler.intrinsics import swap_if
 from statespace.compiler.program import Program
-from statespace.compiler.words import Array, load, store, unsigned
+from statespace.compiler.words import load, store, unsigned
+from statespace.core.arrays import RowArray, WordArray
 from statespace.core.record import Words
 from statespace.layers.expanding import CHUNK, Generate, generator_for
-from statespace.layers.numbering import (
-    Checks,
-    Inspector,
-    Vet,
-    is_named_by,
+from statespace.layers.indexing import (
+    IndexChecker,
+    IndexChecks,
+    Verify,
+    indexing,
+    is_inverted,
     is_trusted,
-    misnumbered,
-    numbering,
+    wrong_index,
 )
 from statespace.native.support.shape import Shape, shape_of, words_in
 
-MISNUMBERED = -1  # in place of a count; the state is then the first of those given
+WRONG_INDEX = -1  # in place of a count; the state is then the first of those given
 
 
-def sifting(vet: Vet) -> Callable[[object, Words, Array, Checks, Array, Array], int]:
-    number = numbering(vet)
+def filtering(
+    verify: Verify,
+) -> Callable[[object, Words, WordArray, IndexChecks, WordArray, WordArray], int]:
+    number = indexing(verify)
 
-    def sift(
-        data: object, like: Words, rows: Array, checks: Checks, seen: Array, work: Array
+    def keep_new(
+        data: object,
+        like: Words,
+        rows: WordArray,
+        checks: IndexChecks,
+        seen: WordArray,
+        work: WordArray,
     ) -> int:
         """Mark states as seen. Keep those that were not at the front, and return their number."""
         numbers = work[: len(rows) // len(like)]
         wrong = number(data, like, rows, checks, numbers)
         if wrong >= 0:
             store(rows, 0, load(rows, wrong, like))
-            return MISNUMBERED
+            return WRONG_INDEX
         for at in range(len(numbers)):
             prefetch(seen, numbers[at] >> 6)
         kept = 0
@@ -44,37 +52,37 @@ def sifting(vet: Vet) -> Callable[[object, Words, Array, Checks, Array, Array], 
             kept += claim(seen, numbers[at])
         return kept
 
-    return sift
+    return keep_new
 
 
-def advancing(generate: Generate, vet: Vet) -> Callable[..., int]:
-    sift = sifting(vet)
+def advancing(generate: Generate, verify: Verify) -> Callable[..., int]:
+    keep_new = filtering(verify)
 
     def advance(
         data: object,
         shape: Shape,
-        rows: Array,
-        checks: Checks,
-        seen: Array,
-        work: Array,
-        out: Array,
+        rows: WordArray,
+        checks: IndexChecks,
+        seen: WordArray,
+        work: WordArray,
+        out: WordArray,
     ) -> int:
         """Put the children that no thread has seen yet in `out`, and return their number."""
         count, most, width = 0, len(work) // CHUNK, len(shape.row)
         for first in range(0, len(rows), CHUNK * width):
             children = out[count * width :]
             size = generate(data, shape, rows[first : first + CHUNK * width], most, work, children)
-            fresh = sift(data, shape.row, children[: size * width], checks, seen, work)
-            if fresh == MISNUMBERED:
+            fresh = keep_new(data, shape.row, children[: size * width], checks, seen, work)
+            if fresh == WRONG_INDEX:
                 store(out, 0, load(children, 0, shape.row))
-                return MISNUMBERED
+                return WRONG_INDEX
             count += fresh
         return count
 
     return advance
 
 
-def drop_seen(like: Words, seen: Array, rows: Array, numbers: Array) -> int:
+def drop_seen(like: Words, seen: WordArray, rows: WordArray, numbers: WordArray) -> int:
     """A first look, with neither a lock nor a branch."""
     kept = 0
     for at in range(len(numbers)):
@@ -85,11 +93,11 @@ def drop_seen(like: Words, seen: Array, rows: Array, numbers: Array) -> int:
     return kept
 
 
-def bit(bitmap: Array, number: int) -> int:
+def bit(bitmap: WordArray, number: int) -> int:
     return int(bitmap[unsigned(number >> 6)] >> (number & 63) & 1)
 
 
-def claim(seen: Array, number: int) -> bool:
+def claim(seen: WordArray, number: int) -> bool:
     """Set a bit, and say whether this thread was the one to do so."""
     while True:
         old = seen[unsigned(number >> 6)]
@@ -99,36 +107,36 @@ def claim(seen: Array, number: int) -> bool:
 
 
 class VisitedBitmap:
-    """Threads may use it at once. The program must not fold: an index numbers real states."""
+    """Threads may use it at once. It cannot use symmetry, since an index numbers real states."""
 
     def __init__(self, program: Program) -> None:
         self._program, self._shape, rules = program, shape_of(program), program.rules
-        vet, words = is_named_by if rules.state_at else is_trusted, np.zeros(0, np.int64)
-        given = words, Checks(0, True), words, words
-        self._sift = program.compile(sifting(vet), program.data, program.like, *given)
-        advance = advancing(generator_for(program), vet)
+        verify, words = is_inverted if rules.state_at else is_trusted, np.zeros(0, np.int64)
+        given = words, IndexChecks(0, True), words, words
+        self._keep_new = program.compile(filtering(verify), program.data, program.like, *given)
+        advance = advancing(generator_for(program), verify)
         self._advance = program.compile(advance, program.data, self._shape, *given, words)
         self.seen = np.full(rules.index_count // 64 + 1, 0)  # touched, so the budget counts it
-        self.inspector = Inspector(rules.index_count)
+        self.checker = IndexChecker(rules)
 
-    def mark(self, states: Array) -> None:
+    def mark(self, states: RowArray) -> None:
         """Note that these states are known."""
         program, rows, work = self._program, states.copy(), np.empty(len(states), np.int64)
-        given = Checks(program.rules.index_count, True), self.seen, work
+        given = IndexChecks(program.rules.index_count, True), self.seen, work
         with program.replaying(words_in(states)):
-            self._front(rows, self._sift(program.data, program.like, rows.ravel(), *given))
+            self._front(rows, self._keep_new(program.data, program.like, rows.ravel(), *given))
 
-    def new_children(self, states: Array, room: Array) -> Array:
+    def new_children(self, states: RowArray, room: RowArray) -> RowArray:
         """Those not seen before, at the front of `room`, which must be able to hold all."""
         program = self._program
         work = np.empty(CHUNK * program.most_moves, np.int64)
-        given = self.inspector.checks_for(len(states)), self.seen, work, room.ravel()
+        given = self.checker.checks_for(len(states)), self.seen, work, room.ravel()
         with program.replaying(words_in(states)):
             return self._front(
                 room, self._advance(program.data, self._shape, states.ravel(), *given)
             )
 
-    def _front(self, rows: Array, count: int) -> Array:
-        if count == MISNUMBERED:
-            raise misnumbered(self._program, tuple(rows[0].tolist()))
+    def _front(self, rows: RowArray, count: int) -> RowArray:
+        if count == WRONG_INDEX:
+            raise wrong_index(self._program, tuple(rows[0].tolist()))
         return rows[:count]
