@@ -1,13 +1,13 @@
 """A* on compiled rules. It takes states in the order of the plain engine, and finds its route."""
 
 from functools import partial
-from typing import Any
 
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.program import Program
 from statespace.compiler.words import load, price
 from statespace.core.budget import Budget
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
@@ -33,6 +33,7 @@ def search(data: object, like: Words, frontier: Frontier, shared: None) -> int:
         if frontiers.is_full(frontier):
             return FULL
         total, negated_cost, number = frontiers.pop(frontier)
+        frontiers.prefetch_next(frontier, like)
         if -negated_cost == frontier.costs[number]:  # or else a cheaper way here was found since
             registers[CURRENT], registers[LOWER] = number, total
             state = load(frontier.reached.states, number, like)
@@ -54,7 +55,7 @@ def expand(data: object, frontier: Frontier, state: Words, so_far: int) -> None:
                 frontiers.push(frontier, cost + int(max(0, rest)), -cost, number)
 
 
-def cheapest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
+def cheapest_route(rules: AnyRules, budget: Budget) -> RouteSearch[Puzzle[Move]]:
     """Find a cheapest route. It keeps every state that it reaches."""
     program = Program(rules, budget)
     driver = Driver(

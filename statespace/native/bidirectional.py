@@ -5,15 +5,16 @@ is the order of their numbers, so the heap is not used. Each state that it expan
 the promises `reversible` and `goals`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.program import Program
-from statespace.compiler.words import load, mix, price
+from statespace.compiler.words import load, mix, price, words_at
 from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
 from statespace.core.promises import one_way, unlisted_goal
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
@@ -32,8 +33,10 @@ from statespace.native.support.frontier import CURRENT, NO_BETTER, WAITING, Fron
 from statespace.native.support.state_index import ABSENT, find, prefetch_slot
 
 # BEST is the cost of the best route so far, whose halves meet in a state that has two numbers.
-LOWER, BEST, NUMBER_AHEAD, NUMBER_BEHIND, IS_AHEAD, FAULT = own_registers(6)
-ONE_WAY, UNLISTED_GOAL = 1, 2  # faults, in the CURRENT state of the side that was last expanded
+LOWER, BEST, NUMBER_AHEAD, NUMBER_BEHIND, IS_AHEAD, FAULT, CHILD = own_registers(7)
+# Faults in the state that was last expanded: it has no move back to its parent, its CHILD has no
+# move back to it, or it is a goal that was not listed.
+ONE_WAY_IN, ONE_WAY_OUT, UNLISTED_GOAL = 1, 2, 3
 
 
 class BothEnds(NamedTuple):
@@ -87,7 +90,7 @@ def expand(
     for at in range(count):
         prefetch_slot(other.reached, mix(load(side.children, at, state)))
     if not leads_back(side, state, count):
-        registers[FAULT] = ONE_WAY
+        registers[FAULT] = ONE_WAY_IN
     if is_ahead and hooks.solved(data, state) and not is_root(other, find(other.reached, state)):
         registers[FAULT] = UNLISTED_GOAL
     for at in range(count):
@@ -97,7 +100,8 @@ def expand(
         else:
             cost += price(hooks.cost(data, state, side.moves[at]))
         if cost >= UNBOUNDED:
-            continue
+            registers[FAULT], registers[CHILD] = ONE_WAY_OUT, at
+            return
         number = frontiers.relax(side, child, price(cost))
         if number != NO_BETTER:
             if weighs:
@@ -133,7 +137,9 @@ def cost_between(data: object, state: Words, child: Words, spare: Frontier) -> i
     return least
 
 
-def route_from_both_ends(rules: AnyRules, goals: list[Words], budget: Budget) -> RouteSearch[Any]:
+def route_from_both_ends(
+    rules: AnyRules, goals: list[Words], budget: Budget
+) -> RouteSearch[Puzzle[Move]]:
     """Find a cheapest route to one of the goals."""
     program, roots = Program(rules, budget), ([rules.start], list(dict.fromkeys(goals)))
     if rules.start in goals:
@@ -157,12 +163,18 @@ def route_from_both_ends(rules: AnyRules, goals: list[Words], budget: Budget) ->
     return _route_in(program, *driver.finders)
 
 
-def _route_in(program: Program, ends: BothEnds) -> list[Any] | None:
+def _route_in(program: Program, ends: BothEnds) -> list[Puzzle[Move]] | None:
     registers, ahead, behind = ends
     if registers[FAULT]:
         side = ahead if registers[IS_AHEAD] else behind
         path = frontiers.path_to(program, side, side.registers[CURRENT])
-        raise one_way(*path[-2:]) if registers[FAULT] == ONE_WAY else unlisted_goal(path[-1])
+        if registers[FAULT] == UNLISTED_GOAL:
+            raise unlisted_goal(path[-1])
+        if registers[FAULT] == ONE_WAY_OUT:
+            assert program.rules.unpack
+            child = words_at(side.children, registers[CHILD], len(program.like))
+            path.append(program.rules.unpack(child))
+        raise one_way(*path[-2:])
     if registers[BEST] == UNBOUNDED:
         return None
     there = frontiers.path_to(program, ahead, registers[NUMBER_AHEAD])

@@ -10,7 +10,6 @@ symmetry, `ways` is the sum for the state's whole orbit, whose members have the 
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from statespace.core.arrays import AnyArray, RowArray
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped, UnsoundSymmetry
 from statespace.core.notes import note
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import images_are_routes
@@ -95,7 +95,7 @@ def prune(data: object, like: Words, records: RowArray, moves_left: int) -> int:
     return kept
 
 
-def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Any]) -> int:
+def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Puzzle[Move]]) -> int:
     """The number of routes as short as this one, which is a shortest.
 
     Symmetry is the last resort, since no search by it can prove that `canonical` heeds the goal.

@@ -9,7 +9,7 @@ from statespace.compiler.program import Program
 from statespace.core.budget import Budget
 from statespace.core.errors import UnsoundSymmetry
 from statespace.core.notes import note
-from statespace.core.protocols import P
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import images_are_routes
 from statespace.engines.support.routes import RouteSearch
@@ -31,7 +31,9 @@ def layers(program: Program) -> Iterator[Collection[Any]]:
         layer = expander.after(layer)
 
 
-def shortest_route(start: P, rules: AnyRules, budget: Budget) -> RouteSearch[P]:
+def shortest_route(
+    start: Puzzle[Move], rules: AnyRules, budget: Budget
+) -> RouteSearch[Puzzle[Move]]:
     """Find a route with the fewest moves.
 
     Symmetry does not change which. Of the shortest routes this is the first in the order of moves,
@@ -45,7 +47,7 @@ def shortest_route(start: P, rules: AnyRules, budget: Budget) -> RouteSearch[P]:
     return (yield from _route(start, Program(rules, budget)))
 
 
-def _route(start: P, program: Program) -> RouteSearch[P]:
+def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:
     tree, goals = BreadthFirstTree(program), GoalTest(program)
     if goals.first_among(tree.layers[0]) is not None:
         return tree.path(0)
@@ -65,7 +67,7 @@ def _route(start: P, program: Program) -> RouteSearch[P]:
     return None
 
 
-def _confirmed(route: list[P] | None) -> list[P]:
+def _confirmed(route: list[Puzzle[Move]] | None) -> list[Puzzle[Move]]:
     if route is None:
         raise UnsoundSymmetry("no goal was met, and canonical may have hidden one")
     if not images_are_routes(route):

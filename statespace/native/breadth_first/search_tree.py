@@ -1,10 +1,10 @@
 """Every layer of a search, with each state's parent, so that it can give a route."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from statespace.compiler.program import Program
 from statespace.core.arrays import AnyArray, RowArray, WordArray
+from statespace.core.protocols import Move, Puzzle
 from statespace.native.breadth_first.rounds import LayerExpander
 
 
@@ -34,7 +34,7 @@ class BreadthFirstTree:
         """How many states the last layer has so far."""
         return sum(map(len, self.layers[-1]))
 
-    def path(self, number: int) -> list[Any]:
+    def path(self, number: int) -> list[Puzzle[Move]]:
         """The states from the start to one in the last layer."""
         unpack, rows = self.expander.program.rules.unpack, [_item(self.layers[-1], number)]
         assert unpack

@@ -7,16 +7,17 @@ import numpy as np
 from statespace.compiler.program import Program
 from statespace.compiler.words import words_at
 from statespace.core.arrays import AnyArray, WordArray
+from statespace.core.promises import BrokenPromise
 from statespace.core.record import Words
+from statespace.engines.support.graph import Graph
 from statespace.native.exploring import kernel
-from statespace.native.exploring.graph import Graph
 from statespace.native.exploring.kernel import DONE, END, HEAD, JOINS_GOALS, MOVES, GraphPart
 from statespace.native.support import state_index
 from statespace.native.support.column import Column
 from statespace.native.support.driver import Driver, new_registers
 from statespace.native.support.state_index import ABSENT, MOST_STATES, StateIndex
 
-MOVES_A_PART, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
+MOVES_PER_PART, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
 SOLO_STATES = 256  # a queue this short is not worth sharing
 FULLEST = 0.65  # of the index
 
@@ -40,9 +41,9 @@ class Explorer:
         if program.folds:
             self._keys.append(program.key_like)
         self.columns["starts"].append([0])
-        self._share = max(1, min(STATES_A_SHEET, MOVES_A_PART // program.most_moves))
+        self._share = max(1, min(STATES_A_SHEET, MOVES_PER_PART // program.most_moves))
         index = state_index.empty_index(self.states, self.keys, self._budget.threads > 1)
-        shared = kernel.Exploration(
+        shared = kernel.ExplorationTerms(
             index, program.key_like, 0, self._is_puzzle, program.folds, stop_at_goals
         )
         self._driver = Driver(
@@ -108,6 +109,8 @@ class Explorer:
                 count = int(driver.shared.reached.size[0])
                 self._states.size = count * len(program.like)
                 self._keys.size = count * len(program.key_like)
+        if self.confuses_goals:
+            raise BrokenPromise("canonical", "it joins a goal with a state that is none")
         return parts
 
     def _latest(self, part: GraphPart) -> Iterator[Words]:

@@ -19,7 +19,7 @@ BATCH = 64  # children numbered together, so that their cache misses overlap
 HEAD, END, DONE, MOVES, JOINS_GOALS = own_registers(5)
 
 
-class Exploration(NamedTuple):
+class ExplorationTerms(NamedTuple):
     """What all threads see."""
 
     reached: StateIndex
@@ -48,7 +48,7 @@ class GraphPart(NamedTuple):
     hashes: WordArray
 
 
-def explore(data: object, like: Words, part: GraphPart, shared: Exploration) -> int:
+def explore(data: object, like: Words, part: GraphPart, shared: ExplorationTerms) -> int:
     """Go on until the part is done, the queue is empty, or the index needs more room."""
     registers, reached = part.registers, shared.reached
     while True:
@@ -68,7 +68,9 @@ def explore(data: object, like: Words, part: GraphPart, shared: Exploration) -> 
         registers[MOVES] += count
 
 
-def expand(data: object, state: Words, part: GraphPart, earlier: int, shared: Exploration) -> int:
+def expand(
+    data: object, state: Words, part: GraphPart, earlier: int, shared: ExplorationTerms
+) -> int:
     """Put a state's children after the batch's earlier ones, and say how many there are.
 
     It writes down all about the moves, but for the numbers of the states that they lead to.
@@ -98,7 +100,7 @@ def expand(data: object, state: Words, part: GraphPart, earlier: int, shared: Ex
 
 
 def number_children(
-    data: object, like: Words, part: GraphPart, count: int, shared: Exploration
+    data: object, like: Words, part: GraphPart, count: int, shared: ExplorationTerms
 ) -> None:
     reached = shared.reached
     for at in range(count):

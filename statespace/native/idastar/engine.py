@@ -1,7 +1,6 @@
 """The passes of IDA*, each within a larger bound than the last."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from attrs import evolve
@@ -11,6 +10,7 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import LARGEST, words_at
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
@@ -43,7 +43,7 @@ class NativeIdaStar:
             enlarge=lambda tree: copied_into(self._new_tree(2 * len(tree.heads)), tree, budget),
         )
 
-    def route(self, start: Any, lower: int = 0) -> RouteSearch[Any]:
+    def route(self, start: Puzzle[Move], lower: int = 0) -> RouteSearch[Puzzle[Move]]:
         """Search from `start`, where no route is known to cost less than `lower`."""
         rules, data = self._rules, self._program.plain_data
         assert rules.pack and rules.unpack and rules.solved

@@ -38,7 +38,7 @@ class NativeMinimax(Oracle[Any]):
         self._table = GrowingTable(self._key, budget)
         self._driver: Driver[Stack, Shared] | None = None  # nothing is compiled before a probe
 
-    def probe(self, state: Any, target: int) -> Bounds:
+    def probe(self, state: object, target: int) -> Bounds:
         driver = self._driver = self._driver or self._new_driver()
         threads, words = self._budget.threads, self._pack(state)
         for stack in driver.begin(threads):
@@ -50,7 +50,7 @@ class NativeMinimax(Oracle[Any]):
             driver.advance(max(SOLO_VISITS, min(LONGEST_ROUND, visits)))
         return _bounds_in(driver.finders[0])
 
-    def known(self, state: Any) -> Bounds:
+    def known(self, state: object) -> Bounds:
         if self._driver and self._rules.origin.fits(state):
             with suppress(Stopped):  # a rule does not return
                 [stack] = self._driver.begin(threads=1)
@@ -59,7 +59,7 @@ class NativeMinimax(Oracle[Any]):
                 return _bounds_in(stack)
         return Bounds()
 
-    def _pack(self, state: Any) -> Words:
+    def _pack(self, state: object) -> Words:
         assert self._rules.pack
         words: Words = self._rules.pack(state)
         return words
@@ -115,8 +115,8 @@ class NativeMinimax(Oracle[Any]):
 
 def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:
     """The rules with their shortcuts for moves, and with symmetry for a key if they have none."""
-    if rules.canonical and not rules.key and (folded := Program.folding(rules, budget)).folds:
-        canonical: Any = folded.rules.canonical
+    if rules.canonical and not rules.key and (reduced := Program.folding(rules, budget)).folds:
+        canonical: Any = reduced.rules.canonical
         rules = evolve(rules, key=canonical, costly_key=True)
     return evolve(rules, moves=rules.shortcuts or rules.moves)
 

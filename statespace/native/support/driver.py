@@ -1,7 +1,7 @@
 """The one driver of resumable kernels. It owns their threads, counts their visits and gives room.
 
 A resumable kernel is `kernel(data, like, workspace, shared) -> outcome`. All that it must remember
-is in its thread's `workspace`, a named tuple whose `registers` begin with the driver's two. It adds
+is in its thread's `workspace`, a named tuple whose `registers` begin with the driver's own. It adds
 its visits to `registers[VISITS]`, asks `must_pause(registers)` often, and returns one of:
 
     PAUSED      it goes on when it is called again
@@ -18,13 +18,13 @@ from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load
 from statespace.compiler.program import Program
 from statespace.core.arrays import AnyArray, WordArray
-from statespace.core.budget import Budget, abandoned_threads
+from statespace.core.budget import Budget
 from statespace.core.record import Words
 from statespace.native.support.memory import LINE, private_words
 from statespace.native.support.thread_pool import run_briefly, run_jobs
 
 PAUSED, FULL, FOUND, EXHAUSTED = range(4)
-VISITS, LAST_VISIT = range(2)
+VISITS, LAST_VISIT, IS_RUNNING = range(3)
 
 
 class Workspace(Protocol):
@@ -43,7 +43,7 @@ def new_registers() -> WordArray:
 
 def own_registers(count: int) -> range:
     """Places in `registers` for a kernel's own numbers."""
-    return range(LAST_VISIT + 1, LAST_VISIT + 1 + count)
+    return range(IS_RUNNING + 1, IS_RUNNING + 1 + count)
 
 
 def must_pause(registers: WordArray) -> bool:
@@ -79,13 +79,12 @@ class Driver(Generic[W, S]):
         self.shared, self.workspaces = shared, [allocate()]
         self._program, self._outcomes = program, list[int]()
         self._allocate, self._states_in, self._enlarge = allocate, states_in, enlarge
-        self._abandoned = len(abandoned_threads)
         self._kernel = program.compile(kernel, program.data, program.like, *self.workspaces, shared)
 
     def begin(self, threads: int) -> list[W]:
         """Start a search on so many threads. The caller then prepares their workspaces."""
-        if self._abandoned != len(abandoned_threads):  # one of them may still write to ours
-            self._abandoned, self.workspaces = len(abandoned_threads), []
+        # A kernel that was abandoned may still write to its workspace.
+        self.workspaces = [each for each in self.workspaces if not each.registers[IS_RUNNING]]
         self.workspaces += [self._allocate() for _ in range(threads - len(self.workspaces))]
         self._outcomes = [PAUSED] * threads
         return self.workspaces[:threads]
@@ -140,11 +139,13 @@ class Driver(Generic[W, S]):
         self._checked(workspace, run_briefly(partial(self._run, workspace), self._program.budget))
 
     def _run(self, workspace: W) -> int | Exception:
-        program = self._program
+        program, workspace.registers[IS_RUNNING] = self._program, 1
         try:
             return int(self._kernel(program.data, program.like, workspace, self.shared))
         except Exception as error:
             return error
+        finally:
+            workspace.registers[IS_RUNNING] = 0
 
     def _checked(self, workspace: W, ending: int | Exception) -> int:
         """Python's part of a round is done on the calling thread, where Ctrl-C can stop it."""

@@ -6,14 +6,16 @@ An entry in the heap is
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import load, mix, words_at
+from statespace.compiler.words import load, mix, unsigned, words_at
 from statespace.core.arrays import IntArray, WordArray
+from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.native.support import state_index
 from statespace.native.support.driver import new_registers, own_registers
@@ -53,9 +55,10 @@ def relax(frontier: Frontier, child: Words, cost: int) -> int:
     """Record a way from the CURRENT state to a child, and return its number; or NO_BETTER."""
     known = frontier.reached.size[0]
     number = state_index.add(frontier.reached, child, child, mix(child))
-    if number < known and cost >= frontier.costs[number]:
+    if number < known and cost >= frontier.costs[unsigned(number)]:
         return NO_BETTER
-    frontier.costs[number], frontier.parents[number] = cost, frontier.registers[CURRENT]
+    frontier.costs[unsigned(number)] = cost
+    frontier.parents[unsigned(number)] = frontier.registers[CURRENT]
     return number
 
 
@@ -73,6 +76,13 @@ def pop(frontier: Frontier) -> tuple[int, int, int]:
     first, second, ticket = take_first(frontier.heap, frontier.registers[WAITING])
     frontier.registers[WAITING] -= 1
     return first, second, ticket & MOST_STATES
+
+
+def prefetch_next(frontier: Frontier, like: Words) -> None:
+    """Start to fetch the state that is now first in the heap, as it is likely to be popped next."""
+    number = frontier.heap[len(ENTRY) - 1] & MOST_STATES
+    prefetch(frontier.costs, number)
+    prefetch(frontier.reached.states, number * len(like))
 
 
 def frontier_of(program: Program, roots: list[Words]) -> Frontier:
@@ -103,7 +113,7 @@ def with_room(program: Program, old: Frontier) -> Frontier:
     return _indexed(program, new)
 
 
-def path_to(program: Program, frontier: Frontier, number: int) -> list[Any]:
+def path_to(program: Program, frontier: Frontier, number: int) -> list[Puzzle[Move]]:
     """The states from a root to the one with this number."""
     numbers = [int(number)]
     while (parent := int(frontier.parents[numbers[-1]])) != numbers[-1]:
@@ -111,9 +121,11 @@ def path_to(program: Program, frontier: Frontier, number: int) -> list[Any]:
     return [state_at(program, frontier, number) for number in reversed(numbers)]
 
 
-def state_at(program: Program, frontier: Frontier, number: int) -> Any:
+def state_at(program: Program, frontier: Frontier, number: int) -> Puzzle[Move]:
     assert program.rules.unpack
-    return program.rules.unpack(words_at(frontier.reached.states, number, len(program.like)))
+    words = words_at(frontier.reached.states, number, len(program.like))
+    state: Puzzle[Move] = program.rules.unpack(words)
+    return state
 
 
 def current_states(program: Program, *frontiers: Frontier) -> Iterator[Words]:
