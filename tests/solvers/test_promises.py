@@ -247,6 +247,41 @@ def test_a_value_outside_the_bounds_is_seen_by_the_search_itself(notes):
     assert "bounds" in notes[0]
 
 
+def test_a_promise_of_a_later_phase_is_checked_too(notes):
+    class Opening(Duel):
+        def apply(self, move):
+            return Ending(self.links, super().apply(move).at, payoffs=self.payoffs)
+
+    class Ending(Duel):
+        def bounds(self):
+            return 5, 5
+
+    class Gate(Maze):
+        def apply(self, move):
+            return Yard(self.links, super().apply(move).at, exits=self.exits)
+
+    class Yard(Maze):
+        def estimate(self):
+            return 9 * (self.at == 1)
+
+    assert solve(Opening([[(1, 0, False)], []], payoffs=[0, 1]), line=False).value == -1
+    assert solve(Gate([[(1, 1), (2, 5)], [(2, 1)], []], exits={2})).cost == 2
+    assert "bounds" in notes[0] and "estimate" in notes[1]
+
+
+def exits_of(tables):
+    return [(at,) for at, is_exit in enumerate(tables.payoffs) if is_exit]
+
+
+def test_compiled_search_from_both_ends_survives_one_way_moves_with_costs(notes):
+    for seed in range(25):
+        maze = random_maze(seed, 9, [2, 3, 7])
+        rules = evolve(packed(maze), reversible=True, goals=exits_of)
+        route = solve(rules, engine="native-bidirectional")
+        assert (route.cost, route.assumes) == (solve(maze).cost, ()), seed
+    assert notes and all("promise reversible is broken" in note for note in notes)
+
+
 def only_first(tables, state, out):
     out[0] = 0
     return min(1, tables.counts[state[0]])

@@ -10,7 +10,7 @@ from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, Bounds, target_after
 from statespace.engines.support.tablebase_entries import Fate, FateOracle
 from statespace.solvers.plan.chance import SAMPLERS
-from statespace.solvers.plan.games import DISTANCES, RETROGRADE, VALUES
+from statespace.solvers.plan.games import DISTANCES, MINIMAX, RETROGRADE, VALUES
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.tablebase import Tablebase
@@ -112,6 +112,8 @@ class MTDf(Generic[G]):
     @property
     def assumes(self) -> set[str]:
         """The promises on which anything that the engines have found may rest."""
+        if MINIMAX.name in self._assumed:  # it may since have met a phase with more promises
+            self._assumed[MINIMAX.name] = {*MINIMAX.assumes(self._task)}
         return set().union(*self._assumed.values())
 
     def ask(self, state: G, ask: Callable[[Oracle[G]], T]) -> T:

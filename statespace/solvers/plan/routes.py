@@ -54,7 +54,8 @@ def _plain(search: Callable[[Model[Any], Budget, Trace], Search]) -> Callable[[T
 
 
 def _ways_back(task: Task) -> list[str]:
-    return ["goals", "predecessors" if task.model.predecessors else "reversible"]
+    reversible = [] if task.model.predecessors else ["reversible"]
+    return [*promised_by_model("goals", "predecessors")(task), *reversible]
 
 
 def _guides(task: Task) -> Iterable[str]:

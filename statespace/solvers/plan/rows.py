@@ -78,8 +78,8 @@ Reliance = Callable[[Task], Iterable[str]]  # names the promises that an engine 
 
 
 def promised_by_model(*names: str) -> Reliance:
-    """For an engine that uses these abilities of a state, if the state has them."""
-    return lambda task: [name for name in names if getattr(task.model, name)]
+    """For an engine that uses these abilities wherever it meets a state that has them."""
+    return lambda task: filter(task.model.has_in_any_phase, names)
 
 
 def promised_by_rules(*names: str) -> Reliance:

@@ -150,8 +150,8 @@ class ExactRouteFinder(Generic[P]):
 
     def _search(self, task: Task, engine: Engine) -> tuple[list[P] | None, set[str]]:
         """The path that an engine finds, if any, and the promises that it used."""
-        budget, assumes = self._budget, ROUTES.assumes(task, self._runner.name)
-        self._lower_assumes |= assumes
+        budget, name = self._budget, self._runner.name
+        assumes = ROUTES.assumes(task, name)
         trace = self._audit(task, assumes).watching(task.trace)
 
         def keep(lower: float) -> bool:
@@ -160,7 +160,13 @@ class ExactRouteFinder(Generic[P]):
             return False
 
         with budget.alarm(PATIENCE, partial(self._warn, task.model)):
-            return finish(engine(evolve(task, trace=trace), self._lower), until=keep), assumes
+            try:
+                search = engine(evolve(task, trace=trace), self._lower)
+                return finish(search, until=keep), assumes
+            finally:
+                if not ROUTES.is_native(task, name):  # it may have met a phase with more promises
+                    assumes |= ROUTES.assumes(task, name)
+                self._lower_assumes |= assumes
 
     def _counted(self, task: Task, route: Route[P]) -> Route[P]:
         if not route.states:
