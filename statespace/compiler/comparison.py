@@ -17,7 +17,7 @@ from more_itertools import batched
 from statespace.compiler import hooks
 from statespace.compiler.checked.guards import kernel_data
 from statespace.compiler.kernels import check_width, compiled
-from statespace.compiler.words import Array
+from statespace.core.arrays import FloatArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.index_audit import IndexAudit
 from statespace.core.random_walk import random_walks, to_child
@@ -31,13 +31,13 @@ ASKED = "solved payoff estimate bounds fleeting key canonical index state_at"
 class Room(NamedTuple):
     """Where `observe` writes what it learns of each move."""
 
-    moves: Array
-    children: Array
-    terms: Array  # points, again, cost and rank
-    odds: Array
+    moves: WordArray
+    children: WordArray
+    terms: FloatArray  # points, again, cost and rank
+    odds: FloatArray
 
 
-Facts = dict[str, Any]  # what each rule says of a state
+Facts = dict[str, Any]  # what each rule says of a state: a user's rule may return anything
 
 
 def observe(data: object, state: Words, room: Room) -> tuple[int, int, tuple[object, ...]]:
@@ -78,7 +78,7 @@ class Comparison:
         self._data, self._plain_data = kernel_data(rules), plain_data(rules.data)
         most, width = max(1, rules.max_moves), len(rules.start)
         sizes = most, most * width, 4 * most, most
-        self._room = Room(*map(np.zeros, sizes, (np.int64, np.int64, float, float)))
+        self._room = Room._make(map(np.zeros, sizes, (np.int64, np.int64, float, float)))
         self._compiled = compiled(observe, (self._data, rules.start, self._room), budget, rules)
         self._interpreted = FunctionType(observe.__code__, {"hooks": _bound_hooks(rules)})
         self._onward: list[Words] = []  # from the state last examined
@@ -92,7 +92,7 @@ class Comparison:
     def examine(self, words: Words) -> str | None:
         """What is wrong at a state, if anything."""
         self._onward = []
-        room = Room(*([0] * len(array) for array in self._room))
+        room = Room._make([0] * len(array) for array in self._room)
         wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
         got = self._run(words)
         for rule, answer in wanted.items():
@@ -107,7 +107,7 @@ class Comparison:
 
     def _run(self, words: Words) -> Facts:
         observed = self._compiled(self._data, words, self._room)
-        return self._facts(observed, Room(*(array.tolist() for array in self._room)))
+        return self._facts(observed, Room._make(array.tolist() for array in self._room))
 
     def _facts(self, observed: tuple[int, int, tuple[object, ...]], room: Room) -> Facts:
         (count, chances, answers), width = observed, len(self.rules.start)

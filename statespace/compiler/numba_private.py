@@ -33,6 +33,7 @@ __all__ = [
     "Signature",
     "array_over",
     "cgutils",
+    "cuda_tuple_setitem",
     "dispatcher_of",
     "event",
     "impl_ret_borrowed",
@@ -114,6 +115,13 @@ def array_over(
     size = kind.dtype.bitwidth // 8
     length, step = (context.get_constant(types.intp, each) for each in (count, size))
     return populate_array(array, items, [length], [step], step, meminfo=None)._getvalue()
+
+
+def cuda_tuple_setitem() -> object:
+    """`bits.put` for the card. Importing it needs `numba-cuda`."""
+    from numba.cuda.cpython.unsafe.tuple import tuple_setitem
+
+    return tuple_setitem
 
 
 def processor() -> object:

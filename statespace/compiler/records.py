@@ -5,8 +5,8 @@ may live in a script or a notebook, or in a module that is still being imported.
 """
 
 from collections import namedtuple
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from statespace.core.errors import NotCompiled
 
 
 @cache
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> Callable[..., tuple[object, ...]]:
     title, *fields = name.split("-")
     if title != "Data":
         raise AttributeError(name)
@@ -23,7 +23,7 @@ def __getattr__(name: str) -> Any:
     return record
 
 
-def native_data(data: Any) -> Any:
+def native_data(data: object) -> object:
     """A game's data as kernels take it: its lists and buffers become arrays."""
     if isinstance(data, tuple):
         values = map(native_data, data)

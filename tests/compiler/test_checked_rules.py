@@ -90,6 +90,7 @@ SOUND = [
     *["not a * b", "a * b | 1", "max(a * b, 0)", "row[a * b % 3]", "sum(state)", "sum(small) * a"],
     *["a / b", "a * 0.5 < b", "math.floor(a * 1.5)", "round(a / 2)", "math.sqrt(a)"],
     *["min(a, math.inf)", "math.gcd(a, b)", "len(range(a, b))", "bits.shift_right(a & 255, b)"],
+    "(a / 7) ** 5 == (a / 7) ** 5.0",
     "x = a if b else 0.5\nreturn int(x * x)",
 ]
 

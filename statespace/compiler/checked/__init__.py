@@ -2,6 +2,7 @@
 
     guards       stand between a kernel and the rules, and hold them to `max_moves`
     subset       refuses what cannot be checked
+    statements   reads Numba's typed statements
     arithmetic   each operator on words, with a bit that says whether it overflowed
     lowering     puts those operators, and all other checks, into the machine code
 

@@ -2,9 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import NoReturn
+from collections.abc import Iterable, Iterator
 
 from llvmlite import ir
 from numba import types
@@ -21,9 +19,16 @@ from statespace.compiler.checked.arithmetic import (
     Arithmetic,
     Int,
 )
-from statespace.compiler.numba_private import Lower, cgutils, numba_ir, pipeline
+from statespace.compiler.checked.statements import (
+    StatementReader,
+    has_no_value,
+    is_copy,
+    spread,
+    subscript_in,
+)
+from statespace.compiler.numba_private import cgutils, numba_ir, pipeline
 from statespace.compiler.widening import widen, widened
-from statespace.core.errors import NotCompiled, OutOfRange
+from statespace.core.errors import OutOfRange
 
 EXACT_IN_A_FLOAT = 1 << 53
 PUT, SHIFT_RIGHT = intrinsics.TWINS[bits.put], intrinsics.TWINS[bits.shift_right]
@@ -32,7 +37,7 @@ WRAPPED = {intrinsics.TWINS[helper]: 0 for helper in (bits.wrap, bits.popcount, 
 WRAPPED |= {SHIFT_RIGHT: 0, PUT: 2}
 
 
-class CheckedLowering(Lower):  # type: ignore[misc]
+class CheckedLowering(StatementReader):
     """Two bits may go with a variable: that it overflowed, and that it has no value yet.
 
     The bits stay within a function, so what is passed, returned or stored must have neither.
@@ -46,9 +51,9 @@ class CheckedLowering(Lower):  # type: ignore[misc]
         super().pre_lower()
         blocks = self.blocks.values()
         steps = [step for block in blocks for step in block.find_insts(numba_ir.Assign)]
-        overflowing = _spread(steps, self._may_overflow, self._carries_overflow)
+        overflowing = spread(steps, self._may_overflow, self._carries_overflow)
         self._overflowed = self._new_bits(name for name in overflowing if self._is_word(name))
-        self._unbound = self._new_bits(_spread(steps, _is_unbound, _is_copy))
+        self._unbound = self._new_bits(spread(steps, has_no_value, is_copy))
         self._arithmetic = Arithmetic(self.builder, self._fail_if)
 
     def lower_inst(self, step: numba_ir.Stmt) -> None:
@@ -66,21 +71,13 @@ class CheckedLowering(Lower):  # type: ignore[misc]
                 return self._assign(step.target.name, Int(truth))
         self._check_operands(value)
         if isinstance(step, numba_ir.Assign):
-            result = self.lower_assign(self.typeof(step.target.name), step)
+            result = self._result_of(step)
             self._check_result(value, result)
             self._assign(step.target.name, Int(result))
         else:
             super().lower_inst(step)
 
     # Failing
-
-    def _place(self) -> str:
-        name, file = self.func_ir.func_id.code.co_name, Path(self.loc.filename).name
-        return f"{name} ({file}, line {self.loc.line})"
-
-    def _refuse(self, construct: str) -> NoReturn:
-        cause = f"{construct} cannot be checked; do without it, or give Rules checked=False"
-        raise NotCompiled(f"{self._place()}: {cause}")
 
     def _fail_if(self, condition: ir.Value, cause: str) -> None:
         with cgutils.if_unlikely(self.builder, condition):
@@ -103,7 +100,7 @@ class CheckedLowering(Lower):  # type: ignore[misc]
         return function in MAY_OVERFLOW
 
     def _carries_overflow(self, value: object) -> bool:
-        return _is_copy(value) or self._function(value) in CARRY_OVERFLOW | {widen}
+        return is_copy(value) or self._function(value) in CARRY_OVERFLOW | {widen}
 
     def _assign(self, name: str, number: Int) -> None:
         self.storevar(number.low, name)
@@ -114,51 +111,14 @@ class CheckedLowering(Lower):  # type: ignore[misc]
         """Numba reads a variable that has no value as 0. It copies those where paths meet."""
         builder, unbound = self.builder, self._unbound
         value = step.value if isinstance(step, numba_ir.Assign) else step
-        is_unbound = NO.type(_is_unbound(value))
+        is_unbound = NO.type(has_no_value(value))
         for name in self._operands(value):
-            if name in unbound and _is_copy(value):
+            if name in unbound and is_copy(value):
                 is_unbound = builder.load(unbound[name])
             elif name in unbound:
                 self._fail_if(builder.load(unbound[name]), "a variable has no value yet")
         if isinstance(step, numba_ir.Assign) and step.target.name in unbound:
             builder.store(is_unbound, unbound[step.target.name])
-
-    # Reading statements
-
-    def _is_word(self, name: str) -> bool:
-        return bool(types.unliteral(self.typeof(name)) == types.int64)
-
-    def _signature(self, value: object) -> types.Type:
-        has_one = isinstance(value, numba_ir.Expr | numba_ir.SetItem | numba_ir.StaticSetItem)
-        return self.fndesc.calltypes.get(value) if has_one else None
-
-    def _function(self, value: object) -> object:
-        """The operator or the built-in function that an expression applies, if any."""
-        if not isinstance(value, numba_ir.Expr):
-            return None
-        if value.op == "call":
-            return subset.callee(self.typeof(value.func.name))
-        if value.op == "inplace_binop":
-            return value.immutable_fn
-        return value.fn if value.op in ("unary", "binop") else None
-
-    def _operands(self, value: numba_ir.Inst) -> list[str]:
-        """The variables that a statement or an expression reads. Arguments are in their order."""
-        if isinstance(value, numba_ir.Var):
-            return [value.name]
-        if isinstance(value, numba_ir.Yield):  # the bits do not outlast it
-            return sorted(
-                self.generator_info.yield_points[value.index].live_vars | {value.value.name}
-            )
-        if isinstance(value, numba_ir.Expr) and value.op == "call":
-            if (value.vararg or value.kws) and self._function(value):
-                self._refuse("a starred or keyword argument to a built-in function")
-            more = [value.vararg] * bool(value.vararg) + [each for _, each in value.kws]
-            return [each.name for each in (*value.args, *more)]
-        if isinstance(value, numba_ir.Expr) and value.op in ("binop", "inplace_binop"):
-            return [value.lhs.name, value.rhs.name]
-        is_reader = isinstance(value, numba_ir.Inst) and not isinstance(value, numba_ir.Del)
-        return [each.name for each in value.list_vars()] if is_reader else []
 
     def _value(self, name: str, kind: types.Type = types.int64) -> ir.Value:
         return self.context.cast(self.builder, self.loadvar(name), self.typeof(name), kind)
@@ -167,17 +127,12 @@ class CheckedLowering(Lower):  # type: ignore[misc]
         bit = self._overflowed.get(name)
         return Int(self._value(name), NO if bit is None else self.builder.load(bit))
 
-    def _on_ints(self, value: object) -> bool:
-        signature = self._signature(value)
-        whole = types.Integer | types.Boolean | types.IntEnumMember
-        return bool(signature) and all(isinstance(kind, whole) for kind in signature.args)
-
     # Operations on ints that may have overflowed
 
     def _int_of(self, value: numba_ir.Inst) -> Int | None:
         """The result of an expression on ints, or None for one that Numba is to work out."""
         function, names = self._function(value), self._operands(value)
-        if _is_copy(value):
+        if is_copy(value):
             return self._int(value.name) if self._is_word(value.name) else None
         if not self._on_ints(value):
             return None
@@ -202,12 +157,20 @@ class CheckedLowering(Lower):  # type: ignore[misc]
 
     # Checks around all that Numba works out
 
+    def _result_of(self, step: numba_ir.Assign) -> ir.Value:
+        kind = self.typeof(step.target.name)
+        if self._function(step.value) in (pow, operator.pow) and kind == types.float64:
+            # Numba would multiply, which rounds otherwise than Python does.
+            power = self.context.get_function(math.pow, kind(kind, kind))
+            return power(self.builder, [self._value(n, kind) for n in self._operands(step.value)])
+        return self.lower_assign(kind, step)
+
     def _check_operands(self, value: numba_ir.Inst) -> None:
         function, names = self._function(value), self._operands(value)
         for at, name in enumerate(names):
             if name in self._overflowed and WRAPPED.get(function) != at:
                 self._arithmetic.exact(self._int(name))
-        if subscript := _subscript(value):
+        if subscript := subscript_in(value):
             self._check_index(*subscript)
         elif function is PUT:
             count = WORD(len(self.typeof(names[0])))
@@ -324,44 +287,6 @@ class CheckedLowering(Lower):  # type: ignore[misc]
                 back = self._unchecked_cast(builder, result, target, source)
                 self._fail_if(builder.icmp_signed("!=", back, value), f"a number is no {target}")
         return result
-
-
-def _is_copy(value: object) -> bool:
-    return isinstance(value, numba_ir.Var)
-
-
-def _is_unbound(value: object) -> bool:
-    return isinstance(value, numba_ir.Expr) and value.op in ("null", "undef")
-
-
-def _spread(
-    steps: list[numba_ir.Assign],
-    starts: Callable[[object], bool],
-    carries: Callable[[object], bool],
-) -> set[str]:
-    """The variables set by an expression that `starts` something, or `carries` it from another."""
-    found = {step.target.name for step in steps if starts(step.value)}
-    sources = [
-        (step.target.name, {v.name for v in step.list_vars() if v is not step.target})
-        for step in steps
-        if carries(step.value)
-    ]
-    while more := {target for target, names in sources if names & found} - found:
-        found |= more
-    return found
-
-
-def _subscript(value: object) -> tuple[str, str] | None:
-    """The variables that hold the container and the index, if an item is read or written."""
-    if isinstance(value, numba_ir.SetItem):
-        return value.target.name, value.index.name
-    if isinstance(value, numba_ir.StaticSetItem):
-        return value.target.name, value.index_var.name
-    if isinstance(value, numba_ir.Expr) and value.op == "getitem":
-        return value.value.name, value.index.name
-    if isinstance(value, numba_ir.Expr) and value.op == "static_getitem" and value.index_var:
-        return value.value.name, value.index_var.name
-    return None
 
 
 def _has_large_sum(items: Iterable[int]) -> bool:
