@@ -21,7 +21,6 @@ from statespace.compiler.code_cache import load_code, save_code
 from statespace.compiler.copying import Copier, places
 from statespace.compiler.diagnosis import why_not_compiled
 from statespace.compiler.numba_private import CompileResult, event
-from statespace.compiler.records import native_data
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.notes import note
@@ -86,18 +85,6 @@ def hooks_in(kernel: Kernel) -> frozenset[str]:
     """The rules that a kernel calls."""
     functions = reach.reach(kernel, _NO_RULES).functions
     return frozenset(f.__name__ for f in functions if f.__module__ == hooks.__name__)
-
-
-def rules_digest(rules: AnyRules) -> str:
-    """Changes with `data`, any edit to what `moves` and `apply` run, and the Python version."""
-
-    def content(thing: object) -> object:
-        if isinstance(thing, tuple):
-            return list(map(content, thing))
-        return zlib.crc32(thing.tobytes()) if hasattr(thing, "tobytes") else thing
-
-    swap, data = _swapper(rules), content(native_data(rules.data))
-    return reach.reach((hooks.moves, hooks.apply), swap, data).digest
 
 
 def _shape(argument: object) -> object:

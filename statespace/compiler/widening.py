@@ -7,7 +7,7 @@ instead would make a table of bytes eight times as large.
 from llvmlite import ir
 from numba import types
 
-from statespace.compiler.intrinsics import WORD, Typed, intrinsic
+from statespace.compiler.intrinsics import WORD, Builder, Typed, Values, intrinsic
 from statespace.compiler.numba_private import (
     Context,
     Signature,
@@ -30,9 +30,7 @@ def has_narrow_arrays(kind: types.Type) -> bool:
 
 
 def _widen(typer: object, kind: types.Type) -> Typed:
-    def emit(
-        context: Context, builder: ir.IRBuilder, signature: Signature, args: list[ir.Value]
-    ) -> ir.Value:
+    def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
         if kind == types.uint64:
             return args[0]  # the same bits
         value = context.cast(builder, args[0], kind, wide)

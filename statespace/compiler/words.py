@@ -1,14 +1,11 @@
 """States as rows of an array, for kernels."""
 
-from typing import Any
-
 import numpy as np
 
 from statespace.bits import put, shift_right, wrap
+from statespace.core.arrays import IntArray, WordArray
 from statespace.core.errors import OutOfRange
 from statespace.core.record import Words
-
-Array = Any  # a NumPy array, whose elements compiled code treats as plain ints
 
 LARGEST = 1 << 52
 GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
@@ -16,24 +13,24 @@ GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
 unsigned = np.uint64  # as an index, it spares the check for a negative one
 
 
-def load(rows: Array, row: int, like: Words) -> Words:
+def load(rows: WordArray, row: int, like: Words) -> Words:
     """The state in a row. `like` is any state of the same width, which gives Numba the type."""
     for at in range(len(like)):
         like = put(like, at, rows[unsigned(row * len(like) + at)])
     return like
 
 
-def store(rows: Array, row: int, words: Words) -> None:
+def store(rows: WordArray, row: int, words: Words) -> None:
     for at in range(len(words)):
         rows[unsigned(row * len(words) + at)] = words[at]
 
 
-def words_at(rows: Array, row: int, width: int) -> Words:
+def words_at(rows: WordArray, row: int, width: int) -> Words:
     """`load` for Python."""
     return tuple(rows[row * width : (row + 1) * width].tolist())
 
 
-def narrowed(numbers: Array) -> Array:
+def narrowed(numbers: IntArray) -> IntArray:
     """Whole numbers, in the narrowest signed type that holds them all."""
     return numbers.astype(np.min_scalar_type(-int(np.abs(numbers).max()) - 1))
 
