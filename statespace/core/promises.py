@@ -10,7 +10,7 @@ from statespace.core.protocols import AnyState
 # Abilities and packed rules that a search believes. If one is wrong, so may be the answer.
 PROMISES = frozenset(
     {name for name, ability in ABILITIES.items() if ability.is_promise}
-    | {"engines", "reversible", "key", "shortcuts"}
+    | {"engines", "reversible", "key", "shortcuts", "index", "state_at"}
 )
 
 

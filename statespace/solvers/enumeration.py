@@ -15,7 +15,7 @@ from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import S
 from statespace.core.results import Enumeration
 from statespace.core.rules import AnyRules
-from statespace.solvers.plan.layers import CLUSTER, DISK, LAYERS, SORTED, Engine
+from statespace.solvers.plan.layers import BITMAP, CLUSTER, DISK, LAYERS, SORTED, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
@@ -71,7 +71,9 @@ class _LayerCount(Generic[S]):
 
     def __init__(self, task: Task, engine: str, visit: Callable[[int, S], object] | None) -> None:
         if visit and task.workdir is None and not task.model.trusted:
-            task = task.without("reversible")  # a state that was listed twice cannot be taken back
+            # To start again after a broken promise would be to list states twice.
+            index = () if engine == BITMAP.name else ("index", "state_at")
+            task = task.without("reversible", *index)
         self._engine, self._visit, self._budget = engine, visit, task.budget
         self._promises = Promises(task, self._forget)
         self._is_reversible: bool | None = None  # whether that is proved; None until it is tried
@@ -110,8 +112,14 @@ class _LayerCount(Generic[S]):
     def _count(self, task: Task) -> None:
         if task.workdir is not None and task.model.reversible:
             self._try_reversible()  # before the folder is made for these rules
-        stages = LAYERS.stages(task, self._engine)
-        self._farthest = self._runner.run(task, stages, partial(self._follow, task))
+        has_lost_index = self._engine == BITMAP.name and "index" in task.model.dropped
+        stages = LAYERS.stages(task, "native" if has_lost_index else self._engine)
+        try:
+            self._farthest = self._runner.run(task, stages, partial(self._follow, task))
+        except BrokenPromise as broken:
+            if self._visit and self._sizes:
+                raise InputError(f"{broken} The states listed so far may be wrong.") from None
+            raise
 
     def _follow(self, task: Task, engine: Engine) -> tuple[S, ...] | None:
         """Return some of the last layer. An engine that takes over starts again from the first."""

@@ -24,29 +24,27 @@ class ReusedSearch(Generic[S, T]):
         self._model, self._budget, self._build = model, budget, build
         self._search = build(model)
         self._snapshot: RulesSnapshot | None = None
-        self._question, self._has_searched = budget.questions, False
+        self._question: int | None = None
+        self.is_single_use = False  # if so, no time goes to a snapshot
 
     @contextmanager
     def question(self, state: S) -> Iterator[T]:
-        """Begin a question of the budget. The parts of a larger question share one level.
-
-        So a solver that is made and used within one question never spends time on a snapshot.
-        """
+        """Begin a question of the budget. The parts of a larger question share one level."""
         with self._budget.question():
             is_trusted = self._model.trusted and type(state) is type(self._model.start)
             is_new = self._question != self._budget.questions and not is_trusted
             if is_new:
                 self._prepare_for(state)
-            self._question, self._has_searched = self._budget.questions, True
+            self._question = self._budget.questions
             try:
                 yield self._search
             finally:
-                if is_new:
+                if is_new and not self.is_single_use:
                     self._snapshot = RulesSnapshot(self._model.start, state)
 
     def _prepare_for(self, state: S) -> None:
         start = self._model.start
-        if not self._has_searched and state is start:
+        if self._question is None and state is start:
             return
         if self._snapshot and self._is_of(self._snapshot, state):
             return

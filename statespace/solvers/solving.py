@@ -78,6 +78,6 @@ def solve(
         raise InputError(f"{type(model.start).__name__} needs score(move) for a game, or solved().")
     for_two = partial(GameSolver, fastest=fastest, seed=seed, simulations=simulations)
     kind = for_two if model.two_players else PuzzleSolver
-    with (budget := budget or Budget()).question():
-        solver = kind(model.start, engine=engine, budget=budget, trace=trace, tablebase=tablebase)
-        return solver.solve(model.start, **wanted)
+    solver = kind(model.start, engine=engine, budget=budget, trace=trace, tablebase=tablebase)
+    solver._search.is_single_use = True
+    return solver.solve(model.start, **wanted)

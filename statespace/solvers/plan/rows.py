@@ -106,11 +106,7 @@ class Row(Generic[E]):
     refusals: tuple[Refusal, ...] = ()
     steps: Callable[[Task], Iterable["Stage[E]"]] | None = None  # if it works in several stages
     assumes: Reliance = field(default=promised_by_model(), kw_only=True)
-    is_native: bool = field(kw_only=True)  # whether it runs compiled code
-
-    @is_native.default
-    def _is_named_native(self) -> bool:
-        return self.name.startswith("native")
+    is_native: bool = field(default=False, kw_only=True)  # whether it runs compiled code
 
     def refusal(self, task: Task) -> str | None:
         return next(filter(None, (refuses(task) for refuses in self.refusals)), None)
