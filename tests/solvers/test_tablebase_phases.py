@@ -1,7 +1,9 @@
 """Tablebases of games that have a class for each phase."""
 
+import runpy
 from functools import cache
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from statespace import Budget, Tablebase, build_tablebase, listening, solve
@@ -50,31 +52,8 @@ def test_a_phase_without_canonical_is_stored_without_symmetry(tmp_path):
         assert (found.value, found.engine) == (solve(state).value, "tablebase")
 
 
-class Left(NamedTuple):
-    stones: int
-
-    def moves(self):
-        return [take for take in self.takes() if take <= self.stones]
-
-    def takes(self):
-        return 1, 4
-
-    def apply(self, take):
-        return Right(self.stones - take)
-
-    def score(self, take):
-        return 0, False
-
-    def payoff(self):
-        return -1
-
-
-class Right(Left):
-    def takes(self):
-        return 2, 3
-
-    def apply(self, take):
-        return Left(self.stones - take)
+STORED = Path(__file__).parents[1] / "stored" / "tablebase-v2"
+Left, Right = map(runpy.run_path(str(STORED / "phases.py")).get, ["Left", "Right"])
 
 
 @cache
@@ -89,6 +68,12 @@ def test_equal_tuples_of_two_classes_have_two_rows(tmp_path):
         table, _ = (Tablebase(tmp_path / "a.tb", start) for start in (Left(20), Right(19)))
     assert not notes  # the rules are known from either phase
     assert table.look_up(Right(20)) is None
+    for kind, stones in product((Left, Right), range(11)):
+        assert table.look_up(kind(stones)).value == value(kind, stones)
+
+
+def test_a_file_of_version_2_opens():
+    table = Tablebase(STORED / "phases.tb", Left(20))
     for kind, stones in product((Left, Right), range(11)):
         assert table.look_up(kind(stones)).value == value(kind, stones)
 
