@@ -145,7 +145,8 @@ class BitmapLayers(LayeredSearch[Part]):
         self._decode = program.compile(decode, program.data, Segment(words, 0), words, words)
         given = shape_of(program), words, IndexChecks(0, True), Workspace(words, True, words, words)
         self._push = program.compile(pushing(generator_for(program)), program.data, *given)
-        self._pull = program.compile(pull, program.data, Segment(words, 0), 0, words, words)
+        if self._may_pull:
+            self._pull = program.compile(pull, program.data, Segment(words, 0), 0, words, words)
 
     def next_layer(self, parts: int) -> Layer[Part]:
         self.kept, seen = [last := self.kept[-1]], self.visited.seen

@@ -1,8 +1,12 @@
 """A tablebase is used under other rules only if every row that is needed agrees with them."""
 
+from random import Random
 from typing import NamedTuple
 
+import dice
 import pytest
+from attrs import evolve
+from duels import large_duel, packed
 
 from statespace import Budget, InputError, Rules, Tablebase, build_tablebase, listening, solve
 from statespace.core.errors import Stopped
@@ -155,3 +159,72 @@ def test_other_files_in_the_checkpoints_folder_are_kept(manifest, path):
         (folder / name).write_text(text)
     build_tablebase(corridor(END=3)(0), path)
     assert {file.name: file.read_text() for file in folder.iterdir()} == mine
+
+
+@pytest.fixture
+def checked_in_python(monkeypatch):
+    """Makes every table count as large. The list holds the states that Python has checked."""
+    monkeypatch.setattr(verification, "LONG_CHECK", 3)
+    monkeypatch.setattr(verification, "LONG_IN_PYTHON", 3)
+    monkeypatch.setattr(verification, "save_table", lambda *_: None)
+    monkeypatch.setattr("statespace.solvers.tablebase.reading.rules_fingerprint", lambda _: None)
+    monkeypatch.setattr("statespace.solvers.tablebase.reading.data_digest", lambda _: None)
+    monkeypatch.setattr("statespace.solvers.tablebase.building.data_digest", lambda _: None)
+    states, check = [], Tablebase.check
+    monkeypatch.setattr(Tablebase, "check", lambda *pair: states.append(pair[1]) or check(*pair))
+    return states
+
+
+def test_a_large_table_is_built_again_and_judged_as_in_python(path, checked_in_python, monkeypatch):
+    def verdict(duel, least_rows):
+        monkeypatch.setattr(verification, "LONG_IN_PYTHON", least_rows)
+        checked_in_python.clear()
+        try:
+            Tablebase(path, packed(duel))
+        except InputError as problem:
+            assert "other rules" in str(problem)
+            return False
+        return True
+
+    verdicts = []
+    for seed in range(8):
+        duel, random = large_duel(seed, 60, 2), Random(seed)
+        build_tablebase(packed(duel), path, engine="native", up_to_symmetry=False)
+        assert verdict(duel, 3) and len(checked_in_python) <= 3
+        for _ in range(5):
+            links, payoffs, at = list(duel.links), list(duel.payoffs), random.randrange(60)
+            links[at], payoffs[at] = links[at][: random.randrange(1, 9)], payoffs[at] + 1
+            other = evolve(duel, links=links, payoffs=payoffs)
+            verdicts.append(verdict(other, 3))
+            assert verdicts[-1] == verdict(other, 10**9)
+    assert set(verdicts) == {False, True}
+
+
+def test_a_large_table_of_chance_is_built_again(path, checked_in_python):
+    starts = (dice.packed(dice.random_table(seed, cycles=True)) for seed in range(20))
+    start = next(s for s in starts if build_tablebase(s, path, engine="native").states > 5)
+    checked_in_python.clear()
+    Tablebase(path, start)
+    assert len(checked_in_python) == 3
+
+
+def test_expected_values_that_only_bear_each_other_out_are_refused(path):
+    def game(after_tails):
+        class Toss(int):
+            def moves(self):
+                return [["heads", "tails"], ["cash"], []][self]
+
+            def odds(self):
+                return [0.5, 0.5] if self == 0 else None
+
+            def apply(self, move):
+                return Toss({"heads": 0, "tails": after_tails, "cash": 2}[move])
+
+            def score(self, move):
+                return int(move == "cash"), True
+
+        return Toss(0)
+
+    build_tablebase(game(after_tails=1), path, engine="value-iteration")
+    with pytest.raises(InputError, match="other rules"):  # it is worth 0 now, but 1 = (1 + 1) / 2
+        Tablebase(path, game(after_tails=0))

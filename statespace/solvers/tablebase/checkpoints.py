@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from statespace.compiler.program import Program
     from statespace.native.support.column import Column
 
+Columns = Mapping[str, "Column"]
+
 SECONDS_BETWEEN_SAVES = 4.0
 COLUMN_FILE = r"[a-z_]+-(u?int|float|bool)\d*\.column"
 
@@ -51,9 +53,7 @@ class Checkpoint:
         return None
 
     @contextmanager
-    def keeping(
-        self, columns: Mapping[str, "Column"], program: "Program"
-    ) -> Iterator[Callable[[], None]]:
+    def keeping(self, columns: Columns, program: "Program") -> Iterator[Callable[[], None]]:
         """Fill the columns from the checkpoint if it fits, and yield a function that saves."""
         rules = program.rules
         identity = json.dumps([self._origin, rules.origin.layout, rules.start, program.folds])
@@ -87,7 +87,7 @@ class Checkpoint:
     def _is_foreign(self) -> bool:
         return self._manifest.exists() and not self.exists()
 
-    def _save(self, columns: Mapping[str, "Column"], identity: str) -> None:
+    def _save(self, columns: Columns, identity: str) -> None:
         if not self._is_writable:
             return
         if not self._are_rules_known:
@@ -118,9 +118,7 @@ class Checkpoint:
             file.write(column.filled[size:].data)
         return kind, column.size, zlib.crc32(column.filled[size:].data, checksum)
 
-    def _restore(
-        self, columns: Mapping[str, "Column"], identity: str
-    ) -> dict[str, tuple[str, int, int]]:
+    def _restore(self, columns: Columns, identity: str) -> dict[str, tuple[str, int, int]]:
         try:
             manifest = json.loads(self._manifest.read_bytes())
             if manifest["identity"] != identity:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import isclose
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
+
+from attrs import evolve
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
@@ -16,9 +19,10 @@ from statespace.core.rules import Rules
 from statespace.engines.support.expected_values import StochasticSolver
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in, fate_of_move
+from statespace.engines.value_iteration import ValueIteration
 from statespace.solvers.tablebase.agreement import Agreement, Disagreement
 from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
-from statespace.solvers.tablebase.expected_values import StoredExpectedValues
+from statespace.solvers.tablebase.expected_values import SLACK, StoredExpectedValues
 from statespace.solvers.tablebase.file import Facts, map_file
 from statespace.solvers.tablebase.keys import key_function
 from statespace.solvers.tablebase.verification import Verifier
@@ -79,7 +83,7 @@ class Tablebase:
         self.assumes = ("canonical",) if facts["symmetric"] else ()
         self._is_puzzle, self._has_missed = not model.two_players, False
         self._step = lru_cache(REMEMBERED_STEPS, typed=True)(self._find_step)
-        self._verifier: Verifier[Any] | None = None
+        self._verifier: Verifier | None = None
         if facts["kind"] != kind_of(model):
             raise OtherRules(path, f"it holds a {facts['kind']}, and this is a {kind_of(model)}")
         if facts["data"] != data_digest(model):
@@ -95,7 +99,7 @@ class Tablebase:
         self._packed = _packed_fingerprint(self._model)
         if self._rules not in self._facts.get("rules", ()):
             given = self.path, self._facts, len(self), self._rules
-            self._verifier = Verifier(*given, self._check_foreign, budget)
+            self._verifier = Verifier(*given, _Checks(self, budget), budget)
             self._row(self._model.start)
 
     def __len__(self) -> int:
@@ -133,16 +137,6 @@ class Tablebase:
             judge.check(state)
         except Disagreement as problem:
             raise OtherRules(self.path, problem) from None
-
-    def _check_foreign(self, state: object) -> None:
-        """Rules that fail on a position of the table are not those that built it."""
-        try:
-            self.check(state)
-        except (InputError, MemoryError):
-            raise
-        except Exception as problem:
-            cause = f"these fail on one of its positions, with {problem!r}"
-            raise OtherRules(self.path, cause) from problem
 
     def suiting(self, model: Model[Any]) -> "Tablebase | None":
         """The table, or None with a note if it is not of this game."""
@@ -204,6 +198,44 @@ class Tablebase:
         if row is not None and self._verifier:
             self._verifier.require(state, row)
         return row
+
+
+class _Checks:
+    """The `RowChecks` of a table, under the rules that it was opened for."""
+
+    def __init__(self, table: Tablebase, budget: Budget) -> None:
+        self._table, self._model, self._budget = table, table._model, budget
+
+    def one(self, state: object) -> None:
+        try:
+            self._table.check(state)
+        except (InputError, MemoryError):
+            raise
+        except Exception as problem:  # so these rules did not build it
+            cause = f"these fail on one of its positions, with {problem!r}"
+            raise OtherRules(self._table.path, cause) from problem
+
+    def together(self, states: list[object]) -> None:
+        """With chance, wrong values can bear each other out round a cycle, so solve it again."""
+        if not self._model.odds:
+            return
+        engine = ValueIteration(self._model, self._budget, self._table._facts["symmetric"])
+        stored = StoredExpectedValues(self._model, self._table.cells)
+        for state in states:
+            ours, due = stored.expected_value(state), engine.expected_value(state)
+            is_close = isclose(ours.lower, due.lower, rel_tol=SLACK, abs_tol=SLACK)
+            if not is_close or ours.is_decisive != due.is_decisive:
+                cause = Disagreement(state, "what it stores does not follow from the rules")
+                raise OtherRules(self._table.path, cause)
+
+    def all_from(self, state: object) -> bytes | None:
+        from statespace.solvers.tablebase.rebuilding import agreeing_rows
+
+        table, model = self._table, evolve(self._model.like(state), start=state)
+        try:
+            return agreeing_rows(model, table._facts, table._index, self._budget)
+        except Disagreement as problem:
+            raise OtherRules(table.path, problem) from None
 
 
 def _packed_fingerprint(model: Model[Any]) -> str | None:

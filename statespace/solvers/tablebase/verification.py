@@ -6,25 +6,34 @@ follows from the rows of its children.
 
 import json
 import zlib
-from collections import defaultdict, deque
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
-from typing import Generic
+from typing import Protocol
 
 from statespace.core.budget import Budget
 from statespace.core.notes import note
-from statespace.core.protocols import S
 from statespace.solvers.tablebase.file import Facts
 from statespace.tables import Table, load_table, save_table
 
 LONG_CHECK = 10_000  # rows; such a check is announced, and its outcome is kept in the cache
+LONG_IN_PYTHON = 200_000  # rows; a table with more repays the time that compiling takes
 
 
-class Verifier(Generic[S]):
-    """`check` holds one state against the rules. It must call `require` for each of its children.
+class RowChecks(Protocol):
+    """Each of these raises if the table does not agree with the rules."""
 
-    `rules` is their fingerprint. Without one, nothing is kept for a later run.
-    """
+    def one(self, state: object) -> None:
+        """Hold a state's row against those of its children, which it must `require`."""
+
+    def together(self, states: list[object]) -> None:
+        """Check what no single row shows, once all of these have passed."""
+
+    def all_from(self, state: object) -> bytes | None:
+        """Prove all rows that can be reached at once, and give a bit for each; or give None."""
+
+
+class Verifier:
+    """`rules` is their fingerprint. Without one, nothing is kept for a later run."""
 
     def __init__(
         self,
@@ -32,51 +41,66 @@ class Verifier(Generic[S]):
         facts: Facts,
         rows: int,
         rules: str | None,
-        check: Callable[[S], object],
+        checks: RowChecks,
         budget: Budget,
     ) -> None:
         from hashlib import sha256  # slow to import
 
-        self._path, self._rows, self._check, self._budget = path, rows, check, budget
+        self._path, self._rows, self._checks, self._budget = path, rows, checks, budget
         self._name = rules and f"checked-{sha256(json.dumps([facts, rules]).encode()).hexdigest()}"
-        self._waiting, self._is_checking, self._has_noted = deque[S](), False, False
-        # A bit for each row. Each class has its own, as in version 1 two classes can share a key.
+        self._found: list[object] = []  # the states of the check that is under way
+        self._has_noted, self._is_compiled = False, facts["keys"] != "digest"
+        # A bit for each row. Each class has its own, since two classes can share a digest.
         self._checked = defaultdict[str, bytearray](lambda: bytearray(rows // 8 + 1))
         self._load()
 
-    def require(self, state: S, row: int) -> None:
-        """Prove the row of a state, or raise what `check` raises."""
-        bitmap, bit = self._checked[type(state).__qualname__], 1 << row % 8
-        if not bitmap[row // 8] & bit:
-            bitmap[row // 8] |= bit
-            self._waiting.append(state)
-            if not self._is_checking:
-                self._check_waiting()
+    def require(self, state: object, row: int) -> None:
+        """Prove the row of a state, or raise what the checks raise."""
+        bitmap = self._checked["" if self._is_compiled else type(state).__qualname__]
+        if not bitmap[row // 8] >> row % 8 & 1:
+            bitmap[row // 8] |= 1 << row % 8
+            self._found.append(state)
+            if len(self._found) == 1:
+                self._check()
 
-    def _check_waiting(self) -> None:
-        budget, count, self._is_checking = self._budget, 0, True
+    def _check(self) -> None:
         try:
-            with budget.question(), budget.untried():
-                while self._waiting:
-                    self._check(self._waiting.popleft())
-                    budget.tick(0)
-                    if (count := count + 1) % LONG_CHECK == 0:
-                        self._note(" If that takes too long, build it again.")
-                        budget.report("Checking the tablebase", count / self._rows)
+            with self._budget.question(), self._budget.untried():
+                self._check_found()
+            self._note()
+            if len(self._found) >= LONG_CHECK:
+                self._save()
         except BaseException:
             self._checked.clear()  # some rows are marked that rest on others which are not proved
-            self._waiting.clear()
             raise
         finally:
-            self._is_checking = False
-        self._note()
-        if count >= LONG_CHECK:
-            self._save()
+            self._found.clear()
 
-    def _note(self, advice: str = "") -> None:
+    def _check_found(self) -> None:
+        """Breadth-first: checking a state adds its children to the list."""
+        for count, state in enumerate(self._found, 1):
+            self._checks.one(state)
+            self._budget.tick(0)
+            if count % LONG_CHECK == 0:
+                self._note()
+                self._budget.report("Checking the tablebase", count / self._rows)
+                if count == LONG_CHECK and self._check_at_once():
+                    return
+        self._checks.together(self._found)
+
+    def _check_at_once(self) -> bool:
+        is_worth_it = self._is_compiled and self._rows >= LONG_IN_PYTHON
+        if not (proved := is_worth_it and self._checks.all_from(self._found[0])):
+            return False
+        bitmap = self._checked[""]
+        both = int.from_bytes(bitmap, "little") | int.from_bytes(proved, "little")
+        bitmap[:] = both.to_bytes(len(bitmap), "little")
+        return True
+
+    def _note(self) -> None:
         if not self._has_noted:
             self._has_noted = True
-            note(f"{self._path} may be from other rules, so it is checked row by row.{advice}")
+            note(f"{self._path} may be from other rules, so it is checked row by row.")
 
     def _load(self) -> None:
         if self._name and self._rows >= LONG_CHECK and (table := load_table(self._name)):
