@@ -78,7 +78,7 @@ def run_jobs(
     """
     results: dict[int, T] = {}
     running: dict[int, _PooledThread] = {}
-    endings = SimpleQueue[BaseException | None]()
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
 
     def run(number: int, job: Callable[[], T], thread: _PooledThread) -> None:
         ending = None
@@ -150,7 +150,8 @@ def share_out(
     visits: Callable[[T], int] = lambda task: 0,
 ) -> None:
     """Call `work(task, thread)` for each of some short tasks, on all of the budget's threads."""
-    waiting, finished = deque(tasks), deque[T]()
+    waiting = deque(tasks)
+    finished: deque[T] = deque()
 
     def job(thread: int) -> None:
         while True:
