@@ -20,7 +20,7 @@ MAX_STATES = 10_000
 
 
 def check(
-    start: AnyState | AnyRules,
+    start: object,
     *,
     budget: Budget | None = None,
     max_states: int = MAX_STATES,
@@ -41,7 +41,7 @@ def check(
     inspection, compilation, is_finished = None, None, False
     with budget.question(), budget.attempt():
         try:
-            inspection = Inspection(state_in(start), budget)
+            inspection = Inspection(start, budget)
             inspection.explore(max_states)
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)

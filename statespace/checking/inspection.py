@@ -36,12 +36,12 @@ class Inspection:
     `unchecked` collects a phrase for each check that could not be made in full.
     """
 
-    def __init__(self, start: AnyState, budget: Budget) -> None:
+    def __init__(self, start: object, budget: Budget) -> None:
         try:
-            self.model = Model.of(start)
+            self.model: Model[AnyState] = Model.of(start)
         except InputError as problem:
             raise FatalFault(Fault("protocol", str(problem).rstrip("."), ())) from None
-        self.start, self.budget = start, budget
+        self.start, self.budget = self.model.start, budget
         self.explorer = GraphExplorer(self.model, budget, is_leaf=self._is_leaf)
         self.states = self.explorer.states
         self.links: dict[int, list[tuple[Move, int]]] = {}  # of the states whose moves were tried

@@ -28,6 +28,7 @@ class Expectations(Generic[S]):
         self._stages = list(EXPECTATIONS.stages(task, engine))
         self._runner = Runner[StochasticSolver[S]](self._stages[0].row.name)
         self._table = table.suiting(task.model) if table else None
+        self.assumes: set[str] = set()  # no engine here uses a promise, but a tablebase may have
 
     def expected_value(self, state: S) -> ExpectedValue:
         return self._ask(state, lambda engine: engine.expected_value(state))
@@ -41,6 +42,7 @@ class Expectations(Generic[S]):
     def _ask(self, state: S, ask: Callable[[StochasticSolver[S]], T]) -> T:
         if self._table and self._table.cells(state) is not None:
             self._runner.name = "tablebase"
+            self.assumes.update(self._table.assumes)
             return self._table.forecast(self._task.model, ask)
         if self._table:
             self._table.note_miss()

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from statespace import Budget
-from statespace.engines.dijkstra import costs_to_goals
+from statespace.engines.dijkstra import UNREACHED, costs_to_goals, dijkstra
 from statespace.engines.stratification import ScoringCycle, stratify
 from statespace.engines.strongly_connected_components import strongly_connected_components
 from statespace.engines.support.backend import Backend
 from statespace.engines.support.graph import Graph
+from statespace.native.retrograde.transpose import transposed
 from statespace.native.support.backend import CompiledBackend
 
 
@@ -96,6 +97,10 @@ def test_dijkstra_finds_the_least_cost_and_then_the_fewest_moves():
         )
         due = [divmod(lengths[s] - 1, 100) if s in lengths else (inf, 0) for s in list(twin)[:-1]]
         assert costs_to_goals(as_lists(graph), Budget(), exits={0: 3}) == due, seed
+        costs = np.array([3] + [UNREACHED] * (len(due) - 1))
+        backward = transposed(graph, Budget(), is_puzzle=True)
+        moves = dijkstra(backward, costs, CompiledBackend(Budget()), 1 << 52)
+        assert list(zip(np.where(costs < 0, inf, costs), moves, strict=True)) == due, seed
 
 
 def least_weight(parallel_edges):

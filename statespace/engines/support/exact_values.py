@@ -14,8 +14,6 @@ from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.graph import size
 from statespace.engines.value_iteration import iteration_on, scores_for_ever
 
-SMALL_GAME = 3000  # states
-
 
 def exact_values(explorer: GraphExplorer[S]) -> dict[int, float]:
     """By number: a game's values, or a puzzle's costs. With chance, those whose bounds meet."""
@@ -45,20 +43,13 @@ def unequal_twins(
 
 
 def verify_symmetry(model: Model[S], budget: Budget) -> None:
-    """Solve a small game without `canonical`, and raise `BrokenPromise` if that disagrees with it.
-
-    A larger game is left alone, so an answer that uses `canonical` still rests on that promise.
-    """
-    if model.trusted or (model.size or 0) > SMALL_GAME:
-        return
+    """Solve a game without `canonical`, and raise `BrokenPromise` if that joins unequal values."""
     explorer: GraphExplorer[S] = GraphExplorer(
-        model, budget, is_leaf=lambda number: ends_play(model, explorer.states[number])
+        model,
+        budget,
+        is_leaf=lambda number: bool(model.odds) and ends_play(model, explorer.states[number]),
     )
-    explorer.add(model.start)
-    while explorer.expanded < len(explorer.states):
-        if len(explorer.states) > SMALL_GAME:
-            return
-        explorer.expand_next()
+    explorer.explore(model.start)
     values, form = exact_values(explorer), model.identity(up_to_symmetry=True)
     if twins := unequal_twins(values, dict(enumerate(map(form, explorer.states)))):
         one, other = (f"{explorer.states[twin]}, of value {values[twin]}" for twin in twins)

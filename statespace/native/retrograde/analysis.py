@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from statespace.compiler.program import Program
-from statespace.compiler.words import words_at
+from statespace.compiler.words import LARGEST, narrowed, words_at
 from statespace.core.arrays import IntArray, WordArray
 from statespace.core.promises import BrokenPromise
+from statespace.engines.dijkstra import UNREACHED, dijkstra
 from statespace.engines.stratification import ScoringCycle
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import Graph, size
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.native.exploring import Explorer
-from statespace.native.retrograde.dijkstra import costs_to_goals
 from statespace.native.retrograde.hash_index import build_index
 from statespace.native.retrograde.rounds import RetrogradeRounds
 from statespace.native.retrograde.transpose import transposed
+from statespace.native.support.backend import CompiledBackend
 
 
 class DecidedStates(NamedTuple):
@@ -79,7 +80,10 @@ class RetrogradeAnalysis:
         assert graph and backward and rules.unpack
         budget = self.program.budget
         if len(backward.points):
-            return costs_to_goals(backward, budget)
+            budget.reserve(16 * size(graph))
+            costs = np.full(size(graph), UNREACHED, np.int64)
+            moves = dijkstra(backward, costs, CompiledBackend(budget), LARGEST)
+            return narrowed(costs), narrowed(np.asarray(moves))
         rounds = RetrogradeRounds(graph, backward, budget)
         try:
             return rounds.of_game() if rules.score else rounds.of_puzzle()

@@ -10,7 +10,7 @@ from statespace.engines.support.graph import Cells
 
 
 class CompiledBackend(Backend):
-    steps = 1 << 19
+    steps = 1 << 18
 
     def ints(self, count: int) -> Cells[int]:
         self.budget.reserve(4 * count)

@@ -2,6 +2,7 @@
 
 from math import isinf
 
+from statespace.core.move_mapping import by_move
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.engines.support.expected_values import ExpectedValue
@@ -14,6 +15,7 @@ from statespace.solvers.tablebase import Tablebase
 class ChanceAnalyst(Analyst[G]):
     def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
         self._task, self._expected = task, Expectations[G](task, engine, table)
+        self.assumes = self._expected.assumes
 
     def value(self, state: G) -> float:
         return value_of(self._expected.expected_value(state))
@@ -23,19 +25,20 @@ class ChanceAnalyst(Analyst[G]):
 
     def solve(self, state: G, line: bool, each_move: bool) -> Solution:
         expected, best_move, win_chance = ExpectedValue(), None, None
-        move_values: dict[Move, float | None] = dict.fromkeys(state.moves() if each_move else ())
+        moves, move_values = list(state.moves() if each_move else ()), list[float]()
         with self._task.budget.attempt():
             expected = self._expected.expected_value(state)
             best_move, value = self.best(state), value_of(expected)
             win_chance = (1 + value) / 2 if expected.is_decisive else None
-            for move in move_values:
+            for move in moves:
                 rest = self._expected.expected_value(state.apply(move))
-                move_values[move] = value_of(rest.before(*self._task.model.outcome(state, move)))
+                move_values.append(value_of(rest.before(*self._task.model.outcome(state, move))))
         return Solution(
             lower=None if isinf(expected.lower) else expected.lower + 0,  # never -0.0
             upper=None if isinf(expected.upper) else expected.upper + 0,
             best_move=best_move,
             win_chance=win_chance,
-            move_values=move_values if each_move else None,
+            move_values=by_move(moves, move_values) if each_move else None,
+            assumes=self.assumes,
             **self._expected.effort(),
         )

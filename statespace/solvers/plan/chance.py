@@ -15,7 +15,16 @@ from statespace.engines.expectiminimax import Expectiminimax
 from statespace.engines.monte_carlo import MonteCarlo, Sampler
 from statespace.engines.support.expected_values import StochasticSolver, branches
 from statespace.engines.value_iteration import ValueIteration
-from statespace.solvers.plan.rows import PLAIN_VISITS, Question, Row, Stage, Task, plain_stage
+from statespace.solvers.plan.rows import (
+    PLAIN_VISITS,
+    Question,
+    Row,
+    Stage,
+    Task,
+    plain_stage,
+    promised_by_model,
+    promised_by_rules,
+)
 
 Engine = StochasticSolver[Any]
 
@@ -48,8 +57,12 @@ ITERATION = Row[Engine](
     "value-iteration", lambda task: ValueIteration(task.model, task.budget, task.up_to_symmetry)
 )
 NATIVE_ITERATION = Row("native-value-iteration", _native_iteration, is_native=True)
-MONTE_CARLO = Row[Sampler[Any]]("mcts", lambda task: MonteCarlo(task.model, task.budget))
-NATIVE_MONTE_CARLO = Row("native-mcts", _native_monte_carlo, is_native=True)
+MONTE_CARLO = Row[Sampler[Any]](
+    "mcts", lambda task: MonteCarlo(task.model, task.budget), assumes=promised_by_model("bounds")
+)
+NATIVE_MONTE_CARLO = Row(
+    "native-mcts", _native_monte_carlo, assumes=promised_by_rules("bounds"), is_native=True
+)
 
 
 def _has_float_odds(model: Model[S]) -> bool:

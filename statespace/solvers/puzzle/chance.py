@@ -30,8 +30,9 @@ class ChanceRouter(Generic[P]):
             expected = self._expected.expected_value(state)
             if expected.upper > -inf:
                 best_move, cost = self._expected.best(state), 0 - value_of(expected)
+        assumes, effort = self._expected.assumes, self._expected.effort()
         if expected.upper == -inf:
-            return Route(solvable=False, reason=NO_SURE_WAY, **self._expected.effort())
+            return Route(solvable=False, reason=NO_SURE_WAY, assumes=assumes, **effort)
         return Route(
             solvable=None if isinf(expected.lower) else True,
             cost=cost,
@@ -39,5 +40,6 @@ class ChanceRouter(Generic[P]):
             upper=None if isinf(expected.lower) else 0 - expected.lower,
             best_move=best_move,
             optimal=cost is not None,
-            **self._expected.effort(),
+            assumes=assumes,
+            **effort,
         )

@@ -9,13 +9,13 @@ from attrs import evolve, frozen
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import note
-from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import Move, S
 from statespace.core.results import Route, Solution
 from statespace.core.trace import Visit
 from statespace.engines.support.exact_values import verify_symmetry
 from statespace.solvers.game import GameSolver
 from statespace.solvers.plan.rows import Task
+from statespace.solvers.promises import Promises
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.proof import Proof
 from statespace.solvers.state_graph.records import Exploration, Part
@@ -45,20 +45,19 @@ def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
     # A line and a search pass through the states themselves, and not through their twins.
     if wishes.trace or wishes.only == "line":
         task = evolve(task, up_to_symmetry=False)
+    promises = Promises(task)
     with task.budget.question():
-        while True:
-            try:
-                return _explore(task, wishes)
-            except BrokenPromise as broken:
-                note(f"{broken.name} is wrong, so it is not used: {broken}.")
-                task = evolve(task, model=task.model.without(broken.name))
+        return promises.keeping(lambda _: _explore(promises, wishes))
 
 
-def _explore(task: Task, wishes: Wishes) -> Exploration[Any]:
+def _explore(promises: Promises, wishes: Wishes) -> Exploration[Any]:
+    task = promises.task
     model, budget, start = task.model, task.budget, task.model.start
     merged = task.up_to_symmetry and model.canonical is not None
-    if merged and task.max_depth is None:
-        verify_symmetry(model, budget)
+    assumes = {"canonical"} if merged else set()
+    is_sound = merged and promises.confirm(lambda unaided: verify_symmetry(model, unaided.budget))
+    if is_sound and not wishes.components:  # which lie beyond what was solved
+        assumes.clear()
     kind = GameSolver if model.two_players else PuzzleSolver
     solver: GameSolver[Any] | PuzzleSolver[Any] | None = None
     if model.two_players or model.odds or wishes.tablebase or wishes.only:
@@ -70,6 +69,7 @@ def _explore(task: Task, wishes: Wishes) -> Exploration[Any]:
     if wishes.trace:
         tracer = kind(start, engine=wishes.engine, budget=budget, trace=True)
         visits, follows = _searched(tracer.solve(start))
+        assumes.update(tracer.assumes)
     elif solver and wishes.only == "line":
         follows = _along(start, _moves_of(solver.solve(start)))
     elif isinstance(solver, GameSolver) and wishes.only:
@@ -86,7 +86,6 @@ def _explore(task: Task, wishes: Wishes) -> Exploration[Any]:
         merged=merged,
         only=wishes.only,
         trace=_placed(visits, region.explorer.numbers),
-        assumes=("canonical",) * merged,
         model=model,
     )
     if isinstance(solver, GameSolver):
@@ -95,7 +94,8 @@ def _explore(task: Task, wishes: Wishes) -> Exploration[Any]:
         graph = with_true_costs(graph, solver)
     else:
         graph = with_routes(graph, region.explorer.graph, budget)
-    return evolve(graph, line=_best_line(graph))
+    assumes.update(graph.assumes, solver.assumes if solver else ())
+    return evolve(graph, line=_best_line(graph), assumes=tuple(sorted(assumes)))
 
 
 def _refusal(task: Task, wishes: Wishes) -> str | None:

@@ -3,11 +3,15 @@
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
 from math import inf
+from operator import attrgetter
 
 from attrs import evolve
+from more_itertools import map_reduce
 
 from statespace.core.budget import Budget
+from statespace.core.errors import InputError
 from statespace.core.notes import note
+from statespace.core.promises import blame_all
 from statespace.core.protocols import G
 from statespace.core.values import worth
 from statespace.engines.support.expected_values import alike
@@ -21,7 +25,8 @@ def with_values(graph: Exploration[G], solver: GameSolver[G], budget: Budget) ->
     valued = _valued(graph, solver, budget)
     if not graph.model.odds and _goes_round(valued):  # which only distances can prevent
         counter = GameSolver(graph.model.start, engine="retrograde", budget=budget)
-        valued = _valued(graph, counter, budget)
+        valued = evolve(_valued(graph, counter, budget), assumes=counter.assumes)
+    _audit(valued, {*solver.assumes, *valued.assumes})
     if unknown := sum(node.value is None for node in valued.nodes):
         note(f"{unknown:,} states are too hard to solve, and show no value.")
     return valued if graph.model.odds else _with_distances(valued)
@@ -33,6 +38,8 @@ def _valued(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exp
     with budget.trial(seconds=SECONDS_FOR_VALUES if graph.model.evaluate else inf):
         for number, node in reversed(list(enumerate(nodes))):
             nodes[number] = evolve(node, value=solver.value(node.state))
+        if solver.assumes:  # one of these may have been dropped on the way, so ask again
+            nodes = [evolve(node, value=solver.value(node.state)) for node in nodes]
         if graph.model.odds:
             nodes = [evolve(n, win_chance=solver.solve(n.state).win_chance) for n in nodes]
         else:
@@ -52,6 +59,20 @@ def _judged(arrow: Arrow, source: Node[G], target: Node[G]) -> Arrow:
     keeps = alike(value, source.value)
     in_step = not source.distance or target.distance in (None, source.distance - 1)
     return evolve(arrow, value=value, best=keeps and in_step)
+
+
+def _audit(graph: Exploration[G], assumes: set[str]) -> None:
+    """Refuse values that rest on promises, if a state is not worth what its best move is."""
+    options = map_reduce(graph.arrows, attrgetter("source"), attrgetter("value"))
+    for source, values in options.items() if assumes else ():
+        node = graph.nodes[source]
+        if node.value is None or node.chance or None in values:
+            continue
+        if not alike(best := max(values), node.value) and (node.whole or best > node.value):
+            evidence = (
+                f"the state {node.state} got the value {node.value}, and its best move {best}"
+            )
+            raise InputError(f"{blame_all(assumes, evidence)} Run `check`.")
 
 
 def _goes_round(graph: Exploration[G]) -> bool:
