@@ -11,10 +11,7 @@ from statespace.checking.inspection import FatalFault, Inspection
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
 from statespace.core.budget import Budget
-from statespace.core.model import state_in
-from statespace.core.protocols import AnyState
 from statespace.core.results import Fault, Report
-from statespace.core.rules import AnyRules
 
 MAX_STATES = 10_000
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import combinations, repeat
 from pathlib import Path
+from typing import Any
 
 from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.budget import Budget
@@ -36,7 +37,7 @@ class Inspection:
     `unchecked` collects a phrase for each check that could not be made in full.
     """
 
-    def __init__(self, start: object, budget: Budget) -> None:
+    def __init__(self, start: Any, budget: Budget) -> None:
         try:
             self.model: Model[AnyState] = Model.of(start)
         except InputError as problem:

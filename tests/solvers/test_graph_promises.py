@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from statespace import Budget, check, listening, solve, state_graph
+from statespace import Budget, build_tablebase, check, listening, solve, state_graph
 
 
 class Left(NamedTuple):
@@ -118,6 +118,38 @@ def test_a_drawing_drops_a_symmetry_that_hides_the_goal():
     assert (graph.merged, graph.assumes) == (False, ()) and "canonical is broken" in notes[0]
     graph = state_graph(BothEnds())
     assert (graph.merged, len(graph.nodes), graph.assumes) == (True, 7, ())
+
+
+class Careless(Left):
+    def apply(self, k):
+        return Careless(self.n - k)
+
+    def canonical(self):
+        return self.n // 2
+
+
+class Rolling(Mirrored):
+    def odds(self):
+        return [0.5, 0.5] if self.at == 0 else None
+
+
+@pytest.mark.parametrize("start", [Careless(13), Mirrored(), Rolling()])
+def test_a_tablebase_is_built_without_a_symmetry_that_is_false(start, tmp_path):
+    with listening((notes := []).append):
+        built = build_tablebase(start, path := tmp_path / "table")
+    assert not built.symmetric and "canonical" in notes[0]
+    stored, searched = solve(start, tablebase=path), solve(start)
+    assert stored.engine == "tablebase" and stored.lower == pytest.approx(searched.lower)
+
+
+def test_an_expected_cost_from_a_symmetric_tablebase_rests_on_canonical(tmp_path):
+    class Fair(BothEnds):
+        def odds(self):
+            return [1 / len(self.moves())] * len(self.moves())
+
+    build_tablebase(Fair(), path := tmp_path / "table")
+    route = solve(Fair(), tablebase=path)
+    assert (route.cost, route.assumes) == (pytest.approx(36), ("canonical",))
 
 
 class Endless(BothEnds):

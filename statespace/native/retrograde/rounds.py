@@ -114,6 +114,5 @@ def _post(exits: kernel.Exits, pending: Pending) -> None:
     messages = (2 * states + (values >= 0)).astype(np.uint32)[order]
     changes = np.flatnonzero((margins[1:] != margins[:-1]) | (distances[1:] != distances[:-1])) + 1
     for first, end in pairwise([0, *changes.tolist(), len(messages)] if len(messages) else []):
-        pending.setdefault((int(margins[first]), int(distances[first])), []).append(
-            messages[first:end]
-        )
+        when = int(margins[first]), int(distances[first])
+        pending.setdefault(when, []).append(messages[first:end])

@@ -24,9 +24,7 @@ NO_EXIT = -1
 
 class RoundState(NamedTuple):
     cells: IntArray
-    queue: (
-        IntArray  # the states in the order decided, each written like the message that decided it
-    )
+    queue: IntArray  # the messages that decided a state, in that order
     tail: WordArray  # one number: how many those are
 
 

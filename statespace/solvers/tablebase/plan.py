@@ -13,6 +13,7 @@ from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import S
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.retrograde import retrograde_analysis
+from statespace.engines.support.exact_values import verify_symmetry
 from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.static_hash_index import (
     StaticHashIndex,
@@ -22,6 +23,7 @@ from statespace.engines.support.static_hash_index import (
 )
 from statespace.engines.support.tablebase_entries import NO_ROUTE, storable
 from statespace.solvers.plan.rows import Question, Row, Stage, Task, plain_stage
+from statespace.solvers.promises.keeping import MOST_VISITS, Promises
 from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.digests import digest_keys
 from statespace.solvers.tablebase.file import Facts
@@ -44,9 +46,6 @@ Columns = dict[str, AnyArray]
 Builder = Callable[[], Built]
 
 
-Lopsided = BrokenPromise
-
-
 def retrograde_tables(checkpoint: Checkpoint) -> Question[Builder]:
     return tables(checkpoint, "retrograde", _plain, _native)
 
@@ -57,13 +56,13 @@ def tables(
     in_python: Callable[[Task], Built],
     compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
-    plain = Row[Builder](name, lambda task: partial(in_python, task))
+    plain = Row[Builder](name, lambda task: lambda: _verified(in_python(task), task))
     layouts = [checkpoint.layout()]  # for the first build only, since a later one needs wider words
 
     def build(task: Task) -> Builder:
         if layouts:
             task.adopt(layouts.pop())
-        return partial(compiled, task, checkpoint)
+        return lambda: _verified(compiled(task, checkpoint), task)
 
     native = Row[Builder](f"native-{name}", build, is_native=True)
     return Question(
@@ -74,6 +73,13 @@ def tables(
         lambda _: [Stage(native)],
         lambda _: plain,
     )
+
+
+def _verified(built: Built, task: Task) -> Built:
+    """Solve a small game again without symmetry. Raises `BrokenPromise` if that differs."""
+    if built.facts["symmetric"] and len(built.values) < MOST_VISITS:
+        Promises(task).confirm(lambda unaided: verify_symmetry(task.model, unaided.budget))
+    return built
 
 
 def _plain(task: Task) -> Built:
