@@ -31,6 +31,7 @@ TAKEN_ON_TRUST = "oracle", "engines", "ladder"  # promises that no check here co
 def promise_faults(inspection: Inspection) -> Iterator[Fault]:
     model = inspection.model
     inspection.unchecked += [name for name in TAKEN_ON_TRUST if getattr(model, name)]
+    yield from _wrong_count(inspection)
     if model.reversible:
         yield from _one_way_moves(inspection)
     try:
@@ -111,6 +112,17 @@ def _note_gaps(inspection: Inspection, promise: str, values: Values) -> None:
     if missing := len(inspection.states) - len(values):
         states = f"{missing:,} of the {len(inspection.states):,} states"
         inspection.unchecked.append(f"{promise}, in {states}, whose values were not found")
+
+
+def _wrong_count(inspection: Inspection) -> Iterator[Fault]:
+    with inspection.guard(0):
+        said, found = inspection.model.size, len(inspection.states)
+    if said is None:
+        return
+    if said < found or (said > found and inspection.complete):
+        yield Fault("reachable", f"reachable() gives {said:,}, but {found:,} states were found", ())
+    elif not inspection.complete:
+        inspection.unchecked.append("reachable, since not all states were counted")
 
 
 def _one_way_moves(inspection: Inspection) -> Iterator[Fault]:

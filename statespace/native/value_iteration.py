@@ -20,7 +20,6 @@ from statespace.engines.interval_iteration import IntervalIteration
 from statespace.engines.support.graph import Graph, size
 from statespace.engines.value_iteration import ValueIterationBase
 from statespace.native.exploring import Explorer
-from statespace.native.retrograde.analysis import explored
 from statespace.native.support.backend import CompiledBackend
 
 BYTES_A_STATE, BYTES_A_MOVE = 80, 32  # at the peak, beyond what exploring takes
@@ -49,7 +48,7 @@ class NativeValueIteration(ValueIterationBase[S]):
             return number
         if words != self.program.like:
             self._begin(evolve(self._rules, start=words))
-        graph, backend = self._in_floats(explored(self.explorer)), CompiledBackend(self._budget)
+        graph, backend = self._in_floats(self.explorer.explore()), CompiledBackend(self._budget)
         self.iteration = IntervalIteration(graph, not self.model.two_players, backend)
         self._is_explored = True
         return 0

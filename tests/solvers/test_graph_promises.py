@@ -208,15 +208,19 @@ def test_check_finds_values_on_a_cycle_that_it_has_seen_whole_in_an_endless_game
     assert (fault.kind, fault.moves) == ("bounds", (-1, -2))
 
 
-def test_check_finds_a_false_obstacle_and_a_false_goal():
+def test_check_finds_a_false_count_obstacle_and_goal():
     class Defeatist(Line):
         def obstacle(self):
             return "too far" if self.at == -1 else None
+
+        def reachable(self):
+            return 14
 
         def goals(self):
             return [Defeatist(6), Defeatist(99)]
 
     assert [(f.kind, f.moves) for f in check(Defeatist()).faults] == [
+        ("reachable", ()),
         ("obstacle", (-1,)),
         ("goals", ()),
     ]

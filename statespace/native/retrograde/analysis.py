@@ -8,7 +8,6 @@ import numpy as np
 from statespace.compiler.program import Program
 from statespace.compiler.words import LARGEST, narrowed, words_at
 from statespace.core.arrays import IntArray, WordArray
-from statespace.core.promises import BrokenPromise
 from statespace.engines.dijkstra import UNREACHED, dijkstra
 from statespace.engines.stratification import ScoringCycle
 from statespace.engines.support.graph import Graph, size
@@ -29,14 +28,6 @@ class DecidedStates(NamedTuple):
     hash_index: StaticHashIndex
 
 
-def explored(explorer: Explorer, meanwhile: Callable[[], None] = lambda: None) -> Graph:
-    """The whole graph, unless symmetry reduction has proved unsound."""
-    graph = explorer.explore(meanwhile)
-    if explorer.confuses_goals:
-        raise BrokenPromise("canonical", "it joins a goal with a state that is none")
-    return graph
-
-
 class RetrogradeAnalysis:
     """Decides all that a program's start can reach. A limit loses only the step that it stops."""
 
@@ -49,7 +40,7 @@ class RetrogradeAnalysis:
 
     def explore(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         if explorer := self.explorer:
-            self._graph = explored(explorer, meanwhile)
+            self._graph = explorer.explore(meanwhile)
             self._states, self._keys, self.explorer = explorer.states, explorer.keys, None
             starts = np.asarray(self._graph.starts)
             self._move_counts = np.diff(starts.astype(np.uint8)).view(np.uint8)  # modulo 256
