@@ -241,8 +241,9 @@ def _check_names(builder: Builder, arcs: Sequence[Arc]) -> None:
         cause = "looks like an edge; give each a line of its own, or give --format edges"
         raise source.error(f"{shown(joined[-1])} {cause}", odd[joined[-1]])
     spellings = map_reduce(sorted(odd), lambda n: normalize("NFKC", n).casefold().rstrip("."))
-    if twins := next((names for names in spellings.values() if len(names) > 1), None):
-        note(f"{source.name}: {shown(twins[0])} and {shown(twins[1])} were read as two vertices.")
+    for twins in (names for key, names in spellings.items() if names[1:] and key[1:]):
+        cause = "may be one vertex; spell them alike, or give --format edges"
+        raise source.error(f"{shown(twins[0])} and {shown(twins[1])} {cause}", odd[twins[0]])
     parts = [re.findall(r"\w+", arc.tail) for arc in arcs]
     if all(words[1:] for words in parts) and not ends_of(arcs).isdisjoint(flatten(parts)):
         cause = "looks like a vertex and a neighbour; write lists as in 'a: b, c', or give --format"

@@ -163,6 +163,7 @@ def test_every_spelling_of_a_graph_is_that_graph(text):
         ("one,other\n4,3\n0,1\n1,2\n2,3", "line 2.*--format"),
         *((f"A{x}B,C\nB{x}A,C\nC{x}A,B", "line .*--format") for x in [" - ", "-", " "]),
         ("node,head,tail\n1,2,3\n2,3,4", "line 1: 3 columns"),
+        ("Ann Bob\nBOB Cy", "line 2: 'BOB' and 'Bob' may be one vertex"),
         ("a,#b\n#b,c\nc,a", "line 2.*comment"),
         ("N=3\n1: 2 3 0\n2: 3 0\n3: 0", "line 2.*ends in 0"),
         ("N=4\n2 3 4 0\n1 3 4 0\n1 2 4 0\n1 2 3 0", "line 2.*ends in 0"),
@@ -192,7 +193,6 @@ def test_a_faulty_file_is_refused_with_the_cause(text, pattern):
     [
         ("My graph\n\na b\nb c", "line 1 was read as a title"),
         ("4 5\n" + EDGES, "would need 5 edges"),
-        ("Ann Bob\nBOB Ann", "'BOB' and 'Bob'"),
         (EDGES, "edge list, 4 vertices, 4 edges"),
     ],
 )
