@@ -4,12 +4,14 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from os.path import relpath
+from typing import cast
 
 import statespace
 from cli.printing.terminal import Ended
 from statespace import Budget, InputError, Stopped, listening
 from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.model import Model
+from statespace.core.position import Playable
 
 CHECKED_STATES, CHECK_SECONDS = 500, 2  # for a check of the game, before we take the blame
 MISUSE = TypeError, ValueError  # what a call of ours raises if the game gives it a bad argument
@@ -61,7 +63,7 @@ def _fault_in_game(problem: BaseException, state: object) -> str | None:
     frames = [frame for frame, _ in traceback.walk_tb(problem.__traceback__)]
     values = [value for frame in frames for value in frame.f_locals.values()]
     starts = [value.start for value in values if isinstance(value, Model)]
-    for start in [state] * (state is not None) + starts[:1]:
+    for start in [cast(Playable, state)] * (state is not None) + starts[:1]:
         with suppress(Exception), listening(lambda _: None):
             budget = Budget(seconds=CHECK_SECONDS)
             report = statespace.check(

@@ -85,10 +85,12 @@ def take(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("form", ["", "--packed"])
 def test_a_table_is_shared_only_between_lines_of_the_same_game(ss, take, form):
-    out = ss(f"{take} {form} --batch - --json --no-line", stdin="30 2\n27 2\n27 3\n28 3\n").out
+    out = ss(
+        f"{take} {form} --batch - --json --no-line", stdin="30 2\n30 2\n27 2\n27 3\n28 3\n"
+    ).out
     answers = [json.loads(line) for line in out.splitlines()]
-    assert [answer["value"] for answer in answers] == [-1, -1, 1, -1]
-    assert answers[1]["visited"] <= 1 < answers[2]["visited"]
+    assert [answer["value"] for answer in answers] == [-1, -1, -1, 1, -1]
+    assert answers[2]["visited"] <= 1 < answers[3]["visited"]
 
 
 def test_a_family_gives_a_row_each_with_its_sizes(ss, take):

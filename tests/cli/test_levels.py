@@ -67,7 +67,7 @@ def test_each_file_gets_its_own_route(ss, maze):
 
 
 def test_a_level_that_returns_is_remembered(ss, maze):
-    assert answers(ss("solve maze.py long long --json"), "engine")[1] == "memory"
+    assert answers(ss("solve maze.py long long long --json"), "engine")[2] == "memory"
 
 
 def test_each_variant_is_timed_under_its_own_rules(ss, maze):

@@ -50,7 +50,8 @@ def run(
             for row in [columns.keys()] * (not rows) + [columns.values()]:
                 say_csv(row)
         elif len(line) == 1:
-            say("\n".join(report.sentences(result, words)))
+            assumption = job.game.assumption(result.effort.assumes, lang)
+            say("\n".join(report.sentences(result, words) + assumption))
         rows.append([name, *report.summary(result, words)])
         if (worst := max(worst, status_of(result.effort.stopped))) == INTERRUPTED:
             break

@@ -76,7 +76,9 @@ def review(played: Played, solver: Solver, budget: Budget) -> Review:
             losses = _losses_one_by_one(played, solver)
         for at, loss, better in losses:
             steps[at] = steps[at]._replace(loss=loss, better=better)
-    return Review(played, steps, Result(**budget.effort("review")), is_endless)
+    return Review(
+        played, steps, Result(**budget.effort("review"), assumes=solver.assumes), is_endless
+    )
 
 
 def _losses_one_by_one(played: Played, solver: Solver) -> Iterator[Loss]:

@@ -17,10 +17,10 @@ from cli.verbs.solve.game import answer_game
 from cli.verbs.solve.puzzle import answer_puzzle
 from cli.verbs.solve.workers import SMALL, WorkerAnswer, shared_out, workers_for
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
+from statespace.core.fingerprint import fingerprint
 from statespace.core.position import Playable, Position
 from statespace.core.results import Result
 from statespace.core.rules import PackedState
-from statespace.core.snapshot import RulesSnapshot
 from statespace.core.wording import Wording
 from statespace.solvers.plan.rows import PLAIN_VISITS
 from statespace.solvers.tablebase import Tablebase
@@ -35,7 +35,7 @@ class Session:
         self._job, self._request, self._words = job, request, words
         self._puzzles: PuzzleSolver[Playable] | None = None  # it learns which tables are worth it
         self._games: tuple[GameSolver[Playable], Position] | None = None
-        self._rules: RulesSnapshot | None = None  # those under which the solvers learnt
+        self._rules: str | None = None  # the fingerprint of the last position's
         self._plain_visits, self._plain_share = 0, 1.0  # spent, and the share that is due by now
         self._compiles = job.engine == "auto" and not (job.trace or job.tablebase)
 
@@ -83,17 +83,14 @@ class Session:
         return answer_puzzle(self._puzzles, start, self._request, self._words)
 
     def _answer_in_turn(self, start: Position) -> CaseAnswer:
-        """What was learnt is kept only if the rules are the same: `start` may have moved walls."""
-        game = self._job.game
-        if not (game.is_built_in or (self._rules and self._rules.matches(start.state))):
+        """A solver notices by itself that `start` has moved the walls. A game's cache does not."""
+        if not self._job.game.is_built_in:
+            before, self._rules = self._rules, fingerprint(start.state)
+            if self._rules is None or self._rules != before:
+                clear_caches(self._job.game)
+        if self._job.trace:  # of a whole search, not of what the one before it left to do
             self._forget()
-            clear_caches(game)
-        elif self._job.trace:  # of a whole search, not of what the one before it left to do
-            self._forget()
-        self._rules = None  # in case the search fails halfway
-        answer = self._answer_warm(start) if start.model.two_players else self._answer_alone(start)
-        self._rules = None if game.is_built_in else RulesSnapshot(start.state)
-        return answer
+        return self._answer_warm(start) if start.model.two_players else self._answer_alone(start)
 
     def _forget(self) -> None:
         self._puzzles = self._games = None
