@@ -17,4 +17,4 @@ def lower(model: Model[Any], budget: Budget, *, layout: object = None) -> AnyRul
     from statespace.compiler.lowering.lowered import Lowered
 
     with budget.excused():
-        return Lowered.of(model, budget.threads, layout).rules()
+        return Lowered.of(model, budget, layout).rules()

@@ -7,7 +7,7 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 
 from statespace.compiler.lowering import classes, iteration, library
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.emitter import Emitter
+from statespace.compiler.lowering.emitter import ORDER, STORED, Emitter
 from statespace.compiler.lowering.heap import Foreign, runtime_class
 from statespace.compiler.lowering.memory import Marker, Wide
 from statespace.compiler.lowering.values import (
@@ -77,7 +77,9 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     if isinstance(owner, Group) and owner.form in (range, slice) and name in BOUNDS:
         return owner.parts[BOUNDS.index(name)]
     if cls := class_of(owner):
-        return _of_instance(e, owner, cls, name)
+        if (cls, name) in (blanks := e.world.known_blanks()) and blanks[cls, name] != e.inlined[-1]:
+            raise Unsupported(f"reading {name}, in which equal states may differ")
+        return of_instance(e, owner, cls, name)
     owner = e.built(owner)
     candidates = e.world.having(name)
     if candidates and all(_is_method(e, each, name) for each in candidates):
@@ -114,7 +116,7 @@ def _of_constant(thing: object, name: str) -> Const | None:
     return Const(own[name]) if name in own else None
 
 
-def _of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
+def of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
     if classes.special_method(cls, "__getattribute__"):
         raise Unsupported("__getattribute__")
     if name == "__dict__":
@@ -146,13 +148,13 @@ def _cached(e: Emitter, owner: Word, cls: type, name: str) -> Value:
 
     def compute() -> Value:
         nonlocal known
-        earlier = e.register(at.WANDERED)
-        e.set_register(at.WANDERED, 0)
+        orders = e.register(at.ORDERS)
         value = e.built(_from_class(e, owner, cls, name))
-        known, wandered = type_of(shape_of(value)), e.register(at.WANDERED)
-        keep = e.both(e.test("eq", wandered, 0), _is_in_arena(e, owner))
+        known = type_of(shape_of(value))
+        keep = e.both(e.test("eq", orders, e.register(at.ORDERS)), _is_in_arena(e, owner))
+        if known.cls not in (int, bool, str, frozenset):
+            keep = e.both(keep, _is_private(e, owner))
         e.set_element(body(e, owner), index, e.select(keep, e.word(value), stored))
-        e.set_register(at.WANDERED, e.math("or", earlier, wandered))
         return value
 
     missing = e.test("eq", stored, e.word(UNBOUND))
@@ -160,7 +162,8 @@ def _cached(e: Emitter, owner: Word, cls: type, name: str) -> Value:
 
 
 def _is_in_arena(e: Emitter, thing: Value) -> str:
-    return e.test("ugt", e.word(thing), e.register(at.ARENA))
+    """Whether an object lasts no longer than what is made now."""
+    return e.test("ugt", e.word(thing), e.register(at.FLOOR))
 
 
 def has(e: Emitter, owner: Value, name: str) -> Value:
@@ -205,7 +208,7 @@ def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | No
         generated = getattr(found, "__module__", "") == "collections"
         found = library.METHODS[tuple, name] if generated else found
     if getter := found.fget if isinstance(found, property) else classes.cached_getter(cls, name):
-        return e.call(Const(getter), owner)
+        return e.program.call(e, Const(getter), [owner], {})  # which may give a bag
     if isinstance(found, staticmethod):
         return Const(found.__func__)
     if isinstance(found, classmethod):
@@ -258,15 +261,43 @@ def assign(e: Emitter, owner: Value, name: str, value: Value, *, raw: bool = Fal
         return Const(None)
     if not isinstance(owner, Word) or not classes.is_record(cls) or classes.is_cache(cls, name):
         raise Unsupported(FROZEN)
-    e.world.add_attributes(cls, [name])
-    if e.world.ask((cls, name), lambda: (cls, name) in e.world.caches):
+    getter = e.world.known_blanks().get((cls, name))
+    if getter == e.inlined[-1]:  # even a state may fill its cache
         e.require(_is_in_arena(e, owner), FROZEN)
+        e.require(e.both(e.test("eq", e.register(at.ORDERS), 2), _is_private(e, owner)), ORDER)
+    elif getter and value != Const(None):
+        raise Unsupported(f"assigning {name}, in which equal states may differ")
     else:
         require_fresh(e, owner)
-    e.set_element(body(e, owner), 2 * e.world.attributes(cls).index(name), e.word(value))
+    store(e, owner, cls, name, value)
     return Const(None)
 
 
+def store(e: Emitter, owner: Value, cls: type, name: str, value: Value) -> None:
+    e.world.add_attributes(cls, [name])
+    e.set_element(body(e, owner), 2 * e.world.attributes(cls).index(name), e.word(value))
+
+
+def _is_private(e: Emitter, owner: Value) -> str:
+    """Whether no other iteration of a loop over a set can find what is put in an object."""
+    return e.either(e.test("eq", e.register(at.FROZEN), e.register(at.ROOT)), is_fresh(e, owner))
+
+
+def is_fresh(e: Emitter, thing: Value) -> str:
+    """Whether an object was made in this call, and inside every open loop over a set."""
+    return e.test("ugt", e.word(thing), e.register(at.FROZEN))
+
+
 def require_fresh(e: Emitter, thing: Value) -> None:
-    """Give up unless an object was made by the rules, in the current call."""
-    e.require(e.test("ugt", e.word(thing), e.register(at.FROZEN)), FROZEN)
+    """Give up unless an object may change."""
+    word = e.word(thing)
+
+    def refuse() -> None:
+        if e.world.has_sets():
+            e.require(e.test("ult", word, e.register(at.ROOT)), ORDER)
+        raise Unsupported(FROZEN)
+
+    e.when(e.negated(is_fresh(e, thing)), refuse, rare=True)
+    if e.world.exists(at.Stream):
+        above = e.test("ugt", word, e.register(at.PINNED_HIGH))
+        e.require(e.either(above, e.test("ult", word, e.register(at.PINNED_LOW))), STORED)

@@ -75,7 +75,7 @@ def _bind(
             raise Unsupported(MISMATCH)
     extra, names = args[code.co_argcount :], iter(code.co_varnames[count:])
     if code.co_flags & CO_VARARGS:
-        packed = tuple_of(extra)
+        packed = tuple_of(map(e.published, extra))
         joined = rest and (operators.binary(e, "+", packed, rest) if extra else rest)
         variables[next(names)] = joined or packed
     elif extra:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from statespace.compiler.intrinsics import Typed, intrinsic
 from statespace.compiler.lowering.machine import ENTRY
@@ -19,6 +18,7 @@ from statespace.compiler.lowering.memory import (
     NO_MOVES,
     POINTS_BIT,
 )
+from statespace.compiler.numba_private import cgutils
 from statespace.core.abilities import COMPILED, Answer
 from statespace.core.record import Buffer, Words
 

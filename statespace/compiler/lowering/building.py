@@ -82,6 +82,8 @@ def build(world: World, game: object, functions: Sequence[Any], width: int, thre
                 raise TooLarge
         except (TooLarge, RecursionError):
             raise NotCompiled("general: the rules or their tables are too large") from None
+        except NotCompiled:
+            raise
         except Exception as problem:  # a fault of the compiler's must not stop a search
             raise NotCompiled(f"general: the compiler failed with {problem!r}") from problem
         finally:

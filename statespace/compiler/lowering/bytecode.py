@@ -14,7 +14,7 @@ ENDINGS = {
     *("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT"),
     *("RETURN_VALUE", "RETURN_CONST", "RAISE_VARARGS", "RERAISE"),
 }
-IDLE = {"RESUME", "NOP", "PRECALL", "EXTENDED_ARG", "COPY_FREE_VARS", "TO_BOOL"}
+IDLE = {"RESUME", "NOP", "PRECALL", "EXTENDED_ARG", "COPY_FREE_VARS"}
 READS = {
     *("LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_FAST_AND_CLEAR"),
     *("LOAD_CLOSURE", "LOAD_DEREF", "STORE_DEREF", "MAKE_CELL"),
@@ -47,6 +47,12 @@ class Block:
     successors: list[int] = Factory(list)
     live: set[str] = Factory(set)  # the variables that may be read before they are written
     looping: set[str] | None = None  # at the head of a loop: the variables that it assigns
+    may_be_endless: bool = False  # at the head of a `while` loop, or of a loop around another
+
+    @property
+    def takes_next(self) -> bool:
+        """Whether it is the head of a `for` loop, or of a `yield from`."""
+        return bool(self.steps) and self.steps[0].opname in ("FOR_ITER", "SEND")
 
 
 @lru_cache(maxsize=4096)
@@ -63,6 +69,15 @@ def size_of(code: CodeType) -> int:
     """The number of instructions, with those of comprehensions and local functions."""
     inner = sum(size_of(each) for each in code.co_consts if isinstance(each, CodeType))
     return inner + sum(len(block.steps) for block in blocks_of(code).values())
+
+
+def is_in_try(code: CodeType, block: Block) -> bool:
+    """Whether an `except` or a `finally` clause covers a block. Python adds other handlers too."""
+    while block.handler:
+        block = blocks_of(code)[block.handler.target]
+        if block.steps and block.steps[0].opname == "PUSH_EXC_INFO":
+            return True
+    return False
 
 
 def _cut(code: CodeType) -> dict[int, Block]:
@@ -112,6 +127,8 @@ def _find_loops(order: list[Block]) -> None:
             if head <= end:
                 steps = (step for inside in order[head : end + 1] for step in inside.steps)
                 order[head].looping = {step.argval for step in steps if step.opname in WRITES}
+                is_outer = any(inner.takes_next for inner in order[head + 1 : end + 1])
+                order[head].may_be_endless = is_outer or not order[head].takes_next
 
 
 def _find_live(order: list[Block], blocks: dict[int, Block]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from enum import EnumMeta
 from functools import partial
+from inspect import CO_VARARGS
 from itertools import chain, count
 from types import (
     BuiltinMethodType,
@@ -17,7 +18,7 @@ from types import (
 )
 from typing import Any
 
-from statespace.compiler.lowering import attributes, classes, library, operators
+from statespace.compiler.lowering import attributes, bags, classes, library, operators
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords
 from statespace.compiler.lowering.primitives.defining import Primitive
@@ -106,6 +107,8 @@ class Calls:
         if isinstance(callee, Primitive):
             if any(has_form(each, Form.SPREAD) for each in args) or "**" in named:
                 raise Unsupported("a starred argument in this call")
+            if callee.handler.__name__ != "in_any_order":
+                args = list(map(e.published, args))
             return callee.emit(e, *args, **named)
         hashable = isinstance(callee, Hashable) and not classes.is_record(type(callee))
         if hashable and callee in PURE and not named and (known := _folded(callee, args)):
@@ -115,7 +118,7 @@ class Calls:
         if isinstance(callee, FunctionType):
             if callee not in self._closures:
                 self._closures[callee] = Closure.of(callee)
-            return self._invoke(e, self._closures[callee], args, named, callee)
+            return self._call_function(e, callee, args, named)
         if isinstance(callee, MethodType):
             return instead(callee.__func__, Const(callee.__self__))
         if isinstance(callee, type):
@@ -144,6 +147,19 @@ class Calls:
             return instead(method, Const(callee))
         raise Unsupported(f"{getattr(callee, '__qualname__', type(callee).__name__)}()")
 
+    def _call_function(
+        self, e: Emitter, callee: FunctionType, args: Sequence[Value], named: Keywords
+    ) -> Value:
+        function = self._closures[callee]
+        if not (library.is_library(function.scope) and any(map(bags.inside, args))):
+            return self._invoke(e, function, args, named, callee)
+        code, last = function.code, args[-1]
+        is_starred = code.co_flags & CO_VARARGS
+        fits = len(args) == code.co_argcount + 1 if is_starred else len(args) <= code.co_argcount
+        seen = bags.peek(e, last) if callee in library.TAKE_BAGS and fits else e.published(last)
+        result = self._invoke(e, function, [*map(e.published, args[:-1]), seen], named, callee)
+        return last if result == seen else result
+
     def _call_descriptor(
         self, e: Emitter, callee: MethodDescriptorType, args: Sequence[Value], named: Keywords
     ) -> Value:
@@ -151,6 +167,7 @@ class Calls:
         owner, name = callee.__objclass__, callee.__name__
         if (owner, name) not in library.METHODS:
             raise Unsupported(f"{owner.__name__}.{name}()")
+        args = [e.published(args[0]), *args[1:]]
         if not has_form(args[0], Form.SPREAD):
             e.require(operators.is_instance(e, args[0], Const(owner)), "a call on the wrong class")
         return self._call_constant(e, library.METHODS[owner, name], args, named)

@@ -1,14 +1,15 @@
 """Questions about Python classes and plain objects, answered without running their code."""
 
 import dataclasses
-import dis
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, Flag
 from functools import cached_property
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
+from statespace.compiler.frontend.bytecode import translate
 from statespace.compiler.lowering.library import METHODS
 from statespace.compiler.lowering.memory import Marker, Wide
 
@@ -84,14 +85,24 @@ def cached_getter(cls: type, name: str) -> object | None:
     return None
 
 
-def is_lazy(cls: type, name: str) -> bool:
-    """Whether some method both reads and assigns an attribute, as for a cache."""
+def lazy_getter(cls: type, name: str) -> CodeType | None:
+    """The method that fills a cache, in this way: `if self.name is None: ...; return self.name`."""
     for member in (each for base in cls.__mro__ for each in vars(base).values()):
-        if isinstance(function := getattr(member, "fget", member), FunctionType):
-            uses = {step.opname for step in dis.get_instructions(function) if step.argval == name}
-            if "LOAD_ATTR" in uses and uses & {"STORE_ATTR", "LOAD_CONST"}:
-                return True
-    return False
+        code = getattr(getattr(member, "fget", member), "__code__", None)
+        if isinstance(code, CodeType) and code.co_argcount == 1 and name in code.co_names:
+            steps = [step[:2] for each in translate(code) for step in each.steps]
+            steps = [step for step in steps if step[0] != "make_cell"]
+            fetches = [
+                [(op, code.co_varnames[0]), ("load_attr", name)] for op in ("load", "load_cell")
+            ]
+            results = [steps[at - 2 : at] for at, step in enumerate(steps) if step[0] == "return"]
+            is_tested = (
+                steps[2:4] == [("const", None), ("is", None)] and steps[4][0] == "jump_unless"
+            )
+            is_read = steps.count(("load_attr", name)) == 1 + len(results)
+            if is_tested and is_read and all(each in fetches for each in (steps[:2], *results)):
+                return code
+    return None
 
 
 def likely_attributes(cls: type) -> list[str]:
@@ -101,7 +112,7 @@ def likely_attributes(cls: type) -> list[str]:
         names += [field.name for field in dataclasses.fields(cls)]
     names += [field.name for field in getattr(cls, "__attrs_attrs__", ())]
     if not issubclass(cls, Enum) and (start := special_method(cls, "__init__")):
-        names += [s.argval for s in dis.get_instructions(start) if s.opname == "STORE_ATTR"]
+        names += [s.arg for i in translate(start.__code__) for s in i.steps if s.op == "store_attr"]
     return [name for name in dict.fromkeys(names) if not is_cache(cls, name)]
 
 
@@ -125,6 +136,42 @@ OPERATIONS = {
     f"__{name}__"
     for name in "eq ne lt le gt ge hash len iter getitem contains bool add sub mul neg str".split()  # noqa: SIM905
 }
+
+
+def is_same(a: Any, b: Any, depth: int = 40) -> bool:
+    """Whether no rule could tell two values apart. Unlike `==`, this knows 1 from True."""
+    if a is b:
+        return True
+    if (cls := type(a)) is not type(b) or not depth:
+        return False
+    if cls in (int, str, bytes):
+        return bool(a == b)
+    if cls in (float, range, slice, complex):
+        return repr(a) == repr(b)
+    if isinstance(a, set | frozenset):
+        twins = {member: member for member in items_of(b)}
+        ours = items_of(a)
+        left, right = ours, [twins.get(member, Marker.ABSENT) for member in ours]
+        if len(twins) != len(ours):
+            return False
+    elif isinstance(a, dict):
+        left, right = list(a.items()), list(b.items())
+    elif isinstance(a, tuple | str | list | bytearray | deque):
+        left, right = ([getattr(each, "maxlen", None), *items_of(each)] for each in (a, b))
+    elif is_record(cls) and special_method(cls, "__eq__"):
+        left, right = (sorted(attributes_of(each).items()) for each in (a, b))
+    else:
+        return False
+    pairs = zip(left, right, strict=False)
+    return len(left) == len(right) and all(x is y or is_same(x, y, depth - 1) for x, y in pairs)
+
+
+def items_of(value: Any) -> list[Any]:
+    """The items that a container holds, whatever its own `__iter__` gives."""
+    if type(value) is tuple:
+        return list(value)
+    base = next((b for b in (tuple, str, frozenset) if isinstance(value, b)), type(value))
+    return list(base.__iter__(value))
 
 
 def in_order(things: Iterable[object]) -> list[object]:

@@ -1,13 +1,15 @@
 """Local functions, and the variables that they share with the function around them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from statespace.compiler.lowering.emitter import Emitter, Slots
-from statespace.compiler.lowering.memory import ITEMS
+from statespace.compiler.lowering.attributes import require_fresh
+from statespace.compiler.lowering.emitter import ORDER, STORED, Emitter, Slots
+from statespace.compiler.lowering.memory import FROZEN, ITEMS
 from statespace.compiler.lowering.values import (
     BOOL,
+    INT,
     NONE,
     UNBOUND,
     Const,
@@ -24,6 +26,7 @@ from statespace.compiler.lowering.values import (
 )
 
 UNASSIGNED = "a variable that has no value"
+PINNED = "-2"
 
 
 class Cell(Static):
@@ -37,6 +40,10 @@ class Cell(Static):
         self._slots = shape and Slots(e, shape, shared=self._shared)
         self._assigned = Slots(e, BOOL, shared=self._shared)
         self._assigned.store(e, Const(False))
+        self._loop: Slots | None = None  # the innermost loop over a set at its birth; or PINNED
+        if e.world.has_bags():
+            self._loop = Slots(e, INT, shared=self._shared)
+            self._loop.store(e, Word(e.register(FROZEN)))
         self._birthplace, self._is_sure = e.label, False  # sure: assigned on every path
         self._read_early = self._sharing = False
 
@@ -47,6 +54,23 @@ class Cell(Static):
         if not self._is_sure:
             e.require(e.test("eq", e.word(self._assigned.load(e)), e.heap.true), UNASSIGNED)
         return self._slots.load(e)
+
+    def held(self) -> Sequence[Slots]:
+        return [self._slots] if self._slots else []
+
+    def pin(self, e: Emitter, pin_value: Callable[[Value], None]) -> None:
+        """Give up if it is ever assigned again."""
+        if self._loop:
+            self._loop.store(e, Word(PINNED))
+        if slots := self._slots:
+            is_assigned = e.test("eq", e.word(self._assigned.load(e)), e.heap.true)
+            e.when(is_assigned, lambda: pin_value(slots.load(e)))
+
+    def require_writable(self, e: Emitter, *, is_nonlocal: bool) -> None:
+        """The analysis of a loop over a set does not see what inner functions assign."""
+        if self._loop:
+            e.require(e.test("ne", loop := e.word(self._loop.load(e)), PINNED), STORED)
+            e.require(e.test("eq", loop, e.register(FROZEN)) if is_nonlocal else "true", ORDER)
 
     def store(self, e: Emitter, value: Value) -> None:
         shape = shape_of(value)
@@ -91,7 +115,11 @@ class BoxedCell(Static):
         e.require(e.test("ne", word, e.word(UNBOUND)), UNASSIGNED)
         return Word(word)
 
+    def held(self) -> Sequence[Slots]:
+        return [self._box]
+
     def store(self, e: Emitter, value: Value) -> None:
+        require_fresh(e, self._box.load(e))
         e.set_element(self._array(e), 0, e.word(value))
 
     def escape(self, e: Emitter) -> Value:
@@ -101,7 +129,7 @@ class BoxedCell(Static):
 def new_cell(e: Emitter, name: str) -> Cell | BoxedCell:
     site = e.new_site(name)
     if (site, "boxed") in e.lessons.escaping:
-        return BoxedCell(e, Word(e.new_object(tuple, [e.word(UNBOUND)])))
+        return BoxedCell(e, Word(e.new_object(list, [e.word(UNBOUND)])))
     return Cell(e, site)
 
 
@@ -156,6 +184,9 @@ class Closure(Static):
         known = map(Const, (self.code, self.scope, tuple(self.defaults)))
         boxes = [Word(e.word(cell.escape(e))) for cell in self.variables]
         return Group(Form.CLOSURE, (*known, *boxes))
+
+    def held(self) -> Sequence[Static]:
+        return self.variables
 
     @property
     def variables(self) -> list[AnyCell]:

@@ -15,6 +15,7 @@ from statespace.compiler.lowering.values import (
     ANY,
     BOOL,
     INT,
+    NONE,
     Bundle,
     Const,
     Form,
@@ -28,9 +29,11 @@ from statespace.compiler.lowering.values import (
     Word,
     class_of,
     filled,
+    has_form,
     is_tuple,
     join,
     shape_of,
+    statics,
     type_of,
     word_count,
 )
@@ -43,6 +46,9 @@ NO_MEMORY = "more working memory than compiled code has"
 WRONG_TYPE = "an operation on a value of this type"
 TWINS = "sets whose members are equal but differ in class, like 1 and True"
 OVERFLOW = "an int too large for compiled code"
+ORDER = "a result that may depend on the order of a set, or of a dict in a state"
+STORED = "a generator that is kept for later, while what it reads may change"
+ENDLESS = "a loop that does not seem to end"
 
 
 class Program(Protocol):
@@ -85,14 +91,14 @@ class Emitter(Assembly):
         self.place = ""  # the line of the game that is being compiled
         self.catcher: Callable[[], None] | None = None  # jumps to the enclosing `except`
         self.checked = True  # whether ints can overflow here
-        self.orderless = False  # whether the current loop's order cannot matter
+        self.set_loops = 0  # how many loops it has emitted that may be over something unordered
         self.shares = False  # whether it keeps variables where a second call would find them
         self._tests: dict[str, str] = {}
         self._exits: dict[tuple[str, Operand | None], Label] = {}
         self._sites: dict[Hashable, int] = {}
 
     def call(self, callee: Value, *args: Value, **named: Value) -> Value:
-        return self.program.call(self, callee, args, named)
+        return self.published(self.program.call(self, callee, args, named))
 
     def run(self, name: str, *args: Value) -> Value:
         """Call a function of the run-time library."""
@@ -123,6 +129,37 @@ class Emitter(Assembly):
             self.jump(self._failure(error, catchable))
             raise Unreachable
         self.proceed_if(test, self._failure(error, catchable), likely=True)
+
+    def spend_fuel(self) -> None:
+        """Count a turn of a loop that may not end."""
+        self.set_register(at.FUEL, fuel := self.math("sub", self.register(at.FUEL), 1))
+        self.require(self.test("sgt", fuel, 0), ENDLESS)
+
+    @contextmanager
+    def uncatchable(self, reason: str, error: type | None = None) -> Iterator[None]:
+        """Give up on any exception from the code emitted in this block, or on one class."""
+        outer = self.catcher
+
+        def catch() -> None:
+            raised, onward = self.register(at.ERROR), self.new_label()
+            odd = self.test("ne", self.math("and", raised, 1), 0)
+            self.proceed_if(self.test("eq", raised, self._error(error)) if error else odd, onward)
+            self.give_up(reason)
+            self.label = onward
+            outer() if outer else self.end(f"ret i64 {at.FAILED}")
+
+        self.catcher = catch if self.world.may_catch() else outer
+        try:
+            yield
+        finally:
+            self.catcher = outer
+
+    def when(self, test: str, action: Callable[[], object], *, rare: bool = False) -> None:
+        def arm() -> Value:
+            action()
+            return NONE
+
+        self.choose([(self.negated(test), lambda: NONE)], arm, likely=rare)
 
     def throw(self, error: Value) -> None:
         known = isinstance(error, Const) and isinstance(error.value, type) and error.value
@@ -189,12 +226,19 @@ class Emitter(Assembly):
             return str(self.heap.word(value.value))
         return self.word(self.built(value))
 
+    def published(self, value: Value) -> Value:
+        """Anything but a bag."""
+        return self.built(value) if has_form(value, Form.BAG) else value
+
     def built(self, value: Value) -> Const | Word:
         if isinstance(value, Const | Word):
             return value
         if isinstance(value, Static):
             return self.built(value.escape(self))
         form, parts = value.form, value.parts
+        if form is Form.BAG:
+            self.run("publish", *parts)
+            return self.built(parts[0])
         if isinstance(form, type) and form is not range and form is not dict:
             words = [self.word(part) for part in parts]
             return Word(self.new_object(form, words), type_of(shape_of(value)))
@@ -330,6 +374,9 @@ class Emitter(Assembly):
             return [self.word(value)]
         if not isinstance(shape, Bundle):
             return []
+        if shape.form is Form.BAG:
+            is_bag = isinstance(value, Group) and value.form is Form.BAG
+            return [self.word(value.parts[0] if isinstance(value, Group) and is_bag else value)]
         if isinstance(value, Const) and isinstance(value.value, tuple):
             value = Group(tuple, tuple(map(Const, tuple.__iter__(value.value))))
         assert isinstance(value, Group) and (is_tuple(value) or value.form is shape.form)
@@ -366,6 +413,15 @@ class Slots:
 
     def _pointers(self, e: Emitter) -> list[str]:
         return [each if isinstance(each, str) else e.pointer(each) for each in self._places]
+
+
+def reached_from(roots: Iterable[Static | Slots]) -> list[Static | Slots]:
+    """All the slots and statics that these can read, at first hand or not."""
+    found = list(roots)
+    for each in found:
+        inner = statics(each.shape) if isinstance(each, Slots) else each.held()
+        found += [other for other in dict.fromkeys(inner) if other not in found]
+    return found
 
 
 class Junction:

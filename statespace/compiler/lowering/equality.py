@@ -1,183 +1,203 @@
-"""Make sure that equal states, and only those, pack alike, whatever a class's `__eq__` reads."""
+"""Prove which fields a class's `__eq__` compares, by running it on symbols in place of values.
 
-import dis
-import inspect
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from itertools import combinations
-from random import Random
+A symbol can be compared with its counterpart, and copied into a tuple; anything else raises. A
+look at the bytecode rules out what a symbol would not notice, such as `is None` or a slice.
+"""
+
+import builtins
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
+from attrs import Factory, define
+
+from statespace.compiler.frontend.bytecode import Step, translate
 from statespace.compiler.lowering import classes
-from statespace.compiler.lowering.parts import Misfit, Part, Record, Span, instance, is_same
-from statespace.compiler.lowering.sampling import spread
 
-TRIED = 60  # samples
-CALCULATIONS = {
-    "BINARY_OP",
-    "BINARY_SUBSCR",
-    "BINARY_SLICE",
-    "CONTAINS_OP",
-    "min",
-    "max",
-    "abs",
-    "sum",
+HARMLESS_STEPS = {
+    *("load", "store", "load_and_clear", "make_cell", "load_cell", "null", "call", "return"),
+    *("copy", "swap", "pop", "not", "to_bool", "jump", "jump_if", "jump_unless", "reraise"),
+    *("build_tuple", "build_list", "list_append", "get_iter", "for_iter", "yield"),
+    *("make_function", "set_function_attribute", "load_super_attr"),
 }
+HARMLESS_NAMES = (tuple, list, frozenset, map, vars, super, NotImplemented)
+CLASS_TESTS = (isinstance, type, NotImplemented)
+MOST_PATHS = 200
 
 
 class Unpackable(Exception):
     """No layout keeps these values apart exactly as Python does."""
 
 
-class Fields(NamedTuple):
-    names: tuple[str, ...]  # of the attributes that are packed
-    keywords: tuple[str, ...]  # for the first of them, if the class must work out the others
-    constant: frozenset[str]
-    ignored: dict[str, Any]  # caches, and notes on how a state came about: the value to give them
+class _Opaque(Exception):
+    """The code has done more with a field than compare it."""
 
 
-def fields_of(
-    cls: type, values: Sequence[Any], behaviour: Callable[[Any], object] | None
-) -> Fields:
-    """Find by experiment which attributes tell instances apart. `behaviour` is that of states."""
-    if _calculates(cls, classes.special_method(cls, "__eq__"), set()):
-        raise Unpackable(f"{cls.__name__}.__eq__, which does more than compare fields")
-    rows = [classes.attributes_of(value) for value in values]
-    if any(row.keys() != rows[0].keys() for row in rows):
-        raise Unpackable(f"{cls.__name__}, whose instances do not all have the same attributes")
-    varying = [n for n in rows[0] if not all(is_same(rows[0][n], row[n]) for row in rows)]
-    names, keywords = _derivation(cls, rows, varying)
-    some = spread(rows, TRIED)
+@define
+class _Path:
+    """One way through `__eq__`: the outcomes to give, and then True; and what it has compared."""
 
-    def make(row: dict[str, Any]) -> Any:
-        return instance(cls, names, keywords, [row[name] for name in names])
-
-    ignored, compared = {}, []
-    for name in (name for name in names if name in varying):
-        others = _unlike(name, rows)
-        changed = [(row, row | {name: other}) for row in some for other in others]
-        verdicts = _verdicts(make, [pair for pair in changed if not is_same(*pair)])
-        if len(verdicts) > 1:
-            raise Unpackable(f"{cls.__name__}.__eq__, which reads only some of {name}")
-        blank = None if any(row[name] is None for row in rows) else rows[0][name]
-        if verdicts != {True}:
-            compared.append(name)
-        elif behaviour and _is_idle(name, blank, rows, make, behaviour):
-            ignored[name] = blank
-    if True in _verdicts(make, [(row, each) for row in some for each in _shuffles(row, compared)]):
-        raise Unpackable(f"{cls.__name__}.__eq__, which takes different fields for the same")
-    constant = {name for name in names if name not in varying and type(rows[0][name]) is not bool}
-    return Fields(names, keywords, frozenset(constant), ignored)
+    outcomes: list[bool]
+    compared: list[str] = Factory(list)
 
 
-def _calculates(cls: type, function: object, seen: set[object]) -> bool:
-    """Whether a method, or one that it calls, may treat some values unlike the others."""
-    if not isinstance(function := getattr(function, "fget", function), FunctionType):
+class _Symbol:
+    """Stands for a field of one of two instances; or, at some depth, for each item in it."""
+
+    def __init__(self, name: str, values: list[Any], path: _Path, depth: int = 0) -> None:
+        self._name, self._values, self._path, self._depth = name, values, path, depth
+        self._is_member = self._is_hashed = False
+
+    def __eq__(self, other: object) -> bool:
+        is_twin = type(other) is _Symbol and (other._name, other._depth) == (
+            self._name,
+            self._depth,
+        )
+        if not is_twin or self._is_member != self._is_hashed:  # a set copied into a tuple
+            raise _Opaque
+        outcomes, compared = self._path.outcomes, self._path.compared
+        compared.append(self._name)
+        return len(compared) > len(outcomes) or outcomes[len(compared) - 1]
+
+    def __hash__(self) -> int:
+        if not self._is_member:  # a set made of a sequence forgets its order
+            raise _Opaque
+        self._is_hashed = True
+        return 0
+
+    def __bool__(self) -> bool:
+        raise _Opaque
+
+    def __iter__(self) -> Iterator["_Symbol"]:
+        kinds = set(map(type, self._values))
+        is_set = kinds <= {set, frozenset}
+        if not (
+            is_set or (len(kinds) == 1 and kinds <= {tuple, list, str, bytes, bytearray, deque})
+        ):
+            raise _Opaque
+        yield self._inner([item for value in self._values for item in value], is_set)
+
+    def items(self) -> Iterator["_Symbol"]:
+        if set(map(type, self._values)) != {dict}:
+            raise _Opaque
+        yield self._inner([None], is_member=True)
+
+    def _inner(self, items: list[Any], is_member: bool) -> "_Symbol":
+        if self._is_member:
+            raise _Opaque
+        inner = _Symbol(self._name, items, self._path, self._depth + 1)
+        inner._is_member = is_member
+        return inner
+
+
+def compared_fields(cls: type, values: Sequence[Any]) -> set[str]:
+    """The fields that must all be equal for two instances to be equal; no others matter."""
+    columns = _columns(values)
+    method = classes.special_method(cls, "__eq__")
+    paths, waiting = [], [list[bool]()]
+    try:
+        _scan(cls, method, set(columns), set())
+        while waiting:
+            paths.append(path := _Path(waiting.pop()))
+            is_equal = _symbolic(cls, columns, path) == _symbolic(cls, columns, path)
+            if is_equal is not all(path.outcomes) or len(paths) > MOST_PATHS:
+                raise _Opaque
+            further = range(len(path.compared) - len(path.outcomes))
+            waiting += [[*path.outcomes, *[True] * count, False] for count in further]
+    except Exception:
+        raise Unpackable(f"{cls.__name__}.__eq__, which does more than compare fields") from None
+    return set(paths[0].compared)
+
+
+def may_be_equal(one: Any, other: Any) -> bool:
+    """Whether the `__eq__` of one instance looks at more than the class of another."""
+    if not classes.special_method(type(one), "__eq__") or isinstance(one, str | frozenset):
         return False
+    path = _Path([])
+    a, b = (
+        _symbolic(type(each), _columns([each]), path) if _has_fields(each) else each
+        for each in (one, other)
+    )
+    try:
+        return a.__eq__(b) is True
+    except AttributeError:  # in Python too
+        return False
+    except Exception:
+        return True
+
+
+def _has_fields(value: object) -> bool:
+    is_own = classes.is_record(type(value)) or isinstance(value, tuple)
+    return is_own and classes.special_method(type(value), "__eq__") is not None
+
+
+def _columns(values: Sequence[Any]) -> dict[str, list[Any]]:
+    if isinstance(values[0], tuple):
+        places = zip(*map(classes.items_of, values), strict=False)
+        return {str(at): list(column) for at, column in enumerate(places)}
+    rows = list(map(classes.attributes_of, values))
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def _symbolic(cls: type, columns: dict[str, list[Any]], path: _Path) -> Any:
+    symbols = {name: _Symbol(name, values, path) for name, values in columns.items()}
+    if issubclass(cls, tuple):
+        return tuple.__new__(cls, symbols.values())
+    thing: object = object.__new__(cls)
+    for name, symbol in symbols.items():
+        object.__setattr__(thing, name, symbol)
+    return thing
+
+
+def _scan(cls: type, function: object, fields: set[str], seen: set[object]) -> None:
+    """Raise unless a function, and all that it calls, only fetches, copies and compares."""
+    function = getattr(function, "fget", function)
+    if not isinstance(function, FunctionType):
+        raise _Opaque
+    scope = vars(builtins) | function.__globals__
     codes = [] if function in seen else [function.__code__]
     seen.add(function)
     for code in codes:
-        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-        for step in dis.get_instructions(code):
-            name = step.argval if step.opcode in dis.hasname else ""
-            ordering = step.opname == "COMPARE_OP" and step.argval not in ("==", "!=")
-            number = step.opname == "LOAD_CONST" and type(step.argval) in (int, float)
-            if ordering or number or step.opname in CALCULATIONS or name in CALCULATIONS:
-                return True
-            called = classes.cached_getter(cls, name) or classes.lookup(cls, name)[1]
-            if name and _calculates(cls, called, seen):
-                return True
-            if name and _calculates(cls, function.__globals__.get(name), seen):
-                return True
-    return False
+        steps = [step for each in translate(code) for step in each.steps]
+        ops = [step.op for step in steps]
+        if ops.count("for_iter") > ops.count("list_append") + ops.count("yield"):
+            raise _Opaque  # a loop that is not a comprehension
+        for step in steps[_class_tests(steps, scope) if code.co_name == "__eq__" else 0 :]:
+            if step.op == "const" and isinstance(step.arg, CodeType):
+                codes.append(step.arg)
+            for callee in _callees(cls, step, scope, fields):
+                _scan(cls, callee, fields, seen)
 
 
-def probe(states: Sequence[Any], part: Part) -> None:
-    """Try equality on numbers that no sample has: a constructor may cap what it compares."""
-    if not (isinstance(part, Record) and part.keywords):
-        return
-    random, given = Random(0), zip(part.parts, part.offsets, part.keywords, strict=False)
-    spans = [(at, min(each.width, 16)) for each, at, _ in given if isinstance(each, Span)]
-    for state in spread(states, TRIED) if spans else ():
-        near = far = part.number(state)
-        for at, width in spans:
-            far |= random.getrandbits(width) << at
-        for at, _ in spans:
-            pairs = [(near, near ^ 1 << at), (far, far ^ 1 << at)]
-            if [_verdicts(part.value_of, [pair]) for pair in pairs] == [{False}, {True}]:
-                raise Unpackable(
-                    f"{part.cls.__name__}.__eq__, which does not go by the fields alone"
-                )
+def _class_tests(steps: list[Step], scope: dict[str, Any]) -> int:
+    """The number of first steps that look only at which objects are compared, and their classes."""
+
+    def is_test(pair: tuple[Step, Step]) -> bool:
+        step, following = pair
+        if step.op == "load_global":
+            named = scope.get(step.arg)
+            is_class = isinstance(named, type) and following.op != "null"  # and is not called
+            return is_class or any(named is each for each in CLASS_TESTS)
+        is_class = (step.op, step.arg) == ("load_attr", "__class__")
+        return is_class or step.op in HARMLESS_STEPS | {"is", "const", "compare"}
+
+    return len(list(takewhile(is_test, zip(steps, steps[1:], strict=False))))  # noqa: RUF007
 
 
-def _derivation(
-    cls: type, rows: list[dict[str, Any]], varying: list[str]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """If calling the class with some attributes gives the others, only those need packing."""
-    with suppress(Exception):
-        parameters = inspect.signature(cls).parameters
-        given = {k: n for k in parameters for n in (f"_{k}", k) if n in rows[0]}
-        derived = [name for name in varying if name not in given.values()]
-        for row in rows if derived else ():
-            made = classes.attributes_of(cls(**{key: row[name] for key, name in given.items()}))
-            derived = [name for name in derived if is_same(made[name], row[name])]
-            if not all(is_same(made[name], row[name]) for name in given.values()):
-                derived = []
-        if derived and given:
-            others = [name for name in rows[0] if name not in (*derived, *given.values())]
-            return (*given.values(), *others), tuple(given)
-    return tuple(rows[0]), ()
-
-
-def _unlike(name: str, rows: list[dict[str, Any]]) -> list[Any]:
-    first = rows[0][name]
-    return [first, next(row[name] for row in reversed(rows) if not is_same(row[name], first))]
-
-
-def _verdicts(make: Callable[[Any], Any], pairs: list[tuple[Any, Any]]) -> set[bool]:
-    verdicts = set()
-    for one, other in pairs:
-        with suppress(Exception):  # a made-up instance may be one that the class refuses
-            verdicts.add(bool(make(one) == make(other)))
-    return verdicts
-
-
-def _is_idle(
-    name: str,
-    blank: object,
-    rows: list[dict[str, Any]],
-    make: Callable[[Any], Any],
-    behaviour: Callable[[Any], object],
-) -> bool:
-    """Whether states behave the same with a blank value in an attribute."""
-    telling = [row for row in rows if not is_same(row[name], blank)]
-    with suppress(Exception):
-        pairs = ((make(row), make(row | {name: blank})) for row in spread(telling, TRIED))
-        return all(hash(a) == hash(b) and behaviour(a) == behaviour(b) for a, b in pairs)
-    return False
-
-
-def _shuffles(row: dict[str, Any], names: list[str]) -> Iterator[dict[str, Any]]:
-    """Other rows, which an `__eq__` that sorts or turns things would take for this one."""
-    for name in names:
-        if type(value := row[name]) in (tuple, list, str, bytes) and value != value[::-1]:
-            yield row | {name: value[::-1]}
-    for a, b in combinations(names[:6], 2):
-        if type(row[a]) is type(row[b]) and not is_same(row[a], row[b]):
-            yield row | {a: row[b], b: row[a]}
-
-
-def verify(states: Sequence[Any], part: Part) -> None:
-    """Hold the layout against the class's own equality, on samples."""
-    name, numbers, owners = type(states[0]).__name__, {}, {}  # type: ignore[var-annotated]
-    for state in states[: 5 * TRIED] + spread(states, 5 * TRIED):  # type: ignore[operator]
-        try:
-            number = part.number(state)
-            alike = numbers.setdefault(state, number) == number
-            alike &= owners.setdefault(number, state) == state
-            back = part.value_of(number) if len(owners) < TRIED else state
-        except (Misfit, TypeError):
-            raise Unpackable(f"{name}, whose states do not pack into words") from None
-        if not (alike and back == state and hash(back) == hash(state)):
-            raise Unpackable(f"{name}.__eq__, which does not go by the fields alone")
+def _callees(cls: type, step: Step, scope: dict[str, Any], fields: set[str]) -> list[object]:
+    """The functions that a step refers to. A step that is not harmless gives None for one."""
+    if step.op == "load_global":
+        named = scope.get(step.arg)
+        is_base = isinstance(named, type) and issubclass(cls, named)
+        return [] if is_base or any(named is each for each in HARMLESS_NAMES) else [named]
+    if step.op in ("load_attr", "load_super_attr"):
+        if getter := classes.cached_getter(cls, step.arg):
+            return [getter]
+        members = (vars(base).get(step.arg) for base in cls.__mro__)
+        own = [each for each in members if isinstance(each, FunctionType | property)]
+        known = (*fields, *getattr(cls, "_fields", ()), "__class__", "__dict__", "__eq__", "items")
+        return [*own] if own or step.arg in known else [None]
+    is_equality = step.op == "compare" and step.arg in ("==", "!=")
+    return [] if is_equality or step.op in HARMLESS_STEPS or step.op == "const" else [None]

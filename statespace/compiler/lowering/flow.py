@@ -5,13 +5,17 @@ from collections.abc import Callable
 from dis import Instruction
 from functools import partial
 
-from statespace.compiler.lowering import library
+from statespace.compiler.lowering import bags, iteration, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
 from statespace.compiler.lowering.bytecode import Block, blocks_of
 from statespace.compiler.lowering.closures import Closure
-from statespace.compiler.lowering.emitter import Emitter, Junction, Slots
+from statespace.compiler.lowering.dependence import loop_at
+from statespace.compiler.lowering.emitter import ORDER, Emitter, Junction, Slots
+from statespace.compiler.lowering.iteration import Order
+from statespace.compiler.lowering.set_loops import EarlyExit, order_for
 from statespace.compiler.lowering.values import (
+    INT,
     NONE,
     UNBOUND,
     Form,
@@ -40,12 +44,18 @@ class Flow:
         self.stack: list[Value] = []
         self.first_argument = next(iter(variables.values()), None)
         self.in_library = library.is_library(function.scope)
-        self.orderless = function.code in library.ORDERLESS or function.code.co_name == "<setcomp>"
+        if not self.in_library and function.code.co_varnames[:1] != (".0",):
+            for value in variables.values():
+                iteration.note_named(value)
+        self.consumer = Order.NEEDED  # of what it yields
         self.on_yield: Callable[[Value], None] | None = None
         self.returns = Junction(e)
         self._blocks = blocks_of(function.code)
         self._junctions: dict[int, Junction] = {}
         self._loops: dict[int, tuple[Label, dict[str, Slots], Variables]] = {}
+        self._exits: dict[int, EarlyExit] = {}  # by the head of the loop, the innermost last
+        self._frozen: dict[int, Slots] = {}  # FROZEN at the start of each `try`, by its handler
+        self._tried = set[int]()
         self._site = e.new_site(function.code)
         self.block = self._blocks[0]
 
@@ -55,10 +65,13 @@ class Flow:
     def run(self) -> Value:
         """Emit the whole call, and go on where it returns."""
         e = self.e
-        outer = e.site, e.place, e.catcher, e.checked, e.orderless
+        outer = e.site, e.place, e.catcher, e.checked
         e.inlined.append(self.function.code)
         e.checked = not (self.in_library and self.function.scope.get("UNCHECKED"))
-        e.orderless = self.orderless
+        if e.world.has_sets():
+            targets = {block.handler.target for block in self._blocks.values() if block.handler}
+            frozen = Word(e.register(at.FROZEN), INT)
+            self._frozen = {target: Slots.holding(e, frozen) for target in sorted(targets)}
         try:
             self.go_to(0)
             for offset, block in self._blocks.items():
@@ -66,7 +79,7 @@ class Flow:
                     with e.path():
                         self._emit(block, outer[2])
         finally:
-            e.site, e.place, e.catcher, e.checked, e.orderless = outer
+            e.site, e.place, e.catcher, e.checked = outer
             e.inlined.pop()
         return self.returns.merge()[""]
 
@@ -74,6 +87,9 @@ class Flow:
         e, self.block = self.e, block
         e.site, e.catcher = (self._site, block.offset), outer_catcher
         state = self._junctions.pop(block.offset).merge()
+        if block.handler and block.handler.target in self._frozen.keys() - self._tried:
+            self._tried.add(block.handler.target)
+            self._frozen[block.handler.target].store(e, Word(e.register(at.FROZEN)))
         self.restore(state if block.looping is None else self._enter_loop(block, state))
         if block.handler:
             e.catcher = partial(self._catch, block, self.stack[: block.handler.depth])
@@ -94,6 +110,12 @@ class Flow:
         e.proceed_if(e.negated(e.is_int(Word(error))), giving_up)
         with e.inside(giving_up):
             e.end(f"ret i64 {at.FAILED}")
+        if frozen := self._frozen.get(handler.target):  # did it come out of a loop over a set?
+            is_user_s = self._blocks[handler.target].steps[0].opname == "PUSH_EXC_INFO"
+            stayed = e.test("eq", e.word(frozen.load(e)), e.register(at.FROZEN))
+            e.proceed_if(stayed if is_user_s else "true", refusing := e.new_label())
+            with e.inside(refusing):
+                e.give_up(ORDER)
         raised = Group(Form.RAISED, (Word(error),))
         stack = [*stack, *self.stack[len(stack) : handler.depth]]
         self.go_to(handler.target, [*stack, *[NONE] * handler.pushes_offset, raised])
@@ -110,16 +132,63 @@ class Flow:
         """A literal list or dict is left unbuilt only while nothing else can refer to it."""
         return self.e.built(value) if has_form(value, list, dict) else value
 
+    def kept(self, value: Value) -> Value:
+        """Like `settled`; but the rules may be about to fill a list in a loop over a set."""
+        if has_form(value, list) and not self.in_library:
+            return bags.new_bag(self.e, self.e.built(value))
+        return self.settled(value)
+
     def go_to(self, offset: int, stack: list[Value] | None = None) -> None:
-        e, target = self.e, self._blocks[offset]
         stack = self.stack if stack is None else stack
+        leaving = [each for each in self._exits.values() if each.is_left(self.block.offset, offset)]
+        self._leave(leaving, offset, stack)
+
+    def _leave(self, loops: list[EarlyExit], offset: int, stack: list[Value]) -> None:
+        """Jump out of some independent loops. One that is over a set first runs to its end."""
+        if not loops:
+            return self._jump(offset, stack)
+        e, (*outer, loop) = self.e, loops
+        stack = loop.without_cursors(e, stack)
+        e.proceed_if(loop.is_running(e), at_once := e.new_label())
+        with e.path():
+            loop.postpone(e)
+            self._jump(loop.head, stack[: len(loop.stack)])
+        if not loop.later.ended:
+            e.label, variables, self.variables = loop.later, self.variables, loop.variables
+            with e.path():
+                e.jump(onward := e.new_label())
+                e.label = onward
+                self._leave(outer, offset, [*loop.stack, *stack[len(loop.stack) :]])
+            self.variables = variables
+        e.label = at_once
+        return self._leave(outer, offset, stack)
+
+    def _jump(self, offset: int, stack: list[Value]) -> None:
+        e, target = self.e, self._blocks[offset]
         if target.looping is not None:
-            stack = list(map(self.settled, stack))
+            stack = list(map(self.kept, stack))
         state = self.state(target.live, stack)
-        if offset in self._loops:
-            self._repeat_loop(offset, state)
-        else:
-            self._junctions.setdefault(offset, Junction(e)).arrive(state)
+        if offset not in self._loops:
+            return self._junctions.setdefault(offset, Junction(e)).arrive(state)
+        if target.may_be_endless and not self.in_library:
+            e.spend_fuel()
+        return self._repeat_loop(offset, state)
+
+    def next_item(self, cursor: iteration.Cursor, done: Label) -> Value:
+        """Advance the loop whose head this is, in any order if it is proved independent."""
+        e, head = self.e, self.block.offset
+        early = self._exits.pop(head, None)
+        order = Order.NEEDED
+        loops_back = self.block.looping is not None and self.block.takes_next
+        if loops_back and e.world.has_sets() and (self._site, head) not in e.lessons.escaping:
+            order = order_for(e, self.function, head, self.variables, cursor, self.consumer)
+        if not (early and order):
+            return cursor.advance(e, done, order)
+        set_loops, ending = e.set_loops, early.ending(e, done, self.variables, self.stack)
+        item = cursor.advance(e, ending, order)
+        if e.set_loops > set_loops:
+            self._exits[head] = early
+        return item
 
     def fork(self, test: str, yes: Callable[[], None], no: Callable[[], None]) -> None:
         if test in ("true", "false"):
@@ -140,6 +209,10 @@ class Flow:
             if assigned or learned or self.on_yield:  # registers do not last across a yield
                 shape = loosened(shape) if assigned else shape
                 slots[name] = Slots.holding(e, value, join(shape, learned or shape))
+        if block.takes_next and e.world.has_sets():
+            loop = loop_at(self.function.code, block.offset)
+            if loop.exits:
+                self._exits[block.offset] = EarlyExit(e, loop, block.offset, self._site)
         head = e.new_label()
         e.jump(head)
         e.label = head

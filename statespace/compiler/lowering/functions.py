@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from statespace.compiler.lowering import binding, closures, iteration, library, operators
+from statespace.compiler.lowering import bags, binding, closures, iteration, library, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.bytecode import size_of
 from statespace.compiler.lowering.calls import Calls
@@ -22,6 +22,7 @@ from statespace.compiler.lowering.generators import Generator
 from statespace.compiler.lowering.heap import Heap, TooLarge
 from statespace.compiler.lowering.instructions import Frame
 from statespace.compiler.lowering.library import Style
+from statespace.compiler.lowering.primitives.defining import Primitive
 from statespace.compiler.lowering.values import (
     ANY,
     BOOL,
@@ -41,6 +42,7 @@ from statespace.compiler.lowering.values import (
     leaves,
     shape_of,
     statics,
+    tuple_of,
     type_of,
     word_count,
 )
@@ -63,6 +65,7 @@ class Routine:
     parameters: dict[str, Shape]
     result: Shape | None = ANY  # None if it never returns
     declared: bool = False  # whether the result is that of its annotation
+    is_recursive: bool = False
     text: str = ""
     callees: list[str] = Factory(list)
     emitter: Emitter | None = None
@@ -203,11 +206,16 @@ class Compilation:
         routine = self._routines[key]
         if code in self._inline and not (code in e.inlined or outer):
             return _inline(e, function, arguments)
+        if routine not in self._active and _gives_a_number(e, routine, arguments):
+            call = Primitive(lambda e: _emit_call(e, routine, arguments, placed=True), None)
+            return e.run("in_every_order", Const(call), tuple_of(arguments.values()))
         if routine not in self._active:
             return _emit_call(e, routine, arguments, placed=True)
         cycle = self._active[self._active.index(routine) :]
         if any(each.emitter and each.emitter.shares for each in cycle):
             raise Unsupported("a recursive function that has recursive local functions")
+        routine.is_recursive = True
+        e.spend_fuel()
         depth = e.register(at.DEPTH)
         e.require(e.test("slt", depth, DEEPEST), "recursion this deep")
         e.set_register(at.DEPTH, e.math("add", depth, 1))
@@ -235,16 +243,26 @@ class Compilation:
         arguments = {name: filled(shape, registers) for name, shape in routine.parameters.items()}
         code = routine.function.code
         if code.co_flags & CO_GENERATOR:
-            value = iteration.collect(e, Generator(e, routine.function, arguments), at.Stream)
+            value = iteration.run_ahead(e, Generator(e, routine.function, arguments))
         else:
             value = Frame(e, routine.function, arguments).run()
         if routine.declared:
             value = _convert(e, value, routine.result or ANY)
         elif statics(shape_of(value)):
             self._inline.add(code)
-        value = e.built(value)
-        e.end(f"ret i64 {e.word(value)}")
+        bag = None if routine.is_recursive else bags.inside(value)  # its own calls expect none
+        value = value if bag else e.built(value)
+        e.end(f"ret i64 {e.word(bag or value)}")
         return shape_of(value)
+
+
+def _gives_a_number(e: Emitter, routine: Routine, arguments: Variables) -> bool:
+    """Whether a function of the game suits `in_every_order`."""
+    function = routine.function
+    is_own = not (library.is_library(function.scope) or function.is_local)
+    are_built = all(isinstance(each, Const | Word) for each in arguments.values())
+    is_suited = is_own and are_built and routine.result in (INT, BOOL)
+    return is_suited and e.world.has_sets() and not e.world.may_catch()
 
 
 def _is_vague(arguments: list[Value]) -> bool:
@@ -283,6 +301,7 @@ def _declared(hint: object) -> Shape:
 
 def _convert(e: Emitter, value: Value, shape: Shape) -> Value:
     """An argument or a result of a library function, as its annotation has it."""
+    value = e.published(value)
     if shape == BOOL:
         return e.boolean(operators.truth(e, value))
     return Word(e.integer(value), INT) if shape == INT else value

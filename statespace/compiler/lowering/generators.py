@@ -1,13 +1,14 @@
 """Generators, compiled into the loop that consumes them: nothing is allocated or called."""
 
-from statespace.compiler.lowering import library
+from collections.abc import Sequence
+
 from statespace.compiler.lowering.assembly import Label
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Junction, Slots
 from statespace.compiler.lowering.flow import Variables
 from statespace.compiler.lowering.instructions import Frame
-from statespace.compiler.lowering.iteration import Cursor
-from statespace.compiler.lowering.values import INT, Const, Value
+from statespace.compiler.lowering.iteration import Cursor, Order
+from statespace.compiler.lowering.values import INT, Const, Static, Value
 
 
 class Generator(Cursor):
@@ -17,7 +18,10 @@ class Generator(Cursor):
         self._arguments = {name: Slots.holding(e, value) for name, value in arguments.items()}
         self._stage = Slots.holding(e, Const(0), INT)  # where it goes on: at 0, or after a yield
 
-    def advance(self, e: Emitter, done: Label) -> Value:
+    def held(self) -> Sequence[Slots | Static]:
+        return [self._function, *self._arguments.values()]
+
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
         if self._emitted:  # its code can be in one place only
             self.escape(e)
         self._emitted = True
@@ -32,11 +36,11 @@ class Generator(Cursor):
 
         e.label = stages[0]
         arguments = {name: slots.load(e) for name, slots in self._arguments.items()}
-        frame, code = Frame(e, self._function, arguments), self._function.code
-        frame.on_yield = pause
-        frame.orderless = e.orderless and (code.co_name == "<genexpr>" or code in library.RELAYS)
+        frame = Frame(e, self._function, arguments)
+        frame.on_yield, frame.consumer = pause, order
         with e.path():
-            frame.run()
+            with e.uncatchable("StopIteration inside a generator", StopIteration):
+                frame.run()
             self._stage.store(e, Const(-1))
             e.jump(done)
         cases = " ".join(f"i64 {2 * at}, label %{label.name}" for at, label in enumerate(stages))

@@ -10,8 +10,8 @@ from types import MappingProxyType
 from statespace.compiler.lowering import classes
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.memory import Marker, Wide, is_small, kind_of
-from statespace.compiler.lowering.values import Const, type_of
 from statespace.compiler.lowering.world import World
+from statespace.core.errors import NotCompiled
 
 LATIN_STRIDE = 64  # bytes from one character to the next
 MOST_WORDS = 1 << 23
@@ -88,6 +88,8 @@ class Heap:
         return self.array(pairs), best, 64 - bits
 
     def _place(self, key: object, thing: object) -> None:
+        if isinstance(thing, deque) and thing.maxlen is not None:
+            raise NotCompiled("a constant table: a deque with a maxlen")
         cls = Wide if type(thing) is int else runtime_class(type(thing))
         kind, names = kind_of(cls), self._names(cls, thing)
         sizes = {at.DICT: at.DICT_SIZE - at.BODY, at.WIDE: at.WIDE_BITS // 64}
@@ -164,11 +166,7 @@ class Heap:
     def _has_bit(self, member: object) -> bool:
         if member not in self._bits:
             return False
-        twin = self._world.members[self._bits[member]]
-        if type_of(Const(twin)) != type_of(Const(member)):
-            if not isinstance(member, tuple):
-                self.has_twins = True
-            self._world.number(at.Mixed)
+        self.has_twins |= not classes.is_same(self._world.members[self._bits[member]], member)
         return True
 
 

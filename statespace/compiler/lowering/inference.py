@@ -3,14 +3,16 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from itertools import chain, pairwise, product
+from itertools import chain, pairwise, permutations, product
 from math import prod
 from typing import Any
 
 from attrs import evolve
 
 from statespace.compiler.lowering import classes, equality
+from statespace.compiler.lowering.classes import is_same
 from statespace.compiler.lowering.equality import Unpackable
+from statespace.compiler.lowering.fields import fields_of
 from statespace.compiler.lowering.layout import Layout, word_count
 from statespace.compiler.lowering.parts import (
     Choice,
@@ -18,32 +20,30 @@ from statespace.compiler.lowering.parts import (
     Fixed,
     Ladder,
     Mask,
+    Misfit,
     Part,
     Record,
     Row,
     Span,
     inner_parts,
-    is_same,
 )
-from statespace.compiler.lowering.sampling import reachable
+from statespace.compiler.lowering.sampling import reachable, spread
 
 NARROW = 60  # bits that compiled code handles as one int
 MOST_MEMBERS = 400  # of a set that has a bit for each
 FEW = 24  # strings, which are then listed rather than spelt
 SLACKS = (16, 8, 4, 2, 1)  # extra bits for counters, if the words have room
 DEEPEST = 12
+TRIED = 250  # samples
+MIXED = "a field that can hold values that are equal but not the same, like 1 and True"
+KIN = ((int, float), (set, frozenset), (bytes, bytearray), dict, str, tuple)
 ROWS = (list, deque, bytes, bytearray, dict, Counter)
 
 
-def infer(
-    states: Sequence[Any],
-    keys: Sequence[Any],
-    before: Layout | None,
-    behaviour: Callable[[Any], object],
-) -> Layout:
+def infer(states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> Layout:
     """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
     cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if is_cell(thing)]
-    inference = _Inference(cells, behaviour)
+    inference = _Inference(cells)
     state = inference.part(states, before.state if before else None, 0)
     try:
         key = inference.part(keys, before.canonical if before else None, 1) if keys else None
@@ -51,14 +51,28 @@ def infer(
         key = None
     merged = _merged_members(Layout(state, key).masks())
     state, key = _roomy(_with_members(state, merged)), key and _roomy(_with_members(key, merged))
-    equality.verify(states, state)
-    equality.probe(states, state)
+    _verify(states, state)
     return Layout(state, key)
 
 
+def _verify(states: Sequence[Any], part: Part) -> None:
+    """Turn down early what the guards would turn down later."""
+    name = type(states[0]).__name__
+    for count, state in enumerate([*states[:TRIED], *spread(states, TRIED)]):
+        try:
+            number = part.number(state)
+        except (Misfit, TypeError):
+            raise Unpackable(f"{name}, whose states do not pack into words") from None
+        if not part.is_exact(state):
+            raise Unpackable(f"{name}, {MIXED}")
+        back = part.value_of(number) if count % 10 == 0 else state
+        if not (back == state and hash(back) == hash(state)):
+            raise Unpackable(f"{name}.__eq__, which does not go by the fields alone")
+
+
 class _Inference:
-    def __init__(self, cells: Sequence[Any], behaviour: Callable[[Any], object]) -> None:
-        self._cells, self._behaviour = cells, behaviour
+    def __init__(self, cells: Sequence[Any]) -> None:
+        self._cells = cells
 
     def part(self, values: Sequence[Any], before: Part | None, depth: int) -> Part:
         if depth > DEEPEST:
@@ -75,6 +89,7 @@ class _Inference:
             atoms += groups.pop(int)
         if str in groups and _are_names(groups[str], before):
             atoms += groups.pop(str)
+        _require_unequal([*(some[0] for some in groups.values()), *atoms], len(groups))
         earlier = (
             dict(zip(before.classes, before.options, strict=False))
             if isinstance(before, Either)
@@ -89,16 +104,21 @@ class _Inference:
             return _span(values, before)
         named = {type(value) for value in values} - {family}
         if len(named) > 1:
-            raise Unpackable("a field that holds tuples of several classes")
+            raise Unpackable(MIXED)
         cls = named.pop() if named else family
         if classes.is_record(cls):
             return self._instance(cls, values, before, depth)
+        if classes.special_method(cls, "__eq__"):
+            _require_whole_equality(cls, values)
+        if cls is dict and not isinstance(before, Row) and _have_same_keys(values):
+            columns = zip(*map(dict.values, values), strict=True)
+            return Record(dict, self._columns(columns, before, depth), tuple(values[0]))
         if issubclass(cls, set | frozenset):
             return self._set(cls, values, before, depth)
         if issubclass(cls, dict):
             return self._row(cls, [list(value.items()) for value in values], before, depth)
-        rows = [list(family.__iter__(value)) for value in values]
-        if family is tuple and _differ_by_position(cls, rows):
+        rows = list(map(classes.items_of, values))
+        if issubclass(cls, tuple) and _differ_by_position(cls, rows):
             return Record(cls, self._columns(zip(*rows, strict=True), before, depth))
         row = self._row(cls, rows, before, depth)
         ladder = cls is tuple and self._ladder(rows, before)
@@ -130,6 +150,7 @@ class _Inference:
             len(rows) < FEW
             or max(map(len, rows)) < 3
             or not all(map(_is_sortable, _distinct(items)))
+            or _has_kinds_of_tuples(items)
         ):
             return None
         members = self._members(items, before)
@@ -141,6 +162,8 @@ class _Inference:
 
     def _set(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Part:
         rows = [list((set if cls is set else frozenset).__iter__(value)) for value in values]
+        if _has_kinds_of_tuples(chain.from_iterable(rows)):
+            raise Unpackable(MIXED)
         members = self._members(chain.from_iterable(rows), before)
         mask, flat = Mask(members, cls), all(map(_is_sortable, members))
         grew = isinstance(before, Row) or len(members) > len(getattr(before, "members", members))
@@ -162,7 +185,7 @@ class _Inference:
         return tuple(classes.in_order(filled_in(members, self._cells, grew)))
 
     def _instance(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Record:
-        plan = equality.fields_of(cls, values, self._behaviour if depth == 0 else None)
+        plan = fields_of(cls, values)
         rows = [classes.attributes_of(value) for value in values]
         fixed = {name: Fixed(rows[0][name]) for name in plan.constant}
         fixed |= {name: Fixed(blank, guarded=False) for name, blank in plan.ignored.items()}
@@ -170,6 +193,47 @@ class _Inference:
         pairs = zip(plan.names, self._columns(columns, before, depth), strict=True)
         parts = tuple(fixed.get(name, part) for name, part in pairs)
         return Record(cls, parts, plan.names, plan.keywords)
+
+
+def _require_unequal(values: list[Any], groups: int) -> None:
+    """Values in different options of a field get different numbers, so they must never be equal.
+
+    The first values each stand for a group with one class. The others share the last option.
+    """
+    others = {(type(each), _kin(each)): each for each in values[groups:]}.values()
+    pairs = [*permutations(values[:groups], 2), *product(values[:groups], others)]
+    for one, other in pairs:
+        are_named = all(
+            isinstance(each, tuple) and type(each) is not tuple for each in (one, other)
+        )
+        are_kin = _kin(one) is _kin(other) is not None and not are_named
+        if are_kin or (not are_named and equality.may_be_equal(one, other)):
+            raise Unpackable(MIXED)
+
+
+def _kin(value: object) -> object:
+    """What a value has in common with those of other built-in classes that it can equal."""
+    if isinstance(value, float) and not value.is_integer():
+        return None
+    return next((kin for kin in KIN if isinstance(value, kin)), None)
+
+
+def _require_whole_equality(cls: type, values: list[Any]) -> None:
+    """For a subclass of tuple, str or frozenset, which is packed whole."""
+    lengths = set(map(len, map(classes.items_of, values)))
+    if not hasattr(cls, "_fields") or {len(equality.compared_fields(cls, values))} != lengths:
+        raise Unpackable(f"{cls.__name__}.__eq__, which does not go by all the items")
+
+
+def _has_kinds_of_tuples(values: Iterable[Any]) -> bool:
+    return sum(issubclass(cls, tuple) for cls in set(map(type, values))) > 1
+
+
+def _have_same_keys(tables: list[dict[Any, Any]]) -> bool:
+    """Whether dicts have the same few keys, in the same order."""
+    keys = tuple(tables[0])
+    is_short = 0 < len(keys) <= 64 and classes.is_plain(keys)
+    return is_short and all(is_same(keys, tuple(table)) for table in tables)
 
 
 def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = False) -> set[Any]:
@@ -235,7 +299,7 @@ def _distinct(values: Sequence[Any]) -> list[Any]:
 def _by_class(values: list[Any]) -> dict[Any, list[Any]]:
     """Values that have no parts to pack are listed under None."""
     families = {cls: _family(cls) for cls in set(map(type, values))}
-    if int in families:  # True is equal to 1, so they must pack alike
+    if int in families:  # True is equal to 1, so they cannot be packed apart
         families |= {cls: int for cls in families if issubclass(cls, int)}
     groups: dict[Any, list[Any]] = {}
     for value in values:
@@ -248,8 +312,9 @@ def _family(cls: type) -> type | None:
         return None
     if classes.is_record(cls):
         return cls if classes.special_method(cls, "__eq__") else None
-    family = next((base for base in (tuple, str) if issubclass(cls, base)), cls)
-    return family if family in (int, tuple, str, set, *ROWS) or issubclass(cls, frozenset) else None
+    if issubclass(cls, str):
+        return str
+    return cls if cls in (int, set, *ROWS) or issubclass(cls, tuple | frozenset) else None
 
 
 def _are_names(texts: list[str], before: Part | None) -> bool:

@@ -6,9 +6,10 @@ from dis import Instruction
 from types import CodeType
 from typing import TypeVar
 
-from statespace.compiler.lowering import attributes, classes, iteration, operators
+from statespace.compiler.lowering import attributes, bags, classes, iteration, library, operators
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Closure, new_cell
+from statespace.compiler.lowering.bytecode import is_in_try
+from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Cell, Closure, new_cell
 from statespace.compiler.lowering.emitter import Slots
 from statespace.compiler.lowering.flow import Flow
 from statespace.compiler.lowering.values import (
@@ -18,6 +19,7 @@ from statespace.compiler.lowering.values import (
     Const,
     Form,
     Group,
+    Type,
     Unreachable,
     Unsupported,
     Value,
@@ -38,6 +40,13 @@ CONSTRUCTS = {
     "BEFORE_WITH": "a with statement",
     "LOAD_BUILD_CLASS": "a class defined inside a function",
 }
+GATHERING: dict[tuple[type | None, str], str] = {
+    (list, "append"): "gather",
+    (list, "extend"): "gather_all",
+    (list, "+="): "gather_all",
+    (set, "add"): "gather",
+    (set, "update"): "gather_sources",
+}
 CONVERSIONS = (None, str, repr, ascii)
 
 
@@ -54,14 +63,25 @@ class Frame(Flow):
             self.stack.append(result)
 
     def pop(self) -> Value:
-        return self.settled(self.stack.pop())
+        return self.settled(self.pop_unbuilt())
+
+    def pop_unbuilt(self) -> Value:
+        return self.e.published(self.stack.pop())
+
+    def pop_bag(self) -> Value:
+        """For an instruction that passes a value on."""
+        return self.kept(self.stack.pop())
+
+    def peek(self) -> Value:
+        """For an instruction that needs no order of a value's items."""
+        return bags.peek(self.e, self.settled(self.stack.pop()))
 
     def take(self, count: int | None) -> list[Value]:
         return [self.pop() for _ in range(count or 0)][::-1]
 
     def under(self, depth: int | None) -> Value:
         assert depth
-        self.stack[-depth] = self.settled(self.stack[-depth])
+        self.stack[-depth] = self.settled(self.e.published(self.stack[-depth]))
         return self.stack[-depth]
 
     # The stack, and variables
@@ -75,7 +95,8 @@ class Frame(Flow):
         return NULL
 
     def _copy(self, step: Instruction) -> Value:
-        return self.under(step.arg)
+        self.stack[-step.argval] = value = self.kept(self.stack[-step.argval])
+        return value
 
     def _swap(self, step: Instruction) -> None:
         stack, depth = self.stack, step.argval
@@ -101,7 +122,12 @@ class Frame(Flow):
         return self.variables.pop(step.argval, UNBOUND)
 
     def _store_fast(self, step: Instruction) -> None:
-        self.variables[step.argval] = self.pop()
+        self.variables[step.argval] = self._named(self.pop_bag())
+
+    def _named(self, value: Value) -> Value:
+        if not self.in_library:
+            iteration.note_named(value)
+        return value
 
     def _delete_fast(self, step: Instruction) -> None:
         self.variables.pop(step.argval, None)
@@ -122,7 +148,9 @@ class Frame(Flow):
         return self._cell(step.argval).load(self.e)
 
     def _store_deref(self, step: Instruction) -> None:
-        self._cell(step.argval).store(self.e, self.pop())
+        if isinstance(cell := self._cell(step.argval), Cell) and not self.in_library:
+            cell.require_writable(self.e, is_nonlocal=step.argval in self.function.code.co_freevars)
+        cell.store(self.e, self._named(self.pop_bag()))
 
     def _load_global(self, step: Instruction) -> Value:
         self.stack += [NULL] * ((step.arg or 0) & 1)
@@ -157,13 +185,14 @@ class Frame(Flow):
     # Attributes, items and operators
 
     def _load_attr(self, step: Instruction) -> Value:
-        owner, world = self.pop(), self.e.world
-        blanks = world.ask("blanks", lambda: set(world.blanks))
-        if lacking := [cls for cls, name in blanks if name == step.argval]:
-            reason = f"reading {step.argval}, in which equal states may differ"
-            self.e.require(self.e.negated(self.e.is_one_of(owner, lacking)), reason)
+        e, name, bag = self.e, step.argval, bags.inside(self.stack[-1])
+        routine = bag and GATHERING.get((class_of(bag), name))
+        is_orderless = bag and class_of(bag) is list and name in ("sort", "count")
+        owner = self.stack.pop() if routine else self.peek() if is_orderless else self.pop()
         self.stack += [NULL] * (step.opname == "LOAD_METHOD" or (not OLD and (step.arg or 0) & 1))
-        return attributes.attribute(self.e, owner, step.argval)
+        if bag and routine:
+            return attributes.bound(e.program.routine(routine), bag)
+        return attributes.attribute(e, owner, name)
 
     _load_method = _load_attr
 
@@ -173,7 +202,7 @@ class Frame(Flow):
 
     def _binary_subscr(self, step: Instruction) -> Value:
         key = self.pop()
-        return operators.subscript(self.e, self.stack.pop(), key)
+        return operators.subscript(self.e, self.pop_unbuilt(), key)
 
     def _store_subscr(self, step: Instruction) -> None:
         value, container, key = self.take(3)
@@ -199,9 +228,23 @@ class Frame(Flow):
         self._store_subscr(step)
 
     def _binary_op(self, step: Instruction) -> Value:
-        return operators.binary(self.e, step.argrepr, *self.take(2))
+        e, symbol, operands = self.e, step.argrepr, self.stack[-2:]
+        bag, kinds = bags.inside(operands[0]), {class_of(bags.inside(v) or v) for v in operands}
+        is_union = symbol == "|=" and bag and class_of(bag) is set and kinds <= {set, frozenset}
+        if bag and (is_union or (class_of(bag), symbol) in GATHERING):
+            e.run("gather_all", bag, self.peek())
+            return self.stack.pop()
+        if symbol == "+" and kinds in ({list}, {tuple}) and any(map(bags.inside, operands)):
+            b, a = self.peek(), self.peek()
+            is_unordered = e.either(bags.is_unordered(e, a), bags.is_unordered(e, b))
+            joined = Word(e.word(e.run("joined", e.built(a), e.built(b))), Type(class_of(a)))
+            return iteration.fresh_sequence(e, joined, is_unordered)
+        return operators.binary(e, symbol, *self.take(2))
 
     def _compare_op(self, step: Instruction) -> Value:
+        if self.stack[-1] == Group(list, ()) and step.argval in ("==", "!="):
+            empty = self.pop()
+            return operators.compare(self.e, step.argval, self.peek(), empty)
         return operators.compare(self.e, step.argval, *self.take(2))
 
     def _is_op(self, step: Instruction) -> Value:
@@ -209,12 +252,15 @@ class Frame(Flow):
         return self.e.boolean(self.e.negated(test) if step.arg else test)
 
     def _contains_op(self, step: Instruction) -> Value:
-        container = self.stack.pop()
+        container = bags.peek(self.e, self.stack.pop())
         test = operators.truth(self.e, operators.contains(self.e, container, self.pop()))
         return self.e.boolean(self.e.negated(test) if step.arg else test)
 
     def _unary_not(self, step: Instruction) -> Value:
-        return self.e.boolean(self.e.negated(operators.truth(self.e, self.pop())))
+        return self.e.boolean(self.e.negated(operators.truth(self.e, self.peek())))
+
+    def _to_bool(self, step: Instruction) -> Value:
+        return self.e.boolean(operators.truth(self.e, self.peek()))
 
     def _unary_negative(self, step: Instruction) -> Value:
         return operators.unary(self.e, "neg", self.pop())
@@ -244,20 +290,26 @@ class Frame(Flow):
 
     def _list_append(self, step: Instruction) -> None:
         item, target = self.pop(), self.stack[-step.argval]
-        if isinstance(target, Group):
+        if isinstance(target, Group) and target.form is list:
             self.stack[-step.argval] = Group(list, (*target.parts, item))
+        elif bag := bags.inside(target):
+            self.e.run("gather", bag, item)
         else:
-            self.e.run("append", target, item)
+            self.e.run("push", target, item)
 
     def _list_extend(self, step: Instruction) -> None:
-        items, target = self.pop(), self.stack[-step.argval]
-        parts = iteration.known_parts(self.e, items, 8) if isinstance(target, Group) else None
+        items, target = self.peek(), self.stack[-step.argval]
+        parts = iteration.known_parts(self.e, items, 8) if has_form(target, list) else None
         if isinstance(target, Group) and parts is not None:
             self.stack[-step.argval] = Group(list, (*target.parts, *parts))
-        else:
-            self.e.run("extend", self.under(step.arg), items)
+            return
+        self.stack[-step.argval] = target = self.kept(target)
+        bag = bags.inside(target)
+        self.e.run("gather_all" if bag else "extend", bag or target, items)
 
     def _list_to_tuple(self, step: Instruction) -> Value:
+        if bags.inside(self.stack[-1]):
+            return self.e.program.call(self.e, Const(tuple), [self.stack.pop()], {})
         items = self.stack.pop()
         return tuple_of(items.parts) if isinstance(items, Group) else self.e.run("sealed", items)
 
@@ -272,7 +324,7 @@ class Frame(Flow):
         self.e.run("include", self.under(step.arg), member)
 
     def _set_update(self, step: Instruction) -> None:
-        members = self.pop()
+        members = self.peek()
         self.e.run("include_all", self.under(step.arg), members)
 
     def _build_map(self, step: Instruction) -> Value:
@@ -294,10 +346,10 @@ class Frame(Flow):
 
     def _map_add(self, step: Instruction) -> None:
         key, value = self.take(2)
-        self.e.run("put", self.under(step.arg), key, value)
+        self.e.run("gather_entry", self.under(step.arg), key, value)
 
     def _dict_update(self, step: Instruction) -> None:
-        more, target = self.stack.pop(), self.stack[-step.argval]
+        more, target = self.pop_unbuilt(), self.stack[-step.argval]
         if isinstance(more, Group) and more.form is Form.ATTRIBUTES:
             more = self.e.run("attribute_dict", *more.parts)
         if isinstance(more, Group) and isinstance(target, Group) and more.form is dict:
@@ -311,7 +363,7 @@ class Frame(Flow):
     _dict_merge = _dict_update
 
     def _unpack_sequence(self, step: Instruction) -> None:
-        self.stack += iteration.unpack(self.e, self.stack.pop(), step.argval)[::-1]
+        self.stack += iteration.unpack(self.e, self.pop_unbuilt(), step.argval)[::-1]
 
     def _unpack_ex(self, step: Instruction) -> None:
         e, (after, before) = self.e, divmod(step.argval, 256)
@@ -324,8 +376,8 @@ class Frame(Flow):
         flags = step.arg or 0
         spec = self.pop() if flags & 4 or step.opname == "FORMAT_WITH_SPEC" else Const("")
         value = self.pop()
-        if self.block.steps[-1].opname == "RAISE_VARARGS":  # a message, which is not kept
-            return Const("")
+        if self.block.steps[-1].opname == "RAISE_VARARGS" and not self.e.world.may_catch():
+            return Const("")  # the whole call is about to fail, and Python will redo it
         value = self.e.call(Const(CONVERSIONS[flags & 3]), value) if flags & 3 else value
         return self.e.call(Const(format), value, spec)
 
@@ -348,22 +400,28 @@ class Frame(Flow):
 
     def _call(self, step: Instruction) -> Value:
         names, self._keywords = self._keywords, ()
-        callee, *args = [each for each in self.take(step.argval + 2) if each is not NULL]
-        split = len(args) - len(names)
-        named = dict(zip(names, args[split:], strict=True))
-        return self.e.program.call(self.e, callee, args[:split], named)
+        e, keywords = self.e, dict(zip(names, self.take(len(names)), strict=True))
+        popped = [self.settled(self.stack.pop()) for _ in range(step.argval + 2 - len(names))]
+        callee, *args = [each for each in popped[::-1] if each is not NULL]
+        result = e.program.call(e, e.published(callee), args, keywords)
+        return bags.new_bag(e, result) if callee == Const(set) and not self.in_library else result
 
     def _call_function_ex(self, step: Instruction) -> Value:
-        keywords = self.stack.pop() if step.argval & 1 else dict_of({})
+        e, keywords = self.e, self.pop_unbuilt() if step.argval & 1 else dict_of({})
         named = {"**": keywords}
         if isinstance(keywords, Group) and keywords.form is dict:
             named = {str(name): value for name, value in entries_of(keywords).items()}
         items = self.stack.pop()
-        args = iteration.known_parts(self.e, items, 8)
-        if args is None:
-            args = [Group(Form.SPREAD, (self.e.call(Const(tuple), self.settled(items)),))]
         (callee,) = [each for each in self.take(2) if each is not NULL]
-        return self.e.program.call(self.e, callee, args, named)
+        args = iteration.known_parts(e, items, 8)
+        if args is None:
+            spread = e.program.call(e, Const(tuple), [self.settled(items)], {})
+            is_bound = isinstance(callee, Group) and callee.form is Form.PARTIAL
+            function = callee.parts[0] if isinstance(callee, Group) and is_bound else NONE
+            is_commutative = isinstance(function, Const) and function.value in library.COMMUTATIVE
+            spread = bags.peek(e, spread) if is_commutative else e.published(spread)
+            args = [Group(Form.SPREAD, (spread,))]
+        return e.program.call(e, callee, args, named)
 
     def _make_function(self, step: Instruction) -> Value:
         self.stack.append(Closure(_constant(self.pop(), CodeType), self.function.scope))
@@ -392,7 +450,7 @@ class Frame(Flow):
         return function
 
     def _return_value(self, step: Instruction) -> None:
-        self.returns.arrive({"": self.pop()})
+        self.returns.arrive({"": self.settled(self.stack.pop())})
 
     def _return_const(self, step: Instruction) -> None:
         self.returns.arrive({"": Const(step.argval)})
@@ -405,7 +463,7 @@ class Frame(Flow):
     _jump_backward = _jump_backward_no_interrupt = _jump_forward
 
     def _jump_if(self, test: str, step: Instruction, *kept: Value) -> None:
-        self.stack = list(map(self.settled, self.stack)) if test[0] == "%" else self.stack
+        self.stack = list(map(self.kept, self.stack)) if test[0] == "%" else self.stack
         self.fork(test, lambda: self.go_to(step.argval, [*self.stack, *kept]), self._go_on)
 
     def _go_on(self) -> None:
@@ -413,27 +471,28 @@ class Frame(Flow):
         self.go_to(self.block.following)
 
     def _pop_jump_if_true(self, step: Instruction) -> None:
-        self._jump_if(operators.truth(self.e, self.pop()), step)
+        self._jump_if(operators.truth(self.e, self.peek()), step)
 
     def _pop_jump_if_false(self, step: Instruction) -> None:
-        self._jump_if(self.e.negated(operators.truth(self.e, self.pop())), step)
+        self._jump_if(self.e.negated(operators.truth(self.e, self.peek())), step)
 
     def _pop_jump_if_none(self, step: Instruction) -> None:
-        self._jump_if(operators.identical(self.e, self.pop(), NONE), step)
+        self._jump_if(operators.identical(self.e, self.peek(), NONE), step)
 
     def _pop_jump_if_not_none(self, step: Instruction) -> None:
-        self._jump_if(self.e.negated(operators.identical(self.e, self.pop(), NONE)), step)
+        self._jump_if(self.e.negated(operators.identical(self.e, self.peek(), NONE)), step)
 
     def _jump_if_true_or_pop(self, step: Instruction) -> None:
-        value = self.pop()
-        self._jump_if(operators.truth(self.e, value), step, value)
+        value = self.pop_bag()
+        self._jump_if(operators.truth(self.e, bags.peek(self.e, value)), step, value)
 
     def _jump_if_false_or_pop(self, step: Instruction) -> None:
-        value = self.pop()
-        self._jump_if(self.e.negated(operators.truth(self.e, value)), step, value)
+        value = self.pop_bag()
+        test = operators.truth(self.e, bags.peek(self.e, value))
+        self._jump_if(self.e.negated(test), step, value)
 
     def _get_iter(self, step: Instruction) -> Value:
-        source = self.stack.pop()
+        source = bags.peek(self.e, self.stack.pop())
         fresh = isinstance(source, Group) and source.form is list and tuple_of(source.parts)
         return iteration.iterate(self.e, fresh or self.settled(source))
 
@@ -450,7 +509,7 @@ class Frame(Flow):
         e = self.e
         cursor, done = iteration.cursor_of(e, self.stack[-1]), e.new_label()
         with e.path():
-            self.stack.append(cursor.advance(e, done))
+            self.stack.append(self.next_item(cursor, done))
             self._go_on()
         e.label = done
         self.go_to(step.argval, stack_when_done)
@@ -466,8 +525,10 @@ class Frame(Flow):
 
     def _yield_value(self, step: Instruction) -> Value:
         assert self.on_yield
+        if is_in_try(self.function.code, self.block):  # Python runs it when a generator is dropped
+            raise Unsupported("a yield inside a try statement")
         e, item = self.e, self.pop()
-        state = self.state(set(self.variables), list(map(self.settled, self.stack)))
+        state = self.state(set(self.variables), list(map(self.kept, self.stack)))
         kept = {name: Slots.holding(e, value) for name, value in state.items()}
         self.on_yield(item)
         self.restore({name: slots.load(e) for name, slots in kept.items()})
@@ -492,6 +553,7 @@ class Frame(Flow):
         raise Unreachable
 
     def _push_exc_info(self, step: Instruction) -> None:
+        self.e.world.catches = True
         self.stack.insert(-1, NONE)
 
     def _check_exc_match(self, step: Instruction) -> Value:

@@ -1,12 +1,23 @@
 """Iterators as cursors: a few local variables, and code that is emitted where they are used."""
 
 from collections.abc import Hashable, Sequence
-from enum import EnumMeta
+from enum import EnumMeta, IntEnum
+from functools import partial
+from typing import Any
 
-from statespace.compiler.lowering import classes
+from attrs import evolve
+
+from statespace.compiler.lowering import bags, classes
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
-from statespace.compiler.lowering.emitter import Emitter, Junction, Slots
+from statespace.compiler.lowering.emitter import (
+    ENDLESS,
+    STORED,
+    Emitter,
+    Junction,
+    Slots,
+    reached_from,
+)
 from statespace.compiler.lowering.memory import Stream, kind_of
 from statespace.compiler.lowering.values import (
     ANY,
@@ -24,21 +35,37 @@ from statespace.compiler.lowering.values import (
     has_form,
     is_tuple,
     shape_of,
+    statics,
     tuple_of,
     type_of,
 )
 
 FIRST_CAPACITY = 32
 IMMUTABLE = (at.TUPLE, at.STR, at.BYTES, at.RANGE, at.VIEW)
+CHANGED = "a dict, a set or a deque that changes during a loop over it"
+VIEWS = (Form.KEYS, Form.VALUES, Form.ITEMS)
+
+
+class Order(IntEnum):
+    """What the code that takes items needs of their order."""
+
+    NEEDED = 0
+    FREE_UNTIL_EXIT = 1  # it may leave early; the iterator then still runs to its end
+    FREE = 2
 
 
 class Cursor(Static):
     def __init__(self, e: Emitter) -> None:
         self._e = e
         self.site: Hashable = e.new_site(type(self).__name__)
+        self.is_named = False  # whether a variable of the rules refers to it
 
-    def advance(self, e: Emitter, done: Label) -> Value:
+    def advance(self, e: Emitter, done: Label, order: Order = Order.NEEDED) -> Value:
         """The next item. If there is none, control goes to `done`."""
+        can_see_rest = self.is_named and order is Order.FREE_UNTIL_EXIT
+        return self._next(e, done, Order.NEEDED if can_see_rest else order)
+
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
         raise NotImplementedError
 
     def escape(self, e: Emitter) -> Value:
@@ -47,22 +74,40 @@ class Cursor(Static):
 
     def made(self) -> Value:
         """The cursor; or all its items at once, if it will be needed as an object."""
-        return collect(self._e, self, Stream) if self.site in self._e.lessons.escaping else self
+        return run_ahead(self._e, self) if self.site in self._e.lessons.escaping else self
+
+
+def note_named(value: Value) -> None:
+    if not isinstance(value, Const | Word):
+        for cursor in statics(shape_of(value)):
+            if isinstance(cursor, Cursor):
+                cursor.is_named = True
 
 
 class _Walk(Cursor):
-    """Through a sequence, which may grow meanwhile; or through the entries of a dict."""
+    """Through a sequence, which may grow meanwhile; or through a set, or the entries of a dict."""
+
+    WAITING, OPEN = Const(1), Const(2)  # stages of a walk through something unordered
 
     def __init__(self, e: Emitter, source: Value, part: Form = Form.KEYS) -> None:
         super().__init__(e)
-        self._part, self._advanced = part, False
-        self._mark = e.label, len(e.label.lines)
-        sequence = as_sequence(e, source, Word(e.math("add", 0, 2), INT))
+        self._part = part
+        source = source if isinstance(source, Const) else e.built(bags.peek(e, source))
+        sequence = items_of(e, source)
         self._type = type_of(shape_of(sequence))
         self._fixed = isinstance(sequence, Const) or self._type.length is not None
         self._fixed |= kind_of(self._type.cls or list) in IMMUTABLE
-        self._held = Slots.holding(e, self._bounds(e, sequence) if self._fixed else sequence)
+        self._sequence = Slots.holding(e, sequence)
+        self._bounds_held = Slots.holding(e, self._bounds(e, sequence)) if self._fixed else None
         self._index = Slots.holding(e, Const(0), INT)
+        self._stage: Slots | None = None
+        if bags.may_be_unordered(e, sequence):
+            waiting = e.select(bags.is_unordered(e, sequence), e.word(self.WAITING), 0)
+            self._stage = Slots.holding(e, Word(waiting, INT))
+        self._watched = _watched(e, source)
+
+    def held(self) -> Sequence[Slots]:
+        return [self._sequence, *self._watched[:1]]
 
     def _bounds(self, e: Emitter, sequence: Value) -> Group:
         word = e.word(sequence)
@@ -70,13 +115,16 @@ class _Walk(Cursor):
         arrays = [Word(e.field(word, field), INT) for field in fields]
         return Group(tuple, (length_of(e, sequence), *arrays))
 
-    def advance(self, e: Emitter, done: Label) -> Value:
-        label, line = self._mark  # whether a set's order may matter is only known now
-        noted = 0 if e.orderless and not self._advanced else 2
-        label.lines[line] = f"{label.lines[line][:-1]}{noted}"
-        self._advanced = True
-        held = self._held.load(e)
-        length, *arrays = (held if isinstance(held, Group) else self._bounds(e, held)).parts
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
+        if self._watched:
+            thing, code = (e.word(slots.load(e)) for slots in self._watched)
+            changes = e.math("xor", e.field(thing, at.CODE), code)
+            e.require(e.test("ult", changes, at.CHANGE << 4), CHANGED)
+        if self._stage:
+            done = self._settle_order(e, self._stage, done, order)
+        held = self._bounds_held and self._bounds_held.load(e)
+        bounds = held if isinstance(held, Group) else self._bounds(e, self._sequence.load(e))
+        length, *arrays = bounds.parts
         index = e.word(self._index.load(e))
         e.proceed_if(e.test("slt", index, e.word(length)), done)
         self._index.store(e, Word(e.math("add nsw", index, 2)))
@@ -84,24 +132,76 @@ class _Walk(Cursor):
         entry = [Word(e.element(e.word(a), index), t) for a, t in zip(arrays, types, strict=False)]
         return tuple_of(entry) if self._part is Form.ITEMS else entry[-1]
 
+    def _settle_order(self, e: Emitter, stage: Slots, done: Label, order: Order) -> Label:
+        """Before the first item, open an independent loop or choose an order. Say where to end."""
+
+        def is_at(wanted: Const) -> str:
+            return e.test("eq", e.word(stage.load(e)), e.word(wanted))
+
+        def begin() -> None:
+            stage.store(e, self.OPEN if order else Const(0))
+            if order:
+                e.run("open_loop")
+            else:
+                self._sequence.store(e, e.run("ordered", self._sequence.load(e)))
+
+        def end() -> None:
+            stage.store(e, Const(0))
+            e.run("close_loop")
+
+        e.when(is_at(self.WAITING), begin, rare=True)
+        if not order:
+            return done
+        e.set_loops += 1
+        with e.inside(closing := e.new_label()):
+            e.when(is_at(self.OPEN), end)
+            e.jump(done)
+        return closing
+
+
+def _watched(e: Emitter, source: Value) -> list[Slots]:
+    """What Python does not let change during a loop, and its code, which counts its changes."""
+    if not isinstance(source, Word) or source.type.length is not None:
+        return []
+    is_strict = e.is_kind(source, at.DICT, at.SET, at.DEQUE)
+    if is_strict == "false":
+        return []
+    thing = e.select(is_strict, source.register, e.heap.none)
+    return [Slots.holding(e, Word(thing)), Slots.holding(e, Word(e.field(thing, at.CODE), INT))]
+
 
 class _Count(Cursor):
     """Through a range."""
 
     def __init__(self, e: Emitter, start: Value, stop: Value, step: Value) -> None:
         super().__init__(e)
-        self._next = Slots.holding(e, start, INT)
-        self._stop, self._step = Slots.holding(e, stop), Slots.holding(e, step)
+        self._number = Slots.holding(e, start, INT)
+        self._step, self._true_stop = Slots.holding(e, step), Slots.holding(e, stop)
+        bounds = [each.value for each in (start, stop) if isinstance(each, Const)]
+        is_short = len(bounds) == 2 and all(-at.MOST_TURNS < n < at.MOST_TURNS for n in bounds)  # type: ignore[operator]
+        self._may_be_long = e.checked and not is_short
+        self._is_cut = self._may_be_long and step == Const(1)
+        if self._is_cut:  # stop early, and give up there: that costs nothing for each turn
+            far = e.op(f"call i64 @llvm.sadd.sat.i64(i64 {e.word(start)}, i64 {2 * at.MOST_TURNS})")
+            stop = Word(e.op(f"call i64 @llvm.smin.i64(i64 {far}, i64 {e.word(stop)})"), INT)
+        self._stop = Slots.holding(e, stop)
 
-    def advance(self, e: Emitter, done: Label) -> Value:
-        number, stop, step = (e.word(s.load(e)) for s in (self._next, self._stop, self._step))
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
+        number, stop, step = (e.word(s.load(e)) for s in (self._number, self._stop, self._step))
         below, above = e.test("slt", number, stop), e.test("sgt", number, stop)
+        if self._is_cut:
+            with e.inside(ending := e.new_label()):
+                e.require(e.test("eq", stop, e.word(self._true_stop.load(e))), ENDLESS)
+                e.jump(done)
+            done = ending
+        elif self._may_be_long:
+            e.spend_fuel()
         e.proceed_if(e.op(f"select i1 {e.test('sgt', step, 0)}, i1 {below}, i1 {above}"), done)
         if step in ("2", "-2"):
             following = e.math("add nsw", number, step)
         else:
             following = e.op(f"call i64 @llvm.sadd.sat.i64(i64 {number}, i64 {step})")
-        self._next.store(e, Word(following))
+        self._number.store(e, Word(following))
         return Word(number, INT)
 
 
@@ -110,16 +210,12 @@ class Zip(Cursor):
         super().__init__(e)
         self._cursors, self._strict = [cursor_of(e, source) for source in sources], strict
 
-    def advance(self, e: Emitter, done: Label) -> Value:
-        orderless, e.orderless = e.orderless, False
-        if not self._strict:
-            items = [cursor.advance(e, done) for cursor in self._cursors]
-        else:
-            items = self._advance_strictly(e, done)
-        e.orderless = orderless
-        return tuple_of(items)
+    def held(self) -> Sequence[Static]:
+        return self._cursors
 
-    def _advance_strictly(self, e: Emitter, done: Label) -> list[Value]:
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
+        if not self._strict:
+            return tuple_of([cursor.advance(e, done) for cursor in self._cursors])
         found, items = Slots.holding(e, Const(0), INT), []
         for cursor in self._cursors:
             onward = e.new_label()
@@ -130,7 +226,7 @@ class Zip(Cursor):
         count = e.word(found.load(e))
         e.proceed_if(e.test("ne", count, 0), done)
         e.require(e.test("eq", count, 2 * len(items)), ValueError)
-        return [item.load(e) for item in items]
+        return tuple_of([item.load(e) for item in items])
 
 
 class _Drain(Cursor):
@@ -140,7 +236,10 @@ class _Drain(Cursor):
         super().__init__(e)
         self._stream = Slots.holding(e, stream)
 
-    def advance(self, e: Emitter, done: Label) -> Value:
+    def held(self) -> Sequence[Slots]:
+        return [self._stream]
+
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
         stream = self._stream.load(e)
         e.proceed_if(e.test("ne", e.field(e.word(stream), at.LENGTH), 0), done)
         return e.run("take_next", stream)
@@ -160,7 +259,7 @@ def iterate(e: Emitter, source: Value) -> Value:
         source = Group(range, (Const(span.start), Const(span.stop), Const(span.step)))
     if isinstance(source, Group) and source.form is range:
         return _Count(e, *source.parts).made()
-    if isinstance(source, Group) and source.form in (Form.KEYS, Form.VALUES, Form.ITEMS):
+    if isinstance(source, Group) and source.form in VIEWS:
         assert isinstance(source.form, Form)
         return _Walk(e, source.parts[0], source.form).made()
     return _Walk(e, source).made()
@@ -179,10 +278,9 @@ def next_of(e: Emitter, iterator: Value, default: Value | None) -> Value:
         e.require(e.is_kind(iterator, at.ITERATOR), "an iterator class")
         iterator = _Drain(e, iterator)
     done, junction = e.new_label(), Junction(e)
-    orderless, e.orderless = e.orderless, False
     with e.path():
         junction.arrive({"": iterator.advance(e, done)})
-    e.label, e.orderless = done, orderless
+    e.label = done
     if default is None:
         e.throw(Const(StopIteration))
     else:
@@ -203,40 +301,93 @@ def length_of(e: Emitter, container: Value) -> Value:
     return Word(e.field(e.word(container), at.LENGTH), INT) if known is None else Const(known)
 
 
-def as_sequence(e: Emitter, source: Value, noted: Value | None = None) -> Value:
-    """An iterable as an object that has ITEMS. Unless `noted` is 0, a set's order may matter."""
-    noted = noted or Const(0 if e.orderless else at.BY_POSITION)
+def as_sequence(e: Emitter, source: Value) -> Value:
+    """An iterable as an object that has ITEMS, in a chosen order if Python's is unknown."""
+    return items_of(e, source, in_order=True)
+
+
+def items_of(e: Emitter, source: Value, *, in_order: bool = False) -> Value:
+    """An iterable as an object that has ITEMS, which may be unordered."""
+
+    def settled(items: Value) -> Value:
+        if not (in_order and isinstance(items, Word) and bags.may_be_unordered(e, items)):
+            return items
+        known = evolve(items.type, unordered=False)
+        usual = e.negated(bags.is_unordered(e, items)), lambda: items
+        return Word(e.word(e.choose([usual], lambda: e.run("ordered", items))), known)
+
     if isinstance(source, Const) and isinstance(source.value, EnumMeta):
         return Const(tuple(source.value))
     if isinstance(source, Const) and type(source.value) in DICT_VIEWS:
         return Const(tuple(source.value))  # type: ignore[arg-type]
     cls = class_of(source)
-    if isinstance(source, Cursor) or (cls and classes.special_method(cls, "__iter__")):
-        return collect(e, source, tuple)
-    source = e.built(source)
+    is_lazy = isinstance(source, Cursor) or has_form(source, *VIEWS)
+    if is_lazy or (cls and classes.special_method(cls, "__iter__")):
+        source = collect(e, source, tuple)
+        return e.published(source) if in_order else bags.peek(e, source)
+    source = e.built(source if in_order else bags.peek(e, source))
     if cls and kind_of(cls) in at.SETS:
-        members = e.run("members", source, noted)
-        item = None if e.world.exists(at.Mixed) else type_of(shape_of(source)).item
-        return Word(e.word(members), Type(at.View, item))
-    plain = e.is_kind(source, *at.SEQUENCES, at.VIEW, at.DICT)
+        known = Type(at.View, type_of(shape_of(source)).item, unordered=True)
+        return settled(Word(e.word(e.run("members", source)), known))
+    kinds = (*at.SEQUENCES, at.VIEW, *[at.DICT] * (not (in_order and e.world.has_sets())))
+    plain = e.is_kind(source, *kinds)
+    if cls and kind_of(cls) == at.DICT:
+        return settled(source)
     if not cls:
         plain = e.both(plain, e.negated(e.is_one_of(source, e.world.defining("__iter__"))))
-    return e.choose([(plain, lambda: source)], lambda: e.run("listed", source, noted), likely=True)
+    return e.choose(
+        [(plain, lambda: source)], lambda: settled(e.run("listed", source)), likely=True
+    )
 
 
 DICT_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 
 
+def run_ahead(e: Emitter, cursor: Cursor) -> Value:
+    """A stream of all the items that a cursor will give. See `runtime/pinning.py`."""
+    e.class_word(Stream)
+    reached = reached_from([cursor])
+    if any(isinstance(each, Cursor) and each.is_named for each in reached):
+        raise Unsupported(STORED)
+    cells: list[Any] = [each for each in reached if hasattr(each, "pin")]
+    for cell in cells:
+        cell.pin(e, partial(_pin, e))
+    variables = [slots for cell in cells for slots in cell.held()]
+    for slots in reached:
+        if isinstance(slots, Slots) and slots not in variables:
+            _pin(e, slots.load(e))
+    with e.uncatchable(STORED):
+        return collect(e, cursor, Stream)
+
+
+def _pin(e: Emitter, value: Value) -> None:
+    if has_form(value, Form.BAG):
+        value = e.built(value)
+    if isinstance(value, Group):
+        for part in value.parts:
+            _pin(e, part)
+    elif isinstance(value, Word) and value.type.cls not in (int, bool, str):
+        e.run("pin", value, Const(0))
+
+
 def collect(e: Emitter, source: Value, cls: type) -> Value:
-    """A new tuple, list or stream of an iterable's items."""
+    """A new sequence or stream of an iterable's items. A list or a tuple may be in a bag."""
     cursor, done = cursor_of(e, source), e.new_label()
+    order = Order.FREE if cls in (list, tuple, Stream) else Order.NEEDED
+    set_loops, outer = e.set_loops, e.register(at.FROZEN)
+    innermost = Slots.holding(e, Word(outer, INT))  # differs once an item comes from a set
     array = Slots.holding(e, Word(e.allocate(8 * FIRST_CAPACITY), INT))
     count, capacity = (Slots.holding(e, Const(n), INT) for n in (0, FIRST_CAPACITY))
     loop, item = e.new_label(), ANY
     e.jump(loop)
     e.label = loop
     with e.path():
-        value = e.built(cursor.advance(e, done))
+        value = e.built(cursor.advance(e, done, order))
+        if cls is Stream:
+            _pin(e, value)
+        if e.set_loops > set_loops:
+            loops = f"i64 {e.register(at.FROZEN)}, i64 {e.word(innermost.load(e))}"
+            innermost.store(e, Word(e.op(f"call i64 @llvm.umax.i64({loops})")))
         item, index, full = type_of(shape_of(value)), e.word(count.load(e)), e.new_label()
         e.proceed_if(e.test("ne", index, e.word(capacity.load(e))), full, likely=True)
         with e.inside(full):
@@ -252,7 +403,21 @@ def collect(e: Emitter, source: Value, cls: type) -> Value:
     length, items = e.word(count.load(e)), e.word(array.load(e))
     thing = e.header(e.allocate(8 * (at.BODY + 1)), e.class_word(cls), length, items)
     e.set_field(thing, at.CAPACITY, e.word(capacity.load(e)))
-    return Word(thing, Type(cls, item if cls is tuple else None))
+    result = Word(thing, Type(cls, item if cls is tuple else None))
+    is_unordered = "false"
+    if e.set_loops > set_loops:
+        is_unordered = e.test("ne", e.word(innermost.load(e)), outer)
+    return fresh_sequence(e, result, is_unordered)
+
+
+def fresh_sequence(e: Emitter, items: Word, is_unordered: str) -> Value:
+    cls = items.type.cls
+    if cls is Stream:
+        e.set_field(
+            items.register, at.CODE, e.select(is_unordered, at.NO_CODE | bags.UNORDERED, at.NO_CODE)
+        )
+    needs_bag = cls is list or (cls is tuple and is_unordered != "false")
+    return bags.new_bag(e, items, is_unordered) if needs_bag else items
 
 
 def known_parts(e: Emitter, source: Value, most: int = 64) -> list[Value] | None:
@@ -293,6 +458,6 @@ def unpack(e: Emitter, source: Value, count: int) -> list[Value]:
     if parts is not None:
         e.require("true" if len(parts) == count else "false", ValueError)
         return parts
-    sequence = as_sequence(e, source, Const(at.BY_POSITION))
+    sequence = as_sequence(e, source)
     e.require(e.test("eq", e.word(length_of(e, sequence)), 2 * count), ValueError)
     return [part_of(e, sequence, index) for index in range(count)]

@@ -55,6 +55,13 @@ class Layout:
     def pack(self, state: object) -> Words:
         return _words(self.state, state)
 
+    def pack_exactly(self, state: object) -> Words:
+        """For a search, which must get the very same state back from the words."""
+        words = self.pack(state)
+        if not self.state.is_exact(state):
+            raise Misfit
+        return words
+
     def key(self, canonical: object) -> Words:
         if self.canonical is None:
             raise Misfit

@@ -18,6 +18,8 @@ STYLES: dict[object, Style] = {}
 APART: set[object] = set()
 ORDERLESS: set[object] = set()
 RELAYS: set[object] = set()
+TAKE_BAGS: set[object] = set()
+COMMUTATIVE: set[object] = set()
 STAND_INS: dict[object, object] = {}
 METHODS: dict[tuple[type, str], object] = {}
 
@@ -41,6 +43,19 @@ def apart(function: F) -> F:
 def orderless(function: F) -> F:
     """Its result does not depend on the order in which its own loops meet their items."""
     ORDERLESS.add(function.__code__)
+    return function
+
+
+def takes_bag(function: F) -> F:
+    """It only counts, or loops over, its last positional argument; so that may be unordered.
+    If it has `*args`, this holds only for a call with one."""
+    TAKE_BAGS.add(function)
+    return function
+
+
+def commutative(function: F) -> F:
+    """The order of its `*args` does not matter, and it only loops over them."""
+    COMMUTATIVE.add(function)
     return function
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from copy import copy
 from functools import partial
 from itertools import chain, islice, repeat
@@ -24,6 +24,7 @@ from statespace.compiler.lowering.parts import Span, all_parts
 from statespace.compiler.lowering.runtime import entries, packing
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
+from statespace.core.budget import Budget
 from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import note
@@ -31,7 +32,7 @@ from statespace.core.origin import Origin
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, Rules
 
-DIFFERENT = "an answer that differs from Python's, perhaps by the order of a set"
+DIFFERENT = "an answer that differs from Python's"
 TRIED, TRYING_SECONDS = 80, 0.15
 KEYS, WATCHED = 300, 12  # samples
 MOST_WIDENINGS = 16
@@ -51,9 +52,9 @@ class Settings:
 
 class Lowered:
     def __init__(
-        self, model: Model[Any], threads: int, states: list[Any], settings: Settings
+        self, model: Model[Any], budget: Budget, states: list[Any], settings: Settings
     ) -> None:
-        self._model, self._threads, self._states, self._settings = model, threads, states, settings
+        self._model, self._budget, self._states, self._settings = model, budget, states, settings
         self._token = os.urandom(16)
         self._recovering = threading.Lock()
         self._verdict: Exception | None = None
@@ -68,7 +69,7 @@ class Lowered:
         widths = [word_count(part) if part else 1 for part in (layout.state, layout.canonical)]
         if widths[0] > MOST_WIDTH:
             raise NotCompiled(f"{self._name}, whose states need more than {MOST_WIDTH} words")
-        seen = sampling.objects_used(self._exercise)
+        seen = sampling.objects_used(partial(self._exercise, sampling.spread(states, WATCHED)))
         world = building.world_for(universe_for(layout, seen if settings.guesses else None), seen)
         if settings.wide:
             world.number(Wide)
@@ -81,8 +82,8 @@ class Lowered:
             model.two_players,
             self._rule,
         )
-        functions = [getattr(entries, name) for name in self._abilities]
-        self._code = building.build(world, game, functions, widths[0], threads)
+        functions = [entries.children, *map(entries.entry_for, self._abilities[1:])]
+        self._code = building.build(world, game, functions, widths[0], budget.threads)
         machine = self._code.machine
         addresses = tuple(machine.addresses.get(name, 0) for name in COMPILED)
         key_like = (0,) * widths[1]
@@ -92,7 +93,7 @@ class Lowered:
         _by_pool[machine.pool] = self
 
     @classmethod
-    def of(cls, model: Model[Any], threads: int, json: object = None) -> "Lowered":
+    def of(cls, model: Model[Any], budget: Budget, json: object = None) -> "Lowered":
         if not bytecode.SUPPORTED:
             raise NotCompiled("general: the compiler does not know this version of Python")
         if json is None:
@@ -104,11 +105,11 @@ class Lowered:
             except Misfit:
                 raise NotCompiled("general: the stored layout is not one of this game") from None
         settings = Settings(layout, _room_for(samples.most_moves))
-        return cls._tried(model, threads, samples.states, settings)
+        return cls._tried(model, budget, samples.states, settings)
 
     @classmethod
     def _tried(
-        cls, model: Model[Any], threads: int, states: list[Any], settings: Settings
+        cls, model: Model[Any], budget: Budget, states: list[Any], settings: Settings
     ) -> "Lowered":
         """Compile, and compare with the class on some states."""
         if "canonical" not in settings.left_out | model.dropped and (
@@ -116,11 +117,11 @@ class Lowered:
         ):
             settings = _without(settings, "canonical", cause)
         try:
-            lowered, spent = cls(model, threads, states, settings), 0.0
+            lowered, spent = cls(model, budget, states, settings), 0.0
         except building.Twins:
             if not settings.guesses:
                 raise NotCompiled(f"general: {TWINS}") from None
-            return cls._tried(model, threads, states, evolve(settings, guesses=False))
+            return cls._tried(model, budget, states, evolve(settings, guesses=False))
         for state in _endings(states) + sampling.spread(states, TRIED):
             for name in lowered._abilities:
                 started, fault = process_time(), None
@@ -147,23 +148,22 @@ class Lowered:
             and any(self._rule(cls, name) for cls in self._models)
         )
 
-    def _exercise(self) -> None:
-        for state in sampling.spread(self._states, WATCHED):
+    def _exercise(self, states: list[Any]) -> None:
+        for state in states:
             with suppress(Exception):
                 for move in list(state.moves())[:3]:
                     state.apply(move)
                 for name in self._abilities[1:]:
                     self._rule(type(state), name)(state)
 
-    def _fault(self, name: str, state: Any) -> tuple[str, str] | None:
+    def _fault(self, name: str, state: Any, has_failed: bool = False) -> tuple[str, str] | None:
         """Where and why the compiled rule fails to give the class's answer, if it does."""
         try:
-            if name in ("payoff", "odds") and any(True for _ in state.moves()) == (
-                name == "payoff"
-            ):
-                return None
-            wanted = trial.interpreted(self._model, self._settings.layout, name, state)
-            words = self._settings.layout.pack(state)
+            with trial.within_time(self._budget) if has_failed else nullcontext():
+                if name in ("payoff", "odds") and _has_moves(state) == (name == "payoff"):
+                    return None
+                wanted = trial.interpreted(self._model, self._settings.layout, name, state)
+            words = self._settings.layout.pack_exactly(state)
         except Exception as problem:
             raise _Unanswered from problem
         status, answer = trial.compiled(self._own, name, words)
@@ -183,9 +183,7 @@ class Lowered:
                 evolve(settings, max_moves=min(3 * settings.max_moves, 1 << AGAIN_BIT))
             )
         rule = "moves or apply" if name == "children" else name
-        cause = (
-            f"{place if place and reason != entries.ORDER else f'{self._name}.{rule}'}: {reason}"
-        )
+        cause = f"{place or f'{self._name}.{rule}'}: {reason}"
         if not (name in ABILITIES and ABILITIES[name].is_promise):
             raise NotCompiled(cause)
         rest = copy(self)
@@ -195,7 +193,7 @@ class Lowered:
         return rest
 
     def _with(self, settings: Settings, states: list[Any] | None = None) -> "Lowered":
-        return self._tried(self._model, self._threads, states or self._states, settings)
+        return self._tried(self._model, self._budget, states or self._states, settings)
 
     def _widened(self, misfits: Sequence[Any]) -> "Lowered":
         settings = self._settings
@@ -240,14 +238,14 @@ class Lowered:
 
     def fits(self, state: Any) -> bool:
         try:
-            self._settings.layout.pack(state)
+            self._settings.layout.pack_exactly(state)
         except Misfit:
             return False
         return True
 
     def pack(self, state: Any) -> Words:
         try:
-            return self._settings.layout.pack(state)
+            return self._settings.layout.pack_exactly(state)
         except Misfit:
             if self._successor:
                 self._successor.pack(state)
@@ -277,7 +275,7 @@ class Lowered:
     def _examine(self, state: Any, failed: str) -> None:
         for name in sorted(self._abilities, key=lambda name: name != failed):
             try:
-                fault = self._fault(name, state)
+                fault = self._fault(name, state, has_failed=name == failed)
             except _Unanswered as unanswered:
                 problem = unanswered.__cause__
                 assert problem
@@ -295,7 +293,7 @@ class Lowered:
         return _restore, (
             self._token,
             self._model.start,
-            self._threads,
+            self._budget.threads,
             settings.layout.json,
             choices,
         )
@@ -322,7 +320,7 @@ def _restore(token: bytes, start: Any, threads: int, json: object, choices: Any)
     if token not in _restored:
         settings = Settings(Layout.restore(json, start), *choices)
         _restored[token] = Lowered(
-            Model.of(start), threads, sampling.walks([start]).states, settings
+            Model.of(start), Budget(threads=threads), sampling.walks([start]).states, settings
         )
         _restored[token]._token = token
     return _restored[token]
@@ -332,12 +330,16 @@ def _room_for(moves: int) -> int:
     return min(moves + moves // 2 + 4, 1 << AGAIN_BIT)
 
 
+def _has_moves(state: Any) -> bool:
+    return any(True for _ in state.moves())
+
+
 def _endings(states: Sequence[Any]) -> list[Any]:
     """A few states that have no moves. Each ends a walk, so they are rare among the others."""
     found = []
     for state in states[: 3 * TRIED]:
         with suppress(Exception):
-            found += [] if any(True for _ in state.moves()) else [state]
+            found += [] if _has_moves(state) else [state]
     return found[:4]
 
 
@@ -362,7 +364,7 @@ def _survey(
     """A layout for the known states and for new samples, which stay near if states keep growing."""
     for short in False, True:
         samples = sampling.walks(starts, short=short)
-        layout = _layout_for(model, known + samples.states, samples.states, before)
+        layout = _layout_for(model, samples.states + known, samples.states, before)
         spans = [part.width for part in all_parts(layout.state) if isinstance(part, Span)]
         if word_count(layout.state) <= MOST_WIDTH and max(spans, default=0) < WIDE_BITS - 8:
             break
@@ -378,6 +380,6 @@ def _layout_for(
             with suppress(Exception):
                 keys.append(state.canonical())
     try:
-        return infer(states, keys, before, partial(trial.behaviour, model))
+        return infer(states, keys, before)
     except Unpackable as problem:
         raise NotCompiled(str(problem)) from None

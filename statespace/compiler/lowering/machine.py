@@ -70,17 +70,16 @@ REGISTER_POINTERS = "\n".join(
 
 def _gate(number: int, name: str, routine: str, width: int) -> str:
     """The function that the engines call. On failure it keeps the state, and returns the cause."""
-    cleared = "\n".join(
-        f"  store i64 0, ptr %r{n}" for n in (at.DEPTH, at.WANDERED, at.BACKWARD, at.PLACE)
-    )
+    stores: dict[int, object] = {at.ORDERS: 2, at.FUEL: at.MOST_TURNS}  # one order, doubled
+    stores |= dict.fromkeys((at.DEPTH, at.PLACE, at.CHOICES, at.PINNED_HIGH), 0)
+    stores |= dict.fromkeys((at.TOP, at.FROZEN, at.ROOT, at.FLOOR), "%arena")
+    cleared = "\n".join(f"  store i64 {word}, ptr %r{n}" for n, word in stores.items())
     return f"""
 define i64 @{name}(ptr %pool, i64 %words, i64 %number, i64 %out, i64 %rows) nounwind {{
   %m = call ptr @claim(ptr %pool)
 {REGISTER_POINTERS}
-{cleared}
   %arena = load i64, ptr %r{at.ARENA}
-  store i64 %arena, ptr %r{at.TOP}
-  store i64 %arena, ptr %r{at.FROZEN}
+{cleared}
   %base = ptrtoint ptr %m to i64
   %a = sub i64 %words, %base
   %b = shl i64 %number, 1

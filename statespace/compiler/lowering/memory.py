@@ -17,11 +17,13 @@ CLASS, LENGTH, CODE, ITEMS, BODY = range(5)
 CAPACITY, VALUES, INDEX, MULTIPLIER, SHIFT, VACANT, FACTORY, DICT_SIZE = range(4, 12)
 EXTRA = ITEMS  # a set's dict of the members that have no bit, or 0
 
-# Registers.
-TOP, LIMIT, FROZEN, ERROR, PLACE, DEPTH, WANDERED, BACKWARD = range(8)
-PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK, FAILED_ENTRY, REGISTERS = range(8, 16)
+# Registers. Objects below FROZEN may not change; those below ROOT belong to a state or a constant.
+TOP, LIMIT, FROZEN, ROOT, FLOOR, ERROR, PLACE, DEPTH, FUEL, ORDERS, CHOICES = range(11)
+PINNED_LOW, PINNED_HIGH, PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK = range(11, 19)
+FAILED_ENTRY, REGISTERS = 19, 24
+MOST_TURNS = 1 << 27  # of loops that may not end, in one call: the FUEL that it starts with
 SHARED_WORDS, MOST_WIDTH = 256, 32
-MEMO_SLOTS = 192  # words at MEMO_START, three for each cached function
+MEMO_SLOTS = 64  # words at MEMO_START, one for each cached function
 SUSPECT = REGISTERS + SHARED_WORDS  # the words of the last state on which the code gave up
 
 # A move is its index, whether the mover goes again, its points or cost, and a hash of its value.
@@ -38,12 +40,14 @@ SETS = (SET, FROZENSET)
 # A code is a hash that equal values share. An int is its own code; other codes are odd, and end
 # in one of these tags. Only a HASHED code can belong to unequal values.
 UNIQUE, SHORT_STR, SMALL_TUPLE, SMALL_SET, HASHED = 0b0001, 0b0101, 0b1001, 0b1101, 0b1011
-NO_CODE, ERASED = 0b0011, 0b0111
+NO_CODE, BAG, ERASED = 0b0011, 0b0111, 0b1111
+
+# What cannot be hashed has flags above its tag, and above those it counts its changes.
+READ, UNORDERED, CHANGE = 1, 2, 4
 
 # The code of a tuple of a few small ints holds them all, the first on top, so it sorts as they do.
 SMALL_ITEMS, SMALL_BITS, SMALL_BIAS = 6, 9, 129
 
-BY_POSITION = 2  # said of a set whose members will be indexed or unpacked, not only looped over
 FAILED = -1  # what a function returns in place of a value, once it has set ERROR
 INT_BITS, WIDE_BITS = 63, 256
 
@@ -54,10 +58,6 @@ class View:
 
 class Wide:
     """An int that needs more than a word."""
-
-
-class Mixed:
-    """Exists once a set's member is known to stand in the universe for one of another class."""
 
 
 class Stream:

@@ -1,8 +1,11 @@
 """The parts of a layout. Each turns the values that it covers into numbers of a fixed width.
 
-Equal values, and only those, get equal numbers. `runtime/packing.py` does the same, compiled.
+Equal values, and only those, get equal numbers: that is enough to look a state up. A search also
+reads states back, so it needs `is_exact`: that no rule could tell a value from the one that its
+number gives, as it can tell 1 from True. `runtime/packing.py` does both at once, compiled.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,6 +15,8 @@ from typing import Any
 from attrs import frozen
 
 from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.classes import is_same, items_of
+from statespace.core import identity
 
 
 class Misfit(Exception):
@@ -39,13 +44,6 @@ def _is_like(value: object, cls: type) -> bool:
     return type(value) is cls or (type(value) is tuple and hasattr(cls, "_fields"))
 
 
-def _items(value: Any) -> list[Any]:
-    if type(value) is tuple:
-        return list(value)
-    base = next((b for b in (tuple, str, frozenset) if isinstance(value, b)), type(value))
-    return list(base.__iter__(value))
-
-
 def _built(cls: Any, items: Iterable[Any]) -> Any:
     if issubclass(cls, str):
         return str.__new__(cls, "".join(items))
@@ -63,16 +61,19 @@ class Fixed:
     width = 0
 
     def number(self, value: Any) -> int:
-        _require(not self.guarded or is_same(value, self.value))
+        _require(not self.guarded or _is_equal(value, self.value))
         return 0
+
+    def is_exact(self, value: Any) -> bool:
+        return not self.guarded or is_same(value, self.value)
 
     def value_of(self, number: int) -> Any:
         return self.value
 
 
-def is_same(a: Any, b: Any) -> bool:
+def _is_equal(a: Any, b: Any) -> bool:
     with suppress(Exception):  # such as the truth of a comparison of arrays
-        return a is b or bool(a == b)
+        return identity.is_same(a, b)
     return False
 
 
@@ -86,6 +87,9 @@ class Span:
     def number(self, value: Any) -> int:
         _require(isinstance(value, int) and 0 <= value - self.low < 1 << self.width)
         return int(value - self.low)
+
+    def is_exact(self, value: Any) -> bool:
+        return type(value) is int
 
     def value_of(self, number: int) -> Any:
         return number + self.low
@@ -101,9 +105,20 @@ class _Listed:
 
     def _number(self, value: Any) -> int:
         try:
-            return self.numbers[value]
+            number = self.numbers[value]
         except (KeyError, TypeError):
             raise Misfit from None
+        _require(self._are_bare or _is_equal(value, self.members[number]))
+        return number
+
+    @cached_property
+    def _are_bare(self) -> bool:
+        """Whether no member can have a named tuple in it."""
+        rows = (each if type(each) is tuple else [each] for each in self.members)
+        return all(type(item) in classes.ATOMS for row in rows for item in row)
+
+    def _has(self, value: Any) -> bool:
+        return is_same(value, self.members[self.numbers[value]])
 
     def _chosen(self, bits: int) -> list[Any]:
         return [member for at, member in enumerate(self.members) if bits >> at & 1]
@@ -119,6 +134,9 @@ class Choice(_Listed):
 
     def number(self, value: Any) -> int:
         return self._number(value)
+
+    def is_exact(self, value: Any) -> bool:
+        return self._has(value)
 
     def value_of(self, number: int) -> Any:
         return self.members[number]
@@ -136,7 +154,10 @@ class Mask(_Listed):
 
     def number(self, value: Any) -> int:
         _require(type(value) is self.cls)
-        return sum(1 << self._number(member) for member in _items(value))
+        return sum(1 << self._number(member) for member in items_of(value))
+
+    def is_exact(self, value: Any) -> bool:
+        return all(map(self._has, items_of(value)))
 
     def value_of(self, number: int) -> Any:
         return _built(self.cls, self._chosen(number))
@@ -156,13 +177,17 @@ class Ladder(_Listed):
         _require(all(a < b for a, b in pairwise(numbers)))
         return sum(1 << number for number in numbers)
 
+    def is_exact(self, value: Any) -> bool:
+        return all(map(self._has, value))
+
     def value_of(self, number: int) -> Any:
         return tuple(self._chosen(number))
 
 
 @frozen(eq=False, slots=False)
 class Row:
-    """A sequence: its length, then its items. A set or a dict is a row in order of number."""
+    """A sequence: its length, then its items. A set or a dict is a row in order of number,
+    so the dict that is read back has no known order."""
 
     cls: type
     item: "Part"
@@ -183,11 +208,20 @@ class Row:
 
     def number(self, value: Any) -> int:
         _require(type(value) is self.cls or (self.cls is tuple and isinstance(value, tuple)))
-        items = value.items() if isinstance(value, dict) else _items(value)
+        items = value.items() if isinstance(value, dict) else items_of(value)
         _require(self.shortest <= len(items) <= self.longest)
         numbers = self._numbers(items)
         row = _joined(sorted(numbers) if self.is_unordered else numbers, self.item.width)
         return row << self.length_width | len(items) - self.shortest
+
+    def is_exact(self, value: Any) -> bool:
+        if type(value) is not self.cls or getattr(value, "maxlen", None) is not None:
+            return False
+        if type(value) is Counter and not all(value.values()):  # it equals one without that key
+            return False
+        return all(
+            map(self.item.is_exact, value.items() if isinstance(value, dict) else items_of(value))
+        )
 
     def _numbers(self, items: Any) -> list[int]:
         item = self.item
@@ -205,7 +239,8 @@ class Row:
 
 @frozen(eq=False, slots=False)
 class Record:
-    """A tuple whose items differ in kind, or an instance whose attributes have these `names`.
+    """A tuple whose items differ in kind, or an instance whose attributes have these `names`;
+    or a dict that has these keys, in this order.
 
     If there are `keywords`, the class is called with those, and works out its other attributes.
     """
@@ -225,23 +260,41 @@ class Record:
 
     def number(self, value: Any) -> int:
         _require(_is_like(value, self.cls) or (self.cls is tuple and isinstance(value, tuple)))
-        if isinstance(value, tuple):
-            _require(len(values := _items(value)) == len(self.parts))
-        else:
-            attributes = classes.attributes_of(value)
-            _require(self.keywords or len(attributes) == len(self.names))
-            _require(all(name in attributes for name in self.names))
-            values = [attributes[name] for name in self.names]
         number = 0
-        for part, each, offset in zip(self.parts, values, self.offsets, strict=True):
+        for part, each, offset in zip(self.parts, self._values(value), self.offsets, strict=True):
             number |= part.number(each) << offset
         return number
+
+    def _values(self, value: Any) -> list[Any]:
+        if isinstance(value, tuple):
+            _require(len(values := items_of(value)) == len(self.parts))
+            return values
+        entries = value if self.cls is dict else classes.attributes_of(value)
+        _require(self.keywords or len(entries) == len(self.names))
+        _require(all(name in entries for name in self.names))
+        return [entries[name] for name in self.names]
+
+    def is_exact(self, value: Any) -> bool:
+        if type(value) is not self.cls or (
+            self.cls is dict and not is_same(tuple(items_of(value)), self.names)
+        ):
+            return False
+        if self.keywords:
+            own, made = map(classes.attributes_of, (value, self.value_of(self.number(value))))
+            derived = (own.keys() | made.keys()) - set(self.names)
+            if not all(is_same(own.get(name, own), made.get(name, made)) for name in derived):
+                return False
+        return all(
+            p.is_exact(each) for p, each in zip(self.parts, self._values(value), strict=True)
+        )
 
     def value_of(self, number: int) -> Any:
         rows = zip(self.parts, self.offsets, strict=True)
         values = [part.value_of(number >> at & (1 << part.width) - 1) for part, at in rows]
         if issubclass(self.cls, tuple):
             return _built(self.cls, values)
+        if self.cls is dict:
+            return dict(zip(self.names, values, strict=True))
         return instance(self.cls, self.names, self.keywords, values)
 
 
@@ -277,10 +330,16 @@ class Either:
     def width(self) -> int:
         return self.tag_width + max(option.width for option in self.options)
 
-    def number(self, value: Any) -> int:
+    def _tag(self, value: Any) -> int:
         tags = (at for at, cls in enumerate(self.classes) if belongs(value, cls))
-        tag = next(tags, len(self.options) - 1)
+        return next(tags, len(self.options) - 1)
+
+    def number(self, value: Any) -> int:
+        tag = self._tag(value)
         return self.options[tag].number(value) << self.tag_width | tag
+
+    def is_exact(self, value: Any) -> bool:
+        return self.options[self._tag(value)].is_exact(value)
 
     def value_of(self, number: int) -> Any:
         return self.options[number & (1 << self.tag_width) - 1].value_of(number >> self.tag_width)

@@ -1,7 +1,12 @@
 """Ask a state's class and its compiled rules the same questions."""
 
+import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
+from time import monotonic
+from types import FrameType
 from typing import Any
 
 from statespace.compiler.lowering import bridge
@@ -10,6 +15,8 @@ from statespace.compiler.lowering.layout import Layout
 from statespace.compiler.lowering.memory import ALL_MOVES
 from statespace.compiler.lowering.runtime.entries import LARGEST, UNBOUNDED
 from statespace.core.abilities import COMPILED, Answer
+from statespace.core.budget import Budget
+from statespace.core.errors import Stopped
 from statespace.core.model import Model
 from statespace.core.record import Words
 from statespace.core.values import Bounds, rounded_outwards, whole
@@ -44,7 +51,7 @@ def _edges(model: Model[Any], layout: Layout, state: Any) -> list[tuple[Words, f
     edges = []
     for move in state.moves():
         points, again = model.outcome(state, move) if model.score else (model.price(state, move), 0)
-        edges.append((layout.pack(state.apply(move)), points, bool(again)))
+        edges.append((layout.pack_exactly(state.apply(move)), points, bool(again)))
     return edges
 
 
@@ -67,12 +74,19 @@ def compiled(data: Addresses, name: str, words: Words) -> tuple[int, object]:
     return count, Counter(zip(edges, chances, strict=False)) if count > 0 else None
 
 
-def behaviour(model: Model[Any], state: Any) -> object:
-    """All that a search asks of a state, in Python."""
-    moves = list(state.moves())
-    price = model.outcome if model.score else model.price
-    edges = Counter((state.apply(move), price(state, move)) for move in moves)
-    chances = moves and model.like(state).odds and state.odds()
-    if model.score:
-        return edges, model.limits(state), chances if moves else model.final_value(state)
-    return edges, chances, model.is_goal(state), model.least_cost(state)
+@contextmanager
+def within_time(budget: Budget) -> Iterator[None]:
+    """Stop the rules at the time limit, for they may never end. This slows them down."""
+    end = monotonic() + max(budget.seconds_left, 1)
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        if monotonic() > end:
+            raise Stopped("time", f"the time limit of {budget.seconds:g} s was reached")
+        return trace
+
+    outer = sys.gettrace()
+    sys.settrace(outer if budget.seconds is None else trace)
+    try:
+        yield
+    finally:
+        sys.settrace(outer)

@@ -1,6 +1,6 @@
 """What the compiler knows about a value: all of it, its parts, its type, or nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import reduce
 from types import MappingProxyType
@@ -51,6 +51,7 @@ class Type:
     fields: "tuple[Type | Const, ...] | None" = None
     entry: "Type | None" = None  # of a dict's values
     unbound: bool = False  # whether a variable may have no value at all
+    unordered: bool = False  # whether the order of the items may be unknown
 
 
 ANY, INT, BOOL, CHARACTER = Type(), Type(int), Type(bool), Type(str, length=1)
@@ -76,6 +77,7 @@ class Form(Enum):
     CLASS_OF = auto()  # an object whose class was asked for
     ATTRIBUTES = auto()  # an object whose __dict__ was asked for
     RAISED = auto()  # the class of an exception
+    BAG = auto()  # a list, a tuple or a set that nothing else refers to: see `bags.py`
     KEYS = auto()  # a dict
     VALUES = auto()
     ITEMS = auto()
@@ -98,6 +100,10 @@ class Static:
     def escape(self, e: Any) -> "Value":
         """What to build, in an emitter, when it is needed as an object after all."""
         raise NotImplementedError
+
+    def held(self) -> "Sequence[Any]":
+        """The slots, and the other statics, that it can read."""
+        return ()
 
 
 @frozen
@@ -194,6 +200,8 @@ def type_of(shape: Shape) -> Type:
         if id(thing := shape.value) not in KNOWN_TYPES:
             KNOWN_TYPES[id(thing)] = _type_of_constant(thing, DEEPEST_TYPE), thing
         return KNOWN_TYPES[id(thing)][0]
+    if isinstance(shape, Bundle) and shape.form is Form.BAG:
+        return type_of(shape.parts[0])
     if isinstance(shape, Bundle) and is_tuple(shape):
         fields = tuple(p if isinstance(p, Const) else type_of(p) for p in shape.parts)
         return Type(cls, _common(map(type_of, fields)), len(fields), fields)
@@ -227,6 +235,14 @@ def join(a: Shape, b: Shape) -> Shape:
     """The most precise shape that covers both."""
     if a == b:
         return a
+    bags = [isinstance(each, Bundle) and each.form is Form.BAG for each in (a, b)]
+    if any(bags):  # an ordinary list, tuple or set can pass for a bag that has been published
+        joined = _join_types(type_of(a), type_of(b))
+        kinds = [
+            bag or class_of(each) in (list, tuple) for bag, each in zip(bags, (a, b), strict=True)
+        ]
+        fits = joined.cls or (all(kinds) and set not in (type_of(a).cls, type_of(b).cls))
+        return Bundle(Form.BAG, (joined,)) if fits else joined
     if isinstance(a, Const) and isinstance(b, Bundle):
         a, b = b, a
     if isinstance(a, Bundle) and isinstance(b, Const) and isinstance(b.value, tuple):
@@ -243,6 +259,9 @@ def _join_types(a: Type, b: Type) -> Type:
         return a
     if a.cls is not b.cls or a.cls is None:
         return Type(unbound=a.unbound or b.unbound)
+    if a.unordered or b.unordered:
+        known = _join_types(evolve(a, unordered=False), evolve(b, unordered=False))
+        return evolve(known, unordered=True)
     if a.length == 0 or b.length == 0:
         return evolve(b if a.length == 0 else a, length=None, fields=None)
     fields = None

@@ -5,11 +5,11 @@ complete. It grows while compiling; an answer that has gone stale makes the comp
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from types import NoneType
+from types import CodeType, NoneType
 from typing import TypeVar
 
 from statespace.compiler.lowering import classes
-from statespace.compiler.lowering.memory import BASES, OBJECT, View, kind_of
+from statespace.compiler.lowering.memory import BASES, OBJECT, Stream, View, kind_of
 from statespace.compiler.lowering.values import Shape, word_count
 
 T = TypeVar("T")
@@ -24,10 +24,11 @@ class World:
         self.set_words = max(1, -(-len(members) // 64))
         self.is_settled = False
         self.remembers = False  # whether any function is cached
+        self.catches = False  # whether any exception can reach an `except` or a `finally`
         self.functions: list[object] = []
         self.callables: dict[Shape, type] = {}
-        self.caches: set[tuple[type, str]] = set()  # attributes that even a state may assign
-        self.blanks: set[tuple[type, str]] = set()  # those whose true values are not kept
+        self.blanks: dict[tuple[type, str], CodeType | None] = {}
+        """Attributes whose true values are not kept; for a cache, with the method that fills it."""
         self.errors: list[type] = list(ERRORS)
         self._classes: dict[type, int] = {}
         self._attributes: dict[type, list[str]] = {}
@@ -68,6 +69,19 @@ class World:
 
     def exists(self, cls: type) -> bool:
         return self.ask(("exists", cls), lambda: cls in self._classes)
+
+    def has_sets(self) -> bool:
+        """Whether anything can be unordered."""
+        return self.exists(set)
+
+    def has_bags(self) -> bool:
+        return self.has_sets() or self.exists(Stream)
+
+    def known_blanks(self) -> dict[tuple[type, str], CodeType | None]:
+        return self.ask("blanks", lambda: dict(self.blanks))
+
+    def may_catch(self) -> bool:
+        return self.ask("catches", lambda: self.catches)
 
     def having(self, name: str) -> list[type]:
         """The classes whose instances have an attribute."""

@@ -171,7 +171,9 @@ def test_a_rare_dependence_on_the_order_of_a_set_is_caught(pick):
     def step(s, m):
         return s._replace(a=late(s, m), b=pick({2, 3, 4}) % 2 if s.a == 25 else m % 2)
 
-    with pytest.raises(NotCompiled, match="depends on the order of a set"):
+    with pytest.raises(
+        NotCompiled, match=r"test_lowered.py, line \d+: .* depend on the order of a set"
+    ):
         agree(puzzle(step), 30)
 
 
@@ -308,9 +310,12 @@ class AnyOrder(Piles):
         return tuple(sorted(self.piles))
 
 
-@pytest.mark.parametrize("start", [Noted(), Piles([3, 4, 5])])
-def test_fields_that_equality_ignores_take_no_bits(start):
-    agree(start, 6)
+@pytest.mark.parametrize(("start", "packed"), [(Noted(), {"total"}), (Piles([3, 4, 5]), {"piles"})])
+def test_fields_that_equality_ignores_take_no_bits(start, packed):
+    record = Layout.restore(agree(start, 6).origin.layout, start).state
+    widths = {name: part.width for name, part in zip(record.names, record.parts, strict=True)}
+    assert {name for name, width in widths.items() if width} == packed
+    assert record.width == sum(widths[name] for name in packed)
 
 
 class Capped(Piles):
@@ -332,9 +337,23 @@ class CappedEarly(Noted):
         return CappedEarly((self.total + move) % 50)
 
 
-@pytest.mark.parametrize("start", [AnyOrder([3, 4, 5]), Capped([3, 4, 5]), CappedEarly()])
+class SometimesCoarse(Noted):
+    """No sample gets far enough to show that its `==` may leave out the total."""
+
+    __hash__ = Noted.__hash__
+
+    def __eq__(self, other):
+        return self.last is Ellipsis or self.total == other.total
+
+    def apply(self, move):
+        return SometimesCoarse((self.total + move) % 50, move)
+
+
+@pytest.mark.parametrize(
+    "start", [AnyOrder([3, 4, 5]), Capped([3, 4, 5]), CappedEarly(), SometimesCoarse()]
+)
 def test_an_equality_that_is_coarser_than_the_fields_is_refused(start):
-    with pytest.raises(NotCompiled, match="__eq__"):
+    with pytest.raises(NotCompiled, match=r"__eq__|in which equal states may differ"):
         lowered(start)
 
 

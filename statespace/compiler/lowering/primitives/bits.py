@@ -1,8 +1,9 @@
 """Codes, raw words, and the universe."""
 
+from functools import reduce
 from typing import Any
 
-from statespace.compiler.lowering import iteration, operators
+from statespace.compiler.lowering import classes, iteration, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import CONTENTS
 from statespace.compiler.lowering.emitter import Emitter
@@ -14,6 +15,7 @@ from statespace.compiler.lowering.values import (
     Value,
     Word,
     class_of,
+    is_tuple,
     shape_of,
     type_of,
 )
@@ -170,6 +172,24 @@ def counted_members(e: Emitter) -> Value:
     """How many of the universe's first members are 0, 1, 2 and so on."""
     members = enumerate([*e.world.members, None])
     return Const(next(at for at, member in members if type(member) is not int or member != at))
+
+
+@gives(bool)
+def has_no_twins(e: Emitter, value: Value) -> str:
+    """Whether a member of the universe that is equal to a value, and of its class, is the same."""
+    known = type_of(shape_of(value))
+    if known.cls in (int, str):
+        return "true"
+    tuples = (each for each in e.world.members if isinstance(each, tuple))
+    items = (item for each in tuples for item in classes.items_of(each))
+    are_flat = e.program.constant("flat", lambda: set(map(type, items)) <= {int, str})
+    if not (is_tuple(value) and are_flat.value):
+        return "false"
+    if known.item and known.item.cls in (int, str):
+        return "true"
+    parts = iteration.raw_parts(e, value, 4)
+    tests = ("true" if class_of(part) is str else e.is_int(part) for part in parts or ())
+    return reduce(e.both, tests, "true" if parts else "false")
 
 
 @gives(int)

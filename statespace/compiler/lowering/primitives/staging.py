@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from statespace.compiler.lowering import iteration, operators
+from statespace.compiler.lowering import bags, iteration, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.bytecode import blocks_of
 from statespace.compiler.lowering.emitter import Emitter
@@ -86,13 +86,17 @@ def as_tuple(e: Emitter, cls: Value, source: Value) -> Value:
 
 
 def as_new(e: Emitter, cls: Value, source: Value) -> Value:
-    if isinstance(source, Const | Word) and class_of(source) is not at.Stream:
-        sequence = iteration.as_sequence(e, source)
-        copy = e.run("copied", sequence, Const(e.class_word(known_value(cls)) // 2))
-        fixed = issubclass(known_value(cls), tuple)
-        contents = iteration.item_type(type_of(shape_of(sequence))) if fixed else None
-        return Word(e.word(copy), Type(known_value(cls), contents))
-    return iteration.collect(e, source, known_value(cls))
+    """A list or a tuple may come in a bag."""
+    wanted = known_value(cls)
+    if not isinstance(source, Const | Word) or class_of(source) is at.Stream:
+        return iteration.collect(e, source, wanted)
+    sequence = iteration.items_of(e, source, in_order=wanted not in (list, tuple))
+    is_unordered = bags.is_unordered(e, sequence) if wanted in (list, tuple) else "false"
+    basic = Const(e.class_word(wanted) // 2)
+    copy = e.run("copied" if is_unordered == "false" else "copied_unordered", sequence, basic)
+    fixed = issubclass(wanted, tuple)
+    contents = iteration.item_type(type_of(shape_of(sequence))) if fixed else None
+    return iteration.fresh_sequence(e, Word(e.word(copy), Type(wanted, contents)), is_unordered)
 
 
 collected = primitive(as_new)
@@ -101,6 +105,41 @@ collected = primitive(as_new)
 @primitive
 def sequence(e: Emitter, source: Value) -> Value:
     return iteration.as_sequence(e, source)
+
+
+@primitive
+def in_any_order(e: Emitter, source: Value) -> Value:
+    """Like `sequence`, but the result may be unordered. It is the only primitive to take a bag."""
+    return iteration.items_of(e, source)
+
+
+@gives(bool)
+def is_unordered(e: Emitter, items: Value) -> str:
+    return bags.is_unordered(e, items)
+
+
+@gives(bool)
+def has_sets(e: Emitter) -> Value:
+    return Const(e.world.has_sets())
+
+
+@primitive
+def run_ahead(e: Emitter, source: Value) -> Value:
+    """A stream of an iterable's items, none of which may change from now on."""
+    iterator = iteration.iterate(e, source)
+    return iteration.run_ahead(e, iterator) if isinstance(iterator, iteration.Cursor) else iterator
+
+
+@primitive
+def note_place(e: Emitter) -> None:
+    """Blame the current line of the game, if the entry fails later on."""
+    if e.place:
+        e.set_register(at.PLACE, e.program.message(e.place))
+
+
+@primitive
+def spend_fuel(e: Emitter) -> None:
+    e.spend_fuel()
 
 
 @primitive

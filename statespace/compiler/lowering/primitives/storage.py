@@ -116,7 +116,7 @@ def require_fresh(e: Emitter, thing: Value) -> None:
 
 @gives(bool)
 def is_fresh(e: Emitter, thing: Value) -> str:
-    return e.test("ugt", e.word(thing), e.register(at.FROZEN))
+    return attributes.is_fresh(e, thing)
 
 
 @gives(bool)

@@ -56,6 +56,18 @@ def class_number(e: Emitter, cls: Value) -> Value:
 
 
 @gives(bool)
+def is_sealed(e: Emitter, value: Value) -> Value:
+    """Whether it is known that nothing in a value can change."""
+
+    def is_immutable(known: Type | None) -> bool:
+        if known and known.cls in (tuple, frozenset):
+            return is_immutable(known.item)
+        return bool(known and known.cls in (int, bool, str))
+
+    return Const(is_immutable(type_of(shape_of(value))))
+
+
+@gives(bool)
 def exists(e: Emitter, cls: Value) -> Value:
     return Const(e.world.exists(known_value(cls)))
 
@@ -151,10 +163,10 @@ def with_fields(e: Emitter, thing: Value, names: Value, values: Value, idle: Val
     given = dict(zip(known_value(names), iteration.raw_parts(e, values) or (), strict=True))
     e.world.add_attributes(cls, given)
     for name, value in given.items():
-        attributes.assign(e, thing, name, value, raw=True)
+        attributes.store(e, thing, cls, name, value)
     for name in known_value(idle):
-        lazy = given[name] == NONE and classes.is_lazy(cls, name)
-        (e.world.caches if lazy else e.world.blanks).add((cls, name))
+        getter = classes.lazy_getter(cls, name) if given[name] == NONE else None
+        e.world.blanks[cls, name] = getter
         del given[name]
     shapes = [
         shape_of(given[n]) if n in given else Type(unbound=True) for n in e.world.attributes(cls)
@@ -170,10 +182,16 @@ def as_class(e: Emitter, thing: Value, cls: Value) -> Value:
 
 @primitive
 def own_attribute(e: Emitter, thing: Value, name: Value) -> Value:
+    """It may be a blank, which must only be copied to the same attribute of another instance."""
     cls = class_of(thing)
     assert cls
     e.world.add_attributes(cls, [known_value(name)])
-    return attributes.attribute(e, thing, known_value(name))
+    return attributes.of_instance(e, thing, cls, known_value(name))
+
+
+@gives(bool)
+def has_blanks(e: Emitter, cls: Value) -> Value:
+    return Const(any(owner is known_value(cls) for owner, _ in e.world.known_blanks()))
 
 
 @gives(bool)

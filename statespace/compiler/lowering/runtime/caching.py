@@ -7,7 +7,6 @@ from statespace.compiler.lowering.classes import is_record
 from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import (
     ARENA,
-    BACKWARD,
     CLASS,
     DICT,
     EXTRA,
@@ -20,12 +19,13 @@ from statespace.compiler.lowering.memory import (
     MEMO_START,
     MEMO_TOP,
     OBJECT,
+    ORDERS,
     TOP,
-    WANDERED,
     WIDE,
     WIDE_BITS,
 )
 from statespace.compiler.lowering.runtime import objects, sequences, sets, tables
+from statespace.compiler.lowering.runtime.sameness import same
 
 UNCHECKED = True
 
@@ -45,37 +45,33 @@ def forget() -> None:
 
 
 def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
-    """A function has a table for each order of sets, and a flag: whether that has mattered."""
+    """A result is not kept if it took a choice of order."""
     if named:
         return function.__wrapped__(*args, **named)
-    m.require(3 * m.serial(function) < MEMO_SLOTS, "so many cached functions")
-    slots = m.beyond(m.register(MEMO_START), 3 * m.serial(function))
-    key = m.varying(args)
-    table = m.load(slots, m.register(BACKWARD))
+    m.require(m.serial(function) < MEMO_SLOTS, "so many cached functions")
+    slot = m.beyond(m.register(MEMO_START), m.serial(function))
+    key, table = m.varying(args), m.load(slot, 0)
     position = -1 if m.is_int(table) else tables.find(table, key)
     if position >= 0:
-        m.set_register(WANDERED, m.register(WANDERED) | m.load_number(slots, 2))
+        m.require(same(m.item(table, position), key), "cached calls whose equal arguments differ")
         return m.entry(table, position)
-    outer = m.register(WANDERED)
-    m.set_register(WANDERED, 0)
-    result = function.__wrapped__(*args)
-    m.store(slots, 2, m.load_number(slots, 2) | m.register(WANDERED))
-    m.set_register(WANDERED, m.register(WANDERED) | outer)
-    return _remember(slots, key, result)
+    orders = m.register(ORDERS)
+    result = m.built(function.__wrapped__(*args))
+    return _remember(slot, key, result) if m.register(ORDERS) == orders else result
 
 
 @shared
-def _remember(slots: int, key: Any, result: Any) -> Any:
+def _remember(slot: int, key: Any, result: Any) -> Any:
     if is_crowded():
         return result
     top, limit, frozen = m.register(TOP), m.register(LIMIT), m.register(FROZEN)
     m.set_register(TOP, m.register(MEMO_TOP))
     m.set_register(LIMIT, m.register(ARENA))
     m.set_register(FROZEN, 0)
-    if m.is_int(m.load(slots, m.register(BACKWARD))):
-        m.store(slots, m.register(BACKWARD), tables.empty_dict())
+    if m.is_int(m.load(slot, 0)):
+        m.store(slot, 0, tables.empty_dict())
     kept = _lasting(result)
-    tables.put(m.load(slots, m.register(BACKWARD)), _lasting(key), kept)
+    tables.put(m.load(slot, 0), _lasting(key), kept)
     m.set_register(MEMO_TOP, m.register(TOP))
     m.set_register(TOP, top)
     m.set_register(LIMIT, limit)
@@ -103,6 +99,8 @@ def _lasting(value: Any) -> Any:
         m.set_field(twin, FACTORY, m.field(value, FACTORY))
         for position in range(m.length(value)):
             tables.put(twin, _lasting(m.item(value, position)), _lasting(m.entry(value, position)))
+        if m.is_unordered(value):
+            tables.note_unordered(twin)
     else:
         if m.is_a(value, OBJECT):
             m.require(m.defines(value, "__eq__"), "a cached object that has no __eq__")

@@ -35,7 +35,7 @@ UNCHECKED = True
 
 def code_of(value: Any) -> Any:
     code = m.stored_code(value)
-    return code if code is not m.tagged(0, NO_CODE) else work_out_code(value)
+    return work_out_code(value) if m.has_tag(code, NO_CODE) else code
 
 
 @shared

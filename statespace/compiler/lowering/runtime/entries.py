@@ -1,35 +1,37 @@
 """What the engines call. Each takes the game, a state's words, a number and two arrays to fill.
 
-Sets have their own order here. So whenever that may have mattered, the rules run once more with
-every set backwards, and must give the same again.
+If a rule has chosen an order for a set (see `order.py`), it runs again for all the other choices.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import frozen
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.library import apart
+from statespace.compiler.lowering.emitter import ORDER
+from statespace.compiler.lowering.library import apart, shared
 from statespace.compiler.lowering.memory import (
     AGAIN_BIT,
-    ALL_MOVES,
-    BACKWARD,
     BARE_MOVES,
     FLOAT,
     FROZEN,
     HASH_BIT,
     NO_MOVES,
+    ORDERS,
+    PINNED_HIGH,
     POINTS_BIT,
+    ROOT,
     TOP,
-    WANDERED,
 )
 from statespace.compiler.lowering.parts import Part
-from statespace.compiler.lowering.runtime import caching, codes, numbers, packing, tables
+from statespace.compiler.lowering.runtime import caching, codes, numbers, packing, sequences, tables
+from statespace.compiler.lowering.runtime.order import has_chosen, other_runs
+from statespace.compiler.lowering.runtime.sameness import same
+from statespace.core.abilities import COMPILED, Answer
 
 UNCHECKED = True
-ORDER = "a result that depends on the order of a set"
 TOO_MANY = "more moves than there is room for"
 NOT_WHOLE = "points or costs that are not small whole numbers"
 LARGEST, UNBOUNDED = 1 << 52, 1 << 60
@@ -47,6 +49,9 @@ class Game:
     rule: Callable[[type, str], object]  # an ability of a class of states, or None
 
 
+Rule = Callable[[Game, str, Any, int], int]  # fills an array, and says with how many words
+
+
 def is_state_class(cls: type) -> bool:
     return hasattr(cls, "moves") and hasattr(cls, "apply")
 
@@ -60,17 +65,22 @@ def _ask(game: Game, name: str, default: Any, state: Any, *args: Any) -> Any:
 
 
 def _load(game: Game, words: int) -> Any:
-    if m.remembers() and caching.is_crowded():
-        caching.forget()
+    m.set_register(PINNED_HIGH, 0)
     state = m.built(packing.read(game.state, words, 0))
+    m.require(not has_chosen(), ORDER)
     m.set_register(FROZEN, m.register(TOP))
+    m.set_register(ROOT, m.register(TOP))
     return state
 
 
-def _has_wandered() -> bool:
-    wandered = m.register(WANDERED)
-    m.set_register(WANDERED, 0)
-    return wandered != 0
+@apart
+def _load_again(game: Game, words: int) -> Any:
+    return _load(game, words)
+
+
+def _make_room() -> None:
+    if m.remembers() and caching.is_crowded():
+        caching.forget()
 
 
 def _whole(number: Any, largest: int) -> int:
@@ -81,7 +91,8 @@ def _whole(number: Any, largest: int) -> int:
 
 @apart
 def _moves(game: Game, state: Any) -> Any:
-    moves = m.sequence(state.moves())
+    """They may be unordered."""
+    moves = m.in_any_order(state.moves())
     m.require(m.length(moves) <= game.max_moves, TOO_MANY)
     return moves
 
@@ -98,82 +109,122 @@ def _label(game: Game, state: Any, move: Any, index: int) -> int:
     return word | m.raw("shl", mark, HASH_BIT)
 
 
+@shared
+def _are_same_moves(a: Any, b: Any) -> bool:
+    """Whether one sequence is a permutation of the other."""
+    if (count := m.length(a)) != m.length(b):
+        return False
+    rest = sequences.moved(m.items(b), count, count)
+    for first in range(count):
+        at = first
+        while at < count and not same(m.item(a, first), m.load(rest, at)):
+            at += 1
+        if at == count:
+            return False
+        m.store(rest, at, m.load(rest, first))
+    return True
+
+
+def _are_same_words(a: int, b: int, count: int) -> bool:
+    return all(m.load(a, at) is m.load(b, at) for at in range(count))
+
+
+def _write_child(game: Game, words: int, state: Any, move: Any, row: int) -> None:
+    for at in range(game.width):
+        m.store(row, at, m.load(words, at))
+    packing.rewrite(game.state, state.apply(move), state, row, 0)
+
+
 @apart
 def _fill(
-    game: Game, words: int, state: Any, moves: Any, only: int, labels: int, rows: int
-) -> None:
-    """Label the moves, if not `only` one is wanted; and make the children of all, or of that."""
-    m.require(only < m.length(moves), "a move that the state does not have")
-    for index in range(max(only, 0), m.length(moves) if only < 0 else only + 1):
+    game: Game,
+    words: int,
+    state: Any,
+    moves: Any,
+    span: tuple[int, int],
+    only: int,
+    labels: int,
+    rows: int,
+) -> int:
+    """Label some moves, if not `only` one is wanted, and make their children. Stop after the
+    first move that takes a choice, and return its index."""
+    first, stop = span
+    for index in range(first, stop):
         move = m.item(moves, index)
         if only < 0:
             bare = only == BARE_MOVES
-            m.store(labels, index, m.undoubled(index) if bare else _label(game, state, move, index))
+            label = m.undoubled(index) if bare else _label(game, state, move, index)
+            m.store(labels, index - first, label)
         if only != NO_MOVES:
-            for at in range(game.width):
-                m.store(rows, at, m.load(words, at))
-            packing.rewrite(game.state, state.apply(move), state, rows, 0)
-            rows = m.beyond(rows, game.width)
-
-
-def _digest(game: Game, count: int, labels: int, rows: int) -> int:
-    """Of the children and their points, in any order."""
-    digest = 0
-    for index in range(count):
-        terms = m.raw(
-            "lshr", m.raw("shl", m.load(labels, index), 64 - HASH_BIT), 64 - HASH_BIT + AGAIN_BIT
-        )
-        digest += m.mixed(codes.mix_words(m.beyond(rows, index * game.width), game.width), terms)
-    return digest
-
-
-@apart
-def _digest_anew(game: Game, words: int, state: Any, moves: Any, only: int) -> int:
-    count = m.length(moves)
-    labels, rows = m.allocate(count), m.allocate(count * game.width)
-    _fill(game, words, state, moves, only, labels, rows)
-    return _digest(game, count, labels, rows)
-
-
-@apart
-def _expand(game: Game, words: int, only: int, labels: int, rows: int) -> int:
-    state = _load(game, words)
-    moves = _moves(game, state)
-    listing_wandered = _has_wandered()
-    _fill(game, words, state, moves, only, labels, rows)
-    if (wandered := _has_wandered()) or listing_wandered:
-        m.set_register(BACKWARD, 1)
-        others = _moves(game, state) if listing_wandered else moves
-        if wandered or codes.unordered_digest(others) != codes.unordered_digest(moves):
-            every = BARE_MOVES if only == BARE_MOVES else ALL_MOVES
-            backward = _digest_anew(game, words, state, others, every)
-            m.set_register(BACKWARD, 0)
-            done = only == every
-            forward = (
-                _digest(game, m.length(moves), labels, rows)
-                if done
-                else _digest_anew(game, words, state, moves, every)
-            )
-            m.require(forward == backward, ORDER)
-    return m.length(moves)
+            _write_child(game, words, state, move, m.beyond(rows, (index - first) * game.width))
+        if has_chosen():
+            return index
+        m.set_register(PINNED_HIGH, 0)
+    return stop
 
 
 def children(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    return _expand(game, words, number, out, rows)
+    """The number is the index of the one move that is wanted, or says what is wanted of all."""
+    _make_room()
+    state = _load(game, words)
+    moves = _moves(game, state)
+    if has_chosen():
+        for _ in other_runs():
+            m.require(_are_same_moves(moves, _moves(game, _load_again(game, words))), ORDER)
+    m.require(number < m.length(moves), "a move that the state does not have")
+    first, stop = max(number, 0), m.length(moves) if number < 0 else number + 1
+    at = first
+    while at < stop:
+        labels, row = m.beyond(out, at - first), m.beyond(rows, (at - first) * game.width)
+        at = _fill(game, words, state, moves, (at, stop), number, labels, row)
+        if has_chosen():
+            labels, row = m.beyond(out, at - first), m.beyond(rows, (at - first) * game.width)
+            _confirm_child(game, words, moves, at, number, labels, row)
+        at += 1
+    return m.length(moves)
 
 
-def _both_ways(game: Game, words: int, out: int, answer: Callable[[Any], int]) -> int:
-    """`answer` fills the array, and says with how many words."""
-    state, first = _load(game, words), 0
-    while True:
-        count = m.integer(answer(state))
-        if not (m.register(BACKWARD) or _has_wandered()):
-            return count
-        if m.register(BACKWARD):
-            m.require(codes.mix_words(out, count) == first, ORDER)
-            return count
-        first = codes.mix_words(out, count)
-        m.set_register(BACKWARD, 1)
+def _confirm_child(
+    game: Game, words: int, moves: Any, at: int, only: int, label: int, row: int
+) -> None:
+    other_label, other_row = m.allocate(1), m.allocate(game.width)
+    for _ in other_runs():
+        state = _load_again(game, words)
+        _fill(game, words, state, moves, (at, at + 1), only, other_label, other_row)
+        m.require(only >= 0 or _are_same_words(label, other_label, 1), ORDER)
+        m.require(only == NO_MOVES or _are_same_words(row, other_row, game.width), ORDER)
+
+
+def entry_for(name: str) -> Callable[[Game, int, int, int, int], int]:
+    """Runs while compiling: the entry for one of the abilities that compile."""
+    rule = ANSWERS[COMPILED[name]]
+
+    def entry(game: Game, words: int, number: int, out: int, rows: int) -> int:
+        return _run(rule, name, game, words, out)
+
+    entry.__name__ = name
+    return entry
+
+
+def _run(rule: Rule, name: str, game: Game, words: int, out: int) -> int:
+    _make_room()
+    if not m.has_sets():
+        return m.integer(rule(game, name, _load(game, words), out))
+    count, target = 0, out
+    for _ in _all_runs():
+        size = m.integer(rule(game, name, _load(game, words), target))
+        if target != out:
+            m.require(size == count and _are_same_words(out, target, count), ORDER)
+        elif has_chosen():
+            count, target = size, m.allocate(game.max_moves + game.key_width + 2)
+        else:
+            return size
+    return count
+
+
+def _all_runs() -> Iterator[None]:
+    yield
+    yield from other_runs()
 
 
 def _give(out: int, number: int) -> int:
@@ -181,62 +232,58 @@ def _give(out: int, number: int) -> int:
     return 1
 
 
-def solved(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    return _both_ways(game, words, out, lambda state: _give(out, int(bool(state.solved()))))
+def _flag(game: Game, name: str, state: Any, out: int) -> int:
+    return _give(out, int(bool(_ask(game, name, False, state))))
 
 
-def payoff(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    def answer(state: Any) -> int:
-        return _give(out, _whole(_ask(game, "payoff", 0, state), LARGEST))
-
-    return _both_ways(game, words, out, answer)
+def _number(game: Game, name: str, state: Any, out: int) -> int:
+    return _give(out, _whole(_ask(game, name, 0, state), LARGEST))
 
 
-def estimate(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    def answer(state: Any) -> int:
-        least = _ask(game, "estimate", 0, state)
-        if m.is_a(least, FLOAT):  # costs are whole, so it may round up; though not a rounding error
-            least = UNBOUNDED if least > LARGEST else math.ceil(max(least, 0) - 1e-9)
-        return _give(out, m.integer(min(max(least, 0), UNBOUNDED)))
-
-    return _both_ways(game, words, out, answer)
+def _lower_bound(game: Game, name: str, state: Any, out: int) -> int:
+    least = _ask(game, name, 0, state)
+    if m.is_a(least, FLOAT):  # costs are whole, so it may round up; though not a rounding error
+        least = UNBOUNDED if least > LARGEST else math.ceil(max(least, 0) - 1e-9)
+    return _give(out, m.integer(min(max(least, 0), UNBOUNDED)))
 
 
-def bounds(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    def answer(state: Any) -> int:
-        lower, upper = _ask(game, "bounds", (-UNBOUNDED, UNBOUNDED), state)
-        _give(out, m.integer(math.floor(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
-        _give(
-            m.beyond(out, 1),
-            m.integer(math.ceil(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED,
-        )
-        return 2
-
-    return _both_ways(game, words, out, answer)
+def _interval(game: Game, name: str, state: Any, out: int) -> int:
+    lower, upper = _ask(game, name, (-UNBOUNDED, UNBOUNDED), state)
+    _give(out, m.integer(math.floor(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
+    upper = m.integer(math.ceil(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED
+    return 1 + _give(m.beyond(out, 1), upper)
 
 
-def canonical(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    def answer(state: Any) -> int:
-        for at in range(game.key_width):
-            m.store(out, at, 0)
-        packing.write(game.key, state.canonical(), out, 0)
-        return game.key_width
-
-    return _both_ways(game, words, out, answer)
+def _key(game: Game, name: str, state: Any, out: int) -> int:
+    for at in range(game.key_width):
+        m.store(out, at, 0)
+    packing.write(game.key, getattr(state, name)(), out, 0)
+    return game.key_width
 
 
-def odds(game: Game, words: int, number: int, out: int, rows: int) -> int:
-    def answer(state: Any) -> int:
-        count, chances = 0, _ask(game, "odds", None, state)
-        if chances is not None:
-            for chance in chances:
-                m.require(count < game.max_moves, TOO_MANY)
-                m.store(out, count, numbers.chance_bits(chance))
-                count += 1
-            m.require(count == m.length(_moves(game, state)), "odds that do not match the moves")
-        return count
+def _probabilities(game: Game, name: str, state: Any, out: int) -> int:
+    """Odds go with moves by position. So if the moves have no known order, they must be even."""
+    count, chances = 0, _ask(game, name, None, state)
+    if chances is not None:
+        for chance in chances:
+            m.require(count < game.max_moves, TOO_MANY)
+            m.store(out, count, numbers.chance_bits(chance))
+            count += 1
+        orders, moves = m.register(ORDERS), _moves(game, state)
+        m.require(count == m.length(moves), "odds that do not match the moves")
+        if m.is_unordered(moves) or m.register(ORDERS) != orders:
+            m.require(_are_same_words(out, m.beyond(out, 1), count - 1), ORDER)
+    return count
 
-    return _both_ways(game, words, out, answer)
+
+ANSWERS: dict[Answer, Rule] = {
+    Answer.FLAG: _flag,
+    Answer.WHOLE: _number,
+    Answer.LOWER_BOUND: _lower_bound,
+    Answer.INTERVAL: _interval,
+    Answer.KEY: _key,
+    Answer.PROBABILITIES: _probabilities,
+}
 
 
 def prepare(game: Game, dicts: int, number: int, others: int, rows: int) -> int:

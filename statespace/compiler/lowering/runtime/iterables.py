@@ -7,8 +7,32 @@ from collections.abc import Iterator
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.library import method, orderless, relay, replaces, shared
-from statespace.compiler.lowering.memory import FLOAT, PARTIAL, WANDERED, Marker
+from statespace.compiler.lowering.emitter import ORDER, STORED
+from statespace.compiler.lowering.iteration import CHANGED
+from statespace.compiler.lowering.library import (
+    method,
+    orderless,
+    relay,
+    replaces,
+    shared,
+    takes_bag,
+)
+from statespace.compiler.lowering.memory import (
+    CODE,
+    DEQUE,
+    DICT,
+    FLOAT,
+    FROZEN,
+    LENGTH,
+    PARTIAL,
+    ROOT,
+    SET,
+    WIDE,
+    Marker,
+)
+from statespace.compiler.lowering.runtime.numbers import is_whole
+from statespace.compiler.lowering.runtime.order import choose
+from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import stream_of
 from statespace.compiler.lowering.runtime.sets import is_set
 
@@ -18,6 +42,7 @@ ENDLESS = (1 << 62) - 1
 
 
 @replaces(len)
+@takes_bag
 def len_(value: Any) -> Any:
     return m.size(value)
 
@@ -36,22 +61,38 @@ def next_(iterator: Any, default: Any = ABSENT) -> Any:
 def zip_(*sources: Any, strict: bool = False) -> Any:
     if m.is_unrolled(sources) and sources:
         return m.zipped(sources, strict)
-    return m.iterate(_transposed(sources, strict))
+    return _transposed(_rows(sources), strict)
 
 
 @shared
-def _transposed(sources: Any, strict: bool) -> list[Any]:
-    rows = [m.sequence(source) for source in sources]
-    width = min([m.length(row) for row in rows], default=0)
-    if strict and any(m.length(row) != width for row in rows):
+def _rows(sources: Any) -> list[Any]:
+    """Sequences that may be read later. Only for a list is that the same as a loop over it."""
+    rows = []
+    for source in sources:
+        may_change = m.is_a(source, DICT, SET, DEQUE) and m.typed(source, int) > m.register(ROOT)
+        m.require(not may_change, STORED)
+        rows.append(m.sequence(source))
+    return rows
+
+
+def _transposed(rows: Any, strict: Any) -> Iterator[Any]:
+    at = 0
+    while column := m.typed(_column(rows, at, strict), tuple):
+        yield column
+        at += 1
+
+
+@shared
+def _column(rows: list[Any], at: int, strict: bool) -> Any:
+    """It is empty once a row has ended."""
+    array, count = m.allocate(len(rows)), 0
+    for index in range(len(rows)):
+        if at < m.length(row := m.item(rows, index)):
+            m.store(array, count, m.item(row, at))
+            count += 1
+    if strict and 0 < count < len(rows):
         raise ValueError
-    columns = []
-    for at in range(width):
-        array = m.allocate(len(rows))
-        for index in range(len(rows)):
-            m.store(array, index, m.item(m.item(rows, index), at))
-        columns.append(m.new(m.class_number(tuple), len(rows), array, 0))
-    return columns
+    return m.new(m.class_number(tuple), count if count == len(rows) else 0, array, 0)
 
 
 @replaces(enumerate)
@@ -65,14 +106,16 @@ def reversed_(source: Any) -> Any:
         last = source.start + (len(source) - 1) * source.step
         return iter(range(last, source.start - source.step, -source.step))
     m.require(not is_set(source) and not m.defines(source, "__reversed__"), "reversed() of this")
-    return _backwards(m.sequence(source))
+    items = m.sequence(m.built(source))
+    return _backwards(items, m.length(items), m.number(items, CODE))
 
 
-def _backwards(items: Any) -> Iterator[Any]:
-    at = m.length(items)
+def _backwards(items: Any, at: int, code: int) -> Iterator[Any]:
+    m.require(not m.is_a(items, DICT, DEQUE) or m.number(items, CODE) == code, CHANGED)
     while 0 < at <= m.length(items):
         at -= 1
         yield m.item(items, at)
+        m.require(not m.is_a(items, DICT, DEQUE) or m.number(items, CODE) == code, CHANGED)
 
 
 @replaces(map)
@@ -87,6 +130,7 @@ def map_(function: Any, first: Any, *others: Any) -> Iterator[Any]:
 
 
 @replaces(filter)
+@takes_bag
 @relay
 def filter_(test: Any, source: Any) -> Iterator[Any]:
     for item in source:
@@ -95,6 +139,7 @@ def filter_(test: Any, source: Any) -> Iterator[Any]:
 
 
 @replaces(any)
+@takes_bag
 @orderless
 def any_(source: Any) -> bool:
     for item in source:  # noqa: SIM110
@@ -104,6 +149,7 @@ def any_(source: Any) -> bool:
 
 
 @replaces(all)
+@takes_bag
 @orderless
 def all_(source: Any) -> bool:
     for item in source:  # noqa: SIM110
@@ -113,39 +159,47 @@ def all_(source: Any) -> bool:
 
 
 @replaces(sum)
+@takes_bag
 def sum_(source: Any, /, start: Any = 0) -> Any:
-    if m.is_known(start) and m.is_int(start) and not m.exists(float):
-        return _total(source, start)
-    for item in source:
-        m.require(not (COMPENSATED and m.is_a(item, FLOAT)), "a sum of floats")
-        start = start + item
-    return start
+    return _total(source, start)
 
 
 @orderless
 def _total(source: Any, total: Any) -> Any:
+    outer = m.register(FROZEN)
     for item in source:
+        m.require(not (COMPENSATED and m.is_a(item, FLOAT)), "a sum of floats")
+        if _is_from_set(outer):
+            m.require(_is_exact(item) and _is_exact(total), ORDER)
         total = total + item
     return total
 
 
+def _is_from_set(outer: int) -> bool:
+    """Whether a loop over something unordered has opened since FROZEN had this value."""
+    return m.has_sets() and m.register(FROZEN) != outer
+
+
+def _is_exact(number: Any) -> bool:
+    return is_whole(number) or m.is_a(number, WIDE)
+
+
 @orderless
-def _extreme(source: Any, default: Any, least: bool) -> Any:
-    found, best = False, 0
-    m.set_register(PARTIAL, 0)
+def _extreme(source: Any, key: Any, default: Any, least: bool) -> Any:
+    found, best, record, outer = False, 0, 0, m.register(FROZEN)
     for item in source:
-        if not found or (item < best if least else item > best):
-            found, best = True, item
-    if not m.is_int(best) and m.register(PARTIAL):  # among sets, the order does matter
-        m.set_register(WANDERED, 1)
-    return best if found else _or_error(default)
-
-
-def _extreme_by(source: Any, key: Any, default: Any, least: bool) -> Any:
-    found, best, record = False, 0, 0
-    for item in source:
-        worth = key(item)
-        if not found or (worth < record if least else worth > record):
+        worth = item if key is None else key(item)
+        m.set_register(PARTIAL, 0)
+        is_better = not found or (worth < record if least else worth > record)
+        if (
+            found
+            and _is_from_set(outer)
+            and not (key is None and m.is_int(item) and m.is_int(best))
+        ):
+            is_tied = not is_better and not (record < worth if least else record > worth)
+            m.require(not m.register(PARTIAL), ORDER)
+            is_better = is_better or (is_tied and not same(item, best) and choose(2) == 1)
+        if is_better:
             found, best, record = True, item, worth
     return best if found else _or_error(default)
 
@@ -161,19 +215,17 @@ def _choose(args: Any, key: Any, default: Any, least: bool) -> Any:
         a, b = args
         return b if (b < a if least else b > a) else a
     source = args[0] if len(args) == 1 else args
-    return (
-        _extreme(source, default, least)
-        if key is None
-        else _extreme_by(source, key, default, least)
-    )
+    return _extreme(source, key, default, least)
 
 
 @replaces(min)
+@takes_bag
 def min_(*args: Any, key: Any = None, default: Any = ABSENT) -> Any:
     return _choose(args, key, default, True)
 
 
 @replaces(max)
+@takes_bag
 def max_(*args: Any, key: Any = None, default: Any = ABSENT) -> Any:
     return _choose(args, key, default, False)
 
@@ -189,17 +241,21 @@ def reduce(function: Any, source: Any, initial: Any = ABSENT) -> Any:
 @replaces(itertools.chain)
 def chain(*sources: Any) -> Any:
     if m.is_unrolled(sources) and 0 < len(sources) <= 3:
-        return iter(sources[0]) if len(sources) == 1 else _both(sources[0], chain(*sources[1:]))
+        return _in_turn(*sources)
     return flatten(sources)
 
 
 @relay
-def _both(first: Any, second: Any) -> Iterator[Any]:
+def _in_turn(first: Any, second: Any = ABSENT, third: Any = ABSENT) -> Iterator[Any]:
     yield from first
-    yield from second
+    if second is not ABSENT:
+        yield from second
+    if third is not ABSENT:
+        yield from third
 
 
 @method("from_iterable", itertools.chain)
+@takes_bag
 @relay
 def flatten(sources: Any) -> Iterator[Any]:
     for source in sources:
@@ -210,6 +266,8 @@ def flatten(sources: Any) -> Iterator[Any]:
 def product(*sources: Any, repeat: Any = 1) -> Any:
     if not m.is_unrolled(sources):
         return iter(_product([tuple(source) for source in sources] * repeat))
+    if m.is_known(repeat) and len(sources) == 2 and repeat == 1:
+        return _pairs(_any_pool(sources[0]), _any_pool(sources[1]))
     pools = m.each(_pool, sources)
     if m.is_known(repeat) and len(pools) * repeat == 2:
         return _pairs(pools[0], pools[-1])
@@ -220,6 +278,11 @@ def _pool(source: Any) -> Any:
     return source if type(source) is range else tuple(source)
 
 
+def _any_pool(source: Any) -> Any:
+    return source if type(source) is range else m.in_any_order(tuple(source))
+
+
+@relay
 def _pairs(first: Any, second: Any) -> Iterator[Any]:
     for a in first:
         for b in second:
@@ -369,6 +432,7 @@ def islice(source: Any, first: Any, stop: Any = ABSENT, step: Any = None) -> Ite
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
     while True:
         yield start
+        m.spend_fuel()
         start = start + step
 
 
@@ -380,31 +444,43 @@ def repeat(object: Any, times: Any = ENDLESS) -> Iterator[Any]:
 
 @replaces(itertools.cycle)
 def cycle(source: Any) -> Iterator[Any]:
-    items = tuple(source)
+    items = []
+    for item in source:
+        items.append(item)
+        yield item
     while items:
+        m.spend_fuel()
         yield from items
 
 
 @replaces(itertools.zip_longest)
 def zip_longest(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
-    rows = [tuple(source) for source in sources]
-    for at in range(max(map(len, rows), default=0)):
-        yield tuple([row[at] if at < len(row) else fillvalue for row in rows])
+    return _padded(_rows(sources), fillvalue)
+
+
+def _padded(rows: Any, filling: Any) -> Iterator[Any]:
+    at, ended = 0, [False] * len(rows)
+    while True:
+        ended = [done or at >= m.length(row) for done, row in zip(ended, rows, strict=False)]
+        if all(ended):
+            return
+        yield tuple([filling if ended[i] else m.item(rows[i], at) for i in range(len(rows))])
+        at += 1
 
 
 @replaces(itertools.groupby)
 def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
     groups: list[Any] = []
-    for item in iterable:
-        label = item if key is None else key(item)
+    for label, item in m.run_ahead((x if key is None else key(x), x) for x in iterable):
         if not groups or not groups[-1][0] == label:  # noqa: SIM201
             groups.append((label, []))
         m.typed(groups[-1][1], list).append(item)
     for label, items in groups:
-        yield label, stream_of(items)
+        yield label, (group := stream_of(items))
+        m.set_field(group, LENGTH, 0)  # as in Python, a group is empty once the next is asked for
 
 
 @replaces(itertools.tee)
 def tee(source: Any) -> Any:
-    items = tuple(source)
+    items = tuple(m.run_ahead(source))
     return iter(items), iter(items)

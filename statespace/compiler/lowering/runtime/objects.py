@@ -19,6 +19,7 @@ from statespace.compiler.lowering.library import (
     method,
     replaces,
     shared,
+    takes_bag,
 )
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
@@ -55,6 +56,7 @@ def initialise(instance: Any) -> None:
 
 
 @replaces(bool)
+@takes_bag
 def bool_(value: Any = False) -> bool:
     return True if value else False  # noqa: SIM210
 
@@ -148,6 +150,7 @@ def vars_(owner: Any) -> Any:
 
 def attribute_dict(owner: Any) -> Any:
     """A copy of `owner.__dict__`."""
+    m.require(not m.has_blanks(type(owner)), "reading attributes in which equal states may differ")
     table: dict[str, Any] = {}
 
     def enter(name: str) -> None:
@@ -242,8 +245,23 @@ def _changed(record: Any, keys: Any, names: Any, changes: Any) -> Any:
     """The values of some fields, except for those whose keys are among the changes."""
     m.require(_tally(m.each(lambda key: key in changes, keys)) == len(changes), UNKNOWN_FIELD)
     return m.each(
-        lambda key, name: changes[key] if key in changes else getattr(record, name), keys, names
+        lambda key, name: changes[key] if key in changes else _kept(record, name), keys, names
     )
+
+
+def _kept(record: Any, name: str) -> Any:
+    is_unseen = m.has_blanks(type(record)) and m.compute(only_stores, type(record), name)
+    return m.own_attribute(record, name) if is_unseen else getattr(record, name)
+
+
+def only_stores(cls: type, name: str) -> bool:
+    """Runs while compiling: whether the constructor does nothing with a field but store it."""
+    code = getattr(special_method(cls, "__init__"), "__code__", None)
+    if not (code and attrs.has(cls)):
+        return bool(code and "__create_fn__" in code.co_qualname)  # written by `dataclass`
+    field = attrs.fields_dict(cls)[name]
+    is_plain = not (field.converter or field.validator or hasattr(cls, "__attrs_pre_init__"))
+    return is_plain and code.co_filename.startswith("<attrs")
 
 
 def _tally(flags: Any) -> Any:

@@ -1,11 +1,12 @@
 """Values to bits and back, as in `parts.py`. Parts are constants, so each gets its own code."""
 
+from collections import Counter
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.inference import NARROW
 from statespace.compiler.lowering.library import shared
-from statespace.compiler.lowering.memory import LENGTH, TUPLE
+from statespace.compiler.lowering.memory import LENGTH, TUPLE, WIDE
 from statespace.compiler.lowering.parts import (
     Choice,
     Either,
@@ -18,6 +19,7 @@ from statespace.compiler.lowering.parts import (
     Span,
 )
 from statespace.compiler.lowering.runtime import numbers, sequences, sets, tables
+from statespace.compiler.lowering.runtime.sameness import same, same_attributes
 from statespace.compiler.lowering.values import ANY, INT, Const, Type, type_of
 
 UNCHECKED = True
@@ -89,9 +91,10 @@ def _fits(condition: Any) -> None:
 
 def encode(part: Any, value: Any) -> Any:
     if type(part) is Fixed:
-        _fits(not part.guarded or value is part.value or value == part.value)
+        _fits(not part.guarded or value is part.value or same(part.value, value))
         return 0
     if type(part) is Span:
+        _fits(m.is_int(value) or m.is_a(value, WIDE))
         number = m.integer(value) - part.low
         _fits(number >> part.width == 0)
         return number
@@ -155,12 +158,13 @@ def _position(part: Choice | Ladder, value: Any) -> int:
 
 @shared
 def _look_up(numbers: Any, value: Any) -> int:
-    return tables.find(numbers, value)
+    position = tables.find(numbers, value)
+    return position if position >= 0 and same(m.item(numbers, position), value) else -1
 
 
 def _items(cls: type, value: Any) -> Any:
-    """A sequence of a class, or equal to one, as an object whose ITEMS can be read."""
-    _fits(m.is_a(value, TUPLE) if m.compute(issubclass, cls, tuple) else type(value) is cls)
+    """A sequence of a class, as an object whose ITEMS can be read."""
+    _fits(type(value) is cls)
     return m.plainly(value)
 
 
@@ -170,7 +174,8 @@ def _row_items(part: Row, value: Any) -> Any:
     _fits(part.shortest <= m.length(items) <= part.longest)
     if _of(part, "is_unordered"):
         known = m.typed(items, part.cls)
-        members = known.items() if m.compute(issubclass, part.cls, dict) else sets.members(known, 0)
+        members = known.items() if m.compute(issubclass, part.cls, dict) else known
+        _fits(part.cls is not Counter or all(known.values()))
         number = encode if _of(part.item, "width") <= NARROW else _pieces
         return sorted(number(part.item, member) for member in members)
     return items
@@ -190,15 +195,34 @@ def _pieces(part: Part, value: Any) -> Any:
     return tuple(get_bits(words, offset, min(NARROW, width - offset)) for offset in offsets)
 
 
-def _fields(part: Record, value: Any) -> Any:
+def _fields(part: Record, value: Any, is_new: bool = True) -> Any:
+    _fits(type(value) is part.cls)
     if m.compute(issubclass, part.cls, tuple):
-        _fits(m.is_a(value, TUPLE))
         _fits(m.raw_size(value) == len(part.parts))
         return m.raw_parts(value, len(part.parts))
-    _fits(type(value) is part.cls)
-    known = m.as_class(value, part.cls)
-    _fits(part.keywords or m.has_only(known, part.names))
-    return m.each(lambda name: m.own_attribute(known, name), part.names)
+    known = m.built(m.as_class(value, part.cls))
+    if part.cls is dict:
+        _fits(not is_new or _has_keys(known, m.compute(dict.fromkeys, part.names)))
+        return m.each(lambda at: m.entry(known, at), m.compute(places_of, part))
+    values = m.each(lambda name: m.own_attribute(known, name), part.names)
+    if not part.keywords:
+        _fits(m.has_only(known, part.names))
+    elif is_new:
+        _fits(same_attributes(_construct(part, values), known, part.names, 0))
+    return values
+
+
+def places_of(part: Record) -> tuple[int, ...]:
+    """Runs while compiling."""
+    return tuple(range(len(part.parts)))
+
+
+def _has_keys(table: Any, model: Any) -> bool:
+    if m.is_unordered(table) or m.number(table, LENGTH) != len(model):
+        return False
+    return m.items(table) == m.items(model) or all(
+        same(m.item(model, at), m.item(table, at)) for at in range(len(model))
+    )
 
 
 def _choose(part: Either, value: Any, tag: int, action: Any) -> Any:
@@ -273,17 +297,23 @@ def _row(part: Row, count: int, array: int) -> Any:
         return m.typed(sets.new_set(items, part.cls), part.cls)
     table = tables.empty_dict(part.cls)
     tables.put_all(table, items)
+    m.class_number(set)  # from now on, things may be unordered
+    if count > 1:
+        tables.note_unordered(table)
     return table
 
 
 def _record(part: Record, values: Any) -> Any:
     if m.compute(issubclass, part.cls, tuple):
         return m.as_tuple(part.cls, values)
-    if part.keywords:
-        thing = m.call_with(part.cls, part.keywords, m.each(lambda _, v: v, part.keywords, values))
-    else:
-        thing = m.blank(part.cls)
+    if part.cls is dict:
+        return tables.new_literal(part.names, values)
+    thing = _construct(part, values) if part.keywords else m.blank(part.cls)
     return m.with_fields(thing, part.names, values, m.compute(idle_fields, part))
+
+
+def _construct(part: Record, values: Any) -> Any:
+    return m.call_with(part.cls, part.keywords, m.each(lambda _, v: v, part.keywords, values))
 
 
 def idle_fields(part: Record) -> tuple[str, ...]:
@@ -310,6 +340,7 @@ def write(part: Any, value: Any, words: int, at: int) -> None:
     if width <= NARROW:
         put_bits(words, at, width, encode(part, value))
     elif type(part) is Span:
+        _fits(m.is_int(value) or m.is_a(value, WIDE))
         for offset in range(0, width, NARROW):
             piece = numbers.piece_of(value, part.low, width, offset, NARROW)
             put_bits(words, at + offset, min(NARROW, width - offset), piece)
@@ -369,7 +400,7 @@ def _write_row(part: Row, items: Any, words: int, at: int) -> None:
 def rewrite(part: Any, value: Any, old: Any, words: int, at: int) -> None:
     """Change the words of `old` into those of `value`. The two often share most objects."""
     if type(part) is Record:
-        olds = _fields(part, old)
+        olds = _fields(part, old, False)
 
         def rewrite_field(inner: Part, field: Any, before: Any, offset: int) -> None:
             rewrite(inner, field, before, words, at + offset)

@@ -207,10 +207,17 @@ def _at_most(a: Any, b: Any) -> bool:
     return sets.is_subset(a, b) if is_set(a) and is_set(b) else _precedes("le", a, b)
 
 
+def _partial(own: Any) -> bool:
+    """The game's own `<` need not put its values in one line, as sorting would assume."""
+    m.require(type(own) is bool, "a comparison that gives something other than a bool")
+    m.set_register(PARTIAL, 1)
+    return bool(own)
+
+
 @generic
 def lt_(a: Any, b: Any) -> bool:
     own = _overloaded("__lt__", "__gt__", a, b)
-    return _less(a, b) if own is NotImplemented else bool(own)
+    return _less(a, b) if own is NotImplemented else _partial(own)
 
 
 @generic
@@ -222,7 +229,7 @@ def le_(a: Any, b: Any) -> bool:
 @generic
 def gt_(a: Any, b: Any) -> bool:
     own = _overloaded("__gt__", "__lt__", a, b)
-    return _less(b, a) if own is NotImplemented else bool(own)
+    return _less(b, a) if own is NotImplemented else _partial(own)
 
 
 @generic
@@ -306,7 +313,7 @@ def contains(container: Any, item: Any) -> bool:
         positions = m.compute(sequences.first_positions, container)
         if positions is not None and m.is_exact(code := m.stored_code(item)):
             return tables.find_coded(positions, item, code) >= 0
-    items = m.sequence(container)
+    items = m.in_any_order(container)
     return sequences.search(items, m.built(item), 0, m.length(items)) >= 0
 
 
@@ -319,12 +326,14 @@ def occurs(source: Any, item: Any) -> bool:
 
 
 @shared
-def listed(source: Any, noted: int) -> Any:
-    """The items of an iterable that is not a sequence."""
+def listed(source: Any) -> Any:
+    """The items of an iterable that is not a sequence. They may be unordered."""
     if m.defines(source, "__iter__"):
-        return m.by_class(source, is_iterable, lambda known: tuple(known), WRONG_TYPE)
+        source = m.by_class(source, is_iterable, m.run_ahead, WRONG_TYPE)
     if is_set(source):
-        return sets.members(source, noted)
+        return sets.members(source)
+    if m.is_a(source, DICT):
+        return source
     m.require(m.is_a(source, ITERATOR), "a loop over a value of this type")
     return sequences.take_all(source)
 

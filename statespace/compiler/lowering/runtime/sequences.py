@@ -5,17 +5,22 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import is_plain
-from statespace.compiler.lowering.library import generic, method, replaces, shared
+from statespace.compiler.lowering.emitter import ORDER
+from statespace.compiler.lowering.library import generic, method, replaces, shared, takes_bag
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
     BYTES,
     CAPACITY,
+    CHANGE,
+    CODE,
     DEQUE,
     ITEMS,
     LENGTH,
+    NO_CODE,
     RANGE,
     STR,
     TUPLE,
+    VIEW,
     Marker,
     Stream,
 )
@@ -61,14 +66,31 @@ def copied(sequence: Any, cls: int) -> Any:
     return made(cls, count, moved(m.items(sequence), count, count))
 
 
+@shared
+def copied_unordered(sequence: Any, cls: int) -> Any:
+    """It has an array of its own, since it may yet be shuffled."""
+    count = m.length(sequence)
+    return made(cls, count, moved(m.items(sequence), count, count))
+
+
 def sealed(items: Any) -> Any:
     """A list that nothing else refers to, as a tuple."""
     return m.typed(m.new(TUPLE, m.length(items), m.items(items), 0), tuple)
 
 
+def note_change(container: Any) -> None:
+    """Count a change to the members of a dict, a set or a deque, so that a loop over it knows."""
+    m.set_field(container, CODE, m.tagged(m.payload(m.field(container, CODE)) + CHANGE, NO_CODE))
+
+
+def _change(items: Any) -> None:
+    m.require_fresh(items)
+    if m.is_a(items, DEQUE):
+        note_change(items)
+
+
 @shared
 def reserve(items: Any, count: int) -> None:
-    m.require_fresh(items)
     if count > m.number(items, CAPACITY):
         m.set_field(items, ITEMS, moved(m.items(items), m.length(items), 2 * count + 8))
         m.set_field(items, CAPACITY, 2 * count + 8)
@@ -76,10 +98,16 @@ def reserve(items: Any, count: int) -> None:
 
 @method("append", *GROWING)
 def append(items: Any, item: Any) -> None:
+    _change(items)
+    push(items, _admitted(items, item))
+
+
+def push(items: Any, item: Any) -> None:
+    """Append to a list that is known to be free to change."""
     count = m.number(items, LENGTH)
     if count >= m.number(items, CAPACITY):
         reserve(items, count + 1)
-    m.store(m.items(items), count, _admitted(items, item))
+    m.store(m.items(items), count, item)
     m.set_field(items, LENGTH, count + 1)
 
 
@@ -104,6 +132,7 @@ def extend(items: Any, more: Any) -> None:
 
 @shared
 def append_all(items: Any, more: Any) -> None:
+    _change(items)
     count, added = m.length(items), m.length(more)
     reserve(items, count + added)
     copy_over(m.beyond(m.items(items), count), m.items(more), added)
@@ -113,6 +142,7 @@ def append_all(items: Any, more: Any) -> None:
 @shared
 def splice(items: Any, start: int, stop: int, more: Any) -> None:
     """`items[start:stop] = more`, for bounds that are in range."""
+    _change(items)
     count, added = m.length(items), m.length(more)
     source = moved(m.items(more), added, added) if more is items else m.items(more)
     reserve(items, count + added - (stop - start))
@@ -140,7 +170,7 @@ def extend_left(items: Any, more: Any) -> None:
 
 @method("pop", *GROWING)
 def pop(items: Any, index: Any = ABSENT) -> Any:
-    m.require_fresh(items)
+    _change(items)
     count = m.number(items, LENGTH)
     at = within(items, -1 if index is ABSENT else m.integer(index))
     item = m.item(items, at)
@@ -166,6 +196,9 @@ def _drop_first(items: Any) -> None:
 
 def take_next(stream: Any) -> Any:
     m.require(m.number(stream, LENGTH) > 0, REUSED)
+    m.require(m.is_fresh(stream), ORDER)
+    if m.is_unordered(stream):
+        m.run("ordered", stream)
     item = m.item(stream, 0)
     _drop_first(stream)
     return item
@@ -174,7 +207,9 @@ def take_next(stream: Any) -> Any:
 def take_all(stream: Any) -> Any:
     """A loop may leave some of these items, so the stream must not be asked again."""
     m.require(m.number(stream, LENGTH) >= 0, REUSED)
-    items = sealed(stream)
+    m.require(m.is_fresh(stream), ORDER)
+    items = m.new(VIEW, m.length(stream), m.items(stream), 0)
+    m.set_field(items, CODE, m.field(stream, CODE))
     m.set_field(stream, LENGTH, -1)
     return items
 
@@ -202,7 +237,7 @@ def copy_sequence(items: Any) -> Any:
 @method("reverse", *GROWING)
 @shared
 def reverse(items: Any) -> None:
-    m.require_fresh(items)
+    _change(items)
     array, low, high = m.items(items), 0, m.length(items) - 1
     while low < high:
         item = m.load(array, low)
@@ -435,6 +470,7 @@ def in_range(item: Any, start: int, stop: int, step: int) -> bool:
 
 
 @replaces(tuple)
+@takes_bag
 def tuple_(source: Any = ()) -> Any:
     return m.as_tuple(tuple, source)
 
@@ -445,6 +481,7 @@ def new_tuple(cls: type, source: Any = ()) -> Any:
 
 
 @replaces(list)
+@takes_bag
 def list_(source: Any = ABSENT) -> Any:
     return [] if source is ABSENT else m.collected(list, source)
 

@@ -5,31 +5,39 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.emitter import TWINS
-from statespace.compiler.lowering.library import method, orderless, replaces, shared
+from statespace.compiler.lowering.library import (
+    commutative,
+    method,
+    orderless,
+    replaces,
+    shared,
+    takes_bag,
+)
 from statespace.compiler.lowering.memory import (
-    BACKWARD,
-    BY_POSITION,
+    CODE,
     EXTRA,
+    FROZEN,
     FROZENSET,
     INDEX,
     ITEMS,
     LENGTH,
     MULTIPLIER,
     NO_CODE,
+    ROOT,
     SET,
     SHIFT,
-    TUPLE,
+    UNORDERED,
     VIEW,
-    WANDERED,
 )
 from statespace.compiler.lowering.runtime.codes import code_of, set_code
-from statespace.compiler.lowering.runtime.sequences import made, reverse
+from statespace.compiler.lowering.runtime.sameness import same
+from statespace.compiler.lowering.runtime.sequences import made, note_change
 from statespace.compiler.lowering.runtime.tables import (
     empty_dict,
     erase,
     find,
     probe,
-    put,
+    put_privately,
 )
 
 UNCHECKED = True
@@ -90,8 +98,9 @@ def has(members: Any, item: Any) -> bool:
 def include(members: Any, item: Any) -> None:
     if (bit := _bit(item, code_of(item))) < 0:
         return _include_extra(members, item)
-    if not m.is_a(item, TUPLE):  # whoever loops over the set must get back what was put in
-        m.require(type(m.load(m.universe(ITEMS), bit)) is type(item), TWINS)
+    twin = m.load(m.universe(ITEMS), bit)  # whoever loops over the set will get this instead
+    is_plain = type(twin) is type(item) and m.has_no_twins(item)
+    m.require(is_plain or same(twin, item), TWINS)
     index, mask = _place(bit)
     word = _word(members, index)
     m.store(m.body(members), index, word | mask)
@@ -102,9 +111,12 @@ def include(members: Any, item: Any) -> None:
 def _include_extra(members: Any, item: Any) -> None:
     if not _has_extra(members):
         m.set_field(members, EXTRA, empty_dict())
-    before = len(_extra(members))
-    put(_extra(members), item, None)
-    m.set_field(members, LENGTH, m.length(members) + len(_extra(members)) - before)
+    if (position := find(_extra(members), item)) >= 0:
+        is_in_order = m.register(FROZEN) == m.register(ROOT)  # then the first one stays
+        m.require(is_in_order or same(m.item(_extra(members), position), item), TWINS)
+    else:
+        put_privately(_extra(members), item, None)
+        m.set_field(members, LENGTH, m.length(members) + 1)
 
 
 @orderless
@@ -128,8 +140,8 @@ def _absorb(members: Any, other: Any) -> None:
 
 
 @shared
-def members(source: Any, noted: int) -> Any:
-    """A set's members, in an order that Python may not share; `noted` if that could matter."""
+def members(source: Any) -> Any:
+    """A set's members, which are unordered if there are several."""
     array, count, universe = m.allocate(m.length(source)), 0, m.universe(ITEMS)
     for index in range(m.set_words()):
         word = _word(source, index)
@@ -139,12 +151,8 @@ def members(source: Any, noted: int) -> Any:
     if _has_extra(source):
         m.copy_words(m.beyond(array, count), m.items(_extra(source)), len(_extra(source)))
     listed = made(VIEW, m.length(source), array)
-    if noted and m.length(source) > 1:
-        m.set_register(WANDERED, 1)
-        if m.register(BACKWARD):
-            reverse(listed)
-            if noted == BY_POSITION and m.length(source) & 1:  # or the middle one would stay put
-                reverse(made(VIEW, 2, m.beyond(array, m.length(source) >> 1)))
+    if m.length(source) > 1:
+        m.set_field(listed, CODE, m.tagged(UNORDERED, NO_CODE))
     return listed
 
 
@@ -171,6 +179,8 @@ def _combine_extras(result: Any, a: Any, b: Any, keeps: int) -> None:
         for item in _extra(a):
             if keeps & (BOTH if _is_extra(b, item) else ONLY_FIRST):
                 _include_extra(result, item)
+                if keeps == BOTH:  # Python may take either
+                    m.require(same(item, m.item(_extra(b), find(_extra(b), item))), TWINS)
     if keeps & ONLY_SECOND and _has_extra(b):
         for item in _extra(b):
             if not _is_extra(a, item):
@@ -213,6 +223,7 @@ def combine_sets(name: str, a: Any, b: Any) -> Any:
 def become(members: Any, other: Any) -> None:
     """Take over the members of a new set."""
     m.require_fresh(members)
+    note_change(members)
     m.copy_words(m.body(members), m.body(other), m.set_words())
     m.set_field(members, LENGTH, m.length(other))
     m.set_field(members, EXTRA, m.field(other, EXTRA))
@@ -237,11 +248,13 @@ def _as_set(source: Any) -> Any:
 
 
 @replaces(set)
+@takes_bag
 def set_(source: Any = ()) -> Any:
     return new_set(source)
 
 
 @replaces(frozenset)
+@takes_bag
 def frozenset_(source: Any = ()) -> Any:
     return new_set(source, frozenset)
 
@@ -258,6 +271,7 @@ def copy_set(source: Any) -> Any:
     return m.like(copy, source)
 
 
+@orderless
 def _folded(name: str, first: Any, others: Any) -> Any:
     if m.is_unrolled(others) and len(others) == 1:
         return combine_sets(name, first, _as_set(others[0]))
@@ -268,36 +282,46 @@ def _folded(name: str, first: Any, others: Any) -> Any:
 
 
 @method("union", *SETS)
+@commutative
+@takes_bag
 def union(first: Any, *others: Any) -> Any:
     return _folded("or", first, others)
 
 
 @method("intersection", *SETS)
+@commutative
+@takes_bag
 def intersection(first: Any, *others: Any) -> Any:
     return _folded("and", first, others)
 
 
 @method("difference", *SETS)
+@commutative
+@takes_bag
 def difference(first: Any, *others: Any) -> Any:
     return _folded("sub", first, others)
 
 
 @method("symmetric_difference", *SETS)
+@takes_bag
 def symmetric_difference(first: Any, other: Any) -> Any:
     return combine_sets("xor", first, _as_set(other))
 
 
 @method("issubset", *SETS)
+@takes_bag
 def issubset(first: Any, other: Any) -> bool:
     return is_subset(first, _as_set(other))
 
 
 @method("issuperset", *SETS)
+@takes_bag
 def issuperset(first: Any, other: Any) -> bool:
     return is_subset(_as_set(other), first)
 
 
 @method("isdisjoint", *SETS)
+@takes_bag
 def isdisjoint(first: Any, other: Any) -> bool:
     return not m.length(_intersection(first, _as_set(other)))
 
@@ -305,17 +329,29 @@ def isdisjoint(first: Any, other: Any) -> bool:
 @method("add", set)
 def add_member(members: Any, item: Any) -> None:
     m.require_fresh(members)
+    count = m.number(members, LENGTH)
     include(members, item)
+    if m.number(members, LENGTH) != count:
+        note_change(members)
 
 
 @method("update", set)
 def update_set(members: Any, *sources: Any) -> None:
-    m.require_fresh(members)
     if m.is_unrolled(sources):
-        m.each(lambda source: include_all(members, source), sources)
+        m.each(lambda source: _add_members(members, source), sources)
     else:
         for source in sources:
-            include_all(members, source)
+            _add_members(members, source)
+
+
+def _add_members(members: Any, source: Any) -> None:
+    if is_set(source):
+        m.require_fresh(members)
+        note_change(members)
+        _absorb(members, source)
+    else:
+        for item in source:
+            add_member(members, item)
 
 
 @method("intersection_update", set)
@@ -351,6 +387,7 @@ def _exclude(members: Any, item: Any) -> bool:
     else:
         return False
     m.set_field(members, LENGTH, m.length(members) - 1)
+    note_change(members)
     return True
 
 
@@ -369,6 +406,6 @@ def remove_member(members: Any, item: Any) -> None:
 def pop_member(source: Any) -> Any:
     if not m.length(source):
         raise KeyError
-    item = m.item(members(source, 1), 0)
+    item = m.item(members(source), m.run("choose", m.length(source)))
     _exclude(source, item)
     return item

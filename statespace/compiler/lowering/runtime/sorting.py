@@ -5,9 +5,11 @@ import heapq
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.library import method, orderless, replaces, shared
+from statespace.compiler.lowering.library import method, orderless, replaces, shared, takes_bag
 from statespace.compiler.lowering.memory import PARTIAL, SMALL_TUPLE
-from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, reverse
+from statespace.compiler.lowering.runtime.order import forget_disorder
+from statespace.compiler.lowering.runtime.sameness import same
+from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, push, reverse
 
 UNCHECKED = True
 MOST_RANKED = 64
@@ -70,15 +72,23 @@ def _rank(keys: int, items: int, count: int) -> bool:
 
 @method("sort", list)
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
+    """A list that was unordered stays so, if it has ties between items that differ."""
     m.require_fresh(items)
+    count, is_unordered = m.length(items), m.is_unordered(items)
+    keys = items if key is None else _keys_of(items, key)
+    m.require(m.length(items) == count, "a list that changes while it is sorted")
     if reverse:
         _turn(items)
-    keys = items if key is None else [key(item) for item in items]
+        if key is not None:
+            _turn(keys)
     m.set_register(PARTIAL, 0)
-    count = m.length(items)
-    if not (5 < count <= MOST_RANKED and _rank(m.items(keys), m.items(items), count)):
+    can_rank = 5 < count <= MOST_RANKED and (key is None or not is_unordered)
+    if not (can_rank and _rank(m.items(keys), m.items(items), count)):
         _sort(m.items(keys), m.items(items), count)
-    m.require(not m.register(PARTIAL), "sorting sets, which have no full order")
+    if m.register(PARTIAL):
+        m.require(_are_in_line(m.items(keys), count), "sorting values that have no full order")
+    if is_unordered and not _has_ties(m.items(keys), m.items(items), count):
+        forget_disorder(items)
     if reverse:
         _turn(items)
 
@@ -87,14 +97,42 @@ _turn = reverse
 
 
 @orderless
-def _in_any_order(source: Any) -> Any:
-    return m.collected(list, source)
+def _keys_of(items: Any, key: Any) -> Any:
+    keys: list[Any] = []
+    for item in items:
+        push(keys, key(item))
+    return keys
+
+
+@shared
+def _are_in_line(keys: int, count: int) -> bool:
+    """Whether `<` is a strict weak order on sorted keys. If so, all stable sorts agree."""
+    for first in range(count):
+        is_beyond = False
+        for at in range(first + 1, count):
+            is_beyond = is_beyond or m.load(keys, at - 1) < m.load(keys, at)
+            a, b = m.load(keys, first), m.load(keys, at)
+            if (a < b) != is_beyond or b < a:
+                return False
+    return True
+
+
+@shared
+def _has_ties(keys: int, items: int, count: int) -> bool:
+    for at in range(1, count):
+        a, b = m.load(keys, at - 1), m.load(keys, at)
+        x, y = m.stored_code(a), m.stored_code(b)
+        differ = x is not y and m.is_exact(x) and m.is_exact(y) and not m.register(PARTIAL)
+        if not (differ or a < b or same(m.load(items, at - 1), m.load(items, at))):
+            return True
+    return False
 
 
 @replaces(sorted)
+@takes_bag
 def sorted_(source: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    items = _in_any_order(source) if key is None else list(source)
-    sort(items, key=key, reverse=reverse)
+    items = list(source)
+    items.sort(key=key, reverse=reverse)
     return items
 
 

@@ -8,6 +8,7 @@ from statespace.compiler.lowering.library import method, replaces, shared
 from statespace.compiler.lowering.memory import (
     BODY,
     CLASS,
+    CODE,
     DICT,
     DICT_SIZE,
     ERASED,
@@ -17,14 +18,16 @@ from statespace.compiler.lowering.memory import (
     LENGTH,
     MULTIPLIER,
     NO_CODE,
+    READ,
     SHIFT,
+    UNORDERED,
     VACANT,
     VALUES,
     Marker,
     View,
 )
 from statespace.compiler.lowering.runtime.codes import code_of
-from statespace.compiler.lowering.runtime.sequences import moved
+from statespace.compiler.lowering.runtime.sequences import moved, note_change
 from statespace.compiler.lowering.values import Form
 
 UNCHECKED = True
@@ -32,6 +35,29 @@ ABSENT: Any = Marker.ABSENT
 DICTS = (dict, defaultdict, Counter, OrderedDict)
 GOLDEN = 0x1E3779B97F4A7C15
 TRIES = 24  # multipliers for each size of index, in search of one without collisions
+
+
+def _has_flag(table: Any, flag: int) -> bool:
+    return m.payload(m.field(table, CODE)) & flag != 0
+
+
+def _set_flag(table: Any, flag: int) -> None:
+    m.set_field(table, CODE, m.tagged(m.payload(m.field(table, CODE)) | flag, NO_CODE))
+
+
+def note_unordered(table: Any) -> None:
+    """From now on, the order of its keys in Python is unknown."""
+    _set_flag(table, UNORDERED)
+
+
+def note_copied(table: Any) -> None:
+    """A copy stands in for a view of this dict, so the dict must stay as it is."""
+    _set_flag(table, READ)
+
+
+def _change(table: Any) -> None:
+    m.require_fresh(table)
+    m.require(not _has_flag(table, READ), "changing a dict while a view of it is kept")
 
 
 def _home(table: Any, code: Any) -> int:
@@ -107,7 +133,6 @@ def index_constant(table: Any) -> None:
 @shared
 def rebuild(table: Any) -> None:
     """Give a dict arrays of its own, with room to grow."""
-    m.require_fresh(table)
     count = m.length(table)
     bits = (count + 4).bit_length() + 1
     capacity = 1 << bits - 1
@@ -144,6 +169,7 @@ def empty_dict(cls: type = dict) -> Any:
 def _add_entry(table: Any, key: Any, code: Any, value: Any) -> None:
     if not m.number(table, VACANT):
         rebuild(table)
+    note_change(table)
     position = m.length(table)
     m.store(m.items(table), position, key)
     m.store(m.number(table, VALUES), position, value)
@@ -154,7 +180,12 @@ def _add_entry(table: Any, key: Any, code: Any, value: Any) -> None:
 
 @shared
 def put(table: Any, key: Any, value: Any) -> None:
-    m.require_fresh(table)
+    _change(table)
+    put_privately(table, key, value)
+
+
+def put_privately(table: Any, key: Any, value: Any) -> None:
+    """For a dict that is known to be free to change."""
     code = code_of(key)
     if (position := find_coded(table, key, code)) < 0:
         _add_entry(table, key, code, value)
@@ -164,9 +195,10 @@ def put(table: Any, key: Any, value: Any) -> None:
 
 @shared
 def erase(table: Any, position: int) -> None:
+    _change(table)
+    note_change(table)
     if not m.number(table, VACANT):
         rebuild(table)
-    m.require_fresh(table)
     index, count = m.number(table, INDEX), m.length(table) - 1
     for at in range(0, _mask(table), 2):
         filed = m.load_number(index, at + 1)  # in an empty slot it means nothing
@@ -190,6 +222,8 @@ def _copy_dict(table: Any) -> Any:
     m.set_field(copy, FACTORY, m.field(table, FACTORY))
     if m.number(table, VACANT):
         rebuild(copy)
+    if _has_flag(table, UNORDERED):
+        note_unordered(copy)
     return copy
 
 
@@ -208,9 +242,7 @@ def _default_for(table: Any, key: Any) -> Any:
     factory = m.field(table, FACTORY)
     if factory is None:
         raise KeyError
-    value = factory()
-    if m.is_fresh(table):  # a constant one stays as it was when compiling
-        put(table, key, value)
+    put(table, key, value := factory())
     return value
 
 
@@ -243,6 +275,8 @@ def pop_key(table: Any, key: Any, default: Any = ABSENT) -> Any:
 def pop_item(table: Any) -> Any:
     if (last := m.length(table) - 1) < 0:
         raise KeyError
+    if _has_flag(table, UNORDERED):
+        last = m.run("choose", m.length(table))
     pair = m.item(table, last), m.entry(table, last)
     erase(table, last)
     return pair
@@ -250,7 +284,8 @@ def pop_item(table: Any) -> Any:
 
 @method("clear", dict, OrderedDict)
 def clear_dict(table: Any) -> None:
-    m.require_fresh(table)
+    _change(table)
+    note_change(table)
     m.set_field(table, LENGTH, 0)
     rebuild(table)
 
@@ -270,6 +305,8 @@ def put_all(table: Any, source: Any = (), /, **more: Any) -> None:
 def put_entries(table: Any, source: Any) -> None:
     for position in range(m.length(source)):
         put(table, m.item(source, position), m.entry(source, position))
+    if m.length(source) > 1 and _has_flag(source, UNORDERED):
+        note_unordered(table)
 
 
 def merge_keywords(table: Any, more: Any) -> None:
@@ -299,14 +336,17 @@ def items(table: Any) -> Any:
 
 
 def copy_keys(table: Any) -> Any:
+    note_copied(table)
     return m.collected(View, keys(table))
 
 
 def copy_values(table: Any) -> Any:
+    note_copied(table)
     return m.collected(View, values(table))
 
 
 def copy_items(table: Any) -> Any:
+    note_copied(table)
     return m.collected(View, items(table))
 
 
