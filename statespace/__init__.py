@@ -11,7 +11,7 @@ from statespace import bits
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.notes import listening, note
-from statespace.core.pictures import Diagram, Tiles
+from statespace.core.pictures import Diagram, Piece, Tiles
 from statespace.core.protocols import Game, Move, Puzzle, State
 from statespace.core.record import Buffer
 from statespace.core.results import Enumeration, Fault, Report, Route, Solution, Step, Tabulation
@@ -58,6 +58,7 @@ __all__ = [
     "InputError",
     "Look",
     "Move",
+    "Piece",
     "Puzzle",
     "PuzzleSolver",
     "Report",

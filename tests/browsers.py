@@ -38,14 +38,19 @@ def chromium():
 
 
 @contextmanager
-def tab(browser, address, device=DESKTOP):
-    page = browser.new_page(reduced_motion="reduce", **device)
+def tab(browser, address, device=DESKTOP, motion="reduce", has_own_clock=False):
+    """With a clock of its own, the page's timers run only when `page.clock` says so."""
+    page = browser.new_page(reduced_motion=motion, **device)
+    page.set_default_timeout(1000 * PATIENCE)
+    if has_own_clock:
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
     page.problems, fetched = [], []
     page.on("pageerror", lambda error: page.problems.append(error))
     page.on("console", lambda message: page.problems.append(message.text))
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(address)
-    page.wait_for_selector("#board svg")
+    page.wait_for_selector("#marks *", state="attached")
     yield page
     page.close()
     assert page.problems == []
@@ -55,6 +60,70 @@ def tab(browser, address, device=DESKTOP):
 def move(page, name):
     """The button of the move with this name."""
     return page.locator(".move").filter(has=page.locator("b").get_by_text(name, exact=True))
+
+
+def said(page, *names):
+    return " ".join(page.text_content(f"#{name}") for name in names).strip()
+
+
+def line(page):
+    """The moves so far."""
+    return page.locator("#line button").all_text_contents()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def cell(page, column, row, pitch=20):
+    """Where on the screen the middle of a square cell is."""
+    return page.evaluate(on_screen((column + 0.5) * pitch, (row + 0.5) * pitch))
+
+
+def on_screen(x, y):
+    """A script that gives the place on the screen of a point of the board's picture."""
+    matrix = "document.getElementById('marks').getScreenCTM()"
+    return f"(({{x, y}}) => [x, y])(new DOMPoint({x}, {y}).matrixTransform({matrix}))"
+
+
+class ChromiumUser:
+    """Someone who can only open an address, look, and click or tap."""
+
+    def __init__(self, page, by_touch):
+        self.look, self.open = page.evaluate, page.goto
+        self.click = page.touchscreen.tap if by_touch else page.mouse.click
+
+
+class FirefoxUser:
+    def __init__(self, command):
+        self._command = command
+        command("NewSession")
+
+    def open(self, address):
+        self._command("Navigate", url=address)
+
+    def look(self, script):
+        return self._command("ExecuteScript", script=f"return {script}", args=[])["value"]
+
+    def click(self, x, y):
+        """The mouse comes from elsewhere, or two clicks on one place would be a double click."""
+        steps = [{"type": "pointerMove", "x": round(a), "y": round(b)} for a, b in [(1, 1), (x, y)]]
+        steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self._command("PerformActions", actions=[{"type": "pointer", "id": "m", "actions": steps}])
+        self._command("ReleaseActions")
+
+
+def wait_until(user, script):
+    deadline = time.monotonic() + PATIENCE
+    while not user.look(script):
+        assert time.monotonic() < deadline, (script, user.look("document.body.innerText"))
+        time.sleep(0.02)
 
 
 @contextmanager

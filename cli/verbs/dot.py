@@ -12,9 +12,9 @@ from cli.printing.output import counted, say
 from cli.printing.terminal import bar
 from cli.running.job import Job
 from statespace import Look, StateGraph, Stopped, note, state_graph
-from statespace.core.position import Playable, Position
+from statespace.core.language import Language
+from statespace.core.position import Playable
 from statespace.export.graph import MAX_STATES
-from statespace.export.look import Language
 from statespace.solvers.state_graph.records import Part
 
 LEGIBLE = 4.5  # points; smaller print cannot be read
@@ -72,16 +72,26 @@ def run(
         narrow += "" if only or trace else ", draw --only line"
         narrow = "leave out --components" if components else narrow
         raise Stopped("size", f"{stop}; {narrow}, or raise --max-states") from None
-    translate = job.game.wording(lang).translate
-    nodes = tuple(evolve(node, note=node.note and translate(node.note)) for node in graph.nodes)
+    words = job.game.wording(lang)
+    nodes = tuple(
+        evolve(node, note=node.note and words.translate(node.note)) for node in graph.nodes
+    )
     graph = evolve(graph, nodes=nodes)
-    look = look_of(job, position, lang)
-    look = evolve(look, title=title or look.title, turns=turns, blank=blank)
-    look = evolve(look, left_to_right=left_to_right, legend=not no_legend)
+    look = Look(
+        players=job.game.players,
+        title=title or title_of(job),
+        lang=lang,
+        turns=turns,
+        left_to_right=left_to_right,
+        legend=not no_legend,
+        blank=blank,
+        mover=position.player,
+        points=position.points,
+    )
     if output is None:
         say(graph.to_dot(look).rstrip("\n"))
         return 0
-    printed = save(graph, output, look, job.budget)
+    printed = save(graph, output, look, job.budget, words)
     bar.close()
     note(f"Drew {counted(len(graph.nodes), 'state')} in {output}.")
     if printed is not None and printed < LEGIBLE:
@@ -90,21 +100,15 @@ def run(
     return 0
 
 
-def look_of(job: Job, position: Position, lang: Language) -> Look:
-    """The players, the score so far, and the command's own words as a title."""
+def title_of(job: Job) -> str:
+    """The command's own words."""
     words = [Path(job.game.name).stem]
     for name, value in job.game_options.items():
         if name == job.game.file_parameter:
             words.append(Path(str(value)).name)
         elif isinstance(value, str | int | float):
             words.append(f"{name.replace('_', ' ').strip()} {value}")
-    return Look(
-        players=job.game.players,
-        title=" · ".join(words + [job.after] * bool(job.after)),
-        lang=lang,
-        mover=position.player,
-        points=position.points,
-    )
+    return " · ".join(words + [job.after] * bool(job.after))
 
 
 def _advice(graph: StateGraph[Playable], prune: bool, no_symmetry: bool) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from statespace import Buffer, InputError, Rules, Tiles, bits
+from statespace import Buffer, InputError, Piece, Rules, Tiles, bits
 
 PLAYERS = ("X", "O")
 PHRASES = {"en": "{player} drops in column {move}"}
@@ -199,7 +199,9 @@ def show(board: Board, state: Words) -> str:
 
 
 def picture(board: Board, state: Words) -> Tiles:
-    return Tiles([*show(board, state).replace(".", " ").split("/"), sorted(board.order)])
+    stones = {"X": Piece(player=0), "O": Piece(player=1)}
+    rows = [map(stones.get, row) for row in show(board, state).split("/")]
+    return Tiles(rows, "round", [((column - 1, len(rows)), column) for column in board.order])
 
 
 def start(

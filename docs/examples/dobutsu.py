@@ -15,7 +15,7 @@ move is not counted. A move is written `b2b3`, and a drop `C*a2`.
 
 from typing import NamedTuple
 
-from statespace import Buffer, Rules, Tiles, bits
+from statespace import Buffer, Piece, Rules, Tiles, bits
 
 PLAYERS = ("Sente", "Gote")
 
@@ -149,9 +149,28 @@ def show(board: Board, state: Words) -> str:
 
 
 def picture(board: Board, state: Words) -> Tiles:
+    """Gote's hand lies to the left of the board, and Sente's to the right."""
     [word] = state
-    cells = [row.replace(".", " ") for row in rows(word)]
-    return Tiles([[held(word, 1), "", ""], *cells, ["", "", held(word, 0)]])
+
+    def in_hand(player: int, kind: int) -> object:
+        count = kind and word >> hand(player, kind) & 3
+        return Piece(LETTERS[kind + GOTE * player] + "²" * (count - 1), player) if count else ...
+
+    def cell(square: int) -> tuple[int, int]:
+        if square >= SQUARES:
+            return (0, square - 12) if word >> MOVER else (6, 15 - square)
+        return 2 + square % 3, 3 - square // 3
+
+    pieces = {letter: Piece(letter, int(letter.islower())) for letter in LETTERS.replace(".", "")}
+    cells = [
+        [in_hand(1, (y + 1) % 4), ..., *map(pieces.get, row), ..., in_hand(0, (4 - y) % 4)]
+        for y, row in enumerate(rows(word))
+    ]
+    names = [((2 + x, 4), "abc"[x]) for x in range(3)] + [((1, y), f"{4 - y}") for y in range(4)]
+    codes = [0] * 64
+    del codes[moves(board, state, codes) :]
+    clicks = {name(board, move): [cell(move >> 4), cell(move & 15)] for move in codes}
+    return Tiles(cells, captions=names, clicks=clicks)
 
 
 def attacks(piece: int, square: int) -> int:

@@ -3,7 +3,7 @@
 from itertools import permutations
 from typing import Annotated, NamedTuple
 
-from statespace import InputError, Tiles
+from statespace import InputError, Piece, Tiles
 
 PEGS = "ABC"
 MOVES = [source + target for source, target in permutations(PEGS, 2)]
@@ -26,9 +26,12 @@ class Tower(NamedTuple):
         return self.places == "C" * len(self.places)
 
     def picture(self) -> Tiles:
-        stacks = [[str(n) for n, at in enumerate(self.places, 1) if at == peg] for peg in PEGS]
-        padded = [[""] * (len(self.places) - len(stack)) + stack for stack in stacks]
-        return Tiles([*zip(*padded, strict=True), PEGS])
+        height = len(self.places)
+        discs = [Piece(n, width=0.2 + 0.8 * n / height) for n in range(1, height + 1)]
+        stacks = [[discs[n] for n, at in enumerate(self.places) if at == peg] for peg in PEGS]
+        padded = [[None] * (height - len(stack)) + stack for stack in stacks]
+        names = [((x, height + 0.3), peg) for x, peg in enumerate(PEGS)]
+        return Tiles(zip(*padded, strict=True), "stack", names)
 
     def __str__(self) -> str:
         return self.places

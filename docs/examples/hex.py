@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from statespace import Piece, Tiles
+
 
 class Hex(NamedTuple):
     size: int
@@ -30,11 +32,23 @@ class Hex(NamedTuple):
     def payoff(self) -> int:
         return -1
 
-    def __str__(self) -> str:
+    def rows(self) -> list[list[int | str]]:
+        """In each cell: A or B for a stone, or else the cell's number."""
         n, (abe, bea) = self.size, sorted(self[1:], key=int.bit_count, reverse=True)
-        bits = (1 << (cell + cell // n) for cell in range(n * n))
-        marks = ["A" if abe & bit else "B" if bea & bit else at for at, bit in enumerate(bits, 1)]
-        return "\n".join("  " * row + ("{:>4}" * n).format(*marks[row * n :]) for row in range(n))
+        bits = enumerate((1 << (cell + cell // n) for cell in range(n * n)), 1)
+        marks: list[int | str] = [
+            "A" if abe & bit else "B" if bea & bit else at for at, bit in bits
+        ]
+        return [marks[row * n : row * n + n] for row in range(n)]
+
+    def picture(self) -> Tiles:
+        stones = {"A": Piece(player=0), "B": Piece(player=1)}
+        rows = [[stones.get(str(mark), mark) for mark in row] for row in self.rows()]
+        return Tiles(rows, "hexagon", borders=True)
+
+    def __str__(self) -> str:
+        lines = ("".join(f"{mark:>4}" for mark in row) for row in self.rows())
+        return "\n".join("  " * indent + line for indent, line in enumerate(lines))
 
 
 def start(size: int = 7) -> Hex:

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from statespace import Piece, Tiles
+
+SMALL, BIG, TAP, DRAIN = 0, 2, (1, 0), (1, 5)  # in the picture: two columns and two cells
+
 
 class Jugs(NamedTuple):
     small: int
@@ -18,6 +22,15 @@ class Jugs(NamedTuple):
 
     def solved(self) -> bool:
         return 4 in self
+
+    def picture(self) -> Tiles:
+        def jug(size: int, litres: int) -> list[object]:
+            water = [Piece(level, colour="#8ecdf5", width=1) for level in range(litres, 0, -1)]
+            return [*[...] * (6 - size), *[None] * (size - litres), *water]
+
+        columns = jug(3, self.small), ["tap", *[...] * 4, "drain"], jug(5, self.big)
+        ways = [TAP, SMALL], [TAP, BIG], [SMALL, DRAIN], [BIG, DRAIN], [SMALL, BIG], [BIG, SMALL]
+        return Tiles(zip(*columns, strict=True), clicks=dict(zip(self.moves(), ways, strict=True)))
 
 
 def start() -> Jugs:

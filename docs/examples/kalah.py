@@ -7,7 +7,7 @@ Once either row is empty, each player keeps the seeds on their own side.
 
 from typing import Annotated, NamedTuple
 
-from statespace import InputError, Tiles
+from statespace import InputError, Piece, Tiles
 
 PLAYERS = ("South", "North")
 PHRASES = {"en": "{player} sows pit {move}", "nl": "{player} zaait kuil {move}"}
@@ -55,9 +55,15 @@ class Kalah(NamedTuple):
         """Seeds tend to stay with the player on whose side they lie."""
         return self.payoff() / 4
 
-    def picture(self) -> Tiles:
-        """The mover's row is the lower one."""
-        return Tiles([reversed(self.theirs), self.mine])
+    def picture(self, player: int = 0, points: tuple[int, int] = (0, 0)) -> Tiles:
+        """South's row is the lower one, whoever is to move."""
+        n, rows = len(self.mine), self[::-1] if player else self
+        south, north = ([Piece(s, seat) if s else None for s in rows[seat]] for seat in (0, 1))
+        stores = [Piece(points[1], 1), *[...] * n, Piece(points[0], 0)]
+        pits = range(1, n + 1)
+        names = [(at, pit) for pit in pits for at in [(pit, 3), (n + 1 - pit, -1)]]
+        clicks = {pit: (n + 1 - pit, 0) if player else (pit, 2) for pit in pits}
+        return Tiles([[..., *north[::-1]], stores, [..., *south]], "round", names, clicks=clicks)
 
 
 def start(

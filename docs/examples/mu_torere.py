@@ -7,7 +7,7 @@ beside an enemy. Whoever cannot move loses.
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from statespace import Diagram
+from statespace import Diagram, Piece
 
 PLAYERS = ("Black", "White")
 CENTRE, RING = 0, range(1, 9)
@@ -44,7 +44,8 @@ class Board(NamedTuple):
         return -1
 
     def picture(self) -> Diagram:
-        labels = [f"{piece.strip('.')}{point}" for point, piece in enumerate(self.points)]
+        looks = {"B": (0, "#23272e"), "W": (1, "#f4efe0")}
+        labels = [Piece(at, *looks[p]) if p in looks else at for at, p in enumerate(self.points)]
         return Diagram(PLACES, LINES, labels, faint=[self.points.index(".")])
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Annotated, Literal, NamedTuple
 
-from statespace import Tiles
+from statespace import Piece, Tiles
 
 Hole = tuple[int, int]  # its row and column, counted from the centre
 
@@ -49,8 +49,10 @@ class Board(NamedTuple):
         return min(sum(view[peg] for peg in self.pegs) for view in VIEWS)
 
     def picture(self) -> Tiles:
-        marks = {hole: "o" if hole in self.pegs else "." for hole in CROSS}
-        return Tiles([[marks.get((r, c)) for c in SPAN] for r in SPAN])
+        holes = {hole: Piece() if hole in self.pegs else None for hole in CROSS}
+        names = [((x, -1), letter) for x, letter in enumerate("abcdefg")]
+        names += [((-1, y), str(y + 1)) for y in range(7)]
+        return Tiles([[holes.get((r, c), ...) for c in SPAN] for r in SPAN], "round", names)
 
     def __str__(self) -> str:
         return " ".join(NAMES[peg] for peg in sorted(self.pegs))

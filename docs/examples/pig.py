@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from statespace import Piece, Tiles
+
 FACES = [1, 2, 3, 4, 5, 6]
 
 
@@ -42,6 +44,13 @@ class Pig(NamedTuple):
 
     def payoff(self) -> int:
         return -1
+
+    def picture(self, player: int = 0) -> Tiles:
+        """The two scores, with what is at stake between them, and a button for each choice."""
+        first, second = (self.theirs, self.mine) if player else (self.mine, self.theirs)
+        rows = [[Piece(first, 0), ..., ..., Piece(second, 1)], [..., "roll", "hold"]]
+        words = [((1.5, 0), f"{self.at_stake} at stake"), ((1.5, -1), f"first to {self.goal}")]
+        return Tiles(rows, "round", words, clicks={"roll": (1, 1), "hold": (2, 1)})
 
     def __str__(self) -> str:
         rolling = ", rolling" if self.is_rolling else ""

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from attrs import frozen
 
-from statespace import Source
+from statespace import Piece, Source, Tiles
 
 # The corners are URF, UFL, ULB, UBR, DFR, DLF and DRB. For each, a quarter turn says where its
 # piece comes from, and how far it is twisted on the way.
@@ -14,6 +14,19 @@ QUARTER_TURNS = {
     "R": ((4, 1, 2, 0, 6, 5, 3), (2, 0, 0, 1, 1, 0, 2)),
     "F": ((1, 5, 2, 3, 0, 4, 6), (1, 2, 0, 0, 2, 1, 0)),
 }
+
+# For the picture: the unfolded cube, with each sticker's face and the number of its corner.
+CORNERS = ["URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DRB", "DBL"]
+NET = [
+    "-- -- U2 U3",
+    "-- -- U1 U0",
+    "L2 L1 F1 F0 R0 R3 B3 B2",
+    "L7 L5 F5 F4 R4 R6 B6 B7",
+    "-- -- D5 D4",
+    "-- -- D7 D6",
+]
+PAINTS = "#ffffff", "#d32f2f", "#2e9e4f", "#ffd500", "#ff8a1f", "#1f5fbf"  # for U, R, F, D, L, B
+MIDDLES = {"U": (2.5, 0.5), "F": (2.5, 2.5), "R": (4.5, 2.5)}
 
 
 @frozen
@@ -42,6 +55,16 @@ class Cube:
 
     def goals(self) -> list["Cube"]:
         return [SOLVED]
+
+    def picture(self) -> Tiles:
+        pieces, twists = (*self.pieces, 7), (*self.twists, 0)
+
+        def sticker(face: str, at: int) -> Piece:
+            home = CORNERS[pieces[at]][CORNERS[at].index(face) - twists[at]]
+            return Piece(home, colour=PAINTS["URFDLB".index(home)], width=1)
+
+        rows = ([... if s == "--" else sticker(s[0], int(s[1])) for s in r.split()] for r in NET)
+        return Tiles(rows, clicks={move: MIDDLES[move[0]] for move in NAMES})
 
 
 SOLVED = Cube()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from statespace import Tiles, to_svg
+from statespace import Piece, Tiles, to_svg
 
 PLAYERS = ("X", "O")
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -40,7 +40,8 @@ class Board:
         return min(views)
 
     def picture(self) -> Tiles:
-        return Tiles(str(self).replace(".", " ").split("/"))
+        pieces = {mark: Piece(mark, player) for player, mark in enumerate(PLAYERS)}
+        return Tiles(map(pieces.get, row) for row in str(self).split("/"))
 
     def __str__(self) -> str:
         return f"{self.cells[:3]}/{self.cells[3:6]}/{self.cells[6:]}"

@@ -10,13 +10,13 @@ from games.boxes.grid import Grid, Line
 from games.edge_removal.edge import HasEdges
 from games.edge_removal.packed import Incidence, Words, rules_on
 from games.graphs.graph import Pair
-from statespace import Budget, Diagram, Rules, to_svg
+from statespace import Budget, Diagram, Piece, Rules, to_svg
 
 if TYPE_CHECKING:
     from statespace.native import Oracle
 
 INITIALS = "AB"
-TAKEN = "×"  # in a box, whoever took it
+TAKEN = "×"  # in a box whose owner is not known
 
 
 @frozen(repr=False)
@@ -24,7 +24,7 @@ class Board:
     """The lines that are still to be drawn.
 
     Who took which box, and who is to move, change nothing about the best play from here on. They
-    are no part of the state, and only its text shows them.
+    are no part of the state, and only its text and its picture show them.
     """
 
     trusted: ClassVar[bool] = True
@@ -82,13 +82,23 @@ class Board:
         grid = self.grid
         drawn = (ends for line, ends in enumerate(grid.ends) if not self.undrawn >> line & 1)
         taken = (box for box, sides in enumerate(grid.sides) if not sides & self.undrawn)
+
+        def mark(box: int) -> Piece:
+            initial = self._mark(box)
+            if initial not in INITIALS:
+                return Piece(initial, colour="#cbd2d9", width=1)
+            return Piece(initial, INITIALS.index(initial), width=1)
+
         return Diagram(
             places=[(c, r) for r, c in grid.dots],
             edges=[(grid.dots.index(one), grid.dots.index(other)) for one, other in drawn],
             captions=[
                 *(((c, -0.5), ascii_lowercase[c]) for c in range(grid.columns + 1)),
                 *(((-0.5, r), str(r + 1)) for r in range(grid.rows + 1)),
-                *(((box % grid.columns + 0.5, box // grid.columns + 0.5), TAKEN) for box in taken),
+                *(
+                    ((box % grid.columns + 0.5, box // grid.columns + 0.5), mark(box))
+                    for box in taken
+                ),
             ],
         )
 

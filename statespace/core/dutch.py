@@ -179,4 +179,260 @@ DUTCH = {
     "Shuffled with --seed {seed}. The goal is {goal}.": (
         "Geschud met --seed {seed}. Het doel is {goal}."
     ),
+    # Drawings
+    "value {value}": "waarde {value}",
+    "worth {value}": "levert {value}",
+    "{cost} to go": "nog {cost}",
+    "start": "begin",
+    "goal": "doel",
+    "again": "nog eens",
+    "costs {cost}": "kost {cost}",
+    "or {move}": "of {move}",
+    "or {count} like it": "of {count} zulke",
+    "{player} to move": "{player} aan zet",
+    "{first} or {second}": "{first} of {second}",
+    "chance": "toeval",
+    "Component {number}": "Component {number}",
+    "a best line": "een beste variant",
+    "a shortest route": "een kortste route",
+    "a cheapest route": "een goedkoopste route",
+    "other optimal move": "andere optimale zet",
+    "worse move": "slechtere zet",
+    "move": "zet",
+    "not searched": "niet doorzocht",
+    "Value: the mover's future points minus the other's, with best play.": (
+        "Waarde: de komende punten van wie aan zet is min die van de ander, bij het beste spel."
+    ),
+    "Worth: the value of a first move to its player.": (
+        "Levert: de waarde van een eerste zet voor wie hem doet."
+    ),
+    "A number such as +1 on an arrow is what the move scores.": (
+        "Een getal als +1 bij een pijl is wat de zet scoort."
+    ),
+    "The turn passes unless it says “again”.": "De beurt gaat over, tenzij er “nog eens” staat.",
+    "An optimal move also hurries a win, or delays a loss.": (
+        "Een optimale zet wint ook zo snel, of verliest zo traag mogelijk."
+    ),
+    "States that are the same up to symmetry are drawn once.": (
+        "Toestanden die op symmetrie na gelijk zijn, staan er één keer."
+    ),
+    "Dashed states are not expanded.": "Gestippelde toestanden zijn niet uitgewerkt.",
+    "A line is a move and its reverse.": "Een lijn is een zet en zijn omgekeerde.",
+    (
+        "In a state with round corners chance moves, with the odds on the arrows, and values are "
+        "averages."
+    ): (
+        "In een toestand met ronde hoeken beslist het toeval, met de kansen bij de pijlen, en "
+        "waarden zijn gemiddelden."
+    ),
+    (
+        "Only the moves that prove the value are drawn: for a player, one move at each turn, and "
+        "every reply to it."
+    ): (
+        "Alleen de zetten die de waarde bewijzen zijn getekend: voor een speler één zet per "
+        "beurt, en elk antwoord daarop."
+    ),
+    "States are numbered in the order searched.": "Toestanden zijn genummerd in de zoekvolgorde.",
+    "α and β are the window of a state's first visit.": (
+        "α en β zijn het venster bij het eerste bezoek aan een toestand."
+    ),
+    "g is the cost so far, h the estimate of the rest, and f their sum.": (
+        "g is de prijs tot nu toe, h de schatting van de rest, en f hun som."
+    ),
+    # The page: its controls
+    "Components": "Componenten",
+    "{name}, with a goal": "{name}, met een doel",
+    "1 state": "1 toestand",
+    "{count} states": "{count} toestanden",
+    "Find a position or move": "Zoek een stand of zet",
+    "No such position or move on this page.": "Die stand of zet staat niet op deze pagina.",
+    "Play {moves}": "Speel {moves}",
+    "Map": "Kaart",
+    "Copy link": "Kopieer link",
+    "Copied": "Gekopieerd",
+    "Copy the address bar": "Kopieer de adresbalk",
+    "Goal": "Doel",
+    "Start": "Begin",
+    "Undo": "Terug",
+    "Hint": "Hint",
+    "Best move": "Beste zet",
+    "Best so far": "Beste tot nu",
+    "Go on": "Ga door",
+    "Values": "Waarden",
+    "You play": "Je speelt",
+    "both sides": "beide kanten",
+    "you": "jij",
+    "computer": "computer",
+    "Moves": "Zetten",
+    "Moves so far": "Zetten tot nu toe",
+    "The arrow keys move on the board.": "De pijltoetsen schuiven op het bord.",
+    "↑ ↓ and Enter choose a move.": "↑ ↓ en Enter kiezen een zet.",
+    "U undo, ? hint, N next, V values, M map, / find.": (
+        "U terug, ? hint, N volgende, V waarden, M kaart, / zoek."
+    ),
+    "For the player to move:": "Voor wie aan zet is:",
+    "To a goal:": "Tot een doel:",
+    "near": "dichtbij",
+    "far": "ver",
+    "Zoom out": "Uitzoomen",
+    "Zoom in": "Inzoomen",
+    "Whole map": "Hele kaart",
+    "Here": "Hier",
+    "The solver does not answer.": "De oplosser antwoordt niet.",
+    "Start it again with {options}, and this game goes on.": (
+        "Start hem opnieuw met {options}, dan gaat dit spel verder."
+    ),
+    # The page: how things stand
+    "Chance moves, in {player}'s turn.": "Het toeval beslist, in de beurt van {player}.",
+    "No move is left.": "Er is geen zet meer.",
+    "Cost: {cost}.": "Prijs: {cost}.",
+    "Thinking…": "Aan het denken…",
+    "There is no hint here.": "Hier is geen hint.",
+    "With best play from here.": "Bij het beste spel vanaf hier.",
+    "This is a goal.": "Dit is een doel.",
+    "That is the cheapest route.": "Dat is de goedkoopste route.",
+    "This page cannot hold every board, so it goes on from one that plays the same.": (
+        "Niet elk bord past op deze pagina, dus het gaat verder op een bord dat hetzelfde speelt."
+    ),
+    "This position has occurred before, after {moves}.": (
+        "Deze stand is eerder voorgekomen, na {moves}."
+    ),
+    "This position has occurred before, at the start.": (
+        "Deze stand is eerder voorgekomen, aan het begin."
+    ),
+    "Its moves are not in this drawing ({note}).": (
+        "De zetten staan niet in deze tekening ({note})."
+    ),
+    "Its moves are not in this drawing.": "De zetten staan niet in deze tekening.",
+    # The page: what a move is worth
+    "wins": "wint",
+    "loses": "verliest",
+    "draw": "remise",
+    "{player} wins": "{player} wint",
+    "{player} wins by {margin}": "{player} wint met {margin}",
+    "{player} wins {chance}": "{player} wint {chance}",
+    "{player} {margin} on average": "{player} gemiddeld {margin}",
+    "{cost} to go on average": "gemiddeld nog {cost}",
+    "dead end": "loopt dood",
+    "not proved": "niet bewezen",
+    "odds {odds}": "kans {odds}",
+    "scores {points}": "scoort {points}",
+    "★ best": "★ beste",
+    "? best so far": "? beste tot nu toe",
+    "○ slower": "○ trager",
+    "○ loses sooner": "○ verliest eerder",
+    "✗ worse": "✗ slechter",
+    "✗ gives away {loss}": "✗ geeft {loss} weg",
+    "✗ {loss} more": "✗ {loss} meer",
+    "turns {old} into {new}": "verandert {old} in {new}",
+    "a win": "winst",
+    "a draw": "remise",
+    "a loss": "verlies",
+    "lowers the chance to win from {old} to {new}": "verlaagt de winstkans van {old} naar {new}",
+    "Review": "Nabespreking",
+    "Choose a mistake to see its position.": "Kies een fout om de stand te zien.",
+    "Still to judge: {moves}.": "Nog te beoordelen: {moves}.",
+    "Not proved right or wrong: {moves}.": "Niet bewezen goed of fout: {moves}.",
+    "No move gave anything away.": "Geen enkele zet gaf iets weg.",
+    # The page: the steps of a search
+    "Previous": "Vorige",
+    "Next": "Volgende",
+    "Step {number} of {count}": "Stap {number} van {count}",
+    "Symbols": "Symbolen",
+    "searched, in this order": "doorzocht, in deze volgorde",
+    "← → step, Home first, End last. A click on the map goes to that state.": (
+        "← → stap, Home eerste, End laatste. Een klik op de kaart gaat naar die toestand."
+    ),
+    "The search starts here.": "Hier begint het zoeken.",
+    "Down by {move}.": "Omlaag met {move}.",
+    "For {player}, only values between {α} and {β} matter.": (
+        "Voor {player} tellen alleen waarden tussen {α} en {β}."
+    ),
+    "The game is over, so the rules give the value.": (
+        "Het spel is uit, dus de regels geven de waarde."
+    ),
+    "The table, or the game's bounds, answer without a search.": (
+        "De tabel, of de grenzen van het spel, geven het antwoord zonder zoeken."
+    ),
+    "Working back from the end settles this value.": (
+        "Terugrekenen vanaf het einde legt deze waarde vast."
+    ),
+    "Back up: {move} is worth {worth} to {player}.": (
+        "Terug omhoog: {move} levert {player} {worth} op."
+    ),
+    "That is its points and the value below: {sum}.": (
+        "Dat zijn de punten van de zet en de waarde eronder: {sum}."
+    ),
+    "So α rises to {α}.": "Dus stijgt α naar {α}.",
+    "That was the last move, so the best one gives the value.": (
+        "Dat was de laatste zet, dus de beste geeft de waarde."
+    ),
+    "{reason}, so this cuts off {moves}.": "{reason}, dus dit snoeit {moves} weg.",
+    "cut off": "gesnoeid",
+    "best so far": "beste tot nu toe",
+    "The mover's future points minus the other's, with best play.": (
+        "De komende punten van wie aan zet is min die van de ander, bij het beste spel."
+    ),
+    "What the mover can get already, here or by an earlier choice.": (
+        "Wat wie aan zet is al kan halen, hier of met een eerdere keuze."
+    ),
+    "What the other can hold the mover to, by an earlier choice.": (
+        "Het meeste dat de ander hoeft toe te staan, dankzij een eerdere keuze."
+    ),
+    "A cut: a move reaches β, so the other will avoid this position.": (
+        "Snoeien: een zet haalt β, dus de ander zal deze stand vermijden."
+    ),
+    "Outside the window from α to β, only a bound is worked out.": (
+        "Buiten het venster van α tot β wordt alleen een grens berekend."
+    ),
+    "When the turn passes, α and β swap and change sign, as values do.": (
+        "Als de beurt overgaat, wisselen α en β van plaats en, net als waarden, van teken."
+    ),
+    "Expanding this state adds {states} to the frontier.": (
+        "Deze toestand uitwerken voegt {states} toe aan de grens."
+    ),
+    "Next is #{node}: its {name} = {least} is the least.": (
+        "Hierna komt #{node}: zijn {name} = {least} is het kleinst."
+    ),
+    "Of equals, the one that has waited longest goes first.": (
+        "Bij gelijke stand gaat voor wie het langst wacht."
+    ),
+    "Of equals, the greatest g goes first, as the nearest to a goal.": (
+        "Bij gelijke stand gaat de grootste g voor, want die is het dichtst bij een doel."
+    ),
+    "One of them is a goal, so the search need not go on.": (
+        "Een ervan is een doel, dus verder zoeken hoeft niet."
+    ),
+    "This is a goal, at a cost of {cost}: done.": (
+        "Dit is een doel, voor de prijs van {cost}: klaar."
+    ),
+    "This step searches back from the goal.": "Deze stap zoekt terug vanaf het doel.",
+    "The side with the smaller frontier goes next, with its least g.": (
+        "De kant met de kleinste grens gaat verder, met zijn kleinste g."
+    ),
+    "f = {f} is within the bound of {bound}, so it goes deeper.": (
+        "f = {f} blijft binnen de limiet van {bound}, dus het zoeken gaat dieper."
+    ),
+    "No goal lay within the bound, so it starts again with a higher one.": (
+        "Binnen de limiet lag geen doel, dus het begint opnieuw met een hogere."
+    ),
+    "The frontier, in order: {count}": "De grens, op volgorde: {count}",
+    "not added": "niet toegevoegd",
+    "from the goal": "vanaf het doel",
+    "bound": "limiet",
+    "The cost of the cheapest way to a state that has been found so far.": (
+        "De prijs van de goedkoopste weg naar een toestand die tot nu toe is gevonden."
+    ),
+    "The game's estimate of the rest, which must never be too high.": (
+        "De schatting die het spel geeft van de rest; die mag nooit te hoog zijn."
+    ),
+    "g + h: no route that goes this way can cost less.": (
+        "g + h: geen route die zo door de toestand loopt, kan minder kosten."
+    ),
+    "The states that are reached, but not yet expanded.": (
+        "De toestanden die bereikt zijn, maar nog niet uitgewerkt."
+    ),
+    "The search turns back wherever f is more than this.": (
+        "Het zoeken keert om waar f groter is dan dit."
+    ),
 }

@@ -29,6 +29,9 @@ class Wording(Translator):
     def points(self, count: float) -> str:
         return self("1 point") if count == 1 else self("{count} points", count=self.number(count))
 
+    def percent(self, chance: float, digits: int = 2) -> str:
+        return f"{self.number(round(100 * float(chance), digits))}%"
+
     def verdict(self, end: Position, value: float, with_totals: bool = True) -> str:
         """Who wins, if a position has this value. A payoff of 1 is a win, not a point."""
         margin, (first, second), totals = end.margin(value), end.points, ""
@@ -116,20 +119,29 @@ class Wording(Translator):
         return f"{text}  {points:+}" if (points := position.state.score(move)[0]) else text
 
     def mistake(
-        self, number: int | str, position: Position, move: str, loss: float, better: str | None
+        self,
+        number: int | str,
+        position: Position,
+        move: str,
+        loss: float,
+        better: str | None,
+        harm: str = "",
     ) -> str:
         """What a move gave away. `better` is None in a puzzle that was solved already."""
         if position.model.two_players:
             move = self.phrase.format(player=self.players[position.player], move=move)
-            harm = self("gives away {points}", points=self.points(loss))
-        elif loss == inf:
-            harm = self("puts the goal out of reach")
-        elif position.model.cost or position.model.odds:
-            harm = self("adds {cost} to the cost", cost=self.number(loss))
-        else:
-            harm = self("makes the route {moves} longer", moves=self.moves(int(loss)))
+        harm = harm or self._harm(position, loss)
         fields = {"number": number, "move": move, "harm": harm, "better": better or self("to stop")}
         return self("Move {number}, {move}, {harm}; better was {better}.", **fields)
+
+    def _harm(self, position: Position, loss: float) -> str:
+        if position.model.two_players:
+            return self("gives away {points}", points=self.points(loss))
+        if loss == inf:
+            return self("puts the goal out of reach")
+        if position.model.cost or position.model.odds:
+            return self("adds {cost} to the cost", cost=self.number(loss))
+        return self("makes the route {moves} longer", moves=self.moves(int(loss)))
 
 
 def excess(more: float, less: float) -> float:

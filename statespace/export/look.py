@@ -1,13 +1,12 @@
 """How a drawing should look."""
 
-from typing import Literal
+from functools import cached_property
 
 from attrs import frozen
 
-from statespace.core.errors import InputError
-from statespace.export.phrases import PHRASES
-
-Language = Literal["en", "nl"]
+from statespace.core.language import Language as Language
+from statespace.core.language import Translator
+from statespace.core.wording import Wording
 
 
 @frozen(kw_only=True)
@@ -17,7 +16,7 @@ class Look:
     `title` heads a page. `mover` is the seat of the player to move at the start, and `points` are
     the two players' totals so far.
 
-    >>> Look(lang="nl").words("value", value=3)
+    >>> Look(lang="nl").words("value {value}", value=3)
     'waarde 3'
     """
 
@@ -32,8 +31,8 @@ class Look:
     points: tuple[int, int] = (0, 0)
 
     def __attrs_post_init__(self) -> None:
-        if self.lang not in PHRASES:
-            raise InputError(f"drawings speak {' or '.join(PHRASES)}, not {self.lang!r}.")
+        Translator(self.lang)  # refuses a language that it lacks
 
-    def words(self, phrase: str, **parts: object) -> str:
-        return PHRASES[self.lang][phrase].format(**parts)
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.players, self.lang)

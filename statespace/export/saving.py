@@ -1,11 +1,14 @@
 """Write a state graph to a file, in the form that its extension names."""
 
 from pathlib import Path
+from typing import cast
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
+from statespace.core.position import Playable
 from statespace.core.protocols import S
+from statespace.core.wording import Wording
 from statespace.export.drawing.dot import to_dot
 from statespace.export.drawing.scene import printed_size, scene_of
 from statespace.export.drawing.xdot import paint
@@ -26,13 +29,21 @@ def form_of(path: Path) -> str:
     return form
 
 
-def save(graph: Exploration[S], path: Path, look: Look, budget: Budget) -> float | None:
-    """Returns the font size that a picture's labels would have on A4."""
+def save(
+    graph: Exploration[S], path: Path, look: Look, budget: Budget, words: Wording | None = None
+) -> float | None:
+    """Returns the font size that a picture's labels would have on A4.
+
+    `words` may hold the game's own phrases, for a page.
+    """
     form = form_of(path)
     with replacing(path) as file, budget.question():
-        if form in ("dot", "gv", "html"):
-            text = page_of(graph, look, budget) if form == "html" else to_dot(graph, look)
-            file.write(text.encode())
+        if form == "html":
+            played = cast(Exploration[Playable], graph)
+            file.write(page_of(played, look, words or look.words, budget).encode())
+            return None
+        if form in ("dot", "gv"):
+            file.write(to_dot(graph, look).encode())
             return None
         scene = scene_of(graph, look, budget)
         file.write(svg_of_scene(scene).encode() if form == "svg" else paint(scene, form, budget))

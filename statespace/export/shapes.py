@@ -5,6 +5,7 @@ A place is a complex number, so that moving and turning are plain arithmetic.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -68,6 +69,18 @@ class Figure(NamedTuple):
         return moved(self.shapes, corner)
 
 
+class Region(NamedTuple):
+    """A part of a figure. `outline` marks it, and a click counts anywhere within `reach`.
+
+    A label that is put at `badge` hides little of it.
+    """
+
+    outline: tuple[Curve, ...]
+    reach: tuple[Curve, ...]
+    middle: complex
+    badge: complex
+
+
 class ShapeGroup(NamedTuple):
     """Shapes that belong together. In SVG, `kind` is their class and `title` their tooltip."""
 
@@ -89,6 +102,14 @@ def moved(shapes: list[Shape], by: complex) -> list[Shape]:
         else shape._replace(at=shape.at + by)
         for shape in shapes
     ]
+
+
+def bounding_box(boxes: Iterable[tuple[complex, complex]]) -> tuple[complex, complex]:
+    """The corner and the size of a box round these, each given by its middle and half its size."""
+    corners = [middle + side * reach for middle, reach in boxes for side in (-1, 1)]
+    across, down = [c.real for c in corners], [c.imag for c in corners]
+    corner = complex(min(across), min(down))
+    return corner, complex(max(across), max(down)) - corner
 
 
 def faded(shape: Shape) -> Shape:
@@ -126,6 +147,7 @@ def paragraph(lines: list[str], size: float, colour: str, mono: bool = False) ->
     return Figure(complex(width, len(lines) * step), texts)
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str, size: float, mono: bool = False) -> float:
     """An estimate, since the font is the viewer's."""
     return size * sum(_ems(letter, mono) for letter in text)

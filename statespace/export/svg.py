@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from statespace.export.pictures.figures import figure_of
+from statespace.export.pictures.of_state import picture_of
 from statespace.export.shapes import MONO, SANS, Curve, Disc, Pen, Scene, Shape, Text, printable
 
 ANCHORS = {-1: "start", 0: "middle", 1: "end"}
 
 
 def svg_of_state(state: object) -> str:
-    """One state's picture alone, or its text if it has no picture."""
-    figure = figure_of(state)
+    """One state's picture alone."""
+    figure = figure_of(picture_of(state))
     sheet = _sheet(figure.size + 8 + 8j)
     _fill(sheet, str(state), figure.at(4 + 4j))
     return tostring(sheet, "unicode") + "\n"
@@ -32,8 +33,7 @@ def visible(shapes: Iterable[Shape]) -> Iterator[Shape]:
 
 def element_of(shape: Shape) -> Element:
     if isinstance(shape, Curve):
-        start, *rest = (f"{point.real:.1f},{point.imag:.1f}" for point in shape.points)
-        return Element("path", {"d": f"M{start}C{' '.join(rest)}"} | _paint(shape.pen, shape.fill))
+        return Element("path", {"d": path_of(shape)} | _paint(shape.pen, shape.fill))
     if isinstance(shape, Disc):
         circle = _lengths(cx=shape.at.real, cy=shape.at.imag, r=shape.radius)
         return Element("circle", circle | _paint(shape.pen, shape.fill))
@@ -44,6 +44,11 @@ def element_of(shape: Shape) -> Element:
     text.attrib |= {"font-weight": "bold"} if shape.bold else {}
     text.attrib |= {"font-family": MONO, "xml:space": "preserve"} if shape.mono else {}
     return text
+
+
+def path_of(curve: Curve) -> str:
+    start, *rest = (f"{point.real:.1f},{point.imag:.1f}" for point in curve.points)
+    return f"M{start}C{' '.join(rest)}"
 
 
 def _sheet(size: complex) -> Element:

@@ -12,7 +12,6 @@ from toys import Ring, Stairs, Town, Wager
 
 from games import edge_removal, sliding
 from statespace import Diagram, InputError, Look, solve, state_graph, to_svg
-from statespace.export.phrases import PHRASES
 
 EXAMPLES = ROOT / "docs/examples"
 
@@ -121,8 +120,7 @@ def test_an_illegible_drawing_comes_with_advice_that_helps(draw):
     assert "A4" not in draw("edge-removal --prune --only proof", EXAMPLES / "graph.txt")[1]
 
 
-def test_dutch_has_every_phrase_and_leaves_no_english(draw):
-    assert PHRASES["nl"].keys() == PHRASES["en"].keys()
+def test_dutch_leaves_no_english(draw):
     words = " ".join(texts(draw("edge-removal --graph complete:4 --turns --lang nl")[0]))
     assert "waarde −4" in words
     assert not re.search(r"\b(value|move|the|or|again|worth)\b", words, re.IGNORECASE)

@@ -39,8 +39,13 @@ def run(
     fastest: Fastest = False,
     simulations: Simulations = None,
     web: Annotated[bool, "Play in a browser, on a page that only this machine can open."] = False,
+    port: Annotated[
+        int | None, "With --web: the port to listen on. Default: a free one.", Flag(least=1)
+    ] = None,
     lang: Lang = "en",
 ) -> int:
+    if port and not web:
+        raise InputError("--port goes with --web.")
     job = evolve(job, seed=seed, tablebase=tablebase, fastest=fastest, simulations=simulations)
     position, words = job.position(), job.game.wording(lang)
     job.budget.seconds = job.budget.seconds or THINKING_SECONDS
@@ -53,11 +58,11 @@ def run(
         if reason := position.phase.obstacle and position.phase.obstacle(position.state):
             say(words.unreachable(reason))
             return 0
-        position = _unsolved(position, seed)
+        position, seed = _unsolved(position, seed)
     if web:
         from cli.verbs.play.web import serve
 
-        return serve(job, position, people, lang, seed)
+        return serve(job, position, people, words, seed, port)
 
     play: Play
     if model.two_players:
@@ -84,14 +89,14 @@ def _people(players: tuple[str, str], side: str | None) -> set[int]:
     return seats[side.casefold()]
 
 
-def _unsolved(position: Position, seed: int | None) -> Position:
-    """The state itself, or a shuffle if it leaves nothing to do."""
+def _unsolved(position: Position, seed: int | None) -> tuple[Position, int | None]:
+    """The state itself, or a shuffle if it leaves nothing to do; and the seed that repeats it."""
     shuffled, state = position.phase.shuffled, position.state
     if not (state.solved() and shuffled):
-        return position
+        return position, seed
     seed = randrange(SEEDS) if seed is None else seed
     note(Message.of("Shuffled with --seed {seed}. The goal is {goal}.", seed=seed, goal=state))
-    return Position(position.model, shuffled(state, Random(seed)))
+    return Position(position.model, shuffled(state, Random(seed))), seed
 
 
 def _next_line(play: Play) -> str:

@@ -29,8 +29,12 @@ def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
         left, below = "" if graph.trace else f"#{number}", [look.words("chance")] * node.chance
         if number in movers and not node.chance and [*node.state.moves()]:
             seat, *others = movers[number]
-            either = look.words("either", first=look.players[0], second=look.players[1])
-            below.append(look.words("turn", player=either if others else look.players[seat]))
+            either = look.words(
+                "{first} or {second}", first=look.players[0], second=look.players[1]
+            )
+            below.append(
+                look.words("{player} to move", player=either if others else look.players[seat])
+            )
         if own := steps.get(number):
             left = ", ".join(str(step + 1) for step in own[:MOST_STEPS])
             left += "…" * (len(own) > MOST_STEPS)
@@ -45,11 +49,11 @@ def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
 def _standing(graph: Exploration[S], number: int, look: Look) -> str:
     node = graph.nodes[number]
     if graph.two_players and look.blank:
-        return look.words("value", value=BLANK)
+        return look.words("value {value}", value=BLANK)
     if graph.two_players and node.value is not None:
-        return look.words("value", value=signed(node.value))
+        return look.words("value {value}", value=signed(node.value))
     if graph.true_costs and not node.goal:
-        return look.words("to go", cost=BLANK if look.blank else numeral(node.lower))
+        return look.words("{cost} to go", cost=BLANK if look.blank else numeral(node.lower))
     return ", ".join(map(look.words, ["start"] * (number == 0) + ["goal"] * node.goal))
 
 

@@ -2,10 +2,13 @@
 
 from textwrap import wrap
 
+from statespace.core.position import Position
 from statespace.core.protocols import S
 from statespace.export.drawing.captions import Caption, captions_of
 from statespace.export.look import Look
 from statespace.export.pictures.figures import figure_of
+from statespace.export.pictures.gestures import Gesture, Gestures, picture_at
+from statespace.export.positions import positions_of
 from statespace.export.shapes import (
     ACCENT,
     GREY,
@@ -22,14 +25,16 @@ from statespace.export.shapes import (
     rounded,
     width_of,
 )
-from statespace.solvers.state_graph.records import Exploration, Node
+from statespace.solvers.state_graph.records import Arrow, Exploration, Node
 
 PADDING, HEADING = 7, 19
 
 
 def cards_of(graph: Exploration[S], look: Look) -> list[Figure]:
     """Pictures all get the same room, so that a vertex has the same place on every card."""
-    figures = [figure_of(node.state) for node in graph.nodes]
+    positions = positions_of(graph, look)
+    last_moves = _last_moves(graph, positions) if graph.only == "line" else {}
+    figures = [figure_of(picture_at(at), last_moves.get(n)) for n, at in enumerate(positions)]
     captions = list(captions_of(graph, look))
     headings = (width_of(f"{caption.left}    {caption.right}", 10) for caption in captions)
     width = max(*headings, *(figure.size.real for figure in figures))
@@ -38,6 +43,17 @@ def cards_of(graph: Exploration[S], look: Look) -> list[Figure]:
         _card(node, caption, figure, room, is_start=node is graph.nodes[0])
         for node, caption, figure in zip(graph.nodes, captions, figures, strict=True)
     ]
+
+
+def _last_moves(graph: Exploration[S], positions: list[Position]) -> dict[int, Gesture | None]:
+    """Along one line, the move that led to each state."""
+    gestures = Gestures(positions[0])
+
+    def gesture_of(arrow: Arrow) -> Gesture | None:
+        before = positions[arrow.source]
+        return gestures.at(before)[list(before.state.moves()).index(arrow.moves[0])]
+
+    return {arrow.target: gesture_of(arrow) for arrow in graph.arrows if arrow.target}
 
 
 def _card(node: Node[S], caption: Caption, figure: Figure, room: complex, is_start: bool) -> Figure:

@@ -2,17 +2,20 @@
 
 import html
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import sqrt
 from textwrap import fill, wrap
 
-from statespace.core.model import picture_of
-from statespace.core.pictures import Diagram, Tiles
+from statespace.core.pictures import Content, Diagram, Piece, Tiles
+from statespace.core.position import Position
 from statespace.core.protocols import S
 from statespace.export.drawing.captions import Caption, captions_of
 from statespace.export.drawing.links import Link, links_of
 from statespace.export.look import Look
+from statespace.export.pictures.of_state import own_picture
+from statespace.export.pictures.pieces import colour_of, ink_on
+from statespace.export.positions import positions_of
 from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, SAND, TINT, printable
 from statespace.solvers.state_graph.records import Exploration
 
@@ -22,6 +25,7 @@ HASTE = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"
 
 def to_dot(graph: Exploration[S], look: Look) -> str:
     links, captions = links_of(graph, look), list(captions_of(graph, look))
+    positions = positions_of(graph, look)
     label = "headlabel" if len(links) > CROWDED else "label"
 
     def link_look(link: Link) -> str:
@@ -29,7 +33,10 @@ def to_dot(graph: Exploration[S], look: Look) -> str:
         dashes = ", style=dashed" * pen.dashed
         return f'{label}={text}, color="{pen.colour}", penwidth={pen.width}{dashes}'
 
-    return document(graph, links, look, lambda n: _node_look(graph, n, captions[n]), link_look)
+    def node_look(number: int) -> str:
+        return _node_look(graph, number, positions[number], captions[number])
+
+    return document(graph, links, look, node_look, link_look)
 
 
 def document(
@@ -54,7 +61,7 @@ def document(
     for component, numbers in groupby(range(len(nodes)), lambda number: nodes[number].component):
         members = [f'{n} [id="state-{n}", {node_look(n)}];' for n in numbers]
         if nodes[-1].component:
-            title = look.words("component", number=component + 1)
+            title = look.words("Component {number}", number=component + 1)
             members = [
                 f"subgraph cluster_{component} {{",
                 f'  graph [label="{title}", style=rounded, color="{PALE}"];',
@@ -73,12 +80,12 @@ def document(
     return "\n".join(["digraph states {", *(f"  {line}" for line in [*lines, *extras]), "}", ""])
 
 
-def _node_look(graph: Exploration[S], number: int, caption: Caption) -> str:
+def _node_look(graph: Exploration[S], number: int, position: Position, caption: Caption) -> str:
     node = graph.nodes[number]
     above = f"{caption.left}  {caption.right}".strip()
     below = [*caption.below, *wrap(node.note or "", 24)]
-    match picture_of(node.state):
-        case Tiles(rows) if rows and all(rows):
+    match own_picture(node.state, position.player, position.points):
+        case Tiles(rows, shape) if rows and all(rows) and shape not in ("hexagon", "text"):
             look = f"label={_table(above, rows, below, PALE if caption.unsearched else SAND)}"
         case Diagram():
             look = "label=" + _quoted("\n".join([above, fill(str(node.state), 24), *below]))
@@ -97,13 +104,22 @@ def _node_look(graph: Exploration[S], number: int, caption: Caption) -> str:
     return look + f', color="{ACCENT}", penwidth=2' * caption.on_line
 
 
-def _table(above: str, rows: tuple[tuple[str, ...], ...], below: list[str], fill: str) -> str:
-    def cell(text: str, look: str) -> str:
-        return f"<td {look}>" + html.escape(printable(text)).replace("\\", "\\\\") + "</td>"
+def _table(
+    above: str, rows: Sequence[Sequence[Content | None]], below: list[str], fill: str
+) -> str:
+    def cell(text: str, look: str, ink: str | None = None) -> str:
+        text = html.escape(printable(text)).replace("\\", "\\\\")
+        return f"<td {look}>" + (f'<font color="{ink}">{text}</font>' if ink else text) + "</td>"
+
+    def tile(content: Content | None) -> str:
+        if isinstance(content, Piece):
+            look = f'border="1" bgcolor="{colour_of(content)}" width="20"'
+            return cell(content.text or " ", look, ink_on(colour_of(content)))
+        is_empty = not (content or "").strip()
+        return cell(content or "", f'border="1" bgcolor="{fill}" ' * (not is_empty) + 'width="20"')
 
     wide = f'colspan="{max(map(len, rows))}"'
-    tile = f'border="1" bgcolor="{fill}" width="20"'
-    tiles = ("".join(cell(t, tile if t.strip() else 'width="20"') for t in row) for row in rows)
+    tiles = ("".join(map(tile, row)) for row in rows)
     body = [cell(above, wide), *tiles, *(cell(line, wide) for line in below)]
     return '<<table border="0">' + "".join(f"<tr>{row}</tr>" for row in body) + "</table>>"
 

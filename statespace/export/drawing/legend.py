@@ -10,16 +10,24 @@ from statespace.export.shapes import INK, Figure, Shape, Text, polyline, width_o
 from statespace.solvers.state_graph.records import Arrow, Exploration
 
 SIZE, ROW, SAMPLE = 9.5, 13, 22
+ON_PROOF = (
+    "Only the moves that prove the value are drawn: for a player, one move at each turn, "
+    "and every reply to it."
+)
+ON_CHANCE = (
+    "In a state with round corners chance moves, with the odds on the arrows, "
+    "and values are averages."
+)
 
 
 def legend(graph: Exploration[S], links: list[Link], look: Look, width: float) -> Figure:
     """The key for a drawing of this width."""
-    route = "cheapest route" if graph.model.cost else "shortest route"
+    route = "a cheapest route" if graph.model.cost else "a shortest route"
     meanings = {
-        Weight.LINE: "best line" if graph.two_players or graph.model.odds else route,
-        Weight.BEST: "optimal move",
+        Weight.LINE: "a best line" if graph.two_players or graph.model.odds else route,
+        Weight.BEST: "other optimal move",
         Weight.PLAIN: "worse move" if graph.two_players and not look.blank else "move",
-        Weight.CHANCE: "chance move",
+        Weight.CHANCE: "chance",
         Weight.UNSEARCHED: "not searched",
     }
     shapes: list[Shape] = []
@@ -42,24 +50,27 @@ def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
     arrows, nodes = graph.arrows, graph.nodes
     figures = figures_of(graph.trace[0][1]) if graph.trace else {}
 
-    def dawdles(arrow: Arrow) -> bool:
+    def is_slower(arrow: Arrow) -> bool:
         source = nodes[arrow.source]
         keeps_value = bool(arrow.value) and arrow.value == source.value
         return keeps_value and not (arrow.best or source.chance)
 
-    remarks = {
-        "on order": graph.trace,
-        "on windows": "α" in figures,
-        "on estimates": "g" in figures,
-        "on proof": graph.only == "proof",
-        "on values": graph.two_players,
-        "on worth": arrows and shows_worth(graph, look),
-        "on points": any(arrow.points for arrow in arrows),
-        "on turns": any(moves_again(graph, arrow) for arrow in arrows),
-        "on distances": not look.blank and any(map(dawdles, arrows)),
-        "on chance": any(node.chance for node in nodes),
-        "on symmetry": graph.merged,
-        "on dashes": any(node.note for node in nodes),
-        "on lines": any(link.two_way for link in links),
-    }
-    return [remark for remark, applies in remarks.items() if applies]
+    has_points = any(arrow.points for arrow in arrows)
+    has_extra_turns = any(moves_again(graph, arrow) for arrow in arrows)
+    has_slow_moves = not look.blank and any(map(is_slower, arrows))
+    remarks = [
+        (graph.trace, "States are numbered in the order searched."),
+        ("α" in figures, "α and β are the window of a state's first visit."),
+        ("g" in figures, "g is the cost so far, h the estimate of the rest, and f their sum."),
+        (graph.only == "proof", ON_PROOF),
+        (graph.two_players, "Value: the mover's future points minus the other's, with best play."),
+        (arrows and shows_worth(graph, look), "Worth: the value of a first move to its player."),
+        (has_points, "A number such as +1 on an arrow is what the move scores."),
+        (has_extra_turns, "The turn passes unless it says “again”."),
+        (has_slow_moves, "An optimal move also hurries a win, or delays a loss."),
+        (any(node.chance for node in nodes), ON_CHANCE),
+        (graph.merged, "States that are the same up to symmetry are drawn once."),
+        (any(node.note for node in nodes), "Dashed states are not expanded."),
+        (any(link.two_way for link in links), "A line is a move and its reverse."),
+    ]
+    return [remark for applies, remark in remarks if applies]

@@ -1,4 +1,4 @@
-"""A graph laid out level by level. Graphviz says where things go."""
+"""A graph drawn level by level. Graphviz says where things go, unless it is crowded."""
 
 import json
 
@@ -8,8 +8,10 @@ from statespace.export.drawing.dot import CROWDED, document
 from statespace.export.drawing.graphviz import graphviz
 from statespace.export.drawing.links import Link
 from statespace.export.drawing.ordering import number_order
+from statespace.export.drawing.placement import Placement, in_rows
 from statespace.export.drawing.strokes import label_of, stroke
 from statespace.export.look import Look
+from statespace.export.pictures.of_state import text_of
 from statespace.export.shapes import PALE, Figure, Pen, Scene, Shape, ShapeGroup, Text, rounded
 from statespace.solvers.state_graph.records import Exploration
 
@@ -18,7 +20,34 @@ def levels_of(
     graph: Exploration[S], cards: list[Figure], links: list[Link], look: Look, budget: Budget
 ) -> Scene:
     labels = {link.id: label_of(link) for link in links}
-    outline = _outline(graph, cards, links, labels, look)
+    if len(links) > CROWDED:
+        placed = in_rows(graph, [card.size for card in cards], links, look)
+    else:
+        placed = _by_graphviz(_outline(graph, cards, links, labels, look), len(cards), budget)
+    groups = []
+    for number, (corner, size) in enumerate(placed.frames):
+        title = look.words("Component {number}", number=number + 1)
+        heading = Text(corner + size.real / 2 + 12j, title, 12, bold=True)
+        shapes: list[Shape] = [rounded(corner, size, 10, Pen(PALE), None), heading]
+        groups.append(ShapeGroup(f"cluster_{number}", "cluster", shapes))
+    onward = 1 if look.left_to_right else 1j
+    for link in sorted(links, key=lambda link: link.weight.value.width):
+        budget.tick(0)
+        points, room = placed.splines[link.id], placed.label_rooms.get(link.id)
+        label = labels[link.id]
+        level = graph.nodes[link.source].depth == graph.nodes[link.target].depth
+        middle = room if room and level else _spot(points[not link.two_way :], onward, room)
+        corner = middle - label.size / 2
+        corner = complex(max(corner.real, 0), max(corner.imag, 0))  # or it could leave the paper
+        shapes = stroke(link, points) + label.at(corner)
+        groups.append(ShapeGroup(link.id, "edge", shapes, link.title))
+    for number, (node, card) in enumerate(zip(graph.nodes, cards, strict=True)):
+        shapes = card.at(placed.middles[number] - card.size / 2)
+        groups.append(ShapeGroup(f"state-{number}", "node", shapes, text_of(node.state)))
+    return Scene(placed.size, groups)
+
+
+def _by_graphviz(outline: str, count: int, budget: Budget) -> Placement:
     layout = json.loads(graphviz(outline, "dot", "json0", budget))
     width, height = map(float, layout["bb"].split(",")[2:])
 
@@ -27,27 +56,16 @@ def levels_of(
         numbers = map(float, text.replace("e,", "").replace(",", " ").split())
         return [complex(x, height - y) for x, y in zip(numbers, numbers, strict=True)]
 
-    groups = []
-    for cluster in (item for item in layout["objects"] if item["name"].startswith("cluster")):
-        shapes = _frame(*places(cluster["bb"]), *places(cluster["lp"]), title=cluster["label"])
-        groups.append(ShapeGroup(cluster["name"], "cluster", shapes))
-    placed = {item.get("id"): item for item in layout["objects"] + layout.get("edges", [])}
-    onward = 1 if look.left_to_right else 1j
-    for link in sorted(links, key=lambda link: link.weight.value.width):
-        edge, label = placed[link.id], labels[link.id]
-        points, room = places(edge["pos"]), places(edge.get("lp", ""))
-        level = graph.nodes[link.source].depth == graph.nodes[link.target].depth
-        middle = room[0] if room and level else _spot(points[not link.two_way :], onward, *room)
-        corner = middle - label.size / 2
-        corner = complex(max(corner.real, 0), max(corner.imag, 0))  # or it could leave the paper
-        groups.append(
-            ShapeGroup(link.id, "edge", stroke(link, points) + label.at(corner), link.title)
-        )
-    for number, (node, card) in enumerate(zip(graph.nodes, cards, strict=True)):
-        name = f"state-{number}"
-        corner = places(placed[name]["pos"])[0] - card.size / 2
-        groups.append(ShapeGroup(name, "node", card.at(corner), str(node.state)))
-    return Scene(complex(width, height), groups)
+    nodes = {item.get("id"): item for item in layout["objects"]}
+    edges = {edge["id"]: edge for edge in layout.get("edges", []) if "id" in edge}
+    boxes = (places(item["bb"]) for item in layout["objects"] if item["name"].startswith("cluster"))
+    return Placement(
+        complex(width, height),
+        [places(nodes[f"state-{number}"]["pos"])[0] for number in range(count)],
+        {name: places(edge["pos"]) for name, edge in edges.items()},
+        {name: places(edge["lp"])[0] for name, edge in edges.items() if "lp" in edge},
+        [(complex(low.real, high.imag), (high - low).conjugate()) for low, high in boxes],
+    )
 
 
 def _outline(
@@ -70,29 +88,24 @@ def _outline(
         size = labels[link.id].size
         wide, tall = (size.real, tallest) if look.left_to_right else (widest, size.imag)
         box = f'fixedsize="true" width="{wide + 2:.0f}" height="{tall + 2:.0f}"'
-        label = f'label=<<table border="0" cellspacing="0" {box}><tr><td></td></tr></table>>'
-        return label if len(links) <= CROWDED else 'label=""'
+        return f'label=<<table border="0" cellspacing="0" {box}><tr><td></td></tr></table>>'
 
     return document(graph, links, look, room_for_card, room_for_label, number_order(graph, links))
 
 
-def _spot(spline: list[complex], onward: complex, room: complex | None = None) -> complex:
+def _spot(spline: list[complex], onward: complex, room: complex | None) -> complex:
     """Where a label goes: on its line, level with its room, or else halfway."""
+    if room is None:
+        a, b, c, d = spline[:4]
+        return (a + 3 * (b + c) + d) / 8
     samples = [
         a * (1 - t) ** 3 + 3 * t * (1 - t) * (b * (1 - t) + c * t) + d * t**3
         for a, b, c, d in (spline[at : at + 4] for at in range(0, len(spline) - 1, 3))
         for t in (step / 40 for step in range(41))
     ]
-    wanted = (spline[0] + spline[-1]) / 2 if room is None else room
 
     def miss(at: complex) -> float:
-        offset = (at - wanted) / onward
+        offset = (at - room) / onward
         return abs(offset.real) + abs(offset.imag) / 20
 
     return min(samples, key=miss)
-
-
-def _frame(*places: complex, title: str) -> list[Shape]:
-    bottom_left, top_right, top = places
-    corner, size = complex(bottom_left.real, top_right.imag), (top_right - bottom_left).conjugate()
-    return [rounded(corner, size, 10, Pen(PALE), None), Text(top, title, 12, bold=True)]

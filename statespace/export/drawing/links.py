@@ -92,7 +92,7 @@ def _label(graph: Exploration[S], arrow: Arrow, look: Look) -> list[str]:
     first, *others = map(str, arrow.moves)
     lines = [first]
     if others:
-        phrase = "or" if len(others) == 1 else "or more"
+        phrase = "or {move}" if len(others) == 1 else "or {count} like it"
         lines.append(look.words(phrase, move=others[0], count=len(others)))
     outcome = [signed(arrow.points)] * bool(arrow.points)
     outcome += [look.words("again")] * moves_again(graph, arrow)
@@ -101,7 +101,7 @@ def _label(graph: Exploration[S], arrow: Arrow, look: Look) -> list[str]:
     if outcome:
         lines.append(", ".join(outcome))
     if graph.model.cost and not graph.two_players:
-        lines.append(look.words("cost", cost=numeral(arrow.cost)))
+        lines.append(look.words("costs {cost}", cost=numeral(arrow.cost)))
     if arrow.source == 0 and arrow.value is not None and shows_worth(graph, look):
-        lines.append(look.words("worth", value=signed(arrow.value)))
+        lines.append(look.words("worth {value}", value=signed(arrow.value)))
     return lines

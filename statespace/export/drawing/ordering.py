@@ -3,7 +3,6 @@
 from itertools import combinations, groupby
 
 from statespace.core.protocols import S
-from statespace.export.drawing.dot import CROWDED
 from statespace.export.drawing.links import Link
 from statespace.solvers.state_graph.records import Exploration
 
@@ -14,7 +13,7 @@ def number_order(graph: Exploration[S], links: list[Link]) -> list[str]:
     """DOT statements that chain each level from left to right, or none to let dot choose."""
     levels = [node.depth for node in graph.nodes]
     descending = all(levels[link.source] < levels[link.target] for link in links)
-    if len(links) > CROWDED or not descending or graph.nodes[-1].component:
+    if not descending or graph.nodes[-1].component:
         return []
     crossings = sum(
         levels[a.source] == levels[b.source] and (a.source - b.source) * (a.target - b.target) < 0

@@ -3,6 +3,7 @@
 from statespace.core.protocols import S
 from statespace.export.drawing.links import Link
 from statespace.export.drawing.strokes import label_of, stroke
+from statespace.export.pictures.of_state import text_of
 from statespace.export.shapes import A4, Figure, Scene, ShapeGroup
 from statespace.solvers.state_graph.records import Exploration
 
@@ -23,7 +24,7 @@ def strip_of(graph: Exploration[S], cards: list[Figure], links: list[Link]) -> S
         corner, card = complex(column * (width + gap), row * (height + ROW_GAP)), cards[number]
         name = f"state-{number}" + "-again" * (place != number)
         shapes = card.at(corner + (width - card.size.real) / 2)
-        groups.append(ShapeGroup(name, "node", shapes, str(graph.nodes[number].state)))
+        groups.append(ShapeGroup(name, "node", shapes, text_of(graph.nodes[number].state)))
         if place < len(links):
             link, label = links[place], labels[place]
             tail = corner + complex(width + 3, waist)

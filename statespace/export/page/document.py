@@ -8,37 +8,43 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from statespace.core.model import Model
-from statespace.core.protocols import S
-from statespace.export.look import Look
+from statespace.core.wording import Wording
+from statespace.export.page.boards import Boards
 from statespace.export.page.pack import Pack, given
+from statespace.export.pictures.pieces import player_colours
 from statespace.export.shapes import printable
 
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
+SAID_IN_SCRIPT = re.compile(r'\bwords\(\s*"([^"]+)"')
+SAID_IN_MARKUP = re.compile(r"\{\{(.+?)\}\}")
 
 
-def page(model: Model[S], look: Look, pack: Pack[S], live: bool = False, **more: object) -> str:
-    """A page that opens on board 0 of the pack. A `live` one asks its server for the rest."""
+def document(boards: Boards, pack: Pack, title: str, words: Wording, **more: object) -> str:
+    """A page that opens on board 0. With a `server`, it asks that for what the pack lacks."""
+    model, script, style = (
+        boards.positions[0].model,
+        _script("main.js", set()),
+        _source("style.css"),
+    )
+    keys = SAID_IN_SCRIPT.findall(script)
     setup = given(
-        title=printable(look.title),
-        lang=look.lang,
-        players=look.players if model.two_players else None,
-        mover=look.mover,
-        points=look.points,
-        payoffs=model.payoff is not None,
+        phrases={key: words.template(key) for key in keys if words.template(key) != key},
+        players=words.players if model.two_players else None,
+        colours=player_colours(boards.pictures[0]),
+        scored=model.two_players and not model.payoff,
         costs=model.cost is not None,
         chance=model.odds is not None,
-        values=not look.blank,
-        live=live,
         pack=pack.json(),
-        **{"trace": []} | more,
+        **more,
     )
-    script, style = _script("main.js", set()), _source("style.css")
+    markup = SAID_IN_MARKUP.sub(lambda key: escape(words.template(key[1])), _source("index.html"))
     policy = f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}"
-    return Template(_source("index.html")).substitute(
-        title=escape(printable(look.title)),
-        policy=f"{policy}; img-src data:" + "; connect-src 'self'" * live,
-        setup=json.dumps(setup, separators=(",", ":")).replace("<", r"\u003c"),  # no `</script>`
+    text = json.dumps(setup, separators=(",", ":"), allow_nan=False)
+    return Template(markup).substitute(
+        lang=words.language,
+        title=escape(printable(title)),
+        policy=f"{policy}; img-src data:" + "; connect-src 'self'" * ("server" in more),
+        setup=text.replace("<", r"\u003c"),  # no `</script>`
         script=script,
         style=style,
     )

@@ -1,97 +1,45 @@
-"""A state graph as one offline page.
-
-Where the graph merges symmetric states, the page also gets the twins, so that a walk can stay on
-the reader's own board.
-"""
-
-from collections.abc import Hashable, Iterator
-from heapq import heappop, heappush
-from math import inf
+"""A state graph as one offline page."""
 
 from statespace.core.budget import Budget
-from statespace.core.protocols import S
+from statespace.core.position import Playable
+from statespace.core.wording import Wording
 from statespace.export.look import Look
-from statespace.export.numerals import figures_of, signed
-from statespace.export.page.document import page
-from statespace.export.page.pack import Json, Pack, exactly, given
-from statespace.solvers.state_graph.records import Exploration, Node
+from statespace.export.page.document import document
+from statespace.export.page.game_steps import GameSteps
+from statespace.export.page.graph_boards import GraphBoards
+from statespace.export.page.pack import Json, Pack, given
+from statespace.export.page.reports import report_on
+from statespace.export.page.route_steps import RouteSteps
+from statespace.solvers.state_graph.records import Exploration
 
-MOST_BOARDS = 10_000  # a few megabytes
 
-
-def page_of(graph: Exploration[S], look: Look, budget: Budget) -> str:
+def page_of(graph: Exploration[Playable], look: Look, words: Wording, budget: Budget) -> str:
+    """A worksheet's page holds neither values nor a search, so it cannot give them away."""
     budget.report("Drawing")
-    pack = Pack(graph.model)
-    for number, (state, node, targets) in enumerate(_boards(graph, budget)):
-        budget.tick(0)
-        facts = _facts(graph, graph.nodes[number]) if node == number else {}
-        pack.add(number, state, targets, node=node, **facts)
-    return page(graph.model, look, pack, trace=list(_steps(graph, look)))
-
-
-def _boards(
-    graph: Exploration[S], budget: Budget
-) -> Iterator[tuple[S, int | None, list[int] | None]]:
-    """Each board, with the node that stands for it and the boards that its moves lead to.
-
-    If the twins do not all fit, those are kept that take the fewest departures from best play.
-    """
-    identity, states = graph.model.identity(graph.merged), [node.state for node in graph.nodes]
-    numbers = {state: number for number, state in enumerate(states)}
-    known: dict[Hashable, int] = {identity(state): number for state, number in numbers.items()}
-    nodes: list[int | None] = list(range(len(states)))
-    opened = {arrow.source for arrow in graph.arrows}
-    best = {(arrow.source, arrow.target) for arrow in graph.arrows if arrow.best}
-    targets: dict[int, list[int]] = {}
-
-    def number_of(state: S) -> int:
-        budget.tick(0)
-        if numbers.setdefault(state, len(states)) == len(states):
-            states.append(state)
-            nodes.append(known.get(identity(state)))
-        return numbers[state]
-
-    def expand(number: int) -> list[int]:
-        targets[number] = [number_of(states[number].apply(m)) for m in states[number].moves()]
-        return targets[number]
-
-    frontier = [(0, 0)]
-    while frontier and len(states) < MOST_BOARDS:
-        departures, number = heappop(frontier)
-        if number not in targets and nodes[number] in opened:
-            children = expand(number)
-            first = next((c for c in children if (nodes[number], nodes[c]) in best), None)
-            for child in children:
-                heappush(frontier, (departures + (child != first), child))
-    for number in sorted(opened - targets.keys()):
-        expand(number)
-    return ((state, nodes[n], targets.get(n)) for n, state in enumerate(states))
-
-
-def _facts(graph: Exploration[S], node: Node[S]) -> Json:
-    if graph.two_players:
-        worth = {} if node.value is None else exactly(node.value, node.distance)
-        worth |= given(wins=node.win_chance)
-    elif node.lower == inf:
-        worth = given(dead=True)
+    boards = GraphBoards(graph, look, budget)
+    pack = Pack(boards, words)
+    if graph.trace and not look.blank:
+        more, is_judged = _trace(graph, boards, pack, words), False
     else:
-        upper = None if node.value is None else float(node.value)
-        worth = given(lower=float(node.lower), upper=upper, distance=node.distance)
-    return given(depth=node.depth, component=node.component, note=node.note, worth=worth)
+        boards.expand_twins()
+        more, is_judged = {}, not look.blank
+    pack.goal = boards.goal()
+    for number, position in enumerate(boards.positions):
+        budget.tick(0)
+        facts: Json = {"node": boards.node_of(number)}
+        if number < len(graph.nodes):
+            node = graph.nodes[number]
+            facts |= {"depth": node.depth, "component": node.component, "note": node.note}
+        pack.add(number, **facts)
+        if transitions := boards.transitions.get(number, []):
+            pack.add_moves(number)
+        if is_judged:
+            afters = [boards.value(transition.target) for transition in transitions]
+            pack.add_report(number, report_on(position, boards.value(number), afters, words))
+    return document(boards, pack, look.title, words, judged=is_judged, **more)
 
 
-def _steps(graph: Exploration[S], look: Look) -> Iterator[Json]:
-    numbers = {node.state: number for number, node in enumerate(graph.nodes)}
-    for number, visit in graph.trace:
-        figures = figures_of(visit)
-        if visit.frontier is not None:
-            figures[look.words("frontier")] = str(visit.frontier)
-        if visit.value is not None:
-            figures[look.words("returned")] = signed(visit.value)
-        yield given(
-            board=number,
-            depth=visit.depth,
-            figures=list(figures.items()),
-            cut=list(map(str, visit.cut)),
-            waiting=[numbers[state] for state in visit.waiting if state in numbers],
-        )
+def _trace(graph: Exploration[Playable], boards: GraphBoards, pack: Pack, words: Wording) -> Json:
+    search = (GameSteps if graph.two_players else RouteSteps)(graph, boards, words)
+    steps = [given(**step._asdict() | {"moves": [*map(pack.share, step.moves)]}) for step in search]
+    return {"steps": tuple(steps), "glossary": tuple(search.glossary())}

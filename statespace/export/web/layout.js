@@ -1,13 +1,14 @@
 // Where the map's cards go: a row for each depth, and the components side by side.
 
-import { boardAt } from "./atlas.js";
+import { setup } from "./boards.js";
 
 const LARGEST_PICTURE = { width: 170, height: 130 };
-const NARROWEST_CARD = 96;
-const GAP = { across: 16, down: 64, components: 90 };
+const NARROWEST_CARD = setup.steps ? 124 : 96;
+const GAP = { across: 16, down: 64, lines: 12, components: 90 };
 const LONG_ROW = 900; // a longer one does not fit on the screen
 export const CARD_PADDING = 7;
 export const CARD_HEADING = 22;
+export const CARD_FOOTER = setup.steps ? 24 : CARD_PADDING; // in a trace it holds figures
 
 /**
  * The other cards that a board's moves lead to, each with those moves.
@@ -17,7 +18,7 @@ export function successors(board) {
   /** @type {Map<number, Move[]>} */
   const found = new Map();
   for (const move of board.moves ?? []) {
-    const { node } = boardAt(move.to);
+    const { node } = move.to;
     if (node !== undefined && node !== board.node) {
       found.set(node, [...(found.get(node) ?? []), move]);
     }
@@ -44,7 +45,7 @@ export function cardSize(cards) {
   const scale = Math.min(1, LARGEST_PICTURE.width / width, LARGEST_PICTURE.height / height);
   return {
     width: Math.max(NARROWEST_CARD, width * scale + 2 * CARD_PADDING),
-    height: height * scale + CARD_HEADING + CARD_PADDING,
+    height: height * scale + CARD_HEADING + CARD_FOOTER,
   };
 }
 
@@ -80,25 +81,34 @@ function gathered(row, wanted) {
 }
 
 /**
- * Rows are centred. Where they are long, the wanted cards move to the middle, to be seen together.
+ * Rows are centred, and components go in rows of their own. Where rows are long, the wanted cards
+ * move to the middle, to be seen together; or for an overview, rows wrap after so many `columns`.
  * @param {number[][][]} components
  * @param {{width: number, height: number}} size
  * @param {Set<number>} wanted
  */
-export function layOut(components, size, wanted) {
+export function layOut(components, size, wanted, columns = Infinity) {
   const step = size.width + GAP.across;
+  const abreast = Math.ceil(Math.sqrt(components.length));
   /** @type {Map<number, Box>} */
   const places = new Map();
-  let left = 0;
-  for (const rows of components) {
-    const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
-    for (const [depth, row] of rows.entries()) {
-      for (const [at, id] of (widest * step > LONG_ROW ? gathered(row, wanted) : row).entries()) {
-        const x = left + (at + (widest - row.length) / 2) * step;
-        places.set(id, { x, y: depth * (size.height + GAP.down), ...size });
+  let [left, top, bottom] = [0, 0, 0];
+  for (const [number, rows] of components.entries()) {
+    if (number && number % abreast === 0) [left, top] = [0, bottom + 2 * GAP.components];
+    const widest = Math.min(columns, Math.max(...rows.map((row) => row.length)));
+    let y = top;
+    for (const row of rows) {
+      const ordered = widest * step > LONG_ROW ? gathered(row, wanted) : row;
+      for (let first = 0; first < row.length; first += widest) {
+        const line = ordered.slice(first, first + widest);
+        for (const [at, id] of line.entries()) {
+          places.set(id, { x: left + (at + (widest - line.length) / 2) * step, y, ...size });
+        }
+        y += size.height + GAP.lines;
       }
+      y += GAP.down - GAP.lines;
     }
-    left += widest * step + GAP.components;
+    [left, bottom] = [left + widest * step + GAP.components, Math.max(bottom, y)];
   }
   return places;
 }

@@ -1,34 +1,27 @@
-// Buttons, keys and clicks.
+// Buttons, keys and clicks outside the board.
 
-import { boardAt, nodes, setup } from "./atlas.js";
-import { byId, control, html, pictureOf, say } from "./dom.js";
-import { boardsLike, isSpelt, movesLike } from "./search.js";
-import { complain, Session } from "./session.js";
+import { boardAt, nodes, setup } from "./boards.js";
+import { byId, control, say } from "./dom.js";
+import { boardOf } from "./game.js";
+import { componentName, StateMap } from "./map.js";
+import { Play } from "./play.js";
+import { wireSearch } from "./search.js";
+import { complain } from "./server.js";
+import { isDoubleClick } from "./stage.js";
+import { Trace } from "./trace.js";
 import { ZOOM_STEP } from "./viewport.js";
-import { Walk } from "./walk.js";
-import { counted, words } from "./words.js";
+import { words } from "./words.js";
 
-/** @import { Phrase } from "./words.js" */
+/** @typedef {[button: string, keys: string[], action: () => unknown]} Command */
 
-function label() {
-  document.documentElement.lang = setup.lang;
-  say("title", setup.title);
-  for (const element of document.querySelectorAll("[data-says]")) {
-    element.textContent = words(/** @type {Phrase} */ (element.getAttribute("data-says")));
-  }
-  for (const element of document.querySelectorAll("[data-named]")) {
-    element.ariaLabel = words(/** @type {Phrase} */ (element.getAttribute("data-named")));
-  }
-  control("search").placeholder = words("search");
-  say("key", words(setup.trace.length ? "traceKey" : setup.players ? "gameKey" : "puzzleKey"));
-  byId("trace").hidden = !setup.trace.length;
-}
+/** @type {(element: Element, name: string) => number} */
+const dataOf = (element, name) => Number(element.getAttribute(`data-${name}`));
 
-/** @type {(id: string, selector: string, handle: (element: Element) => void) => void} */
+/** @type {(id: string, selector: string, handle: (element: Element, event: MouseEvent) => void) => void} */
 function onClickWithin(id, selector, handle) {
-  byId(id).addEventListener("click", ({ target }) => {
-    const element = target instanceof Element && target.closest(selector);
-    if (element) handle(element);
+  byId(id).addEventListener("click", (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element) handle(element, event);
   });
 }
 
@@ -39,31 +32,125 @@ function focusMove(by) {
   buttons.at((at < 0 ? Math.min(by, 0) : at + by) % buttons.length)?.focus();
 }
 
-/** @param {Session} session */
-function wireButtons(session) {
-  const { map } = session;
-  /** @type {(action: () => unknown) => () => void} */
-  const acting = (action) => () => session.act(action);
-  /** @type {[id: string, keys: string[], action: () => unknown][]} */
-  const controls = [
-    ["start", ["Home"], acting(() => Object.assign(session.walk, { at: 0 }))],
-    ["back", ["ArrowLeft"], acting(() => session.back())],
-    ["next", ["ArrowRight"], acting(() => session.forward())],
-    ["earlier", ["["], acting(() => session.step && session.goToStep(session.step - 1))],
-    ["later", ["]"], acting(() => setup.trace.length && session.goToStep(session.step + 1))],
+async function copyLink() {
+  const label = byId("link").textContent;
+  try {
+    await navigator.clipboard.writeText(location.href);
+    say("link", words("Copied"));
+  } catch {
+    say("link", words("Copy the address bar"));
+  }
+  control("link").disabled = true;
+  setTimeout(() => Object.assign(byId("link"), { textContent: label, disabled: false }), 2000);
+}
+
+/** @type {(play: Play) => Command[]} */
+function wirePlay(play) {
+  /** @type {(element: EventTarget | null) => Move | undefined} */
+  const moveOf = (element) => {
+    const button = element instanceof Element && element.closest(".move");
+    return button ? boardOf(play.game).moves?.[dataOf(button, "move")] : undefined;
+  };
+  onClickWithin("moves", "button", (button, event) => {
+    const move = moveOf(button);
+    if (move && !isDoubleClick(event)) play.move(move);
+  });
+  for (const type of ["pointerover", "focusin"]) {
+    byId("moves").addEventListener(type, ({ target }) => play.stage.preview(moveOf(target)));
+  }
+  for (const type of ["pointerleave", "focusout"]) {
+    byId("moves").addEventListener(type, () => play.stage.preview(undefined));
+  }
+  onClickWithin("line", "button", (button) =>
+    play.dispatch({ type: "look", at: dataOf(button, "at") }),
+  );
+  onClickWithin("mistakes", "button", (button) => {
+    play.dispatch({ type: "look", at: dataOf(button, "at") });
+    play.hint();
+  });
+
+  const [values, side] = ["values", "side"].map(control);
+  values.onchange = () => play.showValues(values.checked);
+  const seats = (setup.players ?? []).map((name, seat) => new Option(name, `${1 - seat}`));
+  side.append(...seats, new Option(words("both sides"), ""));
+  side.onchange = () =>
+    play.dispatch({ type: "seat", computer: side.value ? Number(side.value) : undefined });
+
+  // Where the arrow keys slide tiles they do nothing else, not even against a wall.
+  const slides = boardAt(0).moves?.some((move) => move.key);
+  /** @type {(way: string, otherwise: () => unknown) => () => unknown} */
+  const arrow = (way, otherwise) => () => {
+    const move = boardOf(play.game).moves?.find(({ key }) => key === way);
+    if (move) play.move(move);
+    else if (!slides) otherwise();
+  };
+  const undo = () => play.dispatch({ type: "undo" });
+  document.body.classList.toggle("sliding", Boolean(slides));
+  return [
+    ["undo", ["u", "Backspace"], undo],
+    ["next", ["n"], () => play.next()],
+    ["restart", ["Home"], () => play.dispatch({ type: "restart" })],
+    ["", ["?"], () => play.hint()],
+    ["", ["v"], () => play.showValues(!play.values)],
+    ["", ["Escape"], () => play.stage.cancel()],
+    ["", ["ArrowLeft"], arrow("left", undo)],
+    ["", ["ArrowRight"], arrow("right", () => play.next())],
+    ["", ["ArrowUp"], arrow("up", () => focusMove(-1))],
+    ["", ["ArrowDown"], arrow("down", () => focusMove(1))],
+  ];
+}
+
+/** @type {(trace: Trace) => Command[]} */
+function wireTrace(trace) {
+  control("slider").oninput = () => trace.goToStep(control("slider").valueAsNumber);
+  return [
+    ["earlier", ["ArrowLeft", "["], () => trace.goToStep(trace.step - 1)],
+    ["later", ["ArrowRight", "]"], () => trace.goToStep(trace.step + 1)],
+    ["", ["Home"], () => trace.goToStep(1)],
+    ["", ["End"], () => trace.goToStep(Infinity)],
+  ];
+}
+
+/** @type {(view: Play | Trace) => Command[]} */
+function wireMap(view) {
+  const { map } = view;
+  onClickWithin("map", ".card, .arrow", (element, event) => {
+    byId("map").blur(); // the arrow keys pan it only for those who come by keyboard
+    if (map.view.dragged || isDoubleClick(event)) return;
+    if (element.id) view.select(Number(element.id.replace("state-", "")));
+    else view.cross(dataOf(element, "from"), dataOf(element, "to"));
+  });
+  const components = control("components");
+  const roots = nodes().filter((board) => board.depth === 0);
+  components.hidden = roots.length < 2;
+  components.append(...roots.map((root) => new Option(componentName(root), `${root.id}`)));
+  components.onchange = () => view.goTo(boardAt(Number(components.value)));
+
+  const toggle = () => {
+    byId("toggle-map").ariaPressed = `${document.body.classList.toggle("with-map")}`;
+    view.refresh();
+    map.open();
+  };
+  let width = innerWidth; // a phone's height changes with every scroll
+  addEventListener("resize", () => {
+    if (innerWidth !== width) map.open();
+    width = innerWidth;
+  });
+  return [
+    ["toggle-map", ["m"], toggle],
     ["zoom-in", ["+", "="], () => map.view.zoom(ZOOM_STEP)],
     ["zoom-out", ["-"], () => map.view.zoom(1 / ZOOM_STEP)],
-    ["fit", ["f", "F"], () => map.fit()],
-    ["here", ["h", "H"], () => map.open()],
-    ["link", [], copyLink],
-    ["", ["ArrowDown"], () => focusMove(1)],
-    ["", ["ArrowUp"], () => focusMove(-1)],
-    ["", ["/"], () => control("search").select()],
-    ["", ["v", "V"], () => control("values").click()],
+    ["fit", ["f"], () => map.fit()],
+    ["here", ["h"], () => map.open()],
   ];
-  for (const [id, , action] of controls) if (id) byId(id).onclick = action;
+}
+
+/** @param {Command[]} commands */
+function wireCommands(commands) {
+  for (const [id, , action] of commands) if (id) byId(id).onclick = action;
   addEventListener("keydown", (event) => {
-    const [, , action] = controls.find(([, keys]) => keys.includes(event.key)) ?? [];
+    const key = event.key.length > 1 ? event.key : event.key.toLowerCase();
+    const [, , action] = commands.find(([, keys]) => keys.includes(key)) ?? [];
     const typing = document.activeElement?.closest("#finder, select, #slider");
     const chord = event.metaKey || event.ctrlKey !== event.altKey; // both together are AltGr
     if (!action || typing || chord) return;
@@ -72,128 +159,25 @@ function wireButtons(session) {
   });
 }
 
-async function copyLink() {
-  try {
-    await navigator.clipboard.writeText(location.href);
-    say("link", words("copied"));
-  } catch {
-    say("link", words("copyByHand"));
-  }
-  setTimeout(() => say("link", words("link")), 2000);
-}
-
-/** @param {Session} session */
-function wireClicks(session) {
-  /** @type {(element: Element, name: string) => number} */
-  const data = (element, name) => Number(element.getAttribute(`data-${name}`));
-  onClickWithin("moves", "button", (button) => {
-    const { now } = session.walk;
-    const move = now.board.moves?.[data(button, "move")];
-    session.act(() => move && session.walk.now === now && session.walk.play(move));
-  });
-  onClickWithin("walk", "button", (button) =>
-    session.act(() => Object.assign(session.walk, { at: data(button, "at") })),
-  );
-  onClickWithin("map", ".card, .arrow", (element) => {
-    byId("map").blur(); // the arrow keys pan it only for those who come by keyboard
-    if (session.map.view.dragged) return;
-    if (element.id) session.act(() => session.select(Number(element.id.replace("state-", ""))));
-    else session.act(() => session.cross(data(element, "from"), data(element, "to")));
-  });
-  addEventListener("hashchange", () =>
-    session.act(async () => {
-      session.walk = await Walk.linked(location.hash);
-    }),
-  );
-}
-
-/** @param {Session} session */
-function wireChoices(session) {
-  const [values, side, slider] = ["values", "side", "slider"].map(control);
-  values.checked = session.values;
-  values.onchange = () => session.act(() => Object.assign(session, { values: values.checked }));
-  slider.oninput = () => session.act(() => session.goToStep(slider.valueAsNumber));
-
-  const seats = (setup.players ?? []).map((name, seat) => new Option(name, `${1 - seat}`));
-  side.append(...seats, new Option(words("both"), ""));
-  side.value = `${session.computer ?? ""}`;
-  byId("sides").hidden = !setup.players;
-  side.onchange = () =>
-    session.act(() => {
-      session.computer = side.value ? Number(side.value) : undefined;
-      session.walk.positions = session.walk.past;
-    });
-
-  const roots = nodes().filter((board) => board.depth === 0);
-  const components = control("components");
-  components.hidden = roots.length < 2;
-  for (const [at, root] of roots.entries()) {
-    const members = nodes().filter((board) => board.component === root.component);
-    const parts = { number: at + 1, states: counted("stateCount", members.length) };
-    const goal = members.some((board) => board.goal) ? words("withGoal") : "";
-    components.append(new Option(words("component", parts) + goal, `${root.id}`));
-  }
-  components.value = `${session.walk.positions[0].board.id}`;
-  components.onchange = () => session.act(() => session.goTo(boardAt(Number(components.value))));
-}
-
-/** @param {Session} session */
-function wireSearch(session) {
-  const [field, list] = [control("search"), byId("matches")];
-  const close = () => {
-    field.value = "";
-    field.blur();
-    list.replaceChildren();
-  };
-  /** @type {(action: () => unknown, ...content: (Node | string)[]) => HTMLElement} */
-  const offer = (action, ...content) => {
-    const button = html("button", { type: "button" }, ...content);
-    button.onclick = () => {
-      close();
-      session.act(action);
-    };
-    return button;
-  };
-  const suggest = async () => {
-    const query = field.value;
-    const moves = await movesLike(session.walk.now.board, query);
-    if (query !== field.value) return;
-    const found = boardsLike(query);
-    const offers = found.map((board) =>
-      offer(() => session.goTo(board), pictureOf(board, { "aria-hidden": "true" }), board.text),
-    );
-    const playAll = async () => {
-      for (const move of moves) await session.walk.play(move);
-    };
-    const names = moves.map((move) => move.name).join(" ");
-    const rank = Number(moves.length > 1 && found.length > 0 && isSpelt(found[0], query));
-    if (moves.length) offers.splice(rank, 0, offer(playAll, words("playTyped", { moves: names })));
-    const nothing = query.trim() ? [html("p", {}, words("notFound"))] : [];
-    list.replaceChildren(...(offers.length ? offers : nothing));
-  };
-  field.oninput = () => suggest().catch(complain);
-  byId("finder").onkeydown = (event) => {
-    const stops = [field, ...list.querySelectorAll("button")];
-    const at = stops.findIndex((stop) => stop.matches(":focus"));
-    if (event.key === "Escape") close();
-    else if (event.key === "ArrowDown") stops[at + 1]?.focus();
-    else if (event.key === "ArrowUp") stops[at - 1]?.focus();
-    else if (event.key !== "Enter" || at > 0) return;
-    else suggest().then(() => list.querySelector("button")?.click(), complain);
-    event.preventDefault();
-    event.stopPropagation();
-  };
-}
-
 async function main() {
-  label();
-  const session = new Session(await Walk.linked(location.hash));
-  for (const wire of [wireButtons, wireClicks, wireChoices, wireSearch]) wire(session);
-  let width = innerWidth; // a phone's height changes with every scroll
-  addEventListener("resize", () => {
-    if (innerWidth !== width) session.map.open();
-    width = innerWidth;
-  });
+  const { classList, style } = document.body;
+  classList.add(setup.steps ? "tracing" : "playing", setup.players ? "game" : "puzzle");
+  classList.toggle("judged", Boolean(setup.judged));
+  classList.toggle("with-map", !setup.server);
+  byId("toggle-map").ariaPressed = `${!setup.server}`;
+  for (const [seat, colour] of setup.colours.entries()) style.setProperty(`--seat-${seat}`, colour);
+  say("about", setup.about ?? "");
+  const view = setup.steps ? new Trace(new StateMap()) : new Play(new StateMap());
+  wireCommands([
+    ...(view instanceof Trace ? wireTrace(view) : wirePlay(view)),
+    ...wireMap(view),
+    ["link", [], copyLink],
+    ["", ["/"], () => control("search").select()],
+  ]);
+  wireSearch(view);
+  addEventListener("hashchange", () => view.open().catch(complain));
+  await view.open();
+  view.map.open();
 }
 
 main().catch(complain);

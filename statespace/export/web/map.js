@@ -1,10 +1,10 @@
 // The map: the whole graph, or with a server behind the page as much as has been seen.
 
-import { boardAt, isChance, nodes, setup } from "./atlas.js";
-import { byId, pictureOf, svg } from "./dom.js";
-import { gradeOf } from "./judging.js";
+import { boardAt, nodes, setup } from "./boards.js";
+import { byId, pictureOf, svg, update } from "./dom.js";
 import {
   around,
+  CARD_FOOTER,
   CARD_HEADING,
   CARD_PADDING,
   cardSize,
@@ -13,39 +13,57 @@ import {
   rowsOf,
   successors,
 } from "./layout.js";
-import { valueText } from "./verdicts.js";
 import { Viewport } from "./viewport.js";
-
-/** @import { Walk } from "./walk.js" */
+import { words } from "./words.js";
 
 const CROWDED = 600; // with more arrows, only those of the current position can be told apart
-const READABLE = 0.85; // the least scale at which the map opens, for a font of 16 pixels
-const COMFORTABLE = 1.35;
-const DETAILED = 0.25; // below this scale, a card's picture is a speck
+const READABLE = setup.steps ? 0.7 : 0.85; // the least scale at which the map opens, for a font of 16 pixels
+const COMFORTABLE = setup.steps ? 0.9 : 1.35; // a search needs more of its surroundings in view
+const DETAILED = 0.3; // below this scale, a card's picture is a speck
 const LONGEST_LABEL = 12;
 const LETTER = 8; // about the width of one in a label
-const RECENT = 8; // states of the walk that stay in the middle of a wide map
+const RECENT = 8; // states of the game so far that stay in the middle of a wide map
 
-/** For each state that a search visited, the numbers of those steps. */
-const stepsAt = new Map(nodes().map(({ id }) => [id, /** @type {number[]} */ ([])]));
-for (const [step, { board }] of setup.trace.entries()) stepsAt.get(board)?.push(step + 1);
+/** @param {Move[]} moves */
+function arrowLabel(moves) {
+  const all = moves.map((move) => move.name).join(" ");
+  return all.length <= LONGEST_LABEL ? all : `${moves[0].name.slice(0, LONGEST_LABEL)}…`;
+}
 
-/** @type {(board: Board, moves: Move[]) => string} */
-function arrowLabel(board, moves) {
-  const names = moves.map((move) => move.name);
-  const all = isChance(board) ? moves.map((move) => move.oddsText).join("+") : names.join(" ");
-  if (all.length <= LONGEST_LABEL) return all;
-  return `${names[0].slice(0, LONGEST_LABEL)}…`;
+/** @param {Board} root */
+export function componentName(root) {
+  const members = nodes().filter((board) => board.component === root.component);
+  const count = members.length;
+  const states = count === 1 ? words("1 state") : words("{count} states", { count });
+  const name = `${words("Component {number}", { number: (root.component ?? 0) + 1 })}: ${states}`;
+  return members.some((board) => board.goal) ? words("{name}, with a goal", { name }) : name;
+}
+
+/**
+ * A card's colour, given the greatest value on the map.
+ * @type {(report: BoardReport | undefined, greatest: number) => string}
+ */
+function colourOf(report, greatest) {
+  if (report?.shade === undefined) return "";
+  const share = Math.abs(report.shade) / (greatest || 1);
+  if (!setup.players) return `color-mix(in oklch, var(--far) ${100 * share}%, var(--near))`;
+  const [hue, least] = [
+    report.shade > 0 ? "--good" : "--bad",
+    report.shade && !setup.chance ? 55 : 0,
+  ];
+  return `color-mix(in oklab, var(${hue}) ${least + (100 - least) * share}%, var(--even))`;
 }
 
 export class StateMap {
+  /** @type {MapScene} */
+  #scene = { trail: [boardAt(0)], values: false };
   /** @type {Map<number, Box>} */
   #places = new Map();
   /** @type {Map<number, SVGElement>} */
   #cards = new Map();
   /** The board on each card. Cards get one as they come into view. */
   #drawn = new Map();
-  /** The walk's own boards, which take the place of their symmetric twins. */
+  /** The game's own boards, which take the place of their twins. */
   #own = new Map();
   /** @type {number[][][]} */
   #rows = [];
@@ -53,56 +71,50 @@ export class StateMap {
   #pairs = [];
   #size = { width: 0, height: 0 };
   #extent = "";
-  #gathered = "";
+  #arrangement = "";
+  /** In the overview of a wide map: how many cards lie abreast. */
+  #columns = Infinity;
   #here = 0;
   /** @type {number[]} */
   #replies = [];
   view = new Viewport(byId("map"), byId("sheet"), () => this.#drawPictures());
 
-  /** @type {(walk: Walk, values: boolean, step: number) => void} */
-  show(walk, values, step) {
+  get #isHidden() {
+    return !document.body.classList.contains("with-map");
+  }
+
+  /** @param {MapScene} scene */
+  show(scene) {
+    this.#scene = scene;
+    if (this.#isHidden) return;
     this.#grow();
-    const { board } = walk.now;
-    const trail = walk.past.flatMap((position) => position.board.node ?? []);
+    const board = scene.trail[scene.trail.length - 1];
+    const trail = scene.trail.flatMap(({ node }) => node ?? []);
     const replies = successors(board);
     this.#here = trail.at(-1) ?? 0;
     this.#replies = [...replies.keys()];
-    const ahead = [...replies.values()].map(([move]) => boardAt(move.to));
-    const own = [...ahead, ...walk.past.map((position) => position.board)];
+    const own = [...[...replies.values()].map(([move]) => move.to), ...scene.trail];
     this.#own = new Map(own.map((one) => [one.node, one]));
     this.#arrange([...trail.slice(-RECENT), ...this.#replies]);
-    const passed = new Set(trail);
-    for (const [id, card] of this.#cards) {
-      const steps = stepsAt.get(id)?.filter((number) => number <= step) ?? [];
-      card.classList.toggle("current", id === board.node);
-      card.classList.toggle("passed", passed.has(id));
-      card.classList.toggle("waiting", setup.trace[step - 1]?.waiting.includes(id) ?? false);
-      card.classList.toggle("unsearched", setup.trace.length > 0 && !steps.length);
-      const order = steps.length > 2 ? `${steps[0]}…${steps.at(-1)}` : steps.join(", ");
-      const texts = [setup.trace.length ? order : `#${id}`, values ? valueText(boardAt(id)) : ""];
-      texts.forEach((text, at) => {
-        const label = card.children[at + 1];
-        if (label.textContent !== text) label.textContent = text;
-      });
+    this.#labelCards(board, new Set(trail));
+    this.#drawPath(
+      "trail",
+      trail.slice(1).map((target, at) => ({ source: trail[at], target })),
+    );
+    for (const kind of ["followed", "cut"]) {
+      this.#drawPath(kind, scene.search?.arrows.filter((arrow) => arrow.kind === kind) ?? []);
     }
-    const steps = trail.slice(1).map((id, at) => this.#curve(trail[at], id).path);
-    byId("trail").setAttribute("d", steps.join(""));
-    const arrows = [...replies].map(([id, moves]) => {
-      const best = values && moves.some((move) => gradeOf(board, move) === "best");
-      const arrow = this.#arrow(this.#here, id, best ? "best" : "");
-      const { x, y } = this.#curve(this.#here, id);
-      const label = (best ? "★ " : "") + arrowLabel(board, moves);
-      const width = label.length * LETTER;
-      const backing = svg("rect", { x: x - width / 2, y: y - 12, width, height: 15 });
-      arrow.append(backing, svg("text", { x, y }, label));
-      return arrow;
-    });
-    byId("replies").replaceChildren(...arrows);
+    byId("replies").replaceChildren(
+      ...[...replies].map(([id, moves]) => this.#reply(board, id, moves)),
+    );
+    document.body.classList.toggle("valued", scene.values);
     this.#drawPictures();
   }
 
   /** Show the current position and its replies, at a size that can be read. */
   open() {
+    if (this.#isHidden) return;
+    this.#wrapAt(Infinity);
     const unit = Number.parseFloat(getComputedStyle(document.body).fontSize) / 16;
     const fits = (/** @type {Box} */ box) => this.view.scaleToFit(box) >= READABLE * unit;
     const box = [this.view.whole, this.#family()].find(fits) ?? this.#place(this.#here);
@@ -113,6 +125,7 @@ export class StateMap {
   }
 
   follow() {
+    if (this.#isHidden || this.#columns < Infinity) return;
     const [family, here] = [this.#family(), this.#place(this.#here)];
     const { width } = this.view.visible;
     const fits = this.view.scaleToFit(family) >= this.view.scale;
@@ -121,9 +134,30 @@ export class StateMap {
     this.view.reveal(here);
   }
 
+  /** Show all of it. Where that would make a thin strip, the rows wrap so that it fills the frame. */
   fit() {
-    const { whole } = this.view;
-    this.view.centre(whole, Math.min(this.view.scaleToFit(whole), 2 * COMFORTABLE));
+    if (this.#isHidden) return;
+    /** @param {number} columns */
+    const scaleFor = (columns) =>
+      this.view.scaleToFit(
+        around([...layOut(this.#rows, this.#size, new Set(), columns).values()]),
+      );
+    const tries = scaleFor(Infinity) < DETAILED ? [96, 64, 48, 36, 28, 20, 14, 10] : [];
+    const gains = [Infinity, ...tries].map((columns) => [columns, scaleFor(columns)]);
+    const [[columns, scale]] = gains.sort((a, b) => b[1] - a[1]);
+    this.#wrapAt(columns);
+    this.view.centre(
+      this.view.whole,
+      Math.min(scale, this.view.scaleToFit(this.view.whole), 2 * COMFORTABLE),
+    );
+  }
+
+  /** @param {number} columns */
+  #wrapAt(columns) {
+    if (columns === this.#columns) return;
+    this.#columns = columns;
+    byId("map").classList.toggle("overview", columns < Infinity);
+    this.show(this.#scene);
   }
 
   /** @param {number} id */
@@ -140,6 +174,14 @@ export class StateMap {
     return curve(this.#place(from), this.#place(to));
   }
 
+  /** @type {(id: string, arrows: {source: number, target: number}[]) => void} */
+  #drawPath(id, arrows) {
+    byId(id).setAttribute(
+      "d",
+      arrows.map(({ source, target }) => this.#curve(source, target).path).join(""),
+    );
+  }
+
   /** @type {(from: number, to: number, kind: string) => SVGElement} */
   #arrow(from, to, kind) {
     const d = this.#curve(from, to).path;
@@ -147,12 +189,63 @@ export class StateMap {
     return svg("g", look, svg("path", { d, class: "reach" }), svg("path", { d, class: "line" }));
   }
 
+  /** @type {(board: Board, id: number, moves: Move[]) => SVGElement} */
+  #reply(board, id, moves) {
+    const { values, search } = this.#scene;
+    const isBest =
+      values && moves.some(({ index }) => board.report?.moves[index]?.grade === "best");
+    const isCut = search?.arrows.some(
+      ({ source, target, kind }) => source === this.#here && target === id && kind === "cut",
+    );
+    const arrow = this.#arrow(this.#here, id, isBest ? "best" : isCut ? "cut" : "");
+    const { x, y } = this.#curve(this.#here, id);
+    const label = (isBest ? "★ " : isCut ? "✂ " : "") + arrowLabel(moves);
+    const width = label.length * LETTER;
+    arrow.append(
+      svg("rect", { x: x - width / 2, y: y - 12, width, height: 15 }),
+      svg("text", { x, y }, label),
+    );
+    return arrow;
+  }
+
+  /** @type {(current: Board, passed: Set<number>) => void} */
+  #labelCards(current, passed) {
+    const { values, search } = this.#scene;
+    const greatest = Math.max(...nodes().map(({ report }) => Math.abs(report?.shade ?? 0)));
+    for (const [id, card] of this.#cards) {
+      const [board, note] = [boardAt(id), search?.cards.get(id)];
+      const report = values ? board.report : undefined;
+      const kinds = {
+        goal: board.goal,
+        chance: board.chance,
+        obvious: board.note,
+        [note?.kind ?? "unsearched"]: search,
+        next: id === search?.next,
+        passed: passed.has(id),
+        current: id === current.node,
+      };
+      card.classList.value = ["card", ...Object.keys(kinds).filter((kind) => kinds[kind])].join(
+        " ",
+      );
+      card.style.setProperty("--colour", colourOf(report, greatest));
+      const texts = [
+        note?.number ?? `#${id}`,
+        note?.value ?? report?.label ?? "",
+        note?.footer ?? "",
+      ];
+      for (const [at, text] of texts.entries()) {
+        const label = card.children[at + 1];
+        if (label.textContent !== text) label.textContent = text;
+      }
+    }
+  }
+
   /** Make the cards, unless nothing has been added to the map. */
   #grow() {
     const cards = nodes();
     const extent = `${cards.length} ${cards.filter((card) => card.moves).length}`;
     if (extent === this.#extent) return;
-    [this.#extent, this.#gathered] = [extent, ""];
+    [this.#extent, this.#arrangement] = [extent, ""];
     [this.#rows, this.#size] = [rowsOf(cards), cardSize(cards)];
     this.#cards = new Map(cards.map((card) => [card.id, this.#card(card)]));
     this.#drawn.clear();
@@ -167,35 +260,71 @@ export class StateMap {
     }
   }
 
-  /** @param {number[]} wanted */
+  /**
+   * In the overview, each row is sorted by value, and nothing moves.
+   * @param {number[]} wanted
+   */
   #arrange(wanted) {
-    if (`${wanted}` === this.#gathered) return;
-    this.#gathered = `${wanted}`;
-    this.#places = layOut(this.#rows, this.#size, new Set(wanted));
-    this.view.whole = around([...this.#places.values()]);
+    const isOverview = this.#columns < Infinity;
+    const arrangement = isOverview ? `${this.#columns} ${this.#scene.values}` : `${wanted}`;
+    if (arrangement === this.#arrangement) return;
+    this.#arrangement = arrangement;
+    const shade = (/** @type {number} */ id) =>
+      (this.#scene.values && boardAt(id).report?.shade) || 0;
+    const byValue = this.#rows.map((rows) =>
+      rows.map((row) => row.toSorted((a, b) => shade(b) - shade(a))),
+    );
+    this.#places = isOverview
+      ? layOut(byValue, this.#size, new Set(), this.#columns)
+      : layOut(this.#rows, this.#size, new Set(wanted));
     for (const [id, { x, y }] of this.#places) {
       this.#cards.get(id)?.setAttribute("transform", `translate(${x},${y})`);
     }
-    const [few, many] = this.#pairs.length > CROWDED ? [[], this.#pairs] : [this.#pairs, []];
-    byId("web").setAttribute("d", many.map(([from, to]) => this.#curve(from, to).path).join(""));
+    this.view.whole = around([...this.#places.values(), ...this.#drawTitles()]);
+    const pairs = isOverview ? [] : this.#pairs;
+    const [few, many] = pairs.length > CROWDED ? [[], pairs] : [pairs, []];
+    this.#drawPath(
+      "web",
+      many.map(([source, target]) => ({ source, target })),
+    );
     byId("arrows").replaceChildren(...few.map((pair) => this.#arrow(...pair)));
+  }
+
+  /** Name the components, if there are several, in letters as large as fit. Returns their room. */
+  #drawTitles() {
+    const titles = (this.#rows.length > 1 ? this.#rows : []).map((rows) => {
+      const name = componentName(boardAt(rows[0][0]));
+      const { x, y, width } = around(rows.flat().map((id) => this.#place(id)));
+      const lines = name.split(/(?<=[:,]) /);
+      const size = Math.max(14, Math.min(width / 12, 48 + width / 40));
+      const height = 1.2 * size * lines.length;
+      return { lines, size, x, y: y - height - 6, width, height };
+    });
+    const texts = titles.flatMap(({ lines, size, x, y, width }) =>
+      lines.map((line, at) =>
+        svg("text", { x: x + width / 2, y: y + (at + 0.8) * 1.2 * size, "font-size": size }, line),
+      ),
+    );
+    update(byId("titles"), texts);
+    return titles;
   }
 
   /** @param {Board} board */
   #card(board) {
     const { width, height } = this.#size;
-    const kind = board.goal ? "goal" : isChance(board) ? "chance" : board.note ? "obvious" : "";
     return svg(
       "g",
-      { id: `state-${board.id}`, class: `card ${kind}` },
-      svg("rect", { width, height, rx: kind === "chance" ? 18 : 7 }),
+      { id: `state-${board.id}` },
+      svg("rect", { width, height, rx: board.chance ? 18 : 7 }),
       svg("text", { x: CARD_PADDING, y: 16, class: "number" }),
       svg("text", { x: width - CARD_PADDING, y: 16, class: "value" }),
+      svg("text", { x: width / 2, y: height - 7, class: "footer" }),
     );
   }
 
   #drawPictures() {
-    byId("web").classList.toggle("near", this.view.scale > 2 * DETAILED);
+    byId("map").classList.toggle("near", this.view.scale > 2 * DETAILED);
+    byId("map").classList.toggle("far", this.view.scale < DETAILED);
     if (this.view.scale < DETAILED) return;
     const seen = this.view.visible;
     for (const [id, card] of this.#cards) {
@@ -204,13 +333,13 @@ export class StateMap {
       const { x, y, width, height } = this.#place(id);
       const across = x + width > seen.x && x < seen.x + seen.width;
       if (!across || y + height < seen.y || y > seen.y + seen.height) continue;
-      const room = {
-        width: width - 2 * CARD_PADDING,
-        height: height - CARD_HEADING - CARD_PADDING,
-      };
+      const room = { width: width - 2 * CARD_PADDING, height: height - CARD_HEADING - CARD_FOOTER };
       const picture = pictureOf(board, { x: CARD_PADDING, y: CARD_HEADING, ...room });
-      const [frame, number, value] = card.children;
-      card.replaceChildren(frame, number, value, picture, svg("title", {}, board.text));
+      card.replaceChildren(
+        ...[...card.children].slice(0, 4),
+        picture,
+        svg("title", {}, board.text),
+      );
       this.#drawn.set(id, board);
     }
   }

@@ -1,129 +1,138 @@
-// The current position: its picture, the verdict, every move, and the moves so far.
+// All the words round the board in play: the status, the verdict, the moves, and the moves so far.
 
-import { boardAt, isChance, isOver, setup, worthOf } from "./atlas.js";
-import { byId, control, html, pictureOf, say } from "./dom.js";
-import { choiceAt, exactly, gradeOf, lossOf } from "./judging.js";
-import { gradeText, mistakeOf, outcomeOf, prefaceOf, statusOf, verdictOf } from "./verdicts.js";
-import { after } from "./walk.js";
-import { counted, numeral, signed, words } from "./words.js";
+import { boardAt, knownGoal, setup } from "./boards.js";
+import { byId, control, html, pictureOf, say, update } from "./dom.js";
+import { boardOf, moverAt, turnOf, undoPoint } from "./game.js";
+import { comparisonOf, costOf, showReview } from "./review.js";
+import { inMoves, numeral, words } from "./words.js";
 
-/** @import { Walk } from "./walk.js" */
-
-const FEW = 4; // moves, which leave room for larger pictures
-
-/**
- * @typedef {object} Sitting
- * @property {boolean} values Whether the moves' values are shown.
- * @property {number} [computer] The seat that the computer takes.
- */
-
-/** @param {Board} board */
-const isAwaited = (board) => setup.live && !board.worth;
-
-/** @param {Move} move */
-function effectsOf({ points, again, cost, oddsText, to }) {
-  return [
-    oddsText && words("odds", { odds: oddsText }),
-    points && words("scores", { points: signed(points) }),
-    again && !oddsText && !isOver(boardAt(to)) && words("again"),
-    cost !== undefined && words("costs", { cost: numeral(cost) }),
-  ].filter(Boolean);
-}
-
-/** @type {(now: Position, move: Move, values: boolean) => HTMLElement} */
-function moveButton(now, move, values) {
-  const next = after(now, move);
-  const outcome = isAwaited(next.board) ? ["…"] : outcomeOf(next, now.mover);
-  const grade = values ? (gradeOf(now.board, move) ?? "") : "";
-  return html(
-    "button",
-    { class: `move ${grade}`, "data-move": move.index },
-    html("b", {}, move.name),
-    pictureOf(next.board, { "aria-hidden": "true" }),
-    html("small", { class: "effects" }, effectsOf(move).join(", ")),
-    ...(values ? outcome.map((line) => html("span", { class: "outcome" }, line)) : []),
-    html("span", { class: "grade" }, values ? gradeText(now, move) : ""),
-  );
-}
-
-/**
- * The last move of a person, and the computer's replies to it.
- * @type {(walk: Walk, sitting: Sitting) => [Position, Position][]}
- */
-export function lastTurn({ past }, { computer }) {
-  /** @type {[Position, Position][]} */
-  const steps = past.slice(1).map((next, at) => [past[at], next]);
-  const own = steps.findLastIndex(([{ mover, board }]) => mover !== computer && !isChance(board));
-  return steps.slice(computer === undefined ? -1 : Math.max(own, 0));
-}
-
-/** @type {(walk: Walk, sitting: Sitting) => string[]} */
-function remarksOn(walk, sitting) {
-  const { now, firstSeen } = walk;
-  const remarks = [];
-  for (const [{ board, mover }, { move, turned }] of lastTurn(walk, sitting)) {
-    const parts = { player: setup.players?.[mover] ?? "", move: move?.name ?? "" };
-    if (mover === sitting.computer && worthOf(board).guessed) remarks.push(words("guessed", parts));
-    if (turned) remarks.push(words("turned"));
+/** @type {(board: Board, computer?: number) => void} */
+export function showPlayers(board, computer) {
+  for (const [seat, name] of (setup.players ?? []).entries()) {
+    const points = board.points?.[seat] ?? (setup.scored ? 0 : "");
+    const role = seat === computer ? words("computer") : words("you");
+    const chip = byId(`player-${seat}`);
+    chip.classList.toggle("moving", seat === board.player && !board.over);
+    chip.classList.toggle("computer", seat === computer);
+    update(chip, [
+      html("span", {}, name, html("small", {}, computer === undefined ? "" : role)),
+      html("b", {}, `${points}`),
+    ]);
   }
-  if (firstSeen < walk.at) {
-    const moves = counted("moveCount", firstSeen);
-    remarks.push(words(firstSeen ? "repeated" : "repeatedStart", { moves }));
-  }
-  const { note } = boardAt(now.board.node ?? now.board.id);
-  if (!now.board.moves) remarks.push(note ? words("undrawnSince", { note }) : words("undrawn"));
-  return remarks;
 }
 
-/** @param {Walk} walk */
-function walkButtons({ positions, at }) {
-  return positions.slice(1).map(({ move }, before) => {
-    const { board, mover } = positions[before];
-    const name = `${move?.name}${move && lossOf(board, move) ? " ✗" : ""}`;
-    const look = { "data-at": before + 1, "aria-current": before + 1 === at ? "step" : "false" };
-    const who = setup.players && !isChance(board) ? [html("small", {}, setup.players[mover])] : [];
-    return html("li", {}, html("button", look, ...who, name));
+export function showGoal() {
+  const goal = knownGoal();
+  byId("goal").hidden = !goal;
+  if (goal)
+    update(byId("goal-picture"), [pictureOf(goal, { role: "img", "aria-label": goal.text })]);
+}
+
+/** @type {(board: Board, reports: MoveReport[], isPlayable: boolean) => void} */
+export function showMoves({ moves = [] }, reports, isPlayable) {
+  const buttons = moves.map(({ index, name, effects = "" }) => {
+    const { tone = "", grade = "", outcome = "", remark = "" } = reports[index] ?? {};
+    const look = { type: "button", class: `move ${tone} ${grade}`, "data-move": index };
+    return html(
+      "button",
+      { ...look, "aria-disabled": `${!isPlayable}` },
+      html("b", {}, name),
+      html(
+        "span",
+        {},
+        html("span", { class: "outcome" }, outcome),
+        html("small", { class: "effects" }, effects),
+        html("span", { class: "remark" }, remark),
+      ),
+    );
   });
+  byId("moves").classList.toggle("valued", reports.length > 0);
+  update(byId("moves"), buttons);
+}
+
+/** @param {Game} game */
+function statusOf(game) {
+  const { goal, status } = boardOf(game);
+  if (setup.players) return status;
+  const parts = { moves: inMoves(game.at), count: game.at, cost: numeral(costOf(game)) };
+  const count =
+    goal && game.at ? words("Solved in {moves}.", parts) : words("Moves: {count}.", parts);
+  return [count, setup.costs && words("Cost: {cost}.", parts), status].filter(Boolean).join(" ");
 }
 
 /**
- * Replace a list's buttons, and keep the keyboard's place among them.
- * @type {(list: HTMLElement, items: HTMLElement[]) => void}
+ * The line below the status: a hint, or how the route compares, or else the last move.
+ * @type {(game: Game, showing: Showing) => string}
  */
-function refill(list, items) {
-  const focused = [...list.querySelectorAll("button")].findIndex((one) => one.matches(":focus"));
-  list.replaceChildren(...items);
-  const buttons = list.querySelectorAll("button");
-  if (focused >= 0) buttons[Math.min(focused, buttons.length - 1)]?.focus({ preventScroll: true });
+function messageOf(game, { isHinted, isWaiting }) {
+  const { goal, report } = boardOf(game);
+  if (isHinted)
+    return isWaiting && report?.choice === undefined ? words("Thinking…") : (report?.hint ?? "");
+  if (!game.at) return "";
+  if (goal) return comparisonOf(game);
+  const isGuess =
+    moverAt(game, game.at - 1) === "computer" && boardOf(game, game.at - 1).report?.guessed;
+  return `${game.moves[game.at - 1].said ?? ""} ${isGuess ? words("(not proved best)") : ""}`.trim();
 }
 
-/** @type {(walk: Walk, sitting: Sitting) => void} */
-export function showPosition(walk, sitting) {
-  const { now } = walk;
-  const { board } = now;
-  const [width, height] = board.size;
-  document.body.style.setProperty("--shape", `${width / height || 1}`);
-  document.body.classList.toggle("wide", width > 2.2 * height);
-  byId("board").replaceChildren(pictureOf(board, { role: "img", "aria-label": board.text }));
-  const isText = board.marks.every(([tag]) => tag === "text");
-  say("text", isText || board.text.includes("\n") ? "" : board.text);
-  say("preface", prefaceOf(walk));
-  say("verdict", isAwaited(board) ? words("thinking") : verdictOf(walk));
-  say("status", statusOf(walk));
-  const mistakes = lastTurn(walk, sitting).map((step) => mistakeOf(...step));
-  say("mistake", mistakes.filter(Boolean).join(" "));
-  say("remarks", remarksOn(walk, sitting).join(" "));
-  const buttons = (board.moves ?? []).map((move) => moveButton(now, move, sitting.values));
-  byId("moves").classList.toggle("few", buttons.length <= FEW);
-  refill(byId("moves"), buttons);
-  refill(byId("walk"), walkButtons(walk));
+/** @param {Game} game */
+function* remarksOn(game) {
+  const board = boardOf(game);
+  if (game.moves[game.at - 1]?.turned) {
+    yield words("This page cannot hold every board, so it goes on from one that plays the same.");
+  }
+  const first = game.moves.findIndex((_, at) => boardOf(game, at) === board);
+  if (first >= 0 && first < game.at) {
+    yield first
+      ? words("This position has occurred before, after {moves}.", { moves: inMoves(first) })
+      : words("This position has occurred before, at the start.");
+  }
+  if (board.moves || setup.server) return;
+  const { note } = boardAt(board.node ?? board.id);
+  yield note
+    ? words("Its moves are not in this drawing ({note}).", { note })
+    : words("Its moves are not in this drawing.");
+}
 
-  const choice = choiceAt(board);
-  const worth = worthOf(board);
-  const unproved = choice && (worth.guessed || exactly(worth) === undefined);
-  say("next", words(isChance(board) ? "roll" : unproved ? "bestSoFar" : "best"));
-  say("back", words(sitting.computer === undefined ? "back" : "undo"));
-  control("components").value = `${walk.positions[0].board.id}`;
-  control("next").disabled = !choice && !isChance(board);
-  control("back").disabled = control("start").disabled = walk.at === 0;
+/** @type {(game: Game, mistakes: number[]) => void} */
+function showLine(game, mistakes) {
+  const buttons = game.moves.map((move, at) => {
+    const by = moverAt(game, at) === "chance" ? "chance" : `seat-${boardOf(game, at).player}`;
+    const look = { type: "button", class: setup.players || by === "chance" ? by : "" };
+    const place = { "data-at": at + 1, "aria-current": at + 1 === game.at ? "step" : "false" };
+    return html("button", { ...look, ...place }, move.name + (mistakes.includes(at) ? " ✗" : ""));
+  });
+  update(byId("line"), buttons);
+}
+
+/** @type {(game: Game, values: boolean) => void} */
+function showControls(game, values) {
+  const [turn, { report }] = [turnOf(game), boardOf(game)];
+  let next = words("Hint");
+  if (values) next = report?.guessed ? words("Best so far") : words("Best move");
+  say("next", turn === "paused" ? words("Go on") : next);
+  const hasAdvice = setup.judged && turn === "person" && (!values || report?.choice !== undefined);
+  control("next").disabled = !hasAdvice && turn !== "paused";
+  control("undo").disabled = undoPoint(game) < 0;
+  control("restart").disabled = !game.moves.length;
+  control("values").checked = values;
+  control("side").value = `${game.computer ?? ""}`;
+  control("components").value = `${game.root.id}`;
+}
+
+/** @type {(game: Game, showing: Showing) => void} */
+export function showPanel(game, showing) {
+  const [board, turn, { values }] = [boardOf(game), turnOf(game), showing];
+  const isJudged = values && !(board.over && setup.players);
+  document.body.dataset.turn = board.moves || !setup.server ? turn : "loading";
+  showPlayers(board, game.computer);
+  showGoal();
+  say("status", statusOf(game));
+  say("message", messageOf(game, showing));
+  say("verdict", isJudged ? (board.report?.verdict ?? words("Thinking…")) : "");
+  say("detail", isJudged ? (board.report?.detail ?? "") : "");
+  say("remarks", [...remarksOn(game)].join(" "));
+  showMoves(board, values ? (board.report?.moves ?? []) : [], turn === "person");
+  showLine(game, showReview(game, showing));
+  showControls(game, values);
 }

@@ -1,6 +1,13 @@
 // Finding a position, or moves, from what is typed.
 
-import { boardAt, boards, expand } from "./atlas.js";
+import { boards, setup } from "./boards.js";
+import { byId, control, html, pictureOf } from "./dom.js";
+import { boardOf, turnOf } from "./game.js";
+import { Play } from "./play.js";
+import { complain, expand } from "./server.js";
+import { words } from "./words.js";
+
+/** @import { Trace } from "./trace.js" */
 
 const MOST_MATCHES = 8;
 
@@ -14,7 +21,7 @@ const squashed = (text) => text.toLowerCase().replace(/[\s,/|()[\]]/g, "");
  * The boards that fit, best first. `#12` is the state of that number.
  * @param {string} query
  */
-export function boardsLike(query) {
+function boardsLike(query) {
   const numbered = boards.get(Number(query.trim().match(/^#(\d+)$/)?.[1]));
   if (numbered) return [numbered];
   const wanted = squashed(query);
@@ -39,14 +46,11 @@ export function boardsLike(query) {
 const holdsGroups = (text, pieces) =>
   pieces.every((piece) => piece.startsWith("(") && text.toLowerCase().includes(piece));
 
-/** @type {(board: Board, query: string) => boolean} */
-export const isSpelt = (board, query) => squashed(board.text) === squashed(query);
-
 /**
  * The moves that the query names, played from a board; none unless it names nothing else.
  * @type {(start: Board, query: string) => Promise<Move[]>}
  */
-export async function movesLike(start, query) {
+async function movesLike(start, query) {
   const moves = [];
   let [board, rest] = [start, query.split(/\s+/).filter(Boolean)];
   while (rest.length) {
@@ -55,14 +59,76 @@ export async function movesLike(start, query) {
     /** @param {number} count A move's name may itself hold spaces. */
     const named = (count) => {
       const text = rest.slice(0, count).join(" ");
-      const loose = options.find((move) => squashed(move.name) === squashed(text));
+      const loose = options.find(({ name, aliases }) =>
+        [name, ...aliases].map(squashed).includes(squashed(text)),
+      );
       return options.find((move) => move.name === text) ?? loose;
     };
     const count = rest.findIndex((_, at) => named(at + 1)) + 1;
     const move = count && named(count);
     if (!move) return [];
     moves.push(move);
-    [board, rest] = [boardAt(move.to), rest.slice(count)];
+    [board, rest] = [move.to, rest.slice(count)];
   }
   return moves;
+}
+
+/**
+ * What a query could mean, each with what to show and what to do. Moves come before positions.
+ * @type {(view: Play | Trace, query: string) => Promise<[(Node | string)[], () => void][]>}
+ */
+async function meaningsOf(view, query) {
+  /** @type {[(Node | string)[], () => void][]} */
+  const meanings = (setup.server ? [] : boardsLike(query)).map((board) => [
+    [pictureOf(board, { "aria-hidden": "true" }), board.text],
+    () => view.goTo(board),
+  ]);
+  if (!(view instanceof Play) || turnOf(view.game) !== "person") return meanings;
+  const typed = await movesLike(boardOf(view.game), query);
+  const others = typed.findIndex(({ to }) => to.chance || to.player === view.game.computer);
+  const moves = others < 0 ? typed : typed.slice(0, others + 1);
+  const text = words("Play {moves}", { moves: moves.map((move) => move.name).join(" ") });
+  const playAll = () => {
+    for (const move of moves) view.move(move);
+  };
+  return moves.length ? [[[text], playAll], ...meanings] : meanings;
+}
+
+/** @param {Play | Trace} view */
+export function wireSearch(view) {
+  const [field, list] = [control("search"), byId("matches")];
+  const close = () => {
+    field.value = "";
+    field.blur();
+    list.replaceChildren();
+  };
+  const suggest = async () => {
+    const query = field.value;
+    const meanings = await meaningsOf(view, query);
+    if (query !== field.value) return;
+    const buttons = meanings.map(([content, action]) => {
+      const button = html("button", { type: "button" }, ...content);
+      button.onclick = () => {
+        close();
+        action();
+      };
+      return button;
+    });
+    const nothing = query.trim()
+      ? [html("p", {}, words("No such position or move on this page."))]
+      : [];
+    list.replaceChildren(...(buttons.length ? buttons : nothing));
+  };
+  field.oninput = () => suggest().catch(complain);
+  byId("finder").onkeydown = (event) => {
+    const stops = [field, ...list.querySelectorAll("button")];
+    const at = stops.findIndex((stop) => stop.matches(":focus"));
+    if (event.key === "Escape") close();
+    else if (event.key === "ArrowDown") stops[at + 1]?.focus();
+    else if (event.key === "ArrowUp") stops[at - 1]?.focus();
+    else if (event.key !== "Enter" || at > 0) return;
+    else suggest().then(() => list.querySelector("button")?.click(), complain);
+    event.preventDefault();
+    event.stopPropagation();
+  };
 }

@@ -45,7 +45,7 @@ def test_a_box_gets_the_initial_of_whoever_closes_it():
     for line in "a1-b1", "a2-a1", "b1b2", "a2-b2":
         board = board.apply(line)
     assert str(board) == "  a   b\n1 +---+\n  | B |\n2 +---+"
-    assert len(board.picture().edges) == 4 and ((0.5, 0.5), "×") in board.picture().captions
+    assert len(board.picture().edges) == 4 and dict(board.picture().captions)[0.5, 0.5].player == 1
     with pytest.raises(ValueError, match="no line"):
         board.apply("a1-b1")
 

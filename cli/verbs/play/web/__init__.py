@@ -4,26 +4,33 @@ import sys
 import webbrowser
 from contextlib import suppress
 
-from attrs import evolve
-
 from cli.printing.output import say
 from cli.running.job import Job
-from cli.verbs.dot import look_of
-from cli.verbs.play.web.server import Server
-from cli.verbs.play.web.table import Table
+from cli.verbs.dot import title_of
+from cli.verbs.play.web.backend import PageBackend
+from cli.verbs.play.web.server import PageServer
 from statespace.core.position import Position
-from statespace.export.look import Language
-from statespace.export.page.document import page
+from statespace.core.wording import Wording
+from statespace.export.page.document import document
 
 
-def serve(job: Job, position: Position, people: set[int], lang: Language, seed: int | None) -> int:
+def serve(
+    job: Job, start: Position, people: set[int], words: Wording, seed: int | None, port: int | None
+) -> int:
     """Serve until Ctrl-C. `people` holds the seats that the computer does not take."""
-    table = Table(job, position)
-    look = evolve(look_of(job, position, lang), blank=True)
-    computer = min({0, 1} - people, default=None) if position.model.two_players else None
-    dice = None if seed is None else seed % 2**32
-    text = page(position.model, look, table.pack(0), live=True, computer=computer, seed=dice)
-    with Server(text, table) as server, suppress(KeyboardInterrupt):
+    backend = PageBackend(job, start, words, seed)
+    with PageServer(backend, port or 0) as server, suppress(KeyboardInterrupt):
+        server.page = document(
+            backend.boards,
+            backend.pack(0),
+            title_of(job),
+            words,
+            server=server.token,
+            restart=f"--port {server.port}" + f" --seed {seed}" * (seed is not None),
+            judged=True,
+            computer=min({0, 1} - people, default=None) if start.model.two_players else None,
+            about=words.translate(" ".join(job.game.summary.split())),
+        )
         say(f"Play at {server.address} and press Ctrl-C here to stop.")
         sys.stdout.flush()
         if sys.stdout.isatty():

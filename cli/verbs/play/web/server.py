@@ -1,18 +1,26 @@
 """A web server for one person on this machine.
 
-It listens on loopback, and answers only its own page. All that it takes from a request is one of
-three words and the number of a board that it has handed out.
+It listens on loopback, and answers only its own page. All that it takes from a request is the name
+of a question and a few numbers.
 """
 
 import json
 import re
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from secrets import token_hex
+from socketserver import ThreadingTCPServer
 
 from cli.printing.terminal import remark
-from cli.verbs.play.web.table import Table
+from cli.verbs.play.web.backend import PageBackend
+from statespace import InputError
 
+REQUEST = re.compile(
+    r"/(?P<token>\w+)/(?P<question>moves|solve|glance|roll-[0-9]{1,6})/(?P<board>[0-9]{1,9})"
+)
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
@@ -21,19 +29,30 @@ HEADERS = {
 }
 
 
-class Server(ThreadingHTTPServer):
-    """The system picks a free port."""
+class PageServer(ThreadingTCPServer):
+    """With port 0 the system picks a free one. `HTTPServer` would look up the host's name.
 
-    def __init__(self, page: str, table: Table) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.page, self.table = page, table
-        self.address = f"http://127.0.0.1:{self.server_port}/"
+    Each run numbers its boards anew, so a request carries the `token` of the run that it is for.
+    """
+
+    daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # there, it would allow a port that is in use
+
+    def __init__(self, backend: PageBackend, port: int) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), PageHandler)
+        except (OSError, OverflowError) as problem:
+            cause = getattr(problem, "strerror", None) or "there is no such port"
+            raise InputError(f"cannot listen on --port {port}: {cause.lower()}.") from None
+        self.backend, self.page, self.token = backend, "", token_hex(8)
+        self.port = self.server_address[1]
+        self.address = f"http://127.0.0.1:{self.port}/"
         # Any other name that leads here belongs to someone else's site.
-        self.hosts = {f"{name}:{self.server_port}" for name in ("127.0.0.1", "localhost")}
+        self.hosts = {f"{name}:{self.port}" for name in ("127.0.0.1", "localhost")}
 
 
-class Handler(BaseHTTPRequestHandler):
-    server: Server
+class PageHandler(BaseHTTPRequestHandler):
+    server: PageServer
 
     def parse_request(self) -> bool:
         if not super().parse_request():
@@ -51,14 +70,23 @@ class Handler(BaseHTTPRequestHandler):
             self._reply(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def do_POST(self) -> None:
-        table = self.server.table
-        questions = {"moves": table.moves, "solve": table.solve, "glance": table.glance}
-        match = re.fullmatch(r"/(\w+)/([0-9]{1,9})", self.path)
-        if not (match and match[1] in questions and int(match[2]) < len(table)):
+        backend = self.server.backend
+        questions: dict[str, Callable[..., object]] = {
+            "moves": backend.moves,
+            "solve": backend.solve,
+            "glance": backend.glance,
+            "roll": backend.roll,
+        }
+        match = REQUEST.fullmatch(self.path)
+        if match and match["token"] != self.server.token:
+            return self._reply(HTTPStatus.GONE, "This page is from an earlier run.")
+        if not match or int(match["board"]) >= len(backend.boards):
             return self._reply(HTTPStatus.NOT_FOUND, "There is no such question or board.")
+        question, _, rolls = match["question"].partition("-")
+        numbers = map(int, filter(None, (match["board"], rolls)))
         try:
-            answer = json.dumps(questions[match[1]](int(match[2])))
-        except Exception as problem:  # a fault in the rules need not end the sitting
+            answer = json.dumps(questions[question](*numbers), allow_nan=False)
+        except Exception as problem:  # a fault in the rules need not end the game
             cause = f"{type(problem).__name__}: {problem}"
             remark(f"Error: {cause}")
             return self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, cause)

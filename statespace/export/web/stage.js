@@ -1,0 +1,278 @@
+// The board itself: its picture, the marks on it, and moves made by click, tap or drag.
+
+import { boardAt, setup } from "./boards.js";
+import { byId, html, marksOf, svg, update } from "./dom.js";
+import { isSameSpot, optionsAfter, withClick } from "./gestures.js";
+import { animateArrival, marksWithin, showDie } from "./motion.js";
+
+const MARGIN = 5; // round the picture, in its own units
+const SCALES = { least: 4.5, most: 8 }; // pixels to such a unit, where there is room
+const SIDE = 500; // pixels, for a small board
+const SLIP = 8; // pixels that a click may move before it is a drag
+const TONES = ["good", "even", "open", "bad", "cut"]; // the best first
+
+/** @type {(board: Board) => string} */
+const centred = ({ size }) => `translate(${-size[0] / 2} ${-size[1] / 2})`;
+
+/** @type {(move: Move) => SVGElement[]} */
+function arrowOf({ spots: [source, target], gesture }) {
+  if (gesture !== "carry" && gesture !== "slide") return [];
+  return [svg("path", { class: "arrow", d: `M${source.middle}L${target.middle}` })];
+}
+
+export class Stage {
+  /** @type {Scene} */
+  #scene = { board: boardAt(0) };
+  /** @type {Board | undefined} */
+  #drawn;
+  /** The clicks so far, of a move that needs more. @type {Spot[]} */
+  #clicks = [];
+  /** All spots that can be clicked now. @type {Spot[]} */
+  #spots = [];
+  /** @type {Spot | undefined} */
+  #hovered;
+  /** @type {Move | undefined} */
+  #previewed;
+  /** @type {{spot: Spot, from: DOMPoint, x: number, y: number, marks?: SVGElement[]} | undefined} */
+  #press;
+  #wasDragged = false;
+  #frame = /** @type {SVGSVGElement} */ (document.querySelector("#board svg"));
+
+  /** @param {(move: Move) => void} onMove */
+  constructor(onMove) {
+    this.onMove = onMove;
+    const board = byId("board");
+    board.addEventListener("click", (event) => this.#click(event));
+    board.addEventListener("pointerdown", (event) => this.#grab(event));
+    board.addEventListener("pointerleave", () => this.#hover(undefined));
+    addEventListener("pointermove", (event) => this.#pointTo(event));
+    addEventListener("pointerup", (event) => this.#release(event));
+    addEventListener("pointercancel", (event) => this.#release(event));
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const { board, last } = scene;
+    if (!scene.isPlayable || board !== this.#drawn) {
+      [this.#clicks, this.#press, this.#hovered, this.#previewed] = [
+        [],
+        undefined,
+        undefined,
+        undefined,
+      ];
+    }
+    this.#scene = scene;
+    const ends = last && !last[1].turned ? last[1].spots : [];
+    byId("last").setAttribute("transform", centred(last?.[0] ?? board));
+    update(
+      byId("last"),
+      ends.map((spot) => svg("path", { d: spot.outline })),
+    );
+    if (board !== this.#drawn) this.#draw(board, last?.[0] === this.#drawn ? last : undefined);
+    showDie(scene.isRolling, last?.[0].chance ? last[1] : undefined);
+    this.#paint();
+  }
+
+  /**
+   * Point out the place of a move in the list.
+   * @param {Move | undefined} move
+   */
+  preview(move) {
+    this.#previewed = move;
+    this.#paint();
+  }
+
+  /** Forget the first click of a move. */
+  cancel() {
+    this.#clicks = [];
+    this.#paint();
+  }
+
+  get #moves() {
+    return this.#scene.isPlayable ? (this.#scene.board.moves ?? []) : [];
+  }
+
+  /** @type {(board: Board, arrival?: [Board, Move]) => void} */
+  #draw(board, arrival) {
+    // A picture may shrink as pieces go. It keeps the start's room, so that nothing jumps.
+    const [width, height] = board.size.map(
+      (side, at) => Math.max(side, boardAt(0).size[at]) + 2 * MARGIN,
+    );
+    this.#frame.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
+    this.#frame.ariaLabel = board.text;
+    const scale = SIDE / Math.sqrt(width * height);
+    const { style } = byId("stage");
+    style.setProperty(
+      "--widest",
+      `${width * Math.min(Math.max(scale, SCALES.least), SCALES.most)}px`,
+    );
+    style.setProperty("--shape", `${width / height}`);
+    style.setProperty("--unit", `${Math.min(Math.max(width, height) / 21, 6.5)}px`);
+    style.setProperty("--mover", setup.colours[board.player]);
+    for (const id of ["marks", "paint", "reach"])
+      byId(id).setAttribute("transform", centred(board));
+    byId("marks").replaceChildren(...marksOf(board));
+    if (arrival && !this.#wasDragged) animateArrival(...arrival);
+    this.#drawn = board;
+  }
+
+  #paint() {
+    const [moves, clicks, { board, reports = [], hint }] = [this.#moves, this.#clicks, this.#scene];
+    const { complete, offers } = optionsAfter(board.moves ?? [], clicks);
+    const next = moves.length ? offers.map(({ spot }) => spot) : [];
+    const firsts = clicks.length ? optionsAfter(moves, []).offers.map(({ spot }) => spot) : [];
+    this.#spots = [...firsts, ...next];
+    // An edge's own line lies on top, so that the room round its neighbours does not hide it.
+    const targets = (/** @type {"reach" | "outline"} */ part) =>
+      this.#spots.map((spot, at) => svg("path", { d: spot[part], class: part, "data-spot": at }));
+    update(byId("reach"), [...targets("reach"), ...targets("outline")]);
+
+    /** @type {(spot: Spot, kind: string) => SVGElement} */
+    const painted = (spot, kind) => svg("path", { d: spot.outline, class: kind });
+    const valued = offers.map(({ spot, moves }) => ({ spot, ...bestOf(moves, reports) }));
+    const pointed = this.#previewed ?? hint;
+    update(byId("paint"), [
+      ...valued.map(({ spot, tone = "" }) => {
+        const kind = clicks.length ? "target" : moves.length ? "offer" : "";
+        return painted(spot, `${kind} ${tone} ${isSameSpot(spot, this.#hovered) ? "hovered" : ""}`);
+      }),
+      ...clicks.map((spot) => painted(spot, "picked")),
+      ...(pointed
+        ? [...pointed.spots.map((spot) => painted(spot, "pointed")), ...arrowOf(pointed)]
+        : []),
+      ...valued.filter(({ badge }) => badge).map(badgeOf),
+    ]);
+
+    const choices = clicks.length ? complete : moves.filter((move) => !move.gesture);
+    const buttons = choices.map((move) => {
+      const { tone = "", badge = "" } = reports[move.index] ?? {};
+      const look = { type: "button", class: `${tone} ${move === hint ? "pointed" : ""}` };
+      return html("button", { ...look, "data-move": move.index }, `${move.name} ${badge}`.trim());
+    });
+    byId("choices").classList.toggle("floating", clicks.length > 0);
+    update(byId("choices"), buttons);
+  }
+
+  /** @type {(element: EventTarget | null) => Spot | undefined} */
+  #spotOf(element) {
+    const at = element instanceof Element ? element.getAttribute("data-spot") : null;
+    return at === null ? undefined : this.#spots[Number(at)];
+  }
+
+  /** @param {Spot | undefined} spot */
+  #hover(spot) {
+    if (isSameSpot(spot, this.#hovered)) return;
+    this.#hovered = spot;
+    this.#paint();
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const choice = /** @type {Element} */ (event.target).getAttribute("data-move");
+    const spot = this.#spotOf(event.target);
+    if (this.#wasDragged) return;
+    if (choice !== null) {
+      if (!isDoubleClick(event)) this.onMove(this.#moves[Number(choice)]);
+    } else if (spot) this.#choose(spot, isDoubleClick(event));
+    else this.cancel();
+  }
+
+  /**
+   * The second half of a double click makes no move: it was not meant for the next position.
+   * @type {(spot: Spot, isRepeat?: boolean) => void}
+   */
+  #choose(spot, isRepeat = false) {
+    const clicks = withClick(this.#moves, this.#clicks, spot);
+    const { complete, offers } = optionsAfter(this.#moves, clicks);
+    if (complete.length === 1 && !offers.length) {
+      if (!isRepeat) this.onMove(complete[0]);
+      return;
+    }
+    this.#clicks = clicks;
+    this.#paint();
+  }
+
+  /** @param {PointerEvent} event */
+  #within({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.#frame.getScreenCTM()?.inverse());
+  }
+
+  /** @param {PointerEvent} event */
+  #grab(event) {
+    const [spot, { clientX: x, clientY: y }] = [this.#spotOf(event.target), event];
+    this.#press =
+      spot && event.button === 0 ? { spot, from: this.#within(event), x, y } : undefined;
+  }
+
+  /** @param {PointerEvent} event */
+  #pointTo(event) {
+    const press = this.#press;
+    if (event.pointerType === "mouse") this.#hover(this.#spotOf(event.target));
+    if (
+      !press ||
+      (!press.marks && Math.hypot(event.clientX - press.x, event.clientY - press.y) < SLIP)
+    )
+      return;
+    if (!press.marks) {
+      const { offers } = optionsAfter(this.#moves, []);
+      const [move] = offers.find(({ spot }) => isSameSpot(spot, press.spot))?.moves ?? [];
+      if (!move || move.spots.length < 2) return;
+      byId("board").setPointerCapture(event.pointerId);
+      press.marks = marksWithin(move.spots[0], this.#scene.board, move.to);
+      this.#clicks = move.gesture === "slide" ? [] : [press.spot];
+      this.#paint();
+    }
+    const { x, y } = this.#within(event);
+    const shift = `translate(${x - press.from.x} ${y - press.from.y})`;
+    for (const mark of press.marks) mark.setAttribute("transform", shift);
+  }
+
+  /** @param {PointerEvent} event */
+  #release(event) {
+    const press = this.#press;
+    this.#press = undefined;
+    if (!press?.marks) return;
+    byId("marks").replaceChildren(...marksOf(this.#scene.board));
+    this.#wasDragged = true; // until the click that may follow has passed
+    setTimeout(() => {
+      this.#wasDragged = false;
+    });
+    if (event.type === "pointercancel") return this.cancel();
+    const target = this.#spotOf(document.elementFromPoint(event.clientX, event.clientY));
+    const [slide] = this.#clicks.length ? [] : optionsAfter(this.#moves, [press.spot]).complete;
+    if (slide) {
+      const [[x, y], [toX, toY]] = slide.spots.map((spot) => spot.middle);
+      const end = this.#within(event);
+      const headway = (end.x - press.from.x) * (toX - x) + (end.y - press.from.y) * (toY - y);
+      if (headway > 0) this.#choose(press.spot);
+    } else if (!target) this.cancel();
+    else if (!isSameSpot(target, press.spot)) this.#choose(target);
+  }
+}
+
+/** @param {MouseEvent} event */
+export const isDoubleClick = (event) =>
+  event.detail > 1 && /** @type {PointerEvent} */ (event).pointerType !== "touch";
+
+/**
+ * A spot where several moves begin is worth as much as the best of them.
+ * @type {(moves: Move[], reports: MoveReport[]) => MoveReport}
+ */
+function bestOf(moves, reports) {
+  const known = moves.map((move) => reports[move.index]).filter((report) => report?.tone);
+  /** @param {MoveReport} report */
+  const rank = ({ grade, tone = "" }) => (grade === "best" ? -1 : TONES.indexOf(tone));
+  const [best] = known.sort((a, b) => rank(a) - rank(b));
+  return best && (best.grade === "best" || known.length === moves.length) ? best : {};
+}
+
+/** @type {(valued: MoveReport & {spot: Spot}) => SVGElement} */
+function badgeOf({ spot, tone = "", badge = "" }) {
+  const reach = `${0.31 * (badge.length - 1)}em`;
+  return svg(
+    "g",
+    { class: `badge ${tone}`, transform: `translate(${spot.badge})` },
+    svg("line", { x1: `-${reach}`, x2: reach }),
+    svg("text", {}, badge),
+  );
+}
