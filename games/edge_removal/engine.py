@@ -54,6 +54,7 @@ class SearchThenSweep(Oracle[Core]):
     """Searches first. If a sweep fits, it takes over once the search has cost a part of its price.
 
     A sweep's time is known beforehand and a search's is not. Symmetry helps only the search.
+    The two are one engine, since stages of a plan would lose the search's bounds at the change.
     """
 
     def __init__(self, core: Core, budget: Budget) -> None:

@@ -8,7 +8,6 @@ from math import inf
 from typing import Generic
 
 from statespace.core.budget import Budget
-from statespace.core.identity import is_same
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
@@ -31,7 +30,9 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
 
     def backwards(state: P) -> Iterator[tuple[P, float]]:
         for parent in before(state):  # the way there need not cost what the way back does
-            yield from ((parent, cost) for child, cost in forwards(parent) if is_same(child, state))
+            for move in parent.moves():
+                if (child := parent.apply(move)) == state and identity(child) == identity(state):
+                    yield parent, model.price(parent, move)
 
     ahead = _HalfSearch([model.start], forwards, identity, is_backward=False)
     behind = _HalfSearch(model.goals(model.start), backwards, identity, is_backward=True)
@@ -42,7 +43,8 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
     while (lower := ahead.radius + behind.radius) < best:
         yield lower
         budget.tick()
-        side, other = sorted((ahead, behind), key=lambda side: len(side.frontier))
+        is_ahead = len(ahead.frontier) <= len(behind.frontier)
+        side, other = (ahead, behind) if is_ahead else (behind, ahead)
         for node in side.advance(trace):
             if (twin := other.reached.get(identity(node.state))) and node.cost + twin.cost < best:
                 best, meeting = node.cost + twin.cost, identity(node.state)
