@@ -85,11 +85,6 @@ class Explorer:
         """The words of each state's key."""
         return self._keys.filled
 
-    @property
-    def confuses_goals(self) -> bool:
-        """Whether a puzzle's `canonical` was seen to join a goal with a state that is none."""
-        return self._driver.total(JOINS_GOALS) > 0
-
     def number(self, words: Words) -> int | None:
         """The number of a state, or of one that is symmetric to it. None if it was not reached."""
         number = state_index.find(self._driver.shared.reached, self._program.key(words))
@@ -109,7 +104,7 @@ class Explorer:
                 count = int(driver.shared.reached.size[0])
                 self._states.size = count * len(program.like)
                 self._keys.size = count * len(program.key_like)
-        if self.confuses_goals:
+        if driver.total(JOINS_GOALS):
             raise BrokenPromise("canonical", "it joins a goal with a state that is none")
         return parts
 

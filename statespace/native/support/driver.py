@@ -27,12 +27,12 @@ PAUSED, FULL, FOUND, EXHAUSTED = range(4)
 VISITS, LAST_VISIT, IS_RUNNING = range(3)
 
 
-class Workspace(Protocol):
+class HasRegisters(Protocol):
     @property
     def registers(self) -> WordArray: ...
 
 
-W = TypeVar("W", bound=Workspace)
+W = TypeVar("W", bound=HasRegisters)
 S = TypeVar("S")
 A = TypeVar("A", bound=tuple[AnyArray, ...])
 
