@@ -91,7 +91,7 @@ def fingerprint(state: object, *constants: object) -> str | None:
     >>> fingerprint(Walk(1)) == before
     False
     """
-    walk = _Walk()
+    walk = _Traversal()
     try:
         walk.add(state.rules if isinstance(state, PackedState) else type(state))
         walk.follow_attributes()
@@ -108,7 +108,7 @@ class Opaque(Exception):
     """The rules reach something whose behaviour no digest can capture."""
 
 
-class _Walk:
+class _Traversal:
     def __init__(self) -> None:
         from hashlib import sha256  # slow to import
 

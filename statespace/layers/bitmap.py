@@ -38,7 +38,7 @@ class Segment(NamedTuple):
     first: int  # the number of its first bit
 
 
-class Workspace(NamedTuple):
+class Marking(NamedTuple):
     """Where a thread marks children, and its room to work in."""
 
     found: WordArray
@@ -60,21 +60,19 @@ def decode(data: object, segment: Segment, numbers: WordArray, states: WordArray
 
 def pushing(
     generate: Generate,
-) -> Callable[[object, Shape, WordArray, IndexChecks, Workspace], int]:
+) -> Callable[[object, Shape, WordArray, IndexChecks, Marking], int]:
     def push(
-        data: object, shape: Shape, rows: WordArray, checks: IndexChecks, workspace: Workspace
+        data: object, shape: Shape, rows: WordArray, checks: IndexChecks, marking: Marking
     ) -> int:
         """Mark all children, seen or not. Return the row of one with a wrong index, or -1."""
-        most, step = len(workspace.numbers) // CHUNK, CHUNK * len(shape.state)
+        most, step = len(marking.numbers) // CHUNK, CHUNK * len(shape.state)
         for first in range(0, len(rows), step):
             chunk = rows[first : first + step]
-            count = generate(data, shape, chunk, most, workspace.numbers, workspace.children)
-            wrong = number_all(
-                data, shape.state, workspace.children, checks, workspace.numbers[:count]
-            )
+            count = generate(data, shape, chunk, most, marking.numbers, marking.children)
+            wrong = number_all(data, shape.state, marking.children, checks, marking.numbers[:count])
             if wrong >= 0:
                 return wrong
-            mark(workspace.found, workspace.numbers[:count], workspace.is_shared)
+            mark(marking.found, marking.numbers[:count], marking.is_shared)
         return -1
 
     return push
@@ -143,7 +141,7 @@ class BitmapLayers(LayeredSearch[Part]):
         # Bottom-up, no child is made, so no promise of the rules can be checked in full.
         self._may_pull = self.rules.reversible and not self.rules.checked
         self._decode = program.compile(decode, program.data, Segment(words, 0), words, words)
-        given = shape_of(program), words, IndexChecks(0, True), Workspace(words, True, words, words)
+        given = shape_of(program), words, IndexChecks(0, True), Marking(words, True, words, words)
         self._push = program.compile(pushing(generator_for(program)), program.data, *given)
         if self._may_pull:
             self._pull = program.compile(pull, program.data, Segment(words, 0), 0, words, words)
@@ -193,10 +191,10 @@ class BitmapLayers(LayeredSearch[Part]):
             states = self.read(part) if isinstance(part, Segment) else part
             numbers = np.empty(most, np.int64)
             children = np.empty((most, len(program.like)), np.int64)
-            workspace = Workspace(found[thread % len(found)], is_shared, numbers, children.ravel())
+            marking = Marking(found[thread % len(found)], is_shared, numbers, children.ravel())
             checks = self.visited.checker.checks_for(size)
             with program.replaying(words_in(states)):
-                wrong = self._push(program.data, shape, states.ravel(), checks, workspace)
+                wrong = self._push(program.data, shape, states.ravel(), checks, marking)
             if wrong >= 0:
                 raise wrong_index(program, tuple(children[wrong].tolist()))
 

@@ -57,12 +57,12 @@ def precedence(
     shape: Shape, rows: WordArray, row: int, others: WordArray, other: int
 ) -> tuple[int, int]:
     """Whether a row comes no later than another, and whether no earlier; each as 0 or 1."""
-    key, rival = key_in(rows, row, shape), key_in(others, other, shape)
-    ours, theirs = key[0], rival[0]
+    key, other_key = key_in(rows, row, shape), key_in(others, other, shape)
+    ours, theirs = key[0], other_key[0]
     if len(shape.row) > 1:
-        ours, theirs = mix(key) >> 32, mix(rival) >> 32
+        ours, theirs = mix(key) >> 32, mix(other_key) >> 32
         if ours == theirs:
-            return int(key <= rival), int(key >= rival)
+            return int(key <= other_key), int(key >= other_key)
     return int(ours <= theirs), int(ours >= theirs)
 
 

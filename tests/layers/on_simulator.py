@@ -5,7 +5,7 @@ from attrs import evolve
 from twins import found_by, node_of, twins
 
 from games import sliding
-from statespace import Budget, InputError, enumerate_states
+from statespace import Budget, enumerate_states, listening
 from statespace.layers.cuda import device
 
 CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
@@ -50,6 +50,8 @@ def test_sliding_runs_unchanged(grid):
     assert result.layers == enumerate_states(start, max_depth=5).layers
 
 
-def test_a_wrong_index_stops_the_search():
-    with pytest.raises(InputError, match="outside 0 to 299"):
-        enumerate_states(evolve(GAME, index=index, index_count=300), **CUDA)
+def test_a_wrong_index_is_dropped():
+    with listening((notes := []).append):
+        result = enumerate_states(evolve(GAME, index=index, index_count=300), **CUDA)
+    assert "outside 0 to 299" in " ".join(notes)
+    assert result.layers == enumerate_states(GAME).layers

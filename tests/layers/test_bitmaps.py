@@ -1,5 +1,6 @@
 """Layers as bitmaps, from both sides, against the plain search."""
 
+import re
 from random import Random
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import pytest
 from attrs import evolve
 from twins import found_by
 
-from statespace import Budget, InputError, Rules, enumerate_states
+from statespace import Budget, Rules, enumerate_states, listening
 from statespace.layers.bitmap import BitmapLayers
 from statespace.layers.indexing import ALL_VERIFIED, VERIFIED_SHARE, IndexChecker, IndexChecks
 
@@ -79,6 +80,15 @@ def pulls(monkeypatch):
     return outcomes
 
 
+def notes_on(rules, wrong_numbers, **where):
+    """What a count with a wrong index says. Its layers must be right all the same."""
+    with listening((notes := []).append):
+        wrong = evolve(rules, data=rules.data._replace(numbers=wrong_numbers))
+        result = enumerate_states(wrong, **where)
+    assert (result.layers, result.assumes) == (enumerate_states(rules).layers, ())
+    return " ".join(notes)
+
+
 def assert_as_plain(rules):
     wanted = found_by(rules, engine="breadth-first")
     assert found_by(rules, engine="native-bitmap", budget=Budget(threads=3)) == wanted
@@ -108,13 +118,12 @@ def test_numbers_of_no_real_state_are_not_counted(pulls):
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
-def test_two_states_with_one_index_stop_the_search(on_disk, tmp_path):
+def test_an_index_that_two_states_share_is_dropped(on_disk, tmp_path):
     rules = rules_of(two_way_links(1), reversible=False)
     numbers, far = list(rules.data.numbers), NODES + TAIL // 2
     numbers[far] = numbers[7]
     where = {"workdir": tmp_path} if on_disk else {"engine": "native-bitmap"}
-    with pytest.raises(InputError, match=f"-{far} {far} is {numbers[7]}, .* to -7 7"):
-        found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), **where)
+    assert re.search(f"-{far} {far} is {numbers[7]}, .* to -7 7", notes_on(rules, numbers, **where))
 
 
 def test_an_index_out_of_range_is_caught_even_where_nothing_is_verified(monkeypatch):
@@ -122,8 +131,7 @@ def test_an_index_out_of_range_is_caught_even_where_nothing_is_verified(monkeypa
     rules = rules_of(two_way_links(1), reversible=False)
     numbers = list(rules.data.numbers)
     numbers[NODES + TAIL // 2] = -1
-    with pytest.raises(InputError, match="is outside 0 to"):
-        found_by(evolve(rules, data=rules.data._replace(numbers=numbers)), engine="native-bitmap")
+    assert "is outside 0 to" in notes_on(rules, numbers, engine="native-bitmap")
 
 
 @pytest.mark.parametrize(("checked", "share"), [(True, 1), (False, VERIFIED_SHARE)])

@@ -112,7 +112,7 @@ def test_the_index_of_a_board_is_in_range_and_its_own(graph):
     assert 0 <= min(indices) <= max(indices) < rules.index_count
 
 
-def test_a_bad_index_is_refused_and_found_by_check():
+def test_a_bad_index_that_a_first_sample_meets_is_refused_and_found_by_check():
     too_high = evolve(one_way_graph(2), index=node_of, index_count=1000)
     with pytest.raises(InputError, match="outside 0 to 999"):
         enumerate_states(too_high, engine="native-bitmap")

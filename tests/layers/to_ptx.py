@@ -74,20 +74,20 @@ def test_the_steps_for_hashed_layers(folds):
 def test_a_lack_of_memory_stops_the_search_whichever_library_reports_it():
     from cuda.bindings.driver import CUresult
     from cuda.core._utils.cuda_utils import CUDAError
-    from numba.cuda.cudadrv.driver import CudaAPIError, driver
+    from numba.cuda.cudadrv.driver import CudaAPIError
 
-    def numba_check(returned):
-        driver._check_cuda_python_error("cuMemAlloc", returned)
-
-    def core_check(returned):  # its own needs the driver, which it asks for the error's name
-        raise CUDAError(f"{returned[0].name}: an explanation")
+    def errors(code):
+        """As each library words it. Their own checks need the driver."""
+        yield CudaAPIError(code, f"Call to cuMemAlloc results in {code.name}")
+        yield CUDAError(f"{code.name}: an explanation")
 
     card = SimpleNamespace(_lock=threading.RLock())
-    for check, error in (core_check, CUDAError), (numba_check, CudaAPIError):
+    for error in errors(CUresult.CUDA_ERROR_OUT_OF_MEMORY):
         with pytest.raises(Stopped, match="out of memory"), device.Device.in_use(card):
-            check((CUresult.CUDA_ERROR_OUT_OF_MEMORY,))
-        with pytest.raises(error), device.Device.in_use(card):
-            check((CUresult.CUDA_ERROR_INVALID_VALUE,))
+            raise error
+    for error in errors(CUresult.CUDA_ERROR_INVALID_VALUE):
+        with pytest.raises(type(error)), device.Device.in_use(card):
+            raise error
 
 
 def test_each_threads_moves_are_counted_against_the_cards_memory(monkeypatch):

@@ -8,6 +8,7 @@ from numba import cuda, int64, uint64
 
 from statespace import bits
 from statespace.compiler import hooks, reach
+from statespace.compiler.numba_private import cuda_tuple_setitem
 from statespace.core.rules import AnyRules
 
 Ported = Any
@@ -45,15 +46,13 @@ def _twins() -> dict[object, Ported]:
     if cuda.config.ENABLE_CUDASIM:
         helpers = [getattr(bits, name) for name in bits.__all__ if name != "prefetch"]
         return {helper: on_ints(helper) for helper in helpers}
-    from numba.cuda.cpython.unsafe.tuple import tuple_setitem
-
     device = cuda.jit(device=True)
     return {
         bits.wrap: device(_wrap),
         bits.popcount: device(_popcount),
         bits.lowest: device(_lowest),
         bits.shift_right: device(_shift_right),
-        bits.put: tuple_setitem,
+        bits.put: cuda_tuple_setitem(),
         bits.scratch: cuda.jit(device=True, inline="always")(_scratch),  # it is the caller's room
     }
 
