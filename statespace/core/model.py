@@ -114,6 +114,8 @@ class Model(Abilities[S, AnyRules]):
 
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
         """The function that gives states the same key exactly if they count as one."""
+        if self.trusted:  # equal states have the same future, so they need no wrapping
+            return self.canonical_form if up_to_symmetry and self.canonical else lambda same: same
         if up_to_symmetry and self.canonical:
             return lambda state: identity(self.canonical_form(state))
         return identity
