@@ -1,0 +1,1 @@
+"""From the IR to LLVM's, and from that to machine code."""
