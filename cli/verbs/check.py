@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from attrs import evolve
+
 import statespace
 from cli.parsing.flags import Json
 from cli.parsing.options import Flag
@@ -18,12 +20,15 @@ def run(
     job: Job,
     max_states: Annotated[int, "Look at about this many states.", Flag(least=1)] = MAX_STATES,
     no_compile: Annotated[bool, "Do not compile and time the class."] = False,
+    ir: Annotated[bool, "Show the compiled rules, in the compiler's IR."] = False,
     json: Json = False,
 ) -> int:
     job.refuse_engine("check")
     report = statespace.check(
         job.position().state, budget=job.budget, max_states=max_states, compile=not no_compile
     )
+    if report.compilation and not ir:
+        report = evolve(report, compilation=report.compilation._replace(ir=None))
     if json:
         faults = [
             {"kind": kind, "message": message, "moves": list(map(str, moves))}
@@ -41,12 +46,16 @@ def run(
     for phrase in () if json else report.unchecked:
         say(f"Not checked: {phrase}.")
     if report.compilation and not json:
-        say(_compilation_text(report.compilation))
+        say(
+            "\n\n".join(
+                filter(None, [_compilation_text(report.compilation), report.compilation.ir])
+            )
+        )
     return FAULT_FOUND if report.faults else status_of(report.stopped)
 
 
 def _compilation_text(compilation: Compilation) -> str:
-    words, rate, speedup, obstacle = compilation
+    words, rate, speedup, obstacle, _ = compilation
     if not (words and rate and speedup):
         return f"The class does not compile, in {obstacle}. Searches stay in Python."
     return (

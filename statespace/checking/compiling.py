@@ -42,7 +42,8 @@ def _race(rules: AnyRules, states: list[AnyState], inspection: Inspection) -> Co
             list(map(state.apply, state.moves()))
 
     compiled, interpreted = _rate(expander(rules, rows, inspection.budget)), _rate(in_python)
-    return Compilation(len(rules.start), compiled * len(states), compiled / interpreted)
+    rate, speedup = compiled * len(states), compiled / interpreted
+    return Compilation(len(rules.start), rate, speedup, ir=rules.origin.listing())
 
 
 def _rate(job: Callable[[], object]) -> float:

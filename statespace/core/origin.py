@@ -30,6 +30,8 @@ class Origin:
     """How the class's fields lie in the words, as JSON. Stored words mean nothing without it."""
     fits: Callable[[Any], bool] = _always
     """Whether `pack` takes a state as it is. If not, it raises `LayoutOverflow`."""
+    listing: Callable[[], str] = str
+    """The rules as the compiler's IR, for people to read."""
     compare: Callable[[Iterable[Words]], None] | None = None
     """Compares code and class at these states, and raises what explains a difference or failure."""
 

@@ -200,6 +200,7 @@ class Compilation(NamedTuple):
     states_per_second: float | None = None
     speedup: float | None = None
     obstacle: str | None = None
+    ir: str | None = None  # the flat rules, and why each other rule has no flat form
 
 
 @frozen(kw_only=True)

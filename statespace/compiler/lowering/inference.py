@@ -55,6 +55,11 @@ def infer(states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> 
     return Layout(state, key)
 
 
+def part_for(values: Sequence[Any]) -> Part:
+    """A part that covers some values that are no states. Raises `Unpackable`."""
+    return _Inference([]).part(values, None, 0)
+
+
 def _verify(states: Sequence[Any], part: Part) -> None:
     """Turn down early what the guards would turn down later."""
     name = type(states[0]).__name__

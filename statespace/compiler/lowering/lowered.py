@@ -6,14 +6,18 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, islice, repeat
+from operator import or_
 from time import process_time
 from typing import Any
 from weakref import WeakValueDictionary
 
 from attrs import evolve, fields_dict, frozen
 
+from statespace.compiler.backend.entries import Sizes
+from statespace.compiler.flat.form import FlatForm
+from statespace.compiler.flat.rules import FlatGame
 from statespace.compiler.lowering import bridge, building, bytecode, sampling, trial
 from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
 from statespace.compiler.lowering.equality import Unpackable
@@ -34,7 +38,7 @@ from statespace.core.rules import AnyRules, Rules
 
 DIFFERENT = "an answer that differs from Python's"
 TRIED, TRYING_SECONDS = 80, 0.15
-KEYS, WATCHED = 300, 12  # samples
+KEYS, WATCHED, PROFILED = 300, 12, 160  # samples
 MOST_WIDENINGS = 16
 
 
@@ -47,6 +51,7 @@ class Settings:
     wide: bool = False
     left_out: frozenset[str] = frozenset()
     guesses: bool = True  # whether the universe may have more members than the layout needs
+    flat: bool = True  # whether rules take the flat form where they have one
     widenings: int = 0
 
 
@@ -83,11 +88,16 @@ class Lowered:
             self._rule,
         )
         functions = [entries.children, *map(entries.entry_for, self._abilities[1:])]
+        sizes = Sizes(widths[0], widths[1], settings.max_moves)
+        self._flat = FlatForm(self._flat_game(), self._abilities * settings.flat, sizes)
+        for name, (function, arguments, result) in self._flat.calls.items():
+            call = evolve(game, state=arguments, key=result, key_width=word_count(result))
+            functions.append(entries.entry_to_call(name, function, call))
         self._code = building.build(world, game, functions, widths[0], budget.threads)
         machine = self._code.machine
-        addresses = tuple(machine.addresses.get(name, 0) for name in COMPILED)
-        key_like = (0,) * widths[1]
-        children = machine.addresses["children"]
+        linked = self._flat.link(machine.addresses)
+        addresses = tuple(linked.get(name, 0) for name in COMPILED)
+        key_like, children = (0,) * widths[1], linked["children"]
         self.data = _Data(machine.pool, settings.max_moves, key_like, children, addresses)
         self._own = self.data._replace(pool=machine.spare_pool)
         _by_pool[machine.pool] = self
@@ -141,6 +151,15 @@ class Lowered:
         """States may be of several classes, each with its own abilities."""
         return getattr(self._models.get(cls, cls), name, None)
 
+    def _flat_game(self) -> FlatGame:
+        layout, numbers = self._settings.layout, []
+        for state in self._states:
+            with suppress(Misfit):  # a stored layout need not cover all samples
+                numbers.append(layout.state.number(state))
+        has_odds = any(self._rule(cls, "odds") for cls in self._models)
+        some, seen = sampling.spread(numbers or [0], PROFILED), reduce(or_, numbers, 0)
+        return FlatGame(layout, some, seen, self._model.two_players, has_odds, self._rule)
+
     def _offers(self, name: str) -> bool:
         other_kind = "solved" if self._model.two_players else "score"
         return name == "children" or (
@@ -182,6 +201,9 @@ class Lowered:
             return self._with(
                 evolve(settings, max_moves=min(3 * settings.max_moves, 1 << AGAIN_BIT))
             )
+        if reason == DIFFERENT and self._flat:
+            note(f"The flat form of {self._name}.{name} gives {DIFFERENT}, so it is not used.")
+            return self._with(evolve(settings, flat=False))
         rule = "moves or apply" if name == "children" else name
         cause = f"{place or f'{self._name}.{rule}'}: {reason}"
         if not (name in ABILITIES and ABILITIES[name].is_promise):
@@ -222,6 +244,7 @@ class Lowered:
             layout=self._settings.layout.json,
             fits=self.fits,
             compare=self.recover,
+            listing=self._flat.__str__,
         )
         return Rules(
             data=self.data,
@@ -262,6 +285,7 @@ class Lowered:
         """
         failed = isinstance(sys.exception(), bridge.Deoptimisation)
         known = self._code.machine.suspects() if failed else []
+        known = [(words, name) for words, name in known if name not in self._flat.calls]
         with self._recovering:  # several threads may have failed, but one new compilation will do
             if not self._verdict:
                 try:
@@ -289,7 +313,13 @@ class Lowered:
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = self._settings
-        choices = settings.max_moves, settings.wide, settings.left_out, settings.guesses
+        choices = (
+            settings.max_moves,
+            settings.wide,
+            settings.left_out,
+            settings.guesses,
+            settings.flat,
+        )
         return _restore, (
             self._token,
             self._model.start,

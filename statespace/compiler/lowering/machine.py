@@ -1,22 +1,17 @@
-"""Turn LLVM text into machine code, and give each thread that calls it a block of memory."""
+"""Load the general form, and give each thread that calls it a block of memory."""
 
 import ctypes
-import hashlib
 import mmap
 from collections.abc import Sequence
-from functools import cache
 
-import llvmlite
-import llvmlite.binding as llvm
 import numpy as np
 
-from statespace.compiler.code_cache import load_code, save_code
+from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
 from statespace.core.record import Words
 
 ARENA_BYTES, MEMO_BYTES = 16 << 20, 48 << 20  # reserved; only what is used counts
-OPTIMISATION = 2
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 5)
 
 # A pool is: the number of blocks, their size, the first one's address, a turn; then their owners.
@@ -113,48 +108,13 @@ def cause_of(status: int) -> tuple[int, int]:
     return divmod(~status, 1 << 24)
 
 
-@cache
-def _host() -> tuple[str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-
-
-def _target() -> llvm.TargetMachine:
-    cpu, features = _host()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu, features, OPTIMISATION, "pic", "small", jit=True)
-
-
-def _object_code(text: str) -> bytes:
-    """The text says all that the code depends on, so it names the code in the cache."""
-    platform = llvm.get_process_triple(), _host(), llvmlite.__version__, OPTIMISATION
-    name = "class-" + hashlib.sha256(f"{platform}{text}".encode()).hexdigest()[:32]
-    if code := load_code(name):
-        return code
-    target, module = _target(), llvm.parse_assembly(text)
-    module.triple, module.data_layout = target.triple, str(target.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=OPTIMISATION)
-    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
-    tuning.loop_unrolling = False
-    builder = llvm.create_pass_builder(target, tuning)
-    builder.getModulePassManager().run(module, builder)
-    save_code(name, code := bytes(target.emit_object(module)))
-    return code
-
-
 class Machine:
     """Loaded code, and memory for it. Both last as long as this object."""
 
     def __init__(self, text: str, entries: dict[str, str], width: int) -> None:
         gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
-        code = _object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
-        empty = llvm.parse_assembly("")
-        self._engine = llvm.create_mcjit_compiler(empty, _target())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
-        self.addresses = {name: self._engine.get_function_address(name) for name in entries}
+        self._code = MachineCode("\n".join([text, CLAIM, *gates, PRELUDE]))
+        self.addresses = {name: self._code.address(name) for name in entries}
         self._width = width
 
     def load(

@@ -17,7 +17,8 @@ from compiler.lowering.test_lowered import (  # noqa: F401
 )
 
 from statespace import Budget
-from statespace.compiler.lowering import lower, machine, memory
+from statespace.compiler.backend import machine_code
+from statespace.compiler.lowering import lower, memory
 from statespace.core.errors import NotCompiled, Stopped
 from statespace.core.model import Model
 
@@ -254,7 +255,7 @@ FUNCTIONS = [*AGREEING, *REFUSED, *ENDLESS]
 @pytest.fixture(scope="module")
 def run():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine, "OPTIMISATION", 0)
+        patch.setattr(machine_code, "OPTIMISATION", 0)
         patch.setattr(memory, "MOST_TURNS", 10_000)
         compiled = Compiled(FUNCTIONS, [(3,)], universe=[(1, 1)])
     return lambda function: compiled.run(FUNCTIONS.index(function), 0)

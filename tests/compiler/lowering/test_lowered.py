@@ -13,7 +13,8 @@ import cloudpickle
 import pytest
 
 from statespace import Budget, enumerate_states
-from statespace.compiler.lowering import bridge, lower, machine
+from statespace.compiler.backend import machine_code
+from statespace.compiler.lowering import bridge, lower
 from statespace.compiler.lowering.layout import Layout, Misfit
 from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
@@ -22,7 +23,7 @@ from statespace.core.notes import listening
 
 @pytest.fixture(autouse=True)
 def unoptimised(monkeypatch):
-    monkeypatch.setattr(machine, "OPTIMISATION", 0)
+    monkeypatch.setattr(machine_code, "OPTIMISATION", 0)
 
 
 def lowered(start, **options):

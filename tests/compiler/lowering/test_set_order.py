@@ -8,7 +8,8 @@ import pytest
 from compiler.lowering import orders
 from compiler.lowering.test_lowered import agree, lowered, puzzle, unoptimised  # noqa: F401
 
-from statespace.compiler.lowering import bridge, building, machine
+from statespace.compiler.backend import machine_code
+from statespace.compiler.lowering import bridge, building
 from statespace.compiler.lowering.layout import Layout
 from statespace.compiler.lowering.parts import Mask, Record, Span
 from statespace.compiler.lowering.runtime import entries
@@ -35,7 +36,7 @@ def ask():
     layout = Layout(Record(Question, (Span(0, 8), Mask(tuple(range(12)), frozenset))))
     game = entries.Game(layout.state, 1, None, 1, 1, True, getattr)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine, "OPTIMISATION", 0)
+        patch.setattr(machine_code, "OPTIMISATION", 0)
         world = building.world_for(range(12), [set()])
         code = building.build(world, game, [entries.entry_for("payoff")], 1, 1)
 

@@ -7,7 +7,7 @@ import pytest
 from compiler.lowering import statements
 from compiler.lowering.harness import Compiled, Failure, differences
 
-from statespace.compiler.lowering import machine
+from statespace.compiler.backend import machine_code
 
 IMPORTS = """
 import bisect, math, operator
@@ -23,7 +23,7 @@ UNIVERSE = [*range(5), "a", (0, 1), (1, 1)]  # so that sets have members with an
 @pytest.fixture(autouse=True)
 def unoptimised(monkeypatch):
     """These programs are long. The fuzzer and the games go through the optimiser."""
-    monkeypatch.setattr(machine, "OPTIMISATION", 0)
+    monkeypatch.setattr(machine_code, "OPTIMISATION", 0)
 
 
 def cases(count=60):

@@ -206,6 +206,25 @@ def entry_for(name: str) -> Callable[[Game, int, int, int, int], int]:
     return entry
 
 
+def entry_to_call(
+    name: str, function: Callable[..., Any], call: Game
+) -> Callable[[Game, int, int, int, int], int]:
+    """Runs while compiling: an entry for flat rules. Its `state` is the arguments, and its `key`
+    the result."""
+
+    def rule(game: Game, name: str, arguments: Any, out: int) -> int:
+        for at in range(game.key_width):
+            m.store(out, at, 0)
+        packing.write(game.key, function(*arguments), out, 0)
+        return game.key_width
+
+    def entry(game: Game, words: int, number: int, out: int, rows: int) -> int:
+        return _run(rule, name, call, words, out)
+
+    entry.__name__ = name
+    return entry
+
+
 def _run(rule: Rule, name: str, game: Game, words: int, out: int) -> int:
     _make_room()
     if not m.has_sets():

@@ -1,0 +1,264 @@
+"""What a call means: a function to inline, a class to instantiate, or a built-in."""
+
+import inspect
+import operator
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from enum import EnumType
+from functools import partial
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, MethodWrapperType
+from typing import Any, NewType
+
+from statespace.compiler.flat import methods, objects, operators, sequences
+from statespace.compiler.flat.built_ins import HANDLERS, new_sequence
+from statespace.compiler.flat.conditions import ALWAYS
+from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
+from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.frames import Frame
+from statespace.compiler.flat.generators import STAND_INS
+from statespace.compiler.flat.merging import in_each_case
+from statespace.compiler.flat.native_calls import call_natively, is_pure
+from statespace.compiler.flat.outlining import Outliner
+from statespace.compiler.flat.scalars import tabulate
+from statespace.compiler.flat.values import (
+    Alternatives,
+    BoundMethod,
+    FlatDict,
+    FlatIterator,
+    LocalFunction,
+    NotFlat,
+    OneOf,
+    Placeholder,
+    Value,
+    Variable,
+    is_a,
+    is_constant,
+    is_integer,
+    is_scalar,
+)
+from statespace.compiler.lowering import classes
+
+__all__ = ["Caller", "methods"]  # which registers its handlers
+
+DEEPEST_CALL, MOST_CALLEES = 60, 64
+# These are exact for ints without a table, however many cases those have.
+ARITHMETIC = {abs, min, max, divmod, int, bool, range, int.bit_count, int.bit_length}
+
+Named = dict[str, Value]
+
+
+class Caller:
+    def __init__(self, e: Context, outliner: Outliner | None) -> None:
+        self._e, self._outliner = e, outliner
+        e.call = self.call
+
+    def call(self, callee: Value, /, *args: Value, **named: Value) -> Value:
+        e = self._e
+        match callee:
+            case LocalFunction():
+                return self._inline(callee, args, named)
+            case BoundMethod():
+                return self.call(callee.function, callee.receiver, *args, **named)
+            case Alternatives(options):
+                return in_each_case(e, options, lambda one: self.call(one, *args, **named))
+            case OneOf(node, values) if len(values) <= MOST_CALLEES:
+                options = [(e.ir.op("eq", node, at), each) for at, each in enumerate(values)]
+                return self.call(Alternatives(options), *args, **named)
+            case _ if not is_constant(callee):
+                return self._call_object(callee, args, named)
+            case partial():
+                return self.call(callee.func, *callee.args, *args, **callee.keywords | named)
+            case MethodType() if not is_pure(callee):
+                return self.call(callee.__func__, callee.__self__, *args, **named)
+            case NewType() if len(args) == 1:
+                return args[0]
+            case operator.itemgetter() if len(args) == 1:
+                items = [operators.subscript(e, args[0], key) for key in callee.__reduce__()[1]]
+                return items[0] if len(items) == 1 else sequence(e, tuple, dense(items))
+            case BuiltinMethodType() | MethodWrapperType() if _has_receiver(callee):
+                return self.call(
+                    getattr(type(callee.__self__), callee.__name__), callee.__self__, *args, **named
+                )
+        if isinstance(callee, Hashable) and (
+            callee in HANDLERS or callee in STAND_INS or is_pure(callee)
+        ):
+            return self._call_built_in(callee, args, named)
+        if callee is object.__setattr__.__get__ or callee == object.__setattr__.__get__:
+            return BoundMethod(object.__setattr__, args[0])
+        if isinstance(callee, FunctionType):
+            return self._call_function(callee, args, named)
+        if isinstance(callee, type):
+            return self._instantiate(callee, args, named)
+        if hasattr(callee, "cache_info"):
+            return self._call_cached(callee, args, named)
+        return self._call_object(callee, args, named)
+
+    def _call_object(self, callee: Value, args: tuple[Value, ...], named: Named) -> Value:
+        if method := classes.special_method(class_of(callee), "__call__"):
+            return self.call(method, callee, *args, **named)
+        raise NotFlat(f"a call of {getattr(callee, '__qualname__', class_of(callee).__name__)}")
+
+    def _call_built_in(self, function: Any, args: tuple[Value, ...], named: Named) -> Value:
+        """Python itself is asked where the arguments have few cases, and else our own version."""
+        e, values = self._e, (*args, *named.values())
+        for at, arg in enumerate(args):
+            if isinstance(arg, Alternatives) and at == 0 and hasattr(function, "__objclass__"):
+                return in_each_case(
+                    e, arg.options, lambda one: self.call(function, one, *args[1:], **named)
+                )
+        own, pure = HANDLERS.get(function), is_pure(function)
+        is_arithmetic = function in ARITHMETIC and all(map(is_integer, values))
+        roots = {
+            value.node.root for value in values if hasattr(value, "node") and not is_constant(value)
+        }
+        is_small = all(map(is_scalar, values)) and len(roots) <= 1 and None not in roots
+        if (
+            pure
+            and is_small
+            and not (is_arithmetic and roots)
+            and function not in (set, frozenset, isinstance)
+        ):
+            with suppress(NotFlat):
+                return call_natively(e, function, list(args), named)
+        if function in STAND_INS:
+            return self._inline(_opened(STAND_INS[function]), args, named)
+        if (
+            own
+            and _takes(own, (e, *args), named)
+            and (result := own(e, *args, **named)) is not NotImplemented
+        ):
+            return result
+        if not pure:
+            raise NotFlat(f"this use of {function.__name__}")
+        return call_natively(e, function, list(args), named)
+
+    def _call_cached(self, function: Any, args: tuple[Value, ...], named: Named) -> Value:
+        """Whoever caches a function says that it is pure, so Python may work it out now."""
+        if not named and all(is_constant(arg) and classes.is_plain(arg) for arg in args):
+            return tabulate(self._e, function, *args)
+        return objects.frozen(self._e, self.call(function.__wrapped__, *args, **named))
+
+    def _call_function(
+        self, function: FunctionType, args: tuple[Value, ...], named: Named
+    ) -> Value:
+        e = self._e
+        if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
+            return _named_tuple(e, function.__name__, args, named)
+        inline = partial(self._inline, _opened(function), args, named)
+        may_outline = self._outliner and e.depth and not named
+        return (
+            self._outliner.call(e, function, args, inline)
+            if self._outliner and may_outline
+            else inline()
+        )
+
+    def _instantiate(self, cls: type, args: tuple[Value, ...], named: Named) -> Value:
+        maker, starter = (classes.lookup(cls, name)[1] for name in ("__new__", "__init__"))
+        if (
+            classes.special_method(type(cls), "__call__")
+            or isinstance(cls, EnumType)
+            or inspect.isabstract(cls)
+        ):
+            raise NotFlat(f"making a {cls.__name__}")
+        if maker is object.__new__:
+            thing = objects.new_object(self._e, cls, {})
+        else:
+            thing = self.call(getattr(maker, "__func__", maker), cls, *args, **named)
+        if isinstance(starter, FunctionType) and is_a(thing, cls):
+            if self.call(starter, thing, *args, **named) is not None:
+                self._e.fail()
+        elif starter is not object.__init__ or (maker is object.__new__ and (args or named)):
+            raise NotFlat(f"making a {cls.__name__}")
+        return thing
+
+    def _inline(self, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Value:
+        e, code = self._e, function.code
+        variables = _bound(e, function, args, named) | dict(
+            zip(code.co_freevars, function.cells, strict=True)
+        )
+        frame = Frame(e, code, function.scope, variables)
+        if (
+            code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
+            or e.depth > DEEPEST_CALL
+        ):
+            raise NotFlat("a recursion that may go this deep")
+        if code.co_flags & inspect.CO_GENERATOR:
+            return FlatIterator(frame.items())
+        e.depth += 1
+        try:
+            return frame.result()
+        finally:
+            e.depth -= 1
+
+
+def _has_receiver(method: Any) -> bool:
+    """Whether this is a built-in method of an object, such as `"-".join`."""
+    receiver = method.__self__
+    return not (
+        receiver is None
+        or isinstance(receiver, type)
+        or inspect.ismodule(receiver)
+        or method.__name__ == "__get__"
+    )
+
+
+def _takes(handler: Callable[..., Value], args: tuple[Value, ...], named: Named) -> bool:
+    code = handler.__code__
+    least = code.co_argcount - len(handler.__defaults__ or ())
+    fits = least <= len(args) and (
+        len(args) <= code.co_argcount or code.co_flags & inspect.CO_VARARGS
+    )
+    names = code.co_varnames[len(args) : code.co_argcount + code.co_kwonlyargcount]
+    return bool(fits and (code.co_flags & inspect.CO_VARKEYWORDS or set(named) <= set(names)))
+
+
+def _opened(function: Any) -> LocalFunction:
+    """A real function. Its closure's variables cannot be changed."""
+    cells = []
+    for cell in function.__closure__ or ():
+        cells.append(Variable([(ALWAYS, Placeholder.UNBOUND)]))
+        with suppress(ValueError):
+            cells[-1].history = [(ALWAYS, cell.cell_contents)]
+    defaults, keywords = list(function.__defaults__ or ()), function.__kwdefaults__ or {}
+    return LocalFunction(function.__code__, function.__globals__, cells, defaults, keywords)
+
+
+def _bound(e: Context, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Named:
+    """Each parameter's value."""
+    code: CodeType = function.code
+    count, every = code.co_argcount, code.co_argcount + code.co_kwonlyargcount
+    names, extras = code.co_varnames[:every], iter(code.co_varnames[every:])
+    values = dict(zip(names[:count], args, strict=False))
+    rest = {
+        name: value for name, value in named.items() if name not in names[code.co_posonlyargcount :]
+    }
+    if values.keys() & named.keys() - rest.keys():
+        e.fail()
+    defaults = dict(zip(reversed(names[:count]), reversed(function.defaults), strict=False))
+    values = (
+        defaults
+        | function.keyword_defaults
+        | values
+        | {n: named[n] for n in named.keys() - rest.keys()}
+    )
+    if len(values) < every:
+        e.fail()
+    if code.co_flags & inspect.CO_VARARGS:
+        values[next(extras)] = sequence(e, tuple, dense(args[count:]))
+    elif len(args) > count:
+        e.fail()
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        values[next(extras)] = e.new(FlatDict(dict, {name: (1, v) for name, v in rest.items()}))
+    elif rest:
+        e.fail()
+    return values
+
+
+def _named_tuple(e: Context, method: str, args: tuple[Value, ...], named: Named) -> Value:
+    """`_make` and `_replace`."""
+    cls: Any = args[0] if method == "_make" else class_of(args[0])
+    source = as_sequence(e, new_sequence(e, tuple, args[1]) if method == "_make" else args[0])
+    items = sequences.exactly(e, sequences.in_order(e, source), len(cls._fields))
+    if named.keys() - set(cls._fields):
+        e.fail()
+    return sequence(e, cls, dense(map(named.get, cls._fields, items)))

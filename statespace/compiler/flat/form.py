@@ -1,0 +1,68 @@
+"""The flat form of a class: the rules that have one, as IR and as machine code."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from statespace.compiler.backend.entries import Sizes, module_text
+from statespace.compiler.backend.machine_code import MachineCode
+from statespace.compiler.flat.outlining import Outliner
+from statespace.compiler.flat.rules import FlatGame, flat_routine
+from statespace.compiler.flat.values import NotFlat
+from statespace.compiler.ir.routine import Routine
+from statespace.compiler.lowering.equality import Unpackable
+from statespace.compiler.lowering.inference import part_for
+from statespace.compiler.lowering.parts import Part
+
+MOST_CHILD_WORDS = 8192  # of all children together, which may lie on the stack
+
+
+class FlatForm:
+    """`calls` are the functions that the flat rules need the general form to compile."""
+
+    def __init__(self, game: FlatGame, names: Iterable[str], sizes: Sizes) -> None:
+        self._sizes, self._code = sizes, list[MachineCode]()
+        self._routines: list[Routine] = []
+        self._obstacles: list[str] = []
+        outliner = Outliner(_part_for, game.layout.masks())
+        for name in names:
+            try:
+                if name == "children" and sizes.most_moves * sizes.state > MOST_CHILD_WORDS:
+                    raise NotFlat("states that have this many moves")
+                self._routines.append(flat_routine(game, name, outliner))
+            except NotFlat as problem:
+                self._obstacles.append(f"{name}: {problem.place and f'{problem.place}: '}{problem}")
+            except Exception as problem:  # the general form can still do it
+                self._obstacles.append(f"{name}: a fault in statespace, {problem!r}")
+        used = {n.data[0] for routine in self._routines for n in routine.nodes() if n.op == "call"}
+        self._slots = len(outliner.calls)
+        self.calls = {f"call_{at}": outliner.calls[at] for at in sorted(used)}
+
+    def link(self, general: Mapping[str, int]) -> dict[str, int]:
+        """The address of each rule, flat if it can be, given those of the general form."""
+        if not self._routines:
+            return dict(general)
+        self._code.append(
+            code := MachineCode(module_text(self._routines, self._slots, self._sizes))
+        )
+        names = [routine.name for routine in self._routines]
+        for slot, name in enumerate([*(f"call_{at}" for at in range(self._slots)), *names]):
+            code.function("link", 2)(slot, general.get(name, 0))
+        return {**general, **{name: code.address(name) for name in names}}
+
+    def __bool__(self) -> bool:
+        return bool(self._routines)
+
+    def __str__(self) -> str:
+        calls = (
+            f"call [{name[5:]}] is {call.function.__qualname__}"
+            for name, call in self.calls.items()
+        )
+        general = (f"General form for {text}" for text in self._obstacles)
+        return "\n\n".join([*map(str, self._routines), *calls, *general])
+
+
+def _part_for(values: Sequence[Any]) -> Part:
+    try:
+        return part_for(values)
+    except Unpackable as problem:
+        raise NotFlat(str(problem)) from None

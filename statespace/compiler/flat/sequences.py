@@ -1,0 +1,232 @@
+"""Indexing and changing sequences whose items, or whose length, are not known."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from statespace.compiler.flat.containers import as_sequence, base_of, sequence
+from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.merging import choose, first_that_holds
+from statespace.compiler.flat.scalars import Coding, limited, number_of, picked
+from statespace.compiler.flat.values import (
+    FlatSequence,
+    NotFlat,
+    Slot,
+    Value,
+    is_constant,
+    is_scalar,
+)
+from statespace.compiler.ir.nodes import Node, Operand, high_of, low_of
+
+FEW_PLACES = 2  # an index with more cases goes through a packed array
+WIDEST_ARRAY = 512  # bits
+
+
+class PackedArray:
+    """Scalars side by side in one number, so that an unknown index is a shift."""
+
+    def __init__(self, e: Context, coding: Coding, codes: Sequence[Operand]) -> None:
+        self._e, self._coding = e, coding
+        self._width = max(1, coding.high.bit_length())
+        # If they lie apart in the state, they stay so, and need not be moved.
+        offsets = [
+            code.data[0] for code in codes[:2] if isinstance(code, Node) and code.op == "field"
+        ]
+        gap = offsets[1] - offsets[0] if len(offsets) == 2 else 0
+        self._stride = gap if self._width <= gap <= self._width + 8 else self._width
+        self._bits = e.ir.assemble((at * self._stride, code) for at, code in enumerate(codes))
+
+    @classmethod
+    def of(cls, e: Context, items: Sequence[Value], *more: Value) -> "PackedArray | None":
+        if not all(map(is_scalar, [*items, *more])):
+            return None
+        coding = Coding([*items, *more])
+        if len(items) * coding.high.bit_length() > WIDEST_ARRAY:
+            return None
+        return cls(e, coding, [coding.encode(e, item) for item in items])
+
+    def __getitem__(self, index: Operand) -> Value:
+        return self._coding.decode(self._code(index), self._e)
+
+    def put(self, index: Operand, item: Value, flag: Operand) -> None:
+        ir = self._e.ir
+        change = ir.select(
+            flag, ir.op("xor", self._code(index), self._coding.encode(self._e, item)), 0
+        )
+        self._bits = ir.op(
+            "xor", self._bits, ir.op("shl", change, ir.op("mul", index, self._stride))
+        )
+
+    def _code(self, index: Operand) -> Operand:
+        ir, high = self._e.ir, self._coding.high
+        if isinstance(index, int):
+            return ir.field(self._bits, index * self._stride, self._width, high)
+        return ir.field(
+            ir.op("shr", self._bits, ir.op("mul", index, self._stride)), 0, self._width, high
+        )
+
+
+def count(e: Context, slots: Sequence[Slot]) -> Operand:
+    return e.ir.chain("add", (there for there, _ in slots))
+
+
+def in_order(e: Context, value: Value) -> list[Slot]:
+    """The slots of a sequence whose order is Python's."""
+    if (items := as_sequence(e, value)).is_unordered:
+        raise NotFlat("a result that may depend on the order of a set")
+    return items.slots
+
+
+def compacted(e: Context, slots: list[Slot]) -> list[Slot]:
+    """The same items, each at its index: no slot that is there comes after one that is not."""
+    if all(t == 1 or e.ir.op("and", t, u) == u for (t, _), (u, _) in pairwise(slots)):
+        return slots
+    settled = [(e.settled(there), item) for there, item in slots]
+    if (settled := [slot for slot in settled if slot[0] != 0]) != slots:
+        return compacted(e, settled)
+    start = next(at for at, (there, _) in enumerate(slots) if there != 1)
+    rest, size = slots[start:], count(e, slots[start:])
+    places = [count(e, rest[:at]) for at in range(len(rest))]
+    items: list[Value] = [item for _, item in rest]
+    if len(rest) > FEW_PLACES and (array := PackedArray.of(e, [items[0]] * len(rest), *items)):
+        for place, (there, item) in zip(places, rest, strict=True):
+            array.put(place, item, there)
+        items = [array[at] for at in range(high_of(size))]
+    else:
+        items = [_at_place(e, rest[at:], places[at:], at) for at in range(high_of(size))]
+    return slots[:start] + [(e.ir.op("lt", at, size), item) for at, item in enumerate(items)]
+
+
+def _at_place(e: Context, slots: list[Slot], places: list[Operand], at: int) -> Value:
+    pairs = zip(slots, places, strict=True)
+    options = [(e.ir.op("and", there, e.ir.op("eq", place, at)), x) for (there, x), place in pairs]
+    return first_that_holds(e, options)
+
+
+def exactly(e: Context, slots: list[Slot], size: int) -> list[Value]:
+    """The items of a sequence that must have this many."""
+    e.fail_if(e.ir.negated(e.ir.op("eq", count(e, slots), size)))
+    return [item for _, item in compacted(e, slots)[:size]]
+
+
+def _place(e: Context, slots: list[Slot], index: Value) -> Operand:
+    """An index from 0, which is within the slots even in the states that fail."""
+    ir, at, size = e.ir, e.settled(number_of(e, index)), e.settled(count(e, slots))
+    at = ir.select(e.settled(ir.op("lt", at, 0)), ir.op("add", at, size), at)
+    e.fail_if(ir.op("or", ir.op("lt", at, 0), ir.negated(ir.op("lt", at, size))))
+    if not slots:
+        e.fail()
+    return e.settled(ir.within(at, 0, len(slots) - 1))
+
+
+def _places(e: Context, at: Node) -> list[int]:
+    return sorted(set(e.possible(at))) if at.root else list(range(at.low, at.high + 1))
+
+
+def item_at(e: Context, value: Value, index: Value) -> Value:
+    slots = compacted(e, in_order(e, value))
+    at, items = _place(e, slots, index), [item for _, item in slots]
+    if isinstance(at, int):
+        return items[at]
+    if all(map(is_constant, items)):
+        return picked(e, at, items)
+    places = _places(e, at)
+    if len(places) > FEW_PLACES and (array := PackedArray.of(e, items[at.low : at.high + 1])):
+        return array[e.ir.op("sub", at, at.low)]
+    return first_that_holds(e, [(e.ir.op("eq", at, place), items[place]) for place in places])
+
+
+def set_item(e: Context, target: FlatSequence, index: Value, new: Value) -> None:
+    flag = e.write(target)
+    with e.under(target.born or e.guard):  # the other paths keep these slots too
+        slots = compacted(e, in_order(e, target))
+    at, items = _place(e, slots, index), [item for _, item in slots]
+    low, stop = low_of(at), high_of(at) + 1
+    places = [at] if isinstance(at, int) else _places(e, at)
+    if len(places) > FEW_PLACES and (array := PackedArray.of(e, items[low:stop], new)):
+        array.put(e.ir.op("sub", at, low), new, flag)
+        items[low:stop] = [array[place] for place in range(stop - low)]
+    else:
+        for place in places:
+            is_hit = e.ir.op("and", flag, e.ir.op("eq", at, place))
+            items[place] = choose(e, is_hit, new, items[place])
+    target.shape += slots is not target.slots
+    target.slots = [(there, item) for (there, _), item in zip(slots, items, strict=True)]
+
+
+def _span(e: Context, size: Operand, start: Value, stop: Value) -> tuple[Operand, Operand]:
+    """The ends of a slice with step 1, from 0 to `size`."""
+
+    def end(given: Value, default: Operand) -> Operand:
+        if given is None:
+            return default
+        ir, at = e.ir, e.settled(number_of(e, given))
+        at = ir.select(e.settled(ir.op("lt", at, 0)), ir.op("add", at, size), at)
+        return ir.select(ir.op("lt", at, 0), 0, ir.select(ir.op("lt", size, at), size, at))
+
+    return end(start, 0), end(stop, size)
+
+
+def _between(e: Context, slots: list[Slot], start: Operand, stop: Operand) -> list[Slot]:
+    ir = e.ir
+    inside = (
+        ir.all([ir.op("lt", start, at + 1), ir.op("lt", at, stop)]) for at in range(len(slots))
+    )
+    return [(there, item) for there, (_, item) in zip(inside, slots, strict=True) if there != 0]
+
+
+def sliced(e: Context, value: Value, start: Value, stop: Value, step: Value) -> Value:
+    cls, slots = base_of(as_sequence(e, value).cls), in_order(e, value)
+    if start is stop is None and is_constant(step) and step in (None, 1, -1):
+        return sequence(e, cls, slots[::step])
+    slots = compacted(e, slots)
+    if isinstance(size := e.settled(count(e, slots)), int) and all(
+        map(is_constant, (start, stop, step))
+    ):
+        if not (all(isinstance(end, int | None) for end in (start, stop, step)) and step != 0):
+            e.fail()
+        return sequence(e, cls, [(1, item) for _, item in slots[:size]][start:stop:step])
+    if step is None:
+        return sequence(e, cls, _between(e, slots, *_span(e, size, start, stop)))
+    if step == -1 and stop is None:
+        last = limited(e, number_of(e, start), 0, max(0, high_of(number_of(e, start))))
+        end = e.ir.op("add", last, 1)
+        return sequence(
+            e, cls, _between(e, slots, 0, e.ir.select(e.ir.op("lt", size, end), size, end))[::-1]
+        )
+    raise NotFlat("a slice with a step, of a sequence or with ends that vary")
+
+
+def replace_slice(
+    e: Context, target: FlatSequence, start: Value, stop: Value, new: list[Slot]
+) -> None:
+    slots = compacted(e, in_order(e, target))
+    size = e.settled(count(e, slots))
+    first, last = _span(e, size, start, stop)
+    last = e.ir.select(e.ir.op("lt", last, first), first, last)
+    replace_slots(e, target, [*_between(e, slots, 0, first), *new, *_between(e, slots, last, size)])
+
+
+def replace_slots(e: Context, target: FlatSequence, new: list[Slot]) -> None:
+    """Give a list other contents, on the paths that come here."""
+    flag, old, ir = e.write(target), e.read(target).slots, e.ir
+    pairs = zip(new, old, strict=False)
+    slots: list[Slot] = [(ir.select(flag, t, u), choose(e, flag, x, y)) for (t, x), (u, y) in pairs]
+    for holds, longer in (flag, new), (ir.negated(flag), old):
+        slots += [(ir.op("and", holds, there), item) for there, item in longer[len(slots) :]]
+    target.slots = [slot for slot in slots if slot[0] != 0]
+    target.shape += 1
+
+
+def append(e: Context, target: FlatSequence, item: Value, there: Operand = 1) -> None:
+    flag = e.write(target, commutes=True)
+    target.is_unordered |= e.is_shared(target)
+    if (there := e.ir.op("and", flag, there)) != 0:
+        target.slots = [*target.slots, (there, item)]
+
+
+def pop(e: Context, target: FlatSequence, index: Value = -1) -> Value:
+    item, slots = item_at(e, target, index), compacted(e, in_order(e, target))
+    at, size = _place(e, slots, index), e.settled(count(e, slots))
+    after = [] if index == -1 else _between(e, slots, e.ir.op("add", at, 1), size)
+    replace_slots(e, target, [*_between(e, slots, 0, at), *after])
+    return item

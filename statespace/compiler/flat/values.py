@@ -1,0 +1,197 @@
+"""What the partial evaluator knows of a value. One that is fully known is the object itself."""
+
+from collections.abc import Hashable, Iterator
+from enum import Enum
+from types import CodeType
+from typing import Any, NamedTuple
+
+from attrs import Factory, define, field
+
+from statespace.compiler.flat.conditions import Condition
+from statespace.compiler.ir.nodes import Node, Operand
+
+Value = Any  # any Python object, or a `Symbolic`
+
+
+class NotFlat(Exception):
+    """A construct that has no flat form. `place` is the game's own line, once that is known."""
+
+    place = ""
+
+
+class PathEnds(Exception):
+    """Every state that comes this way has been marked as failed."""
+
+
+class Placeholder(Enum):
+    UNBOUND = "a variable or an attribute that has no value"
+    NULL = "the empty slot beside a callee"
+    MISSING = "an argument that was left out"
+
+
+class Symbolic:
+    __slots__ = ()
+
+
+@define(eq=False)
+class Integer(Symbolic):
+    node: Node
+    is_bool: bool = False
+
+
+@define(eq=False)
+class OneOf(Symbolic):
+    """One of a few real objects, which `node` picks by its index."""
+
+    node: Node
+    values: tuple[Any, ...]
+
+
+@define(eq=False)
+class Alternatives(Symbolic):
+    """Values of different shapes, each with a flag. Exactly one of the flags holds."""
+
+    options: list[tuple[Operand, Value]]
+
+
+@define(eq=False)
+class Virtual(Symbolic):
+    """An object that is never built. It may be changed only if it was `born` during this rule."""
+
+    born: Condition | None = field(default=None, init=False)
+    born_at: int = field(default=0, init=False)  # these three are by the context's clock
+    read_at: int = field(default=-1, init=False)
+    written_at: int = field(default=-1, init=False)
+    shape: int = field(default=0, init=False)  # goes up with each change that a loop would notice
+
+
+Slot = tuple[Operand, Value]  # whether an item is there, and what it is
+
+
+@define(eq=False)
+class FlatSequence(Virtual):
+    """A tuple, list, string or the like. It has those of its items that are there."""
+
+    cls: type
+    slots: list[Slot]
+    is_unordered: bool = False  # whether its order comes from a set, and so is not Python's
+
+
+@define(eq=False)
+class FlatSet(Virtual):
+    cls: type
+    bits: Operand  # one for each member of the context's universe
+
+
+@define(eq=False)
+class FlatDict(Virtual):
+    cls: type
+    slots: dict[Hashable, Slot]
+    is_unordered: bool = False
+    factory: Value = None  # of a `defaultdict`
+
+
+@define(eq=False)
+class Variable(Virtual):
+    """A closure's cell or an attribute: its values, each with the paths that stored it."""
+
+    history: list[tuple[Condition, Value]] = Factory(list)
+
+
+@define(eq=False)
+class FlatObject(Virtual):
+    cls: type
+    fields: dict[str, Variable] = Factory(dict)
+
+
+@define(eq=False)
+class DictView(Symbolic):
+    owner: FlatDict
+    kind: str  # keys, values or items
+
+
+class Yielded(NamedTuple):
+    there: Operand
+    item: Value
+    is_unordered: bool = False
+
+
+@define(eq=False)
+class FlatIterator(Symbolic):
+    """It can be read by one loop only, as its position would otherwise depend on the path."""
+
+    items: Iterator[Yielded] | None
+
+
+@define(eq=False)
+class LocalFunction(Symbolic):
+    code: CodeType
+    scope: dict[str, Any]
+    cells: list[Variable] = Factory(list)
+    defaults: list[Value] = Factory(list)
+    keyword_defaults: dict[str, Value] = Factory(dict)
+
+
+@define(eq=False)
+class BoundMethod(Symbolic):
+    function: Value
+    receiver: Value
+
+
+def is_constant(value: Value) -> bool:
+    return not isinstance(value, Symbolic)
+
+
+def is_scalar(value: Value) -> bool:
+    """Whether a value is a real object, or is picked from some by one node."""
+    return isinstance(value, Integer | OneOf) or not isinstance(value, Symbolic)
+
+
+def is_integer(value: Value) -> bool:
+    return isinstance(value, Integer) or type(value) in (int, bool)
+
+
+def classes_of(value: Value) -> set[type]:
+    """The classes that a value may have. It must not be `Alternatives`."""
+    match value:
+        case Integer():
+            return {bool if value.is_bool else int}
+        case OneOf():
+            return set(map(type, value.values))
+        case FlatSequence() | FlatSet() | FlatDict() | FlatObject():
+            return {value.cls}
+        case Symbolic():
+            raise NotFlat("asking the class of a function or an iterator")
+    return {type(value)}
+
+
+def listed_cases(value: Value) -> tuple[Any, ...]:
+    """The real objects that a constant or a `OneOf` can be. Other values list none."""
+    return value.values if isinstance(value, OneOf) else (value,) * is_constant(value)
+
+
+def is_a(value: Value, *bases: type) -> bool:
+    """Whether a value is an instance of one of these classes on every path."""
+    if isinstance(value, Alternatives | DictView | FlatIterator | LocalFunction | BoundMethod):
+        return False
+    return all(issubclass(cls, bases) for cls in classes_of(value))
+
+
+def exact_key(constant: Any) -> object:
+    """Equal only for objects that behave alike, so that 1, 1.0 and True have three keys."""
+    cls = type(constant)
+    if cls in (int, bool, str, bytes, range):
+        return cls, constant if cls is not range else repr(constant)
+    if cls in (float, complex):
+        return cls, repr(constant)
+    if isinstance(constant, tuple) and not getattr(constant, "__dict__", None):
+        return cls, *map(exact_key, tuple.__iter__(constant))
+    return (cls, frozenset(map(exact_key, constant))) if cls is frozenset else id(constant)
+
+
+def integer(value: Operand, is_bool: bool = False) -> Value:
+    return Integer(value, is_bool) if isinstance(value, Node) else bool(value) if is_bool else value
+
+
+def boolean(flag: Operand) -> Value:
+    return integer(flag, is_bool=True)
