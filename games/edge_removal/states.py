@@ -119,7 +119,9 @@ class GraphState(ABC):
     def _brute_force(self, budget: Budget) -> "Oracle[OnGraph]":
         from games.edge_removal.brute_force import engine, lists, matrix
 
-        return engine.BruteForce(self, matrix if isinstance(self, MatrixState) else lists, budget)
+        return engine.CompiledBruteForce(
+            self, matrix if isinstance(self, MatrixState) else lists, budget
+        )
 
     def _sweep(self, budget: Budget) -> "Oracle[HasEdges]":
         from games.edge_removal.engine import sweeping

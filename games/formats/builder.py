@@ -27,7 +27,7 @@ class Arc(NamedTuple):
 
 
 @frozen
-class Builder:
+class GraphBuilder:
     """Makes a `Listing` of what a reader found in `source`, or refuses to."""
 
     source: Source

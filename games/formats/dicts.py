@@ -5,7 +5,7 @@ import re
 import warnings
 from unicodedata import normalize
 
-from games.formats.builder import MAX_ARCS, Builder, Listing
+from games.formats.builder import MAX_ARCS, GraphBuilder, Listing
 from games.formats.cells import content_lines
 from games.formats.lists import from_lists
 from games.formats.titles import pass_over
@@ -17,7 +17,7 @@ OPENING = re.compile(
 )
 
 
-def read(builder: Builder) -> Listing:
+def read(builder: GraphBuilder) -> Listing:
     source = builder.source
     builder.check_size(source.text.count(","), limit=2 * MAX_ARCS)
     lines = [line for line in source.lines() if not line[1].startswith("```")]
@@ -48,7 +48,7 @@ def read(builder: Builder) -> Listing:
     return from_lists(builder, "dict", lists)
 
 
-def _neighbours(builder: Builder, line: int, near: object) -> list[str]:
+def _neighbours(builder: GraphBuilder, line: int, near: object) -> list[str]:
     if isinstance(near, dict):  # each neighbour has a weight, or networkx's attributes
         for data in near.values():
             attributes = data if isinstance(data, dict) else {"weight": data}

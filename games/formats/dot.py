@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 from unicodedata import normalize
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.builder import MAX_ARCS, Arc, GraphBuilder, Listing
 from games.formats.cells import shown
 from games.formats.library import complaints
 from statespace import Source
@@ -28,7 +28,7 @@ TOKEN = (  # compiled only if a DOT file is read
 )
 
 
-def read(builder: Builder) -> Listing:
+def read(builder: GraphBuilder) -> Listing:
     from tempfile import TemporaryFile
 
     source = builder.source
@@ -67,7 +67,7 @@ def _line_at(source: Source, text: str, place: int) -> int:
     return source.first_line + text.count("\n", 0, place)
 
 
-def _end(builder: Builder, text: str, start: int) -> int:
+def _end(builder: GraphBuilder, text: str, start: int) -> int:
     """Where the graph closes. Its size is checked on the way, before Graphviz can build it.
 
     A link joins all the vertices on its left to all those on its right, so a short file can hold

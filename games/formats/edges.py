@@ -6,7 +6,15 @@ from unicodedata import normalize
 
 from more_itertools import flatten, map_reduce
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, ends_of, has_size, vertex_name
+from games.formats.builder import (
+    MAX_ARCS,
+    Arc,
+    GraphBuilder,
+    Listing,
+    ends_of,
+    has_size,
+    vertex_name,
+)
 from games.formats.cells import TableRow, shown, usual_width
 from games.formats.titles import pass_over
 from games.formats.words import MISSING, counts_up, is_number, whole
@@ -33,7 +41,7 @@ def has_header(rows: Sequence[TableRow]) -> bool:
     return (len(names) == 2 and is_long) or not all(re.fullmatch(r".|.*\d", n) for n in names)
 
 
-def read(builder: Builder, rows: Sequence[TableRow], counted: bool | None) -> Listing:
+def read(builder: GraphBuilder, rows: Sequence[TableRow], counted: bool | None) -> Listing:
     """`counted` says whether the list begins with `n m`; None leaves that to the content."""
     source = builder.source
     builder.check_size(len(rows), limit=MAX_ARCS + MAX_TITLES)
@@ -113,7 +121,9 @@ def _is_series(names: set[str]) -> bool:
     return len(stems) == 1 or all(len(name) == 1 for name in names)
 
 
-def _end_columns(builder: Builder, header: TableRow, rows: Sequence[TableRow]) -> list[TableRow]:
+def _end_columns(
+    builder: GraphBuilder, header: TableRow, rows: Sequence[TableRow]
+) -> list[TableRow]:
     """The two columns that the header names as the ends of an edge."""
     source, width = builder.source, len(header.cells)
     names = [cell.lower() for cell in header.cells]
@@ -139,7 +149,7 @@ def _end_columns(builder: Builder, header: TableRow, rows: Sequence[TableRow]) -
     return [TableRow(line, [cells[at] for at in ends]) for line, cells in rows]
 
 
-def _without_extras(builder: Builder, row: TableRow) -> TableRow:
+def _without_extras(builder: GraphBuilder, row: TableRow) -> TableRow:
     """Drop a dash between the ends, a weight of 1, and networkx's attributes."""
     match cells := row.filled:
         case [cell] if ends := re.fullmatch(r"(\d+)(?:--?|<?->|[–→])(\d+)", cell):
@@ -187,7 +197,7 @@ def _titles_end(rows: Sequence[TableRow], linked: set[int], strict: bool) -> int
     return min(len(rows), MAX_TITLES)
 
 
-def _arc(builder: Builder, row: TableRow) -> Arc:
+def _arc(builder: GraphBuilder, row: TableRow) -> Arc:
     if (found := len(row.filled)) == 3 and is_number(row.filled[2]):
         builder.check_weight(row.filled[2], row.line)
     if found != 2:
@@ -226,7 +236,7 @@ def _begins_with_counts(source: Source, arcs: Sequence[Arc], titles: Sequence[Ta
     raise source.error(f"'{u} {v}' {cause}; give --format edges or --format counted-edges", line)
 
 
-def _check_names(builder: Builder, arcs: Sequence[Arc]) -> None:
+def _check_names(builder: GraphBuilder, arcs: Sequence[Arc]) -> None:
     """Refuse what is more likely a slip than a vertex, and point out what may be a title."""
     source = builder.source
     odd = {n: arc.line for arc in arcs[::-1] for n in arc[:2] if not n.lstrip("-").isdecimal()}

@@ -2,14 +2,14 @@
 
 import re
 
-from games.formats.builder import MAX_ARCS, Builder, Listing
+from games.formats.builder import MAX_ARCS, GraphBuilder, Listing
 from games.formats.library import complaints, listing
 
 OPENING = re.compile(r"^[ \t]*graph\s*\[(?=\s*[A-Za-z#\]])(?!\s*\w+[ \t]*=)", re.MULTILINE)
 INFINITE = re.compile(r'("[^"]*")|(?<=\s)[+-]Inf\b')  # igraph's spelling
 
 
-def read(builder: Builder) -> Listing:
+def read(builder: GraphBuilder) -> Listing:
     import networkx
 
     text = "\n".join(line for _, line in builder.source.lines()).replace("\xa0", " ")

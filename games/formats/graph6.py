@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 from io import BytesIO
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.builder import MAX_ARCS, Arc, GraphBuilder, Listing
 from games.formats.cells import TextLine, content_lines, shown
 from games.formats.library import complaints
 from games.formats.titles import note_titles
@@ -26,7 +26,7 @@ def _is_title(text: str) -> bool:
     return bool(more) and not (is_graph or first[0] in ":~>")
 
 
-def read(builder: Builder) -> Listing:
+def read(builder: GraphBuilder) -> Listing:
     import networkx
 
     source, lines = builder.source, content_lines(builder.source)

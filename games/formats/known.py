@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from games.formats import dicts, dot, gml, graph6, lists, markup, numbered, pajek
-from games.formats.builder import Builder, Listing
+from games.formats.builder import GraphBuilder, Listing
 from games.formats.cells import content_lines
 from statespace import Source
 
@@ -22,7 +22,7 @@ class Known(NamedTuple):
     name: str
     signature: Callable[[str], object]
     extensions: str = ""
-    read: Callable[[Builder], Listing] | None = None
+    read: Callable[[GraphBuilder], Listing] | None = None
 
 
 def _has(pattern: str) -> Callable[[str], object]:
@@ -46,7 +46,7 @@ def _is_metis(text: str) -> bool:
     return bool(counts and len(sizes) <= int(counts[1]) and sum(sizes) == 2 * int(counts[2]))
 
 
-def _read_lists(builder: Builder) -> Listing:
+def _read_lists(builder: GraphBuilder) -> Listing:
     return lists.read(builder, content_lines(builder.source))
 
 

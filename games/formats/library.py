@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from games.formats.builder import Arc, Builder, Listing
+from games.formats.builder import Arc, GraphBuilder, Listing
 from statespace import InputError
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def complaints(builder: Builder, kind: str) -> Iterator[None]:
+def complaints(builder: GraphBuilder, kind: str) -> Iterator[None]:
     """Turn whatever a parser raises, or warns of, into the refusal of the file."""
     try:
         with warnings.catch_warnings(action="error", category=UserWarning):
@@ -28,7 +28,7 @@ def complaints(builder: Builder, kind: str) -> Iterator[None]:
 
 
 def listing(
-    builder: Builder, kind: str, graph: networkx.Graph[Hashable], *declared: int
+    builder: GraphBuilder, kind: str, graph: networkx.Graph[Hashable], *declared: int
 ) -> Listing:
     """Name vertices by their labels if each has its own, and else by their ids.
 

@@ -4,7 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing, is_two_way, one_way, vertex_name
+from games.formats.builder import (
+    MAX_ARCS,
+    Arc,
+    GraphBuilder,
+    Listing,
+    is_two_way,
+    one_way,
+    vertex_name,
+)
 from games.formats.cells import TextLine, shown
 from games.formats.titles import VERTICES, pass_over
 from games.formats.words import is_number, words_of
@@ -26,7 +34,7 @@ def fits(lines: Sequence[TextLine]) -> bool:
     return last[-1][2] == ":" or any(re.search(r"[>→][^,>→]+, *\w", text) for _, text in lines)
 
 
-def read(builder: Builder, lines: Sequence[TextLine]) -> Listing:
+def read(builder: GraphBuilder, lines: Sequence[TextLine]) -> Listing:
     source = builder.source
     builder.check_size(len(lines), limit=MAX_ARCS)
     if not any(ENTRY.match(line.text) for line in lines):
@@ -63,7 +71,9 @@ def refuse_unnamed(source: Source, lines: Sequence[TextLine]) -> None:
             raise source.error(cause, rest[0].number)
 
 
-def from_lists(builder: Builder, kind: str, lists: Iterable[tuple[int, str, list[str]]]) -> Listing:
+def from_lists(
+    builder: GraphBuilder, kind: str, lists: Iterable[tuple[int, str, list[str]]]
+) -> Listing:
     """Each list has a line, a vertex and neighbours. All edges come from both ends, or from one."""
     source, heads, arcs = builder.source, set(), list[Arc]()
     for line, vertex, neighbours in lists:
@@ -110,7 +120,7 @@ def _titles_end(lines: Sequence[TextLine]) -> int:
 
 
 def _neighbours(
-    builder: Builder, entry: tuple[int, str, str], heads: set[str], tails: dict[str, str]
+    builder: GraphBuilder, entry: tuple[int, str, str], heads: set[str], tails: dict[str, str]
 ) -> list[str]:
     """The names in one list. One that has no list of its own may be no vertex at all.
 

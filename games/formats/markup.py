@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from games.formats.builder import MAX_ARCS, Builder, Listing
+from games.formats.builder import MAX_ARCS, GraphBuilder, Listing
 from games.formats.cells import shown
 from games.formats.library import complaints, listing
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 
-def read_graphml(builder: Builder) -> Listing:
+def read_graphml(builder: GraphBuilder) -> Listing:
     from xml.etree.ElementTree import Element, SubElement, tostring
 
     import networkx
@@ -29,7 +29,7 @@ def read_graphml(builder: Builder) -> Listing:
     return listing(builder, "GraphML", found)
 
 
-def read_gexf(builder: Builder) -> Listing:
+def read_gexf(builder: GraphBuilder) -> Listing:
     import networkx
 
     nodes, edges = _parts(builder, "GEXF")
@@ -40,7 +40,7 @@ def read_gexf(builder: Builder) -> Listing:
     return listing(builder, "GEXF", found, len(nodes), len(edges))
 
 
-def _parts(builder: Builder, kind: str) -> tuple[list[Element], list[Element]]:
+def _parts(builder: GraphBuilder, kind: str) -> tuple[list[Element], list[Element]]:
     """The nodes and the edges of the file's one graph."""
     from xml.etree import ElementTree
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from more_itertools import duplicates_everseen
 
-from games.formats.builder import MULTIGRAPH, Builder, Listing, Pair, vertex_name
+from games.formats.builder import MULTIGRAPH, GraphBuilder, Listing, Pair, vertex_name
 from games.formats.cells import TableRow, shown, trimmed, usual_width
 from games.formats.titles import note_titles
 from games.formats.words import counts_up, is_number, whole
@@ -14,7 +14,7 @@ from statespace import Source, note
 BOOLEANS = {"false": 0, "true": 1}
 
 
-def fits(builder: Builder, rows: Sequence[TableRow]) -> bool:
+def fits(builder: GraphBuilder, rows: Sequence[TableRow]) -> bool:
     """Whether a table is meant as a matrix, sound or not, and not as a list of edges."""
     if _corner_at(rows) is not None:
         return True
@@ -45,7 +45,7 @@ def fits(builder: Builder, rows: Sequence[TableRow]) -> bool:
     return binary and all(len(row.filled) != 2 for row in rows[:-3])
 
 
-def read(builder: Builder, rows: Sequence[TableRow]) -> Listing:
+def read(builder: GraphBuilder, rows: Sequence[TableRow]) -> Listing:
     source, rows = builder.source, _unpacked(rows)
     for row in rows:
         if "..." in row.cells:
@@ -236,7 +236,7 @@ def _with_zeros(body: list[TableRow]) -> list[TableRow]:
     return body
 
 
-def _edges(builder: Builder, names: Sequence[str], body: Sequence[TableRow]) -> list[Pair]:
+def _edges(builder: GraphBuilder, names: Sequence[str], body: Sequence[TableRow]) -> list[Pair]:
     source, counts, order = builder.source, {}, len(body)
 
     def cell_name(u: int, v: int) -> str:

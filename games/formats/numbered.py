@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from games.formats.builder import MAX_ARCS, Arc, Builder, Listing
+from games.formats.builder import MAX_ARCS, Arc, GraphBuilder, Listing
 from games.formats.cells import TextLine, content_lines
 from games.formats.words import whole
 
@@ -13,7 +13,7 @@ EDGE = re.compile(r"\s*(?:[ea]\s+)?(\d+)\s+(\d+)(?:\s+(\S+))?\s*$")
 REMARK = re.compile(r"\s*[cndvx](?:\s|$)")  # comments, and what DIMACS says about vertices
 
 
-def read_dimacs(builder: Builder) -> Listing:
+def read_dimacs(builder: GraphBuilder) -> Listing:
     lines = [line for line in content_lines(builder.source) if not REMARK.match(line.text)]
     at = next((at for at, (_, t) in enumerate(lines) if PROBLEM.match(t) or EDGE.match(t)), 0)
     if not lines or not (problem := PROBLEM.match(lines[at].text)):
@@ -22,7 +22,7 @@ def read_dimacs(builder: Builder) -> Listing:
     return _read(builder, "DIMACS", int(problem[1]), int(problem[2]), lines[at:])
 
 
-def read_matrix_market(builder: Builder) -> Listing:
+def read_matrix_market(builder: GraphBuilder) -> Listing:
     lines = content_lines(builder.source)
     if not lines or not (size := SQUARE.match(lines[0].text)):
         cause = "only a square matrix in coordinates is read from Matrix Market"
@@ -30,7 +30,9 @@ def read_matrix_market(builder: Builder) -> Listing:
     return _read(builder, "Matrix Market", int(size[1]), int(size[2]), lines)
 
 
-def _read(builder: Builder, kind: str, order: int, size: int, lines: Sequence[TextLine]) -> Listing:
+def _read(
+    builder: GraphBuilder, kind: str, order: int, size: int, lines: Sequence[TextLine]
+) -> Listing:
     source, first, arcs = builder.source, lines[0].number, []
     builder.check_order(order, first)
     builder.check_size(size, first, MAX_ARCS)

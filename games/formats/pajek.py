@@ -2,7 +2,7 @@
 
 import re
 
-from games.formats.builder import MAX_ARCS, Builder, Listing
+from games.formats.builder import MAX_ARCS, GraphBuilder, Listing
 from games.formats.cells import content_lines, shown
 from games.formats.library import complaints, listing
 
@@ -10,7 +10,7 @@ OPENING = re.compile(r"^[ \t]*\*vertices[ \t]+(\d{1,18})", re.IGNORECASE | re.MU
 ENTRY = re.compile(r'\s*(\d{1,18})(?:\s+("[^"]*"|\S+)(?:\s+(\S+))?|\s*$)')
 
 
-def read(builder: Builder) -> Listing:
+def read(builder: GraphBuilder) -> Listing:
     import networkx
 
     source, lines = builder.source, content_lines(builder.source)

@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Real
 from typing import Protocol, runtime_checkable
 
-from games.formats.builder import Arc, Builder, check_vertex_limit
+from games.formats.builder import Arc, GraphBuilder, check_vertex_limit
 from games.graphs.graph import Graph
 from games.graphs.named import is_graph_name, named_graph
 from games.graphs.reading import Format, read_graph
@@ -48,7 +48,7 @@ def as_graph(
     if isinstance(given, Source):
         return read(given, format=format)
 
-    builder = Builder(Source("", "the graph"), max_vertices, multigraph)
+    builder = GraphBuilder(Source("", "the graph"), max_vertices, multigraph)
     if isinstance(given, Graph):
         builder.check_order(given.order)
         return given

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from games.formats import dot, edges, gml, graph6, lists, markup, matrix, numbered
-from games.formats.builder import MAX_EDGES, Builder, Listing, check_vertex_limit
+from games.formats.builder import MAX_EDGES, GraphBuilder, Listing, check_vertex_limit
 from games.formats.cells import TextLine, content_lines, rows_of
 from games.formats.known import recognise
 from games.graphs.graph import Graph
@@ -36,7 +36,7 @@ def read_graph(
     check_vertex_limit(max_vertices)
     if format not in get_args(Format):
         raise InputError(f"--format takes {' or '.join(get_args(Format))}, not {format!r}.")
-    builder = Builder(source, max_vertices, multigraph)
+    builder = GraphBuilder(source, max_vertices, multigraph)
     if format in READERS:
         names, pairs = READERS[format](builder)
     elif format == "auto" and (known := recognise(source)):
@@ -50,7 +50,7 @@ def read_graph(
     return Graph(len(names), pairs, names)
 
 
-def _loose(builder: Builder, lines: list[TextLine], format: Format) -> Listing:
+def _loose(builder: GraphBuilder, lines: list[TextLine], format: Format) -> Listing:
     """Read what has no signature, by its shape unless `format` says."""
     source, detect = builder.source, format == "auto"
     if not lines:
@@ -83,7 +83,7 @@ def _is_name(text: str) -> bool:
     return is_graph_name(text) or re.fullmatch(r"[A-Za-z]{3,}:\d+(x\d+)?", text) is not None
 
 
-def _named(builder: Builder, lines: list[TextLine]) -> Listing:
+def _named(builder: GraphBuilder, lines: list[TextLine]) -> Listing:
     if len(lines) > 1:
         raise builder.source.error("a second graph name; --batch reads many", lines[1].number)
     try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from games.sliding import reachability
 from games.sliding.estimates import ESTIMATES
 from games.sliding.labelling import Labelling
-from games.sliding.packed import Layout, Words, rules_for
+from games.sliding.packed import PackedCells, Words, rules_for
 from games.sliding.quick import quick_route
 from statespace import Budget, Diagram, Rules, Tiles, note, to_svg
 
@@ -90,7 +90,7 @@ class Board(Labelling):
     def picture(self) -> Tiles | Diagram:
         return self.frame.picture(self.labels)
 
-    def packed(self) -> Rules[Layout, Words]:
+    def packed(self) -> Rules[PackedCells, Words]:
         return rules_for(self)
 
     _repr_svg_ = to_svg

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from games.graphs import Graph
-from games.sliding.frame import Frame, Labels
+from games.sliding.frame import Labels, Playfield
 
 
 @lru_cache(maxsize=4096)
@@ -18,7 +18,7 @@ def distances_from(graph: Graph, root: int) -> list[int]:
     return [distance[vertex] for vertex in range(graph.order)]
 
 
-def total_distance(labels: Labels, frame: Frame) -> int:
+def total_distance(labels: Labels, frame: Playfield) -> int:
     """The sum over all tiles: on a grid, the Manhattan distance. A move lowers it by 1 at most."""
     homes = frame.homes
     trips = [(at, homes[label]) for at, label in enumerate(labels) if label and at != homes[label]]

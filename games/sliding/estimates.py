@@ -4,15 +4,15 @@ from bisect import bisect
 from collections.abc import Callable, Iterable
 
 from games.sliding.distances import total_distance
-from games.sliding.frame import Estimate, Frame, Labels
+from games.sliding.frame import Estimate, Labels, Playfield
 
 
-def misplaced(labels: Labels, frame: Frame) -> int:
+def misplaced(labels: Labels, frame: Playfield) -> int:
     """Each tile that is not home must move at least once."""
     return sum(label not in (0, home) for label, home in zip(labels, frame.goal, strict=True))
 
 
-def linear_conflict(labels: Labels, frame: Frame) -> int:
+def linear_conflict(labels: Labels, frame: Playfield) -> int:
     """The Manhattan distance, and two moves for each tile that must step out of its row or its
     column to let others pass (Hansson, Mayer and Yung, 1992)."""
     assert frame.shape
@@ -36,7 +36,7 @@ def _longest_rise(numbers: Iterable[int]) -> int:
     return len(least_ends)
 
 
-ESTIMATES: dict[Estimate, Callable[[Labels, Frame], int]] = {
+ESTIMATES: dict[Estimate, Callable[[Labels, Playfield], int]] = {
     "none": lambda labels, frame: 0,
     "misplaced": misplaced,
     "manhattan": total_distance,

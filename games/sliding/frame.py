@@ -18,7 +18,7 @@ Estimate = Literal["none", "misplaced", "manhattan", "linear-conflict"]
 
 
 @frozen(cache_hash=True)
-class Frame:
+class Playfield:
     """A puzzle's graph, its goal, its shape if it is a rectangle, and how to solve and tell it."""
 
     graph: Graph

@@ -5,7 +5,7 @@ from typing import Self
 
 from attrs import field, frozen
 
-from games.sliding.frame import Frame, Labels
+from games.sliding.frame import Labels, Playfield
 
 
 def _as_text(labels: Iterable[int] | str) -> str:
@@ -17,7 +17,7 @@ class Labelling:
     """A character for each vertex: on a large board, a string is copied far faster than a tuple."""
 
     cells: str = field(alias="labels", converter=_as_text)
-    frame: Frame = field(hash=False)
+    frame: Playfield = field(hash=False)
 
     @property
     def labels(self) -> Labels:

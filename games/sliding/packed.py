@@ -22,7 +22,7 @@ PLACES = -0x123456789ABCDF0  # 0 to 15, as digits
 ONE = 1 << 58  # in fixed point
 
 
-class Layout(NamedTuple):
+class PackedCells(NamedTuple):
     bits: int  # in a field
     ones: int  # the lowest bit of every field
     tops: Words  # the highest bit of every field that is in use
@@ -36,18 +36,18 @@ class Layout(NamedTuple):
     odd: int  # there, a bit for each vertex: whether states with the blank on it are odd
 
 
-def blank_of(layout: Layout, state: Words) -> int:
+def blank_of(layout: PackedCells, state: Words) -> int:
     return state[0] & (1 << layout.bits) - 1
 
 
-def moves(layout: Layout, state: Words, out: Buffer) -> int:
+def moves(layout: PackedCells, state: Words, out: Buffer) -> int:
     blank = blank_of(layout, state)
     for at in range(layout.fanout):  # always as many, so that there is no branch to guess
         out[at] = layout.near[blank * layout.fanout + at]
     return layout.degrees[blank]
 
 
-def apply(layout: Layout, state: Words, vertex: int) -> Words:
+def apply(layout: PackedCells, state: Words, vertex: int) -> Words:
     change = blank_of(layout, state) ^ vertex
     for word in range(len(state)):
         # The field that holds `vertex` becomes zero here, and is the first to borrow below.
@@ -58,11 +58,11 @@ def apply(layout: Layout, state: Words, vertex: int) -> Words:
     return put(state, 0, state[0] ^ change)
 
 
-def solved(layout: Layout, state: Words) -> bool:
+def solved(layout: PackedCells, state: Words) -> bool:
     return state == layout.goal
 
 
-def index(layout: Layout, state: Words) -> int:
+def index(layout: PackedCells, state: Words) -> int:
     """Each label's digit is its vertex's place among those not yet taken."""
     places, number = PLACES, 0
     for label in range(len(layout.weights)):
@@ -73,7 +73,7 @@ def index(layout: Layout, state: Words) -> int:
     return number
 
 
-def state_at(layout: Layout, number: int) -> Words:
+def state_at(layout: PackedCells, number: int) -> Words:
     """The digits are read off a fraction by multiplying, which is much quicker than dividing."""
     fraction = int((number + 0.5) * (ONE / max(1, layout.weights[0] * layout.order)))
     free, word, digits = PLACES, 0, 0
@@ -89,7 +89,7 @@ def state_at(layout: Layout, number: int) -> Words:
     return ((word ^ swap & -is_wrong) & (1 << 4 * layout.order) - 1,)
 
 
-def rules_for(start: Labelling) -> Rules[Layout, Words]:
+def rules_for(start: Labelling) -> Rules[PackedCells, Words]:
     """Packed rules for every board in the frame of `start`. `state_at` keeps to its parity."""
     frame, order = start.frame, len(start.labels)
     bits = max(1, (order - 1).bit_length())
@@ -117,7 +117,7 @@ def rules_for(start: Labelling) -> Rules[Layout, Words]:
     ranked = order - 1 - bool(odd) if bits == 4 else 0
     is_indexed = 0 < ranked <= MOST_RANKED
     weights = [perm(order - 1 - at, ranked - 1 - at) for at in range(ranked)]
-    layout = Layout(
+    layout = PackedCells(
         bits=bits,
         ones=words_of([1] * per_word)[0],
         tops=words_of([1 << bits - 1] * order),

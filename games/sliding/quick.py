@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from games.sliding.frame import Frame, Labels
+from games.sliding.frame import Labels, Playfield
 
 T = TypeVar("T")
 
 HELD_BACK = 1000  # moves, which later ones may yet undo
 
 
-def quick_route(labels: Labels, frame: Frame) -> Iterator[int]:
+def quick_route(labels: Labels, frame: Playfield) -> Iterator[int]:
     """The labels to slide, for a board that can reach its goal. It is seldom the shortest way."""
     route: list[int] = []
     for label in _slides(labels, frame):
@@ -24,7 +24,7 @@ def quick_route(labels: Labels, frame: Frame) -> Iterator[int]:
     yield from route
 
 
-def _slides(labels: Labels, frame: Frame) -> Iterator[int]:
+def _slides(labels: Labels, frame: Playfield) -> Iterator[int]:
     assert frame.shape
     rows, columns = frame.shape
     # Aim for the goal with its blank walked to the last cell, and undo that walk at the end.
@@ -47,7 +47,7 @@ def _slides(labels: Labels, frame: Frame) -> Iterator[int]:
 class _Hand:
     """A board that is being worked on, with the cells that are finished and the moves so far."""
 
-    def __init__(self, labels: Labels, frame: Frame, width: int) -> None:
+    def __init__(self, labels: Labels, frame: Playfield, width: int) -> None:
         self.labels, self.slid = list(labels), list[int]()
         self._cells = {label: cell for cell, label in enumerate(labels)}
         self._near, self._finished = frame.graph.neighbours, set[int]()

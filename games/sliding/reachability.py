@@ -13,7 +13,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.graphs import Graph
-from games.sliding.frame import Frame, Labels
+from games.sliding.frame import Labels, Playfield
 
 Kind = Literal["bridge", "cycle", "theta", "bipartite", "free"]
 
@@ -33,12 +33,12 @@ class BiconnectedBlock(NamedTuple):
         return factorial(tiles) // (2 if self.kind == "bipartite" else 1)
 
 
-def count_reachable(frame: Frame) -> int:
+def count_reachable(frame: Playfield) -> int:
     """How many labellings each component holds."""
     return frame.graph.order * prod(block.arrangements for block in _blocks(frame))
 
 
-def obstacle(labels: Labels, frame: Frame) -> str | None:
+def obstacle(labels: Labels, frame: Playfield) -> str | None:
     """Why `labels` cannot become the frame's goal, or None if they can."""
     parked, names = _blank_to(labels, frame.goal.index(0), frame.graph), frame.graph.names
 
@@ -56,7 +56,7 @@ def obstacle(labels: Labels, frame: Frame) -> str | None:
     return None
 
 
-def random_labels(frame: Frame, random: Random) -> Labels:
+def random_labels(frame: Playfield, random: Random) -> Labels:
     """A labelling that can reach the goal, each as likely as the next."""
     labels = list(frame.goal)
     for block in _blocks(frame):
@@ -160,7 +160,7 @@ def _towards(graph: Graph, root: int) -> dict[int, int]:
 
 
 @lru_cache(maxsize=8)
-def _blocks(frame: Frame) -> list[BiconnectedBlock]:
+def _blocks(frame: Playfield) -> list[BiconnectedBlock]:
     graph = frame.graph
     if frame.shape and min(frame.shape) > 1:  # one block, known without importing networkx
         parts = [set(range(graph.order))]

@@ -13,7 +13,7 @@ from games.graphs.ranges import Member, members, refuse_range
 from games.graphs.reading import check_vertex_limit
 from games.sliding.board import Board
 from games.sliding.distances import total_distance
-from games.sliding.frame import Estimate, Frame, Labels, Notation, Shape, Tables
+from games.sliding.frame import Estimate, Labels, Notation, Playfield, Shape, Tables
 from games.sliding.reachability import obstacle
 from games.sliding.reading import Written, read_board, square
 from statespace import InputError, Source, note
@@ -85,7 +85,7 @@ def start(
         raise InputError(f"--notation {notation} needs a rectangle.")
     if estimate == "linear-conflict" and not shape:
         raise InputError(f"--estimate {estimate} needs a rectangle.")
-    frame = Frame(vertices, target, shape, tables, notation, estimate)
+    frame = Playfield(vertices, target, shape, tables, notation, estimate)
     labels = boards["start"][1].labels if "start" in boards else target
     if file is not None:
         kind = "{}x{} board".format(*shape) if shape else f"board of {len(labels)} labels"
@@ -122,9 +122,9 @@ def _goal_source(text: str) -> Source:
     return Source(text, "--goal")
 
 
-def _suggest_blank_last(labels: Labels, frame: Frame) -> None:
+def _suggest_blank_last(labels: Labels, frame: Playfield) -> None:
     """Most boards in the world are meant for the goal that is not our default."""
-    other = Frame(frame.graph, _goal("blank-last", len(labels), frame.shape), frame.shape)
+    other = Playfield(frame.graph, _goal("blank-last", len(labels), frame.shape), frame.shape)
     if obstacle(labels, other):
         return
     if obstacle(labels, frame):

@@ -18,30 +18,31 @@ TERMS = {"score", "cost"}  # a compiled class need not work them out for a kerne
 
 
 class Program:
-    """Converts the data, compiles kernels with the rules in them, and counts their visits.
+    """Converts the data, and compiles kernels with the rules in them.
 
-    A kernel takes `data` and `like`, which is any state and gives Numba the width of all. With
-    `fold`, `hooks.canonical` is the game's own, or else `NotCompiled` is raised; without, it gives
-    the state itself. `key_like` is any of its results. All kernels are held against Python.
+    A kernel takes `data` and `like`, which is any state and gives Numba the width of all.
+    `up_to_symmetry`, `hooks.canonical` is the game's own, or else `NotCompiled` is raised;
+    otherwise it gives the state itself. `key_like` is any of its results. All kernels are held
+    against Python.
     """
 
-    def __init__(self, rules: AnyRules, budget: Budget, fold: bool = False) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget, up_to_symmetry: bool = False) -> None:
         check_width(rules)
-        self.budget, self.folds, self.visits = budget, fold, 0
+        self.budget, self.has_symmetry = budget, up_to_symmetry
         self.data, self.plain_data = kernel_data(rules), plain_data(rules.data)
         self.like: Words = rules.start
         self.most_moves = max(1, rules.max_moves)
-        self.rules = rules = _keyed(rules) if fold else evolve(rules, canonical=None)
-        self.key_like = self.key(self.like) if fold else self.like
+        self.rules = rules = _keyed(rules) if up_to_symmetry else evolve(rules, canonical=None)
+        self.key_like = self.key(self.like) if up_to_symmetry else self.like
         self.origin = origin = rules.origin
         compare = origin.compare
         self._check = ClassCheck(compare, budget) if compare else PackedCheck(rules, budget)
 
     @classmethod
-    def folding(cls, rules: AnyRules, budget: Budget) -> "Program":
-        """A program that folds if it can, for a search that symmetry only makes faster."""
+    def with_symmetry(cls, rules: AnyRules, budget: Budget) -> "Program":
+        """A program that uses symmetry if it can, for a search that symmetry only makes faster."""
         try:
-            return cls(rules, budget, fold=rules.canonical is not None)
+            return cls(rules, budget, up_to_symmetry=rules.canonical is not None)
         except NotCompiled as problem:
             note(f"Symmetry is not used, since it does not compile, in {problem}.")
             return cls(rules, budget)
@@ -65,11 +66,6 @@ class Program:
         code = compiled(kernel, arguments, self.budget, rules)
         self._check.vet(kernel)
         return code
-
-    def count(self, visits: int) -> None:
-        """Tell the budget how many visits the kernels have made in all."""
-        fresh, self.visits = visits - self.visits, visits
-        self.budget.tick(fresh)
 
     def replaying(self, suspects: Iterable[Words]) -> AbstractContextManager[None]:
         """A block that runs a kernel on these states, which are read afterwards, if need be.

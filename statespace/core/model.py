@@ -12,7 +12,6 @@ from statespace.core.abilities import ABILITIES, Abilities
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import note, one_line
-from statespace.core.pictures import Picture
 from statespace.core.protocols import Move, S
 from statespace.core.rules import AnyRules, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
@@ -120,7 +119,7 @@ class Model(Abilities[S, AnyRules]):
             return lambda state: identity(self.canonical_form(state))
         return identity
 
-    def can_fold(self) -> bool:
+    def can_use_symmetry(self) -> bool:
         """Whether a search may use `canonical` unasked, to go faster."""
         try:
             hash(self.canonical_form(self.start))
@@ -155,12 +154,6 @@ class Model(Abilities[S, AnyRules]):
 
 def is_state(thing: object) -> bool:
     return all(callable(getattr(type(thing), name, None)) for name in ("moves", "apply"))
-
-
-def picture_of(thing: object) -> Picture | None:
-    """Whatever has `picture()` can be drawn, be it a state or not."""
-    draw = getattr(type(thing), "picture", None)
-    return draw(thing) if callable(draw) else None
 
 
 def state_in(start: S | AnyRules) -> S:

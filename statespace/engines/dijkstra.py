@@ -10,7 +10,7 @@ from math import inf
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.support.backend import Backend
-from statespace.engines.support.graph import Cells, Graph, edges, size, target, transposed
+from statespace.engines.support.graph import Cells, SparseGraph, edges, size, target, transposed
 from statespace.engines.support.indexed_heap import IndexedHeap, pop, sift_up
 from statespace.engines.support.tablebase_entries import NO_ROUTE, Fate
 
@@ -18,11 +18,12 @@ UNREACHED = -1  # a cost
 
 
 def costs_to_goals(
-    graph: Graph, budget: Budget, exits: Mapping[int, float] | None = None
+    graph: SparseGraph, budget: Budget, exits: Mapping[int, float] | None = None
 ) -> list[Fate]:
     """The fate of each state. A route may also end in a state of `exits`, for the cost given there.
 
-    >>> graph = Graph([0, 2, 3, 3], links=[3, 5, 5], points=[1, 5, 2], odds=[], payoffs=[0, 0, 1])
+    >>> graph = SparseGraph([0, 2, 3, 3], links=[3, 5, 5], points=[1, 5, 2], odds=[], payoffs=[0,
+    0, 1])
     >>> costs_to_goals(graph, Budget())[0]
     Fate(value=3, distance=2)
     """
@@ -32,7 +33,7 @@ def costs_to_goals(
 
 
 def dijkstra(
-    backward: Graph, costs: Cells[float], backend: Backend, limit: float = inf
+    backward: SparseGraph, costs: Cells[float], backend: Backend, limit: float = inf
 ) -> Cells[int]:
     """Lower `costs` to the least, given the transposed graph, and return the numbers of moves.
 
@@ -50,7 +51,7 @@ def dijkstra(
     return moves
 
 
-def enter_goals(backward: Graph, frontier: IndexedHeap) -> int:
+def enter_goals(backward: SparseGraph, frontier: IndexedHeap) -> int:
     """Put the states where a route ends in the frontier, and return how many those are."""
     waiting = 0
     for state in range(size(backward)):
@@ -62,7 +63,9 @@ def enter_goals(backward: Graph, frontier: IndexedHeap) -> int:
     return waiting
 
 
-def settle(backward: Graph, frontier: IndexedHeap, waiting: int, steps: int, limit: float) -> int:
+def settle(
+    backward: SparseGraph, frontier: IndexedHeap, waiting: int, steps: int, limit: float
+) -> int:
     """Settle some states. Return how many wait in the frontier then, or -1 past the limit."""
     costs, moves = frontier.costs, frontier.moves
     for _ in range(steps):

@@ -21,7 +21,7 @@ from statespace.engines.almost_sure_reachability import (
 from statespace.engines.strongly_connected_components import strongly_connected_components
 from statespace.engines.support.backend import Backend
 from statespace.engines.support.expected_values import EPSILON, ExpectedValue, plus
-from statespace.engines.support.graph import Cells, Graph, edges, is_chance, size, target
+from statespace.engines.support.graph import Cells, SparseGraph, edges, is_chance, size, target
 from statespace.engines.support.intervals import Intervals, alternating
 
 MOVER, OTHER = 0, 1  # sides
@@ -40,7 +40,7 @@ class IntervalIteration:
     other end pays minus infinity, as endless play does.
     """
 
-    def __init__(self, graph: Graph, is_puzzle: bool, backend: Backend) -> None:
+    def __init__(self, graph: SparseGraph, is_puzzle: bool, backend: Backend) -> None:
         count, self._backend = size(graph), backend
         self.game = Intervals(
             graph,
@@ -104,7 +104,7 @@ def iterate(game: Intervals, updates: int) -> int:
     return DONE
 
 
-def has_loop(graph: Graph, state: int) -> bool:
+def has_loop(graph: SparseGraph, state: int) -> bool:
     found = False
     for edge in edges(graph, state):
         found |= target(graph, edge) == state
@@ -177,13 +177,13 @@ def raise_bound(game: Intervals, state: int, side: int, bound: float, edge: int)
     return bound > old + NEGLIGIBLE
 
 
-def worth(graph: Graph, bounds: Cells[float], edge: int, side: int) -> float:
+def worth(graph: SparseGraph, bounds: Cells[float], edge: int, side: int) -> float:
     """What an edge is sure to give a side. Unless the mover goes again, the two swap places."""
     points, rest = graph.points[edge], bounds[graph.links[edge] ^ 1 ^ side]
     return plus(-points if side == OTHER else points, rest) if points else rest
 
 
-def best(graph: Graph, bounds: Cells[float], state: int, side: int) -> tuple[float, int]:
+def best(graph: SparseGraph, bounds: Cells[float], state: int, side: int) -> tuple[float, int]:
     """The mover can count on the best edge, and the other side only on its worst."""
     choice = graph.starts[state]
     bound = worth(graph, bounds, choice, side)
@@ -194,7 +194,7 @@ def best(graph: Graph, bounds: Cells[float], state: int, side: int) -> tuple[flo
     return bound, choice
 
 
-def mean(graph: Graph, bounds: Cells[float], state: int, side: int) -> float:
+def mean(graph: SparseGraph, bounds: Cells[float], state: int, side: int) -> float:
     """Sum the differences from the last result, which are smaller, and so are rounded less."""
     first, last = graph.starts[state], graph.starts[state + 1]
     base = bounds[2 * state + side] if abs(bounds[2 * state + side]) < inf else 0.0

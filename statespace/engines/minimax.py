@@ -27,7 +27,7 @@ class Minimax(Oracle[G]):
         self._payoff = model.final_value
         self._score, self._limits = model.outcome, model.limits
         # A game with an engine of its own has better uses for its symmetry.
-        self._key = model.identity(up_to_symmetry=not model.oracle and model.can_fold())
+        self._key = model.identity(up_to_symmetry=not model.oracle and model.can_use_symmetry())
         self._recurse = trace.watch(self._search)
         self._table: dict[Hashable, Bounds] = {}
         self._path: set[Hashable] = set()

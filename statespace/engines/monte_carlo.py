@@ -26,7 +26,7 @@ DECIDED = 1e30  # puts a move behind all those whose outcome is still in doubt
 SPARE_MEMORY = 1 << 24  # bytes that the tree leaves for everything else
 
 
-class Tally(NamedTuple):
+class MoveStatistics(NamedTuple):
     """What is known of a move, for the player who makes it."""
 
     visits: int = 0
@@ -35,10 +35,10 @@ class Tally(NamedTuple):
     upper: float = inf
 
 
-class Poll(NamedTuple):
+class RootStatistics(NamedTuple):
     """The tally of each first move that can happen. No sample was further from 0 than `scale`."""
 
-    tallies: Mapping[Move, Tally]
+    tallies: Mapping[Move, MoveStatistics]
     scale: float = 1
     simulations: int = 0
 
@@ -53,7 +53,7 @@ class Sampler(ABC, Generic[G]):
         """Run this many simulations from a state with moves, or fewer if they prove its value."""
 
     @abstractmethod
-    def poll(self) -> Poll:
+    def statistics(self) -> RootStatistics:
         """What the last search found, also if a limit stopped it."""
 
 
@@ -72,9 +72,11 @@ class _Node(Generic[G]):
     total: float = 0
     children: "list[_Node[G]]" = Factory(list)
 
-    def tally(self) -> Tally:
+    def tally(self) -> MoveStatistics:
         lower, upper = sorted(self.points + self.sign * end for end in (self.lower, self.upper))
-        return Tally(self.visits, self.visits * self.points + self.sign * self.total, lower, upper)
+        return MoveStatistics(
+            self.visits, self.visits * self.points + self.sign * self.total, lower, upper
+        )
 
 
 class MonteCarlo(Sampler[G]):
@@ -94,9 +96,9 @@ class MonteCarlo(Sampler[G]):
                 self._may_grow = self._budget.room() > SPARE_MEMORY
             self._simulate()
 
-    def poll(self) -> Poll:
+    def statistics(self) -> RootStatistics:
         tallies = MoveMapping((child.move, child.tally()) for child in self._root.children)
-        return Poll(tallies, self._scale, self._root.visits)
+        return RootStatistics(tallies, self._scale, self._root.visits)
 
     def _simulate(self) -> None:
         path = [node := self._root]
@@ -158,7 +160,7 @@ class MonteCarlo(Sampler[G]):
         return -inf if lower == -INFINITY else lower, inf if upper == INFINITY else upper
 
 
-def combined(tallies: list[Tally], odds: list[float]) -> tuple[float, float]:
+def combined(tallies: list[MoveStatistics], odds: list[float]) -> tuple[float, float]:
     """The bounds that its moves prove for a state: those of the best, or with odds of the mean."""
     lowers, uppers = [tally.lower for tally in tallies], [tally.upper for tally in tallies]
     if not odds[0]:

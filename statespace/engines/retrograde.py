@@ -18,7 +18,14 @@ from statespace.core.values import worth
 from statespace.engines.stratification import ScoringCycle, stratify
 from statespace.engines.support.backend import Backend
 from statespace.engines.support.explorer import GraphExplorer
-from statespace.engines.support.graph import Graph, edges, goes_again, size, target, transposed
+from statespace.engines.support.graph import (
+    SparseGraph,
+    edges,
+    goes_again,
+    size,
+    target,
+    transposed,
+)
 from statespace.engines.support.tablebase_entries import ENDLESS, Fate, FateOracle
 
 
@@ -28,11 +35,15 @@ class Retrograde(FateOracle[G]):
     name = "retrograde"
 
     def __init__(
-        self, model: Model[G], budget: Budget, trace: Trace = UNWATCHED, fold: bool = False
+        self,
+        model: Model[G],
+        budget: Budget,
+        trace: Trace = UNWATCHED,
+        up_to_symmetry: bool = False,
     ) -> None:
         super().__init__(model)
-        self._budget, self._trace, self._up_to_symmetry = budget, trace, fold
-        self._key = model.identity(fold)
+        self._budget, self._trace, self._up_to_symmetry = budget, trace, up_to_symmetry
+        self._key = model.identity(up_to_symmetry)
         self._fates: dict[Hashable, Fate] = {}
         self._unfinished: GraphExplorer[G] | None = None  # an exploration that a limit stopped
 
@@ -81,8 +92,8 @@ def retrograde_analysis(
 
 
 def _work_back(
-    graph: Graph,
-    backward: Graph,
+    graph: SparseGraph,
+    backward: SparseGraph,
     stratum: Iterable[int],
     decided: Sequence[Fate | None],
     budget: Budget,
@@ -133,7 +144,7 @@ def _work_back(
     yield from ((state, ENDLESS) for state in unrefuted)
 
 
-def _strata(graph: Graph, budget: Budget) -> list[Iterable[int]]:
+def _strata(graph: SparseGraph, budget: Budget) -> list[Iterable[int]]:
     """The states of each stratum, from the lowest up."""
     if not any(graph.points):
         return [range(size(graph))]

@@ -19,12 +19,12 @@ from statespace.engines.strongly_connected_components import (
 )
 from statespace.engines.support.backend import Backend
 from statespace.engines.support.explorer import GraphExplorer
-from statespace.engines.support.graph import Cells, Graph, edges, size, target
+from statespace.engines.support.graph import Cells, SparseGraph, edges, size, target
 
 NOBODY = -1
 
 
-def stratify(graph: Graph, backend: Backend) -> Cells[int]:
+def stratify(graph: SparseGraph, backend: Backend) -> Cells[int]:
     """The stratum of each state. Raises `ScoringCycle` if there are none."""
     components = strongly_connected_components(graph, backend)
     strata, culprit = backend.ints(size(graph)), NOBODY
@@ -42,7 +42,9 @@ def stratify(graph: Graph, backend: Backend) -> Cells[int]:
     return strata
 
 
-def assign(graph: Graph, components: Components, strata: Cells[int], first: int, end: int) -> int:
+def assign(
+    graph: SparseGraph, components: Components, strata: Cells[int], first: int, end: int
+) -> int:
     """Go through a part of the order. Return its last state that scores on a cycle, if any."""
     order, ends, culprit = components.order, components.ends, NOBODY
     for place in range(first, end):

@@ -8,7 +8,7 @@ search leaves it, then it is the root of a component: no edge below it leads to 
 from typing import NamedTuple
 
 from statespace.engines.support.backend import Backend
-from statespace.engines.support.graph import Cells, Graph, size, target
+from statespace.engines.support.graph import Cells, SparseGraph, size, target
 
 UNSEEN, PLACED = 0, (1 << 31) - 1  # low links; no time is as late as PLACED, so `min` ignores it
 CLOCK, DEPTH, WAITING, LISTED, NEXT_ROOT = range(5)  # what the registers hold
@@ -35,11 +35,11 @@ class TarjanStack(NamedTuple):
     registers: Cells[int]
 
 
-def strongly_connected_components(graph: Graph, backend: Backend) -> Components:
+def strongly_connected_components(graph: SparseGraph, backend: Backend) -> Components:
     """The components of a graph. Here 0 and 1 lead to each other, and 1 also leads to 2:
 
     >>> from statespace import Budget
-    >>> graph = Graph(starts=[0, 1, 3, 3], links=[2, 0, 4], points=[], odds=[], payoffs=[])
+    >>> graph = SparseGraph(starts=[0, 1, 3, 3], links=[2, 0, 4], points=[], odds=[], payoffs=[])
     >>> strongly_connected_components(graph, Backend(Budget()))
     Components(order=[2, 1, 0], ends=[3, 3, 1])
     """
@@ -53,7 +53,7 @@ def strongly_connected_components(graph: Graph, backend: Backend) -> Components:
     return components
 
 
-def search(graph: Graph, components: Components, stack: TarjanStack, steps: int) -> None:
+def search(graph: SparseGraph, components: Components, stack: TarjanStack, steps: int) -> None:
     low, registers = stack.low, stack.registers
     for _ in range(steps):
         if registers[DEPTH] == 0:

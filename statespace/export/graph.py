@@ -93,8 +93,8 @@ def state_graph(
     >>> len(state_graph(sliding.start(grid="2x2")).nodes)
     12
     """
-    from statespace.solvers.state_graph.survey import Wishes, explore
+    from statespace.solvers.state_graph.selection import GraphOptions, explore
 
-    wishes = Wishes(engine, max_states, prune, components, only, trace, tablebase)
+    wishes = GraphOptions(engine, max_states, prune, components, only, trace, tablebase)
     task = Task(Model.of(start), budget or Budget(), max_depth, up_to_symmetry)
     return StateGraph(**asdict(explore(task, wishes), recurse=False))

@@ -31,7 +31,7 @@ class DiskLayers(LayeredSearch[StoredPart]):
         program, budget = steps.program, steps.program.budget
         self._steps, self._folder, self._identity = steps, folder, identity
         self._codec = Codec(len(steps.shape.row), budget)
-        has_bitmap = program.rules.fits_bitmap(budget.room()) and not program.folds
+        has_bitmap = program.rules.fits_bitmap(budget.room()) and not program.has_symmetry
         self._visited = VisitedBitmap(program) if has_bitmap else None
         super().__init__(program)
         self._for_children = int(SHARE_FOR_CHILDREN * budget.room())

@@ -47,6 +47,6 @@ def generate_words(
 
 def generator_for(program: Program) -> Generate:
     is_plain = len(program.like) == 1 and not (
-        program.folds or program.origin.makes_children_at_once
+        program.has_symmetry or program.origin.makes_children_at_once
     )
     return generate_words if is_plain else generate

@@ -55,7 +55,7 @@ def pickled_game(program: Program) -> PickledGame:
             if path and is_users_own(path) and getattr(module, "__name__", None) == name:
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
-        return PickledGame(software(), bytes(cloudpickle.dumps(rules)), program.folds)
+        return PickledGame(software(), bytes(cloudpickle.dumps(rules)), program.has_symmetry)
 
 
 @lru_cache(maxsize=4)

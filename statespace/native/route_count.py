@@ -25,7 +25,7 @@ from statespace.core.notes import note
 from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.support.orbits import images_are_routes
+from statespace.engines.support.orbits import orbit_ends_in_goals
 from statespace.native.breadth_first.hash_set import (
     AHEAD,
     IncomingKeys,
@@ -103,11 +103,11 @@ def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Puzzle[Move]])
     try:
         return _RouteCounter(Program(rules, budget)).routes(len(route) - 1)
     except Stopped as stop:
-        if not (stop.reason == "memory" and rules.canonical and images_are_routes(route)):
+        if not (stop.reason == "memory" and rules.canonical and orbit_ends_in_goals(route)):
             raise
         out_of_memory = stop.with_traceback(None)
     note("For lack of memory, routes are counted by symmetry: a goal's images must all be goals.")
-    if (program := Program.folding(rules, budget)).folds:
+    if (program := Program.with_symmetry(rules, budget)).has_symmetry:
         with suppress(UnsoundSymmetry):
             return _RouteCounter(program).routes(len(route) - 1)
     raise out_of_memory
@@ -139,7 +139,7 @@ class _RouteCounter:
             self._program.budget.report(f"Counting routes, at move {depth} of {length}")
             self._fill_table(layer, depth == length)
             layer = self._records(length - depth)
-        if not (routes := sum(self._ways_to_goals(layer))) and self._program.folds:
+        if not (routes := sum(self._ways_to_goals(layer))) and self._program.has_symmetry:
             raise UnsoundSymmetry
         return routes
 

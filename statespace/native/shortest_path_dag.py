@@ -68,7 +68,7 @@ def as_in_python(
     for layer in _dag(program, layers[1 : len(route) - 1]):
         inside = filter(partial(_holds, program, layer), _children(path[-1]))
         if (child := next(inside, None)) is None:
-            if program.folds:
+            if program.has_symmetry:
                 raise UnsoundSymmetry("canonical joins states of which only some lead to a goal")
             raise NotCompiled("moves, apply or solved, which differ from Python along the route")
         path.append(child)

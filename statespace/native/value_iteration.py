@@ -17,7 +17,7 @@ from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.core.values import TOLERANCE
 from statespace.engines.interval_iteration import IntervalIteration
-from statespace.engines.support.graph import Graph, size
+from statespace.engines.support.graph import SparseGraph, size
 from statespace.engines.value_iteration import ValueIterationBase
 from statespace.native.exploring import Explorer
 from statespace.native.support.backend import CompiledBackend
@@ -59,10 +59,12 @@ class NativeValueIteration(ValueIterationBase[S]):
 
     def _begin(self, rules: AnyRules) -> None:
         self._is_explored = False
-        self.program = (Program.folding if self._up_to_symmetry else Program)(rules, self._budget)
+        self.program = (Program.with_symmetry if self._up_to_symmetry else Program)(
+            rules, self._budget
+        )
         self.explorer = Explorer(self.program, stop_at_goals=True)
 
-    def _in_floats(self, graph: Graph) -> Graph:
+    def _in_floats(self, graph: SparseGraph) -> SparseGraph:
         """The graph as `IntervalIteration` takes it, without the moves that never happen."""
         self._budget.reserve(BYTES_A_STATE * size(graph) + BYTES_A_MOVE * len(graph.links))
         starts, links = np.array(graph.starts, np.int64), np.asarray(graph.links)
@@ -77,7 +79,7 @@ class NativeValueIteration(ValueIterationBase[S]):
         if len(impossible := np.flatnonzero(given == 0)):
             starts -= np.searchsorted(impossible, starts)
             links, points, odds = (np.delete(part, impossible) for part in (links, points, odds))
-        return Graph(starts, links, points, odds, payoffs)
+        return SparseGraph(starts, links, points, odds, payoffs)
 
     def _normalised(self, odds: FloatArray, starts: WordArray) -> FloatArray:
         """Odds that sum to 1. Bad ones are refused."""

@@ -43,7 +43,7 @@ class Expectations(Generic[S]):
         if self._table and self._table.cells(state) is not None:
             self._runner.name = "tablebase"
             self.assumes.update(self._table.assumes)
-            return self._table.forecast(self._task.model, ask)
+            return self._table.ask_expected(self._task.model, ask)
         if self._table:
             self._table.note_miss()
         try:

@@ -13,7 +13,7 @@ from statespace.engines.dijkstra import UNREACHED, costs_to_goals, dijkstra
 from statespace.engines.stratification import ScoringCycle, stratify
 from statespace.engines.strongly_connected_components import strongly_connected_components
 from statespace.engines.support.backend import Backend
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import SparseGraph
 from statespace.native.retrograde.transpose import transposed
 from statespace.native.support.backend import CompiledBackend
 
@@ -31,7 +31,7 @@ def random_graph(seed, points):
     ]
     twin.add_weighted_edges_from((state, *edge) for state, row in enumerate(rows) for edge in row)
     edges = [edge for row in rows for edge in row]
-    graph = Graph(
+    graph = SparseGraph(
         starts=np.array([0, *accumulate(map(len, rows))], np.uint32),
         links=np.array([2 * child + random.getrandbits(1) for child, _ in edges], np.uint32),
         points=np.array([gain for _, gain in edges], np.int8),
@@ -42,7 +42,7 @@ def random_graph(seed, points):
 
 
 def as_lists(graph):
-    return Graph(*(part.tolist() for part in graph))
+    return SparseGraph(*(part.tolist() for part in graph))
 
 
 @pytest.fixture(params=[Backend, CompiledBackend])

@@ -55,16 +55,18 @@ def test_rules_of_two_words_with_an_inverse_of_the_index():
     assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, is_inverted), *given)
 
 
-@pytest.mark.parametrize("folds", [False, True])
-def test_the_steps_for_hashed_layers(folds):
-    program = Program(evolve(twins(1), checked=False, canonical=with_every_helper), Budget(), folds)
+@pytest.mark.parametrize("has_symmetry", [False, True])
+def test_the_steps_for_hashed_layers(has_symmetry):
+    program = Program(
+        evolve(twins(1), checked=False, canonical=with_every_helper), Budget(), has_symmetry
+    )
     shape, expand = (
         shape_of(program),
-        kernels.expanding(3, [kernels.whole, kernels.with_key][folds]),
+        kernels.expanding(3, [kernels.whole, kernels.with_key][has_symmetry]),
     )
     code = ptx(program, expand, program.data, shape, WORDS, WORDS, WORDS)
     assert "atom.global.add" in code
-    assert ("popc.b64" in code) == folds
+    assert ("popc.b64" in code) == has_symmetry
     assert "atom.global.cas.b64" in ptx(program, kernels.claim, shape, WORDS, WORDS)
     assert "st.global" in ptx(program, kernels.remove_known, shape, WORDS, WORDS, WORDS)
     assert "atom.global.add" in ptx(program, kernels.collect, shape, *[WORDS] * 4)

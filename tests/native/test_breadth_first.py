@@ -63,7 +63,7 @@ def test_routes_are_counted_by_symmetry_if_memory_runs_out(monkeypatch):
     routes, notes = route_count._RouteCounter.routes, []
 
     def greedy(count, length):
-        count._program.budget.reserve(0 if count._program.folds else 1 << 60)
+        count._program.budget.reserve(0 if count._program.has_symmetry else 1 << 60)
         return routes(count, length)
 
     monkeypatch.setattr(route_count._RouteCounter, "routes", greedy)

@@ -39,9 +39,9 @@ TORUS = Rules(
 )
 
 
-@pytest.mark.parametrize(("fold", "threads"), [(False, 1), (False, 3), (True, 3)])
-def test_every_state_is_numbered_once_with_its_moves_in_order(fold, threads):
-    explorer = Explorer(Program(TORUS, Budget(threads=threads), fold))
+@pytest.mark.parametrize(("up_to_symmetry", "threads"), [(False, 1), (False, 3), (True, 3)])
+def test_every_state_is_numbered_once_with_its_moves_in_order(up_to_symmetry, threads):
+    explorer = Explorer(Program(TORUS, Budget(threads=threads), up_to_symmetry))
     graph, kind = explorer.explore(), type(TORUS.state())
     assert len(graph.payoffs) == len(explorer) > SIDE * SIDE // 3
     for number, words in enumerate(explorer.states.reshape(-1, 2).tolist()):
@@ -54,4 +54,4 @@ def test_every_state_is_numbered_once_with_its_moves_in_order(fold, threads):
         assert list(scores) == [state.score(move) for move in state.moves()]
         assert graph.payoffs[number] == (0 if children else state.payoff())
     assert explorer.number((SIDE, SIDE)) is None
-    assert (explorer.number((0, 1)) == explorer.number((1, 0))) == fold
+    assert (explorer.number((0, 1)) == explorer.number((1, 0))) == up_to_symmetry

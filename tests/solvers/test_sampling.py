@@ -60,7 +60,7 @@ def test_plain_search_takes_endless_play_over_a_loss():
     start = TableGame(Table(((Edge(1, 0, True, None), Edge(0, 0, False, None)), ()), (0, -1)))
     engine = MonteCarlo(Model.of(start), Budget())
     engine.search(start, 20, seed=0)
-    give_up, go_on = (engine.poll().tallies[move] for move in (0, 1))
+    give_up, go_on = (engine.statistics().tallies[move] for move in (0, 1))
     assert (give_up.lower, give_up.upper) == (-1, -1) and go_on.lower <= 0 <= go_on.upper
     assert go_on.visits > give_up.visits
 

@@ -132,7 +132,7 @@ class Killed(BaseException):
 @pytest.mark.parametrize("mishap", ["none", "stop", "damage", "other rules"])
 def test_a_build_goes_on_from_where_it_was_killed(mishap, path, monkeypatch):
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 1e9 if mishap == "stop" else 0)
-    monkeypatch.setattr(explorer, "STATES_A_SHEET", 200)
+    monkeypatch.setattr(explorer, "STATES_PER_PART", 200)
     start = packed(mirrored(large_duel(0, 6000, 3)))
     due = build_tablebase(start, path.with_name("whole.tb"), engine="native")
 

@@ -16,14 +16,14 @@ MOST_STEPS = 10**9  # in one, if each order of the edges read a whole matrix
 LONGEST_GAME = 500  # edges; Python's stack is no deeper
 
 
-class Outcome(NamedTuple):
+class Finding(NamedTuple):
     """A value, and the best line as `search_in` writes it."""
 
     value: int
     line: int
 
 
-class BruteForce(Oracle[OnGraph]):
+class CompiledBruteForce(Oracle[OnGraph]):
     """It runs on one thread, and visits exactly the states that the plain brute force does.
 
     The search never consults earlier results. They are kept only so that the line and the values
@@ -39,7 +39,7 @@ class BruteForce(Oracle[OnGraph]):
         self._kernel = compiled(search_in(form), example, budget)
         brief = (m for m in range(MOST_EDGES + 1) if factorial(m) * self._order**2 <= MOST_STEPS)
         self._compiled_edges = max(brief, default=0)
-        self._found: dict[OnGraph, Outcome] = {}
+        self._found: dict[OnGraph, Finding] = {}
 
     def probe(self, state: OnGraph, target: int) -> Bounds:
         if state not in self._found:
@@ -57,24 +57,24 @@ class BruteForce(Oracle[OnGraph]):
             return []
         points, again = state.score(move)
         rest = target_after(value + (not again), points, again)
-        self._found[state.apply(move)] = Outcome(rest, line)
+        self._found[state.apply(move)] = Finding(rest, line)
         return [move]
 
-    def _search(self, state: OnGraph, first: bool = False) -> Outcome:
+    def _search(self, state: OnGraph, first: bool = False) -> Finding:
         edges = np.array(list(state.edges()), np.int64)
         if len(edges) > LONGEST_GAME:
             raise Stopped("size", "the game is too long for brute force; use minimax")
         if 0 < len(edges) <= self._compiled_edges and not first:
             value, visits, line = self._kernel(self._zeros, self._order, edges)
             self._budget.tick(visits)
-            return Outcome(value, line)
+            return Finding(value, line)
         self._budget.tick()
         best = None
         for choice, move in enumerate(state.moves()):
             rest = self._search(child := state.apply(move))
             value = Bounds(rest.value, rest.value).before(*state.score(move)).lower
             if best is None or value > best.value:
-                best = Outcome(value, rest.line * CHOICES + choice)
+                best = Finding(value, rest.line * CHOICES + choice)
             if first:
                 self._found[child] = rest
-        return best or Outcome(0, 0)
+        return best or Finding(0, 0)

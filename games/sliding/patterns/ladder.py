@@ -6,7 +6,7 @@ from math import inf, perm
 from games.sliding.labelling import Labelling
 from games.sliding.patterns import building
 from games.sliding.patterns.partition import partition
-from games.sliding.patterns.rules import Guide, Words, guided_rules
+from games.sliding.patterns.rules import PatternData, Words, guided_rules
 from games.sliding.patterns.scheme import Scheme, schemes
 from statespace import Budget, Rules, Stopped, note
 from statespace.tables import Table, load_table, save_table
@@ -15,7 +15,7 @@ MOST_CELLS = 63  # a set of cells is one word
 MOST_EDGES = 400  # the rules hold a row for each edge and label
 VISITS_PER_ENTRY = 4  # a search of this many visits takes a part of the time that building does
 
-Guided = Rules[Guide, Words]
+Guided = Rules[PatternData, Words]
 Rung = tuple[Guided, float]
 
 _kept: dict[Labelling, dict[Scheme | None, Guided]] = {}  # for the latest goal only

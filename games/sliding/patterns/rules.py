@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 from games.sliding.labelling import Labelling
 from games.sliding.patterns.partition import Patterns
 from games.sliding.patterns.scheme import COMPACT_TILES, Scheme, Symmetry, views
@@ -25,7 +25,7 @@ Words = tuple[int, ...]
 HALF = (1 << 32) - 1  # as a mask on an index, it spares the check for a negative one
 
 
-class Guide(NamedTuple):
+class PatternData(NamedTuple):
     order: int
     bits: int  # of a label
     fanout: int  # the most arcs that can follow one
@@ -38,14 +38,14 @@ class Guide(NamedTuple):
     table: memoryview
 
 
-def moves(guide: Guide, state: Words, out: Buffer) -> int:
+def moves(guide: PatternData, state: Words, out: Buffer) -> int:
     row = state[0] * (guide.fanout + 1) & HALF
     for at in range(guide.fanout):  # always as many, so that there is no branch to guess
         out[at] = guide.following[row + 1 + at]
     return guide.following[row]
 
 
-def slide(guide: Guide, state: Words, arc: int) -> Words:
+def slide(guide: PatternData, state: Words, arc: int) -> Words:
     field, word = guide.fields[arc & HALF], state[1]
     for at in range(1, len(guide.goal)):
         word = state[1 + at] if field >> 6 == at else word
@@ -55,15 +55,15 @@ def slide(guide: Guide, state: Words, arc: int) -> Words:
     return put(state, 0, arc)
 
 
-def apply(guide: Guide, state: Words, arc: int) -> Words:
+def apply(guide: PatternData, state: Words, arc: int) -> Words:
     return fetching(guide, slide(guide, state, arc))
 
 
-def apply_compact(guide: Guide, state: Words, arc: int) -> Words:
+def apply_compact(guide: PatternData, state: Words, arc: int) -> Words:
     return fetching(guide, with_compact_indices(guide, slide(guide, state, arc)))
 
 
-def fetching(guide: Guide, state: Words) -> Words:
+def fetching(guide: PatternData, state: Words) -> Words:
     """Ask for what `estimate` will need, so that memory works while other moves are made."""
     for at in range(len(state) - len(guide.offsets), len(state)):
         prefetch(guide.table, state[at] & HALF)
@@ -71,7 +71,7 @@ def fetching(guide: Guide, state: Words) -> Words:
     return state
 
 
-def with_compact_indices(guide: Guide, state: Words) -> Words:
+def with_compact_indices(guide: PatternData, state: Words) -> Words:
     count = len(guide.offsets)
     for pattern in range(count):
         cells, first = state[len(state) - 2 * count + pattern], pattern * COMPACT_TILES
@@ -91,7 +91,7 @@ def compact_index(cells: int, weights: list[int] | NDArray[np.integer], first: i
     return index
 
 
-def estimate(guide: Guide, state: Words, limit: int) -> int:
+def estimate(guide: PatternData, state: Words, limit: int) -> int:
     plain = mirrored = 0
     for at in range(len(state) - len(guide.offsets), len(state)):
         plain += guide.table[state[at] & HALF]
@@ -99,7 +99,7 @@ def estimate(guide: Guide, state: Words, limit: int) -> int:
     return max(plain, mirrored)
 
 
-def solved(guide: Guide, state: Words) -> bool:
+def solved(guide: PatternData, state: Words) -> bool:
     differences = 0
     for at in range(len(guide.goal)):
         differences |= state[1 + at] ^ guide.goal[at]
@@ -108,7 +108,7 @@ def solved(guide: Guide, state: Words) -> bool:
 
 def guided_rules(
     goal: Labelling, scheme: Scheme, patterns: Patterns, table: memoryview
-) -> Rules[Guide, Words]:
+) -> Rules[PatternData, Words]:
     """Rules for the boards with this goal, with a scheme's tables as their estimate."""
     frame = goal.frame
     order, near = frame.graph.order, frame.graph.neighbours
@@ -151,7 +151,7 @@ def guided_rules(
         _, *words = (wrap(sum(column)) for column in zip(base, *rows, strict=True))
         return labels.index(0), *words
 
-    guide = Guide(
+    guide = PatternData(
         order=order,
         bits=bits,
         fanout=fanout,
@@ -191,7 +191,7 @@ def guided_rules(
     )
 
 
-def _two_views(frame: Frame, patterns: Patterns) -> tuple[Symmetry, Symmetry]:
+def _two_views(frame: Playfield, patterns: Patterns) -> tuple[Symmetry, Symmetry]:
     """Two symmetries that group the tiles differently, or else the same one twice."""
 
     def groups(view: Symmetry) -> set[frozenset[int]]:

@@ -8,7 +8,7 @@ from math import perm
 from attrs import frozen
 
 from games.graphs import Graph
-from games.sliding.frame import Frame, Shape
+from games.sliding.frame import Playfield, Shape
 
 SMALL_ENTRIES, LARGE_ENTRIES = 1 << 24, 1 << 28  # the most in one pattern's plain table
 COMPACT_ORDER, COMPACT_TILES = 16, 8  # four bits a cell, in half a word
@@ -64,7 +64,7 @@ class Scheme:
         return f"{sizes} pattern tables for the {board} board with the blank on {self.blank}"
 
 
-def schemes(frame: Frame) -> tuple[Scheme, list[Scheme]]:
+def schemes(frame: Playfield) -> tuple[Scheme, list[Scheme]]:
     """The small scheme for a frame, and the larger ones, largest first."""
     order, blank = frame.graph.order, views(frame)[0][frame.goal.index(0)]
 
@@ -78,7 +78,7 @@ def schemes(frame: Frame) -> tuple[Scheme, list[Scheme]]:
     return found[-1], found[:-1]
 
 
-def views(frame: Frame) -> list[Symmetry]:
+def views(frame: Playfield) -> list[Symmetry]:
     """The symmetries of a rectangle that take the blank's home as near to cell 0 as it can get.
 
     Seen through any of them, a board can be looked up in the same tables, and is as far from home.

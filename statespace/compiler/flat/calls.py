@@ -14,7 +14,7 @@ from statespace.compiler.flat.built_ins import HANDLERS, new_sequence
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.frames import Frame
+from statespace.compiler.flat.frames import CallFrame
 from statespace.compiler.flat.generators import STAND_INS
 from statespace.compiler.flat.merging import in_each_case
 from statespace.compiler.flat.native_calls import call_natively, is_pure
@@ -176,7 +176,7 @@ class Caller:
         variables = _bound(e, function, args, named) | dict(
             zip(code.co_freevars, function.cells, strict=True)
         )
-        frame = Frame(e, code, function.scope, variables)
+        frame = CallFrame(e, code, function.scope, variables)
         if (
             code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
             or e.depth > DEEPEST_CALL

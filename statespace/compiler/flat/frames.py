@@ -9,7 +9,7 @@ from attrs import define
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS, NEVER, Condition
 from statespace.compiler.flat.context import Context, SetLoop
-from statespace.compiler.flat.instructions import Machine
+from statespace.compiler.flat.instructions import StackMachine
 from statespace.compiler.flat.merging import choose
 from statespace.compiler.flat.values import (
     FlatIterator,
@@ -46,14 +46,14 @@ class Unrolling:
     entry: Path | None = None  # in a loop over a set: how each turn must begin
 
 
-class Frame:
+class CallFrame:
     """Guards of paths are relative to `outer`, which in a generator is that of its reader."""
 
     def __init__(
         self, e: Context, code: CodeType, scope: dict[str, Any], variables: dict[str, Value]
     ) -> None:
         self._e, self._code, self._flow = e, code, control_flow(code)
-        self._machine = Machine(e, code, scope, variables)
+        self._machine = StackMachine(e, code, scope, variables)
         self._outer, self._guard = e.guard, ALWAYS
         self._waiting = {0: [Path(ALWAYS, variables, [])]}
         self._returns: list[Path] = []
@@ -260,10 +260,10 @@ class Frame:
 
 
 CONTROL = {
-    "jump": Frame._jump,
-    "jump_if": Frame._branch,
-    "jump_unless": Frame._branch,
-    "return": Frame._return,
-    "for_iter": Frame._next_item,
-    "delegate": Frame._next_item,
+    "jump": CallFrame._jump,
+    "jump_if": CallFrame._branch,
+    "jump_unless": CallFrame._branch,
+    "return": CallFrame._return,
+    "for_iter": CallFrame._next_item,
+    "delegate": CallFrame._next_item,
 }

@@ -27,7 +27,7 @@ from statespace.compiler.frontend.bytecode import Step
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
 
 
-class Machine:
+class StackMachine:
     """Each method is named after a step, takes its argument, and returns what it pushes."""
 
     def __init__(

@@ -56,10 +56,10 @@ SMALL = 8  # bits; an int that has needed no more is taken to stay so, which is 
 
 def read(e: Context, part: Part, source: Operand, seen: int = -1) -> Value:
     """The value that a number stands for. `seen` has the bits that are set in any sample."""
-    return objects.frozen(e, _Reader(e, source).read(part, 0, seen))
+    return objects.frozen(e, _Unpacker(e, source).read(part, 0, seen))
 
 
-class _Reader:
+class _Unpacker:
     def __init__(self, e: Context, source: Operand) -> None:
         self._e, self._source = e, source
         self._is_shared = False  # whether the bits may be those of another option

@@ -1,4 +1,4 @@
-"""Breadth-first search that numbers every state it reaches, and keeps the moves as a `Graph`."""
+"""Breadth-first search that numbers every state it reaches, and keeps the moves as a graph."""
 
 from array import array
 from collections.abc import Callable, Hashable
@@ -11,7 +11,7 @@ from statespace.core.model import Model
 from statespace.core.odds import odds_of
 from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import Move, S
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import SparseGraph
 
 ROOT = -1  # the parent of a state that no move was needed to reach
 
@@ -52,15 +52,15 @@ class GraphExplorer(Generic[S]):
         self._points, self._odds, self._payoffs = list[float](), list[float](), list[float]()
 
     @property
-    def graph(self) -> Graph:
+    def graph(self) -> SparseGraph:
         """It is whole once every state is expanded."""
-        return Graph(self._starts, self._links, self._points, self._odds, self._payoffs)
+        return SparseGraph(self._starts, self._links, self._points, self._odds, self._payoffs)
 
     @property
     def expanded(self) -> int:
         return len(self._payoffs)
 
-    def explore(self, root: S) -> Graph:
+    def explore(self, root: S) -> SparseGraph:
         """Expand all that can be reached. If a limit stops that, the next call goes on with it."""
         self.add(root)
         while self.expanded < len(self.states):

@@ -19,7 +19,7 @@ class Cells(Protocol[T]):
     def __setitem__(self, at: int, value: T, /) -> None: ...
 
 
-class Graph(NamedTuple):
+class SparseGraph(NamedTuple):
     """States are numbered from 0, the start. Each move is an edge, and edges are numbered too.
 
     The edges out of state `s` are those from `starts[s]` up to `starts[s + 1]`, in the order of
@@ -34,29 +34,29 @@ class Graph(NamedTuple):
     payoffs: Cells[float]  # of each state, or 0 if it has moves; in a puzzle, 1 if it is a goal
 
 
-def size(graph: Graph) -> int:
+def size(graph: SparseGraph) -> int:
     """The number of states."""
     return len(graph.starts) - 1
 
 
-def edges(graph: Graph, state: int) -> range:
+def edges(graph: SparseGraph, state: int) -> range:
     return range(graph.starts[state], graph.starts[state + 1])
 
 
-def target(graph: Graph, edge: int) -> int:
+def target(graph: SparseGraph, edge: int) -> int:
     return graph.links[edge] // 2  # compiled, a shift would give an unsigned number
 
 
-def goes_again(graph: Graph, edge: int) -> bool:
+def goes_again(graph: SparseGraph, edge: int) -> bool:
     return graph.links[edge] & 1 == 1
 
 
-def is_chance(graph: Graph, state: int) -> bool:
+def is_chance(graph: SparseGraph, state: int) -> bool:
     """Whether chance moves in a state. It must have edges, and none with odds of 0."""
     return graph.odds[graph.starts[state]] > 0
 
 
-def transposed(graph: Graph, budget: Budget, with_points: bool = False) -> Graph:
+def transposed(graph: SparseGraph, budget: Budget, with_points: bool = False) -> SparseGraph:
     """The graph with every edge turned round, so that a state's edges lead to its parents."""
     counts = array("q", [0]) * len(graph.starts)
     for link in graph.links:
@@ -72,4 +72,4 @@ def transposed(graph: Graph, budget: Budget, with_points: bool = False) -> Graph
             links[place] = 2 * state + (link & 1)
             if with_points:
                 points[place] = graph.points[edge]
-    return Graph(starts, links, points, [], graph.payoffs)
+    return SparseGraph(starts, links, points, [], graph.payoffs)

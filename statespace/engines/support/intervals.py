@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from statespace.engines.strongly_connected_components import Components
-from statespace.engines.support.graph import Cells, Graph
+from statespace.engines.support.graph import Cells, SparseGraph
 
 
 class Intervals(NamedTuple):
     """A game with chance, and what is known of its values. `interval_iteration` explains them."""
 
-    graph: Graph
+    graph: SparseGraph
     components: Components
     endless: float  # the worth of playing for ever: 0 in a game, and minus infinity in a puzzle
     bounds: Cells[float]  # two for each state

@@ -12,7 +12,7 @@ from statespace.core.protocols import P
 LARGEST_ORBIT = 48  # further states that are symmetric to one are left out
 
 
-def images_are_routes(route: Sequence[P]) -> bool:
+def orbit_ends_in_goals(route: Sequence[P]) -> bool:
     """Whether the ways that are symmetric to a route, step for step, end in goals too."""
     form, orbit = Model.of(route[0]).identity(up_to_symmetry=True), [route[0]]
     for key in map(form, route[1:]):

@@ -34,19 +34,19 @@ class Bytes(Protocol):
     def __getitem__(self, part: slice, /) -> bytes | memoryview: ...
 
 
-class Column(NamedTuple):
+class StoredColumn(NamedTuple):
     kind: str  # a letter of `struct`; numbers are little-endian
     content: Bytes
 
 
-def column_of(array: AnyArray) -> Column:
+def column_of(array: AnyArray) -> StoredColumn:
     """A view of a NumPy array."""
     kind = {"i": " bh i   q", "u": " BH I   Q", "f": "    f   d"}[array.dtype.kind][array.itemsize]
-    return Column(kind, array.data.cast("B"))
+    return StoredColumn(kind, array.data.cast("B"))
 
 
 class StaticHashIndex:
-    def __init__(self, columns: Mapping[str, Column]) -> None:
+    def __init__(self, columns: Mapping[str, StoredColumn]) -> None:
         self.columns, self._keys = columns, columns["keys"].content
         self._cells = {name: Struct(f"<{column.kind}") for name, column in columns.items()}
         self._buckets = len(columns["buckets"].content) // self._cells["buckets"].size - 1

@@ -25,7 +25,7 @@ from statespace.export.shapes import (
     rounded,
     width_of,
 )
-from statespace.solvers.state_graph.records import Arrow, Exploration, Node
+from statespace.solvers.state_graph.records import Arrow, Exploration, StateNode
 
 PADDING, HEADING = 7, 19
 
@@ -56,7 +56,9 @@ def _last_moves(graph: Exploration[S], positions: list[Position]) -> dict[int, G
     return {arrow.target: gesture_of(arrow) for arrow in graph.arrows if arrow.target}
 
 
-def _card(node: Node[S], caption: Caption, figure: Figure, room: complex, is_start: bool) -> Figure:
+def _card(
+    node: StateNode[S], caption: Caption, figure: Figure, room: complex, is_start: bool
+) -> Figure:
     lines = [*caption.below, *wrap(node.note or "", max(18, int(room.real / 4.5)))]
     below = paragraph(lines, 9, INK)
     width = max(room.real, below.size.real) + 2 * PADDING

@@ -21,7 +21,7 @@ Piece = WordArray | DeviceArray  # flat, wherever it is
 def fits(device: Device) -> bool:
     rules = device.program.rules
     is_small = rules.index_count <= 8 * SHARE_FOR_BITMAP * device.room
-    return rules.index is not None and is_small and not device.program.folds
+    return rules.index is not None and is_small and not device.program.has_symmetry
 
 
 class DeviceBitmapLayers(LayeredSearch[list[Piece]]):

@@ -39,7 +39,7 @@ class Device:
         with self.in_use():
             self.data = _uploaded(self.program.data)
             self.room = free_memory(self.program.most_moves)
-        row_of = kernels.with_key if self.program.folds else kernels.whole
+        row_of = kernels.with_key if self.program.has_symmetry else kernels.whole
         nothing = self.empty(0)
         expand = kernels.expanding(self.program.most_moves, row_of)
         self._expand = self.compile(expand, self.data, self.shape, *[nothing] * 3)

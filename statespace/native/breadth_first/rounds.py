@@ -51,7 +51,7 @@ class LayerExpander:
         self.start: list[RowArray] = [np.array([program.like], np.int64)]
         self.reached = ShardedSet(self.shape.key, budget)
         # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
-        is_costly = program.folds and program.origin.costly_canonical and drops_repeats
+        is_costly = program.has_symmetry and program.origin.costly_canonical and drops_repeats
         self._met = ShardedSet(program.like, budget) if is_costly else None
         self.successors = Successors(program, self.shape, len(self.reached.shards))
         self._new = np.zeros((len(self.reached.shards), self.successors.pieces), np.int64)
@@ -71,7 +71,7 @@ class LayerExpander:
             self._expand(pieces)
             if self._met:
                 self._mark_new(self._met, len(pieces))
-            if self.program.folds:
+            if self.program.has_symmetry:
                 self._reduce_by_symmetry(pieces)
             self._mark_new(self.reached, len(pieces))
             yield pieces

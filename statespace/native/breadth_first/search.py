@@ -11,7 +11,7 @@ from statespace.core.errors import UnsoundSymmetry
 from statespace.core.notes import note
 from statespace.core.protocols import Move, Puzzle
 from statespace.core.rules import AnyRules
-from statespace.engines.support.orbits import images_are_routes
+from statespace.engines.support.orbits import orbit_ends_in_goals
 from statespace.engines.support.routes import RouteSearch
 from statespace.native.breadth_first.goals import GoalTest
 from statespace.native.breadth_first.rounds import LayerExpander
@@ -39,7 +39,7 @@ def shortest_route(
     Symmetry does not change which. Of the shortest routes this is the first in the order of moves,
     so each of its states is the first of its orbit to be found, and that is the one kept.
     """
-    if (program := Program.folding(rules, budget)).folds:
+    if (program := Program.with_symmetry(rules, budget)).has_symmetry:
         try:
             return _confirmed((yield from _route(start, program)))
         except UnsoundSymmetry as cause:
@@ -56,7 +56,7 @@ def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:
         yield len(tree.layers)
         for found, pieces in tree.advance():
             # With symmetry, a goal that is dropped as known is symmetric to a state that is none.
-            candidates = [*map(children_of, range(pieces))] if program.folds else [found]
+            candidates = [*map(children_of, range(pieces))] if program.has_symmetry else [found]
             if (goal := goals.first_among(candidates)) is not None:
                 if not len(rows := np.flatnonzero((found == goal).all(axis=1))):
                     raise UnsoundSymmetry(JOINS_GOALS)
@@ -70,6 +70,6 @@ def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:
 def _confirmed(route: list[Puzzle[Move]] | None) -> list[Puzzle[Move]]:
     if route is None:
         raise UnsoundSymmetry("no goal was met, and canonical may have hidden one")
-    if not images_are_routes(route):
+    if not orbit_ends_in_goals(route):
         raise UnsoundSymmetry(JOINS_GOALS)
     return route

@@ -85,7 +85,7 @@ class Successors:
         batch, words = self.batches[0], np.zeros(0, np.int64)
         self._expand = program.compile(expand, program.data, shape.state, words, batch)
         self._by_state = self._by_key = _Partitioner(shape.state, batch, program)
-        if program.folds:
+        if program.has_symmetry:
             self._scratch = np.empty((budget.threads, self.room * len(shape.key)), np.int64)
             arguments = program.data, shape.state, 0, batch, words
             self._canonical_keys = program.compile(canonical_keys, *arguments)

@@ -9,7 +9,7 @@ from statespace.compiler.words import words_at
 from statespace.core.arrays import AnyArray, WordArray
 from statespace.core.promises import BrokenPromise
 from statespace.core.record import Words
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import SparseGraph
 from statespace.native.exploring import kernel
 from statespace.native.exploring.kernel import DONE, END, HEAD, JOINS_GOALS, MOVES, GraphPart
 from statespace.native.support import state_index
@@ -17,7 +17,7 @@ from statespace.native.support.column import Column
 from statespace.native.support.driver import Driver, new_registers
 from statespace.native.support.state_index import ABSENT, MOST_STATES, StateIndex
 
-MOVES_PER_PART, STATES_A_SHEET = 1 << 22, 1 << 16  # at most
+MOVES_PER_PART, STATES_PER_PART = 1 << 22, 1 << 16  # at most
 SOLO_STATES = 256  # a queue this short is not worth sharing
 FULLEST = 0.65  # of the index
 
@@ -33,18 +33,18 @@ class Explorer:
         self._is_puzzle = rules.score is None
         kinds = {"states": "int64", "starts": "uint32", "links": "uint32", "points": "int8"}
         kinds |= {"odds": "float64", "payoffs": "int8"}
-        kinds |= {"keys": "int64"} if program.folds else {}
+        kinds |= {"keys": "int64"} if program.has_symmetry else {}
         self.columns = {name: Column(kind, self._budget) for name, kind in kinds.items()}
         self._states = self.columns["states"]
         self._keys = self.columns.get("keys", self._states)
         self._states.append(program.like)
-        if program.folds:
+        if program.has_symmetry:
             self._keys.append(program.key_like)
         self.columns["starts"].append([0])
-        self._share = max(1, min(STATES_A_SHEET, MOVES_PER_PART // program.most_moves))
+        self._share = max(1, min(STATES_PER_PART, MOVES_PER_PART // program.most_moves))
         index = state_index.empty_index(self.states, self.keys, self._budget.threads > 1)
         shared = kernel.ExplorationTerms(
-            index, program.key_like, 0, self._is_puzzle, program.folds, stop_at_goals
+            index, program.key_like, 0, self._is_puzzle, program.has_symmetry, stop_at_goals
         )
         self._driver = Driver(
             program, kernel.explore, shared, allocate=self._new_part, states_in=self._latest
@@ -54,7 +54,7 @@ class Explorer:
         """The states found so far."""
         return self._states.size // len(self._program.like)
 
-    def explore(self, meanwhile: Callable[[], None] = lambda: None) -> Graph:
+    def explore(self, meanwhile: Callable[[], None] = lambda: None) -> SparseGraph:
         """Finish the work, or go on with it after a limit has stopped it.
 
         `meanwhile` is called often, at moments when `columns` could be saved.
@@ -73,7 +73,7 @@ class Explorer:
             meanwhile()
             self._budget.tick(self.columns["payoffs"].size - head)
         names = "starts", "links", "points", "odds", "payoffs"
-        return Graph(*(self.columns[name].filled for name in names))
+        return SparseGraph(*(self.columns[name].filled for name in names))
 
     @property
     def states(self) -> WordArray:

@@ -115,7 +115,11 @@ class NativeMinimax(Oracle[Any]):
 
 def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:
     """The rules with their shortcuts for moves, and with symmetry for a key if they have none."""
-    if rules.canonical and not rules.key and (reduced := Program.folding(rules, budget)).folds:
+    if (
+        rules.canonical
+        and not rules.key
+        and (reduced := Program.with_symmetry(rules, budget)).has_symmetry
+    ):
         canonical: Any = reduced.rules.canonical
         rules = evolve(rules, key=canonical, costly_key=True)
     return evolve(rules, moves=rules.shortcuts or rules.moves)

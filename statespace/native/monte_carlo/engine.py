@@ -18,7 +18,13 @@ from statespace.core.odds import odds_of
 from statespace.core.protocols import G, Move
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.monte_carlo import LONGEST, SPARE_MEMORY, Poll, Sampler, Tally
+from statespace.engines.monte_carlo import (
+    LONGEST,
+    SPARE_MEMORY,
+    MoveStatistics,
+    RootStatistics,
+    Sampler,
+)
 from statespace.engines.support.expected_values import branches
 from statespace.native.monte_carlo import kernel
 from statespace.native.monte_carlo.kernel import (
@@ -48,10 +54,10 @@ class NativeMonteCarlo(Sampler[G]):
         self._model, self._budget, self._program = model, budget, Program(rules, budget)
         self._pack, self._unpack = rules.pack, rules.unpack
         self._new_driver(nodes=1)  # raise now if the rules do not compile
-        self._poll = Poll({})
+        self._statistics = RootStatistics({})
 
     def search(self, state: G, simulations: float, seed: int) -> None:
-        self._poll = Poll({})
+        self._statistics = RootStatistics({})
         ways = branches(self._model, state)
         effects = [(way.move, (self._pack(way.child), way.points, bool(way.again))) for way in ways]
         count = int(max(1, min(self._budget.threads, simulations / LEAST_A_TREE)))
@@ -63,10 +69,10 @@ class NativeMonteCarlo(Sampler[G]):
         try:
             self._simulate(driver, simulations)
         finally:
-            self._poll = self._polled(trees, effects)
+            self._statistics = self._statistics_of(trees, effects)
 
-    def poll(self) -> Poll:
-        return self._poll
+    def statistics(self) -> RootStatistics:
+        return self._statistics
 
     def _simulate(self, driver: Driver[SampleTree, None], simulations: float) -> None:
         trees = driver.workspaces
@@ -116,24 +122,26 @@ class NativeMonteCarlo(Sampler[G]):
             odds=private_words(most).view(np.float64),
         )
 
-    def _polled(self, trees: list[SampleTree], effects: list[tuple[Move, Effect]]) -> Poll:
+    def _statistics_of(
+        self, trees: list[SampleTree], effects: list[tuple[Move, Effect]]
+    ) -> RootStatistics:
         """Packed moves need not be in the state's order, so a move is known by what it does."""
-        tallies: dict[Effect, Tally] = {}
+        tallies: dict[Effect, MoveStatistics] = {}
         for tree in trees:
             first, count = tree.nodes[["first", "count"]][0].tolist()
             for row in range(first, first + count):
                 visits, total, lower, upper, points, sign, *_ = tree.nodes[row].tolist()
                 lower, upper = sorted((points + sign * lower, points + sign * upper))
                 effect = words_at(tree.states, row, len(self._program.like)), points, sign > 0
-                old = tallies.get(effect, Tally(0, 0, -inf, inf))
-                tallies[effect] = Tally(
+                old = tallies.get(effect, MoveStatistics(0, 0, -inf, inf))
+                tallies[effect] = MoveStatistics(
                     old.visits + int(visits),
                     old.total + visits * points + sign * total,
                     max(old.lower, lower),
                     min(old.upper, upper),
                 )
-        return Poll(
-            {move: tallies.get(effect, Tally()) for move, effect in effects},
+        return RootStatistics(
+            {move: tallies.get(effect, MoveStatistics()) for move, effect in effects},
             max(float(tree.scale[0]) for tree in trees),
             sum(int(tree.registers[SIMULATIONS]) for tree in trees),
         )

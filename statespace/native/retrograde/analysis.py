@@ -10,7 +10,7 @@ from statespace.compiler.words import LARGEST, narrowed, words_at
 from statespace.core.arrays import IntArray, WordArray
 from statespace.engines.dijkstra import UNREACHED, dijkstra
 from statespace.engines.stratification import ScoringCycle
-from statespace.engines.support.graph import Graph, size
+from statespace.engines.support.graph import SparseGraph, size
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.native.exploring import Explorer
 from statespace.native.retrograde.hash_index import build_index
@@ -34,8 +34,8 @@ class RetrogradeAnalysis:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.explorer: Explorer | None = Explorer(program)
-        self._graph: Graph | None = None
-        self._backward: Graph | None = None
+        self._graph: SparseGraph | None = None
+        self._backward: SparseGraph | None = None
         self._fates: tuple[IntArray, IntArray] | None = None
 
     def explore(self, meanwhile: Callable[[], None] = lambda: None) -> None:

@@ -19,7 +19,11 @@ class NativeRetrograde(FateOracle[G]):
 
     def __init__(self, model: Model[G], rules: AnyRules, budget: Budget) -> None:
         super().__init__(model)
-        self._rules, self._budget, self._program = rules, budget, Program.folding(rules, budget)
+        self._rules, self._budget, self._program = (
+            rules,
+            budget,
+            Program.with_symmetry(rules, budget),
+        )
         assert rules.pack
         self._pack = rules.pack
         self._indices: list[StaticHashIndex] = []
@@ -38,7 +42,9 @@ class NativeRetrograde(FateOracle[G]):
         start = self._pack(state)
         if not (self._unfinished and self._unfinished.program.like == start):
             self._unfinished = None  # two may not fit at once
-            program = Program(evolve(self._rules, start=start), self._budget, self._program.folds)
+            program = Program(
+                evolve(self._rules, start=start), self._budget, self._program.has_symmetry
+            )
             self._unfinished = RetrogradeAnalysis(program)
         decided = self._unfinished.finish()
         self._indices.insert(0, decided.hash_index)

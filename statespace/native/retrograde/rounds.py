@@ -12,7 +12,7 @@ from statespace.core.arrays import IntArray
 from statespace.core.budget import Budget
 from statespace.core.errors import NotCompiled
 from statespace.engines.stratification import stratify
-from statespace.engines.support.graph import Graph, size
+from statespace.engines.support.graph import SparseGraph, size
 from statespace.native.retrograde import rounds_kernel as kernel
 from statespace.native.retrograde.parts import PART, in_parts
 from statespace.native.retrograde.rounds_kernel import ENDLESS
@@ -27,7 +27,7 @@ Pending = dict[tuple[int, int], list[IntArray]]  # messages, by minus the margin
 class RetrogradeRounds:
     """Each method gives the value and the distance of every state, and may be called only once."""
 
-    def __init__(self, graph: Graph, backward: Graph, budget: Budget) -> None:
+    def __init__(self, graph: SparseGraph, backward: SparseGraph, budget: Budget) -> None:
         self._graph, self._backward, self._budget = graph, backward, budget
         budget.reserve(10 * size(graph))
         cells, queue = np.zeros(size(graph), np.int32), np.empty(size(graph), np.uint32)

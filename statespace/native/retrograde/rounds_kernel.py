@@ -14,7 +14,7 @@ from typing import NamedTuple
 from statespace.bits import prefetch, scratch, wrap
 from statespace.core.arrays import IntArray, WordArray
 from statespace.core.record import Buffer
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import SparseGraph
 from statespace.native.support.atomics import fetch_add, fetch_swap
 
 BATCH = 256  # states that a thread adds to the queue at once
@@ -37,7 +37,7 @@ class Exits(NamedTuple):
 
 
 def open_stratum(
-    graph: Graph, cells: IntArray, values: IntArray, distances: IntArray, exits: Exits
+    graph: SparseGraph, cells: IntArray, values: IntArray, distances: IntArray, exits: Exits
 ) -> None:
     """Count the moves of some states of a new stratum. `values` and `distances` are by code.
 
@@ -69,7 +69,7 @@ def deliver(shared: RoundState, code: int, messages: IntArray, first: int, end: 
 
 
 def pass_back(
-    shared: RoundState, code: int, backward: Graph, is_drawn: bool, first: int, end: int
+    shared: RoundState, code: int, backward: SparseGraph, is_drawn: bool, first: int, end: int
 ) -> None:
     """Tell the parents of some states in the queue."""
     decided, count, queue = scratch(BATCH), 0, shared.queue

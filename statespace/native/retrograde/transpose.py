@@ -8,7 +8,7 @@ from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.kernels import compiled
 from statespace.compiler.words import mix
 from statespace.core.budget import Budget
-from statespace.engines.support.graph import Graph, edges, size, target
+from statespace.engines.support.graph import SparseGraph, edges, size, target
 from statespace.native.retrograde.parts import in_parts
 from statespace.native.support.atomics import fetch_add
 
@@ -16,7 +16,7 @@ BATCH = 256  # edges placed together, so that their cache misses overlap
 AHEAD = 24
 
 
-def transposed(graph: Graph, budget: Budget, is_puzzle: bool) -> Graph:
+def transposed(graph: SparseGraph, budget: Budget, is_puzzle: bool) -> SparseGraph:
     """Like the plain function of this name. Only a puzzle's costs are carried along."""
     starts, links, points = map(np.asarray, (graph.starts, graph.links, graph.points))
     costs = points[: len(points) * is_puzzle]
@@ -35,14 +35,14 @@ def transposed(graph: Graph, budget: Budget, is_puzzle: bool) -> Graph:
     return backward
 
 
-def _is_undirected(graph: Graph, budget: Budget) -> bool:
+def _is_undirected(graph: SparseGraph, budget: Budget) -> bool:
     """If each edge has its reverse, their hashes cancel; else that has a chance of 1 in 2**64."""
     run, sums = compiled(_imbalance, (graph, 0, 0), budget), []
     in_parts(lambda *part: sums.append(run(graph, *part)), range(size(graph)), budget)
     return not wrap(sum(sums))
 
 
-def _imbalance(graph: Graph, first: int, end: int) -> int:
+def _imbalance(graph: SparseGraph, first: int, end: int) -> int:
     total = 0
     for state in range(first, end):
         for edge in edges(graph, state):
@@ -51,14 +51,14 @@ def _imbalance(graph: Graph, first: int, end: int) -> int:
     return total
 
 
-def _count(graph: Graph, backward: Graph, first: int, end: int) -> None:
+def _count(graph: SparseGraph, backward: SparseGraph, first: int, end: int) -> None:
     last = wrap(graph.starts[end]) - 1
     for edge in range(wrap(graph.starts[first]), last + 1):
         prefetch(backward.starts, target(graph, min(edge + AHEAD, last)))
         fetch_add(backward.starts, target(graph, edge), 1)
 
 
-def _place(graph: Graph, backward: Graph, first: int, end: int) -> None:
+def _place(graph: SparseGraph, backward: SparseGraph, first: int, end: int) -> None:
     places, state, last = scratch(BATCH), first, wrap(graph.starts[end]) - 1
     for batch in range(wrap(graph.starts[first]), last + 1, BATCH):
         some = range(batch, min(batch + BATCH, last + 1))

@@ -25,7 +25,7 @@ class Shape(NamedTuple):
 
 def shape_of(program: Program) -> Shape:
     state, key = program.like, program.key_like
-    return Shape(state, key, key + state if program.folds else state)
+    return Shape(state, key, key + state if program.has_symmetry else state)
 
 
 def key_in(rows: WordArray, row: int, shape: Shape) -> Words:

@@ -7,12 +7,12 @@ from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.engines.support.expected_values import ExpectedValue
 from statespace.solvers.expectations import Expectations, value_of
-from statespace.solvers.game.analyst import Analyst
+from statespace.solvers.game.search import GameSearch
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.tablebase import Tablebase
 
 
-class ChanceAnalyst(Analyst[G]):
+class ExpectedValueSearch(GameSearch[G]):
     def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:
         self._task, self._expected = task, Expectations[G](task, engine, table)
         self.assumes = self._expected.assumes

@@ -13,10 +13,10 @@ from statespace.core.results import Solution, Step
 from statespace.core.trace import UNWATCHED
 from statespace.core.values import INFINITY, Bounds, worth
 from statespace.engines.iterative_deepening import Guess
-from statespace.solvers.game.analyst import Analyst
 from statespace.solvers.game.anytime import AnytimeSearch
 from statespace.solvers.game.confirmation import ValueConfirmation
 from statespace.solvers.game.mtdf import MTDf
+from statespace.solvers.game.search import GameSearch
 from statespace.solvers.game.strategy import Strategy
 from statespace.solvers.plan.games import VALUES
 from statespace.solvers.plan.rows import Task, promised_by_model
@@ -39,7 +39,7 @@ class _Findings(Generic[G]):
     move_distances: list[int | None] = Factory(list)
 
 
-class ExactAnalyst(Analyst[G]):
+class ExactSearch(GameSearch[G]):
     def __init__(self, task: Task, engine: str, table: Tablebase | None, fastest: bool) -> None:
         self._engine, self._table, self._fastest = engine, table, fastest
         self._promises = Promises(task, self._forget)

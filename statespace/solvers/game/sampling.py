@@ -10,10 +10,10 @@ from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED
 from statespace.core.values import LARGEST, Bounds, middle, rounded_outwards
-from statespace.engines.monte_carlo import Poll, Sampler, Tally, combined
+from statespace.engines.monte_carlo import MoveStatistics, RootStatistics, Sampler, combined
 from statespace.engines.support.expected_values import branches
-from statespace.solvers.game.analyst import Analyst
 from statespace.solvers.game.confirmation import ValueConfirmation
+from statespace.solvers.game.search import GameSearch
 from statespace.solvers.plan.chance import SAMPLERS, SAMPLES
 from statespace.solvers.plan.rows import Task, promised_by_model
 from statespace.solvers.plan.runner import Runner
@@ -23,7 +23,7 @@ SIMULATIONS = 100_000  # if nothing else limits them
 ROUNDING = 1e-12  # more than a tree's means can be off by, relative to the samples
 
 
-class SamplingAnalyst(Analyst[G]):
+class SamplingSearch(GameSearch[G]):
     """Grows a fresh tree for each question."""
 
     def __init__(self, task: Task, engine: str, seed: int, simulations: int | None) -> None:
@@ -64,8 +64,10 @@ class SamplingAnalyst(Analyst[G]):
     def _sample(self, state: G, each_move: bool) -> Solution:
         budget, model = self._budget, self._model
         ways = branches(model, state)
-        poll = self._search(state) if ways else Poll({})
-        tallies = MoveMapping((way.move, poll.tallies.get(way.move, Tally())) for way in ways)
+        statistics = self._search(state) if ways else RootStatistics({})
+        tallies = MoveMapping(
+            (way.move, statistics.tallies.get(way.move, MoveStatistics())) for way in ways
+        )
         if ways:
             lower, upper = combined(list(tallies.values()), [way.odds for way in ways])
         else:
@@ -76,29 +78,31 @@ class SamplingAnalyst(Analyst[G]):
         if ways and ways[0].odds:
             estimate = sum(way.odds * _mean(tallies[way.move]) for way in ways)
         elif ways:
-            best_move = _favourite(tallies, poll.scale, upper)
+            best_move = _favourite(tallies, statistics.scale, upper)
             estimate = _mean(tallies[best_move])
-        proved = self._proved(lower, upper, poll)
+        proved = self._proved(lower, upper, statistics)
         is_exact = middle(*proved) is not None
-        spent = Stopped("size", f"the limit of {poll.simulations:,} simulations was reached")
+        spent = Stopped("size", f"the limit of {statistics.simulations:,} simulations was reached")
         effort = budget.effort(self._runner.name)
         effort["stopped"] = None if is_exact else budget.stopped or spent
         moves = list(state.moves())
-        each = (tallies.get(move, Tally()) for move in moves)
-        values = (middle(*self._proved(tally.lower, tally.upper, poll)) for tally in each)
+        each = (tallies.get(move, MoveStatistics()) for move in moves)
+        values = (middle(*self._proved(tally.lower, tally.upper, statistics)) for tally in each)
         self.assumes = self._unconfirmed(state, rounded_outwards(lower, upper), tallies)
         return Solution(
             lower=proved[0],
             upper=proved[1],
             best_move=best_move,
-            estimate=None if is_exact or not poll.simulations else estimate,
-            simulations=poll.simulations,
+            estimate=None if is_exact or not statistics.simulations else estimate,
+            simulations=statistics.simulations,
             move_values=by_move(moves, values) if each_move else None,
             assumes=self.assumes,
             **effort,
         )
 
-    def _unconfirmed(self, state: G, bounds: Bounds, tallies: Mapping[Move, Tally]) -> set[str]:
+    def _unconfirmed(
+        self, state: G, bounds: Bounds, tallies: Mapping[Move, MoveStatistics]
+    ) -> set[str]:
         """The promises on which the tree's proved bounds rest, unless those can be confirmed."""
         assumes = {*promised_by_model("bounds")(self._task)}
         if self._runner.engine:
@@ -115,7 +119,7 @@ class SamplingAnalyst(Analyst[G]):
                 return set()
         return assumes
 
-    def _search(self, state: G) -> Poll:
+    def _search(self, state: G) -> RootStatistics:
         budget, seed = self._budget, self._random.getrandbits(62)
         most = self._simulations or (SIMULATIONS if budget.seconds is None else inf)
         asked: list[Sampler[G]] = []
@@ -126,25 +130,27 @@ class SamplingAnalyst(Analyst[G]):
 
         with budget.attempt():
             self._runner.run(self._task, self._stages, search)
-        return asked[0].poll() if asked else Poll({})
+        return asked[0].statistics() if asked else RootStatistics({})
 
-    def _proved(self, lower: float, upper: float, poll: Poll) -> tuple[float | None, float | None]:
+    def _proved(
+        self, lower: float, upper: float, statistics: RootStatistics
+    ) -> tuple[float | None, float | None]:
         """The bounds of a result: whole numbers or, with chance, floats that allow for rounding."""
 
         def bound(end: float, outward: int) -> float | None:
             if isinf(end):
                 return None
-            return end + outward * ROUNDING * poll.scale if self._model.odds else int(end)
+            return end + outward * ROUNDING * statistics.scale if self._model.odds else int(end)
 
         return bound(lower, -1), bound(upper, 1)
 
 
-def _mean(tally: Tally) -> float:
+def _mean(tally: MoveStatistics) -> float:
     mean = tally.total / tally.visits if tally.visits else 0.0
     return float(min(max(mean, tally.lower), tally.upper))
 
 
-def _favourite(tallies: Mapping[Move, Tally], scale: float, most: float) -> Move:
+def _favourite(tallies: Mapping[Move, MoveStatistics], scale: float, most: float) -> Move:
     """The move whose samples can best be trusted, unless another is proved to get as much."""
     sure = max(tally.lower for tally in tallies.values())
 

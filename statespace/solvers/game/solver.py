@@ -11,10 +11,10 @@ from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED, Recording
 from statespace.core.values import worth
-from statespace.solvers.game.analyst import Analyst
-from statespace.solvers.game.chance import ChanceAnalyst
-from statespace.solvers.game.exact import ExactAnalyst
-from statespace.solvers.game.sampling import SamplingAnalyst
+from statespace.solvers.game.chance import ExpectedValueSearch
+from statespace.solvers.game.exact import ExactSearch
+from statespace.solvers.game.sampling import SamplingSearch
+from statespace.solvers.game.search import GameSearch
 from statespace.solvers.plan.chance import SAMPLERS
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.reuse import ReusedSearch
@@ -53,14 +53,14 @@ class GameSolver(Generic[G]):
         if not self._model.two_players:
             raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
 
-        def search_for(model: Model[G]) -> Analyst[G]:
+        def search_for(model: Model[G]) -> GameSearch[G]:
             task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
             if engine in SAMPLERS:
-                return SamplingAnalyst(task, engine, seed, simulations)
+                return SamplingSearch(task, engine, seed, simulations)
             table, name = opened(tablebase, model, engine, self._budget)
             if model.odds:
-                return ChanceAnalyst(task, name, table)
-            return ExactAnalyst(task, name, table, fastest)
+                return ExpectedValueSearch(task, name, table)
+            return ExactSearch(task, name, table, fastest)
 
         self._search = ReusedSearch(self._model, self._budget, search_for)
         self.assumes: tuple[str, ...] = ()
@@ -93,7 +93,7 @@ class GameSolver(Generic[G]):
         """Find the value and, if asked, a full best line and the value of every move."""
         return self._ask(state, lambda search, state: search.solve(state, line, each_move))
 
-    def _ask(self, state: G, ask: Callable[[Analyst[G], G], T]) -> T:
+    def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
         with self._search.question(state := state_in(state)) as search:
             answer = ask(search, state)
         self.assumes = tuple(sorted({*self.assumes, *search.assumes}))

@@ -56,7 +56,9 @@ def _own_row(name: str, build: Callable[[Budget], Engine]) -> Row[Engine]:
 
 
 def _retrograde(task: Task) -> Engine:
-    return Retrograde(task.model, task.budget, task.trace, fold=task.model.can_fold())
+    return Retrograde(
+        task.model, task.budget, task.trace, up_to_symmetry=task.model.can_use_symmetry()
+    )
 
 
 def _native_retrograde(task: Task) -> Engine:

@@ -53,7 +53,7 @@ def _in_python(task: Task) -> Engine:
 def _program(task: Task) -> "Program":
     from statespace.compiler.program import Program
 
-    return Program(task.rules(), task.budget, fold=task.up_to_symmetry)
+    return Program(task.rules(), task.budget, up_to_symmetry=task.up_to_symmetry)
 
 
 def _hashed(task: Task) -> Engine:

@@ -14,7 +14,7 @@ from statespace.solvers.tablebase import Tablebase
 NO_SURE_WAY = "no way of playing is sure to reach a goal"
 
 
-class ChanceRouter(Generic[P]):
+class ExpectedCostFinder(Generic[P]):
     """To the engines, a cost is a loss of points. `0 - loss` is never -0.0, as `-loss` can be."""
 
     def __init__(self, task: Task, engine: str, table: Tablebase | None) -> None:

@@ -9,7 +9,7 @@ from statespace.core.protocols import P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.puzzle.chance import ChanceRouter
+from statespace.solvers.puzzle.chance import ExpectedCostFinder
 from statespace.solvers.puzzle.exact import ExactRouteFinder
 from statespace.solvers.reuse import ReusedSearch
 from statespace.solvers.tablebase import Stored, opened
@@ -41,10 +41,10 @@ class PuzzleSolver(Generic[P]):
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
 
-        def finder_for(model: Model[P]) -> ChanceRouter[P] | ExactRouteFinder[P]:
+        def finder_for(model: Model[P]) -> ExpectedCostFinder[P] | ExactRouteFinder[P]:
             task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
             table, name = opened(tablebase, model, engine, self._budget)
-            return (ChanceRouter[P] if model.odds else ExactRouteFinder[P])(task, name, table)
+            return (ExpectedCostFinder[P] if model.odds else ExactRouteFinder[P])(task, name, table)
 
         self._search = ReusedSearch(model, self._budget, finder_for)
         self.assumes: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ Part = Literal["line", "proof"]
 
 
 @frozen
-class Node(Generic[S]):
+class StateNode(Generic[S]):
     """A state in a state graph.
 
     `value` is a game's value for the player to move. In a puzzle it is the cost of reaching the
@@ -68,7 +68,7 @@ class Exploration(Generic[S]):
     game's promises on which the graph and its values rest.
     """
 
-    nodes: tuple[Node[S], ...]
+    nodes: tuple[StateNode[S], ...]
     arrows: tuple[Arrow, ...]
     line: tuple[int, ...]
     two_players: bool

@@ -13,14 +13,14 @@ from statespace.core.protocols import Move, S
 from statespace.engines.support.explorer import ROOT, GraphExplorer
 from statespace.engines.support.graph import edges, goes_again, target
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.state_graph.records import Arrow, Node
+from statespace.solvers.state_graph.records import Arrow, StateNode
 
 
 def too_many(max_states: int) -> Stopped:
     return Stopped("size", f"there are more than {max_states:,} states to draw")
 
 
-class Region(Generic[S]):
+class Subgraph(Generic[S]):
     """It ends at the task's `max_depth`, and with `prune` at the states whose value is obvious.
 
     `follows` says which moves belong in it, if not all do.
@@ -31,7 +31,7 @@ class Region(Generic[S]):
     ) -> None:
         self._task, self._max_states, self._prune = task, max_states, prune
         self._components = count()
-        self.nodes: list[Node[S]] = []
+        self.nodes: list[StateNode[S]] = []
         self.explorer = GraphExplorer[S](
             task.model,
             task.budget,
@@ -69,7 +69,7 @@ class Region(Generic[S]):
                 odds = sum(graph.odds[edge] for edge in group) if node.chance else None
                 yield Arrow(source, end, moves, points, again, cost=cost, odds=odds)
 
-    def _node(self, number: int) -> Node[S]:
+    def _node(self, number: int) -> StateNode[S]:
         model, state = self._task.model, self.explorer.states[number]
         if (parent := self.explorer.parents[number]) == ROOT:
             depth, component = 0, next(self._components)
@@ -77,7 +77,9 @@ class Region(Generic[S]):
             depth, component = self.nodes[parent].depth + 1, self.nodes[parent].component
         note = model.why_obvious(state) if self._prune else None
         chance = odds_of(model, state) is not None
-        return Node(state, depth, component, goal=model.is_goal(state), note=note, chance=chance)
+        return StateNode(
+            state, depth, component, goal=model.is_goal(state), note=note, chance=chance
+        )
 
     def _is_leaf(self, number: int) -> bool:
         return self.nodes[number].depth == self._task.max_depth or bool(self.nodes[number].note)

@@ -9,13 +9,13 @@ from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import P, S
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.support.expected_values import alike
-from statespace.engines.support.graph import Graph
+from statespace.engines.support.graph import SparseGraph
 from statespace.engines.support.tablebase_entries import NO_ROUTE, Fate
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.records import Arrow, Exploration
 
 
-def with_routes(drawn: Exploration[S], graph: Graph, budget: Budget) -> Exploration[S]:
+def with_routes(drawn: Exploration[S], graph: SparseGraph, budget: Budget) -> Exploration[S]:
     """Values count only the routes within the graph. `lower` allows for those that leave it."""
     fates = costs_to_goals(graph, budget)
 

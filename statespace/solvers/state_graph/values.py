@@ -16,7 +16,7 @@ from statespace.core.protocols import G
 from statespace.core.values import worth
 from statespace.engines.support.expected_values import alike
 from statespace.solvers.game import GameSolver
-from statespace.solvers.state_graph.records import Arrow, Exploration, Node
+from statespace.solvers.state_graph.records import Arrow, Exploration, StateNode
 
 SECONDS_FOR_VALUES = 5
 
@@ -49,7 +49,7 @@ def _valued(graph: Exploration[G], solver: GameSolver[G], budget: Budget) -> Exp
     return evolve(graph, nodes=tuple(nodes), arrows=tuple(arrows))
 
 
-def _judged(arrow: Arrow, source: Node[G], target: Node[G]) -> Arrow:
+def _judged(arrow: Arrow, source: StateNode[G], target: StateNode[G]) -> Arrow:
     """A best move keeps the value and, where distances are known, keeps to the distance too."""
     if target.value is None:
         return arrow

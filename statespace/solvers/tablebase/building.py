@@ -77,7 +77,7 @@ def build_tablebase(
         facts = facts | built.facts
         _check_sample(path, facts, built, model)
         counts = count(built, model.two_players)
-        write_file(path, facts, built.shelf)
+        write_file(path, facts, built.hash_index)
         checkpoint.discard()
         assumes = ["canonical"] if facts["symmetric"] else []
         return counts(symmetric=facts["symmetric"], assumes=assumes, **budget.effort(runner.name))
@@ -111,7 +111,7 @@ def _check_sample(path: Path, facts: Facts, built: "Built", model: Model[Any]) -
     count = len(built.values)
     starts = [built.state(number) for number in range(0, count, count * WALK // SAMPLED + 1)]
     try:
-        table = Tablebase.unverified(path, facts, built.shelf, model)
+        table = Tablebase.unverified(path, facts, built.hash_index, model)
         for state in islice(random_walks(cycle(starts), WALK), SAMPLED):
             if table.cells(state) is not None:  # a move of no chance may lead out of the table
                 table.check(state)

@@ -56,7 +56,9 @@ class Checkpoint:
     def keeping(self, columns: Columns, program: "Program") -> Iterator[Callable[[], None]]:
         """Fill the columns from the checkpoint if it fits, and yield a function that saves."""
         rules = program.rules
-        identity = json.dumps([self._origin, rules.origin.layout, rules.start, program.folds])
+        identity = json.dumps(
+            [self._origin, rules.origin.layout, rules.start, program.has_symmetry]
+        )
         self._saved = self._restore(columns, identity) if self.exists() else {}
         due = monotonic() + SECONDS_BETWEEN_SAVES
 

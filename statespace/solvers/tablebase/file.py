@@ -17,7 +17,7 @@ from typing import Any
 
 from statespace.core.errors import InputError
 from statespace.core.files import check_writable, is_stream, replacing
-from statespace.engines.support.static_hash_index import Column, StaticHashIndex
+from statespace.engines.support.static_hash_index import StaticHashIndex, StoredColumn
 
 FORMAT, VERSION = b"statespace-tablebase", 2
 FRAME = Struct("<II")
@@ -81,7 +81,7 @@ def _parse(path: Path, rest: memoryview) -> tuple[Facts, StaticHashIndex]:
     for column in facts["columns"]:
         content, rest = rest[: column["size"]], rest[column["size"] :]
         checked = _ChecksummedBytes(path, content, column["checksums"])
-        columns[column["name"]] = Column(
+        columns[column["name"]] = StoredColumn(
             column["kind"], checked[:] if total <= CHECKED_AT_ONCE else checked
         )
     return facts, StaticHashIndex(columns)

@@ -36,7 +36,7 @@ class Built(NamedTuple):
     """The arrays and the function go by a state's number."""
 
     facts: Facts
-    shelf: StaticHashIndex
+    hash_index: StaticHashIndex
     values: AnyArray  # -1 where a puzzle has no route
     distances: IntArray
     state: Callable[[int], object]
@@ -127,13 +127,15 @@ def _native(task: Task, checkpoint: Checkpoint) -> Built:
     rules, budget = task.rules(), task.budget
     if task.up_to_symmetry and not rules.canonical:
         note("Symmetry is not used, since the compiled rules have no canonical.")
-    program = Program.folding(rules, budget) if task.up_to_symmetry else Program(rules, budget)
+    program = (
+        Program.with_symmetry(rules, budget) if task.up_to_symmetry else Program(rules, budget)
+    )
     analysis = RetrogradeAnalysis(program)
     assert analysis.explorer
     with checkpoint.keeping(analysis.explorer.columns, program) as save_if_due:
         analysis.explore(save_if_due)
     states, values, distances, index = analysis.finish()
-    if program.folds and not rules.score and values[0] < 0:
+    if program.has_symmetry and not rules.score and values[0] < 0:
         raise goal_may_be_hidden()
     return packed_table(program, states, index, values, distances)
 
@@ -145,7 +147,7 @@ def packed_table(
     values: AnyArray,
     distances: IntArray,
 ) -> Built:
-    rules, facts = program.rules, {"keys": "packed", "symmetric": program.folds}
+    rules, facts = program.rules, {"keys": "packed", "symmetric": program.has_symmetry}
     if rules.origin.layout is not None:
         facts |= {"keys": "layout", "layout": rules.origin.layout}
     words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack

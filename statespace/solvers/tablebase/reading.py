@@ -118,7 +118,7 @@ class Tablebase:
         row = self._row(state)
         return None if row is None else [self._index.cell(name, row) for name in names]
 
-    def forecast(self, model: Model[S], ask: Callable[[StochasticSolver[S]], T]) -> T:
+    def ask_expected(self, model: Model[S], ask: Callable[[StochasticSolver[S]], T]) -> T:
         """Put a question to the expectations that the table holds."""
         try:
             return ask(StoredExpectedValues(model, self.cells))

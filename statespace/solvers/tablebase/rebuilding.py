@@ -44,7 +44,7 @@ def agreeing_rows(
         if isinstance(problem, Stopped) and problem.reason != "memory":
             raise
         return None
-    fresh = built.shelf
+    fresh = built.hash_index
     if fresh.width != stored.width or any(facts.get(k) != v for k, v in built.facts.items()):
         return None
     _, ours, theirs = np.intersect1d(_keys(stored), _keys(fresh), True, return_indices=True)

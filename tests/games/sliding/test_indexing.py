@@ -7,7 +7,7 @@ import pytest
 from games import sliding
 from games.graphs import named_graph
 from games.sliding import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 from statespace import enumerate_states
 from statespace.core.rules import plain_data
 
@@ -17,7 +17,7 @@ GRAPHS = ["grid:3x3", "grid:3x4", "grid:2x7", "petersen", "wheel:12", "cycle:13"
 def shuffled(name, random):
     graph = named_graph(name, 50)
     labels = tuple(random.sample(range(graph.order), graph.order))
-    return Board(labels, Frame(graph, tuple(range(graph.order))))
+    return Board(labels, Playfield(graph, tuple(range(graph.order))))
 
 
 @pytest.mark.parametrize("name", GRAPHS)

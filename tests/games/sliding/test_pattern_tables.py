@@ -11,7 +11,7 @@ import statespace
 from games import sliding
 from games.graphs import Graph, named_graph
 from games.sliding import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 from games.sliding.patterns import building, ladder
 from games.sliding.patterns.partition import partition
 from games.sliding.patterns.rules import guided_rules
@@ -47,10 +47,10 @@ def own_tables(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "frame",
     [
-        Frame(named_graph("grid:3x3"), (1, 2, 3, 4, 5, 6, 7, 8, 0), (3, 3)),
-        Frame(named_graph("grid:2x4"), (3, 1, 0, 2, 7, 5, 4, 6), (2, 4)),
-        Frame(named_graph("grid:3x2"), (1, 2, 0, 3, 4, 5), (3, 2)),
-        Frame(random_graph(Random(1), 7, 4), (4, 2, 6, 0, 1, 3, 5)),
+        Playfield(named_graph("grid:3x3"), (1, 2, 3, 4, 5, 6, 7, 8, 0), (3, 3)),
+        Playfield(named_graph("grid:2x4"), (3, 1, 0, 2, 7, 5, 4, 6), (2, 4)),
+        Playfield(named_graph("grid:3x2"), (1, 2, 0, 3, 4, 5), (3, 2)),
+        Playfield(random_graph(Random(1), 7, 4), (4, 2, 6, 0, 1, 3, 5)),
     ],
     ids=["3x3", "2x4", "3x2", "graph"],
 )
@@ -109,7 +109,7 @@ def test_routes_on_graphs_are_as_short_as_by_breadth_first_search(own_tables):
     random = Random(4)
     for order, extra in (4, 2), (6, 2), (7, 3), (7, 9), (8, 3), (9, 2):
         graph = random_graph(random, order, extra)
-        frame = Frame(graph, tuple(random.sample(range(order), order)))
+        frame = Playfield(graph, tuple(random.sample(range(order), order)))
         distances = reference_distances(graph, frame.goal)
         for labels in random.choices(list(distances), k=4):
             for engine in "native-idastar", "native":

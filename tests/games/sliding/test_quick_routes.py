@@ -7,7 +7,7 @@ import statespace
 from games import sliding
 from games.graphs import named_graph
 from games.sliding import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 
 
 def test_every_rectangle_with_any_goal():
@@ -17,7 +17,7 @@ def test_every_rectangle_with_any_goal():
             graph = named_graph(f"grid:{rows}x{columns}")
             for _ in range(8):
                 goal = tuple(random.sample(range(graph.order), graph.order))
-                board = Board(goal, Frame(graph, goal, (rows, columns))).shuffled(random)
+                board = Board(goal, Playfield(graph, goal, (rows, columns))).shuffled(random)
                 route = statespace.solve(board, quick=True)
                 assert replay_route(graph, board.labels, route.moves) == goal
                 assert route.optimal == (route.lower == route.length)

@@ -12,7 +12,7 @@ import statespace
 from games import sliding
 from games.graphs import Graph, named_graph
 from games.sliding import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 
 ATLAS = [
     Graph(len(graph), graph.edges)
@@ -40,7 +40,7 @@ def test_counts_and_pairs_agree_with_search_on_all_small_graphs():
     random = Random(1)
     for graph in ATLAS:
         goal = tuple(random.sample(range(graph.order), graph.order))
-        frame, reached = Frame(graph, goal), component(graph, goal)
+        frame, reached = Playfield(graph, goal), component(graph, goal)
         assert Board(goal, frame).reachable() == len(reached), graph
         anywhere = [tuple(random.sample(goal, len(goal))) for _ in range(12)]
         for labels in anywhere + random.choices(list(reached), k=6):
@@ -50,7 +50,7 @@ def test_counts_and_pairs_agree_with_search_on_all_small_graphs():
 
 def test_the_exceptional_graph_on_every_labelling():
     goal = (3, 1, 0, 2, 4, 5, 6)
-    frame = Frame(THETA, goal)
+    frame = Playfield(THETA, goal)
     allowed = {p for p in permutations(goal) if Board(p, frame).obstacle() is None}
     assert allowed == component(THETA, goal)
     assert len(allowed) == 840

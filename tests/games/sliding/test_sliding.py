@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from games import sliding
 from games.sliding import Board
-from games.sliding.frame import Frame
+from games.sliding.frame import Playfield
 from statespace import Budget, PuzzleSolver, enumerate_states, solve
 
 both_engines = pytest.mark.parametrize("engine", ["breadth-first", "native"])
@@ -18,7 +18,7 @@ def boards(draw):
     """Any start and any goal, so about half cannot be solved."""
     graph = draw(connected_graphs())
     labellings = st.permutations(range(graph.order)).map(tuple)
-    return Board(draw(labellings), Frame(graph, draw(labellings)))
+    return Board(draw(labellings), Playfield(graph, draw(labellings)))
 
 
 @given(boards())

@@ -19,14 +19,14 @@ from statespace.solvers.promises import Promises
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.proof import Proof
 from statespace.solvers.state_graph.records import Exploration, Part
-from statespace.solvers.state_graph.region import Region
+from statespace.solvers.state_graph.region import Subgraph
 from statespace.solvers.state_graph.routes import with_routes, with_true_costs
 from statespace.solvers.state_graph.values import with_values
 from statespace.solvers.tablebase import Stored
 
 
 @frozen
-class Wishes:
+class GraphOptions:
     """The arguments of `state_graph` that say what to explore."""
 
     engine: str
@@ -38,7 +38,7 @@ class Wishes:
     tablebase: Stored
 
 
-def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
+def explore(task: Task, wishes: GraphOptions) -> Exploration[Any]:
     """Raises `Stopped` at a limit, since half a drawing would mislead."""
     if refusal := _refusal(task, wishes):
         raise InputError(refusal)
@@ -50,7 +50,7 @@ def explore(task: Task, wishes: Wishes) -> Exploration[Any]:
         return promises.keeping(lambda _: _explore(promises, wishes))
 
 
-def _explore(promises: Promises, wishes: Wishes) -> Exploration[Any]:
+def _explore(promises: Promises, wishes: GraphOptions) -> Exploration[Any]:
     task = promises.task
     model, budget, start = task.model, task.budget, task.model.start
     merged = task.up_to_symmetry and model.canonical is not None
@@ -74,7 +74,7 @@ def _explore(promises: Promises, wishes: Wishes) -> Exploration[Any]:
         follows = _along(start, _moves_of(solver.solve(start)))
     elif isinstance(solver, GameSolver) and wishes.only:
         follows = Proof(task, solver, wishes.max_states, wishes.prune).holds
-    region = Region[Any](task, wishes.max_states, wishes.prune, follows)
+    region = Subgraph[Any](task, wishes.max_states, wishes.prune, follows)
     others = model.everything(start) if wishes.components and model.everything else ()
     region.explore(chain([start], others))
 
@@ -98,7 +98,7 @@ def _explore(promises: Promises, wishes: Wishes) -> Exploration[Any]:
     return evolve(graph, line=_best_line(graph), assumes=tuple(sorted(assumes)))
 
 
-def _refusal(task: Task, wishes: Wishes) -> str | None:
+def _refusal(task: Task, wishes: GraphOptions) -> str | None:
     model, only = task.model, wishes.only
     if only not in (None, "line", "proof"):
         return f"`only` takes line or proof, not {only!r}."

@@ -8,7 +8,7 @@ from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 
 
-class Analyst(ABC, Generic[G]):
+class GameSearch(ABC, Generic[G]):
     """Each method is as in `GameSolver`, and is called inside one question of the budget."""
 
     assumes: Set[str] = frozenset()  # the promises on which the last answer rests
