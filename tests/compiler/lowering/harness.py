@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from statespace.compiler.lowering import bridge, building, memory
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import attributes_of, is_cache
+from statespace.compiler.lowering.emitter import ORDER
 
 
 class Suite:
@@ -17,16 +18,24 @@ class Suite:
 
 
 def call(suite, words, number, out, rows):
-    """Unless the suite is `known`, the compiler is told nothing of the arguments' types."""
+    """Unless the suite is `known`, the compiler is told nothing of the arguments' types.
+
+    The state's word chooses the order of sets, and the result says how many choices there are.
+    """
     case = suite.cases[number % len(suite.cases)]
     args = m.each(lambda arg: arg if suite.known else m.typed(arg, None), case)
+    m.set_register(memory.CHOICES, m.load_number(words, 0))
     m.store(out, 0, suite.functions[number // len(suite.cases)](*args))
-    return 0
+    return m.register(memory.ORDERS)
 
 
 class Failure(NamedTuple):
     place: str
     reason: str
+
+
+class Unordered(Exception):
+    """A result holds items from a set, in an order that the code does not claim to know."""
 
 
 class Compiled:
@@ -40,11 +49,24 @@ class Compiled:
         self.classes = {self.world.number(c): c for c in self.world.where("all", bool)}
 
     def run(self, function, case):
+        """The result, which as in a search must be the same for every order of the sets."""
         machine, number = self.code.machine, function * len(self.cases) + case
-        status, (word,) = bridge.ask(
-            machine.addresses["call"], machine.spare_pool, (0,), number, (0,)
-        )
-        return Failure(*self.code.cause(status)) if status < 0 else self.read(word)
+        results, runs = [], 1
+        while len(results) < runs:
+            choices = (2 * len(results),)
+            status, (word,) = bridge.ask(
+                machine.addresses["call"], machine.spare_pool, choices, number, (0,)
+            )
+            if status < 0:
+                return Failure(*self.code.cause(status))
+            try:
+                results.append(self.read(word))
+            except Unordered:
+                return Failure("", ORDER)
+            if results[-1] != results[0]:
+                return Failure("", ORDER)
+            runs = max(runs, status)
+        return results[0]
 
     def read(self, word):
         """The value that a word stands for, described as by `described`."""
@@ -58,6 +80,10 @@ class Compiled:
             start = fields[field] // 8
             return list(map(self.read, self.words[start : start + count].tolist()))
 
+        flag = memory.NO_CODE | memory.UNORDERED << 4
+        is_unordered = fields[memory.CODE] & (memory.HASHED | flag) == flag
+        if is_unordered and count > 1 and (kind <= memory.VIEW or kind == memory.DICT):
+            raise Unordered
         if issubclass(cls, Enum):
             return cls, self.read(body[self.world.attributes(cls).index("name")])
         if kind == memory.STR:
@@ -87,11 +113,15 @@ class Compiled:
         """Each function and case, with Python's result (None if it raises) and the compiled one."""
         for number, function in enumerate(self.functions):
             for at, case in enumerate(self.cases):
-                try:
-                    wanted = described(function(*copy.deepcopy(case)))
-                except Exception:
-                    wanted = None
-                yield function, case, wanted, self.run(number, at)
+                yield function, case, result_of(function, case), self.run(number, at)
+
+
+def result_of(function, case):
+    """Python's result, described, or None if it raises."""
+    try:
+        return described(function(*copy.deepcopy(case)))
+    except Exception:
+        return None
 
 
 def described(value: Any):
