@@ -22,8 +22,8 @@ def costs_to_goals(
 ) -> list[Fate]:
     """The fate of each state. A route may also end in a state of `exits`, for the cost given there.
 
-    >>> graph = SparseGraph([0, 2, 3, 3], links=[3, 5, 5], points=[1, 5, 2], odds=[], payoffs=[0,
-    0, 1])
+    >>> moves = {"links": [3, 5, 5], "points": [1, 5, 2], "odds": []}
+    >>> graph = SparseGraph([0, 2, 3, 3], **moves, payoffs=[0, 0, 1])
     >>> costs_to_goals(graph, Budget())[0]
     Fate(value=3, distance=2)
     """
