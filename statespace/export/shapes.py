@@ -69,7 +69,7 @@ class Figure(NamedTuple):
         return moved(self.shapes, corner)
 
 
-class Region(NamedTuple):
+class ClickArea(NamedTuple):
     """A part of a figure. `outline` marks it, and a click counts anywhere within `reach`.
 
     A label that is put at `badge` hides little of it.

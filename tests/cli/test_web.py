@@ -77,7 +77,7 @@ def test_the_verdict_is_hidden_until_it_is_asked_for_and_the_computer_always_rep
 
 
 def test_a_game_ends_with_the_review_of_the_terminal(play, ss):
-    page = play("edge-removal --graph cycle:4 --after 0,1 --as both", "#moves=1.0.0")
+    page = play("edge-removal --graph cycle:4 --after 0,1 --as both", "#moves=2.0.0")
     expect(page.locator("#summary")).to_have_text("Choose a mistake to see its position.")
     typed = "\n".join(name.removesuffix(" ✗") for name in line(page))
     played = ss("play edge-removal --graph cycle:4 --after 0,1 --as both", stdin=typed).out

@@ -128,7 +128,7 @@ def make(user, gestures, position, move):
     found = gestures.at(position)
     gesture = found[list(position.state.moves()).index(move)]
     for spot in gesture.spots[: 1 if gesture.kind == "slide" else 2]:
-        at = layout_of(picture_at(position)).region(spot).middle
+        at = layout_of(picture_at(position)).area(spot).middle
         user.click(*user.look(on_screen(at.real, at.imag)))
     if found.count(gesture) > 1:
         wait_until(user, "document.querySelector('#choices button') !== null")

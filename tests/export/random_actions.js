@@ -15,7 +15,11 @@ function randomBoards(below) {
 function randomAction(game, boards, below) {
   const pick = (things) => things[below(things.length)];
   const board = below(10) ? boardOf(game) : pick(boards); // now and then, a move that comes too late
-  const move = { type: "move", move: pick(board.moves), by: pick(["person", "computer", "chance"]) };
+  const move = {
+    type: "move",
+    move: pick(board.moves),
+    by: pick(["person", "computer", "chance"]),
+  };
   const others = [
     { type: pick(["undo", "undo", "restart", "resume"]) },
     { type: "seat", computer: pick([0, 1, undefined]) },
@@ -39,7 +43,9 @@ function* brokenPromises(before, action, game) {
   if (goesOn && turnOf(game) === "paused") yield "the computer and the dice never fall silent";
   if (!game.paused && game.at !== game.moves.length) yield "play goes on from the last move";
   if (action.type === "undo" && game !== before) {
-    const undone = before.moves.slice(game.at, before.at).map((_, at) => boardOf(before, game.at + at));
+    const undone = before.moves
+      .slice(game.at, before.at)
+      .map((_, at) => boardOf(before, game.at + at));
     const own = undone.map((one) => moverOf(one) === "person");
     if (own.lastIndexOf(true) !== 0) yield "undo takes back one move of a person, and the replies";
   }
@@ -68,10 +74,12 @@ async function tryRandomActions(games, actions) {
       const reloaded = await gameFrom(partsOf(game, usual.computer), usual, async () => {});
       const isSame = (name) =>
         name === "moves"
-          ? reloaded.moves.length === game.moves.length && game.moves.every((m, at) => m === reloaded.moves[at])
+          ? reloaded.moves.length === game.moves.length &&
+            game.moves.every((m, at) => m === reloaded.moves[at])
           : reloaded[name] === game[name];
       if (!Object.keys(game).every(isSame)) broken.push("a reload changes nothing");
-      if (broken.length) throw new Error(`seed ${seed}, action ${count}, ${action.type}: ${broken}`);
+      if (broken.length)
+        throw new Error(`seed ${seed}, action ${count}, ${action.type}: ${broken}`);
       const kind = action.by ?? action.type;
       if (game !== before) taken[kind] = (taken[kind] ?? 0) + 1;
     }

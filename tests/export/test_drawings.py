@@ -12,8 +12,9 @@ from attrs import frozen
 from games import edge_removal, sliding
 from games.graphs import Graph, named_graph
 from games.graphs.layout import layout
-from statespace import Budget, Stopped, state_graph, to_svg
+from statespace import Budget, Look, Stopped, state_graph, to_svg
 from statespace.core.pictures import Diagram, Tiles
+from statespace.export.drawing import levels
 
 AWKWARD = '<b>"&\\'
 
@@ -108,8 +109,8 @@ def test_height_is_depth(start):
     graph = state_graph(start)
     states = groups_of(graph.to_svg(), "node").values()
     heights = [float(state.find("{*}text").get("y")) for state in states]
-    levels = sorted(set(heights))
-    assert [levels.index(height) for height in heights] == [node.depth for node in graph.nodes]
+    rows = sorted(set(heights))
+    assert [rows.index(height) for height in heights] == [node.depth for node in graph.nodes]
 
 
 def test_a_state_without_a_picture_is_its_text_and_twin_arrows_are_told_apart():
@@ -226,3 +227,17 @@ def test_a_long_label_on_the_leftmost_line_stays_on_the_paper():
         for path in arrow.findall("{*}path")
     )
     assert not any(re.search(r"-[\d.]+,", path) for path in paths)
+
+
+@pytest.mark.parametrize("left_to_right", [False, True])
+def test_a_crowded_drawing_keeps_its_levels_and_its_cards_apart(left_to_right, monkeypatch):
+    monkeypatch.setattr(levels, "CROWDED", 5)
+    monkeypatch.setattr(levels, "graphviz", lambda *_: pytest.fail("this would take minutes"))
+    graph = state_graph(sliding.start(graph="cycle:4"), components=True)
+    svg = graph.to_svg(Look(left_to_right=left_to_right))
+    numbers = [state.find("{*}text") for state in groups_of(svg, "node").values()]
+    places = [(float(number.get("x")), float(number.get("y"))) for number in numbers]
+    assert min(dist(a, b) for a, b in combinations(places, 2)) > 60
+    heights = [place[not left_to_right] for place in places]
+    assert [sorted(set(heights)).index(h) for h in heights] == [node.depth for node in graph.nodes]
+    assert (len(groups_of(svg, "cluster")), len(groups_of(svg, "edge"))) == (2, 24)

@@ -65,7 +65,8 @@ def test_a_worksheet_gives_no_answer_away(draw, ss):
     assert "worth" not in " ".join(texts(svg)).lower()
     for kind in "node", "edge":
         assert len({group.find("{*}path").get("stroke-width") for group in groups(svg, kind)}) == 1
-    dot = ss("dot edge-removal --graph complete:4 --blank").out
+    dot = ss("dot edge-removal --graph complete:4 --blank --prune").out
+    assert "forest" not in dot
     assert set(re.findall(r"penwidth=[\d.]+|value \S", dot)) == {"penwidth=0.7", "value _"}
 
 

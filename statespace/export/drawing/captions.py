@@ -20,6 +20,7 @@ class Caption(NamedTuple):
     below: list[str]
     on_line: bool
     unsearched: bool
+    note: str
 
 
 def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
@@ -43,7 +44,8 @@ def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
             below += [", ".join(shown)] * bool(shown)
         unsearched = bool(graph.trace) and not own
         on_line = number in line and not (look.blank or unsearched)
-        yield Caption(left, _standing(graph, number, look), below, on_line, unsearched)
+        note = "" if look.blank else node.note or ""  # it says why the value is obvious
+        yield Caption(left, _standing(graph, number, look), below, on_line, unsearched, note)
 
 
 def _standing(graph: Exploration[S], number: int, look: Look) -> str:

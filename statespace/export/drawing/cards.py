@@ -59,7 +59,7 @@ def _last_moves(graph: Exploration[S], positions: list[Position]) -> dict[int, G
 def _card(
     node: StateNode[S], caption: Caption, figure: Figure, room: complex, is_start: bool
 ) -> Figure:
-    lines = [*caption.below, *wrap(node.note or "", max(18, int(room.real / 4.5)))]
+    lines = [*caption.below, *wrap(caption.note, max(18, int(room.real / 4.5)))]
     below = paragraph(lines, 9, INK)
     width = max(room.real, below.size.real) + 2 * PADDING
     size = complex(width, HEADING + room.imag + below.size.imag + PADDING + 3 * bool(lines))

@@ -83,7 +83,7 @@ def document(
 def _node_look(graph: Exploration[S], number: int, position: Position, caption: Caption) -> str:
     node = graph.nodes[number]
     above = f"{caption.left}  {caption.right}".strip()
-    below = [*caption.below, *wrap(node.note or "", 24)]
+    below = [*caption.below, *wrap(caption.note, 24)]
     match own_picture(node.state, position.player, position.points):
         case Tiles(rows, shape) if rows and all(rows) and shape not in ("hexagon", "text"):
             look = f"label={_table(above, rows, below, PALE if caption.unsearched else SAND)}"

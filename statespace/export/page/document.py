@@ -14,6 +14,7 @@ from statespace.export.page.pack import Pack, given
 from statespace.export.pictures.pieces import player_colours
 from statespace.export.shapes import printable
 
+STYLES = "base.css", "stage.css", "panel.css", "map.css", "screens.css"  # the later ones win
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 SAID_IN_SCRIPT = re.compile(r'\bwords\(\s*"([^"]+)"')
 SAID_IN_MARKUP = re.compile(r"\{\{(.+?)\}\}")
@@ -21,11 +22,8 @@ SAID_IN_MARKUP = re.compile(r"\{\{(.+?)\}\}")
 
 def document(boards: Boards, pack: Pack, title: str, words: Wording, **more: object) -> str:
     """A page that opens on board 0. With a `server`, it asks that for what the pack lacks."""
-    model, script, style = (
-        boards.positions[0].model,
-        _script("main.js", set()),
-        _source("style.css"),
-    )
+    model, script = boards.positions[0].model, _script("main.js", set())
+    style = "".join(map(_source, STYLES))
     keys = SAID_IN_SCRIPT.findall(script)
     setup = given(
         phrases={key: words.template(key) for key in keys if words.template(key) != key},

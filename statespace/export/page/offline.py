@@ -29,7 +29,8 @@ def page_of(graph: Exploration[Playable], look: Look, words: Wording, budget: Bu
         facts: Json = {"node": boards.node_of(number)}
         if number < len(graph.nodes):
             node = graph.nodes[number]
-            facts |= {"depth": node.depth, "component": node.component, "note": node.note}
+            facts |= {"depth": node.depth, "component": node.component}
+            facts["note"] = None if look.blank else node.note
         pack.add(number, **facts)
         if transitions := boards.transitions.get(number, []):
             pack.add_moves(number)

@@ -14,7 +14,7 @@ from statespace.export.page.reports import BoardReport, points_of, status_of
 from statespace.export.pictures.figures import layout_of
 from statespace.export.pictures.gestures import arrow_keys
 from statespace.export.pictures.of_state import text_of
-from statespace.export.shapes import Curve, Disc, Region, Text, printable
+from statespace.export.shapes import ClickArea, Curve, Disc, Text, printable
 from statespace.export.svg import element_of, path_of, visible
 
 Json = dict[str, object]
@@ -106,7 +106,7 @@ class Pack:
                 effects=", ".join(self._effects(number, at)),
                 cost=None if model.two_players else model.price(position.state, move),
                 odds=odds[at] if odds else None,
-                spots=tuple(_spot(layout.region(s)) for s in gesture.spots) if gesture else (),
+                spots=tuple(_spot(layout.area(s)) for s in gesture.spots) if gesture else (),
                 gesture=gesture and gesture.kind,
                 key=keys[at] if keys else None,
             )
@@ -151,9 +151,9 @@ def _price(position: Position, at: int) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _spot(region: Region) -> _Spot:
-    outline, reach = ("".join(f"{path_of(curve)}Z" for curve in curves) for curves in region[:2])
-    return _Spot(outline, reach, _pair(region.middle), _pair(region.badge))
+def _spot(area: ClickArea) -> _Spot:
+    outline, reach = ("".join(f"{path_of(curve)}Z" for curve in curves) for curves in area[:2])
+    return _Spot(outline, reach, _pair(area.middle), _pair(area.badge))
 
 
 def _pair(place: complex) -> tuple[float, float]:

@@ -17,11 +17,11 @@ from statespace.export.shapes import (
     PALE,
     SAND,
     WHITE,
+    ClickArea,
     Curve,
     Disc,
     Figure,
     Pen,
-    Region,
     Shape,
     Text,
     bounding_box,
@@ -42,6 +42,7 @@ class DiagramLayout:
 
     def __init__(self, diagram: Diagram) -> None:
         self._diagram = diagram
+        self._has_pieces = any(isinstance(label, Piece) for label in diagram.labels)
         radii = (max(7.5, width_of(str(text), 9) / 2 + 2.5) for text in diagram.labels)
         self._radius = max(radii, default=DOT)
         self._spacing = max(2 * self._radius + GAP, 24)
@@ -70,12 +71,12 @@ class DiagramLayout:
             shapes += self._vertex(vertex, vertex in joined)
         return Figure(self._size, shapes)
 
-    def region(self, spot: Spot) -> Region:
+    def area(self, spot: Spot) -> ClickArea:
         middles = [self._middle(point) for point in spot.points]
         if spot.kind != "edge":
             outline = tuple(_ring(middle, self._radius + 1.5) for middle in middles)
             reach = tuple(_ring(middle, self._spacing / 2) for middle in middles)
-            return Region(outline, reach, middles[0], middles[0] + self._radius * (0.9 - 0.9j))
+            return ClickArea(outline, reach, middles[0], middles[0] + self._radius * (0.9 - 0.9j))
         a, b = middles
         if a == b:
             copies = sum(self._places[u] == a for u, v in self._diagram.edges if u == v)
@@ -83,12 +84,12 @@ class DiagramLayout:
             outward = [(loop.points[1] + loop.points[2]) / 2 - a for loop in loops]
             tips = [a + way / abs(way) * (self._radius + LOOP / 2) for way in outward]
             outline = tuple(_ring(tip, LOOP / 2 + 1) for tip in tips)
-            return Region(outline, outline, tips[-1], tips[-1])
+            return ClickArea(outline, outline, tips[-1], tips[-1])
         along, is_short = (b - a) / abs(b - a), abs(b - a) < 1.3 * self._spacing
         outline = (_band(a + along * self._radius, b - along * self._radius, 2.2),)
         middle = a + (b - a) * (0.5 if is_short else OFF_CENTRE)
         reach = (_band(a, b, self._spacing / (2 if is_short else 4)),)
-        return Region(outline, reach, middle, middle)
+        return ClickArea(outline, reach, middle, middle)
 
     def _middle(self, point: Point) -> complex:
         return self._origin + complex(*point) * self._scale
@@ -99,7 +100,7 @@ class DiagramLayout:
         if isinstance(label, Piece):
             return piece_shapes(label, place, 2 * radius * (1 + 1j))
         pen = Pen(PALE if faint and not is_joined else INK)  # a hole still ends its edges
-        if any(isinstance(other, Piece) for other in labels):
+        if self._has_pieces:
             pen, radius = Pen(GREY, 0.7), 0.7 * radius  # or it could pass for a white piece
         disc = Disc(place, radius, pen, WHITE if faint else SAND if labels else INK)
         return [disc, Text(place, label, 9, GREY if faint else INK, not faint)]

@@ -17,5 +17,5 @@ def figure_of(picture: Picture, last_move: Gesture | None = None) -> Figure:
     """The last move is marked where it ended."""
     layout = layout_of(picture)
     size, shapes = layout.figure()
-    outline = layout.region(last_move.spots[-1]).outline if last_move else ()
+    outline = layout.area(last_move.spots[-1]).outline if last_move else ()
     return Figure(size, [*shapes, *(curve._replace(pen=LAST_MOVE) for curve in outline)])

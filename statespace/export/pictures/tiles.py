@@ -14,11 +14,11 @@ from statespace.export.shapes import (
     SAND,
     SLATE,
     WHITE,
+    ClickArea,
     Curve,
     Disc,
     Figure,
     Pen,
-    Region,
     Shape,
     Text,
     bounding_box,
@@ -72,7 +72,7 @@ class TileLayout:
             shapes += caption_shapes(text, self._middle(point), self._pitch - 3 - 3j)
         return Figure(self._size, shapes)
 
-    def region(self, spot: Spot) -> Region:
+    def area(self, spot: Spot) -> ClickArea:
         middles = [self._middle(point) for point in spot.points]
         shape, pitch = self._tiles.shape, self._pitch
         outline = tuple(_outline(shape, middle, pitch) for middle in middles)
@@ -91,7 +91,7 @@ class TileLayout:
             if shape == "stack"
             else complex(0.28 * pitch.real, -0.36 * pitch.imag)
         )
-        return Region(outline, reach, middle, middle + aside * (len(middles) == 1))
+        return ClickArea(outline, reach, middle, middle + aside * (len(middles) == 1))
 
     def _middle(self, point: Point) -> complex:
         x, y = point

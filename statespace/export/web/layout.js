@@ -84,7 +84,7 @@ function gathered(row, wanted) {
  * Rows are centred, and components go in rows of their own. Where rows are long, the wanted cards
  * move to the middle, to be seen together; or for an overview, rows wrap after so many `columns`.
  * @param {number[][][]} components
- * @param {{width: number, height: number}} size
+ * @param {Size} size
  * @param {Set<number>} wanted
  */
 export function layOut(components, size, wanted, columns = Infinity) {

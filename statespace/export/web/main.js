@@ -1,9 +1,10 @@
 // Buttons, keys and clicks outside the board.
 
 import { boardAt, nodes, setup } from "./boards.js";
+import { componentName } from "./cards.js";
 import { byId, control, say } from "./dom.js";
 import { boardOf } from "./game.js";
-import { componentName, StateMap } from "./map.js";
+import { StateMap } from "./map.js";
 import { Play } from "./play.js";
 import { wireSearch } from "./search.js";
 import { complain } from "./server.js";
@@ -17,7 +18,11 @@ import { words } from "./words.js";
 /** @type {(element: Element, name: string) => number} */
 const dataOf = (element, name) => Number(element.getAttribute(`data-${name}`));
 
-/** @type {(id: string, selector: string, handle: (element: Element, event: MouseEvent) => void) => void} */
+/**
+ * @param {string} id
+ * @param {string} selector
+ * @param {(element: Element, event: MouseEvent) => void} handle
+ */
 function onClickWithin(id, selector, handle) {
   byId(id).addEventListener("click", (event) => {
     const element = event.target instanceof Element && event.target.closest(selector);

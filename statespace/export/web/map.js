@@ -1,24 +1,14 @@
 // The map: the whole graph, or with a server behind the page as much as has been seen.
 
 import { boardAt, nodes, setup } from "./boards.js";
-import { byId, pictureOf, svg, update } from "./dom.js";
-import {
-  around,
-  CARD_FOOTER,
-  CARD_HEADING,
-  CARD_PADDING,
-  cardSize,
-  curve,
-  layOut,
-  rowsOf,
-  successors,
-} from "./layout.js";
+import { labelCards, makeCard, showOnCard, showTitles } from "./cards.js";
+import { byId, svg } from "./dom.js";
+import { around, cardSize, curve, layOut, rowsOf, successors } from "./layout.js";
 import { Viewport } from "./viewport.js";
-import { words } from "./words.js";
 
 const CROWDED = 600; // with more arrows, only those of the current position can be told apart
-const READABLE = setup.steps ? 0.7 : 0.85; // the least scale at which the map opens, for a font of 16 pixels
-const COMFORTABLE = setup.steps ? 0.9 : 1.35; // a search needs more of its surroundings in view
+// The least and the greatest scale at which the map opens. A search needs more in view.
+const [READABLE, COMFORTABLE] = setup.steps ? [0.7, 0.9] : [0.85, 1.35];
 const DETAILED = 0.3; // below this scale, a card's picture is a speck
 const LONGEST_LABEL = 12;
 const LETTER = 8; // about the width of one in a label
@@ -28,30 +18,6 @@ const RECENT = 8; // states of the game so far that stay in the middle of a wide
 function arrowLabel(moves) {
   const all = moves.map((move) => move.name).join(" ");
   return all.length <= LONGEST_LABEL ? all : `${moves[0].name.slice(0, LONGEST_LABEL)}…`;
-}
-
-/** @param {Board} root */
-export function componentName(root) {
-  const members = nodes().filter((board) => board.component === root.component);
-  const count = members.length;
-  const states = count === 1 ? words("1 state") : words("{count} states", { count });
-  const name = `${words("Component {number}", { number: (root.component ?? 0) + 1 })}: ${states}`;
-  return members.some((board) => board.goal) ? words("{name}, with a goal", { name }) : name;
-}
-
-/**
- * A card's colour, given the greatest value on the map.
- * @type {(report: BoardReport | undefined, greatest: number) => string}
- */
-function colourOf(report, greatest) {
-  if (report?.shade === undefined) return "";
-  const share = Math.abs(report.shade) / (greatest || 1);
-  if (!setup.players) return `color-mix(in oklch, var(--far) ${100 * share}%, var(--near))`;
-  const [hue, least] = [
-    report.shade > 0 ? "--good" : "--bad",
-    report.shade && !setup.chance ? 55 : 0,
-  ];
-  return `color-mix(in oklab, var(${hue}) ${least + (100 - least) * share}%, var(--even))`;
 }
 
 export class StateMap {
@@ -96,7 +62,7 @@ export class StateMap {
     const own = [...[...replies.values()].map(([move]) => move.to), ...scene.trail];
     this.#own = new Map(own.map((one) => [one.node, one]));
     this.#arrange([...trail.slice(-RECENT), ...this.#replies]);
-    this.#labelCards(board, new Set(trail));
+    labelCards(this.#cards, scene);
     this.#drawPath(
       "trail",
       trail.slice(1).map((target, at) => ({ source: trail[at], target })),
@@ -208,38 +174,6 @@ export class StateMap {
     return arrow;
   }
 
-  /** @type {(current: Board, passed: Set<number>) => void} */
-  #labelCards(current, passed) {
-    const { values, search } = this.#scene;
-    const greatest = Math.max(...nodes().map(({ report }) => Math.abs(report?.shade ?? 0)));
-    for (const [id, card] of this.#cards) {
-      const [board, note] = [boardAt(id), search?.cards.get(id)];
-      const report = values ? board.report : undefined;
-      const kinds = {
-        goal: board.goal,
-        chance: board.chance,
-        obvious: board.note,
-        [note?.kind ?? "unsearched"]: search,
-        next: id === search?.next,
-        passed: passed.has(id),
-        current: id === current.node,
-      };
-      card.classList.value = ["card", ...Object.keys(kinds).filter((kind) => kinds[kind])].join(
-        " ",
-      );
-      card.style.setProperty("--colour", colourOf(report, greatest));
-      const texts = [
-        note?.number ?? `#${id}`,
-        note?.value ?? report?.label ?? "",
-        note?.footer ?? "",
-      ];
-      for (const [at, text] of texts.entries()) {
-        const label = card.children[at + 1];
-        if (label.textContent !== text) label.textContent = text;
-      }
-    }
-  }
-
   /** Make the cards, unless nothing has been added to the map. */
   #grow() {
     const cards = nodes();
@@ -247,7 +181,7 @@ export class StateMap {
     if (extent === this.#extent) return;
     [this.#extent, this.#arrangement] = [extent, ""];
     [this.#rows, this.#size] = [rowsOf(cards), cardSize(cards)];
-    this.#cards = new Map(cards.map((card) => [card.id, this.#card(card)]));
+    this.#cards = new Map(cards.map((card) => [card.id, makeCard(card, this.#size)]));
     this.#drawn.clear();
     byId("cards").replaceChildren(...this.#cards.values());
     const leads = new Map(cards.map((card) => [card.id, successors(card)]));
@@ -280,7 +214,8 @@ export class StateMap {
     for (const [id, { x, y }] of this.#places) {
       this.#cards.get(id)?.setAttribute("transform", `translate(${x},${y})`);
     }
-    this.view.whole = around([...this.#places.values(), ...this.#drawTitles()]);
+    const titles = this.#rows.length > 1 ? showTitles(this.#rows, (id) => this.#place(id)) : [];
+    this.view.whole = around([...this.#places.values(), ...titles]);
     const pairs = isOverview ? [] : this.#pairs;
     const [few, many] = pairs.length > CROWDED ? [[], pairs] : [pairs, []];
     this.#drawPath(
@@ -288,38 +223,6 @@ export class StateMap {
       many.map(([source, target]) => ({ source, target })),
     );
     byId("arrows").replaceChildren(...few.map((pair) => this.#arrow(...pair)));
-  }
-
-  /** Name the components, if there are several, in letters as large as fit. Returns their room. */
-  #drawTitles() {
-    const titles = (this.#rows.length > 1 ? this.#rows : []).map((rows) => {
-      const name = componentName(boardAt(rows[0][0]));
-      const { x, y, width } = around(rows.flat().map((id) => this.#place(id)));
-      const lines = name.split(/(?<=[:,]) /);
-      const size = Math.max(14, Math.min(width / 12, 48 + width / 40));
-      const height = 1.2 * size * lines.length;
-      return { lines, size, x, y: y - height - 6, width, height };
-    });
-    const texts = titles.flatMap(({ lines, size, x, y, width }) =>
-      lines.map((line, at) =>
-        svg("text", { x: x + width / 2, y: y + (at + 0.8) * 1.2 * size, "font-size": size }, line),
-      ),
-    );
-    update(byId("titles"), texts);
-    return titles;
-  }
-
-  /** @param {Board} board */
-  #card(board) {
-    const { width, height } = this.#size;
-    return svg(
-      "g",
-      { id: `state-${board.id}` },
-      svg("rect", { width, height, rx: board.chance ? 18 : 7 }),
-      svg("text", { x: CARD_PADDING, y: 16, class: "number" }),
-      svg("text", { x: width - CARD_PADDING, y: 16, class: "value" }),
-      svg("text", { x: width / 2, y: height - 7, class: "footer" }),
-    );
   }
 
   #drawPictures() {
@@ -333,13 +236,7 @@ export class StateMap {
       const { x, y, width, height } = this.#place(id);
       const across = x + width > seen.x && x < seen.x + seen.width;
       if (!across || y + height < seen.y || y > seen.y + seen.height) continue;
-      const room = { width: width - 2 * CARD_PADDING, height: height - CARD_HEADING - CARD_FOOTER };
-      const picture = pictureOf(board, { x: CARD_PADDING, y: CARD_HEADING, ...room });
-      card.replaceChildren(
-        ...[...card.children].slice(0, 4),
-        picture,
-        svg("title", {}, board.text),
-      );
+      showOnCard(card, board, this.#size);
       this.#drawn.set(id, board);
     }
   }

@@ -1,24 +1,18 @@
-// The board itself: its picture, the marks on it, and moves made by click, tap or drag.
+// The board itself: its picture, and moves made on it by click, tap or drag.
 
 import { boardAt, setup } from "./boards.js";
-import { byId, html, marksOf, svg, update } from "./dom.js";
+import { byId, marksOf, svg, update } from "./dom.js";
 import { isSameSpot, optionsAfter, withClick } from "./gestures.js";
 import { animateArrival, marksWithin, showDie } from "./motion.js";
+import { showOverlay } from "./overlay.js";
 
 const MARGIN = 5; // round the picture, in its own units
 const SCALES = { least: 4.5, most: 8 }; // pixels to such a unit, where there is room
 const SIDE = 500; // pixels, for a small board
 const SLIP = 8; // pixels that a click may move before it is a drag
-const TONES = ["good", "even", "open", "bad", "cut"]; // the best first
 
 /** @type {(board: Board) => string} */
 const centred = ({ size }) => `translate(${-size[0] / 2} ${-size[1] / 2})`;
-
-/** @type {(move: Move) => SVGElement[]} */
-function arrowOf({ spots: [source, target], gesture }) {
-  if (gesture !== "carry" && gesture !== "slide") return [];
-  return [svg("path", { class: "arrow", d: `M${source.middle}L${target.middle}` })];
-}
 
 export class Stage {
   /** @type {Scene} */
@@ -100,57 +94,23 @@ export class Stage {
     );
     this.#frame.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
     this.#frame.ariaLabel = board.text;
-    const scale = SIDE / Math.sqrt(width * height);
+    const scale = Math.min(Math.max(SIDE / Math.sqrt(width * height), SCALES.least), SCALES.most);
     const { style } = byId("stage");
-    style.setProperty(
-      "--widest",
-      `${width * Math.min(Math.max(scale, SCALES.least), SCALES.most)}px`,
-    );
+    style.setProperty("--widest", `${width * scale}px`);
     style.setProperty("--shape", `${width / height}`);
     style.setProperty("--unit", `${Math.min(Math.max(width, height) / 21, 6.5)}px`);
     style.setProperty("--mover", setup.colours[board.player]);
-    for (const id of ["marks", "paint", "reach"])
+    for (const id of ["marks", "paint", "reach"]) {
       byId(id).setAttribute("transform", centred(board));
+    }
     byId("marks").replaceChildren(...marksOf(board));
     if (arrival && !this.#wasDragged) animateArrival(...arrival);
     this.#drawn = board;
   }
 
   #paint() {
-    const [moves, clicks, { board, reports = [], hint }] = [this.#moves, this.#clicks, this.#scene];
-    const { complete, offers } = optionsAfter(board.moves ?? [], clicks);
-    const next = moves.length ? offers.map(({ spot }) => spot) : [];
-    const firsts = clicks.length ? optionsAfter(moves, []).offers.map(({ spot }) => spot) : [];
-    this.#spots = [...firsts, ...next];
-    // An edge's own line lies on top, so that the room round its neighbours does not hide it.
-    const targets = (/** @type {"reach" | "outline"} */ part) =>
-      this.#spots.map((spot, at) => svg("path", { d: spot[part], class: part, "data-spot": at }));
-    update(byId("reach"), [...targets("reach"), ...targets("outline")]);
-
-    /** @type {(spot: Spot, kind: string) => SVGElement} */
-    const painted = (spot, kind) => svg("path", { d: spot.outline, class: kind });
-    const valued = offers.map(({ spot, moves }) => ({ spot, ...bestOf(moves, reports) }));
-    const pointed = this.#previewed ?? hint;
-    update(byId("paint"), [
-      ...valued.map(({ spot, tone = "" }) => {
-        const kind = clicks.length ? "target" : moves.length ? "offer" : "";
-        return painted(spot, `${kind} ${tone} ${isSameSpot(spot, this.#hovered) ? "hovered" : ""}`);
-      }),
-      ...clicks.map((spot) => painted(spot, "picked")),
-      ...(pointed
-        ? [...pointed.spots.map((spot) => painted(spot, "pointed")), ...arrowOf(pointed)]
-        : []),
-      ...valued.filter(({ badge }) => badge).map(badgeOf),
-    ]);
-
-    const choices = clicks.length ? complete : moves.filter((move) => !move.gesture);
-    const buttons = choices.map((move) => {
-      const { tone = "", badge = "" } = reports[move.index] ?? {};
-      const look = { type: "button", class: `${tone} ${move === hint ? "pointed" : ""}` };
-      return html("button", { ...look, "data-move": move.index }, `${move.name} ${badge}`.trim());
-    });
-    byId("choices").classList.toggle("floating", clicks.length > 0);
-    update(byId("choices"), buttons);
+    const attention = { hovered: this.#hovered, previewed: this.#previewed };
+    this.#spots = showOverlay(this.#scene, this.#clicks, attention);
   }
 
   /** @type {(element: EventTarget | null) => Spot | undefined} */
@@ -253,26 +213,3 @@ export class Stage {
 /** @param {MouseEvent} event */
 export const isDoubleClick = (event) =>
   event.detail > 1 && /** @type {PointerEvent} */ (event).pointerType !== "touch";
-
-/**
- * A spot where several moves begin is worth as much as the best of them.
- * @type {(moves: Move[], reports: MoveReport[]) => MoveReport}
- */
-function bestOf(moves, reports) {
-  const known = moves.map((move) => reports[move.index]).filter((report) => report?.tone);
-  /** @param {MoveReport} report */
-  const rank = ({ grade, tone = "" }) => (grade === "best" ? -1 : TONES.indexOf(tone));
-  const [best] = known.sort((a, b) => rank(a) - rank(b));
-  return best && (best.grade === "best" || known.length === moves.length) ? best : {};
-}
-
-/** @type {(valued: MoveReport & {spot: Spot}) => SVGElement} */
-function badgeOf({ spot, tone = "", badge = "" }) {
-  const reach = `${0.31 * (badge.length - 1)}em`;
-  return svg(
-    "g",
-    { class: `badge ${tone}`, transform: `translate(${spot.badge})` },
-    svg("line", { x1: `-${reach}`, x2: reach }),
-    svg("text", {}, badge),
-  );
-}

@@ -218,9 +218,12 @@ interface MapScene {
   search?: { cards: Map<number, CardNote>; arrows: ArrowNote[]; next?: number };
 }
 
-interface Box {
-  x: number;
-  y: number;
+interface Size {
   width: number;
   height: number;
+}
+
+interface Box extends Size {
+  x: number;
+  y: number;
 }
