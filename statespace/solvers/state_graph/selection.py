@@ -1,6 +1,6 @@
 """Choose the states and moves that belong in a graph, and judge them."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
@@ -85,7 +85,7 @@ def _explore(promises: Promises, wishes: GraphOptions) -> Exploration[Any]:
         two_players=model.two_players,
         merged=merged,
         only=wishes.only,
-        trace=_placed(visits, region.explorer.numbers),
+        trace=_placed(visits, [node.state for node in region.nodes]),
         model=model,
     )
     if isinstance(solver, GameSolver):
@@ -138,10 +138,9 @@ def _searched(
     return answer.trace, lambda state, move: identity(state) in searched
 
 
-def _placed(
-    visits: tuple[Visit[S], ...], numbers: dict[Hashable, int]
-) -> tuple[tuple[int, Visit[S]], ...]:
+def _placed(visits: tuple[Visit[S], ...], states: list[S]) -> tuple[tuple[int, Visit[S]], ...]:
     """A search from the goal may come to states that no move in the graph leads to."""
+    numbers = {identity(state): number for number, state in enumerate(states)}
     found = ((numbers.get(identity(visit.state)), visit) for visit in visits)
     placed = tuple((number, visit) for number, visit in found if number is not None)
     if missing := len(visits) - len(placed):
