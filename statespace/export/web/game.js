@@ -85,7 +85,7 @@ export function advance(game, action) {
 }
 
 /**
- * All of a game, as the parts of a link. `usual` is the seat that the computer has if none is named.
+ * All of a game, as the parts of a link. `usual` is the computer's seat if none is named.
  * @type {(game: Game, usual?: number) => Record<string, string>}
  */
 export function partsOf({ root, moves, at, given, paused, computer, rolls }, usual) {

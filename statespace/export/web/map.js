@@ -100,7 +100,7 @@ export class StateMap {
     this.view.reveal(here);
   }
 
-  /** Show all of it. Where that would make a thin strip, the rows wrap so that it fills the frame. */
+  /** Show all of it. Where that would make a thin strip, the rows wrap to fill the frame. */
   fit() {
     if (this.#isHidden) return;
     /** @param {number} columns */

@@ -72,7 +72,8 @@ function messageOf(game, { isHinted, isWaiting }) {
   if (goal) return comparisonOf(game);
   const isGuess =
     moverAt(game, game.at - 1) === "computer" && boardOf(game, game.at - 1).report?.guessed;
-  return `${game.moves[game.at - 1].said ?? ""} ${isGuess ? words("(not proved best)") : ""}`.trim();
+  const { said = "" } = game.moves[game.at - 1];
+  return isGuess ? `${said} ${words("(not proved best)")}` : said;
 }
 
 /** @param {Game} game */

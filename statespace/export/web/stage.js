@@ -27,7 +27,7 @@ export class Stage {
   #hovered;
   /** @type {Move | undefined} */
   #previewed;
-  /** @type {{spot: Spot, from: DOMPoint, x: number, y: number, marks?: SVGElement[]} | undefined} */
+  /** @type {Press | undefined} */
   #press;
   #wasDragged = false;
   #frame = /** @type {SVGSVGElement} */ (document.querySelector("#board svg"));

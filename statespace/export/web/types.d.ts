@@ -201,6 +201,16 @@ interface Offer {
   moves: Move[];
 }
 
+/** A pointer that went down on a spot: where in the picture, and where on the screen. */
+interface Press {
+  spot: Spot;
+  from: DOMPoint;
+  x: number;
+  y: number;
+  /** The piece's elements, once it is dragged. */
+  marks?: SVGElement[];
+}
+
 /** What the board shows. */
 interface Scene {
   board: Board;
