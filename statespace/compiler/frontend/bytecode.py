@@ -106,8 +106,7 @@ FIXED: dict[str, Steps] = {
     "DELETE_ATTR": [("unsupported", "deleting an attribute")],
 }
 CONVERSIONS = (None, str, repr, ascii)
-# 3.14 has a second copy of `any(... for ...)`, for when `any` is the built-in. None rules that out.
-COMMON_CONSTANTS = (AssertionError, NotImplementedError, None, None, None)
+COMMON_CONSTANTS = (AssertionError, NotImplementedError)
 
 
 def unknown_version() -> str | None:
@@ -142,7 +141,9 @@ def translate(code: CodeType) -> Iterator[Translated]:
             steps, keywords = [("call", (instruction.arg, keywords))], ()
         elif instruction.opname == "CALL_KW":
             steps = [("pop",), ("call", (instruction.arg, names))]
-        elif last == "END_FOR" and VERSION >= (3, 13):
+        elif (last, instruction.opname) == ("LOAD_COMMON_CONSTANT", "IS_OP") or (
+            last == "END_FOR" and VERSION >= (3, 13)
+        ):
             steps = []
         else:
             steps = _steps_of(instruction)
@@ -172,7 +173,10 @@ def _steps_of(instruction: dis.Instruction) -> Steps:
         case "RETURN_CONST":
             return [("const", value), ("return",)]
         case "LOAD_COMMON_CONSTANT":
-            return [("const", COMMON_CONSTANTS[flags])]
+            # 3.14 has a second copy of `any(... for ...)`, which it takes if `any` is the
+            # built-in. This, and the `is` that follows, always choose the ordinary copy.
+            is_test = flags >= len(COMMON_CONSTANTS)
+            return [("pop",), ("const", False)] if is_test else [("const", COMMON_CONSTANTS[flags])]
         case "LOAD_GLOBAL":
             return [*null, ("load_global", value)]
         case "LOAD_METHOD":

@@ -23,6 +23,18 @@ class BasicBlock:
     following: int | None = None  # the block that comes next, unless the last step jumps
     live: set[str] = Factory(set)  # the variables that may be read before they are written
     always_raises: bool = False  # whether every way on from here ends in `raise`
+    assigned: set[str] | None = None  # at the head of a loop: the variables that it may write
+    is_outer_loop: bool = False  # whether it heads a loop with a `for` loop inside
+
+    @property
+    def takes_next(self) -> bool:
+        """Whether it is the head of a `for` loop, or of a `yield from`."""
+        return bool(self.steps) and self.steps[0].op in ("for_iter", "delegate")
+
+    @property
+    def is_clause(self) -> bool:
+        """Whether it starts an `except` or a `finally` clause. Python adds other handlers too."""
+        return bool(self.steps) and self.steps[0].op == "push_exc_info"
 
     @property
     def targets(self) -> list[int]:
@@ -48,12 +60,24 @@ class ControlFlow(NamedTuple):
     """The blocks that run if nothing is raised, with those of each loop together."""
     has_try: bool
 
+    @property
+    def steps(self) -> list[Step]:
+        """In the order of the bytecode."""
+        return [step for offset in sorted(self.blocks) for step in self.blocks[offset].steps]
+
+    def is_in_try(self, block: BasicBlock) -> bool:
+        while block.catch:
+            if (block := self.blocks[block.catch.target]).is_clause:
+                return True
+        return False
+
 
 @lru_cache(maxsize=4096)
 def control_flow(code: CodeType) -> ControlFlow:
     blocks = _cut(code)
     order = _reverse_postorder(blocks)
     _find_live(order, blocks)
+    _mark_loop_heads(order)
     for block in reversed(order):
         raises = any(step.op in ("raise", "reraise") for step in block.steps)
         onward = [blocks[target].always_raises for target in block.targets]
@@ -100,6 +124,16 @@ def _reverse_postorder(blocks: dict[int, BasicBlock]) -> list[BasicBlock]:
             seen.add(offset)
             path.append((blocks[offset], sorted(blocks[offset].successors)))
     return finished[::-1]
+
+
+def _mark_loop_heads(order: list[BasicBlock]) -> None:
+    position = {block.offset: at for at, block in enumerate(order)}
+    for end, block in enumerate(order):
+        for start in (position[offset] for offset in block.successors):
+            if start <= end:
+                head, *rest = inside = order[start : end + 1]
+                head.assigned = {s.arg for each in inside for s in each.steps if s.op in WRITES}
+                head.is_outer_loop = any(each.takes_next for each in rest)
 
 
 def _find_live(order: list[BasicBlock], blocks: dict[int, BasicBlock]) -> None:

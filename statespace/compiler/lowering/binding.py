@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from inspect import CO_VARARGS, CO_VARKEYWORDS
+from itertools import pairwise
 
+from statespace.compiler.frontend.control_flow import READS, control_flow
 from statespace.compiler.lowering import iteration, library, operators
-from statespace.compiler.lowering.bytecode import READS, blocks_of
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords
 from statespace.compiler.lowering.flow import Variables
@@ -94,7 +95,6 @@ def _bind(
 
 def _stays_unbuilt(function: Closure, name: str) -> bool:
     """Whether a function only passes its `**keywords` on, and so cannot change them."""
-    steps = [step for block in blocks_of(function.code).values() for step in block.steps]
-    pairs = zip(steps, steps[1:], strict=False)  # noqa: RUF007
-    uses = [after.opname for step, after in pairs if step.opname in READS and step.argval == name]
-    return library.is_library(function.scope) or set(uses) <= {"DICT_MERGE"}
+    pairs = pairwise(control_flow(function.code).steps)
+    uses = [after.op for step, after in pairs if step.op in READS and step.arg == name]
+    return library.is_library(function.scope) or set(uses) <= {"dict_merge"}

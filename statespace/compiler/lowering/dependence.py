@@ -5,24 +5,22 @@ This looks at a function's own variables and jumps. Objects are watched at run t
 """
 
 from collections.abc import Callable, Iterable
-from dis import Instruction
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
 from attrs import frozen
 
-from statespace.compiler.lowering.bytecode import Block, blocks_of
+from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.control_flow import BasicBlock, control_flow
 
-LOADS = {"LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_DEREF", "LOAD_CLOSURE"}
-STORES = {"STORE_FAST", "DELETE_FAST", "STORE_DEREF"}
-HIDE = "LOAD_FAST_AND_CLEAR"
-RETURNS = {"RETURN_VALUE", "RETURN_CONST"}
+LOADS = {"load", "load_cell"}
+STORES = {"store", "delete", "store_cell"}
 COMMUTING = ({"+=", "-="}, {"*="}, {"|="}, {"&="}, {"^="})
 
 
 @frozen
-class Loop:
+class Dependences:
     body: frozenset[int]  # the offsets of its blocks
     assigned: frozenset[str]
     is_independent: bool  # provided that the reductions are on suitable values
@@ -32,17 +30,21 @@ class Loop:
 
 
 @lru_cache(maxsize=4096)
-def loop_at(code: CodeType, head: int) -> Loop:
+def loop_at(code: CodeType, head: int) -> Dependences:
     """The loop whose first block takes the next item."""
-    blocks = blocks_of(code)
+    blocks = control_flow(code).blocks
     body = _body(blocks, head)
     steps = _visible_steps(blocks, head)
     inside = [steps[offset] for offset in sorted(body)]
     flat = [step for some in inside for step in some]
-    assigned = {step.argval for step in flat if step.opname in STORES}
-    yields = any(step.opname == "YIELD_VALUE" for step in flat)
-    targets = {target for offset in body - {head} for target in _jumps(blocks[offset])}
-    exits = {target for target in targets - body if not _always_raises(blocks, target)}
+    assigned = {step.arg for step in flat if step.op in STORES}
+    yields = any(step.op == "yield" for step in flat)
+    targets = {target for offset in body - {head} for target in blocks[offset].targets}
+    exits = {
+        target
+        for target in targets - body
+        if not blocks[target].always_raises or _yields(blocks, target)
+    }
 
     def is_live(name: str, start: int) -> bool:
         return _is_read_first(blocks, steps, name, start)
@@ -57,7 +59,7 @@ def loop_at(code: CodeType, head: int) -> Loop:
         and not any(is_live(name, target) for name in assigned for target in exits)
     )
     names, ways_out = frozenset(assigned), frozenset(exits)
-    return Loop(frozenset(body), names, is_independent, reductions, ways_out, yields)
+    return Dependences(frozenset(body), names, is_independent, reductions, ways_out, yields)
 
 
 def _reached(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> set[int]:
@@ -69,12 +71,7 @@ def _reached(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> s
     return reached
 
 
-def _jumps(block: Block) -> list[int]:
-    """Where control goes, unless there is an exception."""
-    return [to for to in block.successors if not (block.handler and to == block.handler.target)]
-
-
-def _body(blocks: dict[int, Block], head: int) -> set[int]:
+def _body(blocks: dict[int, BasicBlock], head: int) -> set[int]:
     """The natural loop: the blocks from which control can jump back to the head."""
     order = list(blocks)
 
@@ -84,72 +81,71 @@ def _body(blocks: dict[int, Block], head: int) -> set[int]:
     return _reached([head], before)
 
 
-def _always_raises(blocks: dict[int, Block], start: int) -> bool:
-    ahead = _reached([start], lambda offset: _jumps(blocks[offset]))
-    names = {step.opname for offset in ahead for step in blocks[offset].steps}
-    return names.isdisjoint({*RETURNS, "YIELD_VALUE"})
+def _yields(blocks: dict[int, BasicBlock], start: int) -> bool:
+    ahead = _reached([start], lambda offset: blocks[offset].targets)
+    return any(step.op == "yield" for offset in ahead for step in blocks[offset].steps)
 
 
-def _visible_steps(blocks: dict[int, Block], head: int) -> dict[int, list[Instruction]]:
+def _visible_steps(blocks: dict[int, BasicBlock], head: int) -> dict[int, list[Step]]:
     """From Python 3.12 on, a comprehension borrows a variable and then restores it. Leave out
     those uses, unless the loop is part of that comprehension."""
-    flat = [step for offset in sorted(blocks) for step in blocks[offset].steps]
+    flat = [(offset, step) for offset in sorted(blocks) for step in blocks[offset].steps]
     hidden = set[int]()
-    for at, step in enumerate(flat):
-        if step.opname == HIDE:
-            end = next(each.argval for each in flat[at:] if each.opname == "FOR_ITER")
-            uses = [s for s in flat[at:] if s.opname in LOADS | STORES and s.argval == step.argval]
-            borrowed = [use for use in uses if use.offset < end]
-            restoring = [use for use in uses if use.offset > end and use.opname in STORES][:1]
-            if not step.offset < head < end:
+    for at, (start, step) in enumerate(flat):
+        if step.op == "load_and_clear":
+            end = next((s.arg for _, s in flat[at:] if s.op == "for_iter"), start)
+            uses = [(o, s) for o, s in flat[at:] if s.op in LOADS | STORES and s.arg == step.arg]
+            borrowed = [use for offset, use in uses if offset < end]
+            restoring = [use for offset, use in uses if offset >= end and use.op in STORES][:1]
+            if not start < head < end:
                 hidden |= set(map(id, borrowed + restoring))
     return {at: [s for s in block.steps if id(s) not in hidden] for at, block in blocks.items()}
 
 
 def _is_read_first(
-    blocks: dict[int, Block], steps: dict[int, list[Instruction]], name: str, start: int
+    blocks: dict[int, BasicBlock], steps: dict[int, list[Step]], name: str, start: int
 ) -> bool:
     """Whether the value that a variable has at the start of a block may be read."""
 
     def first_use(offset: int) -> str | None:
-        uses = (s.opname for s in steps[offset] if s.opname in LOADS | STORES and s.argval == name)
+        uses = (s.op for s in steps[offset] if s.op in LOADS | STORES and s.arg == name)
         return next(uses, None)
 
     def onward(offset: int) -> list[int]:
         block = blocks[offset]
-        handlers = [block.handler.target] if block.handler else []
+        handlers = [block.catch.target] if block.catch else []
         return handlers if first_use(offset) else block.successors
 
     return any(first_use(offset) in LOADS for offset in _reached([start], onward))
 
 
-def _count(steps: Iterable[Instruction], opnames: set[str], name: str) -> int:
-    return sum(step.opname in opnames and step.argval == name for step in steps)
+def _count(steps: Iterable[Step], ops: set[str], name: str) -> int:
+    return sum(step.op in ops and step.arg == name for step in steps)
 
 
-def _sources(body: list[list[Instruction]], name: str) -> list[Instruction | None]:
-    """For each assignment to a variable, the instruction that made the value, if that is one."""
+def _sources(body: list[list[Step]], name: str) -> list[Step | None]:
+    """For each assignment to a variable, the step that made the value, if that is one."""
     pairs = (pair for steps in body for pair in pairwise([None, *steps]))
-    return [a for a, b in pairs if b and b.opname in STORES and b.argval == name]
+    return [a for a, b in pairs if b and b.op in STORES and b.arg == name]
 
 
-def _is_flag(body: list[list[Instruction]], name: str) -> bool:
+def _is_flag(body: list[list[Step]], name: str) -> bool:
     """Whether the loop only ever sets a variable to one constant, like `found = True`."""
-    sources = {step and (step.opname, step.argrepr) for step in _sources(body, name)}
+    sources = {step and (step.op, repr(step.arg)) for step in _sources(body, name)}
     only = sources.pop()
-    is_constant = not sources and only is not None and only[0] == "LOAD_CONST"
+    is_constant = not sources and only is not None and only[0] == "const"
     return is_constant and not any(_count(steps, LOADS, name) for steps in body)
 
 
-def _is_reduction(body: list[list[Instruction]], name: str) -> bool:
-    symbols = {s.argrepr if s and s.opname == "BINARY_OP" else "" for s in _sources(body, name)}
+def _is_reduction(body: list[list[Step]], name: str) -> bool:
+    symbols = {s.arg if s and s.op == "binary" else "" for s in _sources(body, name)}
     return any(symbols <= family for family in COMMUTING)
 
 
-def _are_alike(exits: list[Block]) -> bool:
+def _are_alike(exits: list[BasicBlock]) -> bool:
     """Whether it makes no difference which of these ways out is taken."""
     texts = {
-        tuple((step.opname, step.argrepr) for step in block.steps if step.opname != "POP_TOP")
+        tuple((step.op, repr(step.arg)) for step in block.steps if step.op != "pop")
         for block in exits
     }
-    return len(exits) < 2 or (len(texts) == 1 and not any(map(_jumps, exits)))
+    return len(exits) < 2 or (len(texts) == 1 and not any(block.targets for block in exits))

@@ -159,8 +159,11 @@ def _scan(cls: type, function: object, fields: set[str], seen: set[object]) -> N
     scope = vars(builtins) | function.__globals__
     codes = [] if function in seen else [function.__code__]
     seen.add(function)
+    captured = [cell.cell_contents for cell in function.__closure__ or ()]
+    if function.__defaults__ or not all(each in cls.__mro__ for each in captured):
+        raise _Opaque  # these could be any function
     for code in codes:
-        steps = [step for each in translate(code) for step in each.steps]
+        steps = _without_classes([step for each in translate(code) for step in each.steps], scope)
         ops = [step.op for step in steps]
         if ops.count("for_iter") > ops.count("list_append") + ops.count("yield"):
             raise _Opaque  # a loop that is not a comprehension
@@ -171,27 +174,38 @@ def _scan(cls: type, function: object, fields: set[str], seen: set[object]) -> N
                 _scan(cls, callee, fields, seen)
 
 
+def _without_classes(steps: list[Step], scope: dict[str, Any]) -> list[Step]:
+    """Leave out the classes that are named but not called, as in `isinstance(other, Board)`."""
+
+    def is_named(before: Step, step: Step, after: Step) -> bool:
+        is_class = step.op == "load_global" and isinstance(scope.get(step.arg), type)
+        if after.op == "load_attr":
+            return is_class and after.arg == "__eq__"
+        return is_class and "null" not in (before.op, after.op) and before.op != "load_global"
+
+    triples = zip([steps[0], *steps], steps, [*steps[1:], steps[-1]], strict=False)
+    return [triple[1] for triple in triples if not is_named(*triple)]
+
+
 def _class_tests(steps: list[Step], scope: dict[str, Any]) -> int:
     """The number of first steps that look only at which objects are compared, and their classes."""
 
-    def is_test(pair: tuple[Step, Step]) -> bool:
-        step, following = pair
+    def is_test(step: Step) -> bool:
         if step.op == "load_global":
-            named = scope.get(step.arg)
-            is_class = isinstance(named, type) and following.op != "null"  # and is not called
-            return is_class or any(named is each for each in CLASS_TESTS)
+            return any(scope.get(step.arg) is each for each in CLASS_TESTS)
+        if step.op == "const":
+            return not isinstance(step.arg, CodeType)
         is_class = (step.op, step.arg) == ("load_attr", "__class__")
-        return is_class or step.op in HARMLESS_STEPS | {"is", "const", "compare"}
+        return is_class or step.op in HARMLESS_STEPS | {"is", "compare"}
 
-    return len(list(takewhile(is_test, zip(steps, steps[1:], strict=False))))  # noqa: RUF007
+    return len(list(takewhile(is_test, steps)))
 
 
 def _callees(cls: type, step: Step, scope: dict[str, Any], fields: set[str]) -> list[object]:
     """The functions that a step refers to. A step that is not harmless gives None for one."""
     if step.op == "load_global":
         named = scope.get(step.arg)
-        is_base = isinstance(named, type) and issubclass(cls, named)
-        return [] if is_base or any(named is each for each in HARMLESS_NAMES) else [named]
+        return [] if any(named is each for each in HARMLESS_NAMES) else [named]
     if step.op in ("load_attr", "load_super_attr"):
         if getter := classes.cached_getter(cls, step.arg):
             return [getter]

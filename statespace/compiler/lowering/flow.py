@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dis import Instruction
 from functools import partial
 
+from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.control_flow import BasicBlock, control_flow
 from statespace.compiler.lowering import bags, iteration, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
-from statespace.compiler.lowering.bytecode import Block, blocks_of
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.dependence import loop_at
 from statespace.compiler.lowering.emitter import ORDER, Emitter, Junction, Slots
@@ -34,7 +34,7 @@ Variables = dict[str, Value]
 
 
 class Flow:
-    """The variables and the stack of a call. Subclasses say what each instruction does."""
+    """The variables and the stack of a call. Subclasses say what each step does."""
 
     def __init__(self, e: Emitter, function: Closure, variables: Variables) -> None:
         self.e, self.function = e, function
@@ -50,7 +50,8 @@ class Flow:
         self.consumer = Order.NEEDED  # of what it yields
         self.on_yield: Callable[[Value], None] | None = None
         self.returns = Junction(e)
-        self._blocks = blocks_of(function.code)
+        self.graph = control_flow(function.code)
+        self._blocks = self.graph.blocks
         self._junctions: dict[int, Junction] = {}
         self._loops: dict[int, tuple[Label, dict[str, Slots], Variables]] = {}
         self._exits: dict[int, EarlyExit] = {}  # by the head of the loop, the innermost last
@@ -59,7 +60,7 @@ class Flow:
         self._site = e.new_site(function.code)
         self.block = self._blocks[0]
 
-    def execute(self, step: Instruction) -> None:
+    def execute(self, step: Step) -> None:
         raise NotImplementedError
 
     def run(self) -> Value:
@@ -69,7 +70,7 @@ class Flow:
         e.inlined.append(self.function.code)
         e.checked = not (self.in_library and self.function.scope.get("UNCHECKED"))
         if e.world.has_sets():
-            targets = {block.handler.target for block in self._blocks.values() if block.handler}
+            targets = {block.catch.target for block in self._blocks.values() if block.catch}
             frozen = Word(e.register(at.FROZEN), INT)
             self._frozen = {target: Slots.holding(e, frozen) for target in sorted(targets)}
         try:
@@ -83,37 +84,37 @@ class Flow:
             e.inlined.pop()
         return self.returns.merge()[""]
 
-    def _emit(self, block: Block, outer_catcher: Callable[[], None] | None) -> None:
+    def _emit(self, block: BasicBlock, outer_catcher: Callable[[], None] | None) -> None:
         e, self.block = self.e, block
         e.site, e.catcher = (self._site, block.offset), outer_catcher
         state = self._junctions.pop(block.offset).merge()
-        if block.handler and block.handler.target in self._frozen.keys() - self._tried:
-            self._tried.add(block.handler.target)
-            self._frozen[block.handler.target].store(e, Word(e.register(at.FROZEN)))
-        self.restore(state if block.looping is None else self._enter_loop(block, state))
-        if block.handler:
-            e.catcher = partial(self._catch, block, self.stack[: block.handler.depth])
-        for step in block.steps:
-            e.site = self._site, step.offset
-            if not self.in_library and step.positions and step.positions.lineno:
-                name = os.path.basename(self.function.code.co_filename)
-                generated = name.startswith("<") and e.inlined[1:] and e.place[:1] not in "<"
-                e.place = e.place if generated else f"{name}, line {step.positions.lineno}"
+        if block.catch and block.catch.target in self._frozen.keys() - self._tried:
+            self._tried.add(block.catch.target)
+            self._frozen[block.catch.target].store(e, Word(e.register(at.FROZEN)))
+        self.restore(state if block.assigned is None else self._enter_loop(block, state))
+        if block.catch:
+            e.catcher = partial(self._catch, block, self.stack[: block.catch.depth])
+        name = os.path.basename(self.function.code.co_filename)
+        for number, step in enumerate(block.steps):
+            e.site = self._site, block.offset, number
+            generated = name.startswith("<") and e.inlined[1:] and e.place[:1] not in "<"
+            if not (self.in_library or generated):
+                e.place = f"{name}, line {step.line}"
             self.execute(step)
         if block.following is not None and not e.label.ended:
             self.go_to(block.following)
 
-    def _catch(self, block: Block, stack: list[Value]) -> None:
-        e, handler = self.e, block.handler
+    def _catch(self, block: BasicBlock, stack: list[Value]) -> None:
+        e, handler = self.e, block.catch
         assert handler
         error, giving_up = e.register(at.ERROR), e.new_label()
         e.proceed_if(e.negated(e.is_int(Word(error))), giving_up)
         with e.inside(giving_up):
             e.end(f"ret i64 {at.FAILED}")
-        if frozen := self._frozen.get(handler.target):  # did it come out of a loop over a set?
-            is_user_s = self._blocks[handler.target].steps[0].opname == "PUSH_EXC_INFO"
+        frozen = self._frozen.get(handler.target)
+        if frozen and self._blocks[handler.target].is_clause:  # it may not leave a loop over a set
             stayed = e.test("eq", e.word(frozen.load(e)), e.register(at.FROZEN))
-            e.proceed_if(stayed if is_user_s else "true", refusing := e.new_label())
+            e.proceed_if(stayed, refusing := e.new_label())
             with e.inside(refusing):
                 e.give_up(ORDER)
         raised = Group(Form.RAISED, (Word(error),))
@@ -156,8 +157,6 @@ class Flow:
         if not loop.later.ended:
             e.label, variables, self.variables = loop.later, self.variables, loop.variables
             with e.path():
-                e.jump(onward := e.new_label())
-                e.label = onward
                 self._leave(outer, offset, [*loop.stack, *stack[len(loop.stack) :]])
             self.variables = variables
         e.label = at_once
@@ -165,12 +164,12 @@ class Flow:
 
     def _jump(self, offset: int, stack: list[Value]) -> None:
         e, target = self.e, self._blocks[offset]
-        if target.looping is not None:
+        if target.assigned is not None:
             stack = list(map(self.kept, stack))
         state = self.state(target.live, stack)
         if offset not in self._loops:
             return self._junctions.setdefault(offset, Junction(e)).arrive(state)
-        if target.may_be_endless and not self.in_library:
+        if (target.is_outer_loop or not target.takes_next) and not self.in_library:
             e.spend_fuel()
         return self._repeat_loop(offset, state)
 
@@ -179,7 +178,7 @@ class Flow:
         e, head = self.e, self.block.offset
         early = self._exits.pop(head, None)
         order = Order.NEEDED
-        loops_back = self.block.looping is not None and self.block.takes_next
+        loops_back = self.block.assigned is not None and self.block.takes_next
         if loops_back and e.world.has_sets() and (self._site, head) not in e.lessons.escaping:
             order = order_for(e, self.function, head, self.variables, cursor, self.consumer)
         if not (early and order):
@@ -200,11 +199,11 @@ class Flow:
         e.label = other
         return no()
 
-    def _enter_loop(self, block: Block, state: Variables) -> Variables:
+    def _enter_loop(self, block: BasicBlock, state: Variables) -> Variables:
         e, slots = self.e, {}
         for name, value in state.items():
             shape = shape_of(value)
-            assigned = name in (block.looping or ())
+            assigned = name in (block.assigned or ())
             learned = e.lessons.shapes.get((self._site, block.offset, name))
             if assigned or learned or self.on_yield:  # registers do not last across a yield
                 shape = loosened(shape) if assigned else shape

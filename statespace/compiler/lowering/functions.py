@@ -3,6 +3,7 @@
 import re
 import typing
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from inspect import CO_GENERATOR
 from itertools import count
 from time import monotonic
@@ -11,9 +12,9 @@ from typing import Any
 
 from attrs import Factory, define
 
+from statespace.compiler.frontend.control_flow import control_flow
 from statespace.compiler.lowering import bags, binding, closures, iteration, library, operators
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.bytecode import size_of
 from statespace.compiler.lowering.calls import Calls
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords, Lessons
@@ -48,7 +49,7 @@ from statespace.compiler.lowering.values import (
 )
 from statespace.compiler.lowering.world import World
 
-SMALL = 50  # instructions, in a function that is worth compiling into each caller
+SMALL = 50  # steps, in a function that is worth compiling into each caller
 CROWDED = 6000  # LLVM instructions, in a caller that should not grow any more
 MOST_VERSIONS = 6  # of one function, for different constant arguments
 MOST_ATTEMPTS = 40
@@ -168,7 +169,7 @@ class Compilation:
             return True
         if any(statics(shape_of(value)) or has_form(value, dict) for value in arguments.values()):
             return True
-        return code not in library.APART and size_of(code) <= SMALL and e.size < CROWDED
+        return code not in library.APART and _size_of(code) <= SMALL and e.size < CROWDED
 
     def _call_shared(
         self, e: Emitter, function: Closure, arguments: Variables, original: FunctionType
@@ -254,6 +255,13 @@ class Compilation:
         value = value if bag else e.built(value)
         e.end(f"ret i64 {e.word(bag or value)}")
         return shape_of(value)
+
+
+@lru_cache(maxsize=4096)
+def _size_of(code: CodeType) -> int:
+    """The number of steps, with those of comprehensions and local functions."""
+    inner = sum(_size_of(each) for each in code.co_consts if isinstance(each, CodeType))
+    return inner + sum(step.op not in ("null", "to_bool") for step in control_flow(code).steps)
 
 
 def _gives_a_number(e: Emitter, routine: Routine, arguments: Variables) -> bool:

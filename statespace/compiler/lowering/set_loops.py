@@ -6,7 +6,7 @@ from statespace.compiler.lowering import bags, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
 from statespace.compiler.lowering.closures import Closure
-from statespace.compiler.lowering.dependence import Loop, loop_at
+from statespace.compiler.lowering.dependence import Dependences, loop_at
 from statespace.compiler.lowering.emitter import ORDER, Emitter, Slots, reached_from
 from statespace.compiler.lowering.iteration import Cursor, Order
 from statespace.compiler.lowering.values import (
@@ -46,7 +46,7 @@ def order_for(
     return consumer if loop.yields else Order.FREE_UNTIL_EXIT if loop.exits else Order.FREE
 
 
-def _commute(e: Emitter, loop: Loop, variables: dict[str, Value]) -> bool:
+def _commute(e: Emitter, loop: Dependences, variables: dict[str, Value]) -> bool:
     """Whether the reductions give the same in any order. Those of floats or strings do not."""
     for name, has_no_other_use in loop.reductions.items():
         value = variables.get(name, NONE)
@@ -57,7 +57,7 @@ def _commute(e: Emitter, loop: Loop, variables: dict[str, Value]) -> bool:
     return not (loop.reductions and any(map(e.world.defining, REFLECTED)))
 
 
-def _shares_state(loop: Loop, variables: dict[str, Value], cursor: Cursor) -> bool:
+def _shares_state(loop: Dependences, variables: dict[str, Value], cursor: Cursor) -> bool:
     """Whether iterations could meet in an older iterator, or in a variable of an older closure."""
     cells = [variables[name] for name in loop.assigned & variables.keys()]
     others = [value for name, value in variables.items() if name not in loop.assigned]
@@ -71,7 +71,7 @@ class EarlyExit:
     """A `break` or a `return` in an independent loop. It waits until the loop has seen the whole
     set, since in another order any of the other members might have come first, and raised."""
 
-    def __init__(self, e: Emitter, loop: Loop, head: int, site: Hashable) -> None:
+    def __init__(self, e: Emitter, loop: Dependences, head: int, site: Hashable) -> None:
         """Emitted just before the loop."""
         self.head, self._loop, self._site = head, loop, site
         self._outer = Slots.holding(e, Word(e.register(at.FROZEN), INT))

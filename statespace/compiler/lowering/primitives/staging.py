@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from typing import Any
 
+from statespace.compiler.frontend.control_flow import control_flow
 from statespace.compiler.lowering import bags, iteration, operators
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.bytecode import blocks_of
 from statespace.compiler.lowering.emitter import Emitter
 from statespace.compiler.lowering.primitives.defining import gives, known_value, primitive
 from statespace.compiler.lowering.values import (
@@ -176,8 +176,7 @@ def remembers(e: Emitter) -> Value:
 def is_hashing(e: Emitter) -> Value:
     """Whether the result of `hash` is an object's hash. Its value is not Python's."""
     caller = e.inlined[-2]
-    steps = [step for block in blocks_of(caller).values() for step in block.steps]
-    names = [step.argval for step in steps if step.opname in ("STORE_ATTR", "LOAD_CONST")]
+    names = [step.arg for step in control_flow(caller).steps if step.op in ("store_attr", "const")]
     keeps = caller.co_name.endswith("init__") and any("hash" in str(name) for name in names)
     return Const(keeps or caller.co_name.strip("_") == "hash")
 
