@@ -157,6 +157,8 @@ class Flow:
         if not loop.later.ended:
             e.label, variables, self.variables = loop.later, self.variables, loop.variables
             with e.path():
+                e.jump(onward := e.new_label())  # so that it counts as ended, and is emitted once
+                e.label = onward
                 self._leave(outer, offset, [*loop.stack, *stack[len(loop.stack) :]])
             self.variables = variables
         e.label = at_once
