@@ -51,7 +51,7 @@ STORED = "a generator that is kept for later, while what it reads may change"
 ENDLESS = "a loop that does not seem to end"
 
 
-class Program(Protocol):
+class Unit(Protocol):
     """What the emitter needs from the compilation that it is part of."""
 
     world: World
@@ -81,7 +81,7 @@ class Lessons:
 class Emitter(Assembly):
     """One attempt at a function. It is optimistic, and is made again while it learns anything."""
 
-    def __init__(self, program: Program, lessons: Lessons) -> None:
+    def __init__(self, program: Unit, lessons: Lessons) -> None:
         super().__init__()
         self.program, self.world, self.heap = program, program.world, program.heap
         self.lessons, self.learned = lessons, False

@@ -58,7 +58,7 @@ DEEPEST = 800  # recursive calls; Python's own limit is 1000
 
 
 @define(eq=False)
-class Routine:
+class MachineFunction:
     """A machine function: a Python function, for arguments of certain shapes."""
 
     name: str
@@ -87,9 +87,9 @@ class Compilation:
         self.call = Calls(self._invoke).call
         self.routine = routines.__getitem__
         self._lessons, self._deadline = lessons, deadline
-        self._routines: dict[Hashable, Routine] = {}
-        self._active: list[Routine] = []
-        self._waiting: list[Routine] = []
+        self._routines: dict[Hashable, MachineFunction] = {}
+        self._active: list[MachineFunction] = []
+        self._waiting: list[MachineFunction] = []
         self._inline: set[object] = set()
         self._shared = count(at.REGISTERS)
         self._constants: dict[Hashable, Const] = {}
@@ -115,7 +115,7 @@ class Compilation:
         code = function.__code__
         parameters: dict[str, Shape] = dict.fromkeys(code.co_varnames[: code.co_argcount], INT)
         parameters[code.co_varnames[0]] = Const(first)
-        routine = Routine(self._name(code), Closure.of(function), parameters, INT, True)
+        routine = MachineFunction(self._name(code), Closure.of(function), parameters, INT, True)
         self._routines[function, Const(first)] = routine
         self._emit(routine)
         return routine.name
@@ -179,7 +179,9 @@ class Compilation:
             hints = {name: _declared(hint) for name, hint in original.__annotations__.items()}
             parameters = {name: hints[name] for name in arguments}
             name = self._name(function.code)
-            self._routines[original] = Routine(name, function, parameters, hints["return"], True)
+            self._routines[original] = MachineFunction(
+                name, function, parameters, hints["return"], True
+            )
             self._waiting.append(self._routines[original])
         routine = self._routines[original]
         converted = {
@@ -202,7 +204,7 @@ class Compilation:
             raise Unsupported("a recursive function that is given a local one")
         key = function if function.cells or function.defaults else code, *shapes.values()
         if key not in self._routines:
-            self._routines[key] = Routine(self._name(function.code), function, shapes)
+            self._routines[key] = MachineFunction(self._name(function.code), function, shapes)
             self._emit(self._routines[key], lesson_key=(code, *map(_sketch, shapes.values())))
         routine = self._routines[key]
         if code in self._inline and not (code in e.inlined or outer):
@@ -222,7 +224,7 @@ class Compilation:
         e.set_register(at.DEPTH, e.math("add", depth, 1))
         return _emit_call(e, routine, arguments, placed=True, depth=depth)
 
-    def _emit(self, routine: Routine, lesson_key: Hashable = None) -> None:
+    def _emit(self, routine: MachineFunction, lesson_key: Hashable = None) -> None:
         lessons = self._lessons.setdefault(lesson_key or routine.function.code, Lessons())
         self._active.append(routine)
         for _ in range(MOST_ATTEMPTS):
@@ -239,7 +241,7 @@ class Compilation:
         words = sum(map(word_count, routine.parameters.values()))
         routine.text, routine.callees = e.text(routine.name, words), e.callees
 
-    def _emit_body(self, e: Emitter, routine: Routine) -> Shape:
+    def _emit_body(self, e: Emitter, routine: MachineFunction) -> Shape:
         registers = (f"%p{number}" for number in count())
         arguments = {name: filled(shape, registers) for name, shape in routine.parameters.items()}
         code = routine.function.code
@@ -264,7 +266,7 @@ def _size_of(code: CodeType) -> int:
     return inner + sum(step.op not in ("null", "to_bool") for step in control_flow(code).steps)
 
 
-def _gives_a_number(e: Emitter, routine: Routine, arguments: Variables) -> bool:
+def _gives_a_number(e: Emitter, routine: MachineFunction, arguments: Variables) -> bool:
     """Whether a function of the game suits `in_every_order`."""
     function = routine.function
     is_own = not (library.is_library(function.scope) or function.is_local)
@@ -286,7 +288,12 @@ def _inline(e: Emitter, function: Closure, arguments: Variables) -> Value:
 
 
 def _emit_call(
-    e: Emitter, routine: Routine, arguments: Variables, *, placed: bool, depth: str | None = None
+    e: Emitter,
+    routine: MachineFunction,
+    arguments: Variables,
+    *,
+    placed: bool,
+    depth: str | None = None,
 ) -> Value:
     words = [w for name, s in routine.parameters.items() for w in e.flatten(arguments[name], s)]
     e.callees.append(routine.name)
