@@ -92,7 +92,7 @@ class Flow:
             self._tried.add(block.catch.target)
             self._frozen[block.catch.target].store(e, Word(e.register(at.FROZEN)))
         self.restore(state if block.assigned is None else self._enter_loop(block, state))
-        if block.catch:
+        if block.catch and self.graph.is_in_try(block):  # any other handler only raises again
             e.catcher = partial(self._catch, block, self.stack[: block.catch.depth])
         name = os.path.basename(self.function.code.co_filename)
         for number, step in enumerate(block.steps):
