@@ -2,7 +2,8 @@
 
 import builtins
 import sys
-from types import CodeType
+from enum import Enum
+from types import CodeType, NoneType
 from typing import TypeVar
 
 from statespace.compiler.frontend.bytecode import Step
@@ -222,7 +223,11 @@ class Frame(Flow):
     def do_is(self, step: Step) -> Value:
         if self.stack[-1] == NONE:
             return self.e.boolean(operators.identical(self.e, self.pop(), self.peek()))
-        return self.e.boolean(operators.identical(self.e, *self.take(2)))
+        a, b = self.take(2)
+        is_shortcut = self.function.code.co_name in ("__eq__", "__ne__")
+        if self.in_library or is_shortcut or _is_unique(a) or _is_unique(b):
+            return self.e.boolean(operators.identical(self.e, a, b))
+        return self.e.run("is_one_object", a, b)
 
     def do_contains(self, step: Step) -> Value:
         container = bags.peek(self.e, self.stack.pop())
@@ -494,6 +499,14 @@ class Frame(Flow):
             raise Unsupported("a pattern with too many parts")
         names = Const((*positional, *_constant(keywords, tuple)))
         return self.e.run("match_class", subject, cls, names)
+
+
+def _is_unique(value: Value) -> bool:
+    """Whether a value is equal to no other object of its class."""
+    cls = class_of(value)
+    if cls is None:
+        return has_form(value, Form.CLASS_OF)
+    return cls is bool or issubclass(cls, Enum) or cls.__eq__ is object.__eq__ or cls is NoneType
 
 
 def _constant(value: Value, cls: type[T]) -> T:

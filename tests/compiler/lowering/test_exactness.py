@@ -23,6 +23,7 @@ from statespace.core.errors import NotCompiled, Stopped
 from statespace.core.model import Model
 
 Left, Right = namedtuple("Left", "n"), namedtuple("Right", "n")
+TEXT = "aaa"
 LISTS = defaultdict(list)
 AGREEING, REFUSED = [], {}
 
@@ -90,6 +91,22 @@ def values_may_change_in_a_loop(n):
 @agrees
 def named_tuples_are_equal_as_in_python(n):
     return Left(n) == Right(n), Right(n) in {Left(n)}
+
+
+@agrees
+def identity_where_it_is_certain(n):
+    values = [n, "a", None, n > 0, [n], [n], len]
+    return [[a is b for a in values] for b in values]
+
+
+@refused("need not be one object")
+def identity_of_large_ints(n):
+    return n * 100 is 100 * n
+
+
+@refused("need not be one object")
+def identity_of_equal_texts(n):
+    return "a" * n is TEXT
 
 
 @refused("a yield inside a try")

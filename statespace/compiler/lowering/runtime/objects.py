@@ -28,11 +28,13 @@ from statespace.compiler.lowering.memory import (
     DICT,
     LIST,
     OBJECT,
+    ROOT,
     SET,
     TUPLE,
     VALUES,
     Marker,
 )
+from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import copied
 from statespace.compiler.lowering.runtime.sets import copy_set
 from statespace.compiler.lowering.runtime.tables import copy_dict
@@ -40,6 +42,7 @@ from statespace.compiler.lowering.values import Form, Unsupported
 
 ABSENT: Any = Marker.ABSENT
 NOT_A_RECORD = "this call on a value of this type"
+IDENTITY = "`is` on equal values that need not be one object"
 UNKNOWN_FIELD = "a field that the class does not have"
 
 STAND_INS[functools.partial] = m.partial_of
@@ -77,6 +80,32 @@ def class_object(value: Any) -> Any:
 @replaces(isinstance)
 def isinstance_(value: Any, cls: Any) -> bool:
     return m.is_instance(value, cls)
+
+
+@replaces(operator.is_)
+def is_one_object(a: Any, b: Any) -> bool:
+    return _is_one_object(a, b)
+
+
+def _is_member(known: Any) -> bool:
+    return isinstance(known, Enum)
+
+
+@shared
+def _is_one_object(a: Any, b: Any) -> bool:
+    """`a is b`. A state keeps its values, but not which of them were one object in Python."""
+    is_mutable = m.is_a(a, LIST, BYTEARRAY, DEQUE, DICT, SET)
+    if a is not b:
+        is_new = max(m.typed(a, int), m.typed(b, int)) > m.register(ROOT)
+        m.require((is_new and (is_mutable or m.is_a(a, OBJECT))) or not same(a, b), IDENTITY)
+    elif m.is_int(a):
+        m.require(-5 <= m.integer(a) <= 256, IDENTITY)
+    elif m.is_lasting(a) and not (
+        is_mutable or type(a) is bool or m.by_class(a, is_any_class, _is_member, IDENTITY)
+    ):
+        is_unique = m.is_a(a, OBJECT) and not m.defines(a, "__eq__")
+        m.require(is_unique or m.beyond_latin(a) == 0, IDENTITY)
+    return a is b
 
 
 @replaces(slice)
@@ -406,8 +435,7 @@ STAND_INS.update(
         operator.le: lambda a, b: a <= b,
         operator.gt: lambda a, b: a > b,
         operator.ge: lambda a, b: a >= b,
-        operator.is_: lambda a, b: a is b,
-        operator.is_not: lambda a, b: a is not b,
+        operator.is_not: lambda a, b: not is_one_object(a, b),
         operator.contains: lambda a, b: b in a,
         operator.getitem: lambda a, b: a[b],
         operator.neg: lambda a: -a,
