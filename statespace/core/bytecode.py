@@ -50,8 +50,17 @@ def code_digest(code: CodeType) -> bytes:
     """A digest of what the code does. It leaves out where the code was written."""
     from hashlib import sha256  # slow to import
 
-    constants = [code_digest(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    constants = list(map(_storable, code.co_consts))
     arguments = code.co_argcount, code.co_kwonlyargcount, code.co_flags
     names = code.co_names, code.co_varnames, code.co_cellvars, code.co_freevars
     parts = code.co_code, code.co_exceptiontable, constants, arguments, names
     return sha256(marshal.dumps(parts, 2)).digest()
+
+
+def _storable(constant: object) -> object:
+    """A constant in a form that `marshal` takes. From Python 3.14 on, a slice can be one."""
+    if isinstance(constant, CodeType):
+        return code_digest(constant)
+    if isinstance(constant, slice):
+        return list(map(_storable, (constant.start, constant.stop, constant.step)))
+    return tuple(map(_storable, constant)) if isinstance(constant, tuple) else constant
