@@ -11,7 +11,7 @@ import pytest
 from compiler.lowering.harness import Compiled, Failure, result_of
 from compiler.lowering.random_programs import THEMES, random_program
 
-from statespace.compiler.lowering import machine
+from statespace.compiler.backend import machine_code
 
 LEAST_COMPARED = 0.5  # of all runs
 
@@ -52,7 +52,7 @@ def compiled_for(seed):
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 2))))
 def test_random_programs(seed):
-    assert machine.OPTIMISATION > 0
+    assert machine_code.OPTIMISATION > 0
     outcomes = list(compiled_for(seed).outcomes())
     compared = [outcome for outcome in outcomes if not isinstance(outcome[-1], Failure)]
     for program, case, wanted, got in compared:
