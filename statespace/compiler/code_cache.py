@@ -4,13 +4,30 @@ Damaged code would crash the process that ran it, so nothing is loaded unverifie
 """
 
 import hashlib
+import sys
 from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from statespace.core import machine
 from statespace.core.files import replacing
 
 DIGEST = hashlib.sha256().digest_size
+LIBRARIES = "attr", "more_itertools", "numba", "numpy"  # whose code may end up in compiled code
+
+
+@cache
+def installation() -> str:
+    """A digest of Python's version, of our own source, and of which libraries are installed."""
+    digest = hashlib.sha256(sys.version.encode())
+    for path in sorted(map(str, Path(__file__).parents[1].rglob("*.py"))):
+        digest.update(Path(path).read_bytes())
+    for library in filter(None, map(find_spec, LIBRARIES)):
+        with suppress(OSError):
+            found = Path(library.origin or "").stat()
+            digest.update(repr((library.origin, found.st_size, found.st_ctime_ns)).encode())
+    return digest.hexdigest()
 
 
 def load_code(name: str) -> bytes | None:

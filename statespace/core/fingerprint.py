@@ -17,6 +17,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, partialmethod, singledispatchmethod
+from typing import NamedTuple
 
 from attrs import fields
 
@@ -91,6 +92,19 @@ def fingerprint(state: object, *constants: object) -> str | None:
     >>> fingerprint(Walk(1)) == before
     False
     """
+    found = reached(state, *constants)
+    return found.digest if found else None
+
+
+class Reached(NamedTuple):
+    """Where two digests are equal, so are the objects at each index, as far as rules can tell."""
+
+    digest: str
+    objects: list[object]
+
+
+def reached(state: object, *constants: object) -> Reached | None:
+    """The fingerprint, with the objects that went into it."""
     walk = _Traversal()
     try:
         walk.add(state.rules if isinstance(state, PackedState) else type(state))
@@ -99,7 +113,7 @@ def fingerprint(state: object, *constants: object) -> str | None:
             walk.add_uncompared(state)
         walk.add(constants)
         walk.follow_attributes()
-        return walk.digest()
+        return Reached(walk.digest(), walk.objects)
     except Exception:  # `Opaque`, or whatever an object raises when it is taken apart
         return None
 
@@ -112,7 +126,7 @@ class _Traversal:
     def __init__(self) -> None:
         from hashlib import sha256  # slow to import
 
-        self._hash, self._objects = sha256(sys.implementation.cache_tag.encode()), 0
+        self._hash, self.objects = sha256(sys.implementation.cache_tag.encode()), list[object]()
         self._names, self._libraries = {*RULES.split(), "keys"}, {"builtins"}
         self._numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self._unread: list[dict[str, object]] = []  # each object's attributes that no code reads
@@ -125,8 +139,8 @@ class _Traversal:
     def follow_attributes(self) -> None:
         """Add the attributes that are read, until that brings in no more code that reads others."""
         before = None
-        while before != self._objects:
-            before = self._objects
+        while before != len(self.objects):
+            before = len(self.objects)
             for number, attributes in enumerate(self._unread):
                 is_any_read = not self._names.isdisjoint(REFLECTION)
                 for name in sorted(attributes if is_any_read else attributes.keys() & self._names):
@@ -134,8 +148,8 @@ class _Traversal:
                     self.add(attributes.pop(name))
 
     def add(self, thing: object) -> None:
-        self._objects += 1
-        if self._objects > MOST_OBJECTS:
+        self.objects.append(thing)
+        if len(self.objects) > MOST_OBJECTS:
             raise Opaque
         if type(thing) in ATOMS or (type(thing) in CONTAINERS and is_plain(thing)):
             self._write(thing)
@@ -153,10 +167,10 @@ class _Traversal:
             return
         if kind.__eq__ is object.__eq__ or callable(thing):
             return self.add(thing)
-        if id(kind) not in self._numbers and not _is_library_class(kind):
+        if id(kind) not in self._numbers and not is_library_class(kind):
             self.add(kind)
         attributes, compared = attributes_of(thing), compared_attributes(kind)
-        if not isinstance(kind.__eq__, types.FunctionType) or _is_library_class(kind):
+        if not isinstance(kind.__eq__, types.FunctionType) or is_library_class(kind):
             for item in items_of(thing):
                 self.add_uncompared(item)
         elif isinstance(thing, tuple) and hasattr(thing, "_fields"):
@@ -230,7 +244,7 @@ class _Traversal:
 
     def _add_class(self, kind: type) -> None:
         self._write("class", kind.__qualname__)
-        if _is_library_class(kind):
+        if is_library_class(kind):
             self._is_library(kind.__module__, kind.__name__)
             return
         self._add_all(type(kind), kind.__bases__)
@@ -265,7 +279,7 @@ class _Traversal:
         parts = reduce(thing) if reduce else thing.__reduce_ex__(4)
         for part in [parts] if isinstance(parts, str) else parts:
             self.add(list(part) if isinstance(part, Iterator) else part)
-        if not _is_library_class(type(thing)):
+        if not is_library_class(type(thing)):
             self._add_attributes(attributes_of(thing))
 
     def _add_content(self, thing: object) -> None:
@@ -320,7 +334,7 @@ def _library_of(module: object) -> str | None:
     return package if package in LIBRARIES.split() and not (path and is_users_own(path)) else None
 
 
-def _is_library_class(kind: type) -> bool:
+def is_library_class(kind: type) -> bool:
     """A class that a library made for a game, as `make_dataclass` does, is the game's."""
     is_written_in_c = kind.__flags__ & 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
     is_named = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
@@ -330,7 +344,7 @@ def _is_library_class(kind: type) -> bool:
 def _holds_nothing_unseen(base: type) -> bool:
     """Whether a base class gives an instance no more than `_add_content` and its names reveal."""
     is_simple = base in (object, *BUILT_IN)
-    return is_simple or base.__module__ in ("abc", "typing") or not _is_library_class(base)
+    return is_simple or base.__module__ in ("abc", "typing") or not is_library_class(base)
 
 
 def _is_method(value: object) -> bool:

@@ -14,10 +14,10 @@ OPTIMISATION = 2
 
 
 class MachineCode:
-    """A loaded module. Its functions last as long as this object."""
+    """A module, loaded from its text or its object code. Its functions last as long as this."""
 
-    def __init__(self, text: str) -> None:
-        code = _object_code(text)
+    def __init__(self, module: str | bytes) -> None:
+        code = object_code(module) if isinstance(module, str) else module
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
@@ -43,10 +43,14 @@ def _target() -> llvm.TargetMachine:
     return target.create_target_machine(cpu, features, OPTIMISATION, "pic", "small", jit=True)
 
 
-def _object_code(text: str) -> bytes:
+def platform() -> tuple[object, ...]:
+    """All that object code depends on, besides its text."""
+    return llvm.get_process_triple(), _host(), llvmlite.__version__, OPTIMISATION
+
+
+def object_code(text: str) -> bytes:
     """The text says all that the code depends on, so it names the code in the cache."""
-    platform = llvm.get_process_triple(), _host(), llvmlite.__version__, OPTIMISATION
-    name = "class-" + hashlib.sha256(f"{platform}{text}".encode()).hexdigest()[:32]
+    name = "class-" + hashlib.sha256(f"{platform()}{text}".encode()).hexdigest()[:32]
     if code := load_code(name):
         return code
     target, module = _target(), llvm.parse_assembly(text)

@@ -1,10 +1,11 @@
 """The flat form of a class: the rules that have one, as IR and as machine code."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from statespace.compiler.backend.entries import Sizes, module_text
-from statespace.compiler.backend.machine_code import MachineCode
+from statespace.compiler.backend.flat_code import FlatCode
+from statespace.compiler.backend.machine_code import object_code
 from statespace.compiler.flat.outlining import Outliner
 from statespace.compiler.flat.rules import FlatGame, flat_routine
 from statespace.compiler.flat.values import NotFlat
@@ -20,7 +21,7 @@ class FlatForm:
     """`calls` are the functions that the flat rules need the general form to compile."""
 
     def __init__(self, game: FlatGame, names: Iterable[str], sizes: Sizes) -> None:
-        self._sizes, self._code = sizes, list[MachineCode]()
+        self._sizes = sizes
         self._routines: list[Routine] = []
         self._obstacles: list[str] = []
         outliner = Outliner(_part_for, game.layout.masks())
@@ -37,20 +38,10 @@ class FlatForm:
         self._slots = len(outliner.calls)
         self.calls = {f"call_{at}": outliner.calls[at] for at in sorted(used)}
 
-    def link(self, general: Mapping[str, int]) -> dict[str, int]:
-        """The address of each rule, flat if it can be, given those of the general form."""
-        if not self._routines:
-            return dict(general)
-        self._code.append(
-            code := MachineCode(module_text(self._routines, self._slots, self._sizes))
-        )
-        names = [routine.name for routine in self._routines]
-        for slot, name in enumerate([*(f"call_{at}" for at in range(self._slots)), *names]):
-            code.function("link", 2)(slot, general.get(name, 0))
-        return {**general, **{name: code.address(name) for name in names}}
-
-    def __bool__(self) -> bool:
-        return bool(self._routines)
+    def compiled(self) -> FlatCode:
+        names = tuple(routine.name for routine in self._routines)
+        code = object_code(module_text(self._routines, self._slots, self._sizes)) if names else b""
+        return FlatCode(code, names, tuple(f"call_{at}" for at in range(self._slots)), str(self))
 
     def __str__(self) -> str:
         calls = (

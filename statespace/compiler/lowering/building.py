@@ -1,22 +1,21 @@
-"""From Python functions to loaded machine code: compile until the world stands still."""
+"""From Python functions to machine code: compile until the world stands still."""
 
 import threading
+from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from time import monotonic
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
-
-from attrs import frozen
 
 from statespace.compiler.lowering import runtime
 from statespace.compiler.lowering.emitter import Lessons
 from statespace.compiler.lowering.functions import Compilation
 from statespace.compiler.lowering.heap import TooLarge
-from statespace.compiler.lowering.machine import Machine, cause_of
+from statespace.compiler.lowering.machine import Image, Machine, code_for
 from statespace.compiler.lowering.runtime import entries, protocols
 from statespace.compiler.lowering.values import KNOWN_TYPES
 from statespace.compiler.lowering.world import World
@@ -31,17 +30,6 @@ _compiling = threading.Lock()
 
 class Twins(Exception):
     """A constant set has a member that equals one of the universe, like True and 1."""
-
-
-@frozen
-class Code:
-    machine: Machine
-    messages: list[str]
-
-    def cause(self, status: int) -> tuple[str, str]:
-        """The place at which an entry failed, and the reason."""
-        error, place = cause_of(status)
-        return self.messages[place // 2], "an exception" if error & 1 else self.messages[error // 2]
 
 
 def world_for(universe: Sequence[object], seen: Sequence[object]) -> World:
@@ -65,7 +53,7 @@ def _routines() -> dict[str, object]:
     return found
 
 
-def build(world: World, game: object, functions: Sequence[Any], width: int, threads: int) -> Code:
+def image_of(world: World, game: object, functions: Sequence[Any], width: int) -> Image:
     """Compile functions like those in `runtime/entries.py`, for this first argument."""
     lessons: dict[Hashable, Lessons] = {}
     deadline = monotonic() + SECONDS
@@ -82,19 +70,15 @@ def build(world: World, game: object, functions: Sequence[Any], width: int, thre
                 raise TooLarge
         except (TooLarge, RecursionError):
             raise NotCompiled("general: the rules or their tables are too large") from None
-        except NotCompiled:
-            raise
-        except Exception as problem:  # a fault of the compiler's must not stop a search
-            raise NotCompiled(f"general: the compiler failed with {problem!r}") from problem
         finally:
             KNOWN_TYPES.clear()
         if (heap := unit.heap).has_twins:
             raise Twins
-        try:
-            code = Code(Machine(text, names, width), unit.messages)
-        except RuntimeError as problem:
-            raise NotCompiled("general: LLVM refused the compiler's code") from problem
-    status = code.machine.load(heap.words, (heap.tables, heap.hashable), threads, world.remembers)
-    if status < 0:
-        raise NotCompiled(f"a constant table: {code.cause(status)[1]}")
-    return code
+        code = code_for(text, names, width)
+    constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
+    return Image(code, tuple(names), width, constants, chores, world.remembers, unit.messages)
+
+
+def build(world: World, game: object, functions: Sequence[Any], width: int, threads: int) -> Any:
+    machine = Machine(image_of(world, game, functions, width), threads)
+    return SimpleNamespace(machine=machine, cause=machine.cause)

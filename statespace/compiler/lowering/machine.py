@@ -5,10 +5,12 @@ import mmap
 from collections.abc import Sequence
 
 import numpy as np
+from attrs import frozen
 
-from statespace.compiler.backend.machine_code import MachineCode
+from statespace.compiler.backend.machine_code import MachineCode, object_code
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
+from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 
 ARENA_BYTES, MEMO_BYTES = 16 << 20, 48 << 20  # reserved; only what is used counts
@@ -103,40 +105,61 @@ failure:
 """
 
 
-def cause_of(status: int) -> tuple[int, int]:
-    """What ERROR and PLACE held when an entry failed."""
-    return divmod(~status, 1 << 24)
+def code_for(text: str, entries: dict[str, str], width: int) -> bytes:
+    """Object code with a gate for the engines to each of these routines."""
+    gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
+    return object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
+
+
+@frozen
+class Image:
+    """The general form of some rules, ready to be loaded."""
+
+    code: bytes
+    entries: tuple[str, ...]
+    width: int  # of a state, in words
+    constants: bytes  # the first words of each block
+    chores: tuple[Sequence[int], Sequence[int]]  # the constants for `prepare` to index and to hash
+    remembers: bool  # whether any function is cached
+    messages: Sequence[str]
 
 
 class Machine:
     """Loaded code, and memory for it. Both last as long as this object."""
 
-    def __init__(self, text: str, entries: dict[str, str], width: int) -> None:
-        gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
-        self._code = MachineCode("\n".join([text, CLAIM, *gates, PRELUDE]))
-        self.addresses = {name: self._code.address(name) for name in entries}
-        self._width = width
+    def __init__(self, image: Image, threads: int) -> None:
+        self._code = MachineCode(image.code)
+        self.addresses = {name: self._code.address(name) for name in image.entries}
+        self._width, self._messages = image.width, image.messages
+        if (status := self._load(image, threads)) < 0:
+            raise NotCompiled(f"a constant table: {self.cause(status)[1]}")
 
-    def load(
-        self, image: Sequence[int], chores: Sequence[Sequence[int]], threads: int, remembers: bool
-    ) -> int:
+    def cause(self, status: int) -> tuple[str, str]:
+        """The place at which an entry failed, and the reason."""
+        error, place = divmod(~status, 1 << 24)  # what those registers held
+        reason = "an exception" if error & 1 else self._messages[error // 2]
+        return self._messages[place // 2], reason
+
+    def _load(self, image: Image, threads: int) -> int:
         """Give each block the constants, with their dicts indexed. Return `prepare`'s status."""
-        room = 8 * (len(image) + 160 * len(chores[0]) + 64 * at.MOST_WIDTH + 32 * len(image))
-        size = -(-(room + MEMO_BYTES * remembers + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
+        words, chores = np.frombuffer(image.constants, np.int64), image.chores
+        memo = MEMO_BYTES * image.remembers
+        room = 8 * (len(words) + 160 * len(chores[0]) + 64 * at.MOST_WIDTH + 32 * len(words))
+        size = -(-(room + memo + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
         count = threads + 3  # two for other threads, and one to try things out in
         self._memory = mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY)
         self.blocks = np.frombuffer(self._memory, np.int64).reshape(count, -1)
         self._pool = np.array([1, size, self.blocks.ctypes.data, 0, *[0] * count], np.int64)
         self.pool = self._pool.ctypes.data
         first = self.blocks[0]
-        first[: len(image)] = image
-        first[at.ARENA], first[at.LIMIT] = 8 * len(image), room
+        first[: len(words)] = words
+        first[at.ARENA], first[at.LIMIT] = 8 * len(words), room
         lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in chores]
         prepare = ENTRY(self.addresses["prepare"])
         status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)
         used = int(first[at.TOP])
         first[at.MEMO_START], first[at.MEMO_TOP] = used, used + 8 * at.MEMO_SLOTS
-        first[at.ARENA], first[at.LIMIT] = used + MEMO_BYTES * remembers, size
+        first[at.ARENA], first[at.LIMIT] = used + memo, size
         self.blocks[1:, : used // 8] = first[: used // 8]
         self._pool[0] = count - 1
         self._spare = np.array([1, size, self.blocks[-1].ctypes.data, 0, 0], np.int64)

@@ -38,6 +38,7 @@ class Translation:
         self.lowered: AnyRules | None = None
         self.failure: NotCompiled | None = None
         self.is_required = False  # whether a compiled engine was asked for by name
+        self.may_adopt = True  # whether a layout from an earlier run may still be taken
         self._kind: type | None = None
 
     def rules_for(self, model: Model[Any], budget: Budget) -> AnyRules:
