@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import repeat
+from itertools import pairwise, repeat
 
 from statespace.compiler.ir.nodes import (
     Node,
@@ -115,8 +115,12 @@ class Builder:
         """
         added: dict[Node | None, Operand] = {}
         constant, moved, others = 0, dict[tuple[Operand, int], int](), []
+        fields = list(fields)
+        starts = sorted(offset for offset, _ in fields)
+        room = {a: b - a for a, b in reversed(list(pairwise(starts)))}
         for offset, whole in fields:
-            value, more = next((s for s in _splits(whole) if _is_field_and_table(*s)), (whole, 0))
+            splits = (s for s in _splits(whole) if _is_field_and_table(*s, room.get(offset)))
+            value, more = next(splits, (whole, 0))
             root = more.root if isinstance(more, Node) else None
             added[root] = self.op("add", added.get(root, 0), self.op("shl", more, offset))
             if isinstance(value, int):
@@ -265,8 +269,10 @@ def _share_a_table(a: Operand, b: Operand) -> bool:
     return isinstance(b, Node) and a.root is not None and a.root is b.root
 
 
-def _is_field_and_table(base: Operand, more: Operand) -> bool:
-    return is_op(base, "field") and (isinstance(more, int) or bool(more.cost))
+def _is_field_and_table(base: Operand, more: Operand, room: int | None) -> bool:
+    """The field must fit by itself: `x - 8` may take fewer bits than `x`."""
+    fits = room is None or high_of(base) < 1 << room
+    return fits and is_op(base, "field") and (isinstance(more, int) or bool(more.cost))
 
 
 def _splits(value: Operand) -> list[tuple[Operand, Operand]]:
