@@ -35,6 +35,7 @@ settings.load_profile("repeatable")
 
 def pytest_configure(config):
     """Workers and subprocesses start later, so they inherit the folder."""
+    os.environ["STATESPACE_BACKGROUND"] = "0"  # or which engine answers would depend on a race
     if not os.environ.get("STATESPACE_CACHE"):
         folder = TemporaryDirectory(prefix="statespace-tests-")
         config.add_cleanup(folder.cleanup)
