@@ -9,13 +9,13 @@ from functools import partial
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, MethodWrapperType
 from typing import Any, NewType
 
-from statespace.compiler.flat import methods, objects, operators, sequences
-from statespace.compiler.flat.built_ins import HANDLERS, new_sequence
+from statespace.compiler.flat import objects, operators, sequences
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.frames import CallFrame
-from statespace.compiler.flat.generators import STAND_INS
+from statespace.compiler.flat.library import HANDLERS, STAND_INS
+from statespace.compiler.flat.library.constructors import new_sequence
 from statespace.compiler.flat.merging import in_each_case
 from statespace.compiler.flat.native_calls import call_natively, is_pure
 from statespace.compiler.flat.outlining import Outliner
@@ -38,11 +38,10 @@ from statespace.compiler.flat.values import (
 )
 from statespace.compiler.lowering import classes
 
-__all__ = ["Caller", "methods"]  # which registers its handlers
-
 DEEPEST_CALL, MOST_CALLEES = 60, 64
 # These are exact for ints without a table, however many cases those have.
 ARITHMETIC = {abs, min, max, divmod, int, bool, range, int.bit_count, int.bit_length}
+BETTER_HANDLED = {set, frozenset, isinstance}
 
 Named = dict[str, Value]
 
@@ -79,9 +78,7 @@ class Caller:
                 return self.call(
                     getattr(type(callee.__self__), callee.__name__), callee.__self__, *args, **named
                 )
-        if isinstance(callee, Hashable) and (
-            callee in HANDLERS or callee in STAND_INS or is_pure(callee)
-        ):
+        if _is_built_in(callee):
             return self._call_built_in(callee, args, named)
         if callee is object.__setattr__.__get__ or callee == object.__setattr__.__get__:
             return BoundMethod(object.__setattr__, args[0])
@@ -96,38 +93,25 @@ class Caller:
     def _call_object(self, callee: Value, args: tuple[Value, ...], named: Named) -> Value:
         if method := classes.special_method(class_of(callee), "__call__"):
             return self.call(method, callee, *args, **named)
-        raise NotFlat(f"a call of {getattr(callee, '__qualname__', class_of(callee).__name__)}")
+        name = getattr(callee, "__qualname__", class_of(callee).__name__)
+        raise NotFlat(f"a call of {name}; write it out in plain Python")
 
     def _call_built_in(self, function: Any, args: tuple[Value, ...], named: Named) -> Value:
         """Python itself is asked where the arguments have few cases, and else our own version."""
         e, values = self._e, (*args, *named.values())
-        for at, arg in enumerate(args):
-            if isinstance(arg, Alternatives) and at == 0 and hasattr(function, "__objclass__"):
-                return in_each_case(
-                    e, arg.options, lambda one: self.call(function, one, *args[1:], **named)
-                )
+        if args and isinstance(args[0], Alternatives) and hasattr(function, "__objclass__"):
+            options, rest = args[0].options, args[1:]
+            return in_each_case(e, options, lambda one: self.call(function, one, *rest, **named))
         own, pure = HANDLERS.get(function), is_pure(function)
-        is_arithmetic = function in ARITHMETIC and all(map(is_integer, values))
-        roots = {
-            value.node.root for value in values if hasattr(value, "node") and not is_constant(value)
-        }
-        is_small = all(map(is_scalar, values)) and len(roots) <= 1 and None not in roots
-        if (
-            pure
-            and is_small
-            and not (is_arithmetic and roots)
-            and function not in (set, frozenset, isinstance)
-        ):
+        if pure and _fits_one_table(function, values):
             with suppress(NotFlat):
                 return call_natively(e, function, list(args), named)
         if function in STAND_INS:
             return self._inline(_opened(STAND_INS[function]), args, named)
-        if (
-            own
-            and _takes(own, (e, *args), named)
-            and (result := own(e, *args, **named)) is not NotImplemented
-        ):
-            return result
+        if own and _takes(own, (e, *args), named):
+            result = own(e, *args, **named)
+            if result is not NotImplemented:
+                return result
         if not pure:
             raise NotFlat(f"this use of {function.__name__}")
         return call_natively(e, function, list(args), named)
@@ -145,12 +129,9 @@ class Caller:
         if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
             return _named_tuple(e, function.__name__, args, named)
         inline = partial(self._inline, _opened(function), args, named)
-        may_outline = self._outliner and e.depth and not named
-        return (
-            self._outliner.call(e, function, args, inline)
-            if self._outliner and may_outline
-            else inline()
-        )
+        if self._outliner and e.depth and not (named or e.is_only_form):
+            return self._outliner.call(e, function, args, inline)
+        return inline()
 
     def _instantiate(self, cls: type, args: tuple[Value, ...], named: Named) -> Value:
         maker, starter = (classes.lookup(cls, name)[1] for name in ("__new__", "__init__"))
@@ -189,6 +170,21 @@ class Caller:
             return frame.result()
         finally:
             e.depth -= 1
+
+
+def _is_built_in(callee: Any) -> bool:
+    is_listed = isinstance(callee, Hashable) and (callee in HANDLERS or callee in STAND_INS)
+    return is_listed or is_pure(callee)
+
+
+def _fits_one_table(function: Any, values: tuple[Value, ...]) -> bool:
+    """Whether it is best to let Python work a call out, for each value of one small unknown."""
+    if function in BETTER_HANDLED or not all(map(is_scalar, values)):
+        return False
+    roots = {value.node.root for value in values if not is_constant(value)}
+    if roots and function in ARITHMETIC and all(map(is_integer, values)):
+        return False
+    return len(roots) <= 1 and None not in roots
 
 
 def _has_receiver(method: Any) -> bool:

@@ -21,11 +21,11 @@ from statespace.compiler.flat.values import (
     FlatObject,
     FlatSequence,
     FlatSet,
+    HashOf,
     Integer,
     NotFlat,
     OneOf,
     Slot,
-    Symbolic,
     Value,
     Virtual,
     boolean,
@@ -63,6 +63,8 @@ def _truth(e: Context, value: Value) -> Value:
         return boolean(e.ir.nonzero(bits_of(e, value)))
     if isinstance(value, FlatSequence | FlatDict | DictView):
         return boolean(e.ir.any(there for there, _ in drained(e, value).slots))
+    if isinstance(value, HashOf):
+        raise NotFlat("the truth of a hash")
     return True
 
 
@@ -86,6 +88,7 @@ def identical(e: Context, a: Value, b: Value) -> Value:
     """`a is b`, where that does not depend on how Python happens to share equal values."""
     if a is b:
         return True
+    _require_known_identity(a, b)
     if is_constant(a) and is_constant(b) and (type(a) is not type(b) or _is_unique(a)):
         return False
     if any(is_constant(each) and _is_unique(each) for each in (a, b)):
@@ -96,6 +99,16 @@ def identical(e: Context, a: Value, b: Value) -> Value:
     if all(isinstance(each, Virtual) and each.born for each in (a, b)):
         return False
     raise NotFlat("`is` between values that may only be equal")
+
+
+def _require_known_identity(a: Value, b: Value) -> None:
+    """An object that was unpacked from a state is a copy, and Python's may be any of its class."""
+    for one, other in (a, b), (b, a):
+        is_unpacked = isinstance(one, FlatObject) and not one.born
+        if is_unpacked and a is not b and is_a(other, one.cls) and not getattr(other, "born", None):
+            raise NotFlat(
+                f"asking whether two of {one.cls.__name__} are one object; give it __eq__"
+            )
 
 
 def _is_unique(constant: Any) -> bool:
@@ -129,6 +142,8 @@ def _ordered(e: Context, relation: str, a: Operand, b: Operand) -> Operand:
 def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
     if is_integer(a) and is_integer(b):
         return compare(e, relation, a, b)
+    if isinstance(a, HashOf) and isinstance(b, HashOf) and relation in ("eq", "ne"):
+        return boolean(_ordered(e, relation, _have_same_hash(e, a, b), 1))
     if is_scalar(a) and is_scalar(b):
         return _compare_scalars(e, relation, a, b)
     if (result := _by_special_method(e, relation, a, b)) is not NotImplemented:
@@ -149,8 +164,19 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         is_a(x, *PLAIN) or isinstance(x, FlatObject) or _is_never_equal(x) for x in (a, b)
     )
     if relation == "eq" and is_apart and bases not in ({dict}, {bytes, bytearray}):
+        _require_known_identity(a, b)
         return a is b
     return call_natively(e, getattr(operator, relation), [a, b], {})
+
+
+def _have_same_hash(e: Context, a: HashOf, b: HashOf) -> Operand:
+    """Equal values do. Others may or may not."""
+    are_equal = equal(e, a.hashed, b.hashed)
+    if e.is_proof:
+        e.samples.columns[collide := e.ir.input(1)] = [0] * e.samples.count
+        return e.ir.op("or", are_equal, collide)
+    e.fail_if(e.ir.negated(are_equal))
+    return 1
 
 
 def _is_never_equal(value: Value) -> bool:
@@ -169,7 +195,7 @@ def _by_special_method(e: Context, relation: str, a: Value, b: Value) -> Value:
 
 
 def _implemented(result: Value) -> Value:
-    if isinstance(result, Symbolic) and not isinstance(result, Integer):
+    if not is_scalar(result) or any(case is NotImplemented for case in listed_cases(result)):
         raise NotFlat("a comparison that does not give a bool")
     return result
 
@@ -249,12 +275,7 @@ def _contains(e: Context, container: Value, item: Value) -> Value:
         container = container.owner
     if isinstance(container, FlatDict):
         return boolean(look_up(e, container, item)[0])
-    if (
-        is_a(container, range)
-        and is_constant(container)
-        and container.step == 1
-        and is_integer(item)
-    ):
+    if type(container) is range and container.step == 1 and is_integer(item):
         outside = e.ir.is_outside(number_of(e, item), container.start, container.stop - 1)
         return boolean(e.ir.negated(outside))
     is_wide = isinstance(item, Integer) and not item.node.root

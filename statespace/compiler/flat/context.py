@@ -1,11 +1,12 @@
 """The state of a partial evaluation: where it is, what has failed, and what may be changed."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from statespace.compiler.flat.conditions import ALWAYS, NEVER, Condition, Conditions
-from statespace.compiler.flat.values import NotFlat, PathEnds, Value, Virtual, exact_key
+from statespace.compiler.flat.values import SHARED, NotFlat, PathEnds, Value, Virtual, exact_key
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
@@ -31,6 +32,9 @@ class Context:
     """
 
     call: Callable[..., Value]  # takes a callee and its arguments; `calls.py` sets it
+
+    is_only_form = False  # whether the general form is known to fail, so that cost does not count
+    is_proof = False  # whether the IR is only to be reasoned about, and never to run
 
     def __init__(self, ir: Builder, samples: Interpreter) -> None:
         self.ir, self.samples, self.conditions = ir, samples, Conditions(ir, samples)
@@ -144,7 +148,7 @@ class Context:
     def write(self, thing: Virtual, *, commutes: bool = False) -> Operand:
         """The flag under which a change that is made now takes effect."""
         if not thing.born:
-            raise NotFlat("a change to a state or to a constant")
+            raise NotFlat(SHARED)
         for loop in self.set_loops:
             if _is_shared(thing, loop, thing.read_at if commutes else self.clock):
                 raise NotFlat("a loop over a set in which the order may matter")
@@ -175,3 +179,14 @@ def _is_shared(thing: Virtual, loop: SetLoop, used_at: int) -> bool:
 def _are_alike(a: object, b: object) -> bool:
     """Whether two equal members can stand in for each other."""
     return exact_key(a) == exact_key(b) or (type(a) is type(b) and repr(a) == repr(b))
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Path conditions are as deep as a rule has branches."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -240,9 +240,8 @@ class CallFrame:
                 with e.path():
                     e.fail()
                 break
-            if not is_for and e.ir.size - size > FEW_NODES + NODES_PER_STEP * (e.work - work) / (
-                share or 1
-            ):
+            most_nodes = FEW_NODES + NODES_PER_STEP * (e.work - work) / (share or 1)
+            if not (is_for or e.is_only_form) and e.ir.size - size > most_nodes:
                 raise NotFlat("a loop that is too long to unroll")
             self._head = head
             yield from self._run_block(head)
@@ -256,7 +255,8 @@ class CallFrame:
             loop.turns += 1
             loop.unsampled_turns += not self._e.share()
         loop.last_guard = self._e.guard
-        return loop.unsampled_turns > SPARE_TURNS + loop.turns // 3
+        spare = SPARE_TURNS * (3 if self._e.is_only_form else 1)
+        return loop.unsampled_turns > spare + loop.turns // 3
 
 
 CONTROL = {

@@ -9,6 +9,8 @@ from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.merging import choose, first_that_holds, in_each_case, load
 from statespace.compiler.flat.scalars import number_of, tabulate
 from statespace.compiler.flat.values import (
+    SET_ORDER,
+    SHARED,
     Alternatives,
     FlatDict,
     FlatObject,
@@ -49,7 +51,7 @@ def as_scalar(e: Context, value: Value, *, may_copy: bool = False) -> Value:
     if isinstance(value, FlatObject):
         return _real_object(e, value)
     if value.is_unordered:
-        raise NotFlat("a result that may depend on the order of a set")
+        raise NotFlat(SET_ORDER)
     is_dict = isinstance(value, FlatDict)
     slots = list(value.slots.values()) if is_dict else value.slots
     keys = list(value.slots) if is_dict else []
@@ -133,7 +135,7 @@ def combined(e: Context, symbol: str, a: Operand, b: Operand) -> Operand:
 
 def change_set(e: Context, target: Value, symbol: str, bits: Operand) -> None:
     if not isinstance(target, FlatSet):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     flag = e.write(target, commutes=symbol == "|")
     if symbol == "&":
         target.bits = e.ir.select(flag, combined(e, symbol, target.bits, bits), target.bits)

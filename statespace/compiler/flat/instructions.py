@@ -7,24 +7,35 @@ from typing import Any
 
 from statespace.compiler.flat import comparisons, hashing, objects, operators, sequences
 from statespace.compiler.flat.conditions import ALWAYS
-from statespace.compiler.flat.containers import as_dict, as_sequence, dense, flat_set, sequence
+from statespace.compiler.flat.containers import (
+    as_dict,
+    as_sequence,
+    class_of,
+    dense,
+    flat_set,
+    sequence,
+)
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained, iterate
-from statespace.compiler.flat.merging import bound, by_shape, variable
+from statespace.compiler.flat.merging import bound, by_class, by_shape, variable
 from statespace.compiler.flat.values import (
     FlatDict,
     FlatIterator,
     LocalFunction,
     NotFlat,
     Placeholder,
+    Slot,
     Value,
     Variable,
+    Yielded,
     boolean,
     is_constant,
 )
 from statespace.compiler.frontend.bytecode import Step
 
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
+# A class pattern such as `int(n)` captures the whole of one of these.
+WHOLE = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
 
 class StackMachine:
@@ -263,6 +274,8 @@ class StackMachine:
         slots = sequences.in_order(e, drained(e, items))
         named = {} if keywords is NULL else as_dict(e, keywords).slots
         if any(e.settled(there) != 1 for there, _ in (*slots, *named.values())):
+            if callee is zip and not named:
+                return [_columns(e, slots)]
             raise NotFlat("a call whose number of arguments varies")
         args = [item for _, item in slots]
         return [e.call(callee, *args, **{str(name): value for name, (_, value) in named.items()})]
@@ -299,3 +312,32 @@ class StackMachine:
         known = e.call(isinstance, subject, (tuple, list, str, int, type(None)))
         e.fail_if(e.ir.negated(comparisons.truth(e, known)))
         return [e.call(isinstance, subject, (tuple, list))]
+
+    def _match_class(self, count: int) -> list[Value]:
+        subject, cls, keywords = self.take(3)
+        if not isinstance(cls, type):
+            raise NotFlat("a pattern whose class varies")
+        is_itself = count == 1 and not hasattr(cls, "__match_args__") and issubclass(cls, WHOLE)
+        names = (*getattr(cls, "__match_args__", ())[:count], *keywords)
+
+        def captured(e: Context, one: Value) -> Value:
+            if not issubclass(class_of(one), cls):
+                return None
+            if len(set(names)) + is_itself != count + len(keywords):
+                e.fail()
+            parts = [objects.attribute(e, one, name) for name in names]
+            return sequence(e, tuple, dense([one] * is_itself + parts))
+
+        return [by_shape(self.e, captured, by_class(self.e, subject))]
+
+
+def _columns(e: Context, rows: list[Slot]) -> FlatIterator:
+    """`zip(*rows)`, where the rows vary in number but are tuples of one length."""
+    tuples = [(there, as_sequence(e, row)) for there, row in rows]
+    shapes = {(row.cls, *(there for there, _ in sequences.in_order(e, row))) for _, row in tuples}
+    cls, *flags = shapes.pop()
+    if shapes or cls is not tuple or any(flag != 1 for flag in flags):
+        raise NotFlat("a zip of a varying number of lists")
+    columns = ([(there, row.slots[at][1]) for there, row in tuples] for at in range(len(flags)))
+    has_rows = e.ir.any(there for there, _ in rows)
+    return FlatIterator(Yielded(has_rows, sequence(e, tuple, column)) for column in columns)

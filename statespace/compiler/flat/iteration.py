@@ -37,6 +37,7 @@ from statespace.compiler.flat.values import (
 from statespace.compiler.lowering import classes
 
 LISTED = (dict, KeysView, ValuesView, ItemsView, EnumType)  # constants that are read at once
+LIBRARIES = ("enum", "collections", "fractions")  # whose methods Python itself runs
 
 
 def special(value: Value, name: str) -> FunctionType | None:
@@ -51,7 +52,7 @@ def special(value: Value, name: str) -> FunctionType | None:
 
 def _own_method(cls: type, name: str) -> FunctionType | None:
     method = classes.lookup(cls, name)[1]
-    is_own = isinstance(method, FunctionType) and method.__module__ not in ("enum", "collections")
+    is_own = isinstance(method, FunctionType) and method.__module__ not in LIBRARIES
     return method if is_own else None  # type: ignore[return-value]
 
 

@@ -1,16 +1,28 @@
 """Run Python's own pure functions at compile time, once for each case of their arguments."""
 
+import ast
+import bisect
 import builtins
 import cmath
+import heapq
 import itertools
+import json
 import math
 import operator
 import re
+import statistics
+import string
+import textwrap
+import unicodedata
+import zlib
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from enum import Enum, EnumType
+from fractions import Fraction
 from types import FunctionType, MethodType
 from typing import Any
+
+import numpy as np
 
 from statespace.compiler.flat.containers import LONGEST, MUTABLE, SETS, as_sequence, copied
 from statespace.compiler.flat.context import Context
@@ -18,6 +30,8 @@ from statespace.compiler.flat.hashing import as_scalar
 from statespace.compiler.flat.merging import by_shape
 from statespace.compiler.flat.scalars import tabulate
 from statespace.compiler.flat.values import (
+    SET_ORDER,
+    SHARED,
     FlatIterator,
     NotFlat,
     Value,
@@ -45,7 +59,12 @@ PURE: set[object] = {
     ),
     *(getattr(operator, name) for name in operator.__all__ if not CHANGING.fullmatch(name)),
     *(operator.itemgetter, re.match, re.fullmatch, re.search, re.findall, re.split, re.sub),
-    *(str.maketrans, bytes.maketrans, Counter, deque),
+    *(re.compile, re.finditer, re.subn, re.escape, str.maketrans, bytes.maketrans, bytes.fromhex),
+    *(Counter, deque, Fraction, int.from_bytes, dict.fromkeys, ast.literal_eval, string.capwords),
+    *(json.loads, bisect.bisect_left, bisect.bisect_right, heapq.nsmallest, heapq.nlargest),
+    *(statistics.mean, statistics.fmean, statistics.median, textwrap.wrap, zlib.crc32),
+    *(unicodedata.name, unicodedata.lookup, unicodedata.normalize, unicodedata.digit),
+    *(cls for cls in np.sctypeDict.values() if issubclass(cls, np.number | np.bool_)),
 }
 UNCHANGING = (str, bytes, int, float, complex, tuple, frozenset, range, re.Pattern, re.Match)
 READING = {
@@ -65,10 +84,11 @@ def is_pure(function: Any) -> bool:
     if isinstance(owner := getattr(function, "__objclass__", None), type):
         name = function.__name__
         is_reading = owner in (list, dict, set, deque) and name in READING
+        is_reading |= issubclass(owner, np.generic) and name in ("item", "any", "all", "astype")
         return is_reading or (owner in UNCHANGING and name not in ("__hash__", "__init__"))
     if isinstance(function, MethodType) and isinstance(function.__self__, Enum):
         return function.__module__ == "enum"
-    return isinstance(function, Callable) and function.__hash__ is not None and function in PURE  # type: ignore[arg-type]
+    return callable(function) and isinstance(function, Hashable) and function in PURE
 
 
 def call_natively(
@@ -120,16 +140,16 @@ def _vet(function: Any, values: tuple[Any, ...]) -> None:
     ):
         raise NotFlat("a function or an iterator that is passed to a library")
     if function in WRITING_OUT and _holds(values, lambda part: isinstance(part, SETS)):
-        raise NotFlat("a result that may depend on the order of a set")
+        raise NotFlat(SET_ORDER)
     is_order_free = is_operator or owner in (*SETS, dict) or function in ORDER_FREE
     if not is_order_free and any(isinstance(v, SETS) and len(v) > 1 for v in values):
-        raise NotFlat("a result that may depend on the order of a set")
+        raise NotFlat(SET_ORDER)
     if (
         function is operator.getitem
         and isinstance(values[0], defaultdict)
         and values[1] not in values[0]
     ):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     is_power = function in (pow, operator.pow, operator.lshift, math.factorial) and len(values) < 3
     is_repeat = function is operator.mul and any(isinstance(v, Sized) for v in values)
     if (is_power and _exceeds(values[-1], LARGEST_POWER)) or (

@@ -20,6 +20,7 @@ from statespace.compiler.flat.merging import bound, by_class, by_shape, load, va
 from statespace.compiler.flat.scalars import tabulate
 from statespace.compiler.flat.sequences import item_at
 from statespace.compiler.flat.values import (
+    SHARED,
     Alternatives,
     BoundMethod,
     FlatDict,
@@ -38,6 +39,7 @@ from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.memory import Marker
 
 METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType)
+BUILT_IN_MODULES = ("builtins", "collections", "_collections", "enum", "types")
 
 
 class Super(Symbolic):
@@ -102,14 +104,7 @@ def _of_class(e: Context, owner: Value, member: Any, name: str) -> Value:
         e.fail()
     if not hasattr(type(member), "__get__"):
         return member
-    is_built_in = type(member).__module__ in (
-        "builtins",
-        "collections",
-        "_collections",
-        "enum",
-        "types",
-    )
-    if is_scalar(owner) and is_built_in:
+    if is_scalar(owner) and type(member).__module__ in BUILT_IN_MODULES:
         return tabulate(e, getattr, owner, name)
     raise NotFlat(f"the attribute {name}")
 
@@ -138,15 +133,14 @@ def assign(e: Context, owner: Value, name: str, value: Value) -> None:
 def set_attribute(e: Context, owner: Value, name: Value, value: Value) -> None:
     """`object.__setattr__`."""
     if not (isinstance(owner, FlatObject) and owner.born and isinstance(name, str)):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     member = classes.lookup(owner.cls, name)[1]
     if isinstance(member, property) and member.fset:
         e.call(member.fset, owner, value)
         return
     is_slot = isinstance(member, MemberDescriptorType)
-    if (not is_slot and (hasattr(member, "__set__") or not owner.cls.__dictoffset__)) or isinstance(
-        member, cached_property
-    ):
+    is_in_dict = owner.cls.__dictoffset__ and not hasattr(member, "__set__")
+    if not (is_slot or is_in_dict) or isinstance(member, cached_property):
         raise NotFlat(f"assigning the attribute {name}")
     if name not in owner.fields:
         cell = owner.fields[name] = variable(e)

@@ -1,7 +1,10 @@
 """Arithmetic, the operators of containers, and subscripts."""
 
 import operator
+import re
 from collections import Counter
+from types import MappingProxyType
+from typing import Optional
 
 from statespace.compiler.flat import sequences
 from statespace.compiler.flat.containers import (
@@ -29,6 +32,7 @@ from statespace.compiler.flat.merging import by_shape, choose
 from statespace.compiler.flat.native_calls import call_natively
 from statespace.compiler.flat.scalars import limited, narrowed, number_of
 from statespace.compiler.flat.values import (
+    SHARED,
     Alternatives,
     FlatDict,
     FlatSequence,
@@ -51,6 +55,7 @@ NAMES = {
     **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
     "@": "matmul",
 }
+SUBSCRIPTED = (*SEQUENCES, dict, type, re.Match, MappingProxyType, type(Optional))
 LONGEST_SHIFT, MOST_REPEATS = 256, 64
 
 
@@ -193,9 +198,7 @@ def _subscript(e: Context, container: Value, key: Value) -> Value:
         return sequences.sliced(e, container, key.start, key.stop, key.step)
     if isinstance(container, FlatSequence) or (is_a(container, *SEQUENCES) and _is_wide(key)):
         return sequences.item_at(e, container, key)
-    if special(container, "__missing__") or (
-        not is_a(container, *SEQUENCES, dict, type) and not hasattr(class_of(container), "groups")
-    ):
+    if special(container, "__missing__") or not is_a(container, *SUBSCRIPTED):
         raise NotFlat(f"a subscript of a {class_of(container).__name__}")
     return call_natively(e, operator.getitem, [container, as_scalar(e, key)], {})
 
@@ -222,7 +225,7 @@ def store_item(e: Context, container: Value, key: Value, value: Value) -> None:
         elif isinstance(target, FlatDict):
             put(e, target, key, value)
         elif not (isinstance(target, FlatSequence) and issubclass(target.cls, MUTABLE)):
-            raise NotFlat("a change to a state or to a constant")
+            raise NotFlat(SHARED)
         elif not isinstance(key, slice | FlatSlice):
             sequences.set_item(e, target, key, _storable(e, target, value))
         elif key.step is None and target.cls is list:

@@ -22,6 +22,7 @@ from statespace.compiler.flat.scalars import limited, number_of, picked, tabulat
 from statespace.compiler.flat.values import (
     FlatDict,
     FlatObject,
+    HashOf,
     Integer,
     NotFlat,
     OneOf,
@@ -309,9 +310,12 @@ def _attributes(e: Context, part: Record, thing: FlatObject) -> list[Value]:
     made = _constructed(e, part, values) if part.keywords else thing
     for name in sorted({*thing.fields, *made.fields} - {*part.names}):
         if not classes.is_cache(thing.cls, name):
-            if made is thing or class_of(ours := get(thing, name)) is not class_of(
-                its := get(made, name)
-            ):
-                raise NotFlat(f"the attribute {name}, which the layout lacks")
-            e.fail_if(e.ir.negated(equal(e, ours, its)))
+            if made is thing or not _are_of_one_class(get(thing, name), get(made, name)):
+                raise NotFlat(f"the attribute {name}, which some states have and others lack")
+            e.fail_if(e.ir.negated(equal(e, get(thing, name), get(made, name))))
     return values
+
+
+def _are_of_one_class(a: Value, b: Value) -> bool:
+    are_hashes = isinstance(a, HashOf) and isinstance(b, HashOf)
+    return are_hashes or class_of(a) is class_of(b)

@@ -1,12 +1,12 @@
 """Turn each rule of a class into a routine of the IR, if that is likely to be faster."""
 
-import sys
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from math import ceil
+from math import ceil, floor
+from numbers import Real
 from random import Random
 from typing import Any
 
@@ -17,7 +17,7 @@ from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import class_of
-from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.context import Context, deep_recursion
 from statespace.compiler.flat.hashing import as_scalar
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.merging import by_class, by_shape
@@ -62,6 +62,7 @@ class FlatGame:
     two_players: bool
     has_odds: bool
     rule: Callable[[type, str], object]  # an ability of a class of states, or None
+    is_only_form: bool = False  # whether the general form is known to fail
 
 
 def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) -> Routine:
@@ -69,9 +70,10 @@ def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) ->
     ir = Builder()
     state = ir.input((1 << game.layout.state.width) - 1 or 1)
     e = Context(ir, Interpreter({state: game.samples}, outliner.callees if outliner else ()))
+    e.is_only_form = game.is_only_form
     Caller(e, outliner)
     try:
-        with _deep_recursion():
+        with deep_recursion():
             rule = _FlatRule(e, game, packing.read(e, game.layout.state, state, game.seen))
             outputs, loop = rule.children() if name == "children" else ([rule.answer(name)], None)
             routine = Routine(name, state, e.failed, tuple(outputs), loop)
@@ -84,28 +86,20 @@ def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) ->
         raise NotFlat("rules that always raise, or that no layout covers") from None
 
 
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """Path conditions are as deep as a rule has branches."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 20_000))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
-
-
 def _judge_failures(e: Context, routine: Routine) -> None:
     failures = (e.ir.op("and", output.guard, output.failed) for output in routine.outputs)
     failing = _mean(e, e.ir.any([routine.failed, *failures]))
-    if failing > MOST_FAILING and routine.name != "payoff":  # which is for ended games only
+    may_fail = e.is_only_form or routine.name == "payoff"  # which is for ended games only
+    if failing > MOST_FAILING and not may_fail:
         raise NotFlat(f"rules whose flat form fails in {failing:.0%} of the samples")
 
 
 def _judge_cost(e: Context, routine: Routine) -> None:
     """Estimate the work for the mean sample state, against the general form's."""
-    if weight(routine.nodes()) > LARGEST_UNROLLED:
+    if weight(routine.nodes()) > LARGEST_UNROLLED * (4 if e.is_only_form else 1):
         raise TooManyNodes
+    if e.is_only_form:
+        return
     always = set(needed_by([routine.failed, *(routine.loop.guards if routine.loop else ())]))
     always.update(needed_by(output.guard for output in routine.outputs))
     cost, uses = float(weight(always)), Counter[Node]()
@@ -265,9 +259,9 @@ def _as_int(e: Context, number: Value) -> Value:
 
 
 def _exactly_whole(number: Any) -> int:
-    if not isinstance(number, int | float) or int(number) != number:
+    if not isinstance(number, Real) or floor(number) != number:
         raise ValueError
-    return int(number)
+    return floor(number)
 
 
 def _rounded_up(least: Any) -> int:

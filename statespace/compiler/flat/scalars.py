@@ -8,6 +8,8 @@ from itertools import chain, product
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.values import (
     Integer,
@@ -25,6 +27,7 @@ MOST_CASES = 4096
 RAISES = object()  # in place of the result for one case
 
 
+@np.errstate(all="ignore")  # cases that no state has may overflow
 def tabulate(e: Context, function: Callable[..., Any], *args: Value) -> Value:
     """Call a pure function on scalars, in every case. The cases that raise fail."""
     groups: dict[Node, list[int]] = {}
@@ -111,10 +114,14 @@ def limited(e: Context, value: Operand, low: int, high: int) -> Operand:
 def number_of(e: Context, value: Value) -> Operand:
     """A value that is used as an index or a count."""
     if not is_integer(value):
-        if not isinstance(value, int | OneOf):
+        if not isinstance(value, int | np.integer | OneOf):
             raise NotFlat("a count or an index that is not an int")
-        value = tabulate(e, int.__index__, value)
+        value = tabulate(e, _as_index, value)
     return value.node if isinstance(value, Integer) else int(value)
+
+
+def _as_index(number: Any) -> int:
+    return int(number) if isinstance(number, np.integer) else int.__index__(number)
 
 
 class Coding:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from statespace.compiler.flat.containers import as_sequence, base_of, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.merging import choose, first_that_holds
 from statespace.compiler.flat.scalars import Coding, limited, number_of, picked
 from statespace.compiler.flat.values import (
+    SET_ORDER,
     FlatSequence,
     NotFlat,
     Slot,
@@ -72,7 +75,7 @@ def count(e: Context, slots: Sequence[Slot]) -> Operand:
 def in_order(e: Context, value: Value) -> list[Slot]:
     """The slots of a sequence whose order is Python's."""
     if (items := as_sequence(e, value)).is_unordered:
-        raise NotFlat("a result that may depend on the order of a set")
+        raise NotFlat(SET_ORDER)
     return items.slots
 
 
@@ -182,7 +185,10 @@ def sliced(e: Context, value: Value, start: Value, stop: Value, step: Value) -> 
     if isinstance(size := e.settled(count(e, slots)), int) and all(
         map(is_constant, (start, stop, step))
     ):
-        if not (all(isinstance(end, int | None) for end in (start, stop, step)) and step != 0):
+        if not (
+            all(isinstance(end, int | np.integer | None) for end in (start, stop, step))
+            and step != 0
+        ):
             e.fail()
         return sequence(e, cls, [(1, item) for _, item in slots[:size]][start:stop:step])
     if step is None:

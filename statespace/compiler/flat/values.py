@@ -2,15 +2,21 @@
 
 from collections.abc import Hashable, Iterator
 from enum import Enum
+from fractions import Fraction
 from types import CodeType
 from typing import Any, NamedTuple
 
+import numpy as np
 from attrs import Factory, define, field
 
 from statespace.compiler.flat.conditions import Condition
 from statespace.compiler.ir.nodes import Node, Operand
 
 Value = Any  # any Python object, or a `Symbolic`
+
+
+SET_ORDER = "a result that may depend on the order of a set"
+SHARED = "a change to a state or to something global"
 
 
 class NotFlat(Exception):
@@ -138,6 +144,13 @@ class BoundMethod(Symbolic):
     receiver: Value
 
 
+@define(eq=False)
+class HashOf(Symbolic):
+    """What `hash` gives. It differs from run to run, so it can only be kept and compared."""
+
+    hashed: Value
+
+
 def is_constant(value: Value) -> bool:
     return not isinstance(value, Symbolic)
 
@@ -160,6 +173,8 @@ def classes_of(value: Value) -> set[type]:
             return set(map(type, value.values))
         case FlatSequence() | FlatSet() | FlatDict() | FlatObject():
             return {value.cls}
+        case HashOf():
+            raise NotFlat("a use of what hash() gives, other than to keep it for __hash__")
         case Symbolic():
             raise NotFlat("asking the class of a function or an iterator")
     return {type(value)}
@@ -172,7 +187,7 @@ def listed_cases(value: Value) -> tuple[Any, ...]:
 
 def is_a(value: Value, *bases: type) -> bool:
     """Whether a value is an instance of one of these classes on every path."""
-    if isinstance(value, Alternatives | DictView | FlatIterator | LocalFunction | BoundMethod):
+    if not (is_scalar(value) or hasattr(value, "cls")):
         return False
     return all(issubclass(cls, bases) for cls in classes_of(value))
 
@@ -182,7 +197,7 @@ def exact_key(constant: Any) -> object:
     cls = type(constant)
     if cls in (int, bool, str, bytes, range):
         return cls, constant if cls is not range else repr(constant)
-    if cls in (float, complex):
+    if cls in (float, complex, Fraction) or isinstance(constant, np.generic):
         return cls, repr(constant)
     if isinstance(constant, tuple) and not getattr(constant, "__dict__", None):
         return cls, *map(exact_key, tuple.__iter__(constant))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from statespace.compiler.flat import packing
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.containers import built
-from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.context import Context, deep_recursion
 from statespace.compiler.flat.merging import load
 from statespace.compiler.flat.values import (
     Alternatives,
@@ -27,6 +27,7 @@ from statespace.compiler.lowering.parts import instance
 FAILED = object()
 
 
+@deep_recursion()
 def flat_results(function, part, cases):
     """What the flat form gives for each case, or `FAILED`; or None if there is no flat form."""
     ir = Builder()

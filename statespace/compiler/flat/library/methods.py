@@ -4,7 +4,6 @@ from collections import defaultdict, deque
 from functools import partial
 
 from statespace.compiler.flat import comparisons, hashing, operators, sequences
-from statespace.compiler.flat.built_ins import HANDLERS, MISSING, handles, members, sorted_list
 from statespace.compiler.flat.comparisons import equal
 from statespace.compiler.flat.containers import (
     as_dict,
@@ -18,9 +17,13 @@ from statespace.compiler.flat.containers import (
 )
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained
+from statespace.compiler.flat.library.constructors import members
+from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
+from statespace.compiler.flat.library.sorting import sorted_list
 from statespace.compiler.flat.merging import choose, first_that_holds
 from statespace.compiler.flat.scalars import number_of, tabulate
 from statespace.compiler.flat.values import (
+    SHARED,
     DictView,
     FlatDict,
     FlatSequence,
@@ -39,7 +42,7 @@ from statespace.compiler.ir.nodes import Operand
 
 def _own(target: Value) -> FlatSequence:
     if not isinstance(target, FlatSequence):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     return target
 
 
@@ -162,22 +165,21 @@ HANDLERS.update(
 @handles(str.join)
 def _join(e: Context, separator: Value, parts: Value) -> Value:
     pieces, joined, has_begun = sequences.in_order(e, drained(e, parts)), list[Slot](), 0
-    if (
-        len({getattr(x, "node", None) and x.node.root for _, x in pieces if not is_constant(x)})
-        <= 1
-    ) and all(there == 1 and is_scalar(x) for there, x in pieces):  # as in the name of a move
-        return tabulate(
-            e,
-            lambda between, *texts: str.join(between, texts),
-            separator,
-            *(x for _, x in pieces),
-        )
+    texts = [text for _, text in pieces]
+    if all(there == 1 for there, _ in pieces) and _share_one_unknown(texts):  # as in a move's name
+        return tabulate(e, lambda between, *each: str.join(between, each), separator, *texts)
     for there, piece in pieces:
         for flag, text in (e.ir.op("and", has_begun, there), separator), (there, piece):
             slots = e.provided(flag, lambda: _characters(e, text), ())
             joined += [(e.ir.op("and", flag, t), character) for t, character in slots]
         has_begun = e.ir.op("or", has_begun, there)  # type: ignore[assignment]
     return sequence(e, str, joined)
+
+
+def _share_one_unknown(values: list[Value]) -> bool:
+    if not all(map(is_scalar, values)):
+        return False
+    return len({value.node.root for value in values if not is_constant(value)}) <= 1
 
 
 def _characters(e: Context, text: Value) -> list[Slot]:
@@ -223,13 +225,6 @@ def _startswith(e: Context, text: Value, start: Value) -> Value:
 @handles(str.endswith)
 def _endswith(e: Context, text: Value, end: Value) -> Value:
     return _startswith(e, *(sequences.sliced(e, each, None, None, -1) for each in (text, end)))
-
-
-@handles(str, format)
-def _str(e: Context, value: Value = "", spec: Value = "") -> Value:
-    if spec == "" and isinstance(value, FlatSequence) and value.cls is str:
-        return value
-    return NotImplemented
 
 
 # Sets
@@ -305,7 +300,7 @@ def _get(e: Context, table: Value, key: Value, default: Value = None) -> Value:
 @handles(dict.setdefault)
 def _setdefault(e: Context, table: Value, key: Value, default: Value = None) -> Value:
     if not isinstance(table, FlatDict):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     hashing.put(e, table, key, value := _get(e, table, key, default))
     return value
 
@@ -313,7 +308,7 @@ def _setdefault(e: Context, table: Value, key: Value, default: Value = None) -> 
 @handles(dict.pop)
 def _pop_key(e: Context, table: Value, key: Value, default: Value = MISSING) -> Value:
     if not isinstance(table, FlatDict):
-        raise NotFlat("a change to a state or to a constant")
+        raise NotFlat(SHARED)
     there, value = hashing.look_up(e, table, key)
     if default is MISSING:
         e.fail_if(e.ir.negated(there))

@@ -1,0 +1,167 @@
+"""The built-ins that ask about objects, and those that copy them."""
+
+import copy
+import dataclasses
+import typing
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+import attrs
+
+from statespace.compiler.flat import objects
+from statespace.compiler.flat.containers import (
+    SEQUENCES,
+    SETS,
+    as_dict,
+    as_sequence,
+    class_of,
+    copied,
+    sequence,
+)
+from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.iteration import special
+from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
+from statespace.compiler.flat.merging import by_class, by_shape
+from statespace.compiler.flat.scalars import tabulate
+from statespace.compiler.flat.values import (
+    Alternatives,
+    FlatObject,
+    FlatSequence,
+    HashOf,
+    NotFlat,
+    Placeholder,
+    Value,
+    is_constant,
+    is_integer,
+    listed_cases,
+)
+from statespace.compiler.lowering import classes
+
+COPYING = ("__copy__", "__deepcopy__")
+PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+
+HANDLERS |= {
+    object.__init__: lambda e, thing: None,
+    object.__new__: lambda e, cls: objects.new_object(e, cls, {}),
+    object.__setattr__: objects.set_attribute,
+    setattr: objects.assign,
+    super: lambda e, definer, receiver: objects.Super(definer, receiver),
+    type: lambda e, value: by_shape(e, lambda _, one: class_of(one), by_class(e, value)),
+    typing.cast: lambda e, cls, value: value,
+}
+
+
+@handles(isinstance)
+def _isinstance(e: Context, value: Value, cls: Value) -> Value:
+    if not is_constant(cls):
+        raise NotFlat("isinstance with a class that varies")
+
+    def test(e: Context, one: Value) -> Value:
+        return tabulate(e, issubclass, class_of(one), cls)
+
+    return by_shape(e, test, by_class(e, value))
+
+
+@handles(hash)
+def _hash(e: Context, value: Value) -> Value:
+    _require_hashable(e, value)
+    return HashOf(value)
+
+
+def _require_hashable(e: Context, value: Value) -> None:
+    if isinstance(value, Alternatives):
+        by_shape(e, _require_hashable, value)
+    elif method := special(value, "__hash__"):
+        e.call(method, value)
+    elif isinstance(value, FlatSequence) and value.cls.__hash__ is not None:
+        for there, item in value.slots:
+            e.provided(there, partial(_require_hashable, e, item))
+    elif listed_cases(value):
+        tabulate(e, lambda each: type(hash(each)), value)
+    elif not (isinstance(value, HashOf) or issubclass(class_of(value), Hashable)):
+        e.fail()
+
+
+@handles(getattr)
+def _getattr(e: Context, owner: Value, name: Value) -> Value:
+    if not isinstance(name, str):
+        raise NotFlat("an attribute whose name varies")
+    return objects.attribute(e, owner, name)
+
+
+@handles(dataclasses.replace, attrs.evolve)
+def _replace(e: Context, thing: Value, /, **changes: Value) -> Value:
+    def replaced(e: Context, old: Value) -> Value:
+        if attrs.has(cls := class_of(old)):
+            names = {field.alias: field.name for field in attrs.fields(cls) if field.init}
+        elif dataclasses.is_dataclass(cls) and _has_only_fields(cls):
+            names = {field.name: field.name for field in dataclasses.fields(cls) if field.init}
+        else:
+            raise NotFlat(f"replacing fields of a {cls.__name__}")
+        kept = {
+            alias: objects.attribute(e, old, name)
+            for alias, name in names.items()
+            if alias not in changes
+        }
+        return e.call(cls, **kept, **changes)
+
+    return by_shape(e, replaced, thing)
+
+
+def _has_only_fields(cls: Any) -> bool:
+    """Whether a dataclass has no `InitVar`."""
+    return not any("InitVar" in str(f.type) for f in cls.__dataclass_fields__.values())
+
+
+@handles(copy.copy)
+def _copy(e: Context, thing: Value) -> Value:
+    return by_shape(e, lambda e, one: _copied(e, one, lambda part: part), thing)
+
+
+@handles(copy.deepcopy)
+def _deepcopy(e: Context, thing: Value) -> Value:
+    made: dict[int, tuple[Value, Value]] = {}
+
+    def deep(part: Value) -> Value:
+        if id(part) not in made:
+            made[id(part)] = part, MISSING
+            made[id(part)] = part, by_shape(e, lambda e, one: _copied(e, one, deep), part)
+        if made[id(part)][1] is MISSING:
+            raise NotFlat("copying an object that holds itself")
+        return made[id(part)][1]
+
+    return deep(thing)
+
+
+def _copied(e: Context, thing: Value, inner: Callable[[Value], Value]) -> Value:
+    cases = listed_cases(thing)
+    if is_integer(thing) or (
+        cases and all(classes.is_plain(c) or isinstance(c, type) for c in cases)
+    ):
+        return thing
+    if isinstance(thing, HashOf):
+        return thing
+    cls = class_of(thing)
+    is_generated = attrs.has(cls) or dataclasses.is_dataclass(cls)
+    hooks = COPYING if is_generated else (*COPYING, *PICKLING)
+    if any(special(thing, hook) for hook in hooks):
+        raise NotFlat(f"copying a {cls.__name__}, which has its own way to do so")
+    if issubclass(cls, SETS) and all(map(classes.is_plain, e.members)):
+        return copied(e, thing) if cls is set else thing
+    if issubclass(cls, dict):
+        table = copied(e, as_dict(e, thing))
+        table.slots = {key: (there, inner(value)) for key, (there, value) in table.slots.items()}
+        return table
+    if issubclass(cls, SEQUENCES):
+        items = as_sequence(e, thing)
+        return sequence(e, cls, [(t, inner(x)) for t, x in items.slots], items.is_unordered)
+    if isinstance(thing, FlatObject):
+        fields = {name: objects.read(e, cell) for name, cell in thing.fields.items()}
+    elif is_constant(thing) and classes.is_record(cls):
+        fields = classes.attributes_of(thing)
+    else:
+        raise NotFlat(f"copying a {cls.__name__}")
+    return objects.new_object(
+        e, cls, {n: v if v is Placeholder.UNBOUND else inner(v) for n, v in fields.items()}
+    )
