@@ -26,15 +26,8 @@ from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import orbit_ends_in_goals
-from statespace.native.breadth_first.hash_set import (
-    AHEAD,
-    IncomingKeys,
-    Shard,
-    ShardedSet,
-    home_of,
-    relative,
-    slot_of,
-)
+from statespace.native.breadth_first.buckets import AHEAD, IncomingKeys
+from statespace.native.breadth_first.hash_set import ShardedSet
 from statespace.native.breadth_first.rounds import LayerExpander
 from statespace.native.breadth_first.successors import SuccessorBatch
 from statespace.native.support.shape import words_in
@@ -63,25 +56,19 @@ def copy_ways(
             at += 1
 
 
-def add_up(
-    origin: Words, width: int, layer: Shard, incoming: IncomingKeys, records: AnyArray
-) -> None:
+def add_up(width: int, layer: RowArray, incoming: IncomingKeys, records: AnyArray) -> None:
     """Store the records of new keys, and add to them those of repeats. A state is `width` wide."""
     for piece in range(len(incoming.spans)):
-        keys, end = incoming.keys[piece], incoming.spans[piece, 1]
+        slots, end = incoming.slots[piece], incoming.spans[piece, 1]
         for at in range(incoming.spans[piece, 0], end):
-            ahead = home_of(layer, relative(load(keys, min(at + AHEAD, end - 1), origin), origin))
-            prefetch(layer.keys, len(origin) * ahead)
-            prefetch(layer.values[ahead], 0)
-            key = relative(load(keys, at, origin), origin)
-            slot, record = slot_of(layer, key), records[piece, at]
+            prefetch(layer[slots[min(at + AHEAD, end - 1)]], 0)
+            slot, record = slots[at], records[piece, at]
             if incoming.is_new[piece, at]:
-                store(layer.keys, slot, key)
                 for column in range(len(record)):
-                    layer.values[slot, column] = record[column]
-            elif load(layer.keys, slot, key) == key:
+                    layer[slot, column] = record[column]
+            elif slot >= 0:
                 for column in range(width, len(record)):
-                    layer.values[slot, column] += record[column]
+                    layer[slot, column] += record[column]
 
 
 def prune(data: object, like: Words, records: RowArray, moves_left: int) -> int:
@@ -122,13 +109,7 @@ class _RouteCounter:
         given, batch = (program.data, program.like, start), expander.successors.batches[0]
         self._copy_ways = program.compile(copy_ways, *given, batch, True, start)
         self._prune = program.compile(prune, *given, 0)
-        to_add = (
-            expander.shape.key,
-            0,
-            expander.reached.shards[0],
-            expander.incoming(0, 2),
-            start[None],
-        )
+        to_add = 0, start, expander.incoming(0, 2), start[None]
         self._add_up = compiled(add_up, to_add, program.budget)
 
     def routes(self, length: int) -> int:
@@ -155,13 +136,12 @@ class _RouteCounter:
                 self._copy_ways(program.data, program.like, *given)
 
         def add(at: int, thread: int) -> None:
-            incoming = expander.incoming(at, len(pieces))
-            self._add_up(expander.shape.key, self._width, table.shards[at], incoming, records)
+            table.add(at, expander.incoming(at, len(pieces)), only_marked=True)
+            self._add_up(self._width, table.values[at], expander.incoming(at, len(pieces)), records)
 
         for pieces in expander.rounds(layer):
             new = expander.reached.counts - known - table.counts
             table.make_room(new + 1)
-            table.counts += new
             share_out(copy, range(len(pieces)), program.budget)
             expander.share(add, range(len(table.shards)))
 

@@ -1,168 +1,158 @@
 """A hash set of keys, cut into shards so that each can be one thread's, and can grow alone.
 
-Breadth-first search needs no numbers for its states, so here a slot holds the key itself. That is
-why it is not `support.state_index`, which on 4 million keys of one word, each met twice, takes
-twice the time and half as much memory again.
+Breadth-first search needs no numbers for its states, so a shard keeps only what tells a key from
+the others in its bucket: 2 to 7 bytes for a key of one word. That is why it is not
+`support.state_index`.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
-from statespace.bits import lowest, prefetch, put
+from statespace.bits import wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import load, mix, scale, store, unsigned
-from statespace.core.arrays import AnyArray, RowArray, WordArray
+from statespace.core.arrays import RowArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
 from statespace.core.record import Words
+from statespace.native.breadth_first import buckets
+from statespace.native.breadth_first.buckets import CROWDED, Geometry, IncomingKeys
+from statespace.native.breadth_first.invertible_hash import InvertibleHash, hash_for
+from statespace.native.support.partition import part_of
+from statespace.native.support.shape import Shape
 from statespace.native.support.thread_pool import share_out
 
-AHEAD = 24  # keys whose slots are on their way into the cache
 SHARDS_PER_THREAD = 4
 FIRST_SLOTS, MOST_SLOTS = 1 << 10, 1 << 32
-SMALL = 1 << 27  # bytes; under this, a set grows in longer strides
-
-
-class Shard(NamedTuple):
-    """Open addressing, at most three quarters full. A key of zeros marks an empty slot."""
-
-    keys: WordArray
-    values: RowArray  # a row for each slot; a plain set has no columns
-
-
-class IncomingKeys(NamedTuple):
-    """A round's keys for one shard. Each array has a row, or a number, for each piece."""
-
-    keys: RowArray
-    spans: RowArray  # where this shard's keys begin and end
-    is_new: AnyArray  # beside `keys`
-    new: WordArray  # how many are
-
-
-def relative(key: Words, origin: Words) -> Words:
-    """A key as a slot holds it. The start's key is the origin, so an empty slot stands for it."""
-    for at in range(len(key)):
-        key = put(key, at, key[at] ^ origin[at])
-    return key
-
-
-def is_zero(key: Words) -> bool:
-    bits = 0
-    for word in key:
-        bits |= word
-    return bits == 0
-
-
-def home_of(shard: Shard, key: Words) -> int:
-    return scale(mix(key), len(shard.values))
-
-
-def slot_of(shard: Shard, key: Words) -> int:
-    """Where a key is, or else the empty slot where it belongs."""
-    slot = home_of(shard, key)
-    while True:
-        held = load(shard.keys, slot, key)
-        if (held == key) | is_zero(held):
-            return slot
-        slot = slot + 1 if slot + 1 < len(shard.values) else 0
-
-
-def add(origin: Words, shard: Shard, incoming: IncomingKeys) -> int:
-    """Add the keys, mark and count those that are new, and return their number."""
-    total = 0
-    for piece in range(len(incoming.spans)):
-        first, end = incoming.spans[piece, 0], incoming.spans[piece, 1]
-        keys, is_new, count = incoming.keys[piece], incoming.is_new[piece], 0
-        for ahead in range(first, end + AHEAD):
-            if ahead < end:
-                coming = relative(load(keys, ahead, origin), origin)
-                prefetch(shard.keys, len(origin) * home_of(shard, coming))
-            at = ahead - AHEAD
-            if at >= first:
-                key = relative(load(keys, at, origin), origin)
-                slot = slot_of(shard, key)
-                is_new[unsigned(at)] = mark = load(shard.keys, slot, key) != key
-                count += mark
-                store(shard.keys, slot, key)
-        incoming.new[piece] = count
-        total += count
-    return total
-
-
-def rehash(like: Words, old: Shard, new: Shard) -> None:
-    """Keys lie in the order of their hashes, so this goes through both from front to back."""
-    for at in range(len(new.keys)):
-        new.keys[at] = 0
-    for first in range(0, len(old.values), 64):
-        taken = 0  # a bit for each slot, since a branch on each could not be guessed
-        for at in range(min(64, len(old.values) - first)):
-            taken |= int(not is_zero(load(old.keys, first + at, like))) << at
-        while taken:
-            slot, taken = first + lowest(taken), taken & taken - 1
-            key = load(old.keys, slot, like)
-            place = slot_of(new, key)
-            store(new.keys, place, key)
-            for column in range(old.values.shape[1]):
-                new.values[place, column] = old.values[slot, column]
+FULLEST = 0.75
+SMALL = 1 << 24  # bytes; under this, a set grows in longer strides
+REPRESENTATIVE = 1 << 13  # keys; fewer do not show which bits vary
+MOST_SURPRISES = 3  # rebuildings for new bits, before a shard has doubled
+MOVED_AT_ONCE = 1 << 11  # buckets
 
 
 class ShardedSet:
-    """Keys as wide as `origin`, which is in the set from the start."""
+    """Keys as wide as `origin`. Each may have some words beside it, as its row of `values`."""
 
     def __init__(self, origin: Words, budget: Budget) -> None:
         self._origin, self._budget = origin, budget
+        self._any_key = hash_for(origin, (-1,) * len(origin))
+        self.expected = 0  # how many keys there are likely to be soon
+        self._columns = 0
+        self._empty = self._allocate(self._any_key, buckets.geometry_for(self._any_key, 1))
         self.clear(columns=0)
-        self._rehash = compiled(rehash, (origin, *self.shards[:2]), budget)
-        table = np.zeros((0, 0), np.int64)
-        incoming = IncomingKeys(table, table, table.astype(np.uint8), table.ravel())
-        self._add = compiled(add, (origin, self.shards[0], incoming), budget)
+        table, words = self._empty[0], np.zeros(0, np.int64)
+        self._add = compiled(buckets.add, (table, _one_piece(words, 0), False), budget)
+        self._read_keys = compiled(buckets.read_keys, (table, 0, 0, words, words), budget)
 
     def clear(self, columns: int) -> None:
         """Begin again, with so many words beside each key."""
         self._columns = columns
         shards = 1 << (SHARDS_PER_THREAD * self._budget.threads - 1).bit_length()
-        self.shards = [self._allocate(0)] * shards
+        self.shards = [self._empty[0]] * shards
+        self.values = [np.empty((0, columns), np.int64)] * shards
         self.counts, self._limits = np.zeros(shards, np.int64), np.zeros(shards, np.int64)
+        self._surprises: list[list[int]] = [[] for _ in range(shards)]  # the count at each
 
     def make_room(self, more: WordArray) -> None:
         """Grow each shard that could not take so many more keys."""
         needs = self.counts + more
-        if not (full := np.flatnonzero(needs > self._limits).tolist()):
+        if not (full := (needs > self._limits).nonzero()[0].tolist()):
             return
-        slot_size, most = 8 * (len(self._origin) + self._columns), int(needs.max())
-        slots = max(FIRST_SLOTS, int(most * self._slots_per_key(slot_size * int(needs.sum()))))
-        if slots > MOST_SLOTS:
-            raise Stopped("size", f"the search passed the limit of {needs.sum():,} states")
-
-        def grow(at: int, thread: int) -> None:
-            new = self._allocate(slots)
-            self._rehash(self._origin, self.shards[at], new)
-            self.shards[at], self._limits[at] = new, slots * 3 // 4
-
+        slots = self._slots_for(int(needs.max()), full[0])
         if slots == FIRST_SLOTS:
             for at in full:
-                grow(at, 0)
+                self._rebuild(at, slots)
         else:
-            freed = sum(len(self.shards[at].values) for at in full[: -self._budget.threads])
-            self._budget.reserve(slot_size * (slots * len(full) - freed))
-            share_out(grow, full, self._budget)
+            sizes = [self._bytes(at, slots) for at in full]
+            freed = (self.shards[at].data.nbytes + self.values[at].nbytes for at in full)
+            self._budget.reserve(sum(sizes) - sum([*freed][: -self._budget.threads]))
+            share_out(lambda at, thread: self._rebuild(at, slots), full, self._budget)
 
-    def add(self, at: int, incoming: IncomingKeys) -> None:
-        """Add keys to a shard that has room for them."""
-        self.counts[at] += self._add(self._origin, self.shards[at], incoming)
+    def add(self, at: int, incoming: IncomingKeys, only_marked: bool = False) -> None:
+        """`buckets.add`, for a shard that has room. The slots hold only with `only_marked`."""
+        spans = incoming.spans.copy() if only_marked else None
+        while ending := self._add(self.shards[at], incoming, only_marked):
+            slots = int(self._limits[at] / FULLEST) + 1
+            if ending == CROWDED:
+                slots *= 2
+            else:
+                self._surprises[at].append(int(self.counts[at]))
+            if slots > FIRST_SLOTS:
+                self._budget.reserve(self._bytes(at, slots))
+            self._rebuild(at, slots)
+            if spans is not None:  # the keys before have moved to other slots
+                incoming.spans[:] = spans
+        self.counts[at] = self.shards[at].seen[-1]
+
+    def add_one(self, key: Words) -> None:
+        at = part_of(cast(WordArray, key), 0, Shape(key, key, key), len(self.shards))
+        self.make_room((np.arange(len(self.shards)) == at).astype(np.int64))
+        self.add(at, _one_piece(np.array(key, np.int64), 1))
 
     def take(self, at: int) -> RowArray:
         """The values in a shard, which is then let go."""
-        shard, self.shards[at] = self.shards[at], self._allocate(0)
-        return shard.values[shard.keys.reshape(-1, len(self._origin)).any(axis=1)]
+        values = self.values[at]
+        taken = [values[slots] for _, slots in self._contents(self.shards[at])]
+        self.shards[at], self.values[at] = self._empty[0], values[:0].copy()
+        return np.concatenate([values[:0], *taken])
 
-    def _slots_per_key(self, size: int) -> float:
-        """For keys that take so many bytes. Room spares both probes and rehashing."""
-        if 8 * size < SMALL:
-            return 8
-        return 3 if 6 * size < self._budget.room() else 1.7
+    def _slots_for(self, keys: int, at: int) -> int:
+        """For each shard, if one needs so many keys. Room spares both probes and rehashing."""
+        if 3 * keys <= FIRST_SLOTS:
+            return FIRST_SLOTS
+        shards = len(self.shards)
+        wanted = int(max(3 * keys, 1.7 * min(self.expected / shards, 8 * keys)))
+        if shards * self._bytes(at, 8 * keys) < SMALL:
+            wanted = max(wanted, 8 * keys)
+        elif 2 * shards * self._bytes(at, wanted) > self._budget.room():
+            wanted = int(1.7 * keys)
+        if wanted > MOST_SLOTS:
+            raise Stopped("size", f"the search passed the limit of {shards * keys:,} states")
+        return wanted
 
-    def _allocate(self, slots: int) -> Shard:
-        keys = np.empty(slots * len(self._origin), np.int64)
-        return Shard(keys, np.empty((slots, self._columns), np.int64))
+    def _function(self, at: int) -> InvertibleHash:
+        """One for just the bits that have varied so far, unless more are likely to follow."""
+        *seen, count = self.shards[at].seen.tolist()
+        recent = sum(2 * then >= count for then in self._surprises[at])
+        if count < REPRESENTATIVE or recent > MOST_SURPRISES:
+            return self._any_key
+        varying = [*[-1] * (len(seen) - 1), wrap(256 ** buckets.bytes_in(seen[-1]) - 1)]
+        return hash_for(self._origin, (seen[0], *varying[1:]))
+
+    def _bytes(self, at: int, slots: int) -> int:
+        geometry = buckets.geometry_for(self._function(at), slots)
+        return geometry.buckets() * (geometry.stride + 8 * self._columns * geometry.slots)
+
+    def _allocate(
+        self, function: InvertibleHash, geometry: Geometry
+    ) -> tuple[buckets.Buckets, RowArray]:
+        values = np.empty((geometry.buckets() * geometry.slots, self._columns), np.int64)
+        return buckets.allocate(function, geometry), values
+
+    def _rebuild(self, at: int, slots: int) -> None:
+        """Keys lie in the order of their hashes, so this mostly goes from front to back."""
+        old, function = self.shards[at], self._function(at)
+        new, values = self._allocate(function, buckets.geometry_for(function, slots))
+        for keys, old_slots in self._contents(old):
+            incoming = _one_piece(keys, len(old_slots))
+            if self._add(new, incoming, False):
+                return self._rebuild(at, 2 * slots)
+            if self._columns:
+                values[incoming.slots[0]] = self.values[at][old_slots]
+        self.shards[at], self.values[at], self._limits[at] = new, values, int(FULLEST * slots)
+
+    def _contents(self, table: buckets.Buckets) -> Iterator[tuple[WordArray, WordArray]]:
+        """Some keys and their slots, each time in the same two arrays."""
+        stop, width = table.geometry.buckets() if table.seen[-1] else 0, len(self._origin)
+        slots = np.empty(min(stop, MOVED_AT_ONCE) * table.geometry.slots, np.int64)
+        keys = np.empty(len(slots) * width, np.int64)
+        for first in range(0, stop, MOVED_AT_ONCE):
+            count = self._read_keys(table, first, min(stop, first + MOVED_AT_ONCE), keys, slots)
+            yield keys[: count * width], slots[:count]
+
+
+def _one_piece(keys: WordArray, count: int) -> IncomingKeys:
+    is_new, slots = np.empty((1, count), np.uint8), np.empty((1, count), np.int64)
+    return IncomingKeys(keys[None], np.array([[0, count]]), is_new, slots, np.zeros(1, np.int64))

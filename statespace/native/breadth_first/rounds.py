@@ -15,7 +15,8 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import load, store, unsigned
 from statespace.core.arrays import RowArray, WordArray
 from statespace.core.record import Words
-from statespace.native.breadth_first.hash_set import IncomingKeys, ShardedSet
+from statespace.native.breadth_first.buckets import IncomingKeys
+from statespace.native.breadth_first.hash_set import ShardedSet
 from statespace.native.breadth_first.successors import SuccessorBatch, Successors
 from statespace.native.support.shape import shape_of
 from statespace.native.support.thread_pool import share_out
@@ -50,6 +51,7 @@ class LayerExpander:
         self.budget = budget = program.budget
         self.start: list[RowArray] = [np.array([program.like], np.int64)]
         self.reached = ShardedSet(self.shape.key, budget)
+        self.reached.add_one(self.shape.key)
         # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
         is_costly = program.has_symmetry and program.origin.costly_canonical and drops_repeats
         self._met = ShardedSet(program.like, budget) if is_costly else None
@@ -58,13 +60,19 @@ class LayerExpander:
         batch, words = self.successors.batches[0], np.zeros(0, np.int64)
         self._collect_new = compiled(collect_new, (program.like, batch, words, words, 0), budget)
         self._children = 0  # in this round
+        self._totals = [0, 0]  # the number of states reached, after each of the last layers
 
     def after(self, layer: Sequence[RowArray]) -> list[RowArray]:
         """The next layer."""
         return [self.new_states(pieces)[0] for pieces in self.rounds(layer)]
 
+    def count_after(self, layer: Sequence[RowArray]) -> int:
+        """The size of the next layer, whose states are not kept."""
+        return sum(int(self._new.sum()) for _ in self.rounds(layer))
+
     def rounds(self, layer: Sequence[RowArray]) -> Iterator[list[RowArray]]:
         """Yield the pieces of each round, once its children are made and the new ones marked."""
+        self._foresee(int(self.reached.counts.sum()))
         if self._met:
             self._met.clear(columns=0)
         for pieces in self.successors.rounds(layer):
@@ -96,7 +104,8 @@ class LayerExpander:
     def incoming(self, shard: int, pieces: int) -> IncomingKeys:
         successors = self.successors
         spans = successors.starts[:pieces, shard : shard + 2].copy()
-        return IncomingKeys(successors.keys, spans, successors.is_new, self._new[shard])
+        beside_keys = successors.is_new, successors.slots
+        return IncomingKeys(successors.keys, spans, *beside_keys, self._new[shard])
 
     def share(self, work: Callable[[int, int], object], tasks: Sequence[int]) -> None:
         """Do a step that calls no rule of the game. A small one is done on the calling thread."""
@@ -104,6 +113,12 @@ class LayerExpander:
             return share_out(work, tasks, self.budget)
         for task in tasks:
             work(task, 0)
+
+    def _foresee(self, total: int) -> None:
+        """Tell the set how far the next layer will fill it, if growth goes on slowing as it has."""
+        self._totals = earlier, last, now = [*self._totals[-2:], total]
+        if earlier:
+            self.reached.expected = int(now * now / last * min(1, now * earlier / last**2))
 
     def _expand(self, pieces: list[RowArray]) -> None:
         def work(at: int, thread: int) -> None:

@@ -22,12 +22,19 @@ from statespace.native.support.listing import States
 JOINS_GOALS = "canonical joins a goal with a state that is none"
 
 
-def layers(program: Program) -> Iterator[Collection[Any]]:
-    """Yield the states at each distance from the start, each state once."""
+def layers(program: Program, last_depth: int | None = None) -> Iterator[Collection[Any]]:
+    """Yield the states at each distance from the start, each state once.
+
+    The layer at `last_depth` is only counted, and has no states to show.
+    """
     expander = LayerExpander(program)
-    layer = expander.start
+    layer, depth = expander.start, 0
     while size := sum(map(len, layer)):
         yield States(program.rules, size, layer.__iter__)
+        if (depth := depth + 1) == last_depth:
+            if size := expander.count_after(layer):
+                yield States(program.rules, size)
+            return
         layer = expander.after(layer)
 
 

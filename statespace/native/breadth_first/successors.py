@@ -63,7 +63,7 @@ def canonical_keys(
 class Successors:
     """Room for a round, with a batch for each piece. What is never touched takes no memory.
 
-    `keys`, `starts` and `is_new` are those of all batches, with a row for each.
+    `keys`, `starts` and `is_new` are those of all batches, with a row for each. So has `slots`.
     """
 
     def __init__(self, program: Program, shape: Shape, shards: int) -> None:
@@ -78,6 +78,7 @@ class Successors:
         self.keys: RowArray = np.empty((self.pieces, self.room * len(shape.row)), np.int64)
         self.starts: RowArray = table(shards + 1)
         self.is_new: AnyArray = np.empty((self.pieces, self.room), np.uint8)
+        self.slots: RowArray = np.empty((self.pieces, self.room), np.int64)
         moves, ends = table(most), table(self._piece_size, np.int32)
         children, places = table(self.room * len(shape.state)), table(self.room, np.int32)
         tables = moves, ends, children, places, self.keys, self.starts, self.is_new
@@ -105,7 +106,8 @@ class Successors:
         with program.replaying(words_in(parents)):
             count = self._expand(program.data, program.like, parents.ravel(), batch)
         self._by_state.fill(batch, batch.children, count)
-        batch.is_new[:count] = 1
+        if program.has_symmetry:
+            batch.is_new[:count] = 1
 
     def reduce_by_symmetry(self, piece: int, parents: int, thread: int) -> None:
         """Drop the children that are marked as old by now, and key the others by `canonical`."""
