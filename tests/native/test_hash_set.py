@@ -64,8 +64,8 @@ def test_keys_are_told_apart_while_ever_more_bits_vary(monkeypatch, width, farth
 def test_padding_between_fields_takes_no_room(monkeypatch):
     monkeypatch.setattr(hash_set, "REPRESENTATIVE", 20)
     fields = sum(31 << 10 * at for at in range(6))
-    geometry = filled(1, [fields] * 6, 8000).shards[0].geometry
-    assert geometry.size + 1 == 3
+    geometry = filled(1, [fields] * 30, 300).shards[0].geometry
+    assert geometry.size + 1 == 4  # with the padding, it would be 7
 
 
 def test_only_marked_keys_are_added_and_values_follow_their_keys():
