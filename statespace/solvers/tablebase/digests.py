@@ -5,6 +5,8 @@ import struct
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from enum import Enum
+from functools import lru_cache
+from inspect import getattr_static
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,11 +15,13 @@ import attrs
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.fingerprint import fingerprint
+from statespace.core.introspection import compared_attributes
 from statespace.core.model import Model
 from statespace.core.record import Words
 from statespace.solvers.tablebase.file import Facts
 
-Label = Callable[[str, int], str]  # what stands before a named tuple of this class and length
+# What stands before a named tuple of this class and length. None asks for the digests of format 1.
+Label = Callable[[str, int], str] | None
 
 DEEPEST = 40  # an object that leads back to itself must end somewhere
 
@@ -25,9 +29,12 @@ DEEPEST = 40  # an object that leads back to itself must end somewhere
 def digest(thing: object, unnamed: Container[str] | None = None) -> Words:
     """Two words. Equal things get equal words, unless their `__eq__` overlooks some attribute.
 
-    A named tuple's class goes into them, unless it is among the `unnamed`, or that is None.
+    A named tuple's class goes into them, unless it is among the `unnamed`. Without those, they are
+    as in format 1, which left out all such classes, and each attribute that has a default.
     """
-    return _digest(thing, lambda kind, _: "" if unnamed is None or kind in unnamed else kind)
+    if unnamed is None:
+        return _digest(thing, None)
+    return _digest(thing, lambda kind, _: "" if kind in unnamed else kind)
 
 
 def digest_keys(forms: Sequence[object], budget: Budget) -> tuple[list[Words], Facts]:
@@ -93,7 +100,7 @@ def _text(thing: object, depth: int, label: Label) -> str:
             return str(int(thing))
         case str():
             return f"'{thing.encode(errors='surrogatepass').hex()}"
-        case tuple() if type(thing) is not tuple:
+        case tuple() if label and type(thing) is not tuple:
             return f"{label(type(thing).__name__, len(thing))}({','.join(texts(thing))})"
         case tuple() | list() | range() | deque():
             return f"({','.join(texts(thing))})"
@@ -111,12 +118,12 @@ def _text(thing: object, depth: int, label: Label) -> str:
         return _text(tobytes(), depth, label)
     if callable(thing) and hasattr(thing, "__qualname__"):
         return f"@{thing.__qualname__}"
-    return f"{type(thing).__name__}({','.join(texts(_fields(thing)))})"
+    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_defaults=bool(label))))})"
 
 
-def _fields(thing: Any) -> list[object]:
+def _fields(thing: object, with_defaults: bool) -> list[object]:
     """The values that an object is compared by, as far as its class tells."""
-    kind = type(thing)
+    kind: type = type(thing)
     if attrs.has(kind):
         names = [field.name for field in attrs.fields(kind) if field.eq]
     elif dataclasses.is_dataclass(kind):
@@ -125,5 +132,21 @@ def _fields(thing: Any) -> list[object]:
         slots = [vars(base).get("__slots__", ()) for base in kind.__mro__]
         found = {name for some in slots for name in ([some] if isinstance(some, str) else some)}
         found |= {name for name in getattr(thing, "__dict__", ()) if not hasattr(kind, name)}
+        found |= _compared_defaults(kind) if with_defaults else set()
         names = sorted(name for name in found if not name.startswith("__") and "hash" not in name)
     return [getattr(thing, name, None) for name in names]
+
+
+@lru_cache(maxsize=256)
+def _compared_defaults(kind: type) -> set[str]:
+    """The attributes that `==` reads, and for which the class has a value that a state may replace.
+
+    A private one that starts as None is taken for a memo.
+    """
+    defaults = {n: getattr_static(kind, n) for n in compared_attributes(kind) if n in dir(kind)}
+    return {
+        name
+        for name, default in defaults.items()
+        if not (hasattr(default, "__get__") or callable(default))
+        and not (default is None and name.startswith("_"))
+    }
