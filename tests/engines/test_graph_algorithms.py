@@ -103,5 +103,19 @@ def test_dijkstra_finds_the_least_cost_and_then_the_fewest_moves():
         assert list(zip(np.where(costs < 0, inf, costs), moves, strict=True)) == due, seed
 
 
+def test_a_puzzle_is_its_own_transpose_only_if_every_move_has_a_reverse():
+    for seed in range(60):
+        graph, twin = random_graph(seed, [1])
+        twin.add_edges_from([(child, state) for state, child in twin.edges()][seed % 2 :])
+        rows = [[2 * child + 1 for _, child in twin.edges(state)] for state in twin]
+        graph = graph._replace(
+            starts=np.array([0, *accumulate(map(len, rows))], np.uint32),
+            links=np.array([link for row in rows for link in row], np.uint32),
+            points=graph.points[:0],
+        )
+        is_undirected = all(twin.has_edge(child, state) for state, child in twin.edges())
+        assert (transposed(graph, Budget(), is_puzzle=True) is graph) == is_undirected, seed
+
+
 def least_weight(parallel_edges):
     return min(edge["weight"] for edge in parallel_edges.values())

@@ -6,7 +6,6 @@ import numpy as np
 
 from statespace.bits import prefetch, scratch, wrap
 from statespace.compiler.kernels import compiled
-from statespace.compiler.words import mix
 from statespace.core.budget import Budget
 from statespace.engines.support.graph import SparseGraph, edges, size, target
 from statespace.native.retrograde.parts import in_parts
@@ -14,6 +13,7 @@ from statespace.native.support.atomics import fetch_add
 
 BATCH = 256  # edges placed together, so that their cache misses overlap
 AHEAD = 24
+MOST_SCANNED = 64  # edges of one state, in search of a reverse
 
 
 def transposed(graph: SparseGraph, budget: Budget, is_puzzle: bool) -> SparseGraph:
@@ -36,19 +36,33 @@ def transposed(graph: SparseGraph, budget: Budget, is_puzzle: bool) -> SparseGra
 
 
 def _is_undirected(graph: SparseGraph, budget: Budget) -> bool:
-    """If each edge has its reverse, their hashes cancel; else that has a chance of 1 in 2**64."""
-    run, sums = compiled(_imbalance, (graph, 0, 0), budget), []
-    in_parts(lambda *part: sums.append(run(graph, *part)), range(size(graph)), budget)
-    return not wrap(sum(sums))
+    """Whether each edge has its reverse. Then the graph is its own transpose, and needs no copy."""
+    run, verdicts = compiled(_has_reverses, (graph, 0, 0), budget), list[bool]()
+
+    def check(first: int, end: int) -> None:
+        verdicts.append(all(verdicts) and run(graph, first, end))
+
+    in_parts(check, range(size(graph)), budget)
+    return all(verdicts)
 
 
-def _imbalance(graph: SparseGraph, first: int, end: int) -> int:
-    total = 0
+def _has_reverses(graph: SparseGraph, first: int, end: int) -> bool:
+    last = wrap(graph.starts[end]) - 1
     for state in range(first, end):
         for edge in edges(graph, state):
-            child = target(graph, edge)
-            total = wrap(total + mix((state << 32 | child,)) - mix((child << 32 | state,)))
-    return total
+            prefetch(graph.starts, target(graph, min(wrap(edge) + 2 * AHEAD, last)))
+            prefetch(graph.links, wrap(graph.starts[target(graph, min(wrap(edge) + AHEAD, last))]))
+            if not _has_edge(graph, target(graph, edge), state):
+                return False
+    return True
+
+
+def _has_edge(graph: SparseGraph, source: int, wanted: int) -> bool:
+    """Only the first edges are looked at. A wrong no is harmless: the graph is then transposed."""
+    first, is_found = wrap(graph.starts[source]), False
+    for edge in range(first, min(wrap(graph.starts[source + 1]), first + MOST_SCANNED)):
+        is_found |= target(graph, edge) == wanted
+    return is_found
 
 
 def _count(graph: SparseGraph, backward: SparseGraph, first: int, end: int) -> None:
