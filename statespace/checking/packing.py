@@ -34,7 +34,8 @@ def packing_faults(inspection: Inspection) -> Iterator[Fault]:
             difference = _difference(
                 rules, inspection.model, packed, inspection.states[number], twin
             )
-            difference = difference or indices.fault(twin.words)
+            children = (twin.apply(move).words for move in twin.moves())
+            difference = difference or indices.fault(twin.words, children)
         if difference:
             yield inspection.fault("packed", difference, number)
             return  # compiled code would not notice an index out of range, so do not run it

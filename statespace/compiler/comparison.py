@@ -20,9 +20,10 @@ from statespace.compiler.kernels import check_width, compiled
 from statespace.core.arrays import FloatArray, WordArray
 from statespace.core.budget import Budget
 from statespace.core.index_audit import IndexAudit
+from statespace.core.promises import BrokenPromise
 from statespace.core.random_walk import random_walks, to_child
 from statespace.core.record import Words
-from statespace.core.rules import AnyRules, plain_data
+from statespace.core.rules import AnyRules, plain_data, text_of
 
 LONGEST_WALK = 250
 ASKED = "solved payoff estimate bounds fleeting key canonical index state_at"
@@ -90,7 +91,7 @@ class Comparison:
         return random_walks(starts, LONGEST_WALK, lambda _: self._onward, to_child, random)
 
     def examine(self, words: Words) -> str | None:
-        """What is wrong at a state, if anything."""
+        """How compiled code differs at a state, if it does. A wrong index is a `BrokenPromise`."""
         self._onward = []
         room = Room._make([0] * len(array) for array in self._room)
         wanted = self._facts(self._interpreted(self._plain_data, words, room), room)
@@ -103,7 +104,10 @@ class Comparison:
                 advice = "a word has 64 bits, so a wrap may be missing"
                 return f"{rule} gives {got[rule]} compiled, but {answer} in Python; {advice}"
         self._onward = [] if wanted["solved"] else wanted["apply"]
-        return self._indices.fault(words, wanted["apply"])
+        if fault := self._indices.fault(words, wanted["apply"]):
+            evidence = f"in the state {text_of(self.rules, words)}, {fault}"
+            raise BrokenPromise("index", evidence, *["state_at"] if self.rules.state_at else [])
+        return None
 
     def _run(self, words: Words) -> Facts:
         observed = self._compiled(self._data, words, self._room)

@@ -44,10 +44,11 @@ def test_unsigned_data_is_read_as_signed_words(kind):
     assert solve(rules, engine="native").value == -6 + 0 - 3
 
 
-def test_an_index_that_collides_is_shown():
+def test_an_index_that_collides_is_shown_and_dropped():
     rules = line(99, index=lambda data, state: state[0] % 64, index_count=64)
-    with pytest.raises(InputError, match="index 0 is given to 0 and to 64"):
-        enumerate_states(rules, engine="native-bitmap")
+    with listening((notes := []).append):
+        assert enumerate_states(rules, engine="native-bitmap").states == 100
+    assert "index 0 is given to 0 and to 64. Carrying on without it" in " ".join(notes)
 
 
 def triple(number):
