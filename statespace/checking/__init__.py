@@ -11,7 +11,8 @@ from statespace.checking.inspection import FatalFault, Inspection
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
 from statespace.core.budget import Budget
-from statespace.core.results import Fault, Report
+from statespace.core.results import Compilation, Fault, Report
+from statespace.solvers.plan.translation import NoCompiler, load_numba
 
 MAX_STATES = 10_000
 
@@ -44,7 +45,7 @@ def check(
                 faults.setdefault(fault.kind, fault)
             is_finished = True
             if compile and not (faults or inspection.model.packed):
-                compilation = compilation_of(inspection)
+                compilation = _compilation(inspection)
         except FatalFault as fatal:  # nothing else can be trusted after this
             faults[fatal.fault.kind] = fatal.fault
     unchecked = inspection.unchecked if inspection else []
@@ -58,3 +59,13 @@ def check(
         compilation=compilation,
         **budget.effort("check"),
     )
+
+
+def _compilation(inspection: Inspection) -> Compilation | None:
+    """Where there is no compiler, the class is not to blame."""
+    try:
+        load_numba(inspection.budget)
+    except NoCompiler as problem:
+        inspection.unchecked.append(f"whether the class compiles, since {problem}")
+        return None
+    return compilation_of(inspection)
