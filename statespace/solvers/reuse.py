@@ -49,8 +49,8 @@ class ReusedSearch(Generic[S, T]):
         if self._snapshot and self._is_of(self._snapshot, state):
             return
         # An engine may serve only its first state and those after it, so keep that one if possible.
-        self._model = Model.of(start if self._is_of(RulesSnapshot(start), state) else state)
-        self._search = self._build(self._model)
+        model = Model.of(start if self._is_of(RulesSnapshot(start), state) else state)
+        self._model, self._search = model, self._build(model)  # neither, if building fails
 
     def _is_of(self, level: RulesSnapshot, state: S) -> bool:
         return level.matches(state) and self._packs_alike(state)
