@@ -6,9 +6,9 @@ That is up to `==`, with one exception. Python compares named tuples as bare tup
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
-from types import CodeType
 
-ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+from statespace.core.bytecode import codes
+from statespace.core.introspection import ATOMS
 
 
 class Identity(tuple[Hashable]):
@@ -81,23 +81,21 @@ def _compared_fields(one: object, other: object) -> list[tuple[object, object]]:
 
 @lru_cache(maxsize=256)
 def _names_in_equality(kind: type) -> tuple[str, ...]:
-    """The attributes that a class's `__eq__` mentions, itself or through other methods."""
+    """The attributes that a class's `__eq__` mentions, itself or through other methods.
+
+    It may name too many, as it includes overridden methods. `compared_attributes` must not.
+    """
     names: dict[str, None] = {}
     waiting = ["__eq__"]
     while waiting:
         for base in kind.__mro__:
             member = vars(base).get(waiting[0])
             if code := getattr(getattr(member, "fget", member), "__code__", None):
-                fresh = [name for name in _names_in(code) if name not in names]
+                fresh = [n for part in codes(code) for n in part.co_names if n not in names]
                 names |= dict.fromkeys(fresh)
                 waiting += fresh
         del waiting[0]
     return tuple(name for name in names if not _is_computed(getattr(kind, name, None)))
-
-
-def _names_in(code: CodeType) -> list[str]:
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return [*code.co_names, *(name for part in inner for name in _names_in(part))]
 
 
 def _is_computed(member: object) -> bool:

@@ -50,5 +50,17 @@ def one_way(state: object, child: object) -> BrokenPromise:
     return BrokenPromise("reversible", f"no move takes back the one from {state} to {child}")
 
 
+def merged_goal() -> BrokenPromise:
+    return BrokenPromise("canonical", "it joins a goal with a state that is none")
+
+
+def goal_may_be_hidden() -> BrokenPromise:
+    """A puzzle's `canonical` may have been written for counting, with no thought of the goal.
+
+    Then another state can stand in for the only goal, so finding none does not prove there is none.
+    """
+    return BrokenPromise("canonical", "no goal was found with it, so it may hide one")
+
+
 def unlisted_goal(state: object) -> BrokenPromise:
     return BrokenPromise("goals", f"the state {state} is solved, but is not listed")

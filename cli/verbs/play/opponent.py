@@ -24,7 +24,11 @@ class Thought(NamedTuple):
 
 
 class Opponent:
-    """Plays perfectly if it can; else by the game's `evaluate`, or else by Monte Carlo search."""
+    """Plays perfectly if it can; else by the game's `evaluate`, or else by Monte Carlo search.
+
+    The two solvers are not stages of one plan, since they divide no time between them: each is
+    asked a question of its own, and has the whole limit for it.
+    """
 
     def __init__(self, job: Job, start: Position) -> None:
         if job.seed is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from statespace.compiler.program import Program
 from statespace.compiler.words import words_at
 from statespace.core.arrays import AnyArray, WordArray
-from statespace.core.promises import BrokenPromise
+from statespace.core.promises import merged_goal
 from statespace.core.record import Words
 from statespace.engines.support.graph import SparseGraph
 from statespace.native.exploring import kernel
@@ -105,7 +105,7 @@ class Explorer:
                 self._states.size = count * len(program.like)
                 self._keys.size = count * len(program.key_like)
         if driver.total(JOINS_GOALS):
-            raise BrokenPromise("canonical", "it joins a goal with a state that is none")
+            raise merged_goal()
         return parts
 
     def _latest(self, part: GraphPart) -> Iterator[Words]:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from statespace.core.arrays import AnyArray
 from statespace.core.results import Tabulation, Tally
 from statespace.solvers.tablebase.plan import Built
 
@@ -37,9 +36,7 @@ def census(built: Built, two_players: bool) -> partial[Tabulation]:
     )
 
 
-def _parts(
-    built: Built, two_players: bool
-) -> Iterator[tuple[int, NDArray[Any], NDArray[Any], NDArray[Any]]]:
+def _parts(built: Built, two_players: bool) -> Iterator[tuple[int, AnyArray, AnyArray, AnyArray]]:
     """The number of a part's first state, its distances, and which are won and which lost."""
     for first in range(0, len(built.values), PART):
         values = built.values[first : first + PART]
@@ -49,7 +46,7 @@ def _parts(
             yield first, _rounded(values), values >= 0, np.zeros(len(values), bool)
 
 
-def _rounded(costs: NDArray[Any]) -> NDArray[Any]:
+def _rounded(costs: AnyArray) -> AnyArray:
     """Sums of the same floats in another order, such as 0.1 + 0.2 and 0.3, belong in one tally."""
     if costs.dtype.kind != "f":
         return costs
@@ -57,7 +54,7 @@ def _rounded(costs: NDArray[Any]) -> NDArray[Any]:
     return np.array([float(f"{cost:.{DIGITS}g}") for cost in distinct])[places]
 
 
-def _counts(lengths: NDArray[Any]) -> dict[float, int]:
+def _counts(lengths: AnyArray) -> dict[float, int]:
     if lengths.itemsize > 2:
         return dict(
             zip(*(part.tolist() for part in np.unique(lengths, return_counts=True)), strict=True)

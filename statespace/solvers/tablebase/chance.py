@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from statespace.core.arrays import AnyArray, IntArray
+from statespace.core.promises import goal_may_be_hidden
 from statespace.core.protocols import S
 from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
@@ -20,7 +21,6 @@ from statespace.solvers.tablebase.plan import (
     Built,
     Columns,
     digest_table,
-    goal_may_be_hidden,
     packed_table,
     tables,
 )

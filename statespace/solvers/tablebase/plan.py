@@ -9,7 +9,7 @@ import numpy as np
 from statespace.compiler.words import narrowed, words_at
 from statespace.core.arrays import AnyArray, IntArray, WordArray
 from statespace.core.notes import note
-from statespace.core.promises import BrokenPromise
+from statespace.core.promises import goal_may_be_hidden
 from statespace.core.protocols import S
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.retrograde import retrograde_analysis
@@ -153,11 +153,3 @@ def packed_table(
     words, unpack = partial(words_at, states, width=len(rules.start)), rules.unpack
     assert unpack
     return Built(facts, index, values, distances, lambda number: unpack(words(number)))
-
-
-def goal_may_be_hidden() -> BrokenPromise:
-    """A puzzle's `canonical` may have been written for counting, with no thought of the goal.
-
-    Then a twin can stand in for the only goal, so finding none is no proof that there is none.
-    """
-    return BrokenPromise("canonical", "no goal was found with it, so it may hide one")
