@@ -24,6 +24,7 @@ class MoveReport(NamedTuple):
     outcome: str = ""
     remark: str = ""
     grade: Grade | None = None
+    loss: float | None = None
     mistake: str = ""
 
 
@@ -85,7 +86,8 @@ def report_on(
     reporter = kind(position, own, words)
 
     def on_move(at: int, move: JudgedMove) -> MoveReport:
-        report = reporter.on_move(move)._replace(grade=move.grade)
+        loss = None if move.loss == inf else move.loss
+        report = reporter.on_move(move)._replace(grade=move.grade, loss=loss)
         if move.grade == "worse" and move.loss and is_proved:
             harm = reporter.harm(move.loss)
             text = words.mistake("{number}", position, str(move.move), move.loss, name, harm)

@@ -3,8 +3,6 @@
 import { byId, html, svg, update } from "./dom.js";
 import { isSameSpot, optionsAfter } from "./gestures.js";
 
-const TONES = ["good", "even", "open", "bad", "cut"]; // the best first
-
 /** @type {(spot: Spot, ...kinds: string[]) => SVGElement} */
 const outlineOf = (spot, ...kinds) => svg("path", { d: spot.outline, class: kinds.join(" ") });
 
@@ -25,7 +23,7 @@ function pointerTo({ spots, gesture }) {
 function bestOf(moves, reports) {
   const known = moves.map((move) => reports[move.index]).filter((report) => report?.tone);
   /** @param {MoveReport} report */
-  const rank = ({ grade, tone = "" }) => (grade === "best" ? -1 : TONES.indexOf(tone));
+  const rank = ({ grade, loss = Number.MAX_VALUE }) => (grade === "best" ? -1 : loss);
   const [best] = known.sort((a, b) => rank(a) - rank(b));
   return best && (best.grade === "best" || known.length === moves.length) ? best : {};
 }

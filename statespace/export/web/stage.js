@@ -9,6 +9,7 @@ import { showOverlay } from "./overlay.js";
 const MARGIN = 5; // round the picture, in its own units
 const SCALES = { least: 4.5, most: 8 }; // pixels to such a unit, where there is room
 const SIDE = 500; // pixels, for a small board
+const BADGE = { pixels: 12, units: 5 }; // its font: legible, but small beside a cell
 const SLIP = 8; // pixels that a click may move before it is a drag
 
 /** @type {(board: Board) => string} */
@@ -98,7 +99,12 @@ export class Stage {
     const { style } = byId("stage");
     style.setProperty("--widest", `${width * scale}px`);
     style.setProperty("--shape", `${width / height}`);
-    style.setProperty("--unit", `${Math.min(Math.max(width, height) / 21, 6.5)}px`);
+    const pixels = this.#frame.getScreenCTM()?.a || scale;
+    const font = Math.max(
+      Math.min(Math.max(width, height) / 26, BADGE.units),
+      BADGE.pixels / pixels,
+    );
+    style.setProperty("--badge", `${font}px`);
     style.setProperty("--mover", setup.colours[board.player]);
     for (const id of ["marks", "paint", "reach"]) {
       byId(id).setAttribute("transform", centred(board));

@@ -33,6 +33,8 @@ interface MoveReport {
   remark?: string;
   /** Absent unless it is proved. */
   grade?: "best" | "slower" | "sooner" | "worse";
+  /** What it gives away, if that is proved and finite. */
+  loss?: number;
   /** A sentence, with a hole for the move's number. */
   mistake?: string;
 }
