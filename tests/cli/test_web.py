@@ -53,7 +53,7 @@ def status(address, method, path, **headers):
 
 
 def test_the_verdict_is_hidden_until_it_is_asked_for_and_the_computer_always_replies(play):
-    page = play(f"{TIC_TAC_TOE} --as O")
+    page = play(f"{TIC_TAC_TOE} --as O --engine minimax")
     moves = page.locator("#line button")
     expect(moves).to_have_text(["1"])
     for undo in "#undo", "#restart":
@@ -171,14 +171,14 @@ def test_a_fault_in_the_rules_is_told_on_the_page(browser, serve, tmp_path):
 def test_a_lost_server_is_said_above_the_board_and_the_same_port_lets_the_game_go_on(
     browser, serve
 ):
-    process, address = serve(TIC_TAC_TOE)
+    process, address = serve(f"{TIC_TAC_TOE} --engine minimax")
     with tab(browser, address) as page:
         process.kill()
         process.wait()
         move(page, "5").click()
         expect(page.locator("#stage #problem")).to_be_in_viewport()
         [option] = re.findall(r"--port \d+", said(page, "problem"))
-        assert serve(f"{TIC_TAC_TOE} {option}")[1] == address
+        assert serve(f"{TIC_TAC_TOE} --engine minimax {option}")[1] == address
         expect(page.locator("#line button")).to_have_text(["5", "1"])
         assert said(page, "problem") == ""
         page.problems.clear()  # the browser has logged each failure

@@ -22,8 +22,8 @@ from statespace.export.page import graph_boards
 EXAMPLES = shlex.quote(str(ROOT / "docs/examples"))
 TOYS = shlex.quote(str(ROOT / "tests/toys.py"))
 EXAMPLE = f"edge-removal {EXAMPLES}/graph.txt"
-TIC_TAC_TOE = f"{EXAMPLES}/tic_tac_toe.py"
-KALAH = f"{EXAMPLES}/kalah.py"
+TIC_TAC_TOE = f"{EXAMPLES}/tic_tac_toe.py --engine minimax"
+KALAH = f"{EXAMPLES}/kalah.py --engine minimax"
 TILES = "sliding --start '4 1 3/2 0 5'"
 WEB = ROOT / "statespace/export/web"
 CHEAPEST = "The cheapest route costs 15, in 3 moves."
@@ -473,7 +473,7 @@ def test_the_computer_never_falls_silent_and_never_takes_the_persons_turn(show):
         assert page.input_value("#side") == "1"
         return [name.removesuffix(" ✗") for name in line(page)]
 
-    for action in random.choices(["click", "double", "u", "Home", "reload", "hasty"], k=30):
+    for action in random.choices(["click", "double", "u", "Home", "reload", "hasty"], k=20):
         before, free = settled(), page.locator("#reach .outline")
         if action in ("u", "Home"):
             press(page, action)

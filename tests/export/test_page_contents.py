@@ -3,7 +3,6 @@
 import json
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 import pytest
 
@@ -11,21 +10,6 @@ from games import edge_removal, sliding
 from statespace import Budget, Look, solve, state_graph
 from statespace.export.page import graph_boards
 from statespace.export.page.graph_boards import GraphBoards
-
-
-class Treadmill(NamedTuple):
-    """Going round loses a point each time, so the score has no limit although the value has."""
-
-    is_over: bool = False
-
-    def moves(self):
-        return [] if self.is_over else ["round", "stop"]
-
-    def apply(self, move):
-        return Treadmill(move == "stop")
-
-    def score(self, move):
-        return -(move == "round"), True
 
 
 @pytest.fixture
@@ -54,12 +38,12 @@ def test_a_twin_that_stands_in_has_the_same_turn_score_and_value(monkeypatch):
     assert turned > 20
 
 
-def test_a_score_without_a_limit_still_gives_a_page(monkeypatch):
-    monkeypatch.setattr(graph_boards, "HARD_LIMIT", 50)
-    monkeypatch.setattr("statespace.solvers.state_graph.selection.with_values", lambda g, *_: g)
-    boards = GraphBoards(state_graph(Treadmill()), Look(), Budget())
+def test_past_the_limit_on_boards_every_state_of_the_map_still_has_its_moves(monkeypatch):
+    monkeypatch.setattr(graph_boards, "HARD_LIMIT", 1)
+    graph = state_graph(edge_removal.start(graph="complete:4"))
+    boards = GraphBoards(graph, Look(), Budget())
     boards.expand_twins()
-    assert 50 <= len(boards) <= 52
+    assert boards.transitions.keys() == {arrow.source for arrow in graph.arrows}
 
 
 @pytest.mark.parametrize("engine", ["brute-force", "alpha-beta", "minimax", "retrograde"])

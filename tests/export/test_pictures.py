@@ -156,6 +156,12 @@ def test_a_record_without_a_picture_is_drawn_from_its_fields_and_never_as_its_re
 
     picture = picture_of(Puzzle(tuple(range(9)), False))
     assert (picture.rows[0], picture.captions[0][1]) == (("", "1", "2"), "is done: False")
+
+    class Plain:
+        def __init__(self):
+            self.board, self._hash = [["X", "."], [".", "O"]], 7
+
+    assert picture_of(Plain()) == Tiles(["X.", ".O"])
     stack = example("pancakes", sizes="2 1 3")
     widths = [piece.width for (piece,) in picture_of(stack).rows]
     assert widths[1] < widths[0] < widths[2]
@@ -175,6 +181,11 @@ def test_a_record_without_a_picture_is_drawn_from_its_fields_and_never_as_its_re
 def test_a_wrong_picture_is_refused(make):
     with pytest.raises(ValueError):
         make()
+
+
+def test_rows_on_one_line_are_a_board_and_a_fraction_is_not():
+    assert picture_of("X../.O./...") == Tiles(["X..", ".O.", "..."], "text")
+    assert picture_of("1/2").rows == (("1/2",),)
 
 
 def test_a_pieces_text_stays_text():

@@ -17,7 +17,7 @@ from statespace.export.positions import positions_of
 from statespace.solvers.state_graph.records import Exploration
 
 MOST_BOARDS = 6000  # a few megabytes; from here on, a twin with the same score has to do
-HARD_LIMIT = 30_000  # reached only where the score takes many values, or grows without end
+HARD_LIMIT = 30_000  # reached only where the score takes very many values
 
 
 class GraphBoards(Boards):

@@ -32,6 +32,9 @@ def picture_of(state: object, player: int = 0, points: tuple[int, int] = (0, 0))
     if fields := _fields(state):
         return _from_fields(state, fields)
     lines = str(state).expandtabs().splitlines()
+    rows = str(state).split("/")
+    if len(lines) == 1 and len(rows) > 2 and len(set(map(len, rows))) == 1 and " " not in lines[0]:
+        lines = rows  # a board on one line, as in X../.O./...
     return Tiles(lines, "text") if len(lines) > 1 else _prose(lines)
 
 
@@ -47,7 +50,12 @@ def _parameters(function: Callable[..., object]) -> tuple[str, ...]:
 
 
 def _fields(state: object) -> dict[str, object]:
-    """Those of a record that has no text of its own."""
+    """Those of an object that has no text of its own."""
+    if str(state) == object.__repr__(state):
+        slots = [name for kind in type(state).__mro__ for name in getattr(kind, "__slots__", ())]
+        names = [*getattr(state, "__dict__", ()), *slots]
+        public = [name for name in names if name[0] != "_"] or names
+        return {name: _frozen(getattr(state, name)) for name in public if hasattr(state, name)}
     if not str(state).startswith((f"{type(state).__name__}(", f"{type(state).__qualname__}(")):
         return {}
     if dataclasses.is_dataclass(state):
@@ -56,7 +64,15 @@ def _fields(state: object) -> dict[str, object]:
         names = [field.name for field in attrs.fields(kind) if field.repr]
     else:
         names = getattr(state, "_fields", [])
-    return {name: getattr(state, name) for name in names}
+    return {name: _frozen(getattr(state, name)) for name in names}
+
+
+def _frozen(value: object) -> object:
+    """Lists and arrays as tuples, and sets as frozen ones."""
+    items = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(items, list):
+        return tuple(map(_frozen, items))
+    return frozenset(items) if isinstance(items, set) else items
 
 
 def _from_fields(state: object, fields: dict[str, object]) -> Tiles:
@@ -86,7 +102,7 @@ def _is_stack(state: object, name: str, sizes: tuple[int, ...]) -> bool:
     if not (is_state(state) and own and own[0] > 0 and len(set(own)) == len(own)):
         return False
     children = [state.apply(move) for move in state.moves()]  # type: ignore[attr-defined]
-    return bool(children) and all(in_order(getattr(c, name, None)) == own for c in children)
+    return bool(children) and all(in_order(_fields(c).get(name)) == own for c in children)
 
 
 def _table(value: object) -> list[Sequence[object]]:
@@ -111,7 +127,7 @@ def _table(value: object) -> list[Sequence[object]]:
 def _field_texts(fields: dict[str, object], named: bool) -> list[str]:
     def plain(value: object) -> str:
         if isinstance(value, frozenset):
-            return " ".join(sorted(map(str, value)))
+            return " ".join(sorted(str(item).replace(", ", ",") for item in value))
         is_sequence = isinstance(value, tuple) and not hasattr(value, "_fields")
         return " ".join(map(str, value)) if isinstance(value, tuple) and is_sequence else str(value)
 
