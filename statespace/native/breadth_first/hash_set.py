@@ -26,6 +26,7 @@ from statespace.native.support.thread_pool import share_out
 SHARDS_PER_THREAD = 4
 FIRST_SLOTS, MOST_SLOTS = 1 << 10, 1 << 32
 FULLEST = 0.75
+SNUG = 1.7  # slots for each key; with fewer, many keys lie outside their home
 SMALL = 1 << 24  # bytes; under this, a set grows in longer strides
 REPRESENTATIVE = 1 << 13  # keys; fewer do not show which bits vary
 MOST_SURPRISES = 3  # rebuildings for new bits, before a shard has doubled
@@ -38,7 +39,6 @@ class ShardedSet:
     def __init__(self, origin: Words, budget: Budget) -> None:
         self._origin, self._budget = origin, budget
         self._any_key = hash_for(origin, (-1,) * len(origin))
-        self.expected = 0  # how many keys there are likely to be soon
         self._columns = 0
         self._empty = self._allocate(self._any_key, buckets.geometry_for(self._any_key, 1))
         self.clear(columns=0)
@@ -60,15 +60,21 @@ class ShardedSet:
         needs = self.counts + more
         if not (full := (needs > self._limits).nonzero()[0].tolist()):
             return
-        slots = self._slots_for(int(needs.max()), full[0])
-        if slots == FIRST_SLOTS:
-            for at in full:
-                self._rebuild(at, slots)
-        else:
-            sizes = [self._bytes(at, slots) for at in full]
-            freed = (self.shards[at].data.nbytes + self.values[at].nbytes for at in full)
-            self._budget.reserve(sum(sizes) - sum([*freed][: -self._budget.threads]))
-            share_out(lambda at, thread: self._rebuild(at, slots), full, self._budget)
+        keys = int(needs.max())
+        slots = FIRST_SLOTS if 3 * keys <= FIRST_SLOTS else 8 * keys
+        if slots > FIRST_SLOTS and self._all_bytes(slots) > SMALL:
+            slots = 3 * keys if self._fits_easily(3 * keys) else int(SNUG * keys)
+        if slots > MOST_SLOTS:
+            raise Stopped("size", f"the search passed the limit of {needs.sum():,} states")
+        self._grow(full, slots)
+
+    def expect(self, total: float) -> None:
+        """Grow now if there will likely be so many keys, since there are fewer to move as yet."""
+        keys, likely = int(self.counts.max()), total / len(self.shards)
+        if keys > REPRESENTATIVE and likely > self._limits.min():
+            slots = int(max(3 * keys, SNUG * likely))
+            if self._fits_easily(slots):
+                self._grow((self._limits < likely).nonzero()[0].tolist(), slots)
 
     def add(self, at: int, incoming: IncomingKeys, only_marked: bool = False) -> None:
         """`buckets.add`, for a shard that has room. The slots hold only with `only_marked`."""
@@ -98,19 +104,21 @@ class ShardedSet:
         self.shards[at], self.values[at] = self._empty[0], values[:0].copy()
         return np.concatenate([values[:0], *taken])
 
-    def _slots_for(self, keys: int, at: int) -> int:
-        """For each shard, if one needs so many keys. Room spares both probes and rehashing."""
-        if 3 * keys <= FIRST_SLOTS:
-            return FIRST_SLOTS
-        shards = len(self.shards)
-        wanted = int(max(3 * keys, 1.7 * min(self.expected / shards, 8 * keys)))
-        if shards * self._bytes(at, 8 * keys) < SMALL:
-            wanted = max(wanted, 8 * keys)
-        elif 2 * shards * self._bytes(at, wanted) > self._budget.room():
-            wanted = int(1.7 * keys)
-        if wanted > MOST_SLOTS:
-            raise Stopped("size", f"the search passed the limit of {shards * keys:,} states")
-        return wanted
+    def _grow(self, shards: list[int], slots: int) -> None:
+        if slots == FIRST_SLOTS:
+            for at in shards:
+                self._rebuild(at, slots)
+            return
+        sizes = [self._bytes(at, slots) for at in shards]
+        freed = [self.shards[at].data.nbytes + self.values[at].nbytes for at in shards]
+        self._budget.reserve(sum(sizes) - sum(freed[: -self._budget.threads]))
+        share_out(lambda at, thread: self._rebuild(at, slots), shards, self._budget)
+
+    def _fits_easily(self, slots: int) -> bool:
+        return slots <= MOST_SLOTS and 2 * self._all_bytes(slots) < self._budget.room()
+
+    def _all_bytes(self, slots: int) -> int:
+        return len(self.shards) * self._bytes(0, slots)
 
     def _function(self, at: int) -> InvertibleHash:
         """One for just the bits that have varied so far, unless more are likely to follow."""

@@ -7,6 +7,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from math import inf, prod
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from statespace.native.support.shape import shape_of
 from statespace.native.support.thread_pool import share_out
 
 WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has woken
+FORESEEN, MOST_GROWTH = 6, 12  # a forecast is for at most so many layers, and times the states
 
 
 def collect_new(
@@ -60,6 +62,7 @@ class LayerExpander:
         batch, words = self.successors.batches[0], np.zeros(0, np.int64)
         self._collect_new = compiled(collect_new, (program.like, batch, words, words, 0), budget)
         self._children = 0  # in this round
+        self.layers_left = FORESEEN + 1  # the caller may know better
         self._totals = [0, 0]  # the number of states reached, after each of the last layers
 
     def after(self, layer: Sequence[RowArray]) -> list[RowArray]:
@@ -115,10 +118,17 @@ class LayerExpander:
             work(task, 0)
 
     def _foresee(self, total: int) -> None:
-        """Tell the set how far the next layer will fill it, if growth goes on slowing as it has."""
+        """Tell the set how many states to expect, if growth goes on slowing as it has.
+
+        That is at the end of the search if the end is near, or else after the next layer.
+        """
         self._totals = earlier, last, now = [*self._totals[-2:], total]
         if earlier:
-            self.reached.expected = int(now * now / last * min(1, now * earlier / last**2))
+            growth, slowing = now / last, min(1, now * earlier / last**2)
+            factors = [max(1, growth * slowing**ahead) for ahead in range(1, FORESEEN + 1)]
+            in_all = prod(factors[: self.layers_left]) if self.layers_left <= FORESEEN else inf
+            factor = in_all if in_all < MOST_GROWTH else min(factors[0], MOST_GROWTH)
+            self.reached.expect(now * factor)
 
     def _expand(self, pieces: list[RowArray]) -> None:
         def work(at: int, thread: int) -> None:

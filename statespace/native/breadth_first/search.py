@@ -31,6 +31,8 @@ def layers(program: Program, last_depth: int | None = None) -> Iterator[Collecti
     layer, depth = expander.start, 0
     while size := sum(map(len, layer)):
         yield States(program.rules, size, layer.__iter__)
+        if last_depth is not None:
+            expander.layers_left = last_depth - depth
         if (depth := depth + 1) == last_depth:
             if size := expander.count_after(layer):
                 yield States(program.rules, size)
