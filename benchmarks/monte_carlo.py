@@ -1,7 +1,7 @@
 """Monte Carlo simulations a second on tic-tac-toe: our ordinary class against OpenSpiel's C++.
 
 Both search the empty board with one random playout a simulation, and carry proofs up the tree.
-The target is to be faster. OpenSpiel's search has one thread.
+The target is to be faster on one thread, which is all that OpenSpiel's search has.
 """
 
 import runpy
@@ -45,13 +45,13 @@ def main() -> None:
     theirs = rate(open_spiel())
     rates = {
         "OpenSpiel, C++": theirs,
-        "statespace, one thread": rate(ours("tic_tac_toe", 1)),
-        "statespace, all cores": (fastest := rate(ours("tic_tac_toe", None))),
+        "statespace, one thread": (on_one := rate(ours("tic_tac_toe", 1))),
+        "statespace, all cores": rate(ours("tic_tac_toe", None)),
     }
     rows = [(name, f"{speed:,.0f}", f"{speed / theirs:.2f}") for name, speed in rates.items()]
     print_table(["Search", "Simulations a second", "Ratio"], rows)
     print(f"7x7 Hex, all cores: {rate(ours('hex', None), 2):,.0f} simulations a second")
-    hold_to_target(fastest > theirs)
+    hold_to_target(on_one > theirs)
 
 
 if __name__ == "__main__":

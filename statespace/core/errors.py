@@ -34,7 +34,3 @@ class LayoutOverflow(Exception):
 
 class Cycle(Exception):
     """A search met a state again on its own path, where minimax has no answer."""
-
-
-class UnsoundSymmetry(Exception):
-    """`canonical` gave one key to states that differ in what a search asks, such as `solved`."""

@@ -20,8 +20,9 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import load, store
 from statespace.core.arrays import AnyArray, RowArray
 from statespace.core.budget import Budget
-from statespace.core.errors import Stopped, UnsoundSymmetry
+from statespace.core.errors import Stopped
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise, goal_may_be_hidden, merged_goal
 from statespace.core.protocols import Move, Puzzle
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
@@ -95,7 +96,7 @@ def count_routes(rules: AnyRules, budget: Budget, route: Sequence[Puzzle[Move]])
         out_of_memory = stop.with_traceback(None)
     note("For lack of memory, routes are counted by symmetry: a goal's images must all be goals.")
     if (program := Program.with_symmetry(rules, budget)).has_symmetry:
-        with suppress(UnsoundSymmetry):
+        with suppress(BrokenPromise):
             return _RouteCounter(program).routes(len(route) - 1)
     raise out_of_memory
 
@@ -121,7 +122,7 @@ class _RouteCounter:
             self._fill_table(layer, depth == length)
             layer = self._records(length - depth)
         if not (routes := sum(self._ways_to_goals(layer))) and self._program.has_symmetry:
-            raise UnsoundSymmetry
+            raise goal_may_be_hidden()
         return routes
 
     def _fill_table(self, layer: list[RowArray], is_last: bool) -> None:
@@ -163,7 +164,7 @@ class _RouteCounter:
         for records in layer:
             goals, arrivals = np.divmod(records[:, self._width], GOAL)
             if (goals % arrivals).any():
-                raise UnsoundSymmetry
+                raise merged_goal()
             digits = records[goals > 0, self._width + 1 :].sum(axis=0).tolist()
             yield sum(digit << DIGIT * place for place, digit in enumerate(digits))
 

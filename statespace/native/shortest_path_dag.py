@@ -16,7 +16,8 @@ from statespace.compiler import hooks
 from statespace.compiler.program import Program
 from statespace.compiler.words import load, store
 from statespace.core.arrays import RowArray, WordArray
-from statespace.core.errors import NotCompiled, UnsoundSymmetry
+from statespace.core.errors import NotCompiled
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import P
 from statespace.core.record import Words
 from statespace.native.support.shape import words_in
@@ -69,7 +70,9 @@ def as_in_python(
         inside = filter(partial(_holds, program, layer), _children(path[-1]))
         if (child := next(inside, None)) is None:
             if program.has_symmetry:
-                raise UnsoundSymmetry("canonical joins states of which only some lead to a goal")
+                raise BrokenPromise(
+                    "canonical", "it joins states of which only some lead to a goal"
+                )
             raise NotCompiled("moves, apply or solved, which differ from Python along the route")
         path.append(child)
     return path

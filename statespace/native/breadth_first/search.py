@@ -7,8 +7,8 @@ import numpy as np
 
 from statespace.compiler.program import Program
 from statespace.core.budget import Budget
-from statespace.core.errors import UnsoundSymmetry
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise, goal_may_be_hidden, merged_goal
 from statespace.core.protocols import Move, Puzzle
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import orbit_ends_in_goals
@@ -18,8 +18,6 @@ from statespace.native.breadth_first.rounds import LayerExpander
 from statespace.native.breadth_first.search_tree import BreadthFirstTree
 from statespace.native.shortest_path_dag import as_in_python
 from statespace.native.support.listing import States
-
-JOINS_GOALS = "canonical joins a goal with a state that is none"
 
 
 def layers(program: Program, last_depth: int | None = None) -> Iterator[Collection[Any]]:
@@ -51,8 +49,9 @@ def shortest_route(
     if (program := Program.with_symmetry(rules, budget)).has_symmetry:
         try:
             return _confirmed((yield from _route(start, program)))
-        except UnsoundSymmetry as cause:
-            note(f"Searching again without symmetry, since {cause}.")
+        except BrokenPromise as broken:
+            doubt = f"canonical is in doubt: {broken.evidence}"
+            note(f"Searching again without symmetry, since {doubt}.")
     return (yield from _route(start, Program(rules, budget)))
 
 
@@ -68,7 +67,7 @@ def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:
             candidates = [*map(children_of, range(pieces))] if program.has_symmetry else [found]
             if (goal := goals.first_among(candidates)) is not None:
                 if not len(rows := np.flatnonzero((found == goal).all(axis=1))):
-                    raise UnsoundSymmetry(JOINS_GOALS)
+                    raise merged_goal()
                 route = tree.path(tree.width - len(found) + rows[0])
                 if program.origin.keeps_move_order:
                     return route
@@ -78,7 +77,7 @@ def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:
 
 def _confirmed(route: list[Puzzle[Move]] | None) -> list[Puzzle[Move]]:
     if route is None:
-        raise UnsoundSymmetry("no goal was met, and canonical may have hidden one")
+        raise goal_may_be_hidden()
     if not orbit_ends_in_goals(route):
-        raise UnsoundSymmetry(JOINS_GOALS)
+        raise merged_goal()
     return route
