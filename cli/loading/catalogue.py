@@ -13,8 +13,9 @@ from cli.parsing.options import Given, call, options_of
 from cli.printing.failure import blaming
 from statespace import InputError, note
 from statespace.core.blame import is_users_own
-from statespace.core.model import Model, is_state, state_in
+from statespace.core.model import Model, state_in
 from statespace.core.position import Playable
+from statespace.core.protocols import is_state
 from statespace.core.wording import Wording
 
 GROUP = "statespace.games"
@@ -90,8 +91,8 @@ class GameModule(NamedTuple):
         for option in options_of(self.start):
             if option.is_required and option.name not in given:
                 raise InputError(f"{self.name} needs a file, or --batch.")
-        start = cast(Playable, call(self.start, given))
-        if not is_state(state_in(start)):
+        start = state_in(cast(Playable, call(self.start, given)))
+        if not is_state(start):
             cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"
             raise InputError(f"{self.name}: {cause}.")
         return Model.of(start)

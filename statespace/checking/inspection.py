@@ -10,9 +10,9 @@ from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import is_same
-from statespace.core.model import Model, is_state
+from statespace.core.model import Model
 from statespace.core.odds import odds_of
-from statespace.core.protocols import AnyState, Move
+from statespace.core.protocols import AnyState, Move, is_state
 from statespace.core.random_walk import random_walks, to_child
 from statespace.core.results import Fault
 from statespace.engines.support.expected_values import ends_play

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
-from statespace.core.model import is_state
+from statespace.core.protocols import is_state
 
 HOME = Path(__file__).parents[2]  # holds this package, and those that came with it
 OUR_PACKAGES = [HOME / name for name in ("statespace", "games", "cli")]

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve, field, frozen
 
@@ -13,6 +13,7 @@ from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import note, one_line
 from statespace.core.protocols import Move, S
+from statespace.core.protocols import is_state as is_state
 from statespace.core.rules import AnyRules, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
 
@@ -152,13 +153,18 @@ class Model(Abilities[S, AnyRules]):
         return phase
 
 
-def is_state(thing: object) -> bool:
-    return all(callable(getattr(type(thing), name, None)) for name in ("moves", "apply"))
+def state_in(start: S | AnyRules, like: object = None) -> S:
+    """A state, whether it was given as one, as the start of packed rules, or in a foreign form.
 
+    `like` is a known state of what may be the same game.
+    """
+    if isinstance(start, Rules):
+        return cast(S, start.state())
+    if is_state(start):
+        return start
+    from statespace.core.adapters import adapt  # few jobs need it
 
-def state_in(start: S | AnyRules) -> S:
-    """A state, whether it was given as one or as the start of packed rules."""
-    return start.state() if isinstance(start, Rules) else start
+    return cast(S, adapt(start, like))
 
 
 @lru_cache(maxsize=64)

@@ -46,3 +46,7 @@ AnyState = State[Any]  # whatever its moves are
 S = TypeVar("S", bound=AnyState)
 P = TypeVar("P", bound=Puzzle[Any])
 G = TypeVar("G", bound=Game[Any])
+
+
+def is_state(thing: object) -> bool:
+    return all(callable(getattr(type(thing), name, None)) for name in ("moves", "apply"))

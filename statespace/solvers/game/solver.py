@@ -75,7 +75,7 @@ class GameSolver(Generic[G]):
 
     def move_value(self, state: G, move: Move) -> float:
         """What a move is worth to the player who makes it."""
-        state = state_in(state)
+        state = state_in(state, self._model.start)
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
 
     def distance(self, state: G) -> int | None:
@@ -94,7 +94,7 @@ class GameSolver(Generic[G]):
         return self._ask(state, lambda search, state: search.solve(state, line, each_move))
 
     def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
-        with self._search.question(state := state_in(state)) as search:
+        with self._search.question(state := state_in(state, self._model.start)) as search:
             answer = ask(search, state)
         self.assumes = tuple(sorted({*self.assumes, *search.assumes}))
         return answer

@@ -46,6 +46,7 @@ class PuzzleSolver(Generic[P]):
             table, name = opened(tablebase, model, engine, self._budget)
             return (ExpectedCostFinder[P] if model.odds else ExactRouteFinder[P])(task, name, table)
 
+        self._start = model.start
         self._search = ReusedSearch(model, self._budget, finder_for)
         self.assumes: tuple[str, ...] = ()
 
@@ -64,7 +65,7 @@ class PuzzleSolver(Generic[P]):
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
         With `count_routes`, also count all sequences of moves that are as cheap.
         """
-        with self._search.question(state := state_in(state)) as finder:
+        with self._search.question(state := state_in(state, self._start)) as finder:
             route = finder.route(state, quick, count_routes)
         self.assumes = tuple(sorted({*self.assumes, *route.assumes}))
         return route

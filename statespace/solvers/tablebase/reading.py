@@ -12,7 +12,7 @@ from attrs import evolve
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.fingerprint import fingerprint
-from statespace.core.model import Model
+from statespace.core.model import Model, state_in
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
 from statespace.core.rules import Rules
@@ -110,7 +110,7 @@ class Tablebase:
 
     def look_up(self, state: object) -> Fate | None:
         """A state's value and distance. None if the table lacks it, or holds expectations."""
-        row = None if self._model.odds else self._row(state)
+        row = None if self._model.odds else self._row(state_in(state, self._model.start))
         return None if row is None else fate_in(self._index, row, self._is_puzzle)
 
     def cells(self, state: object, *names: str) -> list[float] | None:

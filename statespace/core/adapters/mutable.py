@@ -1,0 +1,306 @@
+"""A game or a puzzle whose moves change it in place, as in easyAI.
+
+A state holds the object's fields, frozen. Each rule runs on a private copy that is thawed from
+them, so the user's object never changes, and its own ways to copy or to unmake are not needed.
+"""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from types import FunctionType
+from typing import NamedTuple, Self
+
+from attrs import evolve
+from more_itertools import partition
+
+from statespace.core.adapters.adapted import (
+    Adapted,
+    Foreign,
+    Function,
+    Interface,
+    name_in,
+    named_after,
+    sampled,
+    shown,
+    unwrapped,
+    wrapping,
+)
+from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
+from statespace.core.adapters.object_tree import conversions
+from statespace.core.adapters.players import refuse_player, refuse_stuck, two_players
+from statespace.core.adapters.usage import Usage, usage_of
+from statespace.core.errors import InputError
+from statespace.core.introspection import attributes_of
+
+MOVES = (
+    "possible_moves() legal_moves() available_moves valid_moves get_possible_moves get_legal_moves "
+    "get_available_moves get_valid_moves get_moves moves"
+)
+MAKE = "make_move(move) make(move) do_move apply_move push"
+IS_OVER = "is_over is_game_over game_over is_terminal"
+OUTCOME = "scoring() winner() get_winner lose"
+IS_SOLVED = "is_solved() solved() is_goal"
+TURN = "current_player nplayer to_move player_to_move turn"
+LENGTH, COUNT = 100, 200  # of a sampling walk, and of all
+DRAWS = None, 0, "", "draw", "tie", "Draw", "Tie"
+
+
+class Methods(NamedTuple):
+    """What a class offers, each as a function of the game, or None."""
+
+    moves: Foreign
+    make: Foreign
+    is_over: Foreign
+    is_solved: Foreign
+    scoring: Foreign
+    winner: Foreign
+    lose: Foreign
+    win: Foreign
+    turn: Foreign
+    switch: Foreign
+
+
+NAMES = MOVES, MAKE, IS_OVER, IS_SOLVED, "scoring", "winner get_winner", "lose", "win", TURN
+NAMES_OF_METHODS = *NAMES, "switch_player"
+
+
+def adapt(game: Foreign) -> Adapted:
+    methods = Methods(*(_function(game, names) for names in NAMES_OF_METHODS))
+    usage = _usage(game, methods)
+    graph, list_moves, show = (
+        ObjectGraph(usage),
+        _move_lister(methods),
+        _function(game, "show display"),
+    )
+    play, samples = _sampled_play(game, methods, graph)
+    freeze, thaw = conversions(graph, samples)
+    wrap = wrapping(move for sample in samples[:-1:4] for move in list_moves(_copy(graph, sample)))
+    if type(game).__str__ is not object.__str__:
+        show = None
+
+    class MutableState(Adapted):
+        __slots__ = ()
+
+        def moves(self) -> Foreign:
+            return wrap(self, list_moves(thaw(self.key)))
+
+        def apply(self, move: Foreign) -> Self:
+            copy = thaw(self.key)
+            return type(self)(freeze(play(copy, unwrapped(move, self, copy, list_moves))))
+
+        @property
+        def original(self) -> Foreign:
+            copy = _copy(graph, thaw(self.key))
+            complete(copy, game)
+            return copy
+
+        def of_same_game(self, thing: Foreign) -> Self | None:
+            if type(thing) is not type(game) or not usage.covers(_usage(thing, methods)):
+                return None
+            key = freeze(copy := play(_copy(graph, thing)))
+            is_whole = graph.freeze(thaw(key)) == graph.freeze(copy)
+            is_as_fast = isinstance(key, FrozenObject) <= isinstance(self.key, FrozenObject)
+            return type(self)(key) if is_whole and is_as_fast else None
+
+        def __str__(self) -> str:
+            return shown(show, self.original)
+
+    if name_in(game, OUTCOME):
+        kind = _game_class(MutableState, methods, thaw, graph, samples)
+    else:
+        kind = _puzzle_class(MutableState, methods.is_solved, thaw)
+    named_after(game, kind)
+    state: Adapted = kind(freeze(samples[0]))
+    return state
+
+
+def _function(game: Foreign, names: str) -> Function | None:
+    """A method, a property or a field."""
+    if not (name := name_in(game, names)):
+        return None
+    own, found = attributes_of(game), getattr(type(game), name, None)
+    if callable(own.get(name)):
+        raise InputError(f"{type(game).__name__}.{name} must be a method of the class.")
+    if name not in own and isinstance(function := getattr(found, "fget", found), FunctionType):
+        return function
+    if callable(found) and name not in own:  # such as a static method
+        return lambda copy, *arguments: found(*arguments)
+    return lambda copy: getattr(copy, name)
+
+
+def _usage(game: Foreign, methods: Methods) -> Usage:
+    """What easyAI itself does to the turn and to the count of moves is no part of it."""
+    names = filter(None, (name_in(game, names) for names in NAMES))
+    loop = getattr(type(game), "play", None) if _is_easy_ai(game) else None
+    rules = methods._replace(switch=None) if _has_stock_switch(game) else methods
+    return usage_of(rules, game, names, skip=loop)
+
+
+def _is_easy_ai(game: Foreign) -> bool:
+    return bool(name_in(game, "switch_player") and name_in(game, "opponent_index nopponent"))
+
+
+def _has_stock_switch(game: Foreign) -> bool:
+    return _is_easy_ai(game) and game.switch_player.__module__.startswith("easyAI.Two")
+
+
+def _copy(graph: ObjectGraph, game: Foreign) -> Foreign:
+    return graph.thaw(graph.freeze(game))
+
+
+def _move_lister(methods: Methods) -> Function:
+    moves, is_over = methods.moves, methods.is_over
+    return lambda game: [] if is_over and is_over(game) else moves(game)
+
+
+def _sampled_play(
+    game: Foreign, methods: Methods, graph: ObjectGraph
+) -> tuple[Function, list[Foreign]]:
+    """Some positions, and a function that makes a move as the game's own loop would. Without a
+    move, it does what that loop would do before the first."""
+    usage, make, list_moves = graph.usage, methods.make, _move_lister(methods)
+    switch = methods.switch if _is_easy_ai(game) or "switch_player" not in usage.read else None
+    counts_moves = _is_easy_ai(game) and "nmove" in usage.read - usage.assigned
+    kind, before = type(game), _with_constants(game, usage)
+
+    def player(asks_first: bool) -> Function:
+        def play(copy: Foreign, *move: Foreign) -> Foreign:
+            if move:
+                after = make(copy, move[0])
+                copy = after if isinstance(after, kind) else copy
+                if switch:
+                    switch(copy)
+                if counts_moves:
+                    copy.nmove += 1
+            elif counts_moves and not hasattr(copy, "nmove"):
+                copy.nmove = 1
+            if asks_first:
+                list(list_moves(copy))
+            return copy
+
+        return play
+
+    def child(key: Hashable, index: int) -> Hashable:
+        copy = graph.thaw(key)
+        return graph.freeze(play(copy, list(list_moves(copy))[index]))
+
+    def indices(key: Hashable) -> range:
+        count = len(list(list_moves(copy := graph.thaw(key))))
+        changed.append(graph.freeze(copy) != key)
+        return range(count)
+
+    # Asking for the moves may leave something in a field for `make_move` to use.
+    for asks_first in False, True:
+        play, changed = player(asks_first), list[bool]()
+        keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
+        if not any(changed):
+            break
+    if _with_constants(game, usage) != before:
+        cause = "its moves change an object in a global or on a class; make that in __init__"
+        raise InputError(f"{kind.__name__} cannot be copied, since {cause}.")
+    return play, list(map(graph.thaw, keys))
+
+
+def _with_constants(game: Foreign, usage: Usage) -> Hashable:
+    """A game, frozen with the objects that its copies share."""
+    with suppress(InputError):
+        return ObjectGraph(evolve(usage, constants=())).freeze(game)
+    return None
+
+
+def _puzzle_class(base: Foreign, is_solved: Function, thaw: Function) -> Foreign:
+    class MutablePuzzle(base):  # type: ignore[misc]
+        __slots__ = ()
+
+        def solved(self) -> bool:
+            return bool(is_solved(thaw(self.key)))
+
+    return MutablePuzzle
+
+
+def _game_class(
+    base: Foreign, methods: Methods, thaw: Function, graph: ObjectGraph, samples: list[Foreign]
+) -> Foreign:
+    game, turn, is_over = samples[0], methods.turn, methods.is_over
+    name, list_moves, usage = type(game).__name__, _move_lister(methods), graph.usage
+    touches_turn = "switch_player" in usage.read or name_in(game, TURN) in usage.assigned
+    alternates = not turn or (_has_stock_switch(game) and usage.is_complete and not touches_turn)
+    players = _players(game, methods, graph, samples) if turn else ()
+    outcome = _outcome(name, methods, players)
+
+    def is_firsts_turn(copy: Foreign) -> bool:
+        player = turn(copy)
+        if player not in players and list(list_moves(copy)):
+            refuse_player(name, player)
+        return bool(player == players[0])
+
+    class MutableGame(base):  # type: ignore[misc]
+        __slots__ = ()
+
+        def score(self, move: Foreign) -> tuple[int, bool]:
+            if alternates:
+                return 0, False
+            return 0, is_firsts_turn(thaw(self.key)) == is_firsts_turn(thaw(self.apply(move).key))
+
+        def payoff(self) -> Foreign:
+            copy = thaw(self.key)
+            if is_over and not is_over(copy):
+                refuse_stuck(name, self)
+            return outcome(copy)
+
+        def bounds(self) -> tuple[int, int]:
+            return -1, 1
+
+    return MutableGame
+
+
+def _players(
+    game: Foreign, methods: Methods, graph: ObjectGraph, samples: list[Foreign]
+) -> Foreign:
+    name, turn, list_moves = type(game).__name__, methods.turn, _move_lister(methods)
+    field = f"{name}.{name_in(game, TURN)}"
+    if not graph.is_atom(turn(game)):
+        raise InputError(
+            f"{field} must give a number, a string or an enum, for the player to move."
+        )
+    if _is_easy_ai(game):
+        return 1, 2
+    ended, in_play = map(list, partition(lambda s: bool(list(list_moves(s))), samples[:-1]))
+    players = two_players(name, map(turn, in_play), map(turn, ended))
+    if len(players) == 1 and len(set(map(graph.freeze, in_play))) > 1:
+        raise InputError(f"{field} never changes; let {name_in(game, MAKE)} pass the turn on.")
+    return players
+
+
+def _outcome(name: str, methods: Methods, players: tuple[Foreign, ...]) -> Function:
+    """The function that gives 1, 0 or -1 in a finished game, for the player to move."""
+    scoring, winner, lose, win, turn = methods[4:9]
+
+    def by_scoring(copy: Foreign) -> int:
+        """Its size is only a scale. But where it is also a heuristic, its sign may mean nothing."""
+        points = scoring(copy)
+        if points and lose and not (lose(copy) or (win and win(copy))):
+            cause = f"scoring() gives {points} at an end that is neither lost nor won"
+            raise InputError(f"{name}.{cause}; let it give 0 for a draw, or lose() be true.")
+        return 1 if points > 0 else -1 if points < 0 else 0
+
+    def by_winner(copy: Foreign) -> int:
+        best = winner(copy)
+        is_player = best in players and (best is not False or isinstance(players[0], bool))
+        if is_player and best is not None:
+            return 1 if (best == players[0]) == (turn(copy) == players[0]) else -1
+        if best not in DRAWS:
+            raise InputError(f"{name} names {best!r} as the winner, but its players are {players}.")
+        return 0
+
+    def by_losing(copy: Foreign) -> int:
+        return -1 if lose(copy) else 1 if win and win(copy) else 0
+
+    if scoring or not winner:
+        return by_scoring if scoring else by_losing
+    if not turn:
+        raise InputError(f"{name} has a winner, but lacks current_player or turn.")
+    return by_winner
+
+
+GAME = Interface("a game that changes in place", (MOVES, MAKE, OUTCOME), adapt)
+PUZZLE = Interface("a puzzle that changes in place", (MOVES, MAKE, IS_SOLVED), adapt)

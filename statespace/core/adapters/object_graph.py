@@ -1,0 +1,251 @@
+"""Freeze any mutable object into a hashable value, and thaw that into a private copy.
+
+This is the general way, which keeps shared parts shared. `object_tree` is the fast one.
+"""
+
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Iterator
+from enum import Enum
+from functools import cached_property
+from numbers import Number
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from attrs import define, frozen
+
+from statespace.core.adapters.usage import Usage, is_record
+from statespace.core.errors import InputError
+from statespace.core.introspection import attributes_of, sort_key
+
+SCALARS = int, str, float, bytes, Enum
+UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType
+
+
+class FrozenObject(NamedTuple):
+    """An object of a class, by its fields or items. With no class, by what `pickle` would store."""
+
+    kind: type | None
+    contents: Any
+
+
+class BackReference(NamedTuple):
+    """An object that has been met before, by its place in the order of the walk."""
+
+    number: int
+
+
+@define
+class FrozenDict:
+    """As in Python, the order of the entries is kept, but not compared."""
+
+    entries: dict[Hashable, Hashable]
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.entries.items()))
+
+
+def is_value(thing: object, kinds: tuple[type, ...]) -> bool:
+    """Whether something can never change, given that instances of `kinds` cannot."""
+    if thing is None or isinstance(thing, SCALARS):
+        return True
+    if isinstance(thing, (tuple, frozenset)):
+        return all(is_value(item, kinds) for item in thing)
+    return isinstance(thing, kinds)
+
+
+def kinds_of_values(things: Iterable[object]) -> tuple[type, ...]:
+    """The further classes that `is_value` needs to know, to pass those of these that are values."""
+    kinds: dict[type, None] = {}
+    for thing in things:
+        if isinstance(thing, tuple | frozenset):
+            kinds |= dict.fromkeys(kinds_of_values(thing))
+        elif not is_value(thing, ()) and _is_unchanging(thing):
+            kinds[type(thing)] = None
+    return tuple(kinds)
+
+
+def _is_unchanging(thing: object) -> bool:
+    kind: type = type(thing)
+    if isinstance(thing, BuiltinFunctionType):
+        return isinstance(thing.__self__, ModuleType | None)
+    if isinstance(thing, UNCHANGING) or kind is object or thing is None:
+        return True
+    if kind.__module__ == "logging":
+        return True
+    if kind.__hash__ in (None, object.__hash__):
+        return False
+    is_frozen = is_record(thing) and kind.__setattr__ is not object.__setattr__
+    parts = attributes_of(thing).values()
+    return kind.__module__.startswith("numpy") or (
+        is_frozen and is_value(tuple(parts), kinds_of_values(parts))
+    )
+
+
+@frozen
+class ObjectGraph:
+    """Fields that the rules never read are left out, such as an AI or the last move. Those that
+    they only extend, such as a history or a count of moves, are emptied."""
+
+    usage: Usage
+
+    @cached_property
+    def _constants(self) -> frozenset[int]:
+        return frozenset(map(id, self.usage.constants))
+
+    def is_atom(self, thing: object) -> bool:
+        """Whether all copies of a position can share this object."""
+        if isinstance(thing, tuple | frozenset):
+            return all(map(self.is_atom, thing))
+        return isinstance(thing, SCALARS) or id(thing) in self._constants or _is_unchanging(thing)
+
+    def fields_of(self, record: object) -> dict[str, object]:
+        """Those that identify a position."""
+        fields = sorted(attributes_of(record).items())
+        return {
+            name: value
+            for name, value in fields
+            if self.usage.reads(name) or (name in self.usage.extended and not _is_tally(value))
+        }
+
+    def tallies_of(self, record: object) -> dict[str, type]:
+        """The fields that are only ever extended, with their classes."""
+        names = {name for name in self.usage.extended if not self.usage.reads(name)}
+        fields = sorted(attributes_of(record).items())
+        return {name: type(value) for name, value in fields if name in names and _is_tally(value)}
+
+    def freeze(self, thing: object) -> Hashable:
+        return self.survey(thing)[0]
+
+    def survey(self, thing: object) -> tuple[Hashable, bool]:
+        """A frozen object, and whether it is a tree: whether no part of it is held twice."""
+        walk = _Freezing(self, id(thing))
+        key = walk.freeze(thing)
+        if any(id(part) in walk.numbers for part in walk.hidden):
+            cause = "a closure, a history or a view of an array shares a part of it that can change"
+            raise InputError(f"{type(thing).__name__} cannot be copied, since {cause}.")
+        return key, walk.is_tree
+
+    def thaw(self, key: Hashable) -> Any:
+        return _thaw(key, [])
+
+
+def _is_tally(value: object) -> bool:
+    return type(value) in (list, int, float, str, tuple)
+
+
+class _Freezing:
+    def __init__(self, graph: ObjectGraph, root: int) -> None:
+        self._graph, self._root = graph, root
+        self.numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
+        self.hidden: list[object] = []  # what a copy would share with the original, or lose
+        self._bases: set[int] = set()
+        self.is_tree = True
+
+    def freeze(self, thing: Any) -> Hashable:
+        kind = type(thing)
+        if self._graph.is_atom(thing):
+            if kind is FunctionType:
+                self.hidden += [cell.cell_contents for cell in thing.__closure__ or ()]
+            return thing  # type: ignore[no-any-return]
+        if kind is tuple:
+            return FrozenObject(tuple, tuple(map(self.freeze, thing)))
+        if id(thing) in self.numbers:
+            self.is_tree = False
+            return BackReference(self.numbers[id(thing)][0])
+        self.numbers[id(thing)] = len(self.numbers), thing
+        if kind is list:
+            return FrozenObject(list, tuple(map(self.freeze, thing)))
+        if kind is dict:
+            return FrozenObject(dict, self._entries(thing, is_ordered=False))
+        if isinstance(thing, set | frozenset):
+            if kind is not set or not all(map(self._graph.is_atom, thing)):
+                raise self._refusal("a set of objects that can change; use a list")
+            return FrozenObject(set, frozenset(thing))
+        if not is_record(thing):
+            return FrozenObject(None, self._pickled(thing))
+        tallies = self._graph.tallies_of(thing)
+        self.hidden += [getattr(thing, name) for name in tallies]
+        fields = self._graph.fields_of(thing) | {name: blank() for name, blank in tallies.items()}
+        return FrozenObject(kind, tuple((name, self.freeze(v)) for name, v in fields.items()))
+
+    def _entries(self, table: dict[Any, object], is_ordered: bool) -> Hashable:
+        if is_ordered or not all(map(self._graph.is_atom, table)):
+            return tuple((self.freeze(key), self.freeze(value)) for key, value in table.items())
+        values = {key: self.freeze(table[key]) for key in sorted(table, key=sort_key)}
+        return FrozenDict({key: values[key] for key in table})
+
+    def _pickled(self, thing: Any) -> Hashable:
+        if hasattr(thing, "__array_interface__") and getattr(thing, "base", None) is not None:
+            self.hidden.append(thing if id(thing.base) in self._bases else thing.base)
+            self._bases.add(id(thing.base))
+        try:
+            make, arguments, state, items, entries = (*thing.__reduce_ex__(4), None, None, None)[:5]
+        except Exception:
+            raise self._refusal(f"a {type(thing).__name__}, which cannot be copied") from None
+        parts = self.freeze(arguments), self.freeze(state), self.freeze(tuple(items or ()))
+        return make, *parts, self._entries(dict(entries or ()), isinstance(thing, OrderedDict))
+
+    def _refusal(self, what: str) -> InputError:
+        owner = self.numbers.get(self._root, (0, ()))[1]
+        return InputError(f"{type(owner).__name__} holds {what}.")
+
+
+def _thaw(key: Any, made: list[Any]) -> Any:
+    if type(key) is BackReference:
+        return made[key.number]
+    if type(key) is not FrozenObject:
+        return key
+    kind, contents = key
+    if kind is tuple:
+        return tuple(_thaw(item, made) for item in contents)
+    if kind is None:
+        return _unpickled(contents, made)
+    made.append(thing := kind() if kind in (list, dict, set) else object.__new__(kind))
+    if kind is list:
+        thing += [_thaw(item, made) for item in contents]
+    elif kind is dict:
+        thing.update(_thawed_entries(contents, made))
+    elif kind is set:
+        thing.update(contents)
+    else:
+        for name, value in contents:
+            object.__setattr__(thing, name, _thaw(value, made))
+    return thing
+
+
+def _thawed_entries(contents: Any, made: list[Any]) -> Iterator[tuple[object, object]]:
+    if not isinstance(contents, FrozenDict):
+        return ((_thaw(key, made), _thaw(value, made)) for key, value in contents)
+    entries = contents.entries
+    values = {key: _thaw(entries[key], made) for key in sorted(entries, key=sort_key)}
+    return ((key, values[key]) for key in entries)
+
+
+def _unpickled(contents: Any, made: list[Any]) -> Any:
+    make, arguments, state, items, entries = contents
+    number = len(made)
+    made.append(None)
+    made[number] = thing = make(*_thaw(arguments, made))
+    if (state := _thaw(state, made)) is not None:
+        getattr(thing, "__setstate__", lambda fields: vars(thing).update(fields))(state)
+    for item in _thaw(items, made):
+        thing.append(item)
+    for key, value in _thawed_entries(entries, made):
+        thing[key] = value
+    return thing
+
+
+def complete(copy: object, model: object, depth: int = 4) -> None:
+    """Give a thawed copy the fields that were left out of it, as they are in another position."""
+    if type(copy) is not type(model) or copy is model or not depth:
+        return
+    if isinstance(copy, list | tuple) and isinstance(model, list | tuple):
+        for part, other in zip(copy, model, strict=False):
+            complete(part, other, depth - 1)
+    elif is_record(copy):
+        own = attributes_of(copy)
+        for name, value in attributes_of(model).items():
+            if name in own:
+                complete(own[name], value, depth - 1)
+            else:
+                object.__setattr__(copy, name, value)

@@ -1,0 +1,158 @@
+"""A search problem that is separate from its states, as in aima-python and simpleai."""
+
+import dis
+from contextlib import suppress
+from typing import NoReturn
+
+from attrs import define
+
+from statespace.core.adapters.adapted import (
+    Adapted,
+    Foreign,
+    Function,
+    Interface,
+    member,
+    name_in,
+    named_after,
+)
+from statespace.core.adapters.positions import INITIAL, positions_of
+from statespace.core.errors import InputError
+from statespace.core.notes import note
+
+IS_GOAL = "goal_test(state) is_goal(state)"
+STEP_COST = "action_cost step_cost cost"  # each takes a state, an action and the next state
+
+
+def adapt(problem: Foreign) -> Adapted:
+    initial = member(problem, INITIAL)
+    state = puzzle_state(
+        problem,
+        initial,
+        problem.actions,
+        problem.result,
+        member(problem, IS_GOAL),
+        _step_cost(problem),
+        _heuristic(problem, initial),
+    )
+    named_after(problem, type(state))
+    return state
+
+
+def puzzle_state(
+    owner: object,
+    initial: Foreign,
+    actions: Function,
+    result: Function,
+    is_goal: Function,
+    step_cost: Foreign,
+    heuristic: Foreign,
+) -> Adapted:
+    """The first state of a puzzle whose rules are functions of a position."""
+    others, show = (is_goal, step_cost, heuristic), member(owner, "state_representation")
+    base, key, thaw, action_of, _ = positions_of(owner, initial, actions, result, others, show)
+
+    class ProblemState(base):  # type: ignore[misc,valid-type]
+        __slots__ = ()
+
+        def solved(self) -> bool:
+            return bool(is_goal(thaw(self.key)))
+
+        if step_cost:
+
+            def cost(self, move: Foreign) -> Foreign:
+                position = thaw(self.key)
+                child = thaw(self.apply(move).key)
+                return step_cost(position, action_of(self, position, move), child)
+
+        if heuristic:
+
+            def estimate(self) -> Foreign:
+                return heuristic(thaw(self.key))
+
+    return ProblemState(key)
+
+
+@define(eq=False)
+class CostSoFar:
+    """Stands for the cost of any path. It can only be added to, which proves that a step costs the
+    same after every path."""
+
+    added: float
+
+    def __add__(self, cost: float) -> "CostSoFar":
+        return CostSoFar(self.added + cost)
+
+    def __radd__(self, cost: float) -> "CostSoFar":
+        return CostSoFar(self.added + cost)
+
+    def __sub__(self, cost: float) -> "CostSoFar":
+        return CostSoFar(self.added - cost)
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise TypeError
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError
+
+
+def _step_cost(problem: Foreign) -> Function | None:
+    """None if every step costs 1, since faster engines then apply."""
+    path_cost, name = member(problem, "path_cost"), type(problem).__name__
+    if not callable(path_cost) or _is_written_as(path_cost, lambda _, c, *rest: c + 1):
+        cost = member(problem, STEP_COST)
+        is_unit = not callable(cost) or _is_written_as(cost, lambda *_: 1)
+        return None if is_unit or callable(path_cost) else cost
+
+    def step_cost(position: Foreign, action: Foreign, child: Foreign) -> Foreign:
+        try:
+            total = path_cost(CostSoFar(0), position, action, child)
+        except TypeError:
+            total = path_cost(0, position, action, child)  # which raises, if that was a fault
+        if not isinstance(total, CostSoFar) or isinstance(total.added, CostSoFar):
+            cause = "must return its first argument plus the cost of the step, and no more"
+            raise InputError(f"{name}.path_cost {cause}; else no search is sure to be cheapest.")
+        return total.added
+
+    return step_cost
+
+
+@define
+class SearchNode:
+    """As much of a node of the search tree as a heuristic may look at."""
+
+    state: Foreign
+
+
+def _heuristic(problem: Foreign, initial: Foreign) -> Function | None:
+    guess = member(problem, "h heuristic")
+    if not callable(guess):
+        guess = member(problem, "heuristic")  # `h` may be a height
+    if not callable(guess) or _is_written_as(guess, lambda *_: 0):
+        return None
+
+    def of_node(position: Foreign) -> Foreign:
+        return guess(SearchNode(position))
+
+    for form in of_node, guess:
+        with suppress(Exception):
+            float(form(initial))
+            return form
+    name = f"{type(problem).__name__}.{name_in(problem, 'h heuristic')}"
+    note(f"{name} gives no number for the first state, so the search does not use it.")
+    return None
+
+
+def _is_written_as(method: Foreign, model: Function) -> bool:
+    """Whether a method has the same instructions as a function, whatever its variables' names."""
+
+    def instructions(function: Function) -> list[tuple[str, object]]:
+        steps = dis.get_instructions(function)
+        return [(s.opname, s.argval if s.opcode in dis.hasconst else s.arg) for s in steps]
+
+    function = getattr(method, "__func__", None)
+    return hasattr(function, "__code__") and instructions(method) == instructions(model)
+
+
+PROBLEM = Interface(
+    "a search problem", (INITIAL, "actions(state)", "result(state,action)", IS_GOAL), adapt
+)

@@ -1,0 +1,105 @@
+"""Read off the code of foreign rules which fields they use, and which objects they share."""
+
+import dis
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+
+from attrs import frozen
+from more_itertools import triplewise
+
+from statespace.core.bytecode import codes, mentions
+from statespace.core.fingerprint import REFLECTION, _library_of, _Traversal
+
+# What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
+BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
+LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
+
+
+@frozen
+class Usage:
+    """Fields go by name alone: if the rules read `size` of one object, they read every `size`."""
+
+    read: frozenset[str]
+    extended: frozenset[str]  # by `+=` or `append`, which needs a value but does not look at it
+    assigned: frozenset[str]  # by code other than a constructor
+    initialised: frozenset[str]
+    is_complete: bool  # or may the rules use a field without naming it, as with `getattr`?
+    constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
+
+    def reads(self, name: str) -> bool:
+        return name in self.read or not (self.is_complete or name in BOOKKEEPING)
+
+    def covers(self, other: "Usage") -> bool:
+        """Whether a position that is stored with this in mind loses nothing that `other` needs."""
+        are_shared = {*map(id, other.constants)} <= {*map(id, self.constants)}
+        has_fields = other.read <= self.read and other.extended <= self.extended
+        has_fields = has_fields and other.assigned <= self.assigned
+        return are_shared and has_fields and self.is_complete <= other.is_complete
+
+
+def usage_of(
+    rules: Iterable[object], position: object, names: Iterable[str] = (), skip: object = None
+) -> Usage:
+    """Follow some functions, and the methods of a position that they name. The adapter itself
+    reads `names`, and the function `skip` is known to be no part of the rules."""
+    rules, names = list(rules), set(names)
+    reach = _Reach([*rules, position], names, [skip])
+    found = {"read": names, "extended": set(), "assigned": set(), "initialised": set()}
+    variables = set[str]()
+    for function in reach.functions:
+        variables.update(mentions(function.__code__).globals)
+        for access, name in _accesses(function.__code__):
+            found[access].add(name)
+    if "__init__" in found["read"]:
+        found["assigned"] |= found["initialised"]
+    is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
+    classes = [thing for thing in reach.things if isinstance(thing, type)]
+    shared = _Reach([*rules, *reach.functions, *classes], found["read"], [skip, position]).things
+    return Usage(
+        **{access: frozenset(names) for access, names in found.items()},
+        is_complete=is_complete,
+        constants=tuple(filter(is_record, shared)),
+    )
+
+
+def is_record(thing: object) -> bool:
+    """Whether an object is nothing but its attributes."""
+    kind: type = type(thing)
+    return kind.__new__ is object.__new__ and kind is not object
+
+
+def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:
+    """Each use of an attribute, by the field of `Usage` that lists it."""
+    for part in codes(code):
+        steps = (step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG")
+        for before, step, after in triplewise(steps):
+            if step.opname == "STORE_ATTR":
+                yield "initialised" if part.co_name == "__init__" else "assigned", step.argval
+            elif step.opname in LOADS:
+                is_augmented = (before.opname, before.arg) == ("COPY", 1)
+                is_appended = after.opname in LOADS and after.argval == "append"
+                yield "extended" if is_augmented or is_appended else "read", step.argval
+
+
+class _Reach(_Traversal):
+    """The walk of a fingerprint, for what it finds. It goes round what it cannot look into."""
+
+    def __init__(self, roots: list[object], names: Iterable[str], skipped: list[object]) -> None:
+        super().__init__()
+        self._names = {*names, "keys"}
+        self._numbers = {id(thing): (0, thing) for thing in skipped}
+        self.functions: list[FunctionType] = []  # those that are not a library's
+        self.things: list[object] = []
+        self.is_whole = True
+        self.add(tuple(roots))
+        self.follow_attributes()
+        self.is_whole = self.is_whole and self._names.isdisjoint(REFLECTION)
+
+    def _add_new(self, thing: object) -> None:
+        self.things.append(thing)
+        if isinstance(thing, FunctionType) and not _library_of(thing.__globals__.get("__name__")):
+            self.functions.append(thing)
+        try:
+            super()._add_new(thing)
+        except Exception:
+            self.is_whole = False
