@@ -28,11 +28,13 @@ from statespace.solvers.tablebase import Tablebase, build_tablebase
 
 if TYPE_CHECKING:
     from statespace.checking import check
+    from statespace.core.adapters.functions import from_successors
     from statespace.export.graph import StateGraph, state_graph
     from statespace.export.look import Look
 else:
-    _LATE = {  # few jobs check their rules or draw, so the others need not import that
+    _LATE = {  # few jobs need these, so the others do not import them
         "check": "statespace.checking",
+        "from_successors": "statespace.core.adapters.functions",
         "Look": "statespace.export.look",
         "StateGraph": "statespace.export.graph",
         "state_graph": "statespace.export.graph",
@@ -78,6 +80,7 @@ __all__ = [
     "build_tablebase",
     "check",
     "enumerate_states",
+    "from_successors",
     "listening",
     "note",
     "solve",

@@ -57,6 +57,11 @@ class Model(Abilities[S, AnyRules]):
         reversible = self.reversible and "reversible" not in promises
         return evolve(self, reversible=reversible, dropped=self.dropped | {*promises}, **absent)
 
+    @property
+    def proved(self) -> tuple[str, ...]:
+        """The abilities that an adapter has made, and that are therefore nobody's promise."""
+        return getattr(type(self.start), "_proved", ())
+
     def has_in_any_phase(self, name: str) -> bool:
         """Whether the start's class, or one that has been met since, has this ability."""
         return any(getattr(model, name) for model in (self, *self._phases.values()))

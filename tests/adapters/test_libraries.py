@@ -35,10 +35,15 @@ def test_the_ends_of_a_game_of_chess():
 
 def test_a_clock_that_has_nearly_run_out_counts():
     assert solve(chess.Board(CORNERED.format(148))).value == 0
-    solution = solve(board := chess.Board(CORNERED.format(147)), engine="minimax")
+    solution = solve(board := chess.Board(CORNERED.format(147)))
     for step in solution.line:
         board.push(step.move)
     assert solution.value == 1 and board.is_checkmate()
+
+
+def test_a_mate_in_two_is_found_in_a_large_game():
+    solution = solve(chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"))
+    assert (solution.value, solution.distance, str(solution.best_move)) == (1, 3, "a1a6")
 
 
 def test_a_history_that_may_end_the_game_is_refused():
@@ -46,7 +51,7 @@ def test_a_history_that_may_end_the_game_is_refused():
     with pytest.raises(InputError, match="has occurred four times"):
         state_in(board)
     assert state_in(played(board, "e7e5")).original == board
-    with pytest.raises(InputError, match="is not legal: no black king"):
+    with pytest.raises(InputError, match=r"is not legal: .*king"):
         state_in(chess.Board("8/8/8/8/8/8/8/KR6 w - - 0 1"))
 
 
@@ -88,7 +93,7 @@ def test_only_a_game_that_is_known_to_forget_its_history_is_merged():
 
 
 def test_an_action_has_its_name_and_can_be_played():
-    state = pyspiel.load_game("nim(pile_sizes=3)").new_initial_state()
+    state = pyspiel.load_game("nim(pile_sizes=3;0)").new_initial_state()
     state.apply_action(move := solve(state).best_move)
     assert str(move) == "pile:1, take:2;" and solve(state).value == -1
 

@@ -5,12 +5,20 @@ from collections import namedtuple
 import pytest
 
 import statespace
-from statespace import GameSolver, InputError, PuzzleSolver, enumerate_states, listening, solve
-from statespace.core.adapters.functions import from_successors
+from statespace import (
+    GameSolver,
+    InputError,
+    PuzzleSolver,
+    enumerate_states,
+    from_successors,
+    listening,
+    solve,
+)
 from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model, state_in
 
 ROADS = {"A": {"B": 1, "C": 5, "D": 9}, "B": {"C": 1}, "C": {"D": 1}, "D": {}}
+LEAVES = {"aaa": 3, "aab": 12, "ab": 8, "ba": 2, "bb": 14}
 
 
 class Problem:
@@ -75,7 +83,7 @@ Noughts = namedtuple("Noughts", "to_move board")
 
 
 class ThreeInARow:
-    LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+    LINES = (0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)
 
     def __init__(self, board=()):
         self.initial = Noughts("XO"[len(board) % 2], dict(board))
@@ -100,7 +108,6 @@ class Tree:
     """MIN moves twice in a row on the left, and nobody is to move at a leaf."""
 
     initial = ""
-    LEAVES = {"aaa": 3, "aab": 12, "ab": 8, "ba": 2, "bb": 14}
 
     def actions(self, path):
         return "ab"
@@ -109,13 +116,13 @@ class Tree:
         return path + move
 
     def is_terminal(self, path):
-        return path in self.LEAVES
+        return path in LEAVES
 
     def to_move(self, path):
-        return None if path in self.LEAVES else "MIN" if path else "MAX"
+        return None if path in LEAVES else "MIN" if path else "MAX"
 
     def utility(self, path, player):
-        return self.LEAVES[path] * (1 if player == "MAX" else -1)
+        return LEAVES[path] * (1 if player == "MAX" else -1)
 
 
 def test_a_problem_gives_back_its_own_states_and_actions():
@@ -206,7 +213,7 @@ def test_the_turn_need_not_alternate():
 def test_one_point_shared_is_a_win_or_a_loss():
     class Shared(Tree):
         def utility(self, path, player):
-            return int((self.LEAVES[path] > 5) == (player == "MAX"))
+            return int((LEAVES[path] > 5) == (player == "MAX"))
 
     assert solve(Shared()).value == -1
 
@@ -214,7 +221,7 @@ def test_one_point_shared_is_a_win_or_a_loss():
 @pytest.mark.parametrize(
     ("members", "cause"),
     [
-        ({"utility": lambda self, path, player: self.LEAVES[path]}, "not a zero-sum game"),
+        ({"utility": lambda self, path, player: LEAVES[path]}, "not a zero-sum game"),
         ({"to_move": lambda self, path: len(path)}, "gives the turn to 2"),
         ({"chances": lambda self, path: [1, 2]}, "has chances"),
         ({"actions": lambda self, path: "ab"[: 2 * (path != "b")]}, "no moves in the state b"),

@@ -23,6 +23,10 @@ class BoardState(Adapted):
     board: Foreign = field(eq=False)
     is_clock_running: bool
 
+    _ends_by_mate = True
+    _proved = ("bounds",)
+    _stays_in_python = "python-chess, whose boards always stay in Python"
+
     @property
     def original(self) -> Foreign:
         return self.board.copy()
@@ -56,7 +60,7 @@ def adapt(first: Foreign) -> Adapted:
         def moves(self) -> list[Foreign]:
             return [] if outcome(self) else list(legal_moves(self.board))
 
-        def apply(self, move: Foreign) -> Self:
+        def apply(self, move: Foreign) -> Foreign:
             board = self.board.copy(stack=False)
             push(board, move)
             board.clear_stack()
@@ -75,10 +79,10 @@ def adapt(first: Foreign) -> Adapted:
 
 
 def _first_state(kind: Foreign, board: Foreign) -> Foreign:
-    if not (board.is_valid() or board.is_game_over()):
-        faults = str(board.status().name).lower().replace("_", " ").replace("|", ", ")
-        if faults != "bad castling rights":  # python-chess ignores those
-            raise InputError(f"the position {board.fen()} is not legal: {faults}.")
+    faults = str(board.status().name).lower().replace("_", " ").replace("|", ", ")
+    is_unplayable = "king" in faults or "opposite check" in faults  # the rules can bear the rest
+    if is_unplayable and not board.is_variant_end():
+        raise InputError(f"the position {board.fen()} is not legal: {faults}.")
     earlier = board.copy()
     while earlier.move_stack:
         if earlier.is_repetition(4):  # the winner need visit no position more than once again

@@ -74,7 +74,7 @@ def adapt(game: Foreign) -> Adapted:
     play, samples = _sampled_play(game, methods, graph)
     freeze, thaw = conversions(graph, samples)
     wrap = wrapping(move for sample in samples[:-1:4] for move in list_moves(_copy(graph, sample)))
-    if type(game).__str__ is not object.__str__:
+    if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
 
     class MutableState(Adapted):
@@ -224,7 +224,7 @@ def _game_class(
     name, list_moves, usage = type(game).__name__, _move_lister(methods), graph.usage
     touches_turn = "switch_player" in usage.read or name_in(game, TURN) in usage.assigned
     alternates = not turn or (_has_stock_switch(game) and usage.is_complete and not touches_turn)
-    players = _players(game, methods, graph, samples) if turn else ()
+    players: Foreign = _players(game, methods, graph, samples) if turn else ()
     outcome = _outcome(name, methods, players)
 
     def is_firsts_turn(copy: Foreign) -> bool:
@@ -235,6 +235,7 @@ def _game_class(
 
     class MutableGame(base):  # type: ignore[misc]
         __slots__ = ()
+        _proved = ("bounds",)
 
         def score(self, move: Foreign) -> tuple[int, bool]:
             if alternates:
@@ -271,7 +272,7 @@ def _players(
     return players
 
 
-def _outcome(name: str, methods: Methods, players: tuple[Foreign, ...]) -> Function:
+def _outcome(name: str, methods: Methods, players: Foreign) -> Function:
     """The function that gives 1, 0 or -1 in a finished game, for the player to move."""
     scoring, winner, lose, win, turn = methods[4:9]
 

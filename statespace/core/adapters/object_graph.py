@@ -65,7 +65,7 @@ def kinds_of_values(things: Iterable[object]) -> tuple[type, ...]:
 
 
 def _is_unchanging(thing: object) -> bool:
-    kind: type = type(thing)
+    kind: Any = type(thing)
     if isinstance(thing, BuiltinFunctionType):
         return isinstance(thing.__self__, ModuleType | None)
     if isinstance(thing, UNCHANGING) or kind is object or thing is None:
@@ -200,7 +200,8 @@ def _thaw(key: Any, made: list[Any]) -> Any:
         return tuple(_thaw(item, made) for item in contents)
     if kind is None:
         return _unpickled(contents, made)
-    made.append(thing := kind() if kind in (list, dict, set) else object.__new__(kind))
+    thing: Any = kind() if kind in (list, dict, set) else object.__new__(kind)
+    made.append(thing)
     if kind is list:
         thing += [_thaw(item, made) for item in contents]
     elif kind is dict:

@@ -175,7 +175,7 @@ class _TreeInference:
             thawing=[f"thing = {made if kind in (list, tuple) else f'new_tuple(kind, {made})'}"],
         )
 
-    def _record(self, kind: type, values: Sequence[Any]) -> Conversion:
+    def _record(self, kind: Any, values: Sequence[Any]) -> Conversion:
         graph, usage = self._graph, self._graph.usage
         names = {name for value in values for name in graph.fields_of(value)}
         tallies = {name: blank for v in values for name, blank in graph.tallies_of(v).items()}

@@ -40,6 +40,7 @@ class SpielState(Adapted):
     choices: int = field(eq=False)  # so far, by the players
 
     trusted = True
+    _stays_in_python = "OpenSpiel, whose rules are called from Python"
 
     @property
     def original(self) -> Foreign:

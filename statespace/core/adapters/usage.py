@@ -3,6 +3,7 @@
 import dis
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
+from typing import Any
 
 from attrs import frozen
 from more_itertools import triplewise
@@ -64,7 +65,7 @@ def usage_of(
 
 def is_record(thing: object) -> bool:
     """Whether an object is nothing but its attributes."""
-    kind: type = type(thing)
+    kind: Any = type(thing)
     return kind.__new__ is object.__new__ and kind is not object
 
 

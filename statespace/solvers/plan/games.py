@@ -8,6 +8,7 @@ from statespace.core.budget import Budget
 from statespace.core.oracle import Oracle
 from statespace.engines.alpha_beta import AlphaBeta
 from statespace.engines.brute_force import BruteForce
+from statespace.engines.mate_search import MateSearch
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
 from statespace.solvers.plan.rows import (
@@ -74,6 +75,7 @@ MINIMAX = Row[Engine](
     "minimax", lambda task: Minimax(task.model, task.budget, task.trace), assumes=_minimax_promises
 )
 ALPHA_BETA = Row[Engine]("alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace))
+MATE_SEARCH = Row[Engine]("mate-search", lambda task: MateSearch(task.model, task.budget))
 RETROGRADE = Row[Engine]("retrograde", _retrograde, assumes=promised_by_model("canonical"))
 NATIVE_RETROGRADE = Row[Engine](
     "native-retrograde", _native_retrograde, assumes=promised_by_rules("canonical"), is_native=True
@@ -83,13 +85,22 @@ NATIVE_MINIMAX = Row(
 )
 
 
+def _is_like_chess(task: Task) -> bool:
+    """Whether the state's class vouches for what a mate search needs, as that of chess does."""
+    return getattr(type(task.model.start), "_ends_by_mate", False)
+
+
 def _rows(task: Task) -> Iterator[Row[Engine]]:
     yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX, NATIVE_RETROGRADE)
+    if _is_like_chess(task):
+        yield MATE_SEARCH
     own = task.model.engines(task.model.start) if task.model.engines else {}
     yield from starmap(_own_row, own.items())
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
+    if _is_like_chess(task):
+        yield Stage(MATE_SEARCH)
     if (task.model.size or 0) < HOPELESS_STATES:
         yield plain_stage(MINIMAX, task)
     yield Stage(NATIVE_MINIMAX)

@@ -108,7 +108,7 @@ class Tablebase:
     def __repr__(self) -> str:
         return f"<Tablebase {self.path}: {len(self):,} states>"
 
-    def look_up(self, state: object) -> Fate | None:
+    def look_up(self, state: Any) -> Fate | None:
         """A state's value and distance. None if the table lacks it, or holds expectations."""
         row = None if self._model.odds else self._row(state_in(state, self._model.start))
         return None if row is None else fate_in(self._index, row, self._is_puzzle)
