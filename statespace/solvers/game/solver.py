@@ -54,13 +54,14 @@ class GameSolver(Generic[G]):
             raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
 
         def search_for(model: Model[G]) -> GameSearch[G]:
+            nonlocal tablebase  # a file is opened once, and later levels may be missing from it
             task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
             if engine in SAMPLERS:
                 return SamplingSearch(task, engine, seed, simulations)
-            table, name = opened(tablebase, model, engine, self._budget)
+            tablebase, name = opened(tablebase, model, engine, self._budget)
             if model.odds:
-                return ExpectedValueSearch(task, name, table)
-            return ExactSearch(task, name, table, fastest)
+                return ExpectedValueSearch(task, name, tablebase)
+            return ExactSearch(task, name, tablebase, fastest)
 
         self._search = ReusedSearch(self._model, self._budget, search_for)
         self.assumes: tuple[str, ...] = ()

@@ -42,9 +42,11 @@ class PuzzleSolver(Generic[P]):
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
 
         def finder_for(model: Model[P]) -> ExpectedCostFinder[P] | ExactRouteFinder[P]:
+            nonlocal tablebase  # a file is opened once, and later levels may be missing from it
             task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
-            table, name = opened(tablebase, model, engine, self._budget)
-            return (ExpectedCostFinder[P] if model.odds else ExactRouteFinder[P])(task, name, table)
+            tablebase, name = opened(tablebase, model, engine, self._budget)
+            kind = ExpectedCostFinder[P] if model.odds else ExactRouteFinder[P]
+            return kind(task, name, tablebase)
 
         self._start = model.start
         self._search = ReusedSearch(model, self._budget, finder_for)
