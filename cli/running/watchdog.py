@@ -95,7 +95,7 @@ def _watching(check: Callable[[], None]) -> Iterator[None]:
                 pythonapi.PyThreadState_SetAsyncExc(c_ulong(worker), py_object(Overrun))
                 pause = RULE_GRACE  # then again, in case a bare `except:` has caught it
 
-    watcher = Thread(target=watch, daemon=True)
+    watcher = Thread(target=watch, name="statespace-watchdog", daemon=True)
     try:
         watcher.start()
         try:

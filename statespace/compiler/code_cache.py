@@ -5,13 +5,13 @@ Damaged code would crash the process that ran it, so nothing is loaded unverifie
 
 import hashlib
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from statespace.core import machine
-from statespace.core.files import replacing
+from statespace.core import files, machine
 
 DIGEST = hashlib.sha256().digest_size
 LIBRARIES = "attr", "more_itertools", "numba", "numpy"  # whose code may end up in compiled code
@@ -43,8 +43,24 @@ def save_code(name: str, code: bytes) -> None:
     """Keep code if the disk allows. If not, the next run compiles it again."""
     with suppress(OSError):
         _path(name).parent.mkdir(parents=True, exist_ok=True)
-        with replacing(_path(name)) as file:
+        with files.replacing(_path(name)) as file:
             file.write(_digest(name, code) + code)
+
+
+def check_writable(name: str) -> None:
+    """Raise `OSError` unless something can be saved under this name."""
+    _path(name).parent.mkdir(parents=True, exist_ok=True)
+    files.check_writable(_path(name))
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """Wait until no other process is in such a block for this name."""
+    import fcntl  # which Windows lacks
+
+    with _path(name).open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def _digest(name: str, code: bytes) -> bytes:

@@ -129,6 +129,11 @@ class Budget(Clock):
         finally:
             self._alarm = None
 
+    def lift_limits(self) -> None:
+        """For a copy of the process: drop the limit of time, all trials, and all reporting."""
+        self._progress = self._alarm = None
+        super().__init__(None)
+
     def _restart(self) -> None:
         super()._restart()
         self.task = "Searching"

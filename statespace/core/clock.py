@@ -1,15 +1,24 @@
 """The time and the visits that a search has used, held against its limit and its trials."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 from threading import Lock
 from time import monotonic
 
+from attrs import define
+
 from statespace.core.errors import Stopped
 from statespace.core.language import Message
 
 _pausing = Lock()
+
+
+@define(eq=False)
+class _Trial:
+    last_visit: float
+    end: float
+    overtime: Callable[[], bool]
 
 
 class _TrialOver(Exception):
@@ -19,7 +28,7 @@ class _TrialOver(Exception):
 class Clock:
     def __init__(self, seconds: float | None) -> None:
         self.seconds, self.visited = seconds, 0
-        self._trials: list[tuple[float, float]] = []  # the visit and the moment that end each
+        self._trials: list[_Trial] = []
         self._pauses, self._paused = 0, 0.0
         self._restart()
 
@@ -34,14 +43,18 @@ class Clock:
         return self._deadline - monotonic()
 
     @contextmanager
-    def trial(self, *, visits: float = inf, seconds: float = inf) -> Iterator[None]:
-        """Run a block, but abandon it quietly after this many visits or seconds."""
-        last_visit, end = self.visited + visits, monotonic() + seconds
-        self._trials.append((last_visit, end))
+    def trial(
+        self, *, visits: float = inf, seconds: float = inf, overtime: Callable[[], bool] = bool
+    ) -> Iterator[None]:
+        """Run a block, but abandon it quietly after this many visits or seconds.
+
+        From then on `overtime` is asked at each visit, and the block goes on as long as it says so.
+        """
+        self._trials.append(trial := _Trial(self.visited + visits, monotonic() + seconds, overtime))
         try:
             yield
-        except _TrialOver:
-            if self.visited <= last_visit and monotonic() <= end:
+        except _TrialOver as over:
+            if over.args[0] is not trial:
                 raise  # it is an enclosing trial that is over
         finally:
             self._trials.pop()
@@ -58,7 +71,8 @@ class Clock:
                 if self._pauses == 1:
                     seconds = monotonic() - self._paused
                     self._deadline += seconds
-                    self._trials[:] = [(visit, end + seconds) for visit, end in self._trials]
+                    for trial in self._trials:
+                        trial.end += seconds
                 self._pauses -= 1
 
     def _now(self) -> float:
@@ -77,9 +91,9 @@ class Clock:
         """Count visits, and return the time unless it is up."""
         self.visited += visits
         now = self._now()
-        for last_visit, end in self._trials:
-            if self.visited > last_visit or now > end:
-                raise _TrialOver
+        for trial in self._trials:
+            if (self.visited > trial.last_visit or now > trial.end) and not trial.overtime():
+                raise _TrialOver(trial)
         if now > self._deadline:
             template = "the time limit of {seconds} s was reached"
             raise Stopped("time", Message.of(template, seconds=f"{self.seconds:g}"))

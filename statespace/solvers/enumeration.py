@@ -7,6 +7,7 @@ from itertools import islice
 from os import PathLike
 from typing import Generic
 
+from statespace.core.background import is_background
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.model import Model
@@ -147,7 +148,7 @@ class _LayerCount(Generic[S]):
             return tuple(sorted(islice(layer, MOST_FARTHEST), key=str))
 
     def _add(self, depth: int, layer: Collection[S]) -> None:
-        if visit := self._visit:
+        if (visit := self._visit) and not is_background():
             with self._budget.untried():
                 for state in layer:
                     self._budget.tick(0)

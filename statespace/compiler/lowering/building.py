@@ -8,14 +8,14 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from time import monotonic
-from types import FunctionType, SimpleNamespace
+from types import FunctionType
 from typing import Any
 
 from statespace.compiler.lowering import runtime
 from statespace.compiler.lowering.emitter import Lessons
 from statespace.compiler.lowering.functions import Compilation
 from statespace.compiler.lowering.heap import TooLarge
-from statespace.compiler.lowering.machine import Image, Machine, code_for
+from statespace.compiler.lowering.machine import Image, code_for
 from statespace.compiler.lowering.runtime import entries, protocols
 from statespace.compiler.lowering.values import KNOWN_TYPES
 from statespace.compiler.lowering.world import World
@@ -77,8 +77,3 @@ def image_of(world: World, game: object, functions: Sequence[Any], width: int) -
         code = code_for(text, names, width)
     constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
     return Image(code, tuple(names), width, constants, chores, world.remembers, unit.messages)
-
-
-def build(world: World, game: object, functions: Sequence[Any], width: int, threads: int) -> Any:
-    machine = Machine(image_of(world, game, functions, width), threads)
-    return SimpleNamespace(machine=machine, cause=machine.cause)

@@ -11,18 +11,16 @@ import io
 import pickle
 from contextlib import suppress
 from enum import Enum
-from types import FunctionType
 from typing import Any
 
 from attrs import fields, has
 
 from statespace.compiler.backend.machine_code import platform
-from statespace.compiler.code_cache import installation, load_code, save_code
+from statespace.compiler.code_cache import load_code, save_code
 from statespace.compiler.lowering import classes, parts
 from statespace.compiler.lowering.artifact import Artifact
-from statespace.core.abilities import COMPILED
-from statespace.core.bytecode import codes
-from statespace.core.fingerprint import Reached, is_library_class, reached
+from statespace.compiler.rules_identity import rules_identity
+from statespace.core.fingerprint import is_library_class
 from statespace.core.introspection import ATOMS, attributes_of, compared_attributes
 from statespace.core.model import Model
 
@@ -32,8 +30,8 @@ class CacheEntry:
 
     def __init__(self, model: Model[Any], *context: object) -> None:
         self._model, self._context = model, context
-        found = identity_of(model, *context)
-        self.name = found and _name_for(found)
+        found = rules_identity(model, *context)
+        self.name = found and _name_for(found.digest)
         self._objects = found.objects if found else []
 
     def is_current(self) -> bool:
@@ -54,23 +52,8 @@ class CacheEntry:
                 save_code(self.name, file.getvalue())
 
 
-def identity_of(model: Model[Any], *context: object) -> Reached | None:
-    """A layout holds the start's constant fields, so even those count that no rule reads."""
-    own = {name: v for name, v in attributes_of(model.start).items() if "hash" not in name}
-    abilities = [getattr(model, name) for name in ("score", "cost", *COMPILED)]
-    return reached(model.start, model.start, own, abilities, model.dropped, *context)
-
-
-def _name_for(found: Reached) -> str:
-    """Messages name files and lines, which a fingerprint leaves out."""
-    places = [
-        (code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable)
-        for thing in found.objects
-        if type(thing) is FunctionType
-        for code in codes(thing.__code__)
-    ]
-    text = repr((found.digest, list(dict.fromkeys(places)), installation(), platform()))
-    return "rules-" + hashlib.sha256(text.encode()).hexdigest()[:32]
+def _name_for(digest: str) -> str:
+    return "rules-" + hashlib.sha256(f"{digest}{platform()}".encode()).hexdigest()[:32]
 
 
 class _Pickler(pickle.Pickler):

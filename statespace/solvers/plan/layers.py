@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # A hash table's turn before a bitmap or sorted layers. It is too short to be worth handing on.
 HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
+QUICKER_THAN_COMPILING = 2_000_000  # states, in plain Python, at the very most
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 _have_adopted = WeakSet[object]()
@@ -179,6 +180,8 @@ def _order(task: Task) -> Iterator[Stage[Engine]]:
         yield plain_stage(
             BREADTH_FIRST, task, PLAIN_VISITS * USUAL_MOVES // max(USUAL_MOVES, moves)
         )
+    elif _expected(task) <= QUICKER_THAN_COMPILING:
+        yield Stage(BREADTH_FIRST, visits=0, until_compiled=True)
     yield from _native_order(task)
 
 

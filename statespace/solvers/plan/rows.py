@@ -121,13 +121,14 @@ class Stage(NamedTuple, Generic[E]):
     least_visits: float = 0  # in each question, so that an easy one never waits for the next stage
     next_needs_less_memory: bool = False  # whether the next stage can go on if memory runs out
     seconds: float = inf
+    until_compiled: bool = False  # whether it goes on while the next stages are being compiled
 
 
 def plain_stage(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
     """A plain engine's turn, before anything is compiled."""
     if task.model.packed:
-        return Stage(row, visits, seconds=3 * PLAIN_SECONDS)
-    return Stage(row, seconds=PLAIN_SECONDS)
+        return Stage(row, visits, seconds=3 * PLAIN_SECONDS, until_compiled=True)
+    return Stage(row, seconds=PLAIN_SECONDS, until_compiled=True)
 
 
 def stage_of(name: str, work: T, seconds: float = inf) -> Stage[T]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
 from math import inf
 from time import monotonic
 from typing import Generic, TypeVar
@@ -11,6 +12,7 @@ from typing import Generic, TypeVar
 from statespace.core.budget import abandoned_threads
 from statespace.core.errors import LayoutOverflow, Stopped
 from statespace.core.repeatability import check_repeatable
+from statespace.solvers.plan.background_compilation import Overtime
 from statespace.solvers.plan.rows import Stage, Task
 from statespace.solvers.plan.translation import load_numba
 
@@ -25,18 +27,42 @@ class Runner(Generic[E]):
         self.name = name
         self.engine: E | None = None
         self._built_for: Hashable = None
+        self._handed_over: set[str] = set()  # plain engines whose successors are compiled
         self._visits, self._seconds = Counter[Hashable](), defaultdict[Hashable, float](float)
 
     def run(self, task: Task, stages: Iterable[Stage[E]], ask: Callable[[E], T]) -> T:
-        """The answer of the first engine that finds one within its allowance."""
+        """The answer of the first engine that finds one within its allowance.
+
+        `ask` may also be called in a background process, where it must have no outside effect.
+        """
         check_repeatable(task.model)
+        stages = iter(stages)
+        while_compiling = takewhile(lambda _: not task.translation.failure, stages)
+        later_stages = partial(self.run, task, while_compiling, ask)
         for stage in stages:
             if stage.row.is_native and task.translation.failure:
                 continue
-            with self._turn(stage, task) as has_allowance, task.translation.attempt(task.model):
+            with (
+                self._overtime(stage, task, later_stages) as overtime,
+                self._turn(stage, task, overtime) as has_allowance,
+                task.translation.attempt(task.model),
+            ):
                 if has_allowance:
                     return task.translation.retrying(partial(self._ask, stage, task, ask))
         raise AssertionError("the last stage of a plan has no allowance to run out of")
+
+    @contextmanager
+    def _overtime(
+        self, stage: Stage[E], task: Task, later_stages: Callable[[], object]
+    ) -> Iterator[Callable[[], bool]]:
+        """Yields a function that says whether the stage may go on beyond its allowance."""
+        if not stage.until_compiled or stage.row.name in self._handed_over:
+            yield lambda: False
+            return
+        with Overtime(task, stage.row, later_stages) as overtime:
+            yield overtime.goes_on
+        if overtime.is_over:
+            self._handed_over.add(stage.row.name)
 
     def _ask(self, stage: Stage[E], task: Task, ask: Callable[[E], T]) -> T:
         try:
@@ -46,15 +72,15 @@ class Runner(Generic[E]):
             raise
 
     @contextmanager
-    def _turn(self, stage: Stage[E], task: Task) -> Iterator[bool]:
+    def _turn(self, stage: Stage[E], task: Task, overtime: Callable[[], bool]) -> Iterator[bool]:
         """Leave the block once the stage's allowance is spent. Yields whether it has any left."""
         budget, account = task.budget, (stage.row.name, stage.account)
         visits = max(stage.visits - self._visits.get(account, 0), stage.least_visits)
         seconds = stage.seconds - self._seconds.get(account, 0)
         visited, started = budget.visited, monotonic()
         try:
-            with budget.trial(visits=visits, seconds=seconds):
-                yield visits > 0 and seconds > 0
+            with budget.trial(visits=visits, seconds=seconds, overtime=overtime):
+                yield (visits > 0 and seconds > 0) or overtime()
         except Stopped as stop:
             if not (stop.reason == "memory" and stage.next_needs_less_memory):
                 raise

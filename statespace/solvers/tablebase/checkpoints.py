@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from statespace.core.background import is_background
 from statespace.core.errors import Stopped
 from statespace.core.files import leftovers, replacing
 from statespace.core.notes import note
@@ -90,7 +91,7 @@ class Checkpoint:
         return self._manifest.exists() and not self.exists()
 
     def _save(self, columns: Columns, identity: str) -> None:
-        if not self._is_writable:
+        if not self._is_writable or is_background():
             return
         if not self._are_rules_known:
             return self._give_up("there would be no telling whether the rules have changed")

@@ -10,6 +10,7 @@ from statespace.compiler.lowering import bridge, building, memory
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import attributes_of, is_cache
 from statespace.compiler.lowering.emitter import ORDER
+from statespace.compiler.lowering.machine import Machine
 
 
 class Suite:
@@ -44,13 +45,14 @@ class Compiled:
         self.world = building.world_for(universe, [])
         if wide:
             self.world.number(memory.Wide)
-        self.code = building.build(self.world, Suite(functions, cases, known), [call], 1, 1)
-        self.words = self.code.machine.blocks[-1]
+        image = building.image_of(self.world, Suite(functions, cases, known), [call], 1)
+        self.machine = Machine(image, 1)
+        self.words = self.machine.blocks[-1]
         self.classes = {self.world.number(c): c for c in self.world.where("all", bool)}
 
     def run(self, function, case):
         """The result, which as in a search must be the same for every order of the sets."""
-        machine, number = self.code.machine, function * len(self.cases) + case
+        machine, number = self.machine, function * len(self.cases) + case
         results, runs = [], 1
         while len(results) < runs:
             choices = (2 * len(results),)
@@ -58,7 +60,7 @@ class Compiled:
                 machine.addresses["call"], machine.spare_pool, choices, number, (0,)
             )
             if status < 0:
-                return Failure(*self.code.cause(status))
+                return Failure(*self.machine.cause(status))
             try:
                 results.append(self.read(word))
             except Unordered:

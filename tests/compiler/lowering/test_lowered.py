@@ -137,7 +137,8 @@ def test_every_part_packs_alike_in_python_and_compiled():
         lowered(Everything(), layout={"version": 1, "state": ["class", "os"], "key": None})
 
 
-def test_a_field_that_seemed_constant_widens_the_layout():
+def test_a_field_that_seemed_constant_widens_the_layout(monkeypatch, tmp_path):
+    monkeypatch.setenv("STATESPACE_CACHE", str(tmp_path))  # it would remember the wider layout
     start = puzzle(lambda s, m: s._replace(a=late(s, m), b=(s.b + (s.a == 25)) % 4))
     assert lowered(start).origin.layout != agree(start, 30).origin.layout
 

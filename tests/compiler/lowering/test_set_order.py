@@ -11,6 +11,7 @@ from compiler.lowering.test_lowered import agree, lowered, puzzle, unoptimised  
 from statespace.compiler.backend import machine_code
 from statespace.compiler.lowering import bridge, building
 from statespace.compiler.lowering.layout import Layout
+from statespace.compiler.lowering.machine import Machine
 from statespace.compiler.lowering.parts import Mask, Record, Span
 from statespace.compiler.lowering.runtime import entries
 from statespace.core.errors import NotCompiled
@@ -38,13 +39,13 @@ def ask():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(machine_code, "OPTIMISATION", 0)
         world = building.world_for(range(12), [set()])
-        code = building.build(world, game, [entries.entry_for("payoff")], 1, 1)
+        machine = Machine(building.image_of(world, game, [entries.entry_for("payoff")], 1), 1)
 
     def answer(function, members):
         words = layout.pack(Question(FUNCTIONS.index(function), members))
-        address, pool = code.machine.addresses["payoff"], code.machine.spare_pool
+        address, pool = machine.addresses["payoff"], machine.spare_pool
         status, (number,) = bridge.ask(address, pool, words, 0, (0,))
-        return code.cause(status) if status < 0 else number
+        return machine.cause(status) if status < 0 else number
 
     return answer
 
