@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from attrs import fields
 
+from statespace.core.abilities import ABILITIES
 from statespace.core.blame import is_users_own
 from statespace.core.bytecode import code_digest, mentions
 from statespace.core.introspection import (
@@ -35,10 +36,10 @@ from statespace.core.introspection import (
 )
 from statespace.core.rules import PackedState, Rules
 
-RULES = (
-    "moves apply score payoff solved cost odds parts packed "
-    "canonical reversible bounds estimate evaluate goals predecessors"
-)
+RULES = {
+    *(name for name, ability in ABILITIES.items() if ability.decides or ability.compiles_to),
+    *("moves", "apply", "parts", "packed", "reversible", "evaluate", "goals", "predecessors"),
+}
 NOT_RULES = {"start", "pack", "unpack", "show", "picture"}  # among the fields of `Rules`
 
 # These compute from their arguments alone, so a name says all about a function of theirs. Any
@@ -127,7 +128,7 @@ class _Traversal:
         from hashlib import sha256  # slow to import
 
         self._hash, self.objects = sha256(sys.implementation.cache_tag.encode()), list[object]()
-        self._names, self._libraries = {*RULES.split(), "keys"}, {"builtins"}
+        self._names, self._libraries = {*RULES, "keys"}, {"builtins"}
         self._numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self._unread: list[dict[str, object]] = []  # each object's attributes that no code reads
 

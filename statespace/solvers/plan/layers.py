@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
-from weakref import WeakSet
 
 from attrs import define
 
@@ -27,8 +26,6 @@ HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
 QUICKER_THAN_COMPILING = 2_000_000  # states, in plain Python, at the very most
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
-
-_have_adopted = WeakSet[object]()
 
 
 class Engine(Protocol):
@@ -84,10 +81,8 @@ def _on_disk(task: Task) -> Engine:
     from statespace.layers.resuming import identity_of, search_in
 
     folder = Path(task.workdir or "")
-    if task.translation not in _have_adopted:  # a second try is for wider words than those saved
-        _have_adopted.add(task.translation)
-        if saved := folder.is_dir() and read_manifest(folder):
-            task.adopt(saved.get("layout"))
+    saved = read_manifest(folder) if folder.is_dir() else None
+    task.adopt(saved.get("layout") if saved else None)
     identity = identity_of(task.model, task.rules(), task.up_to_symmetry)
     return search_in(folder, _program(task), identity)
 

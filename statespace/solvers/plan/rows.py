@@ -1,6 +1,7 @@
 """What a plan is made of: a row for each engine, and the stages in which rows get their turn."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from math import inf
 from os import PathLike
@@ -60,17 +61,18 @@ class Task:
         model, dropped = Model.of(start), self.model.dropped
         return evolve(self, model=model.without(*dropped) if dropped else model)
 
-    def adopt(self, layout: object) -> bool:
-        """Give a class's states the words that they had in an earlier run, if that can be done."""
-        if layout is None or self.model.packed or layout == self.rules().origin.layout:
-            return True
-        from statespace.compiler.lowering import lower
+    def adopt(self, layout: object) -> None:
+        """Give a class's states the words that they had in an earlier run, if that can be done.
 
-        try:
-            self.translation.lowered = lower(self.model, self.budget, layout=layout)
-        except (NotCompiled, LayoutOverflow):
-            return False
-        return True
+        Only the first call counts: an engine is built again because it needs wider words.
+        """
+        is_first, self.translation.may_adopt = self.translation.may_adopt, False
+        is_wanted = is_first and layout is not None and not self.model.packed
+        if is_wanted and layout != self.rules().origin.layout:
+            from statespace.compiler.lowering import lower
+
+            with suppress(NotCompiled, LayoutOverflow):
+                self.translation.lowered = lower(self.model, self.budget, layout=layout)
 
 
 Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task

@@ -57,11 +57,9 @@ def tables(
     compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
     plain = Row[Builder](name, lambda task: lambda: _verified(in_python(task), task))
-    layouts = [checkpoint.layout()]  # for the first build only, since a later one needs wider words
 
     def build(task: Task) -> Builder:
-        if layouts:
-            task.adopt(layouts.pop())
+        task.adopt(checkpoint.layout())
         return lambda: _verified(compiled(task, checkpoint), task)
 
     native = Row[Builder](f"native-{name}", build, is_native=True)
