@@ -79,9 +79,13 @@ Refusal = Callable[[Task], str | None]  # says why an engine cannot take a task
 Reliance = Callable[[Task], Iterable[str]]  # names the promises that an engine uses for a task
 
 
+def _unproved(names: Iterable[str], task: Task) -> list[str]:
+    return [name for name in names if name not in task.model.proved]
+
+
 def promised_by_model(*names: str) -> Reliance:
     """For an engine that uses these abilities wherever it meets a state that has them."""
-    return lambda task: filter(task.model.has_in_any_phase, names)
+    return lambda task: filter(task.model.has_in_any_phase, _unproved(names, task))
 
 
 def promised_by_rules(*names: str) -> Reliance:
@@ -94,7 +98,7 @@ def promised_by_rules(*names: str) -> Reliance:
         if task.model.packed and not isinstance(task.model.start, PackedState):
             yield "packed"
         if names:
-            yield from filter(partial(getattr, task.rules()), names)
+            yield from filter(partial(getattr, task.rules()), _unproved(names, task))
 
     return reliance
 

@@ -47,6 +47,8 @@ class Translation:
         if self.failure:
             raise self.failure
         if self.lowered is None or self._kind is not type(model.start):
+            if cause := getattr(type(model.start), "_stays_in_python", None):
+                raise NotCompiled(cause)
             load_numba(budget)
             from statespace.compiler.lowering import lower
 
