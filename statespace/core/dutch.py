@@ -289,6 +289,7 @@ DUTCH = {
     "Thinking…": "Aan het denken…",
     "There is no hint here.": "Hier is geen hint.",
     "With best play from here.": "Bij het beste spel vanaf hier.",
+    "Counted from here.": "Vanaf hier geteld.",
     "This is a goal.": "Dit is een doel.",
     "That is the cheapest route.": "Dat is de goedkoopste route.",
     "This page cannot hold every board, so it goes on from one that plays the same.": (

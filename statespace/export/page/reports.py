@@ -211,7 +211,8 @@ class _PuzzleReporter(_Reporter):
             least = words.least(own.lower or 0, has_costs)
             return words("Not solved."), words("Any route {least}.", least=least) * bool(own.lower)
         length = None if self.model.odds else own.distance
-        return words.route(own.upper, length, own.value is not None, has_costs), ""
+        route = words.route(own.upper, length, own.value is not None, has_costs)
+        return route, words("Counted from here.")
 
     def label(self) -> tuple[str, float | None]:
         own = self.own

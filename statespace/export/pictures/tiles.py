@@ -107,9 +107,9 @@ class TileLayout:
             yield rounded(*box, 9, Pen(GREY, 0.7), SAND)
         for x in range(self._columns if self._tiles.shape == "stack" else 0):
             foot = self._middle((x, last_row + 0.5)) + 1.5j
-            yield polyline([foot - pitch.real / 2 + 1, foot + pitch.real / 2 - 1], Pen(GREY, 2))
             if self._columns > 1:
                 yield polyline([foot, self._middle((x, -0.7))], Pen(PALE, 3))
+            yield polyline([foot - pitch.real / 2 + 1, foot + pitch.real / 2 - 1], Pen(GREY, 2))
 
     def _borders(self) -> Iterator[Shape]:
         """The outer cells once more, pushed outwards from under the board."""
