@@ -10,8 +10,8 @@ from textwrap import wrap
 import attrs
 from more_itertools import chunked
 
-from statespace.core.model import is_state
 from statespace.core.pictures import Picture, Piece, Tiles
+from statespace.core.protocols import is_state
 
 COLUMNS = 24  # of a line of text
 MOST_CELLS, LONGEST_CELL = 400, 6
