@@ -458,6 +458,12 @@ def unpack(e: Emitter, source: Value, count: int) -> list[Value]:
     if parts is not None:
         e.require("true" if len(parts) == count else "false", ValueError)
         return parts
+    is_stored = e.is_one_of(source, [Stream])
     sequence = as_sequence(e, source)
-    e.require(e.test("eq", e.word(length_of(e, sequence)), 2 * count), ValueError)
+    length = e.word(length_of(e, sequence))
+    is_lazy = "true" if isinstance(source, Cursor) else is_stored
+    if is_lazy != "false":  # Python stops at the first item too many, and leaves the rest
+        is_read_alike = e.either(e.negated(is_lazy), e.test("sle", length, 2 * count + 2))
+        e.require(is_read_alike, "unpacking an iterator that has too many items")
+    e.require(e.test("eq", length, 2 * count), ValueError)
     return [part_of(e, sequence, index) for index in range(count)]

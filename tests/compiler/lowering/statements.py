@@ -440,4 +440,29 @@ def use_introspection(a, b, t, u, s, w, f, g):
     return extras, astuple(Card(a)), LIMITS.get(w), isqrt(a * a), s.center(a), Counter(x=a)
 
 
+def use_generators_that_read_their_target(a, b, t, u, s, w, f, g):
+    queue, data, members = deque([a]), bytearray([1]), {1, 2, 3}
+    queue.extendleft(queue[0] + x for x in t)
+    data.extend(data[-1] + 1 for _ in t)
+    members.difference_update(x + 1 for x in (1, 2) if x in members)
+    return list(queue), bytes(data), sorted(members)
+
+
+def use_set_methods_that_stop_early(a, b, t, u, s, w, f, g):
+    seen = []
+    {a}.isdisjoint(seen.append(x) or x for x in t)
+    {a}.issuperset(seen.append(x) or x for x in t)
+    {a}.issubset(seen.append(x) or x for x in t)
+    return {a}.intersection(seen.append(x) or x for x in t), seen
+
+
+def use_a_list_during_its_sort(a, b, t, u, s, w, f, g):
+    items = list(t)
+    try:
+        items.sort(key=lambda x: x * len(items) + 0 // (x - a))
+    except ZeroDivisionError:
+        items.append(b)
+    return items
+
+
 FUNCTIONS = [function for name, function in list(globals().items()) if name.startswith("use_")]

@@ -123,7 +123,10 @@ def byte(item: Any) -> int:
 
 @method("extend", *GROWING)
 def extend(items: Any, more: Any) -> None:
-    if m.is_object(more) and not m.is_a(items, BYTEARRAY):
+    if m.is_a(items, BYTEARRAY):
+        for item in tuple(more):  # it takes all the items before it adds any
+            append(items, item)
+    elif m.is_object(more):
         append_all(items, m.sequence(more))
     else:
         for item in more:
@@ -165,10 +168,20 @@ def append_left(items: Any, item: Any) -> None:
 
 @method("extendleft", deque)
 def extend_left(items: Any, more: Any) -> None:
-    splice(items, 0, 0, tuple(more)[::-1])
+    if m.is_object(more):
+        splice(items, 0, 0, tuple(more)[::-1])
+    else:
+        for item in more:  # which may read the deque
+            splice(items, 0, 0, (item,))
 
 
-@method("pop", *GROWING)
+@method("pop", deque)
+def pop_right(items: Any, index: Any = ABSENT) -> Any:
+    m.require(index is ABSENT, "a deque's pop with an index")
+    return pop(items)
+
+
+@method("pop", list, bytearray)
 def pop(items: Any, index: Any = ABSENT) -> Any:
     _change(items)
     count = m.number(items, LENGTH)

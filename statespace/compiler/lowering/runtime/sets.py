@@ -1,5 +1,6 @@
 """Sets: a bit for each member of the universe, and a dict for any others."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -42,6 +43,7 @@ from statespace.compiler.lowering.runtime.tables import (
 
 UNCHECKED = True
 SETS = (set, frozenset)
+SUBSET_READS_AS = "and" if sys.version_info >= (3, 12) else "or"
 
 
 def _bit(item: Any, code: Any) -> int:
@@ -272,12 +274,28 @@ def copy_set(source: Any) -> Any:
 
 
 @orderless
+def _operand(name: str, first: Any, other: Any) -> Any:
+    return _common(first, other) if name == "and" and not is_set(other) else _as_set(other)
+
+
+@orderless
+def _common(members: Any, source: Any) -> Any:
+    """As in Python, an iterator is read only until all the members have been met."""
+    found = empty_set()
+    for item in source:
+        if has(members, item):
+            include(found, item)
+            if m.length(found) == m.length(members):
+                break
+    return found
+
+
 def _folded(name: str, first: Any, others: Any) -> Any:
     if m.is_unrolled(others) and len(others) == 1:
-        return combine_sets(name, first, _as_set(others[0]))
+        return combine_sets(name, first, _operand(name, first, others[0]))
     result = copy_set(first)
     for other in others:
-        result = combine_sets(name, result, _as_set(other))
+        result = combine_sets(name, result, _operand(name, result, other))
     return result
 
 
@@ -311,19 +329,23 @@ def symmetric_difference(first: Any, other: Any) -> Any:
 @method("issubset", *SETS)
 @takes_bag
 def issubset(first: Any, other: Any) -> bool:
-    return is_subset(first, _as_set(other))
+    return is_subset(first, _operand(SUBSET_READS_AS, first, other))
 
 
 @method("issuperset", *SETS)
 @takes_bag
 def issuperset(first: Any, other: Any) -> bool:
-    return is_subset(_as_set(other), first)
+    if is_set(other):
+        return is_subset(other, first)
+    return all(has(first, item) for item in other)
 
 
 @method("isdisjoint", *SETS)
 @takes_bag
 def isdisjoint(first: Any, other: Any) -> bool:
-    return not m.length(_intersection(first, _as_set(other)))
+    if is_set(other):
+        return not m.length(_intersection(first, other))
+    return not any(has(first, item) for item in other)
 
 
 @method("add", set)
@@ -361,7 +383,18 @@ def intersection_update(members: Any, *others: Any) -> None:
 
 @method("difference_update", set)
 def difference_update(members: Any, *others: Any) -> None:
-    become(members, _folded("sub", members, others))
+    if m.is_unrolled(others):
+        m.each(lambda other: _remove_members(members, other), others)
+    else:
+        become(members, _folded("sub", members, others))
+
+
+def _remove_members(members: Any, other: Any) -> None:
+    if m.is_object(other):
+        become(members, combine_sets("sub", members, _as_set(other)))
+    else:
+        for item in other:  # which may read the set
+            _exclude(members, item)
 
 
 @method("symmetric_difference_update", set)

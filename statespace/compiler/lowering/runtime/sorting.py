@@ -6,7 +6,7 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.library import method, orderless, replaces, shared, takes_bag
-from statespace.compiler.lowering.memory import PARTIAL, SMALL_TUPLE
+from statespace.compiler.lowering.memory import LENGTH, PARTIAL, SMALL_TUPLE
 from statespace.compiler.lowering.runtime.order import forget_disorder
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, push, reverse
@@ -76,7 +76,6 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     m.require_fresh(items)
     count, is_unordered = m.length(items), m.is_unordered(items)
     keys = items if key is None else _keys_of(items, key)
-    m.require(m.length(items) == count, "a list that changes while it is sorted")
     if reverse:
         _turn(items)
         if key is not None:
@@ -99,8 +98,14 @@ _turn = reverse
 @orderless
 def _keys_of(items: Any, key: Any) -> Any:
     keys: list[Any] = []
+    count = m.length(items)
     for item in items:
-        push(keys, key(item))
+        m.set_field(items, LENGTH, 0)  # as in Python, where a key finds the list empty
+        try:
+            push(keys, key(item))
+        finally:
+            m.require(not m.length(items), "a list that changes while it is sorted")
+            m.set_field(items, LENGTH, count)
     return keys
 
 
