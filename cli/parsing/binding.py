@@ -91,7 +91,7 @@ def _side_by_side(
 
 
 def _outputs(entries: list[Entry], typed: Typed) -> tuple[Path, ...]:
-    """The files to write, each held against the files that the other options name."""
+    """The files to write, each checked against the files that the other options name."""
     outputs = []
     for entry in entries:
         value = typed[entry.panel].get(entry.option.name)

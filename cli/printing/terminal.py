@@ -30,7 +30,7 @@ class Ended(SystemExit):
 
 @contextmanager
 def ending_by(handler: Callable[[int, object], None]) -> Iterator[None]:
-    """These signals would end the process on the spot, and leave drafts or a raw terminal."""
+    """These signals would end the process at once, and leave temporary files or a raw terminal."""
     numbers = [getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
     heeded = [number for number in numbers if number and signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, handler) for number in heeded}

@@ -91,7 +91,7 @@ def _wanted(
 
 
 def _model_of(game: GameModule, given: Given, text: str) -> Model[Playable] | None:
-    """The position in a text. Options that `start` shares go with it, unless they rival a file."""
+    """The position in a text. `start` gets its other options too, unless they clash with a file."""
     if not game.file_parameter:
         return None
     file = {game.file_parameter: Source(text, "a generated position")}

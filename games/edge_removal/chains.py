@@ -21,7 +21,7 @@ VERTICES = (1 << 32) - 1
 LONG = 3  # coins in a chain whose opening leaves a choice
 
 
-class Web(NamedTuple):
+class ChainData(NamedTuple):
     """A skeleton, for the rules."""
 
     ground: int
@@ -35,39 +35,39 @@ class Web(NamedTuple):
     joins: list[int]  # for `relabelling`
 
 
-def move_of(web: Web, chain: int, taken: int, spare: int) -> int:
-    return (chain << web.taken_bits | taken) << 2 | spare >> 1
+def move_of(data: ChainData, chain: int, taken: int, spare: int) -> int:
+    return (chain << data.taken_bits | taken) << 2 | spare >> 1
 
 
-def parts_of(web: Web, move: int) -> tuple[int, int, int]:
-    return move >> web.taken_bits + 2, move >> 2 & (1 << web.taken_bits) - 1, 2 * (move & 3)
+def parts_of(data: ChainData, move: int) -> tuple[int, int, int]:
+    return move >> data.taken_bits + 2, move >> 2 & (1 << data.taken_bits) - 1, 2 * (move & 3)
 
 
-def across(web: Web, chain: int, junction: int) -> int:
-    return web.ends[2 * chain] ^ web.ends[2 * chain + 1] ^ junction
+def across(data: ChainData, chain: int, junction: int) -> int:
+    return data.ends[2 * chain] ^ data.ends[2 * chain + 1] ^ junction
 
 
-def chain_at(web: Web, chains: Words, junction: int) -> int:
+def chain_at(data: ChainData, chains: Words, junction: int) -> int:
     """A chain that is left at a junction."""
     chain = 0
     for word in range(len(chains)):
-        here = chains[word] & web.incident[junction * len(chains) + word]
+        here = chains[word] & data.incident[junction * len(chains) + word]
         if here or len(chains) == 1:
             chain = 64 * word + lowest(here)
     return chain
 
 
-def peel(web: Web, chains: Words, junction: int) -> tuple[Words, int, int]:
+def peel(data: ChainData, chains: Words, junction: int) -> tuple[Words, int, int]:
     """Capture from a junction onwards. Return the chains left, the count, and where it ended."""
     taken = 0
-    while degree(web, chains, junction) == 1:
-        chain = chain_at(web, chains, junction)
-        chains, junction = cut(chains, chain), across(web, chain, junction)
-        taken += 1 + web.coins[chain]
+    while degree(data, chains, junction) == 1:
+        chain = chain_at(data, chains, junction)
+        chains, junction = cut(chains, chain), across(data, chain, junction)
+        taken += 1 + data.coins[chain]
     return chains, taken, junction
 
 
-def moves(web: Web, state: Words, out: Buffer) -> int:
+def moves(data: ChainData, state: Words, out: Buffer) -> int:
     """One move for each chain as it is now, which may run through junctions that lost a chain."""
     if state[-1] >> 32:
         out[0], out[1] = TAKE, HAND_OVER
@@ -78,87 +78,89 @@ def moves(web: Web, state: Words, out: Buffer) -> int:
         while unseen[word]:
             chain = 64 * word + lowest(unseen[word])
             unseen = cut(unseen, chain)
-            if has(unseen, chain + 1) and web.repeats[word] >> (chain & 63) & 1:
+            if has(unseen, chain + 1) and data.repeats[word] >> (chain & 63) & 1:
                 continue  # its twin stands in for it
-            coins, u, v = web.coins[chain], web.ends[2 * chain], web.ends[2 * chain + 1]
+            coins, u, v = data.coins[chain], data.ends[2 * chain], data.ends[2 * chain + 1]
             spare = 2 if coins >= LONG else 0
-            if degree(web, chains, u) == 2 or degree(web, chains, v) == 2:
-                unseen, coins, spare = follow(web, chains, unseen, chain)
-            out[count] = move_of(web, chain, coins, spare)
+            if degree(data, chains, u) == 2 or degree(data, chains, v) == 2:
+                unseen, coins, spare = follow(data, chains, unseen, chain)
+            out[count] = move_of(data, chain, coins, spare)
             count += 1
     return count
 
 
-def follow(web: Web, chains: Words, unseen: Words, chain: int) -> tuple[Words, int, int]:
+def follow(data: ChainData, chains: Words, unseen: Words, chain: int) -> tuple[Words, int, int]:
     """Walk to both ends of a chain, striking it from `unseen`. Return that, what opening it
     offers, and how much of that is spare."""
-    coins, u, v = web.coins[chain], web.ends[2 * chain], web.ends[2 * chain + 1]
+    coins, u, v = data.coins[chain], data.ends[2 * chain], data.ends[2 * chain + 1]
     rest = cut(chains, chain)
     for _ in range(2):
-        while degree(web, chains, v) == 2:
+        while degree(data, chains, v) == 2:
             if v == u:  # a ring: after the cut both ends are loose
                 return unseen, coins + 1, 4 if coins + 1 >= 4 else 0
-            chain = chain_at(web, rest, v)
-            rest, unseen, v = cut(rest, chain), cut(unseen, chain), across(web, chain, v)
-            coins += 1 + web.coins[chain]
+            chain = chain_at(data, rest, v)
+            rest, unseen, v = cut(rest, chain), cut(unseen, chain), across(data, chain, v)
+            coins += 1 + data.coins[chain]
         u, v = v, u
-    if u == v and degree(web, rest, u) == 1:  # a lasso: its rope goes too, and leaves a choice
-        return unseen, coins + peel(web, rest, u)[1], 2
+    if u == v and degree(data, rest, u) == 1:  # a lasso: its rope goes too, and leaves a choice
+        return unseen, coins + peel(data, rest, u)[1], 2
     return unseen, coins, 2 if coins >= LONG else 0
 
 
-def apply(web: Web, state: Words, move: int) -> Words:
+def apply(data: ChainData, state: Words, move: int) -> Words:
     chains, vertices = state[:-1], state[-1] & VERTICES
     if move < 0:
         return (*chains, vertices)
-    chain, taken, spare = parts_of(web, move)
-    return (*opened(web, chains, chain), spare << 32 | vertices - taken)
+    chain, taken, spare = parts_of(data, move)
+    return (*opened(data, chains, chain), spare << 32 | vertices - taken)
 
 
-def opened(web: Web, chains: Words, chain: int) -> Words:
+def opened(data: ChainData, chains: Words, chain: int) -> Words:
     """The chains that are left after a cut in this one, and all captures."""
-    chains = peel(web, cut(chains, chain), web.ends[2 * chain])[0]
-    return peel(web, chains, web.ends[2 * chain + 1])[0]
+    chains = peel(data, cut(chains, chain), data.ends[2 * chain])[0]
+    return peel(data, chains, data.ends[2 * chain + 1])[0]
 
 
-def score(web: Web, state: Words, move: int) -> tuple[int, bool]:
+def score(data: ChainData, state: Words, move: int) -> tuple[int, bool]:
     if move < 0:
         spare = state[-1] >> 32
         return (spare, True) if move == TAKE else (-spare, False)
-    _, taken, spare = parts_of(web, move)
+    _, taken, spare = parts_of(data, move)
     return spare - taken, False
 
 
-def bounds(web: Web, state: Words) -> tuple[int, int]:
+def bounds(data: ChainData, state: Words) -> tuple[int, int]:
     """With a choice the mover cannot lose: one of the two ways is worth minus the other."""
     vertices, spare = state[-1] & VERTICES, state[-1] >> 32
     return (vertices & 1, vertices + spare) if spare else (-vertices, vertices)
 
 
-def fleeting(web: Web, state: Words) -> bool:
+def fleeting(data: ChainData, state: Words) -> bool:
     return state[-1] >> 32 != 0
 
 
-def rank(web: Web, state: Words, move: int) -> int:
+def rank(data: ChainData, state: Words, move: int) -> int:
     """Give little away. Then prefer cuts that lengthen chains, and keep the border for last."""
     if move < 0:
         return 0
-    at_u, at_v = degrees_at(web, state, move)
-    return 8 * parts_of(web, move)[1] - 2 * (int(at_u == 3) + int(at_v == 3)) + int(at_v == 0)
+    at_u, at_v = degrees_at(data, state, move)
+    return 8 * parts_of(data, move)[1] - 2 * (int(at_u == 3) + int(at_v == 3)) + int(at_v == 0)
 
 
-def dense_rank(web: Web, state: Words, move: int) -> int:
+def dense_rank(data: ChainData, state: Words, move: int) -> int:
     """Cut where the graph is thinnest, even if that gives a vertex away: it meets fewest graphs."""
     if move < 0:
         return 0
-    at_u, at_v = degrees_at(web, state, move)
-    return 1024 * max(1, parts_of(web, move)[1]) + 32 * min(at_u, at_v) + max(at_u, at_v)
+    at_u, at_v = degrees_at(data, state, move)
+    return 1024 * max(1, parts_of(data, move)[1]) + 32 * min(at_u, at_v) + max(at_u, at_v)
 
 
-def degrees_at(web: Web, state: Words, move: int) -> tuple[int, int]:
+def degrees_at(data: ChainData, state: Words, move: int) -> tuple[int, int]:
     """How many chains meet at each end of a move's chain; the ground counts none."""
-    chain, chains = parts_of(web, move)[0], state[:-1]
-    if len(chains) == 1 and len(web.touching):
+    chain, chains = parts_of(data, move)[0], state[:-1]
+    if len(chains) == 1 and len(data.touching):
         end = 2 * lowest(chain)
-        return popcount(state[0] & web.touching[end]), popcount(state[0] & web.touching[end + 1])
-    return degree(web, chains, web.ends[2 * chain]), degree(web, chains, web.ends[2 * chain + 1])
+        return popcount(state[0] & data.touching[end]), popcount(state[0] & data.touching[end + 1])
+    return degree(data, chains, data.ends[2 * chain]), degree(
+        data, chains, data.ends[2 * chain + 1]
+    )

@@ -3,22 +3,22 @@
 The reverse need not hold: a key that misses a symmetry only costs time.
 """
 
-from games.edge_removal.chains import Web
+from games.edge_removal.chains import ChainData
 from games.edge_removal.packed import Words
 
 
-def own_chains(web: Web, state: Words) -> Words:
+def own_chains(data: ChainData, state: Words) -> Words:
     return state[:-1]
 
 
-def least_image(web: Web, state: Words) -> Words:
+def least_image(data: ChainData, state: Words) -> Words:
     """The least of the state's images under the skeleton's symmetries, for up to 63 chains."""
     chains = least = state[0]
-    length = max(1, (len(web.coins) + 7) // 8)
-    for first in range(0, len(web.images), 256 * length):
+    length = max(1, (len(data.coins) + 7) // 8)
+    for first in range(0, len(data.images), 256 * length):
         image = 0
         for byte in range(length):
-            image |= web.images[first + 256 * byte + (chains >> 8 * byte & 255)]
+            image |= data.images[first + 256 * byte + (chains >> 8 * byte & 255)]
         least = min(least, image)
     return (least,)
 

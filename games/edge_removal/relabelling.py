@@ -7,7 +7,7 @@ always the graph under some relabelling, and nearly always the same for isomorph
 The loops over vertices have a fixed length and no branch, so they run in vector registers.
 """
 
-from games.edge_removal.chains import Web
+from games.edge_removal.chains import ChainData
 from games.edge_removal.packed import Words, words_of
 from games.edge_removal.skeleton import Chain
 from statespace import Buffer
@@ -28,42 +28,42 @@ def join_table(edges: list[Chain], width: int) -> list[int]:
     return table
 
 
-def in_one_word(web: Web, state: Words) -> Words:
-    return relabelled(web, state[:-1], (0,))
+def in_one_word(data: ChainData, state: Words) -> Words:
+    return relabelled(data, state[:-1], (0,))
 
 
-def in_two_words(web: Web, state: Words) -> Words:
-    return relabelled(web, state[:-1], (0, 0))
+def in_two_words(data: ChainData, state: Words) -> Words:
+    return relabelled(data, state[:-1], (0, 0))
 
 
-def relabelled(web: Web, edges: Words, key: Words) -> Words:
+def relabelled(data: ChainData, edges: Words, key: Words) -> Words:
     colours, older, places = scratch(MOST_VERTICES), scratch(MOST_VERTICES), scratch(MOST_VERTICES)
     for v in range(MOST_VERTICES):
         older[v] = 1
-    recolour(web, edges, key, older, colours)
-    recolour(web, edges, key, colours, older)
-    recolour(web, edges, key, older, colours)
+    recolour(data, edges, key, older, colours)
+    recolour(data, edges, key, colours, older)
+    recolour(data, edges, key, older, colours)
     while True:
         shared = place_by(colours, key, places)
         if shared < 0:
-            return edges_between(web, edges, key, places)
-        single_out(web, edges, key, shared, places, colours)
+            return edges_between(data, edges, key, places)
+        single_out(data, edges, key, shared, places, colours)
 
 
-def sum_around(web: Web, edges: Words, key: Words, weights: Buffer, v: int) -> int:
+def sum_around(data: ChainData, edges: Words, key: Words, weights: Buffer, v: int) -> int:
     """The sum of the weights of a vertex's neighbours. `key` only tells how many there may be."""
     total = 0
     for u in range(room_in(key)):
         edge = 0
         for word in range(len(edges)):
-            edge |= edges[word] & web.joins[(word * MOST_VERTICES + u) * MOST_VERTICES + v]
+            edge |= edges[word] & data.joins[(word * MOST_VERTICES + u) * MOST_VERTICES + v]
         total += weights[u] & -int(edge != 0)
     return total
 
 
-def recolour(web: Web, edges: Words, key: Words, old: Buffer, new: Buffer) -> None:
+def recolour(data: ChainData, edges: Words, key: Words, old: Buffer, new: Buffer) -> None:
     for v in range(MOST_VERTICES):
-        total = sum_around(web, edges, key, old, v)
+        total = sum_around(data, edges, key, old, v)
         new[v] = mix(total + 3 * old[v]) & -int(total != 0)
 
 
@@ -82,7 +82,7 @@ def place_by(colours: Buffer, key: Words, places: Buffer) -> int:
 
 
 def single_out(
-    web: Web, edges: Words, key: Words, shared: int, places: Buffer, colours: Buffer
+    data: ChainData, edges: Words, key: Words, shared: int, places: Buffer, colours: Buffer
 ) -> None:
     """Leave a place to its first vertex, and colour afresh, in a way that keeps all order."""
     weights, is_taken = scratch(MOST_VERTICES), False
@@ -92,17 +92,17 @@ def single_out(
         is_taken |= is_here
         weights[v] = 1 << 3 * places[v]
     for v in range(MOST_VERTICES):
-        total = sum_around(web, edges, key, weights, v)
+        total = sum_around(data, edges, key, weights, v)
         colours[v] = (MOST_VERTICES - places[v] << 56 | total) & -int(total != 0)
 
 
-def edges_between(web: Web, edges: Words, key: Words, places: Buffer) -> Words:
+def edges_between(data: ChainData, edges: Words, key: Words, places: Buffer) -> Words:
     bits, low, high = scratch(MOST_VERTICES), 0, 0
     for v in range(room_in(key)):
         bits[v] = 1 << places[v]
     for v in range(MOST_VERTICES):
         start = start_of_row(key, places[v])
-        row = wrap((sum_around(web, edges, key, bits, v) & bits[v] - 1) << (start & 63))
+        row = wrap((sum_around(data, edges, key, bits, v) & bits[v] - 1) << (start & 63))
         low, high = low | row & -int(start < 64), high | row & -int(start >= 64)
     return put(put(key, len(key) - 1, high), 0, low)
 

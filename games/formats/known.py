@@ -16,7 +16,7 @@ MULTILINE = rf"\A\S+ \d+\n[^\s:,]+ \{{|{NETWORKX}((?s:.*)[ ,]\{{|([^\s,]+[ ,]0\n
 XML = r"\A\s*+(?:<[?!](?:--(?s:.*?)--|[^>]*)>\s*+)*+"
 
 
-class Known(NamedTuple):
+class FileFormat(NamedTuple):
     """A format. One without a reader is refused by its name."""
 
     name: str
@@ -51,32 +51,40 @@ def _read_lists(builder: GraphBuilder) -> Listing:
 
 
 KNOWN = [
-    Known("GEXF", _has(XML + "<gexf"), ".gexf", markup.read_gexf),
-    Known("GraphML", _has(r"\A\s*<(\?xml|graphml|!--|!DOCTYPE)"), ".graphml", markup.read_graphml),
-    Known("LaTeX", _has(r"^[ \t]*\\(documentclass|begin\{)"), ".tex"),
-    Known("rich text (RTF)", _has(r"\A\{\\rtf")),
-    Known("DOT", dot.OPENING.search, ".dot .gv", dot.read),
-    Known("GML", gml.OPENING.search, ".gml", gml.read),
-    Known("Pajek", pajek.OPENING.search, "", pajek.read),
-    Known("DIMACS", numbered.PROBLEM.search, "", numbered.read_dimacs),
-    Known("Matrix Market", _has(r"\A%+MatrixMarket +\w+ +coord"), "", numbered.read_matrix_market),
-    Known("graph6", _has(r"^[ \t]*>>(graph|sparse)6<<"), ".g6 .graph6 .s6 .sparse6", graph6.read),
-    Known("digraph6", _has(r"\A(>>digraph6<<|&[?-~]+$)"), ".d6"),
-    Known("node-link JSON", _has(r"""\A\s*\{(?s:.*)["'](nodes|edges|elements|children)["'] *:""")),
-    Known("dict", dicts.OPENING.search, "", dicts.read),
-    Known("a networkx multiline adjacency list", _has(MULTILINE)),
-    Known("a networkx adjacency list", _has(NETWORKX + r"\S"), ".adjlist", _read_lists),
-    Known("networkx's network text", _has(r"\A(╙|╟──|\+-- \S|\+\n\Z)")),
-    Known("LEDA", _has(r"^LEDA\.GRAPH"), ".gw .lgr"),
-    Known("UCINET DL", _has(r"(?i)\A\s*dl[\s,]+n *=")),
-    Known("GDF", _has(r"\Anodedef>"), ".gdf"),
-    Known("TSPLIB", _has(r"^(EDGE_DATA|EDGE_WEIGHT|NODE_COORD)_SECTION")),
-    Known("TGF", _is_tgf, ".tgf"),
-    Known("METIS", lambda text: False, ".metis"),
+    FileFormat("GEXF", _has(XML + "<gexf"), ".gexf", markup.read_gexf),
+    FileFormat(
+        "GraphML", _has(r"\A\s*<(\?xml|graphml|!--|!DOCTYPE)"), ".graphml", markup.read_graphml
+    ),
+    FileFormat("LaTeX", _has(r"^[ \t]*\\(documentclass|begin\{)"), ".tex"),
+    FileFormat("rich text (RTF)", _has(r"\A\{\\rtf")),
+    FileFormat("DOT", dot.OPENING.search, ".dot .gv", dot.read),
+    FileFormat("GML", gml.OPENING.search, ".gml", gml.read),
+    FileFormat("Pajek", pajek.OPENING.search, "", pajek.read),
+    FileFormat("DIMACS", numbered.PROBLEM.search, "", numbered.read_dimacs),
+    FileFormat(
+        "Matrix Market", _has(r"\A%+MatrixMarket +\w+ +coord"), "", numbered.read_matrix_market
+    ),
+    FileFormat(
+        "graph6", _has(r"^[ \t]*>>(graph|sparse)6<<"), ".g6 .graph6 .s6 .sparse6", graph6.read
+    ),
+    FileFormat("digraph6", _has(r"\A(>>digraph6<<|&[?-~]+$)"), ".d6"),
+    FileFormat(
+        "node-link JSON", _has(r"""\A\s*\{(?s:.*)["'](nodes|edges|elements|children)["'] *:""")
+    ),
+    FileFormat("dict", dicts.OPENING.search, "", dicts.read),
+    FileFormat("a networkx multiline adjacency list", _has(MULTILINE)),
+    FileFormat("a networkx adjacency list", _has(NETWORKX + r"\S"), ".adjlist", _read_lists),
+    FileFormat("networkx's network text", _has(r"\A(╙|╟──|\+-- \S|\+\n\Z)")),
+    FileFormat("LEDA", _has(r"^LEDA\.GRAPH"), ".gw .lgr"),
+    FileFormat("UCINET DL", _has(r"(?i)\A\s*dl[\s,]+n *=")),
+    FileFormat("GDF", _has(r"\Anodedef>"), ".gdf"),
+    FileFormat("TSPLIB", _has(r"^(EDGE_DATA|EDGE_WEIGHT|NODE_COORD)_SECTION")),
+    FileFormat("TGF", _is_tgf, ".tgf"),
+    FileFormat("METIS", lambda text: False, ".metis"),
 ]
 
 
-def recognise(source: Source) -> Known | None:
+def recognise(source: Source) -> FileFormat | None:
     """The format that the text's signature shows, or else the one that its extension names."""
     head = re.sub(r"\r+\n?", "\n", source.text[:HEAD]).replace("\xa0", " ")
     extension = PurePath(source.name).suffix.lower()

@@ -28,23 +28,23 @@ def _slides(labels: Labels, frame: Playfield) -> Iterator[int]:
     assert frame.shape
     rows, columns = frame.shape
     # Aim for the goal with its blank walked to the last cell, and undo that walk at the end.
-    aim, hand = _Hand(frame.goal, frame, columns), _Hand(labels, frame, columns)
+    aim, board = _WorkingBoard(frame.goal, frame, columns), _WorkingBoard(labels, frame, columns)
     aim.bring_blank({rows * columns - 1})
     grid = [[row * columns + column for column in range(columns)] for row in range(rows)]
     while min(len(grid), len(grid[0])) > 1 and max(len(grid), len(grid[0])) > 2:
         if len(grid) < len(grid[0]):
             grid = [list(line) for line in zip(*grid, strict=True)]
-        hand.finish_line(grid, aim.labels)
+        board.finish_line(grid, aim.labels)
         del grid[0]
-        yield from hand.slid
-        hand.slid.clear()
+        yield from board.slid
+        board.slid.clear()
     if min(len(grid), len(grid[0])) > 1:
-        hand.arrange([cell for line in grid for cell in line], [*grid[0], grid[1][0]], aim.labels)
-    hand.bring_blank({rows * columns - 1})
-    yield from hand.slid + aim.slid[::-1]
+        board.arrange([cell for line in grid for cell in line], [*grid[0], grid[1][0]], aim.labels)
+    board.bring_blank({rows * columns - 1})
+    yield from board.slid + aim.slid[::-1]
 
 
-class _Hand:
+class _WorkingBoard:
     """A board that is being worked on, with the cells that are finished and the moves so far."""
 
     def __init__(self, labels: Labels, frame: Playfield, width: int) -> None:

@@ -1,7 +1,7 @@
 """Find faults in a game's rules.
 
-`inspection` walks through the game and watches each state behave; `promises` holds the optional
-abilities against what the walk found; `packing` holds the packed rules against the State.
+`inspection` walks through the game and watches each state behave; `promises` checks the optional
+abilities against what the walk found; `packing` checks the packed rules against the State.
 """
 
 from itertools import chain

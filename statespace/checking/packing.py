@@ -1,4 +1,4 @@
-"""Hold packed rules against the State that they stand for, and compiled against interpreted."""
+"""Check packed rules against the State that they stand for, and compiled against interpreted."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Hold a state's optional abilities against the truth, as far as an inspection can tell it."""
+"""Check a state's optional abilities against the truth, as far as an inspection can tell it."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -15,7 +15,7 @@ from statespace.core.results import Fault
 from statespace.core.rules import AnyRules, PackedState, plain_data, state_of
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.minimax import Minimax
-from statespace.engines.support.exact_values import exact_values, unequal_twins
+from statespace.engines.support.exact_values import exact_values, wrongly_merged
 from statespace.engines.support.expected_values import alike
 from statespace.engines.support.graph import size
 from statespace.engines.support.tablebase_entries import NO_ROUTE
@@ -216,11 +216,11 @@ def _wrong_merges(
     for number in values:
         with inspection.guard(number):
             hash(forms.setdefault(number, form(inspection.states[number])))
-    if twins := unequal_twins(values, forms):
-        twin, number = twins
+    if pair := wrongly_merged(values, forms):
+        earlier, number = pair
         message = (
             f"{kind} merges this state, of value {_shown(values[number])}, "
-            f"with {inspection.way_to(twin)}, of value {_shown(values[twin])}"
+            f"with {inspection.way_to(earlier)}, of value {_shown(values[earlier])}"
         )
         yield inspection.fault(kind, message, number)
 

@@ -1,4 +1,4 @@
-"""Hold compiled rules against the Python that they came from.
+"""Check compiled rules against the Python that they came from.
 
 Unless the rules are checked, words wrap around and indices may be out of range, and no answer would
 show it. One function, `observe`, asks every rule about a state; it is run both ways.

@@ -60,10 +60,10 @@ class Copier:
         return reach.reach((), self.swap, found.digest, places(found.functions)).digest
 
     def _copy_module(self, module: ModuleType, names: tuple[str, ...]) -> ModuleType:
-        twin = self._copies[module, names] = ModuleType(module.__name__)
+        copy = self._copies[module, names] = ModuleType(module.__name__)
         for name, member in reach.members(module, list(names)).items():
-            setattr(twin, name, self._copy(member, names))
-        return twin
+            setattr(copy, name, self._copy(member, names))
+        return copy
 
     def _copy_function(
         self, function: FunctionType, name: str, is_root: bool = False
@@ -71,11 +71,11 @@ class Copier:
         # Cached code imports its module when loaded, so claim one that is always there.
         scope: dict[str, object] = {"__name__": __name__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
-        twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
-        twin.__qualname__ = f"{function.__name__}_{name}"
-        vars(twin)["is_checked"] = self.checks
+        copy = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
+        copy.__qualname__ = f"{function.__name__}_{name}"
+        vars(copy)["is_checked"] = self.checks
         jitted = self._copies[function] = jit(
-            twin,
+            copy,
             from_python=is_root,
             counts_references=self.counts_references,
             passes=self._passes(function),

@@ -36,7 +36,7 @@ class DifferentialCheck(ABC):
         self._random, self._sampling, self._next_sample = Random(0), threading.Lock(), 0.0
 
     @abstractmethod
-    def vet(self, kernel: Kernel) -> None:
+    def check_kernel(self, kernel: Kernel) -> None:
         """Check the rules that a kernel calls, before it runs."""
 
     @abstractmethod
@@ -83,7 +83,7 @@ class ClassCheck(DifferentialCheck):
         super().__init__(budget)
         self._compare = compare
 
-    def vet(self, kernel: Kernel) -> None:
+    def check_kernel(self, kernel: Kernel) -> None:
         pass
 
     def _examine(self, words: Words) -> None:
@@ -105,7 +105,7 @@ class PackedCheck(DifferentialCheck):
         if rules.canonical:  # raise `NotCompiled` now, while the search can still do without
             Comparison(rules, ["canonical"], budget)
 
-    def vet(self, kernel: Kernel) -> None:
+    def check_kernel(self, kernel: Kernel) -> None:
         if (used := hooks_in(kernel)) <= self._used:
             return
         self._used |= used

@@ -64,7 +64,7 @@ class Program:
         if (bare := rules.rule("bare_children")) and not hooks_in(kernel) & TERMS:
             rules = evolve(rules, origin=evolve(origin, hooks={**origin.hooks, "children": bare}))
         code = compiled(kernel, arguments, self.budget, rules)
-        self._check.vet(kernel)
+        self._check.check_kernel(kernel)
         return code
 
     def replaying(self, suspects: Iterable[Words]) -> AbstractContextManager[None]:

@@ -66,8 +66,8 @@ def _matched(
     """Each member of a set, with the one that it equals in another."""
     if ATOMS.issuperset(map(type, members)):
         return []
-    twins = {member: member for member in others}
-    return [(member, twins[member]) for member in members if member in twins]
+    equals = {member: member for member in others}
+    return [(member, equals[member]) for member in members if member in equals]
 
 
 def _compared_fields(one: object, other: object) -> list[tuple[object, object]]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from statespace.core.fingerprint import fingerprint
-from statespace.core.protocols import State
+from statespace.core.protocols import AnyState
 
 MOST_DESCENDANTS = 2000
 
@@ -16,11 +15,11 @@ class RulesSnapshot:
     Take it after a search rather than before, since a search may fill a memo of the game's.
     """
 
-    def __init__(self, *states: State[Any]) -> None:
+    def __init__(self, *states: AnyState) -> None:
         self._states = states
         self._fingerprint = self._of(states[0])
 
-    def matches(self, state: State[Any]) -> bool:
+    def matches(self, state: AnyState) -> bool:
         """Whether this state is certainly of the same game, and the rules have not changed."""
         if self._fingerprint is None:
             return False
@@ -36,14 +35,14 @@ class RulesSnapshot:
         return fingerprint(state, self._states)
 
 
-def _leads_to(state: State[Any], later: State[Any]) -> bool:
+def _leads_to(state: AnyState, later: AnyState) -> bool:
     """Whether at most two moves lead to `later`, with all its fields."""
     wanted = fingerprint(later)
     near = islice(_descendants(state), MOST_DESCENDANTS)
     return wanted is not None and any(s == later and fingerprint(s) == wanted for s in near)
 
 
-def _descendants(state: State[Any]) -> Iterator[State[Any]]:
+def _descendants(state: AnyState) -> Iterator[AnyState]:
     yield state
     yield from (children := [state.apply(move) for move in state.moves()])
     yield from (child.apply(move) for child in children for move in child.moves())

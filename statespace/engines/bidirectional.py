@@ -46,8 +46,8 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
         is_ahead = len(ahead.frontier) <= len(behind.frontier)
         side, other = (ahead, behind) if is_ahead else (behind, ahead)
         for node in side.advance(trace):
-            if (twin := other.reached.get(identity(node.state))) and node.cost + twin.cost < best:
-                best, meeting = node.cost + twin.cost, identity(node.state)
+            if (met := other.reached.get(identity(node.state))) and node.cost + met.cost < best:
+                best, meeting = node.cost + met.cost, identity(node.state)
     if meeting is None:
         return None
     return ahead.reached[meeting].path() + behind.reached[meeting].path()[-2::-1]

@@ -1,8 +1,8 @@
 """Search from both ends on compiled rules whose moves are reversible.
 
 It takes states in the order of the plain engine, and finds its route. Where all moves cost 1, that
-is the order of their numbers, so the heap is not used. Each state that it expands is held against
-the promises `reversible` and `goals`.
+is the order of their numbers, so the heap is not used. It checks each state that it expands for
+a breach of the promises `reversible` and `goals`.
 """
 
 from typing import NamedTuple
@@ -108,11 +108,11 @@ def expand(
                 frontiers.push(side, cost, 0, number)
             else:
                 side.registers[WAITING] += 1
-            twin = find(other.reached, child)
-            if twin != ABSENT and cost + other.costs[twin] < registers[BEST]:
-                registers[BEST] = cost + other.costs[twin]
-                registers[NUMBER_AHEAD] = number if is_ahead else twin
-                registers[NUMBER_BEHIND] = twin if is_ahead else number
+            met = find(other.reached, child)
+            if met != ABSENT and cost + other.costs[met] < registers[BEST]:
+                registers[BEST] = cost + other.costs[met]
+                registers[NUMBER_AHEAD] = number if is_ahead else met
+                registers[NUMBER_BEHIND] = met if is_ahead else number
 
 
 def is_root(side: Frontier, number: int) -> bool:

@@ -95,7 +95,7 @@ def test_a_workspace_is_not_used_again_while_its_kernel_may_run(impatient):
         assert second is not first
     finally:
         gate[0] = 0
-    driver.glance(second)
+    driver.run_without_visits(second)
     assert driver.begin(threads=1)[0] is second
 
 

@@ -31,14 +31,14 @@ def exact_values(explorer: GraphExplorer[S]) -> dict[int, float]:
     return {state: fate.value for state, fate in enumerate(fates)}
 
 
-def unequal_twins(
+def wrongly_merged(
     values: Mapping[int, float], forms: Mapping[int, Hashable]
 ) -> tuple[int, int] | None:
     """The first two states that have the same form, but not the same value."""
     first: dict[Hashable, int] = {}
     for state, value in values.items():
-        if not alike(values[twin := first.setdefault(forms[state], state)], value):
-            return twin, state
+        if not alike(values[earlier := first.setdefault(forms[state], state)], value):
+            return earlier, state
     return None
 
 
@@ -51,6 +51,6 @@ def verify_symmetry(model: Model[S], budget: Budget) -> None:
     )
     explorer.explore(model.start)
     values, form = exact_values(explorer), model.identity(up_to_symmetry=True)
-    if twins := unequal_twins(values, dict(enumerate(map(form, explorer.states)))):
-        one, other = (f"{explorer.states[twin]}, of value {values[twin]}" for twin in twins)
+    if pair := wrongly_merged(values, dict(enumerate(map(form, explorer.states)))):
+        one, other = (f"{explorer.states[at]}, of value {values[at]}" for at in pair)
         raise BrokenPromise("canonical", f"it joins the state {one}, with {other}")

@@ -110,9 +110,9 @@ class GraphExplorer(Generic[S]):
             number = self.parents[number]
         return tuple(reversed(moves))
 
-    def _compare_goals(self, one: S, twin: S) -> None:
-        if self.model.is_goal(one) != self.model.is_goal(twin):
-            evidence = f"it joins the states {one} and {twin}, of which only one is solved"
+    def _compare_goals(self, one: S, other: S) -> None:
+        if self.model.is_goal(one) != self.model.is_goal(other):
+            evidence = f"it joins the states {one} and {other}, of which only one is solved"
             raise BrokenPromise("canonical", evidence)
 
     def _followed(self, state: S, moves: list[Move]) -> tuple[list[Move], list[float]]:

@@ -1,4 +1,4 @@
-"""Whether symmetry may stand in a search for a goal: `canonical` need not heed `solved`."""
+"""Whether a search for a goal may use symmetry: `canonical` may merge a goal with other states."""
 
 from collections.abc import Sequence
 from itertools import islice

@@ -58,7 +58,7 @@ def fate_of_move(model: Model[S], state: S, move: Move, rest: Fate) -> Fate:
 def best_move(
     model: Model[S], state: S, own: Fate, fate_of: Callable[[S], Fate | None]
 ) -> list[Move]:
-    """The first move that bears out a state's fate, or none at the end. None may be a move."""
+    """The first move that agrees with a state's entry, or none at the end. None may be a move."""
     if not model.two_players and not own.distance:
         return []
     moves = list(state.moves())
@@ -68,7 +68,7 @@ def best_move(
             if fate == own or (own == ENDLESS and not fate.value):
                 return [move]
     if moves or own.distance:
-        problem = f"no move bears out what was found for the state {one_line(state)}"
+        problem = f"no move agrees with what was found for the state {one_line(state)}"
         if model.canonical:
             raise BrokenPromise("canonical", f"with it, {problem}")
         raise InputError(f"{problem}; run `check`.")

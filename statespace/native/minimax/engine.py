@@ -55,7 +55,7 @@ class NativeMinimax(Oracle[Any]):
             with suppress(Stopped):  # a rule does not return
                 [stack] = self._driver.begin(threads=1)
                 _set_root(stack, self._pack(state), 0)
-                self._driver.glance(stack)
+                self._driver.run_without_visits(stack)
                 return _bounds_in(stack)
         return Bounds()
 

@@ -133,7 +133,7 @@ class Driver(Generic[W, S]):
             count_visits()
         return PAUSED in self._outcomes or FULL in self._outcomes
 
-    def glance(self, workspace: W) -> None:
+    def run_without_visits(self, workspace: W) -> None:
         """Let the kernel do what takes no visit. That works even when the budget is spent."""
         workspace.registers[LAST_VISIT] = 0
         self._checked(workspace, run_briefly(partial(self._run, workspace), self._program.budget))

@@ -1,4 +1,4 @@
-"""Run kernels on other threads, while the calling thread minds the budget and takes Ctrl-C.
+"""Run kernels on other threads, while the calling thread checks the budget and takes Ctrl-C.
 
 Machine code cannot be interrupted, and a game's rule may loop for ever. So a kernel with rules in
 it never runs on the calling thread, and one that ignores the request to stop is *abandoned*: the

@@ -1,4 +1,4 @@
-"""Hold a game's values against a search that uses none of its promises."""
+"""Check a game's values against a search that uses none of its promises."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Generic

@@ -1,4 +1,4 @@
-"""Hold the promises that a count of states uses against the first layers, found without them."""
+"""Check the promises that a count of states uses against the first layers, found without them."""
 
 from collections.abc import Iterable
 from itertools import islice

@@ -1,4 +1,4 @@
-"""Hold a puzzle's promises against the states that a search meets, and against its route."""
+"""Check a puzzle's promises against the states that a search meets, and against its route."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property

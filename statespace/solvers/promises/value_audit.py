@@ -1,4 +1,4 @@
-"""Hold a game's promises against the true values of its states."""
+"""Check a game's promises against the true values of its states."""
 
 from collections.abc import Callable, Collection, Hashable
 from typing import Generic

@@ -1,4 +1,4 @@
-"""Hold the answer to a puzzle against a search that uses none of its promises."""
+"""Check the answer to a puzzle against a search that uses none of its promises."""
 
 from math import inf
 

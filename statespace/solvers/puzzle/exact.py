@@ -176,7 +176,7 @@ class ExactRouteFinder(Generic[P]):
         return self._confirmed(task, route) if assumes else route
 
     def _confirmed(self, task: Task, route: Route[P]) -> Route[P]:
-        """The same answer, but assuming nothing if a search without promises bears it out."""
+        """The same answer, but assuming nothing if a search without promises confirms it."""
         audit = self._audit(task, route.assumes)
         if route.assumes and self._promises.confirm(partial(confirm_route, route, audit)):
             return evolve(route, assumes=())

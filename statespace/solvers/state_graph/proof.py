@@ -62,7 +62,7 @@ class Proof(Generic[G]):
         return best
 
     def _step(self, state: G, move: Move) -> Hashable:
-        """A move, in a form that is the same from each symmetric twin of its state."""
+        """A move, in a form that is the same from each state that is symmetric to its own."""
         return self._key(state), self._key(state.apply(move)), state.score(move)
 
     def _is_obvious(self, state: G) -> bool:

@@ -1,4 +1,4 @@
-"""Hold one row of a tablebase against the rules, and against the rows of its children."""
+"""Check one row of a tablebase against the rules, and against the rows of its children."""
 
 from typing import Generic, Protocol
 

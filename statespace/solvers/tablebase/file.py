@@ -88,7 +88,7 @@ def _parse(path: Path, rest: memoryview) -> tuple[Facts, StaticHashIndex]:
 
 
 class _ChecksummedBytes:
-    """Bytes that are held against their checksums before anyone sees them."""
+    """Bytes that are checked against their checksums before anyone sees them."""
 
     def __init__(self, path: Path, content: memoryview, checksums: list[int]) -> None:
         self._path, self._content, self._unchecked = path, content, dict(enumerate(checksums))

@@ -23,7 +23,7 @@ class RowChecks(Protocol):
     """Each of these raises if the table does not agree with the rules."""
 
     def one(self, state: object) -> None:
-        """Hold a state's row against those of its children, which it must `require`."""
+        """Check a state's row against those of its children, which it must `require`."""
 
     def together(self, states: list[object]) -> None:
         """Check what no single row shows, once all of these have passed."""

@@ -86,9 +86,9 @@ def test_the_compiled_search_keeps_the_value_of_every_later_core():
 
 def outcomes(module, rules, state):
     """The child and the score of each move."""
-    web, out = rules.data, [0] * rules.max_moves
-    moves = out[: module.moves(web, state, out)]
-    return sorted((module.apply(web, state, m), chains.score(web, state, m)) for m in moves)
+    data, out = rules.data, [0] * rules.max_moves
+    moves = out[: module.moves(data, state, out)]
+    return sorted((module.apply(data, state, m), chains.score(data, state, m)) for m in moves)
 
 
 def test_moves_that_hold_their_chains_lead_where_the_general_ones_do():
