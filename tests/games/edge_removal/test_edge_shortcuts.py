@@ -226,7 +226,7 @@ def test_a_search_gives_up_its_table_to_a_sweep_and_goes_on_if_that_is_not_enoug
     start, budget = ListState.of(DENSE), Budget()
     wanted = statespace.solve(start, line=False).value
     engine = fastest(start, budget)
-    first_table = weakref.ref(engine._cores._search._shared.table)
+    first_table = weakref.ref(engine._cores._search._table.current.words)
     budget.room = lambda: 1 << 20 if first_table() is not None else room
     assert engine.probe(start, wanted).meet(engine.probe(start, wanted + 1)) == (wanted, wanted)
     assert engine.name == name
@@ -284,7 +284,7 @@ def test_a_skeleton_of_more_than_64_chains():
 def test_a_stopped_search_gives_its_bound_and_a_move_that_proves_it():
     start = edge_removal.start(graph="complete:9")  # worth 5 (Aryan and others, 2024)
     solver = statespace.GameSolver(start, budget=(budget := Budget()))
-    solver._analyst._prover.probe(start, 1)
+    solver._search._search._values.probe(start, 1)
     budget.seconds = 1e-9
     solution = solver.solve(start)
     assert solution.stopped.reason == "time"
