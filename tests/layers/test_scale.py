@@ -16,7 +16,7 @@ from attrs import evolve
 from helpers import ROOT
 
 from games import edge_removal, sliding
-from statespace import Budget, InputError, Rules, bits, check, enumerate_states
+from statespace import Budget, InputError, Rules, bits, check, enumerate_states, listening
 from statespace.layers.codec import Codec
 
 SAVED = ROOT / "tests" / "stored" / "layers-v1"
@@ -112,10 +112,12 @@ def test_the_index_of_a_board_is_in_range_and_its_own(graph):
     assert 0 <= min(indices) <= max(indices) < rules.index_count
 
 
-def test_a_bad_index_that_a_first_sample_meets_is_refused_and_found_by_check():
+def test_a_bad_index_that_a_first_sample_meets_is_dropped_and_found_by_check():
     too_high = evolve(one_way_graph(2), index=node_of, index_count=1000)
-    with pytest.raises(InputError, match="outside 0 to 999"):
-        enumerate_states(too_high, engine="native-bitmap")
+    with listening((notes := []).append):
+        count = enumerate_states(too_high, engine="native-bitmap")
+    assert count.layers == enumerate_states(too_high, engine="breadth-first").layers
+    assert "outside 0 to 999" in " ".join(notes)
     assert "outside 0 to 999" in check(too_high).faults[0].message
     shared = evolve(too_high, index=lambda jumps, state: node_of(jumps, state) % 1000)
     assert "is given to" in check(shared).faults[0].message
