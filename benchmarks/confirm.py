@@ -16,12 +16,12 @@ from games.edge_removal.packed import Words
 from games.graphs import named_graph
 
 
-def other_rank(data: chains.ChainData, state: Words, move: int) -> int:
+def other_rank(web: chains.Web, state: Words, move: int) -> int:
     """Like `dense_rank`, but by the sum of the degrees."""
     if move < 0:
         return 0
-    at_u, at_v = chains.degrees_at(data, state, move)
-    return 128 * max(1, chains.parts_of(data, move)[1]) + at_u + at_v
+    at_u, at_v = chains.degrees_at(web, state, move)
+    return 128 * max(1, chains.parts_of(web, move)[1]) + at_u + at_v
 
 
 def rows(name: str, budget: statespace.Budget) -> Iterator[list[object]]:
