@@ -1,6 +1,7 @@
 """Games whose moves change them in place, held against their own way of playing."""
 
 from copy import deepcopy
+from dataclasses import dataclass
 from importlib import import_module
 from random import Random
 
@@ -123,6 +124,7 @@ class Heaps(Pile):
         return not any(self.heaps)
 
 
+@dataclass
 class Token:
     pass
 
@@ -138,6 +140,9 @@ class Row:
 
     def legal_moves(self):
         return [at for at, cell in enumerate(self.cells) if cell is EMPTY]
+
+    def is_over(self):
+        return not self.legal_moves()
 
     def make(self, at):
         self.cells[at] = 1
@@ -268,7 +273,9 @@ def closure_over_itself(self, stones):
         (Pile, {"lose": lambda self: False}, "gives -100 at an end that is neither lost nor won"),
         (Pile, {"is_over": lambda self: False}, "is not over"),
         (Pile, {"__init__": closure_over_itself, "is_over": lambda s: not s.left()}, "a closure"),
-        (Row, {"make": lambda self, at: self.cells.pop(at)}, "turn never changes"),
+        (Row, {"make": lambda self, at: self.cells.pop(at)}, "winner is a field that make never"),
+        (Row, {"make": lambda self, at: self.cells.pop(at), "get_winner": lambda s: 0}, "never ch"),
+        (Row, {"make": lambda self, at, player: None}, "make must take one argument, the move"),
         (Row, {"winner": property(lambda self: 7, lambda *_: None)}, "names 7 as the winner"),
     ],
 )

@@ -1,6 +1,7 @@
 """Problems, games and plain functions that are separate from their states."""
 
 from collections import namedtuple
+from contextlib import suppress
 
 import pytest
 
@@ -185,6 +186,26 @@ def test_lists_and_bare_objects_serve_as_positions_and_moves():
     assert not statespace.check(towers).faults
 
 
+def test_positions_that_the_problem_owns_keep_their_identity():
+    class Town:
+        pass
+
+    class Map(Problem):
+        def __init__(self):
+            self.initial, between, self.goal = Town(), Town(), Town()
+            self.roads = {self.initial: [between], between: [self.initial, self.goal]}
+
+        def actions(self, town):
+            return range(len(self.roads.get(town, ())))
+
+        def result(self, town, road):
+            return self.roads[town][road]
+
+    route = solve(problem := Map())
+    assert route.moves == (0, 1) and route.states[-1].original is problem.goal
+    assert enumerate_states(problem).states == 3
+
+
 def test_two_levels_never_share_an_answer(tmp_path):
     solver = PuzzleSolver(level := Corridor())
     assert [solver.value(each) for each in (level, Corridor({3}), 4, Corridor())] == [2, 3, 1, 2]
@@ -198,6 +219,8 @@ def test_two_levels_never_share_an_answer(tmp_path):
     assert statespace.Tablebase(path, Corridor()).look_up(4).distance == 1
     with pytest.raises(InputError, match="other rules"):
         solve(Corridor({3}), tablebase=path)
+    with suppress(InputError):
+        assert PuzzleSolver(Corridor(), tablebase=path).value(Corridor({3})) == 3
 
 
 def test_positions_with_a_dict_are_equal_in_any_order():

@@ -61,7 +61,7 @@ def adapt(first: Foreign) -> Adapted:
             return [] if outcome(self) else list(legal_moves(self.board))
 
         def apply(self, move: Foreign) -> Foreign:
-            board = self.board.copy(stack=False)
+            board = kind.copy(self.board, stack=False)  # so that a fingerprint sees the variant
             push(board, move)
             board.clear_stack()
             return _state(type(self), board, self.is_clock_running and board.halfmove_clock > 0)

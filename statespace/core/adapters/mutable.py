@@ -6,6 +6,7 @@ them, so the user's object never changes, and its own ways to copy or to unmake 
 
 from collections.abc import Hashable
 from contextlib import suppress
+from inspect import signature
 from types import FunctionType
 from typing import NamedTuple, Self
 
@@ -25,7 +26,7 @@ from statespace.core.adapters.adapted import (
     wrapping,
 )
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
-from statespace.core.adapters.object_tree import conversions
+from statespace.core.adapters.object_tree import storage_for
 from statespace.core.adapters.players import refuse_player, refuse_stuck, two_players
 from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.errors import InputError
@@ -36,9 +37,10 @@ MOVES = (
     "get_available_moves get_valid_moves get_moves moves"
 )
 MAKE = "make_move(move) make(move) do_move apply_move push"
-IS_OVER = "is_over is_game_over game_over is_terminal"
+IS_OVER = "is_over() is_game_over() game_over is_terminal"
 OUTCOME = "scoring() winner() get_winner lose"
 IS_SOLVED = "is_solved() solved() is_goal"
+WINNER = "get_winner winner"
 TURN = "current_player nplayer to_move player_to_move turn"
 LENGTH, COUNT = 100, 200  # of a sampling walk, and of all
 DRAWS = None, 0, "", "draw", "tie", "Draw", "Tie"
@@ -59,26 +61,28 @@ class Methods(NamedTuple):
     switch: Foreign
 
 
-NAMES = MOVES, MAKE, IS_OVER, IS_SOLVED, "scoring", "winner get_winner", "lose", "win", TURN
+NAMES = MOVES, MAKE, IS_OVER, IS_SOLVED, "scoring", WINNER, "lose", "win", TURN
 NAMES_OF_METHODS = *NAMES, "switch_player"
 
 
 def adapt(game: Foreign) -> Adapted:
     methods = Methods(*(_function(game, names) for names in NAMES_OF_METHODS))
     usage = _usage(game, methods)
+    _check_members(game, methods, usage)
     graph, list_moves, show = (
         ObjectGraph(usage),
         _move_lister(methods),
         _function(game, "show display"),
     )
     play, samples = _sampled_play(game, methods, graph)
-    freeze, thaw = conversions(graph, samples)
+    freeze, thaw, obstacle = storage_for(graph, samples)
     wrap = wrapping(move for sample in samples[:-1:4] for move in list_moves(_copy(graph, sample)))
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
 
     class MutableState(Adapted):
         __slots__ = ()
+        _stays_in_python = obstacle
 
         def moves(self) -> Foreign:
             return wrap(self, list_moves(thaw(self.key)))
@@ -104,7 +108,7 @@ def adapt(game: Foreign) -> Adapted:
         def __str__(self) -> str:
             return shown(show, self.original)
 
-    if name_in(game, OUTCOME):
+    if not GAME.missing(game):
         kind = _game_class(MutableState, methods, thaw, graph, samples)
     else:
         kind = _puzzle_class(MutableState, methods.is_solved, thaw)
@@ -127,12 +131,30 @@ def _function(game: Foreign, names: str) -> Function | None:
     return lambda copy: getattr(copy, name)
 
 
+def _check_members(game: Foreign, methods: Methods, usage: Usage) -> None:
+    """A member may have a known name and yet another meaning."""
+    kind, fields = type(game).__name__, attributes_of(game)
+    for names, function in zip(NAMES, methods, strict=False):
+        if not (name := name_in(game, names)):
+            continue
+        try:
+            signature(function).bind(*[game] * (1 + (names == MAKE)))
+        except TypeError:
+            wanted = "one argument, the move" if names == MAKE else "no arguments"
+            raise InputError(f"{kind}.{name} must take {wanted}.") from None
+        if name == "moves" and name in fields:  # more often a history than a choice
+            raise InputError(f"{kind} looks like {GAME.name}, but lacks legal_moves().")
+        is_stale = name in fields and usage.is_complete and name not in usage.assigned
+        if is_stale and names in (IS_OVER, IS_SOLVED, WINNER):
+            raise InputError(f"{kind}.{name} is a field that {name_in(game, MAKE)} never sets.")
+
+
 def _usage(game: Foreign, methods: Methods) -> Usage:
     """What easyAI itself does to the turn and to the count of moves is no part of it."""
     names = filter(None, (name_in(game, names) for names in NAMES))
     loop = getattr(type(game), "play", None) if _is_easy_ai(game) else None
     rules = methods._replace(switch=None) if _has_stock_switch(game) else methods
-    return usage_of(rules, game, names, skip=loop)
+    return usage_of(rules, game, names, skip=loop, is_copied=True)
 
 
 def _is_easy_ai(game: Foreign) -> bool:
@@ -244,7 +266,7 @@ def _game_class(
 
         def payoff(self) -> Foreign:
             copy = thaw(self.key)
-            if is_over and not is_over(copy):
+            if not is_over(copy):
                 refuse_stuck(name, self)
             return outcome(copy)
 
@@ -303,5 +325,5 @@ def _outcome(name: str, methods: Methods, players: Foreign) -> Function:
     return by_winner
 
 
-GAME = Interface("a game that changes in place", (MOVES, MAKE, OUTCOME), adapt)
+GAME = Interface("a game that changes in place", (MOVES, MAKE, IS_OVER, OUTCOME), adapt)
 PUZZLE = Interface("a puzzle that changes in place", (MOVES, MAKE, IS_SOLVED), adapt)

@@ -34,6 +34,12 @@ class BackReference(NamedTuple):
     number: int
 
 
+class SharedObject(NamedTuple):
+    """A constant that cannot be hashed, by its place among the constants."""
+
+    number: int
+
+
 @define
 class FrozenDict:
     """As in Python, the order of the entries is kept, but not compared."""
@@ -89,14 +95,17 @@ class ObjectGraph:
     usage: Usage
 
     @cached_property
-    def _constants(self) -> frozenset[int]:
-        return frozenset(map(id, self.usage.constants))
+    def constants(self) -> dict[int, int]:
+        """Their places, by id."""
+        return {id(thing): at for at, thing in enumerate(self.usage.constants)}
 
     def is_atom(self, thing: object) -> bool:
         """Whether all copies of a position can share this object."""
         if isinstance(thing, tuple | frozenset):
             return all(map(self.is_atom, thing))
-        return isinstance(thing, SCALARS) or id(thing) in self._constants or _is_unchanging(thing)
+        if isinstance(thing, SCALARS) or _is_unchanging(thing):
+            return True
+        return id(thing) in self.constants and isinstance(thing, Hashable)
 
     def fields_of(self, record: object) -> dict[str, object]:
         """Those that identify a position."""
@@ -126,7 +135,7 @@ class ObjectGraph:
         return key, walk.is_tree
 
     def thaw(self, key: Hashable) -> Any:
-        return _thaw(key, [])
+        return _Thawing(self.usage.constants).thaw(key)
 
 
 def _is_tally(value: object) -> bool:
@@ -149,6 +158,9 @@ class _Freezing:
             return thing  # type: ignore[no-any-return]
         if kind is tuple:
             return FrozenObject(tuple, tuple(map(self.freeze, thing)))
+        if id(thing) in self._graph.constants:
+            self.is_tree = False
+            return SharedObject(self._graph.constants[id(thing)])
         if id(thing) in self.numbers:
             self.is_tree = False
             return BackReference(self.numbers[id(thing)][0])
@@ -190,50 +202,55 @@ class _Freezing:
         return InputError(f"{type(owner).__name__} holds {what}.")
 
 
-def _thaw(key: Any, made: list[Any]) -> Any:
-    if type(key) is BackReference:
-        return made[key.number]
-    if type(key) is not FrozenObject:
-        return key
-    kind, contents = key
-    if kind is tuple:
-        return tuple(_thaw(item, made) for item in contents)
-    if kind is None:
-        return _unpickled(contents, made)
-    thing: Any = kind() if kind in (list, dict, set) else object.__new__(kind)
-    made.append(thing)
-    if kind is list:
-        thing += [_thaw(item, made) for item in contents]
-    elif kind is dict:
-        thing.update(_thawed_entries(contents, made))
-    elif kind is set:
-        thing.update(contents)
-    else:
-        for name, value in contents:
-            object.__setattr__(thing, name, _thaw(value, made))
-    return thing
+class _Thawing:
+    def __init__(self, constants: tuple[object, ...]) -> None:
+        self._constants = constants
+        self._made: list[Any] = []
 
+    def thaw(self, key: Any) -> Any:
+        if type(key) is BackReference:
+            return self._made[key.number]
+        if type(key) is SharedObject:
+            return self._constants[key.number]
+        if type(key) is not FrozenObject:
+            return key
+        kind, contents = key
+        if kind is tuple:
+            return tuple(self.thaw(item) for item in contents)
+        if kind is None:
+            return self._unpickled(contents)
+        thing: Any = kind() if kind in (list, dict, set) else object.__new__(kind)
+        self._made.append(thing)
+        if kind is list:
+            thing += [self.thaw(item) for item in contents]
+        elif kind is dict:
+            thing.update(self._thawed_entries(contents))
+        elif kind is set:
+            thing.update(contents)
+        else:
+            for name, value in contents:
+                object.__setattr__(thing, name, self.thaw(value))
+        return thing
 
-def _thawed_entries(contents: Any, made: list[Any]) -> Iterator[tuple[object, object]]:
-    if not isinstance(contents, FrozenDict):
-        return ((_thaw(key, made), _thaw(value, made)) for key, value in contents)
-    entries = contents.entries
-    values = {key: _thaw(entries[key], made) for key in sorted(entries, key=sort_key)}
-    return ((key, values[key]) for key in entries)
+    def _thawed_entries(self, contents: Any) -> Iterator[tuple[object, object]]:
+        if not isinstance(contents, FrozenDict):
+            return ((self.thaw(key), self.thaw(value)) for key, value in contents)
+        entries = contents.entries
+        values = {key: self.thaw(entries[key]) for key in sorted(entries, key=sort_key)}
+        return ((key, values[key]) for key in entries)
 
-
-def _unpickled(contents: Any, made: list[Any]) -> Any:
-    make, arguments, state, items, entries = contents
-    number = len(made)
-    made.append(None)
-    made[number] = thing = make(*_thaw(arguments, made))
-    if (state := _thaw(state, made)) is not None:
-        getattr(thing, "__setstate__", lambda fields: vars(thing).update(fields))(state)
-    for item in _thaw(items, made):
-        thing.append(item)
-    for key, value in _thawed_entries(entries, made):
-        thing[key] = value
-    return thing
+    def _unpickled(self, contents: Any) -> Any:
+        make, arguments, state, items, entries = contents
+        number = len(self._made)
+        self._made.append(None)
+        self._made[number] = thing = make(*self.thaw(arguments))
+        if (state := self.thaw(state)) is not None:
+            getattr(thing, "__setstate__", lambda fields: vars(thing).update(fields))(state)
+        for item in self.thaw(items):
+            thing.append(item)
+        for key, value in self._thawed_entries(entries):
+            thing[key] = value
+        return thing
 
 
 def complete(copy: object, model: object, depth: int = 4) -> None:

@@ -40,16 +40,24 @@ class Unexpected(Exception):
     """An object is not built like the samples."""
 
 
-def conversions(
-    graph: ObjectGraph, samples: Sequence[object]
-) -> tuple[Callable[[Any], Hashable], Callable[[Any], Any]]:
-    """The functions `freeze` and `thaw` for the positions of one game."""
-    inference = _TreeInference(graph)
+class Storage(NamedTuple):
+    """How the positions of one game become the keys of its states, and back."""
+
+    freeze: Callable[[Any], Hashable]
+    thaw: Callable[[Any], Any]
+    obstacle: str | None = None  # to compiling
+
+
+def storage_for(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
+    inference, name = _TreeInference(graph), type(samples[0]).__name__
+    if not all(graph.survey(sample)[1] for sample in samples):
+        cause = "which holds a changeable object that is also held elsewhere; keep an index instead"
+        return Storage(graph.freeze, graph.thaw, f"{name}, {cause}")
     try:
-        _expect(all(graph.survey(sample)[1] for sample in samples))
         freeze_tree, thaw_tree = inference.conversion(samples)
     except Unexpected:
-        return graph.freeze, graph.thaw
+        cause = "whose fields are not always of one built-in container, array or class each"
+        return Storage(graph.freeze, graph.thaw, f"{name}, {cause}")
     tables = tuple(inference.tables)
 
     def freeze(thing: object) -> Any:
@@ -64,7 +72,7 @@ def conversions(
     def thaw(key: Any) -> Any:
         return graph.thaw(key.contents) if isinstance(key, FrozenObject) else thaw_tree(key)
 
-    return freeze, thaw
+    return Storage(freeze, thaw)
 
 
 def _freeze_otherwise(

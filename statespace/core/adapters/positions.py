@@ -19,7 +19,7 @@ from statespace.core.adapters.adapted import (
     wrapping,
 )
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
-from statespace.core.adapters.object_tree import conversions
+from statespace.core.adapters.object_tree import Storage, storage_for
 from statespace.core.adapters.usage import usage_of
 
 INITIAL = "initial initial_state"
@@ -43,7 +43,7 @@ def positions_of(
     show: Function | None = None,
 ) -> Positions:
     """`others` are the remaining rules. A position that can serve as a key is used as it is."""
-    freeze, thaw, samples = _storage(initial, actions, result, others)
+    (freeze, thaw, obstacle), samples = _storage(initial, actions, result, others)
     are_keys = thaw is _as_it_is
     seen = [action for sample in samples[:-1] for action in actions(sample)]  # the last may fail
     are_bare = are_keys and all(action is not None and is_value(action, ()) for action in seen)
@@ -56,6 +56,7 @@ def positions_of(
 
     class SeparateState(Adapted):
         __slots__ = ()
+        _stays_in_python = obstacle
 
         def moves(self) -> Foreign:
             moves = actions(thaw(self.key))
@@ -100,12 +101,12 @@ def _as_it_is(position: Foreign) -> Foreign:
 
 def _storage(
     initial: Foreign, actions: Function, result: Function, others: Iterable[object]
-) -> tuple[Function, Function, list[Foreign]]:
-    """The functions `freeze` and `thaw`, and some positions."""
+) -> tuple[Storage, list[Foreign]]:
+    """How to store positions, and some of them."""
     if _is_key(initial):
         samples = sampled(initial, actions, result, LENGTH, COUNT)
         if all(map(_is_key, samples)):
-            return _as_it_is, _as_it_is, samples
+            return Storage(_as_it_is, _as_it_is), samples
     graph = ObjectGraph(usage_of([actions, result, *others], initial, ["to_move"]))
 
     def child(key: Hashable, index: int) -> Hashable:
@@ -116,7 +117,7 @@ def _storage(
         return range(len(list(actions(graph.thaw(key)))))
 
     samples = list(map(graph.thaw, sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)))
-    return *conversions(graph, samples), samples
+    return storage_for(graph, samples), samples
 
 
 def _is_key(position: object) -> bool:

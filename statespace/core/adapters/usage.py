@@ -39,10 +39,15 @@ class Usage:
 
 
 def usage_of(
-    rules: Iterable[object], position: object, names: Iterable[str] = (), skip: object = None
+    rules: Iterable[object],
+    position: object,
+    names: Iterable[str] = (),
+    skip: object = None,
+    is_copied: bool = False,
 ) -> Usage:
     """Follow some functions, and the methods of a position that they name. The adapter itself
-    reads `names`, and the function `skip` is known to be no part of the rules."""
+    reads `names`, and the function `skip` is known to be no part of the rules. A position that
+    `is_copied` is no constant, even if the code can reach it."""
     rules, names = list(rules), set(names)
     reach = _Reach([*rules, position], names, [skip])
     found = {"read": names, "extended": set(), "assigned": set(), "initialised": set()}
@@ -55,7 +60,8 @@ def usage_of(
         found["assigned"] |= found["initialised"]
     is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
     classes = [thing for thing in reach.things if isinstance(thing, type)]
-    shared = _Reach([*rules, *reach.functions, *classes], found["read"], [skip, position]).things
+    skipped = [skip, position] if is_copied else [skip]
+    shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     return Usage(
         **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
