@@ -12,8 +12,7 @@ from statespace.core.abilities import ABILITIES, Abilities
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import note, one_line
-from statespace.core.protocols import Move, S
-from statespace.core.protocols import is_state as is_state
+from statespace.core.protocols import Move, S, is_state
 from statespace.core.rules import AnyRules, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
 

@@ -204,6 +204,7 @@ def test_the_count_of_moves_runs_if_the_rules_read_it():
 
 def test_a_move_may_be_a_part_of_the_game():
     assert [solve(Heaps(n)).value for n in (1, 2)] == [1, -1]
+    assert list(map(str, state_in(Heaps(2)).moves())) == ["[0, 0]", "[0]", "[0] #2"]
 
 
 def test_a_table_that_changes_late_is_not_taken_for_a_constant():
@@ -262,6 +263,12 @@ def test_the_rules_identify_a_tablebase(tmp_path):
     assert statespace.Tablebase(path, Pile(6)).look_up(Pile(3)).value == -1
 
 
+class Stale(Row):
+    def __init__(self, length):
+        super().__init__(length)
+        self.get_winner = None
+
+
 def closure_over_itself(self, stones):
     Pile.__init__(self, stones)
     self.left = lambda: self.stones
@@ -273,7 +280,7 @@ def closure_over_itself(self, stones):
         (Pile, {"lose": lambda self: False}, "gives -100 at an end that is neither lost nor won"),
         (Pile, {"is_over": lambda self: False}, "is not over"),
         (Pile, {"__init__": closure_over_itself, "is_over": lambda s: not s.left()}, "a closure"),
-        (Row, {"make": lambda self, at: self.cells.pop(at)}, "winner is a field that make never"),
+        (Stale, {}, "get_winner is a field that make never sets"),
         (Row, {"make": lambda self, at: self.cells.pop(at), "get_winner": lambda s: 0}, "never ch"),
         (Row, {"make": lambda self, at, player: None}, "make must take one argument, the move"),
         (Row, {"winner": property(lambda self: 7, lambda *_: None)}, "names 7 as the winner"),

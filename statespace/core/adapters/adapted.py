@@ -75,7 +75,11 @@ class WrappedMove:
 
     state: Adapted
     index: int
-    original: Foreign
+    among: list[Foreign]
+
+    @property
+    def original(self) -> Foreign:
+        return self.among[self.index]
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -86,17 +90,18 @@ class WrappedMove:
         return self.index
 
     def __repr__(self) -> str:
-        return text_of(self.original)
+        return _name_among(self.among, self.index)
 
 
 def wrapping(samples: Iterable[Foreign]) -> Function:
     """A function from a state and its foreign moves to moves that engines and people can use."""
     kinds = kinds_of_values(move for move in samples if " at 0x" not in str(move))
 
-    def wrap(state: Adapted, moves: Iterable[Foreign]) -> list[Foreign]:
+    def wrap(state: Adapted, listed: Iterable[Foreign]) -> list[Foreign]:
+        moves = list(listed)
         return [
-            move if move is not None and is_value(move, kinds) else WrappedMove(state, index, move)
-            for index, move in enumerate(moves)
+            move if move is not None and is_value(move, kinds) else WrappedMove(state, at, moves)
+            for at, move in enumerate(moves)
         ]
 
     return wrap
@@ -112,10 +117,17 @@ def unwrapped(move: Foreign, state: Adapted, position: Foreign, list_moves: Func
 
 def _same_move(move: WrappedMove, moves: list[Foreign]) -> Foreign:
     """Equal states may list their moves in another order."""
-    for other in moves[move.index : move.index + 1] + moves:
-        if text_of(other) == str(move):
+    name = str(move)
+    for index, other in enumerate(moves):
+        if _name_among(moves, index) == name:
             return other
     raise InputError(f"{move} is not a legal move.")
+
+
+def _name_among(moves: list[Foreign], index: int) -> str:
+    """Moves that look alike are numbered, so that each can be typed."""
+    *earlier, text = map(text_of, moves[: index + 1])
+    return f"{text} #{earlier.count(text) + 1}" if text in earlier else text
 
 
 def text_of(thing: object, depth: int = 4) -> str:

@@ -56,7 +56,7 @@ def usage_of(
         variables.update(mentions(function.__code__).globals)
         for access, name in _accesses(function.__code__):
             found[access].add(name)
-    if "__init__" in found["read"]:
+    if "__init__" in found["read"]:  # as a reset, and not by a constructor for its base
         found["assigned"] |= found["initialised"]
     is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
     classes = [thing for thing in reach.things if isinstance(thing, type)]
@@ -82,7 +82,7 @@ def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:
         for before, step, after in triplewise(steps):
             if step.opname == "STORE_ATTR":
                 yield "initialised" if part.co_name == "__init__" else "assigned", step.argval
-            elif step.opname in LOADS:
+            elif step.opname in LOADS and not part.co_name == step.argval == "__init__":
                 is_augmented = (before.opname, before.arg) == ("COPY", 1)
                 is_appended = after.opname in LOADS and after.argval == "append"
                 yield "extended" if is_augmented or is_appended else "read", step.argval
