@@ -26,7 +26,7 @@ def installation() -> str:
     for library in filter(None, map(find_spec, LIBRARIES)):
         with suppress(OSError):
             found = Path(library.origin or "").stat()
-            digest.update(repr((library.origin, found.st_size, found.st_ctime_ns)).encode())
+            digest.update(repr((library.origin, found.st_size, found.st_mtime_ns)).encode())
     return digest.hexdigest()
 
 
