@@ -57,7 +57,7 @@ def enumerate_states(
     (1, 2, 2, 2, 2, 2, 1)
     """
     model, budget = Model.of(start), budget or Budget()
-    task = Task(model, budget, max_depth, up_to_symmetry, workdir, cluster)
+    task = Task(model, budget, max_depth, up_to_symmetry, workdir, cluster, visit is not None)
     engine = _engine_for(task, engine)
     count = _LayerCount(task, engine, visit)
     with budget.question():

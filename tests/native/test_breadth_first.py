@@ -23,6 +23,7 @@ def tiny_rounds(monkeypatch):
     monkeypatch.setattr("statespace.native.breadth_first.successors.LEAST_STATES", 1)
     monkeypatch.setattr("statespace.native.breadth_first.successors.MOST_ROOM", 30)
     monkeypatch.setattr("statespace.native.breadth_first.hash_set.FIRST_SLOTS", 8)
+    monkeypatch.setattr("statespace.native.breadth_first.hash_set.REPRESENTATIVE", 2)
     monkeypatch.setattr("statespace.native.breadth_first.rounds.WORTH_THREADS", 100)
 
 
@@ -43,6 +44,20 @@ def test_states_come_in_the_order_of_the_plain_engine(folded, threads):
     rules, how = twins(threads), {"up_to_symmetry": folded, "budget": Budget(threads=threads)}
     assert enumerate_states(rules, engine=NATIVE, **how).engine == NATIVE
     assert listing(rules, NATIVE, **how) == listing(rules, "breadth-first", **how)
+
+
+@pytest.mark.parametrize("folded", [False, True])
+def test_the_last_layer_is_counted_whether_or_not_it_is_listed(folded):
+    rules, how = twins(2, nodes=200), {"up_to_symmetry": folded, "budget": Budget(threads=2)}
+    deepest = len(enumerate_states(rules, **how).layers) - 1
+    for depth in 0, 1, 3, deepest, deepest + 1:
+        how["max_depth"] = depth
+        plain, native = (
+            enumerate_states(rules, engine=e, **how) for e in ("breadth-first", NATIVE)
+        )
+        assert (native.layers, native.complete) == (plain.layers, plain.complete)
+        assert native.farthest == plain.farthest
+        assert listing(rules, NATIVE, **how) == listing(rules, "breadth-first", **how)
 
 
 @pytest.mark.parametrize("folded", [False, True])

@@ -23,6 +23,7 @@ from statespace.native.support.shape import shape_of
 from statespace.native.support.thread_pool import share_out
 
 WORTH_THREADS = 1 << 14  # children; fewer are dealt with before a thread has woken
+LEAST_FORESEEN = 1 << 12  # states in a layer
 FORESEEN, MOST_GROWTH = 6, 12  # a forecast is for at most so many layers, and times the states
 
 
@@ -61,7 +62,7 @@ class LayerExpander:
         self._new = np.zeros((len(self.reached.shards), self.successors.pieces), np.int64)
         batch, words = self.successors.batches[0], np.zeros(0, np.int64)
         self._collect_new = compiled(collect_new, (program.like, batch, words, words, 0), budget)
-        self._children = 0  # in this round
+        self._children, self._branching = 0, 1.0  # in this round: in all, and of a state
         self.layers_left = FORESEEN + 1  # the caller may know better
         self._totals = [0, 0]  # the number of states reached, after each of the last layers
 
@@ -75,16 +76,17 @@ class LayerExpander:
 
     def rounds(self, layer: Sequence[RowArray]) -> Iterator[list[RowArray]]:
         """Yield the pieces of each round, once its children are made and the new ones marked."""
-        self._foresee(int(self.reached.counts.sum()))
+        self._foresee(sum(self.reached.counts.tolist()))
         if self._met:
             self._met.clear(columns=0)
-        for pieces in self.successors.rounds(layer):
+        for pieces in self.successors.rounds(layer, self._branching):
             self._expand(pieces)
             if self._met:
                 self._mark_new(self._met, len(pieces))
             if self.program.has_symmetry:
                 self._reduce_by_symmetry(pieces)
             self._mark_new(self.reached, len(pieces))
+            self._branching = max(1, self._children / sum(map(len, pieces)))
             yield pieces
 
     def new_states(
@@ -112,7 +114,7 @@ class LayerExpander:
 
     def share(self, work: Callable[[int, int], object], tasks: Sequence[int]) -> None:
         """Do a step that calls no rule of the game. A small one is done on the calling thread."""
-        if self._children >= WORTH_THREADS:
+        if self._children >= WORTH_THREADS and self.budget.threads > 1:
             return share_out(work, tasks, self.budget)
         for task in tasks:
             work(task, 0)
@@ -123,7 +125,7 @@ class LayerExpander:
         That is at the end of the search if the end is near, or else after the next layer.
         """
         self._totals = earlier, last, now = [*self._totals[-2:], total]
-        if earlier:
+        if earlier and now - last >= LEAST_FORESEEN:
             growth, slowing = now / last, min(1, now * earlier / last**2)
             factors = [max(1, growth * slowing**ahead) for ahead in range(1, FORESEEN + 1)]
             in_all = prod(factors[: self.layers_left]) if self.layers_left <= FORESEEN else inf

@@ -17,6 +17,7 @@ from statespace.native.support.shape import Shape, words_in
 
 PIECES_PER_THREAD = 6
 LEAST_STATES, USUAL_STATES = 1 << 7, 1 << 13  # in a piece
+USUAL_CHILDREN = 1 << 16  # of a piece, so that a round stays in the processor's cache
 LEAST_ROOM = 1 << 16  # children of a piece, were every move legal
 MOST_ROOM = 1 << 22  # and their words
 
@@ -92,10 +93,10 @@ class Successors:
             self._canonical_keys = program.compile(canonical_keys, *arguments)
             self._by_key = _Partitioner(shape.key, batch, program)
 
-    def rounds(self, layer: Sequence[RowArray]) -> Iterator[list[RowArray]]:
+    def rounds(self, layer: Sequence[RowArray], branching: float) -> Iterator[list[RowArray]]:
         """Cut a layer's arrays of states into pieces, so many to a round."""
         even = -(-sum(map(len, layer)) // self.pieces)
-        step = min(self._piece_size, max(LEAST_STATES, even))
+        step = min(self._piece_size, max(LEAST_STATES, min(even, int(USUAL_CHILDREN / branching))))
         pieces = (rows[at : at + step] for rows in layer for at in range(0, len(rows), step))
         return chunked(pieces, self.pieces)
 

@@ -57,7 +57,8 @@ def _program(task: Task) -> "Program":
 def _hashed(task: Task) -> Engine:
     from statespace.native import breadth_first
 
-    return _Unsaved(partial(breadth_first.layers, _program(task)))
+    only_counted = None if task.lists_states else task.max_depth
+    return _Unsaved(partial(breadth_first.layers, _program(task), only_counted))
 
 
 def _in_memory(task: Task) -> Engine:

@@ -39,6 +39,7 @@ class Task:
     up_to_symmetry: bool = False
     workdir: str | PathLike[str] | None = None
     cluster: str | None = None
+    lists_states: bool = True  # or else the layer at `max_depth` need only be counted
     trace: Trace = UNWATCHED
     translation: Translation = Factory(Translation)  # shared by the tasks of one solver
 
