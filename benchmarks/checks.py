@@ -1,17 +1,16 @@
 """What the checks on packed rules cost: the seconds with them, divided by the seconds without.
 
-Each search runs on one thread, and must give the same answer both ways. `--tiny` only shows that.
+Each search runs on one thread, and must give the same answer both ways.
 """
 
 import runpy
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
 from attrs import evolve
-from timing import print_table, timed
+from timing import print_table, sized, timed
 
 from games import sliding
 from statespace import Budget, InputError, enumerate_states, listening, solve
@@ -48,8 +47,8 @@ def ratio(search: Callable[[AnyRules], object], rules: AnyRules, runs: int) -> f
     return seconds[1] / seconds[0]
 
 
-def main(is_tiny: bool) -> None:
-    columns, rows, seeds, grid = (4, 3, 1, "2x3") if is_tiny else (6, 6, 3, "2x5")
+def main() -> None:
+    columns, rows, seeds, grid = sized((6, 6, 3, "2x5"), (4, 3, 1, "2x3"))
     four = rules_in("docs/examples/connect_four.py", columns=columns, rows=rows)
     cases = {
         f"Connect Four {columns}x{rows}": (value, four),
@@ -57,7 +56,8 @@ def main(is_tiny: bool) -> None:
         f"Sliding {grid}, all states": (count, sliding.start(grid=grid).packed()),
     }
     with listening(must_stay_compiled):
-        ratios = {name: ratio(*case, runs=1 if is_tiny else 3) for name, case in cases.items()}
+        names = [*cases][sized(0, -1) :]  # each case has its engine compiled twice
+        ratios = {name: ratio(*cases[name], runs=3) for name in names}
     print_table(
         ["Rules", "Checked / unchecked"], ([name, f"{r:.2f}"] for name, r in ratios.items())
     )
@@ -65,4 +65,4 @@ def main(is_tiny: bool) -> None:
 
 
 if __name__ == "__main__":
-    main("--tiny" in sys.argv)
+    main()

@@ -49,7 +49,7 @@ def race(name: str, job: Callable[[str], object], plain_engine: str) -> list[str
 
 def main() -> None:
     heads = ["Job", "Interpreted seconds", "Compiled", "Ratio"]
-    print_table(heads, (race(*entry) for entry in RACES))
+    print_table(heads, (race(*entry) for entry in sized(RACES, RACES[1:2])))
 
 
 if __name__ == "__main__":

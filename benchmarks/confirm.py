@@ -7,7 +7,7 @@ import argparse
 from collections.abc import Iterator
 
 from attrs import evolve
-from timing import print_table
+from timing import print_table, sized
 
 import statespace
 from games.edge_removal import chains
@@ -27,7 +27,8 @@ def other_rank(web: chains.Web, state: Words, move: int) -> int:
 def rows(name: str, budget: statespace.Budget) -> Iterator[list[object]]:
     rules, _ = chain_rules(named_graph(name).edges)
     for order, variant in ("usual", rules), ("other", evolve(rules, rank=other_rank)):
-        solution = statespace.solve(variant, engine="native", line=False, budget=budget)
+        engine = sized("native", "minimax")
+        solution = statespace.solve(variant, engine=engine, line=False, budget=budget)
         yield [
             order,
             solution.lower,

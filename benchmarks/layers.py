@@ -37,7 +37,7 @@ def count(puzzle: list[str], options: str, *more: str) -> Usage:
 
 def rows(puzzle: list[str]) -> Iterator[list[object]]:
     wanted = None
-    for place, options in PLACES.items():
+    for place, options in [*PLACES.items()][sized(slice(None), slice(1, 3))]:
         if not IS_TINY:
             count(puzzle, options, *WARM_UP)
         before = traffic()
