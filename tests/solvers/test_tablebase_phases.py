@@ -6,6 +6,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from statespace import Budget, Tablebase, build_tablebase, listening, solve
 from statespace.solvers.tablebase.digests import digest, digest_keys
 
@@ -83,3 +85,18 @@ def test_a_class_inside_a_state_is_named_only_if_another_could_be_taken_for_it()
     assert digest((Right(3), (1, 2)), facts["unnamed"]) == keys[1] != keys[0]
     [key], facts = digest_keys([Left(3)], Budget())
     assert digest((3,), facts["unnamed"]) == key != digest(Right(3), facts["unnamed"])
+
+
+@pytest.mark.parametrize("name", ["hashes_left", "_bonus"])
+def test_every_attribute_that_equality_reads_goes_into_a_key(name):
+    class Purse:
+        _bonus = None
+
+        def __init__(self, value):
+            self.hashes_left = 0
+            setattr(self, name, value)
+
+        def __eq__(self, other):
+            return (self.hashes_left, self._bonus) == (other.hashes_left, other._bonus)
+
+    assert digest(Purse(1), []) == digest(Purse(1), []) != digest(Purse(2), [])

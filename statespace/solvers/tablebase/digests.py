@@ -4,6 +4,7 @@ import dataclasses
 import struct
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from inspect import getattr_static
@@ -15,7 +16,7 @@ import attrs
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.fingerprint import fingerprint
-from statespace.core.introspection import compared_attributes
+from statespace.core.introspection import attributes_of, compared_attributes
 from statespace.core.model import Model
 from statespace.core.record import Words
 from statespace.solvers.tablebase.file import Facts
@@ -118,10 +119,10 @@ def _text(thing: object, depth: int, label: Label) -> str:
         return _text(tobytes(), depth, label)
     if callable(thing) and hasattr(thing, "__qualname__"):
         return f"@{thing.__qualname__}"
-    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_defaults=bool(label))))})"
+    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_compared=bool(label))))})"
 
 
-def _fields(thing: object, with_defaults: bool) -> list[object]:
+def _fields(thing: object, with_compared: bool) -> list[object]:
     """The values that an object is compared by, as far as its class tells."""
     kind: type = type(thing)
     if attrs.has(kind):
@@ -129,24 +130,23 @@ def _fields(thing: object, with_defaults: bool) -> list[object]:
     elif dataclasses.is_dataclass(kind):
         names = [field.name for field in dataclasses.fields(kind) if field.compare]
     else:
+        with suppress(TypeError):
+            hash(thing)  # which fills in a key that is worked out on demand, as in the table
         slots = [vars(base).get("__slots__", ()) for base in kind.__mro__]
         found = {name for some in slots for name in ([some] if isinstance(some, str) else some)}
         found |= {name for name in getattr(thing, "__dict__", ()) if not hasattr(kind, name)}
-        found |= _compared_defaults(kind) if with_defaults else set()
-        names = sorted(name for name in found if not name.startswith("__") and "hash" not in name)
+        found = {name for name in found if not name.startswith("__") and "hash" not in name}
+        if with_compared:
+            found |= _compared_data(kind, frozenset(attributes_of(thing)))
+        names = sorted(found)
     return [getattr(thing, name, None) for name in names]
 
 
 @lru_cache(maxsize=256)
-def _compared_defaults(kind: type) -> set[str]:
-    """The attributes that `==` reads, and for which the class has a value that a state may replace.
-
-    A private one that starts as None is taken for a memo.
-    """
-    defaults = {n: getattr_static(kind, n) for n in compared_attributes(kind) if n in dir(kind)}
-    return {
-        name
-        for name, default in defaults.items()
-        if not (hasattr(default, "__get__") or callable(default))
-        and not (default is None and name.startswith("_"))
+def _compared_data(kind: type, own: frozenset[str]) -> set[str]:
+    """The attributes that `==` reads, among an object's own and those that its class gives it."""
+    members = {
+        n: getattr_static(kind, n, None) for n in compared_attributes(kind) if n in dir(kind)
     }
+    defaults = {n for n, m in members.items() if not (hasattr(m, "__get__") or callable(m))}
+    return defaults | (own & compared_attributes(kind))
