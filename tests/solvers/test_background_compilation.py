@@ -104,6 +104,19 @@ def test_python_may_win_and_the_next_run_still_hands_over_at_once(tmp_path):
     assert again.budget.visited == 6 and again.places() == ["here"]
 
 
+def test_rules_that_fill_a_memo_come_to_hand_over_at_once_too(tmp_path, monkeypatch):
+    def compiled():
+        memo[len(memo)] = True
+        return "compiled"
+
+    memo = {}
+    monkeypatch.setattr(Tree, "solved", lambda self: self.at in memo, raising=False)
+    (tmp_path / "released").touch()
+    for places in ["background", "here"], ["here"]:
+        job = Job(tmp_path)
+        assert job.run(lambda visit: False, compiled) == "compiled" and job.places() == places
+
+
 def test_compiled_code_takes_over_when_it_is_ready_and_the_wait_is_off_the_clock(tmp_path):
     job = Job(tmp_path, seconds=0.2)
     assert job.run(lambda visit: visit == 400 and job.released.touch()) == "compiled"

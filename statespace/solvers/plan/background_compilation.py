@@ -10,10 +10,14 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from time import monotonic
 from types import TracebackType
+from typing import Any
 
 from statespace.core.background import BackgroundProcess, can_fork
 from statespace.core.budget import POLL_SECONDS
+from statespace.core.bytecode import code_digest
 from statespace.core.errors import NotCompiled
+from statespace.core.fingerprint import fingerprint
+from statespace.core.model import Model
 from statespace.core.notes import listening
 from statespace.core.rules import PackedState
 from statespace.solvers.plan.rows import Row, Task
@@ -66,7 +70,8 @@ class Overtime:
         if task.translation.lowered or not can_fork():
             return None
         self._excuse.enter_context(budget.excused())
-        if load_code(mark := _mark_for(task, self._row)) or budget.room() < LEAST_ROOM:
+        mark, rough_mark = _marks_for(task, self._row)
+        if load_code(mark) or load_code(rough_mark) or budget.room() < LEAST_ROOM:
             return None
         self._least_room = (1 - SHARE_OF_ROOM) * budget.room()
         return mark
@@ -113,31 +118,38 @@ class Overtime:
                     return ""
                 if translation.failure:
                     return str(translation.failure)
-                code_cache.save_code(mark, b"compiled")
+                now, rough_mark = _marks_for(self._task, self._row)
+                code_cache.save_code(mark if now == mark else rough_mark, b"compiled")
         return ""
 
 
-def _mark_for(task: Task, row: Row[object]) -> str:
-    """A class is compiled for its start, but packed rules only for the width of their states."""
+def _marks_for(task: Task, row: Row[object]) -> tuple[str, str]:
+    """The mark; and a rougher one, for rules whose identity changes as they fill a memo."""
     from hashlib import sha256
 
     from statespace.compiler.code_cache import installation
-    from statespace.compiler.rules_identity import rules_identity
-    from statespace.core.bytecode import code_digest
-    from statespace.core.fingerprint import fingerprint
 
     model, kind = task.model, type(task.model.start)
-    rules: list[object] = [kind.__qualname__, sorted(model.dropped)]
-    if not (model.packed or model.oracle):
-        found = rules_identity(model)
-        moves = getattr(kind.moves, "__code__", None)
-        rules += [found.digest if found else moves and code_digest(moves)]
-    elif issubclass(kind, PackedState):
-        rules += [fingerprint(model.start)]
-    elif not model.trusted:
-        rules += [fingerprint(None, kind)]
-    if model.packed:
-        with suppress(NotCompiled):
-            rules += [len(model.packed(model.start).start)]
+    moves = getattr(kind.moves, "__code__", None)
+    game = kind.__qualname__, moves and code_digest(moves), sorted(model.dropped)
     question = row.name, row.build.__module__, task.up_to_symmetry, task.budget.threads > 1
-    return "ready-" + sha256(repr((rules, question, installation())).encode()).hexdigest()[:32]
+    rough = repr((game, question, installation()))
+    mark, rough_mark = (
+        f"ready-{sha256(text.encode()).hexdigest()[:32]}"
+        for text in (f"{rough}{_identity_of(model)}", rough)
+    )
+    return mark, rough_mark
+
+
+def _identity_of(model: Model[Any]) -> object:
+    """A class is compiled for its start, but packed rules only for the width of their states."""
+    from statespace.compiler.rules_identity import rules_identity
+
+    if not (model.packed or model.oracle):
+        return (found := rules_identity(model)) and found.digest
+    kind, width = type(model.start), 0
+    with suppress(NotCompiled):
+        width = len(model.packed(model.start).start) if model.packed else 0
+    if issubclass(kind, PackedState):
+        return width, fingerprint(model.start)
+    return width, model.trusted or fingerprint(None, kind)
