@@ -263,6 +263,10 @@ def test_the_rules_identify_a_tablebase(tmp_path):
     assert statespace.Tablebase(path, Pile(6)).look_up(Pile(3)).value == -1
 
 
+def forget(self, length):
+    self.winner = None
+
+
 class Stale(Row):
     def __init__(self, length):
         super().__init__(length)
@@ -280,6 +284,7 @@ def closure_over_itself(self, stones):
         (Pile, {"lose": lambda self: False}, "gives -100 at an end that is neither lost nor won"),
         (Pile, {"is_over": lambda self: False}, "is not over"),
         (Pile, {"__init__": closure_over_itself, "is_over": lambda s: not s.left()}, "a closure"),
+        (Row, {"cells": [EMPTY] * 3, "turn": 0, "__init__": forget}, "more than its fields"),
         (Stale, {}, "get_winner is a field that make never sets"),
         (Row, {"make": lambda self, at: self.cells.pop(at), "get_winner": lambda s: 0}, "never ch"),
         (Row, {"make": lambda self, at, player: None}, "make must take one argument, the move"),

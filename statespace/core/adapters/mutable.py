@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from inspect import signature
 from types import FunctionType
-from typing import NamedTuple, Self
+from typing import NamedTuple, NoReturn, Self
 
 from attrs import evolve
 from more_itertools import partition
@@ -208,18 +208,24 @@ def _sampled_play(
     def indices(key: Hashable) -> range:
         count = len(list(list_moves(copy := graph.thaw(key))))
         changed.append(graph.freeze(copy) != key)
+        if counts.setdefault(key, count) != count:
+            _refuse_outside_changes(game)
         return range(count)
 
     # Asking for the moves may leave something in a field for `make_move` to use.
     for asks_first in False, True:
-        play, changed = player(asks_first), list[bool]()
+        play, changed, counts = player(asks_first), list[bool](), dict[Hashable, int]()
         keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
         if not any(changed):
             break
     if _with_constants(game, usage) != before:
-        cause = "its moves change an object in a global or on a class; make that in __init__"
-        raise InputError(f"{kind.__name__} cannot be copied, since {cause}.")
+        _refuse_outside_changes(game)
     return play, list(map(graph.thaw, keys))
+
+
+def _refuse_outside_changes(game: Foreign) -> NoReturn:
+    cause = "depends on more than its fields: on chance, or on a global or a class that changes"
+    raise InputError(f"{type(game).__name__} {cause}. Keep all of a position in fields.")
 
 
 def _with_constants(game: Foreign, usage: Usage) -> Hashable:
