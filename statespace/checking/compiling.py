@@ -1,6 +1,7 @@
 """Say whether an ordinary class compiles, into how many words, and how fast it runs."""
 
 from collections.abc import Callable
+from random import Random
 from time import perf_counter
 
 from statespace.checking.inspection import Inspection
@@ -11,13 +12,16 @@ from statespace.core.rules import AnyRules
 from statespace.solvers.plan.translation import Translation
 
 MOST_TIMED = 500  # states
+COMPARED_SECONDS = 0.5
 TIMED_SECONDS = 0.05  # each way
 
 
 def compilation_of(inspection: Inspection) -> Compilation:
     """Compare the compiled class with its Python on states from all over, and race them."""
+    inspection.budget.report("compiling the class")
     numbers, translation = list(inspection.links), Translation()
     states = [inspection.states[number] for number in numbers[:: len(numbers) // MOST_TIMED + 1]]
+    Random(0).shuffle(states)  # a slow class has time for the first of them only
     try:
         return translation.retrying(
             lambda: _race(
@@ -33,9 +37,14 @@ def _race(rules: AnyRules, states: list[AnyState], inspection: Inspection) -> Co
 
     assert rules.pack and rules.origin.compare
     rows = list(map(rules.pack, states))
-    for words in rows:
+    inspection.budget.report("comparing the compiled class with Python")
+    end = perf_counter() + COMPARED_SECONDS
+    for count, words in enumerate(rows, 1):
         inspection.budget.tick(0)
         rules.origin.compare([words])
+        if perf_counter() > end:
+            states, rows = states[:count], rows[:count]
+            break
 
     def in_python() -> None:
         for state in states:

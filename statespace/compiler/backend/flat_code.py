@@ -12,6 +12,8 @@ class FlatCode:
     code: bytes
     rules: tuple[str, ...]
     calls: tuple[str, ...]  # the entries of the general form that the rules may call
+    obstacles: dict[str, str]  # for each rule that has no flat form, the place and the reason
+    too_costly: frozenset[str]  # those that might have one, if the general form were not better
     listing: str  # the IR, and why the other rules have none
 
     def link(self, general: Mapping[str, int]) -> tuple[dict[str, int], MachineCode | None]:

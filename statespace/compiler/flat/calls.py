@@ -9,7 +9,9 @@ from functools import partial
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, MethodWrapperType
 from typing import Any, NewType
 
-from statespace.compiler.flat import objects, operators, sequences
+from statespace.compiler.flat import memos, objects, operators, sequences
+from statespace.compiler.flat.arrays import shapes  # noqa: F401 (registers NumPy's handlers)
+from statespace.compiler.flat.bookkeeping import stores_in
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
 from statespace.compiler.flat.context import Context
@@ -25,6 +27,7 @@ from statespace.compiler.flat.values import (
     BoundMethod,
     FlatDict,
     FlatIterator,
+    FlatPartial,
     LocalFunction,
     NotFlat,
     OneOf,
@@ -58,6 +61,8 @@ class Caller:
                 return self._inline(callee, args, named)
             case BoundMethod():
                 return self.call(callee.function, callee.receiver, *args, **named)
+            case FlatPartial(function, first, keywords):
+                return self.call(function, *first, *args, **keywords | named)
             case Alternatives(options):
                 return in_each_case(e, options, lambda one: self.call(one, *args, **named))
             case OneOf(node, values) if len(values) <= MOST_CALLEES:
@@ -93,8 +98,10 @@ class Caller:
     def _call_object(self, callee: Value, args: tuple[Value, ...], named: Named) -> Value:
         if method := classes.special_method(class_of(callee), "__call__"):
             return self.call(method, callee, *args, **named)
-        name = getattr(callee, "__qualname__", class_of(callee).__name__)
-        raise NotFlat(f"a call of {name}; write it out in plain Python")
+        name = getattr(
+            callee, "__qualname__", getattr(callee, "__name__", class_of(callee).__name__)
+        )
+        raise NotFlat(f"a call of {name}")
 
     def _call_built_in(self, function: Any, args: tuple[Value, ...], named: Named) -> Value:
         """Python itself is asked where the arguments have few cases, and else our own version."""
@@ -120,6 +127,8 @@ class Caller:
         """Whoever caches a function says that it is pure, so Python may work it out now."""
         if not named and all(is_constant(arg) and classes.is_plain(arg) for arg in args):
             return tabulate(self._e, function, *args)
+        for arg in *args, *named.values():  # a change would leave the result out of date
+            objects.frozen(self._e, arg)
         return objects.frozen(self._e, self.call(function.__wrapped__, *args, **named))
 
     def _call_function(
@@ -128,7 +137,11 @@ class Caller:
         e = self._e
         if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
             return _named_tuple(e, function.__name__, args, named)
-        inline = partial(self._inline, _opened(function), args, named)
+        inline = partial(self._inline, opened := _opened(function), args, named)
+        if stores_in(function.__code__):
+            variables = _variables(e, opened, args, named)
+            if memo := memos.memo_of(e, function, variables):
+                return memos.call_without_memo(e, function, variables, memo, inline)
         if self._outliner and e.depth and not (named or e.is_only_form):
             return self._outliner.call(e, function, args, inline)
         return inline()
@@ -154,10 +167,7 @@ class Caller:
 
     def _inline(self, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Value:
         e, code = self._e, function.code
-        variables = _bound(e, function, args, named) | dict(
-            zip(code.co_freevars, function.cells, strict=True)
-        )
-        frame = CallFrame(e, code, function.scope, variables)
+        frame = CallFrame(e, code, function.scope, _variables(e, function, args, named))
         if (
             code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
             or e.depth > DEEPEST_CALL
@@ -204,7 +214,8 @@ def _takes(handler: Callable[..., Value], args: tuple[Value, ...], named: Named)
     fits = least <= len(args) and (
         len(args) <= code.co_argcount or code.co_flags & inspect.CO_VARARGS
     )
-    names = code.co_varnames[len(args) : code.co_argcount + code.co_kwonlyargcount]
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    names = names[min(len(args), code.co_argcount) :]
     return bool(fits and (code.co_flags & inspect.CO_VARKEYWORDS or set(named) <= set(names)))
 
 
@@ -217,6 +228,11 @@ def _opened(function: Any) -> LocalFunction:
             cells[-1].history = [(ALWAYS, cell.cell_contents)]
     defaults, keywords = list(function.__defaults__ or ()), function.__kwdefaults__ or {}
     return LocalFunction(function.__code__, function.__globals__, cells, defaults, keywords)
+
+
+def _variables(e: Context, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Named:
+    cells = zip(function.code.co_freevars, function.cells, strict=True)
+    return _bound(e, function, args, named) | dict(cells)
 
 
 def _bound(e: Context, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Named:

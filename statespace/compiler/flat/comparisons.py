@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.flat.containers import SEQUENCES, SETS, as_sequence, base_of, bits_of
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.hashing import as_scalar, combined, has_member, look_up
@@ -16,6 +18,7 @@ from statespace.compiler.flat.scalars import limited, number_of, tabulate
 from statespace.compiler.flat.sequences import compacted, count, in_order
 from statespace.compiler.flat.values import (
     DictView,
+    FlatArray,
     FlatDict,
     FlatIterator,
     FlatObject,
@@ -32,6 +35,7 @@ from statespace.compiler.flat.values import (
     classes_of,
     integer,
     is_a,
+    is_array,
     is_constant,
     is_integer,
     is_scalar,
@@ -62,10 +66,16 @@ def _truth(e: Context, value: Value) -> Value:
     if isinstance(value, FlatSet):
         return boolean(e.ir.nonzero(bits_of(e, value)))
     if isinstance(value, FlatSequence | FlatDict | DictView):
-        return boolean(e.ir.any(there for there, _ in drained(e, value).slots))
+        return boolean(e.ir.any(there for there, _ in _held(e, value)))
     if isinstance(value, HashOf):
         raise NotFlat("the truth of a hash")
     return True
+
+
+def _held(e: Context, value: Value) -> list[Slot]:
+    """A subclass's `__iter__` has no say in the length of a sequence, nor in what it contains."""
+    is_subclass = is_a(value, *SEQUENCES) and special(value, "__iter__")
+    return (as_sequence if is_subclass else drained)(e, value).slots
 
 
 def length(e: Context, value: Value) -> Value:
@@ -80,7 +90,7 @@ def _length(e: Context, value: Value) -> Value:
     if isinstance(value, FlatSet):
         return integer(e.ir.op("popcount", bits_of(e, value)))
     if isinstance(value, FlatSequence | FlatDict | DictView):
-        return integer(count(e, drained(e, value).slots))
+        return integer(count(e, _held(e, value)))
     return e.fail()
 
 
@@ -97,6 +107,8 @@ def identical(e: Context, a: Value, b: Value) -> Value:
     if all(isinstance(each, OneOf) and all(map(_is_unique, each.values)) for each in (a, b)):
         return tabulate(e, operator.is_, a, b)
     if all(isinstance(each, Virtual) and each.born for each in (a, b)):
+        return False
+    if any(isinstance(each, FlatArray) and each.memory.born for each in (a, b)):
         return False
     raise NotFlat("`is` between values that may only be equal")
 
@@ -144,6 +156,10 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         return compare(e, relation, a, b)
     if isinstance(a, HashOf) and isinstance(b, HashOf) and relation in ("eq", "ne"):
         return boolean(_ordered(e, relation, _have_same_hash(e, a, b), 1))
+    if is_array(a):
+        return e.call(getattr(np.ndarray, f"__{relation}__"), a, b)
+    if is_array(b) and not special(a, f"__{relation}__"):
+        return _compare(e, MIRRORED[relation], b, a)
     if is_scalar(a) and is_scalar(b):
         return _compare_scalars(e, relation, a, b)
     if (result := _by_special_method(e, relation, a, b)) is not NotImplemented:
@@ -158,6 +174,8 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         is_proper = e.ir.op("and", is_subset, e.ir.negated(is_same))
         return boolean({"eq": is_same, "le": is_subset, "lt": is_proper}[relation])
     bases = {base_of(cls) for cls in classes_of(a) | classes_of(b)}
+    if bases == {range} and relation != "eq":
+        e.fail()
     if len(bases) == 1 and bases <= {*SEQUENCES}:
         return boolean(_compare_sequences(e, relation, in_order(e, a), in_order(e, b)))
     is_apart = all(
@@ -288,7 +306,7 @@ def _contains(e: Context, container: Value, item: Value) -> Value:
         return _has_text(e, container, as_scalar(e, item))
     if is_a(container, bytes, bytearray):
         item = integer(limited(e, number_of(e, item), 0, 255))
-    slots = drained(e, container).slots
+    slots = _held(e, container)
     return boolean(
         e.ir.any(e.ir.op("and", t, e.provided(t, lambda: equal(e, x, item), 0)) for t, x in slots)
     )

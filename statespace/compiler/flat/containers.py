@@ -18,6 +18,7 @@ from statespace.compiler.flat.values import (
     classes_of,
     is_a,
     is_constant,
+    listed_cases,
 )
 from statespace.compiler.ir.nodes import Operand
 
@@ -126,7 +127,7 @@ def copied(e: Context, value: Value) -> Value:
     if is_a(value, dict):
         table = as_dict(e, value)
         return e.new(FlatDict(table.cls, dict(table.slots), table.is_unordered, table.factory))
-    if getattr(value, "maxlen", None) is not None:
+    if any(getattr(case, "maxlen", None) is not None for case in listed_cases(value)):
         raise NotFlat("a deque with a limit")
     items = as_sequence(e, value)
     return sequence(e, items.cls, items.slots, items.is_unordered)

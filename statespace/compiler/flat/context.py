@@ -6,7 +6,15 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from statespace.compiler.flat.conditions import ALWAYS, NEVER, Condition, Conditions
-from statespace.compiler.flat.values import SHARED, NotFlat, PathEnds, Value, Virtual, exact_key
+from statespace.compiler.flat.values import (
+    SHARED,
+    NotFlat,
+    PathEnds,
+    Value,
+    Variable,
+    Virtual,
+    exact_key,
+)
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
@@ -22,6 +30,7 @@ class SetLoop(NamedTuple):
 
     began_at: int
     first_turn_at: int  # what was born before this is shared by the turns
+    scratch: list[Variable]  # shared cells that a turn has stored to, which it must not pass on
 
 
 class Context:
@@ -46,12 +55,14 @@ class Context:
         self.members: list[Any] = []
         self.clock = self.steps = self.depth = 0
         self.oldest_written = 0
+        self.stand_ins: dict[int, Value] = {}  # for memos, by their `id`
+        self.packed_objects: dict[object, Operand] = {}  # and the flags under which they were
         self.work = 0.0  # the steps of bytecode that Python takes, for the mean sample
 
     def count(self, steps: int) -> None:
         self.steps += steps
         self.work += steps * self.share()
-        if self.steps > MOST_STEPS:
+        if self.steps > MOST_STEPS * (3 if self.is_only_form else 1):
             raise TooManyNodes
 
     def share(self) -> float:

@@ -8,7 +8,7 @@ from statespace.compiler.backend.flat_code import FlatCode
 from statespace.compiler.backend.machine_code import object_code
 from statespace.compiler.flat.outlining import Outliner
 from statespace.compiler.flat.rules import FlatGame, flat_routine
-from statespace.compiler.flat.values import NotFlat
+from statespace.compiler.flat.values import NotFlat, TooCostly
 from statespace.compiler.ir.routine import Routine
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import part_for
@@ -23,7 +23,8 @@ class FlatForm:
     def __init__(self, game: FlatGame, names: Iterable[str], sizes: Sizes) -> None:
         self._sizes = sizes
         self._routines: list[Routine] = []
-        self._obstacles: list[str] = []
+        self._obstacles: dict[str, str] = {}
+        self._too_costly: set[str] = set()
         outliner = Outliner(_part_for, game.layout.masks())
         for name in names:
             try:
@@ -31,9 +32,10 @@ class FlatForm:
                     raise NotFlat("states that have this many moves")
                 self._routines.append(flat_routine(game, name, outliner))
             except NotFlat as problem:
-                self._obstacles.append(f"{name}: {problem.place and f'{problem.place}: '}{problem}")
+                self._too_costly |= {name} if isinstance(problem, TooCostly) else set()
+                self._obstacles[name] = f"{problem.place and f'{problem.place}: '}{problem}"
             except Exception as problem:  # the general form can still do it
-                self._obstacles.append(f"{name}: a fault in statespace, {problem!r}")
+                self._obstacles[name] = f"a fault in statespace, {problem!r}"
         used = {n.data[0] for routine in self._routines for n in routine.nodes() if n.op == "call"}
         self._slots = len(outliner.calls)
         self.calls = {f"call_{at}": outliner.calls[at] for at in sorted(used)}
@@ -41,14 +43,15 @@ class FlatForm:
     def compiled(self) -> FlatCode:
         names = tuple(routine.name for routine in self._routines)
         code = object_code(module_text(self._routines, self._slots, self._sizes)) if names else b""
-        return FlatCode(code, names, tuple(f"call_{at}" for at in range(self._slots)), str(self))
+        calls = tuple(f"call_{at}" for at in range(self._slots))
+        return FlatCode(code, names, calls, self._obstacles, frozenset(self._too_costly), str(self))
 
     def __str__(self) -> str:
         calls = (
             f"call [{name[5:]}] is {call.function.__qualname__}"
             for name, call in self.calls.items()
         )
-        general = (f"General form for {text}" for text in self._obstacles)
+        general = (f"General form for {name}: {text}" for name, text in self._obstacles.items())
         return "\n\n".join([*map(str, self._routines), *calls, *general])
 
 

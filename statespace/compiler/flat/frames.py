@@ -1,6 +1,7 @@
 """Follow all paths through one call at once: unroll its loops, and merge its branches."""
 
 from collections.abc import Iterator
+from os.path import basename
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -16,8 +17,8 @@ from statespace.compiler.flat.values import (
     NotFlat,
     PathEnds,
     Placeholder,
+    TooCostly,
     Value,
-    Variable,
     Yielded,
 )
 from statespace.compiler.frontend.bytecode import Step
@@ -149,11 +150,8 @@ class CallFrame:
 
     def _place(self, line: int) -> str:
         is_ours = str(self._machine.scope.get("__name__")).startswith("statespace.")
-        return (
-            ""
-            if is_ours or self._code.co_filename[0] == "<"
-            else f"{self._code.co_filename}, line {line}"
-        )
+        file = self._code.co_filename
+        return "" if is_ours or file[0] == "<" else f"{basename(file)}, line {line}"
 
     def _go_to(
         self, target: int | None, holds: Condition = ALWAYS, stack: list[Value] | None = None
@@ -201,7 +199,7 @@ class CallFrame:
             raise NotFlat("a loop that never comes round again")
         if found.is_unordered and not loop.entry:
             loop.entry = Path(self._guard, self._machine.variables, stack)
-            self._set_loops.append(SetLoop(loop.began_at, self._e.tick()))
+            self._set_loops.append(SetLoop(loop.began_at, self._e.tick(), []))
             self._e.set_loops = [*self._e.set_loops, self._set_loops[-1]]
         there, absent = self._e.split(found.there)
         self._go_to(block.following, there, [*below, source, found.item])
@@ -217,9 +215,9 @@ class CallFrame:
         )
         if self._guard is not entry.guard or any(changed):
             raise NotFlat("a loop over a set in which the order may matter")
-        for cell in now.values():
-            if isinstance(cell, Variable) and cell.written_at > self._set_loops[-1].first_turn_at:
-                cell.history = [(ALWAYS, Placeholder.UNBOUND)]
+        scratch = self._set_loops[-1].scratch
+        while scratch:
+            scratch.pop().history = [(ALWAYS, Placeholder.UNBOUND)]
 
     def _unroll(self, loop: Loop) -> Iterator[Yielded]:
         e, (head, *body) = self._e, loop.parts
@@ -242,7 +240,7 @@ class CallFrame:
                 break
             most_nodes = FEW_NODES + NODES_PER_STEP * (e.work - work) / (share or 1)
             if not (is_for or e.is_only_form) and e.ir.size - size > most_nodes:
-                raise NotFlat("a loop that is too long to unroll")
+                raise TooCostly("a loop that is too long to unroll")
             self._head = head
             yield from self._run_block(head)
             yield from self._run(body)
@@ -255,7 +253,7 @@ class CallFrame:
             loop.turns += 1
             loop.unsampled_turns += not self._e.share()
         loop.last_guard = self._e.guard
-        spare = SPARE_TURNS * (3 if self._e.is_only_form else 1)
+        spare = SPARE_TURNS * (2 if self._e.is_only_form else 1)
         return loop.unsampled_turns > spare + loop.turns // 3
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.flat.containers import MUTABLE, as_dict, bits_of, built
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.merging import choose, first_that_holds, in_each_case, load
@@ -12,6 +14,7 @@ from statespace.compiler.flat.values import (
     SET_ORDER,
     SHARED,
     Alternatives,
+    FlatArray,
     FlatDict,
     FlatObject,
     FlatSet,
@@ -36,6 +39,8 @@ def as_scalar(e: Context, value: Value, *, may_copy: bool = False) -> Value:
         return value
     if isinstance(value, Alternatives):
         return in_each_case(e, value.options, lambda one: as_scalar(e, one, may_copy=may_copy))
+    if isinstance(value, FlatArray):
+        return _real_array(e, value, may_copy)
     cls = getattr(value, "cls", None)
     if cls is None or (issubclass(cls, MUTABLE) and not may_copy):
         raise NotFlat("a list, a set, a dict or a function, where a plain value is needed")
@@ -64,6 +69,15 @@ def as_scalar(e: Context, value: Value, *, may_copy: bool = False) -> Value:
         return cls(dict(kept)) if is_dict else built(cls, kept)
 
     return tabulate(e, make, *(p for t, item in slots for p in (boolean(t), as_scalar(e, item))))
+
+
+def _real_array(e: Context, array: FlatArray, may_copy: bool) -> Value:
+    """The array must then stay as it is, since a view of the real one would not follow it."""
+    if array.present is not None or not may_copy:
+        raise NotFlat("an array where a plain value is needed; use tolist()")
+    slots, array.memory.born = e.read(array.memory).slots, None
+    items = (slots[at][1] for at in array.places.flat)
+    return tabulate(e, lambda *each: np.array(each, array.dtype).reshape(array.shape), *items)
 
 
 def _real_object(e: Context, thing: FlatObject) -> Value:

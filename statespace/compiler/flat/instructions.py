@@ -2,10 +2,12 @@
 
 import builtins
 import sys
+from collections import Counter, defaultdict
 from types import CodeType
 from typing import Any
 
 from statespace.compiler.flat import comparisons, hashing, objects, operators, sequences
+from statespace.compiler.flat.bookkeeping import is_counter
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import (
     as_dict,
@@ -29,11 +31,14 @@ from statespace.compiler.flat.values import (
     Variable,
     Yielded,
     boolean,
+    is_a,
     is_constant,
 )
 from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.lowering import classes
 
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
+TALLIES = (dict, Counter, defaultdict, list)
 # A class pattern such as `int(n)` captures the whole of one of these.
 WHOLE = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
@@ -46,12 +51,24 @@ class StackMachine:
     ) -> None:
         self.e, self.scope, self.variables = e, scope, variables
         self.stack: list[Value] = []
+        self._code, self._names = code, dict[int, str]()  # by which global objects were fetched
         self._receiver = variables.get(code.co_varnames[0]) if code.co_argcount else None
 
     def execute(self, step: Step) -> None:
         if not (action := getattr(self, f"_{step.op}", None)):
             raise NotFlat(step.arg if step.op == "unsupported" else f"the step {step.op}")
-        self.stack += action(step.arg) or ()
+        for value in action(step.arg) or ():
+            if step.op in ("load_global", "load_attr") and type(value) in TALLIES:
+                self._names[id(value)] = step.arg
+            self.stack.append(self.e.stand_ins.get(id(value), value))
+
+    def _is_counted(self, owner: Value, name: str | None, value: Value) -> bool:
+        """Whether this changes a global counter that no rule reads, and so can be left out."""
+        if not (name and is_constant(owner) and is_a(value, int, float)):
+            return False
+        aliases = (alias for alias, each in self.scope.items() if each is owner)
+        names = {name, *aliases} if type(owner) in TALLIES else {name}
+        return all(is_counter(each, self.scope, self._code) for each in names)
 
     def take(self, count: int) -> list[Value]:
         taken = self.stack[len(self.stack) - count :]
@@ -109,12 +126,19 @@ class StackMachine:
             is_first = cell.written_at < e.set_loops[-1].began_at
             cell.history = [*([(ALWAYS, UNBOUND)] if is_first else cell.history), (e.guard, value)]
             cell.written_at = e.tick()
+            for loop in e.set_loops:
+                if cell.born_at <= loop.first_turn_at:
+                    loop.scratch.append(cell)
         else:
             objects.store(e, cell, value)
 
     def _load_global(self, name: str) -> list[Value]:
         found = self.scope.get(name, vars(builtins).get(name, UNBOUND))
         return [bound(self.e, found)]
+
+    def _store_global(self, name: str) -> None:
+        if not self._is_counted(None, name, self.stack.pop()):
+            raise NotFlat(f"assigning the global variable {name}, which the rules also read")
 
     def _import_name(self, name: str) -> list[Value]:
         level, names = self.take(2)
@@ -136,14 +160,16 @@ class StackMachine:
 
     def _store_attr(self, name: str) -> None:
         value, owner = self.take(2)
-        objects.assign(self.e, owner, name, value)
+        if not (self._is_counted(owner, name, value) and _is_plain_attribute(owner, name)):
+            objects.assign(self.e, owner, name, value)
 
     def _subscript(self, _: None) -> list[Value]:
         return [operators.subscript(self.e, *self.take(2))]
 
     def _store_item(self, _: None) -> None:
         value, container, key = self.take(3)
-        operators.store_item(self.e, container, key, value)
+        if not self._is_counted(container, self._names.get(id(container)), value):
+            operators.store_item(self.e, container, key, value)
 
     def _delete_item(self, _: None) -> None:
         operators.delete_item(self.e, *self.take(2))
@@ -329,6 +355,13 @@ class StackMachine:
             return sequence(e, tuple, dense([one] * is_itself + parts))
 
         return [by_shape(self.e, captured, by_class(self.e, subject))]
+
+
+def _is_plain_attribute(owner: object, name: str) -> bool:
+    """Whether assigning it runs no code."""
+    cls = type(owner)
+    is_property = isinstance(classes.lookup(cls, name)[1], property)
+    return not (is_property or classes.special_method(cls, "__setattr__"))
 
 
 def _columns(e: Context, rows: list[Slot]) -> FlatIterator:

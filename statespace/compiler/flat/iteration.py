@@ -5,6 +5,8 @@ from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from enum import EnumType
 from types import FunctionType
 
+import numpy as np
+
 from statespace.compiler.flat.containers import (
     LONGEST,
     SEQUENCES,
@@ -32,16 +34,24 @@ from statespace.compiler.flat.values import (
     Yielded,
     classes_of,
     is_a,
+    is_array,
     is_scalar,
 )
 from statespace.compiler.lowering import classes
 
 LISTED = (dict, KeysView, ValuesView, ItemsView, EnumType)  # constants that are read at once
+OF_ARRAYS = {f"__{name}__" for name in "getitem setitem iter len bool contains".split()}  # noqa: SIM905
+OF_ARRAYS |= {"__neg__", "__pos__", "__abs__", "__invert__"}
 LIBRARIES = ("enum", "collections", "fractions")  # whose methods Python itself runs
 
 
 def special(value: Value, name: str) -> FunctionType | None:
-    """A method such as `__len__`, if the game wrote it for this value's class."""
+    """A method such as `__len__`, if the game wrote it for this value's class.
+
+    Those of NumPy's arrays count too, for they have handlers.
+    """
+    if is_array(value):
+        return vars(np.ndarray).get(name) if name in OF_ARRAYS else None
     if isinstance(value, Symbolic) and not (is_scalar(value) or isinstance(value, Virtual)):
         return None
     first, *others = {_own_method(cls, name) for cls in classes_of(value)}
@@ -128,6 +138,19 @@ def _entries(e: Context, table: FlatDict, kind: str, shape: int) -> Iterator[Yie
             there, {"keys": key, "values": value, "items": pair}[kind], table.is_unordered
         )
         _unchanged(e, table, shape)
+
+
+def one_by_one(e: Context, value: Value) -> Iterator[Yielded]:
+    """For a built-in that deals with each item before it asks for the next."""
+    if is_a(value, *SEQUENCES) and not special(value, "__iter__"):
+        items = drained(e, value)
+        yield from (Yielded(*slot, items.is_unordered) for slot in items.slots)
+        return
+    for at, found in enumerate(each for each in iterate(e, value) if each.there != 0):
+        if at == LONGEST:
+            raise NotFlat("a sequence that is this long")
+        e.count(1)
+        yield found
 
 
 def drained(e: Context, value: Value) -> FlatSequence:

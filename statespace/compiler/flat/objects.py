@@ -5,6 +5,7 @@ from enum import Enum
 from functools import cached_property
 from types import (
     FunctionType,
+    GetSetDescriptorType,
     MemberDescriptorType,
     MethodDescriptorType,
     MethodType,
@@ -23,6 +24,7 @@ from statespace.compiler.flat.values import (
     SHARED,
     Alternatives,
     BoundMethod,
+    FlatArray,
     FlatDict,
     FlatObject,
     FlatSequence,
@@ -32,6 +34,7 @@ from statespace.compiler.flat.values import (
     Value,
     Variable,
     Virtual,
+    is_array,
     is_constant,
     is_scalar,
 )
@@ -71,7 +74,7 @@ def _attribute(e: Context, owner: Value, name: str) -> Value:
         raise NotFlat(f"this way to read the attributes of a {cls.__name__}")
     member = classes.lookup(cls, name)[1]
     if getter := classes.cached_getter(cls, name):
-        return frozen(e, e.call(getter, owner))
+        return frozen(e, e.call(getter, frozen(e, owner)))  # a change would leave it out of date
     if isinstance(owner, FlatObject) and name in owner.fields and not isinstance(member, property):
         return bound(e, read(e, owner.fields[name]))
     if is_scalar(owner) and not isinstance(member, property) and _has_own(owner, name):
@@ -88,6 +91,8 @@ def _of_class(e: Context, owner: Value, member: Any, name: str) -> Value:
     """An attribute that an object gets from its class."""
     if isinstance(member, METHODS) or hasattr(member, "cache_info"):
         return BoundMethod(member, owner)
+    if is_array(owner) and isinstance(member, GetSetDescriptorType):
+        return e.call(member, owner)
     if isinstance(member, staticmethod):
         return member.__func__
     if isinstance(member, classmethod):
@@ -161,6 +166,8 @@ def frozen(e: Context, value: Value) -> Value:
         parts = [option for _, option in value.options]
     elif isinstance(value, FlatSequence) and (value.born or not issubclass(value.cls, MUTABLE)):
         parts = [item for _, item in value.slots]
+    elif isinstance(value, FlatArray):
+        parts = [value.memory]
     elif isinstance(value, FlatDict) and value.born:
         parts = [item for _, item in value.slots.values()]
     elif isinstance(value, FlatObject) and value.born:

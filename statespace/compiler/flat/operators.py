@@ -6,6 +6,8 @@ from collections import Counter
 from types import MappingProxyType
 from typing import Optional
 
+import numpy as np
+
 from statespace.compiler.flat import sequences
 from statespace.compiler.flat.containers import (
     MUTABLE,
@@ -27,7 +29,7 @@ from statespace.compiler.flat.hashing import (
     put,
     remove_key,
 )
-from statespace.compiler.flat.iteration import drained, special
+from statespace.compiler.flat.iteration import drained, one_by_one, special
 from statespace.compiler.flat.merging import by_shape, choose
 from statespace.compiler.flat.native_calls import call_natively
 from statespace.compiler.flat.scalars import limited, narrowed, number_of
@@ -43,6 +45,7 @@ from statespace.compiler.flat.values import (
     classes_of,
     integer,
     is_a,
+    is_array,
     is_constant,
     is_integer,
     is_scalar,
@@ -74,6 +77,10 @@ def _binary(e: Context, symbol: str, a: Value, b: Value) -> Value:
     name, are_ints = NAMES[symbol], is_integer(a) and is_integer(b)
     if are_ints and (whole := _arithmetic(e, name, number_of(e, a), number_of(e, b))) is not None:
         return integer(whole, symbol in "&|^" and is_a(a, bool) and is_a(b, bool))
+    if is_array(a):
+        return e.call(getattr(np.ndarray, f"__{'i' * is_in_place}{name}__"), a, b)
+    if is_array(b) and not (special(a, f"__{name}__") or (is_in_place and is_a(a, list))):
+        return e.call(getattr(np.ndarray, f"__r{name}__"), b, a)
     if (result := _by_special_method(e, name, a, b, is_in_place)) is not NotImplemented:
         return result
     if is_in_place and any(hasattr(cls, f"__i{name}__") for cls in classes_of(a)):
@@ -147,10 +154,11 @@ def _repeated(e: Context, items: Value, times: Operand) -> Value:
 
 
 def extend(e: Context, target: FlatSequence, items: Value) -> None:
-    more = drained(e, items)
-    for there, item in more.slots:
+    if target.cls is bytearray:  # which takes all the items before it adds any
+        items = drained(e, items)
+    for there, item, is_unordered in one_by_one(e, items):
         sequences.append(e, target, _storable(e, target, item, there), there)
-    target.is_unordered |= more.is_unordered
+        target.is_unordered |= is_unordered
 
 
 def _storable(e: Context, target: FlatSequence, item: Value, there: Operand = 1) -> Value:
@@ -184,6 +192,8 @@ def subscript(e: Context, container: Value, key: Value) -> Value:
 
 
 def _slice_of(e: Context, container: Value, *ends: Value) -> Value:
+    if is_array(container):
+        return _subscript(e, container, FlatSlice(*ends))
     if special(container, "__getitem__"):
         raise NotFlat("a slice of an object")
     return sequences.sliced(e, container, *ends)

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.flat import hashing, objects, sequences
+from statespace.compiler.flat.arrays.storage import items_in, new_array, whole_array
 from statespace.compiler.flat.comparisons import equal
 from statespace.compiler.flat.containers import (
     SETS,
     as_dict,
+    as_sequence,
     base_of,
     bits_of,
     class_of,
@@ -17,11 +21,14 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.merging import bound, by_class, by_shape, in_each_case
+from statespace.compiler.flat.merging import bound, by_shape, in_each_case
 from statespace.compiler.flat.scalars import limited, number_of, picked, tabulate
 from statespace.compiler.flat.values import (
+    Alternatives,
+    FlatArray,
     FlatDict,
     FlatObject,
+    FlatSequence,
     HashOf,
     Integer,
     NotFlat,
@@ -33,11 +40,14 @@ from statespace.compiler.flat.values import (
     is_a,
     is_integer,
     is_scalar,
+    listed_cases,
 )
 from statespace.compiler.ir.nodes import Node, Operand, ones_of
 from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.parts import (
+    Array,
     Choice,
+    Contents,
     Either,
     Fixed,
     Ladder,
@@ -47,7 +57,9 @@ from statespace.compiler.lowering.parts import (
     Record,
     Row,
     Span,
+    all_parts,
 )
+from statespace.compiler.lowering.sampling import reachable
 
 Fields = list[tuple[int, Operand]]  # each with its offset
 
@@ -57,7 +69,7 @@ SMALL = 8  # bits; an int that has needed no more is taken to stay so, which is 
 
 def read(e: Context, part: Part, source: Operand, seen: int = -1) -> Value:
     """The value that a number stands for. `seen` has the bits that are set in any sample."""
-    return objects.frozen(e, _Unpacker(e, source).read(part, 0, seen))
+    return objects.frozen(e, _Unpacker(e, source).read(part, 0, -1 if e.is_only_form else seen))
 
 
 class _Unpacker:
@@ -88,6 +100,9 @@ class _Unpacker:
                 )
             case Row():
                 return self._row(part, at, seen)
+            case Array():
+                items = [x for _, x in as_sequence(e, self.read(part.items, at, seen)).slots]
+                return new_array(e, items, part.shape, np.dtype(part.dtype))
             case Record():
                 return self._record(part, at, seen)
         tag, was_shared = self._field(at, part.tag_width, len(part.options) - 1), self._is_shared
@@ -147,6 +162,11 @@ def _constructed(e: Context, part: Record, values: list[Value]) -> FlatObject:
 
 def packed(e: Context, part: Part, value: Value) -> Operand:
     """The number that stands for a value. The states fail for which there is none."""
+    e.packed_objects = {}
+    return _packed(e, part, value)
+
+
+def _packed(e: Context, part: Part, value: Value) -> Operand:
     return e.ir.assemble(_fields(e, part, value))
 
 
@@ -162,17 +182,17 @@ def _fields(e: Context, part: Part, value: Value) -> Fields:
     if isinstance(value, Integer) and isinstance(part, Span) and not value.is_bool:
         return [(0, _ints(e, part, [value.node]))]
     if is_scalar(value) or isinstance(part, Fixed | Span | Choice):
+        if any(_has_contents(part, case) for case in listed_cases(value)):
+            raise NotFlat("a global object that has no __eq__, in a state; give it one")
         number = tabulate(
             e, lambda each: _number(part, each), hashing.as_scalar(e, value, may_copy=True)
         )
         return [(0, number_of(e, number))]
+    if isinstance(value, Alternatives):
+        number = by_shape(e, lambda e, option: integer(_packed(e, part, option)), value)
+        return [(0, number_of(e, number))]
     if not hasattr(value, "cls"):
-        one = (
-            by_shape(e, lambda e, option: integer(packed(e, part, option)), by_class(e, value))
-            if hasattr(value, "options")
-            else e.fail()
-        )
-        return [(0, number_of(e, one))]
+        raise NotFlat("a function, an iterator or a hash in a state")
     if isinstance(part, Either):
         tag = next(
             (at for at, cls in enumerate(part.classes) if _belongs(value.cls, cls)),
@@ -181,11 +201,34 @@ def _fields(e: Context, part: Part, value: Value) -> Fields:
         return [(0, tag), *_shifted(_fields(e, part.options[tag], value), part.tag_width)]
     if value.cls is not (tuple if isinstance(part, Ladder) else part.cls):
         raise NotFlat(f"a {value.cls.__name__} where the layout has something else")
+    if isinstance(part, Array):
+        return _array(e, part, whole_array(e, value))
+    if isinstance(part, Contents):
+        _require_unshared(e, value)
     if isinstance(part, Mask):
         return _bits(e, part, bits_of(e, value))
     if isinstance(part, Ladder):
         return _ladder(e, part, sequences.in_order(e, value))
     return _row(e, part, value) if isinstance(part, Row) else _record(e, part, value)
+
+
+def _has_contents(part: Part, constant: object) -> bool:
+    """Whether a constant holds an object that would be packed by its contents."""
+    opened = {each.cls for each in all_parts(part) if isinstance(each, Contents)}
+    return bool(opened) and any(type(thing) in opened for thing in reachable([constant]))
+
+
+def _require_unshared(e: Context, thing: FlatObject) -> None:
+    """Unpacking would make two objects of one that a state holds twice."""
+    here, before = e.conditions.flag(e.guard), e.packed_objects.get(thing, 0)
+    e.fail_if(before)
+    e.packed_objects[thing] = e.ir.op("or", before, here)
+
+
+def _array(e: Context, part: Array, array: FlatArray) -> Fields:
+    if (array.shape, array.dtype.str) != (part.shape, part.dtype):
+        raise NotFlat("an array in a state, whose shape or dtype changes; use astype to keep it")
+    return _row(e, part.items, FlatSequence(list, dense(items_in(e, array))))
 
 
 def _ints(e: Context, part: Span, numbers: Sequence[Operand]) -> Operand:
@@ -271,7 +314,7 @@ def _row(e: Context, part: Row, value: Value) -> Fields:
         return fields
     if part.is_unordered and len(slots) > MOST_LISTED:
         raise NotFlat("a set that is packed as a list of its members")
-    numbered = [(t, e.provided(t, lambda: packed(e, part.item, x), 0)) for t, x in slots]
+    numbered = [(t, e.provided(t, lambda: _packed(e, part.item, x), 0)) for t, x in slots]
     index: Operand = 0
     for there, number in sorted(numbered, key=lambda n: n[1]) if part.is_unordered else numbered:
         place = ir.op("mul", ir.within(index, 0, max(0, part.longest - 1)), width)

@@ -1,5 +1,6 @@
 """Turn each rule of a class into a routine of the IR, if that is likely to be faster."""
 
+import struct
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -16,7 +17,7 @@ from statespace.compiler.flat import objects, packing, sequences
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS
-from statespace.compiler.flat.containers import class_of
+from statespace.compiler.flat.containers import class_of, sequence
 from statespace.compiler.flat.context import Context, deep_recursion
 from statespace.compiler.flat.hashing import as_scalar
 from statespace.compiler.flat.iteration import drained
@@ -27,6 +28,7 @@ from statespace.compiler.flat.values import (
     NotFlat,
     PathEnds,
     Slot,
+    TooCostly,
     Value,
     integer,
     is_constant,
@@ -81,7 +83,7 @@ def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) ->
             _judge_cost(e, routine := optimised(routine, ir))
             return routine
     except (TooManyNodes, RecursionError):
-        raise NotFlat("rules that unroll into too much code") from None
+        raise TooCostly("rules that unroll into too much code") from None
     except PathEnds:
         raise NotFlat("rules that always raise, or that no layout covers") from None
 
@@ -91,7 +93,7 @@ def _judge_failures(e: Context, routine: Routine) -> None:
     failing = _mean(e, e.ir.any([routine.failed, *failures]))
     may_fail = e.is_only_form or routine.name == "payoff"  # which is for ended games only
     if failing > MOST_FAILING and not may_fail:
-        raise NotFlat(f"rules whose flat form fails in {failing:.0%} of the samples")
+        raise TooCostly(f"rules whose flat form fails in {failing:.0%} of the samples")
 
 
 def _judge_cost(e: Context, routine: Routine) -> None:
@@ -115,7 +117,7 @@ def _judge_cost(e: Context, routine: Routine) -> None:
         )
         cost += own * times
     if cost > NODES_PER_CALL + NODES_PER_STEP * e.work:
-        raise NotFlat("rules that do much less work than their flat form would")
+        raise TooCostly("rules that do much less work than their flat form would")
 
 
 def _mean(e: Context, value: Operand) -> float:
@@ -158,8 +160,26 @@ class _FlatRule:
             case Answer.KEY if key:
                 values = [packing.packed(e, key, self._method(name))]
             case _:
-                raise NotFlat("an answer that is not made of whole numbers")
+                raise NotFlat("an answer that does not pack into words")
         return Output(1, tuple(values))
+
+    def _chances(self, odds: Value) -> list[Operand]:
+        """Their number, which is 0 if a player moves, and then the bits of each as a float."""
+        e = self._e
+
+        def as_floats(e: Context, given: Value) -> Value:
+            if given is None:
+                return ()
+            slots = sequences.in_order(e, drained(e, given))
+            moves = sequences.in_order(e, drained(e, self._method("moves")))
+            counts = (sequences.count(e, each) for each in (slots, moves))
+            e.fail_if(e.ir.negated(e.ir.op("eq", *counts)))
+            floats = ((t, e.provided(t, partial(tabulate, e, _as_float, x), 0.0)) for t, x in slots)
+            return sequence(e, tuple, floats)
+
+        slots = sequences.in_order(e, by_shape(e, as_floats, by_class(e, odds)))
+        bits = (number_of(e, tabulate(e, _bits_of, x)) for _, x in sequences.compacted(e, slots))
+        return [sequences.count(e, slots), *bits]
 
     def _whole(self, number: Value, low: int, high: int) -> Operand:
         return limited(self._e, number_of(self._e, by_shape(self._e, _as_int, number)), low, high)
@@ -261,7 +281,17 @@ def _as_int(e: Context, number: Value) -> Value:
 def _exactly_whole(number: Any) -> int:
     if not isinstance(number, Real) or floor(number) != number:
         raise ValueError
-    return floor(number)
+    return int(floor(number))  # noqa: RUF046 (NumPy's is no int)
+
+
+def _as_float(chance: Any) -> float:
+    if not isinstance(chance, Real):
+        raise TypeError
+    return float(chance)
+
+
+def _bits_of(chance: float) -> int:
+    return int.from_bytes(struct.pack("<d", chance), "little", signed=True)
 
 
 def _rounded_up(least: Any) -> int:

@@ -20,6 +20,7 @@ from statespace.compiler.flat.values import (
     exact_key,
     integer,
     is_integer,
+    is_scalar,
 )
 from statespace.compiler.ir.nodes import Node, Operand, high_of, low_of
 
@@ -32,6 +33,8 @@ def tabulate(e: Context, function: Callable[..., Any], *args: Value) -> Value:
     """Call a pure function on scalars, in every case. The cases that raise fail."""
     groups: dict[Node, list[int]] = {}
     given = list(args)
+    if not all(map(is_scalar, args)):
+        raise NotFlat("an operation on values that have too many cases")
     for at, arg in enumerate(args):
         if isinstance(arg, Integer | OneOf):
             given[at] = arg = _with_few_cases(e, arg)

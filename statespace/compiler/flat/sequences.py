@@ -1,5 +1,6 @@
 """Indexing and changing sequences whose items, or whose length, are not known."""
 
+from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -179,6 +180,8 @@ def _between(e: Context, slots: list[Slot], start: Operand, stop: Operand) -> li
 
 def sliced(e: Context, value: Value, start: Value, stop: Value, step: Value) -> Value:
     cls, slots = base_of(as_sequence(e, value).cls), in_order(e, value)
+    if cls is deque:
+        e.fail()
     if start is stop is None and is_constant(step) and step in (None, 1, -1):
         return sequence(e, cls, slots[::step])
     slots = compacted(e, slots)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from enum import Enum
 from fractions import Fraction
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from attrs import Factory, define, field
@@ -13,6 +13,8 @@ from statespace.compiler.flat.conditions import Condition
 from statespace.compiler.ir.nodes import Node, Operand
 
 Value = Any  # any Python object, or a `Symbolic`
+DType = np.dtype[Any]
+Shape = tuple[int, ...]
 
 
 SET_ORDER = "a result that may depend on the order of a set"
@@ -23,6 +25,10 @@ class NotFlat(Exception):
     """A construct that has no flat form. `place` is the game's own line, once that is known."""
 
     place = ""
+
+
+class TooCostly(NotFlat):
+    """It has a flat form, but the general one seems better."""
 
 
 class PathEnds(Exception):
@@ -111,6 +117,23 @@ class FlatObject(Virtual):
 
 
 @define(eq=False)
+class FlatArray(Symbolic):
+    """A NumPy array. `places` has its shape, and gives each item's slot. Views share `memory`."""
+
+    memory: FlatSequence
+    places: Any
+    dtype: DType
+    present: list[Operand] | None  # if its length varies: for each row, whether it is there
+    is_row_major: bool  # whether NumPy's memory is known to lie as `memory` does
+
+    cls: ClassVar[type] = np.ndarray
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(self.places.shape)
+
+
+@define(eq=False)
 class DictView(Symbolic):
     owner: FlatDict
     kind: str  # keys, values or items
@@ -151,6 +174,13 @@ class HashOf(Symbolic):
     hashed: Value
 
 
+@define(eq=False)
+class FlatPartial(Symbolic):
+    function: Value
+    args: tuple[Value, ...]
+    keywords: dict[str, Value]
+
+
 def is_constant(value: Value) -> bool:
     return not isinstance(value, Symbolic)
 
@@ -171,7 +201,7 @@ def classes_of(value: Value) -> set[type]:
             return {bool if value.is_bool else int}
         case OneOf():
             return set(map(type, value.values))
-        case FlatSequence() | FlatSet() | FlatDict() | FlatObject():
+        case FlatSequence() | FlatSet() | FlatDict() | FlatObject() | FlatArray():
             return {value.cls}
         case HashOf():
             raise NotFlat("a use of what hash() gives, other than to keep it for __hash__")
@@ -190,6 +220,10 @@ def is_a(value: Value, *bases: type) -> bool:
     if not (is_scalar(value) or hasattr(value, "cls")):
         return False
     return all(issubclass(cls, bases) for cls in classes_of(value))
+
+
+def is_array(value: Value) -> bool:
+    return is_a(value, np.ndarray)
 
 
 def exact_key(constant: Any) -> object:

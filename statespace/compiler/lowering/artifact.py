@@ -17,6 +17,7 @@ class Settings:
     left_out: frozenset[str] = frozenset()
     guesses: bool = True  # whether the universe may have more members than the layout needs
     flat: bool = True  # whether rules take the flat form where they have one
+    hard_states: tuple[int, ...] = ()  # packed; the general form fails, so the flat one must not
     notes: tuple[str, ...] = ()  # what the user has been told of these choices
 
 

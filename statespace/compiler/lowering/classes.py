@@ -121,6 +121,11 @@ def _slots(cls: type) -> list[str]:
     return [name for name, member in members if isinstance(member, MemberDescriptorType)]
 
 
+def is_numpy(cls: type) -> bool:
+    """Whether a class is NumPy's array, or one of its numbers. This does not import NumPy."""
+    return cls.__module__ == "numpy" and hasattr(cls, "tobytes") and cls.__name__ != "void"
+
+
 def is_plain(thing: object) -> bool:
     """Whether an object can never change, and Python's operations on it run no game code."""
     cls = type(thing)
@@ -129,7 +134,7 @@ def is_plain(thing: object) -> bool:
         if not inherited and any(special_method(cls, n) for n in dir(cls) if n in OPERATIONS):
             return False
         return isinstance(thing, Enum) or all(map(is_plain, thing))
-    return cls in ATOMS
+    return cls in ATOMS or cls is complex or (is_numpy(cls) and cls.__name__ != "ndarray")
 
 
 OPERATIONS = {
@@ -148,6 +153,8 @@ def is_same(a: Any, b: Any, depth: int = 40) -> bool:
         return bool(a == b)
     if cls in (float, range, slice, complex):
         return repr(a) == repr(b)
+    if is_numpy(cls):
+        return bool((a.dtype, a.shape, a.tobytes()) == (b.dtype, b.shape, b.tobytes()))
     if isinstance(a, set | frozenset):
         twins = {member: member for member in items_of(b)}
         ours = items_of(a)
@@ -185,6 +192,10 @@ def rank(thing: object, depth: int = 6) -> tuple[object, ...]:
         return 0, thing
     if isinstance(thing, str | bytes):
         return 1 + isinstance(thing, bytes), thing
+    if isinstance(thing, complex):
+        return 9, thing.imag, thing.real
+    if is_numpy(type(thing)):
+        return rank(thing.tolist(), depth)  # type: ignore[attr-defined]
     name = type(thing).__qualname__
     if isinstance(thing, Enum):
         return 3, name, rank(thing.value, depth)

@@ -18,7 +18,7 @@ from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
 from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS, Wide
-from statespace.compiler.lowering.parts import Span, all_parts
+from statespace.compiler.lowering.parts import Span, all_parts, is_flat_only
 from statespace.compiler.lowering.runtime import entries
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
@@ -28,6 +28,7 @@ from statespace.core.model import Model
 from statespace.core.notes import note
 
 KEYS, WATCHED, PROFILED = 300, 12, 160  # samples
+MOST_HARD_STATES = 6
 MOST_MOVES = 1 << AGAIN_BIT
 
 RuleOf = Callable[[type, str], Any]  # an ability of a class of states, or None
@@ -68,7 +69,9 @@ def wider_settings(
     """Settings that cover a state which did not fit, and the states that they were made for."""
     layout, samples = _survey(model, known, [misfit], settings.layout)
     most = max(settings.max_moves, _room_for(samples.most_moves))
-    return evolve(settings, layout=layout, max_moves=most), known + samples.states
+    hard = [settings.layout.state.value_of(number) for number in settings.hard_states]
+    wider = evolve(settings, layout=layout, max_moves=most, hard_states=_packed(layout, hard))
+    return wider, known + samples.states
 
 
 def mended_settings(settings: Settings, reason: str) -> Settings | None:
@@ -80,6 +83,14 @@ def mended_settings(settings: Settings, reason: str) -> Settings | None:
     if reason == entries.TOO_MANY and settings.max_moves < MOST_MOVES:
         return evolve(settings, max_moves=min(3 * settings.max_moves, MOST_MOVES))
     return None
+
+
+def insisting(settings: Settings, state: Any) -> Settings | None:
+    """Settings under which the flat form covers a state if it can, whatever that costs."""
+    number, known = settings.layout.state.number(state), settings.hard_states
+    if not settings.flat or number in known or len(known) == MOST_HARD_STATES:
+        return None
+    return evolve(settings, hard_states=(*known, number))
 
 
 def without(settings: Settings, name: str, cause: str) -> Settings:
@@ -121,7 +132,8 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     )
     abilities, samples = ("children", *names), _packed(layout, states)
     sizes = Sizes(width, key_width, settings.max_moves)
-    flat = FlatForm(flat_game(model, layout, states, samples), abilities * settings.flat, sizes)
+    profile = flat_game(model, layout, states, samples, settings.hard_states)
+    flat = FlatForm(profile, abilities * settings.flat, sizes)
     functions = [entries.children, *map(entries.entry_for, names)]
     for name, (function, arguments, result) in flat.calls.items():
         call = evolve(game, state=arguments, key=result, key_width=word_count(result))
@@ -136,12 +148,20 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
 
 
 def flat_game(
-    model: Model[Any], layout: Layout, states: list[Any], samples: Sequence[int]
+    model: Model[Any],
+    layout: Layout,
+    states: list[Any],
+    samples: Sequence[int],
+    hard_states: Sequence[int] = (),
 ) -> FlatGame:
     """`samples` are the states, packed."""
     rule, offered = _abilities_of(model, states)
     some, seen = sampling.spread(samples or [0], PROFILED), reduce(or_, samples, 0)
-    return FlatGame(layout, some, seen, model.two_players, "odds" in offered, rule)
+    is_only_form = bool(hard_states) or is_flat_only(layout.state)
+    has_odds = "odds" in offered
+    return FlatGame(
+        layout, [*some, *hard_states], seen, model.two_players, has_odds, rule, is_only_form
+    )
 
 
 def _abilities_of(model: Model[Any], states: list[Any]) -> tuple[RuleOf, set[str]]:

@@ -43,7 +43,7 @@ Arm = Callable[[], Value]
 Keywords = dict[str, Value]
 
 NO_MEMORY = "more working memory than compiled code has"
-WRONG_TYPE = "an operation on a value of this type"
+WRONG_TYPE = "an operator, a subscript or a loop, on an object that is no number or container"
 TWINS = "sets whose members are equal but differ in class, like 1 and True"
 OVERFLOW = "an int too large for compiled code"
 ORDER = "a result that may depend on the order of a set, or of a dict in a state"

@@ -1,10 +1,12 @@
 """Choose a layout that covers some states, and leaves room for others like them."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from enum import Enum
 from itertools import chain, pairwise, permutations, product
 from math import prod
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -12,10 +14,12 @@ from attrs import evolve
 from statespace.compiler.lowering import classes, equality
 from statespace.compiler.lowering.classes import is_same
 from statespace.compiler.lowering.equality import Unpackable
-from statespace.compiler.lowering.fields import fields_of
+from statespace.compiler.lowering.fields import fields_of, seemingly_compared
 from statespace.compiler.lowering.layout import Layout, word_count
 from statespace.compiler.lowering.parts import (
+    Array,
     Choice,
+    Contents,
     Either,
     Fixed,
     Ladder,
@@ -32,6 +36,7 @@ from statespace.compiler.lowering.sampling import reachable, spread
 NARROW = 60  # bits that compiled code handles as one int
 MOST_MEMBERS = 400  # of a set that has a bit for each
 FEW = 24  # strings, which are then listed rather than spelt
+FEW_ITEMS = 8  # ints in arrays, likewise
 SLACKS = (16, 8, 4, 2, 1)  # extra bits for counters, if the words have room
 DEEPEST = 12
 TRIED = 250  # samples
@@ -44,20 +49,18 @@ def infer(states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> 
     """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
     cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if is_cell(thing)]
     inference = _Inference(cells)
-    state = inference.part(states, before.state if before else None, 0)
     try:
-        key = inference.part(keys, before.canonical if before else None, 1) if keys else None
+        return inference.layout(states, keys, before)
     except Unpackable:
-        key = None
-    merged = _merged_members(Layout(state, key).masks())
-    state, key = _roomy(_with_members(state, merged)), key and _roomy(_with_members(key, merged))
-    _verify(states, state)
-    return Layout(state, key)
+        if not inference.may_open:
+            raise
+    return _Inference(cells, opens=True).layout(states, keys, before)
 
 
 def part_for(values: Sequence[Any]) -> Part:
     """A part that covers some values that are no states. Raises `Unpackable`."""
-    return _Inference([]).part(values, None, 0)
+    inference = _Inference([])
+    return inference.proved(inference.part(values, None, 0))
 
 
 def _verify(states: Sequence[Any], part: Part) -> None:
@@ -72,12 +75,74 @@ def _verify(states: Sequence[Any], part: Part) -> None:
             raise Unpackable(f"{name}, {MIXED}")
         back = part.value_of(number) if count % 10 == 0 else state
         if not (back == state and hash(back) == hash(state)):
-            raise Unpackable(f"{name}.__eq__, which does not go by the fields alone")
+            raise Unpackable(
+                _refusal(type(state), "does not go by the fields, or __hash__ does not")
+            )
+
+
+def _refusal(cls: type, reason: str) -> str:
+    code = getattr(classes.special_method(cls, "__eq__"), "__code__", None)
+    is_written = code and not code.co_filename.startswith("<")
+    place = (
+        f"{Path(code.co_filename).name}, line {code.co_firstlineno}: "
+        if code and is_written
+        else ""
+    )
+    advice = "compare the fields themselves, and give any symmetry as `canonical`"
+    return f"{place}{cls.__name__}.__eq__, which {reason}; {advice}"
 
 
 class _Inference:
-    def __init__(self, cells: Sequence[Any]) -> None:
-        self._cells = cells
+    """If it `opens`, it packs objects that have no `__eq__` by their contents, not by identity."""
+
+    def __init__(self, cells: Sequence[Any], *, opens: bool = False) -> None:
+        self._cells, self._opens = cells, opens
+        self._unproved: set[type] = set()  # whose `==` is more than a comparison of whole fields
+        self._is_within_unproved = False
+        self.may_open = False  # whether it has met such objects, where opening them might help
+
+    def layout(self, states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> Layout:
+        state, key = self.part(states, before.state if before else None, 0), None
+        with suppress(Unpackable):
+            key = self.part(keys, before.canonical if before else None, 1) if keys else None
+        merged = _merged_members(Layout(state, key).masks())
+        state = self._finished(_with_members(state, merged))
+        _verify(states, state)
+        with suppress(Unpackable):
+            return Layout(state, key and self._finished(_with_members(key, merged)))
+        return Layout(state)
+
+    def _finished(self, part: Part) -> Part:
+        """A proof about `==` holds for one layout, and may fail for ints that have more room."""
+        with suppress(Unpackable):
+            return self.proved(_roomy(part))
+        return self.proved(part)
+
+    def proved(self, part: Part) -> Part:
+        if (cls := getattr(part, "cls", None)) in self._unproved:
+            from statespace.compiler.flat.equivalence import why_not_by_fields
+
+            if reason := why_not_by_fields(part):
+                raise Unpackable(_refusal(cls, reason))
+        else:
+            for inner in inner_parts(part):
+                self.proved(inner)
+        return part
+
+    def _compared(self, cls: type, values: list[Any]) -> set[str] | None:
+        """The fields that `==` compares whole, if that is all that it does."""
+        try:
+            return equality.compared_fields(cls, values)
+        except Unpackable:
+            self._unproved.add(cls)
+            return None
+
+    def _family(self, cls: type) -> type | None:
+        is_array = classes.is_numpy(cls) and cls.__name__ == "ndarray"
+        if self._is_within_unproved and _has_only_identity(cls):
+            self.may_open = True
+            return cls if self._opens else None
+        return cls if is_array and self._is_within_unproved else _family(cls)
 
     def part(self, values: Sequence[Any], before: Part | None, depth: int) -> Part:
         if depth > DEEPEST:
@@ -88,7 +153,7 @@ class _Inference:
         first = values[0]
         if depth and type(first) is not bool and all(is_same(first, v) for v in values):
             return Fixed(first)
-        groups = _by_class(values)
+        groups = _by_class(values, self._family)
         atoms = groups.pop(None, [])
         if int in groups and len(groups) == 1 and atoms and len(groups[int]) <= FEW:
             atoms += groups.pop(int)
@@ -113,8 +178,12 @@ class _Inference:
         cls = named.pop() if named else family
         if classes.is_record(cls):
             return self._instance(cls, values, before, depth)
+        if classes.is_numpy(cls):
+            return self._array(values, before, depth)
         if classes.special_method(cls, "__eq__"):
-            _require_whole_equality(cls, values)
+            compared = hasattr(cls, "_fields") and self._compared(cls, values)
+            if not compared or len(compared) != len(classes.items_of(values[0])):
+                self._unproved.add(cls)
         if cls is dict and not isinstance(before, Row) and _have_same_keys(values):
             columns = zip(*map(dict.values, values), strict=True)
             return Record(dict, self._columns(columns, before, depth), tuple(values[0]))
@@ -148,6 +217,19 @@ class _Inference:
                 longest + (longest // 2 + 2 if grew else 1), getattr(earlier, "longest", 0)
             )
         return Row(cls, item, shortest if shortest == longest else 0, longest)
+
+    def _array(self, arrays: list[Any], before: Part | None, depth: int) -> Array:
+        (shape, dtype), *others = {(array.shape, array.dtype) for array in arrays}
+        if others or dtype.kind not in "biufU":
+            advice = "keep to one shape, and to one dtype of ints, bools, floats or strings"
+            raise Unpackable(f"a field that holds arrays of several kinds, or of objects; {advice}")
+        items = list({item for array in arrays for item in array.ravel().tolist()})
+        earlier = before.items.item if isinstance(before, Array) else None
+        if dtype.kind in "iu" and (len(items) > FEW_ITEMS or earlier):
+            item: Part = _span(items, earlier)
+        else:
+            item = Choice(_with_neighbours(items))
+        return Array(dtype.str, shape, Row(list, item, prod(shape), prod(shape)))
 
     def _ladder(self, rows: list[list[Any]], before: Part | None) -> Ladder | None:
         items = list(chain.from_iterable(rows))
@@ -190,14 +272,25 @@ class _Inference:
         return tuple(classes.in_order(filled_in(members, self._cells, grew)))
 
     def _instance(self, cls: type, values: list[Any], before: Part | None, depth: int) -> Record:
-        plan = fields_of(cls, values)
+        compared = set(classes.attributes_of(values[0]))
+        if not _has_only_identity(cls):
+            whole = self._compared(cls, values)
+            compared = seemingly_compared(cls, values) if whole is None else whole
+        plan = fields_of(cls, values, compared)
         rows = [classes.attributes_of(value) for value in values]
         fixed = {name: Fixed(rows[0][name]) for name in plan.constant}
         fixed |= {name: Fixed(blank, guarded=False) for name, blank in plan.ignored.items()}
         columns = [[] if name in fixed else [row[name] for row in rows] for name in plan.names]
-        pairs = zip(plan.names, self._columns(columns, before, depth), strict=True)
+        was_within = self._is_within_unproved
+        self._is_within_unproved |= cls in self._unproved
+        try:
+            pairs = zip(plan.names, self._columns(columns, before, depth), strict=True)
+        finally:
+            self._is_within_unproved = was_within
         parts = tuple(fixed.get(name, part) for name, part in pairs)
-        return Record(cls, parts, plan.names, plan.keywords)
+        return (Contents if _has_only_identity(cls) else Record)(
+            cls, parts, plan.names, plan.keywords
+        )
 
 
 def _require_unequal(values: list[Any], groups: int) -> None:
@@ -220,14 +313,9 @@ def _kin(value: object) -> object:
     """What a value has in common with those of other built-in classes that it can equal."""
     if isinstance(value, float) and not value.is_integer():
         return None
+    if isinstance(value, complex) or (classes.is_numpy(type(value)) and classes.is_plain(value)):
+        return str if isinstance(value, str) else KIN[0]
     return next((kin for kin in KIN if isinstance(value, kin)), None)
-
-
-def _require_whole_equality(cls: type, values: list[Any]) -> None:
-    """For a subclass of tuple, str or frozenset, which is packed whole."""
-    lengths = set(map(len, map(classes.items_of, values)))
-    if not hasattr(cls, "_fields") or {len(equality.compared_fields(cls, values))} != lengths:
-        raise Unpackable(f"{cls.__name__}.__eq__, which does not go by all the items")
 
 
 def _has_kinds_of_tuples(values: Iterable[Any]) -> bool:
@@ -249,6 +337,8 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
     cls: Any = kinds.pop()
     if issubclass(cls, Enum):
         return members | set(classes.members_of(cls))
+    if cls is complex:
+        return _grid(members)
     if cls is int:
         low, high = min(members), max(members)
         span = range(0 if 0 <= low < 16 else low, high + 1 + generous * (high - low) // 2)
@@ -265,6 +355,14 @@ def filled_in(members: set[Any], cells: Sequence[Any] = (), generous: bool = Fal
         ):
             return {tuple.__new__(cls, cell) for cell in product(*spans)}
     return members
+
+
+def _grid(points: set[complex]) -> set[Any]:
+    """Complex numbers as coordinates: all those in the rectangle around them."""
+    if not all(z.real.is_integer() and z.imag.is_integer() for z in points):
+        return points
+    cells = filled_in({(int(z.real), int(z.imag)) for z in points})
+    return points | {complex(*cell) for cell in cells}
 
 
 def _combinations(cls: Any, members: set[Any]) -> set[Any]:
@@ -290,7 +388,7 @@ def _are_all_seen(rows: list[list[Any]]) -> bool:
 
 
 def _is_sortable(value: Any) -> bool:
-    return type(value) in (int, str) or isinstance(value, Enum) or is_cell(value)
+    return type(value) in (int, str, complex) or isinstance(value, Enum) or is_cell(value)
 
 
 def _distinct(values: Sequence[Any]) -> list[Any]:
@@ -301,9 +399,9 @@ def _distinct(values: Sequence[Any]) -> list[Any]:
     return unique
 
 
-def _by_class(values: list[Any]) -> dict[Any, list[Any]]:
+def _by_class(values: list[Any], family: Callable[[type], type | None]) -> dict[Any, list[Any]]:
     """Values that have no parts to pack are listed under None."""
-    families = {cls: _family(cls) for cls in set(map(type, values))}
+    families = {cls: family(cls) for cls in set(map(type, values))}
     if int in families:  # True is equal to 1, so they cannot be packed apart
         families |= {cls: int for cls in families if issubclass(cls, int)}
     groups: dict[Any, list[Any]] = {}
@@ -313,13 +411,18 @@ def _by_class(values: list[Any]) -> dict[Any, list[Any]]:
 
 
 def _family(cls: type) -> type | None:
-    if issubclass(cls, Enum) or cls is bool:
+    if issubclass(cls, Enum) or cls is bool or classes.is_numpy(cls):
         return None
     if classes.is_record(cls):
         return cls if classes.special_method(cls, "__eq__") else None
     if issubclass(cls, str):
         return str
     return cls if cls in (int, set, *ROWS) or issubclass(cls, tuple | frozenset) else None
+
+
+def _has_only_identity(cls: type) -> bool:
+    is_own = classes.is_record(cls) and not issubclass(cls, Enum)
+    return is_own and not classes.special_method(cls, "__eq__")
 
 
 def _are_names(texts: list[str], before: Part | None) -> bool:
@@ -332,11 +435,16 @@ def _with_neighbours(atoms: list[Any]) -> tuple[Any, ...]:
     try:
         members = set(atoms)
     except TypeError:
-        raise Unpackable(f"a field that holds a {type(atoms[0]).__name__}") from None
+        name = next(type(atom).__name__ for atom in atoms if not isinstance(atom, Hashable))
+        raise Unpackable(f"a field that holds a {name}; use a tuple, a list or a set") from None
     if len(members) > 4 * MOST_MEMBERS or (
         len(members) > 64 and not all(map(classes.is_plain, members))
     ):
-        raise Unpackable(f"a field that holds so many different {type(atoms[-1]).__name__}s")
+        cls = Counter(map(type, members)).most_common(1)[0][0]
+        advice = "give that class __eq__ and __hash__" if _has_only_identity(cls) else "use ints"
+        raise Unpackable(
+            f"a field that holds over {len(members) - 1} values of {cls.__name__}; {advice}"
+        )
     for cls in set(map(type, atoms)):
         members |= (
             set(classes.members_of(cls))
@@ -345,6 +453,8 @@ def _with_neighbours(atoms: list[Any]) -> tuple[Any, ...]:
             if cls is bool
             else set()
         )
+    if set(map(type, members)) == {complex}:
+        members = filled_in(members)
     if len(members & set("0123456789")) > 2:
         members |= set("0123456789")
     return tuple(classes.in_order(members))

@@ -76,6 +76,9 @@ class Frame(Flow):
     def do_pop(self, step: Step) -> None:
         self.stack.pop()
 
+    def do_store_global(self, step: Step) -> None:
+        raise Unsupported(f"assigning the global variable {step.arg}; keep it in the state")
+
     def do_unsupported(self, step: Step) -> None:
         raise Unsupported(step.arg)
 

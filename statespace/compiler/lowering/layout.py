@@ -5,22 +5,16 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from enum import Enum, Flag
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from attrs import fields, frozen
 
 from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.parts import (
-    Choice,
-    Either,
-    Fixed,
-    Ladder,
+    Contents,
     Mask,
     Misfit,
     Part,
-    Record,
-    Row,
-    Span,
     all_parts,
     instance,
 )
@@ -30,7 +24,7 @@ from statespace.core.record import Words
 __all__ = ["Layout", "Misfit"]
 
 VERSION = 1
-PARTS = {cls.__name__: cls for cls in (Fixed, Span, Choice, Mask, Ladder, Row, Record, Either)}
+PARTS = {cls.__name__: cls for cls in (*get_args(Part), Contents)}
 
 
 def word_count(part: Part) -> int:
@@ -101,6 +95,10 @@ def _encoded(thing: Any) -> Any:
         return [cls.__name__, *(_encoded(getattr(thing, field.name)) for field in fields(cls))]
     if cls is bytes or cls is float:
         return [cls.__name__, thing.hex()]
+    if cls is complex:
+        return ["complex", _encoded(thing.real), _encoded(thing.imag)]
+    if classes.is_numpy(cls) and classes.is_plain(thing):
+        return ["numpy", thing.dtype.str, _encoded(thing.item())]
     if isinstance(thing, type):
         return ["class", _name(thing)]
     if isinstance(thing, Flag):
@@ -150,6 +148,12 @@ class _Decoder:
         if kind in ("bytes", "float"):
             return (bytes if kind == "bytes" else float).fromhex(*rest)
         values = list(map(self.decoded, rest))
+        if kind == "complex":
+            return complex(*values)
+        if kind == "numpy":
+            import numpy
+
+            return numpy.dtype(values[0]).type(values[1])
         if kind == "flag":
             return values[0](values[1])
         if kind == "member":

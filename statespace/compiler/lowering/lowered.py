@@ -19,11 +19,13 @@ from attrs import evolve, fields_dict
 
 from statespace.compiler.frontend.bytecode import unknown_version
 from statespace.compiler.lowering import bridge, sampling, trial
+from statespace.compiler.lowering.advice import with_advice
 from statespace.compiler.lowering.artifact import Artifact, Settings
 from statespace.compiler.lowering.class_cache import CacheEntry
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
 from statespace.compiler.lowering.machine import Machine
 from statespace.compiler.lowering.memory import HASH_BIT
+from statespace.compiler.lowering.parts import is_flat_only
 from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.budget import Budget
 from statespace.core.errors import LayoutOverflow, NotCompiled
@@ -114,7 +116,7 @@ class Lowered:
                 with suppress(_Unanswered):
                     fault = lowered._fault(name, state) if name in lowered._abilities else None
                 spent += process_time() - started
-                lowered = lowered._mend(name, *fault) if fault else lowered
+                lowered = lowered._mend(name, state, *fault) if fault else lowered
             if spent > TRYING_SECONDS:
                 break
         return lowered
@@ -147,17 +149,23 @@ class Lowered:
                 return cause
         return None if status >= 0 and answer == wanted else ("", DIFFERENT)
 
-    def _mend(self, name: str, place: str, reason: str) -> "Lowered":
+    def _mend(self, name: str, state: Any, place: str, reason: str) -> "Lowered":
         """Other code that may do better, or the same code without a rule that can be spared."""
-        from statespace.compiler.lowering.compiling import mended_settings, noting, without
+        from statespace.compiler.lowering.compiling import (
+            insisting,
+            mended_settings,
+            noting,
+            without,
+        )
 
         if settings := mended_settings(self._settings, reason):
             return self._with(settings, self._states)
         if reason == DIFFERENT and self._artifact.flat.rules:
             text = f"The flat form of {self._name}.{name} gives {DIFFERENT}, so it is not used."
             return self._with(evolve(noting(self._settings, text), flat=False), self._states)
-        rule = "moves or apply" if name == "children" else name
-        cause = f"{place or f'{self._name}.{rule}'}: {reason}"
+        if self._may_be_flat(name) and (settings := insisting(self._settings, state)):
+            return self._with(settings, self._states)
+        cause = self._cause(name, place, reason)
         if not (name in ABILITIES and ABILITIES[name].is_promise):
             raise NotCompiled(cause)
         rest = copy(self)
@@ -167,6 +175,21 @@ class Lowered:
         rest._artifact = evolve(self._artifact, settings=rest._settings, abilities=rest._abilities)
         _by_pool[self.data.pool] = rest
         return rest
+
+    def _may_be_flat(self, name: str) -> bool:
+        """Whether the flat form might cover a rule, if it gave no thought to the general form."""
+        flat = self._artifact.flat
+        has_tried = self._settings.hard_states or is_flat_only(self._settings.layout.state)
+        return name in flat.rules or (not has_tried and name in flat.too_costly)
+
+    def _cause(self, name: str, place: str, reason: str) -> str:
+        """Where the general form only lacks something, the flat form has the better reason."""
+        rule = f"{self._name}.{'moves or apply' if name == 'children' else name}"
+        obstacle = self._artifact.flat.obstacles.get(name, "")
+        is_about_memo = "something global" in reason and "a memo" in obstacle
+        if is_about_memo or (obstacle and is_flat_only(self._settings.layout.state)):
+            place, reason = obstacle.split(": ", 1) if ", line " in obstacle else ("", obstacle)
+        return f"{place or rule}: {reason if reason == DIFFERENT else with_advice(reason)}"
 
     def _with(self, settings: Settings, states: list[Any]) -> "Lowered":
         other = self._tried(self._model, self._budget, settings, states)
@@ -282,7 +305,7 @@ class Lowered:
                     raise self._replaced_by(self._widened(state)) from None
                 raise problem from None
             if fault:
-                raise self._replaced_by(self._mend(name, *fault))
+                raise self._replaced_by(self._mend(name, state, *fault))
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = self._settings
@@ -292,6 +315,7 @@ class Lowered:
             settings.left_out,
             settings.guesses,
             settings.flat,
+            settings.hard_states,
         )
         return _restore, (
             self._token,

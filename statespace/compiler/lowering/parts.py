@@ -74,7 +74,7 @@ class Fixed:
 def _is_equal(a: Any, b: Any) -> bool:
     with suppress(Exception):  # such as the truth of a comparison of arrays
         return identity.is_same(a, b)
-    return False
+    return is_same(a, b)
 
 
 @frozen(eq=False, slots=False)
@@ -298,6 +298,42 @@ class Record:
         return instance(self.cls, self.names, self.keywords, values)
 
 
+class Contents(Record):
+    """An object that has no `__eq__`, packed by its attributes, which its owner compares."""
+
+
+@frozen(eq=False, slots=False)
+class Array:
+    """A NumPy array, whose `items` are a list of Python's own numbers, row by row."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    items: Row
+
+    @property
+    def cls(self) -> type:
+        import numpy
+
+        return numpy.ndarray
+
+    @property
+    def width(self) -> int:
+        return self.items.width
+
+    def number(self, value: Any) -> int:
+        _require(type(value) is self.cls)
+        _require(value.shape == self.shape)
+        return self.items.number(value.ravel().tolist())
+
+    def is_exact(self, value: Any) -> bool:
+        return value.dtype.str == self.dtype and self.items.is_exact(value.ravel().tolist())
+
+    def value_of(self, number: int) -> Any:
+        import numpy
+
+        return numpy.array(self.items.value_of(number), self.dtype).reshape(self.shape)
+
+
 def instance(
     cls: type, names: Sequence[str], keywords: Sequence[str], values: Sequence[Any]
 ) -> Any:
@@ -350,7 +386,7 @@ def belongs(value: object, cls: type) -> bool:
     return isinstance(value, cls) if cls in (int, tuple, str) else type(value) is cls
 
 
-Part = Fixed | Span | Choice | Mask | Ladder | Row | Record | Either
+Part = Fixed | Span | Choice | Mask | Ladder | Row | Record | Either | Array
 
 
 def inner_parts(part: Part) -> tuple[Part, ...]:
@@ -361,3 +397,16 @@ def inner_parts(part: Part) -> tuple[Part, ...]:
 
 def all_parts(part: Part) -> list[Part]:
     return [part, *(each for inner in inner_parts(part) for each in all_parts(inner))]
+
+
+def is_flat_only(part: Part) -> bool:
+    """Whether a part covers values that the general form of the compiler does not know."""
+    for each in all_parts(part):
+        kinds = set(map(type, getattr(each, "members", ())))
+        if (
+            isinstance(each, Array | Contents)
+            or complex in kinds
+            or any(map(classes.is_numpy, kinds))
+        ):
+            return True
+    return False

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+import numpy as np
+
 from statespace.compiler.flat import packing
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.containers import built
@@ -9,6 +11,7 @@ from statespace.compiler.flat.context import Context, deep_recursion
 from statespace.compiler.flat.merging import load
 from statespace.compiler.flat.values import (
     Alternatives,
+    FlatArray,
     FlatDict,
     FlatObject,
     FlatSequence,
@@ -28,11 +31,12 @@ FAILED = object()
 
 
 @deep_recursion()
-def flat_results(function, part, cases):
+def flat_results(function, part, cases, is_only_form=False):
     """What the flat form gives for each case, or `FAILED`; or None if there is no flat form."""
     ir = Builder()
     source = ir.input((1 << part.width) - 1)
     e = Context(ir, Interpreter({source: list(map(part.number, cases))}))
+    e.is_only_form = is_only_form
     Caller(e, None)
     try:
         arguments = packing.read(e, part, source)
@@ -58,6 +62,10 @@ def real(e, value, at):
             return real(e, next(x for holds, x in options if e.samples[holds][at]), at)
         case FlatSequence(cls, slots) if cls is not range:
             return built(cls, [real(e, x, at) for there, x in slots if e.samples[there][at]])
+        case FlatArray(memory, places, dtype, present):
+            rows = places[[bool(e.samples[there][at]) for there in present]] if present else places
+            items = [real(e, memory.slots[place][1], at) for place in rows.flat]
+            return np.array(items, dtype).reshape(rows.shape)
         case FlatSet(cls, bits):
             return built(
                 cls, (m for bit, m in enumerate(e.members) if e.samples[bits][at] >> bit & 1)

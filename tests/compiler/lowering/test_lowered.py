@@ -352,7 +352,7 @@ class SometimesCoarse(Noted):
 
 
 @pytest.mark.parametrize(
-    "start", [AnyOrder([3, 4, 5]), Capped([3, 4, 5]), CappedEarly(), SometimesCoarse()]
+    "start", [AnyOrder([3, 4, 5]), Capped([3, 4, 200]), CappedEarly(), SometimesCoarse()]
 )
 def test_an_equality_that_is_coarser_than_the_fields_is_refused(start):
     with pytest.raises(NotCompiled, match=r"__eq__|in which equal states may differ"):

@@ -1,6 +1,7 @@
 """The built-ins that make containers."""
 
 from collections import Counter, defaultdict, deque
+from itertools import chain
 from typing import Any
 
 from statespace.compiler.flat import hashing, sequences
@@ -8,12 +9,11 @@ from statespace.compiler.flat.containers import (
     MUTABLE,
     SETS,
     bits_of,
-    dense,
     flat_set,
     sequence,
 )
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.iteration import drained, special
+from statespace.compiler.flat.iteration import drained, one_by_one, special
 from statespace.compiler.flat.library.registry import HANDLERS, handles
 from statespace.compiler.flat.merging import by_shape
 from statespace.compiler.flat.native_calls import call_natively
@@ -25,6 +25,7 @@ from statespace.compiler.flat.values import (
     OneOf,
     Slot,
     Value,
+    Yielded,
     integer,
     is_a,
     is_integer,
@@ -101,8 +102,12 @@ HANDLERS[frozenset.__new__] = lambda e, cls, items=(): flat_set(e, cls, members(
 def _update(e: Context, table: Value, source: Value = (), /, **named: Value) -> None:
     if not isinstance(table, FlatDict) or table.cls is Counter:
         raise NotFlat("this way to change a dict")
-    pairs = drained(e, e.call(dict.items, source) if is_a(source, dict) else source)
-    for there, pair in [*pairs.slots, *dense(named.items())]:
+    pairs = one_by_one(e, e.call(dict.items, source) if is_a(source, dict) else source)
+    more = (Yielded(1, pair) for pair in named.items())
+    for there, pair, is_unordered in chain(pairs, more):
+        if is_unordered and not is_a(source, dict):
+            raise NotFlat(SET_ORDER)
+        table.is_unordered |= is_unordered
 
         def put(pair: Value = pair) -> None:
             halves = pair if type(pair) is tuple and len(pair) == 2 else None
@@ -110,10 +115,6 @@ def _update(e: Context, table: Value, source: Value = (), /, **named: Value) -> 
             hashing.put(e, table, key, value)
 
         e.provided(there, put)
-    if pairs.is_unordered:
-        if not is_a(source, dict):
-            raise NotFlat(SET_ORDER)
-        table.is_unordered = True
 
 
 @handles(dict)
@@ -132,10 +133,11 @@ def _counter(e: Context, items: Value = ()) -> Value:
     if is_a(items, dict):
         raise NotFlat("a Counter that is made of a dict")
     counts: dict[Any, Operand] = {}
+    texts: dict[Any, str] = {}
     for there, item in drained(e, items).slots:
         for holds, key in e.provided(there, lambda: hashing.cases_of(e, item), ()):
             counts[key] = e.ir.op("add", counts.get(key, 0), e.ir.op("and", there, holds))
-    if len(set(map(type, counts))) > 1 and not all(isinstance(k, str | None) for k in counts):
-        raise NotFlat("a Counter whose keys differ in class")
+            if texts.setdefault(key, repr(key)) != repr(key):
+                raise NotFlat("a Counter whose equal keys differ in class")
     slots: dict[Any, Slot] = {key: (e.ir.nonzero(n), integer(n)) for key, n in counts.items()}
     return e.new(FlatDict(Counter, slots, is_unordered=True))

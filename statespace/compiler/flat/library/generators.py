@@ -8,9 +8,12 @@ from typing import Any
 
 
 def enumerate(iterable: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
-    for item in iterable:
-        yield start, item
-        start += 1
+    def numbered(items: Iterator[Any], number: int) -> Iterator[tuple[int, Any]]:
+        for item in items:
+            yield number, item
+            number += 1
+
+    return numbered(iter(iterable), start)  # the loop begins now, as in Python
 
 
 def map(
@@ -42,18 +45,24 @@ def compress(data: Iterable[Any], selectors: Iterable[object]) -> Iterator[Any]:
 
 
 def pairwise(iterable: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
-    has_begun, last = False, None
-    for item in iterable:
-        if has_begun:
-            yield last, item
-        has_begun, last = True, item
+    def pairs(items: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+        has_begun, last = False, None
+        for item in items:
+            if has_begun:
+                yield last, item
+            has_begun, last = True, item
+
+    return pairs(iter(iterable))
 
 
 def takewhile(predicate: Callable[[Any], object], iterable: Iterable[Any]) -> Iterator[Any]:
-    for item in iterable:
-        if not predicate(item):
-            break
-        yield item
+    def leading(items: Iterator[Any]) -> Iterator[Any]:
+        for item in items:
+            if not predicate(item):
+                break
+            yield item
+
+    return leading(iter(iterable))
 
 
 def count(start: int = 0, step: int = 1) -> Iterator[int]:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import attrs
+import numpy as np
 
 from statespace.compiler.flat import objects
 from statespace.compiler.flat.containers import (
@@ -27,11 +28,14 @@ from statespace.compiler.flat.scalars import tabulate
 from statespace.compiler.flat.values import (
     Alternatives,
     FlatObject,
+    FlatPartial,
     FlatSequence,
     HashOf,
     NotFlat,
+    OneOf,
     Placeholder,
     Value,
+    is_array,
     is_constant,
     is_integer,
     listed_cases,
@@ -45,6 +49,7 @@ HANDLERS |= {
     object.__init__: lambda e, thing: None,
     object.__new__: lambda e, cls: objects.new_object(e, cls, {}),
     object.__setattr__: objects.set_attribute,
+    partial: lambda e, function, /, *args, **named: FlatPartial(function, args, named),
     setattr: objects.assign,
     super: lambda e, definer, receiver: objects.Super(definer, receiver),
     type: lambda e, value: by_shape(e, lambda _, one: class_of(one), by_class(e, value)),
@@ -124,9 +129,13 @@ def _deepcopy(e: Context, thing: Value) -> Value:
     made: dict[int, tuple[Value, Value]] = {}
 
     def deep(part: Value) -> Value:
+        if isinstance(part, Alternatives):  # an option may be the same object as another part
+            return Alternatives([(holds, deep(option)) for holds, option in part.options])
+        if isinstance(part, OneOf) and not all(map(_is_own_copy, part.values)):
+            raise NotFlat("copying one of several constants, which may share their parts")
         if id(part) not in made:
             made[id(part)] = part, MISSING
-            made[id(part)] = part, by_shape(e, lambda e, one: _copied(e, one, deep), part)
+            made[id(part)] = part, _copied(e, part, deep)
         if made[id(part)][1] is MISSING:
             raise NotFlat("copying an object that holds itself")
         return made[id(part)][1]
@@ -134,19 +143,27 @@ def _deepcopy(e: Context, thing: Value) -> Value:
     return deep(thing)
 
 
+def _is_own_copy(constant: object) -> bool:
+    return classes.is_plain(constant) or isinstance(constant, type)
+
+
 def _copied(e: Context, thing: Value, inner: Callable[[Value], Value]) -> Value:
     cases = listed_cases(thing)
-    if is_integer(thing) or (
-        cases and all(classes.is_plain(c) or isinstance(c, type) for c in cases)
-    ):
+    if is_integer(thing) or (cases and all(map(_is_own_copy, cases))):
         return thing
     if isinstance(thing, HashOf):
         return thing
+    if is_array(thing):
+        return e.call(np.copy, thing)
     cls = class_of(thing)
     is_generated = attrs.has(cls) or dataclasses.is_dataclass(cls)
     hooks = COPYING if is_generated else (*COPYING, *PICKLING)
     if any(special(thing, hook) for hook in hooks):
         raise NotFlat(f"copying a {cls.__name__}, which has its own way to do so")
+    if any(classes.cached_getter(cls, name) for name in dir(cls)):
+        raise NotFlat(f"copying a {cls.__name__}, whose cached properties would go with it")
+    if any(getattr(case, "maxlen", None) is not None for case in cases):
+        raise NotFlat("a deque with a limit")
     if issubclass(cls, SETS) and all(map(classes.is_plain, e.members)):
         return copied(e, thing) if cls is set else thing
     if issubclass(cls, dict):

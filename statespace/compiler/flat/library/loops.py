@@ -13,13 +13,14 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.iteration import drained, iterate, special
+from statespace.compiler.flat.iteration import drained, iterate, one_by_one, special
 from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
 from statespace.compiler.flat.merging import by_shape, choose, first_that_holds
 from statespace.compiler.flat.native_calls import call_natively
 from statespace.compiler.flat.scalars import number_of
 from statespace.compiler.flat.values import (
     SET_ORDER,
+    FlatArray,
     FlatIterator,
     NotFlat,
     Slot,
@@ -57,6 +58,8 @@ def _zip(e: Context, *sources: Value, strict: Value = False) -> Value:
 
     if not is_constant(strict):
         raise NotFlat("a zip that is only sometimes strict")
+    if all(isinstance(s, FlatArray) and s.present == sources[0].present for s in sources):
+        return FlatIterator(lockstep([iterate(e, source) for source in sources]))
     shared = {id(s): _by_position(e, s) for s in dict.fromkeys(filter(_is_iterator, sources))}
     return FlatIterator(lockstep([shared.get(id(s)) or _by_position(e, s) for s in sources]))
 
@@ -97,12 +100,15 @@ def _by_position(e: Context, source: Value) -> Iterator[Yielded]:
 
 def _watched(e: Context, source: Value, slots: list[Slot]) -> Iterator[Yielded]:
     """Slots that were read from a sequence at once, which must then stay as it is."""
-    began_at = e.tick()
-    for slot in [*slots, None]:
-        if isinstance(source, Virtual) and e.read(source).written_at > began_at:
-            raise NotFlat("a container that changes during a loop over it")
-        if slot:
-            yield Yielded(*slot)
+
+    def items(read_at: int) -> Iterator[Yielded]:
+        for slot in [*slots, None]:
+            if isinstance(source, Virtual) and e.read(source).written_at > read_at:
+                raise NotFlat("a container that changes during a loop over it")
+            if slot:
+                yield Yielded(*slot)
+
+    return items(e.tick())  # now, and not when the first item is asked for
 
 
 @handles(reversed)
@@ -193,6 +199,8 @@ def _next(e: Context, source: Value, default: Value = MISSING) -> Value:
 
 @handles(sum)
 def _sum(e: Context, source: Value, /, start: Value = 0) -> Value:
+    if is_a(start, tuple, list):
+        return _added_in_turn(e, start, source)
     items = drained(e, source)
     terms = [start, *(item for _, item in items.slots)]
     if all(map(is_integer, terms)) and not is_a(start, bool):
@@ -202,7 +210,13 @@ def _sum(e: Context, source: Value, /, start: Value = 0) -> Value:
         e.fail()
     if not all(_adds_exactly(case) for term in terms for case in listed_cases(term)):
         return call_natively(e, sum, [items, start], {})
-    for there, item in sequences.in_order(e, items):
+    return _added_in_turn(e, start, items)
+
+
+def _added_in_turn(e: Context, start: Value, source: Value) -> Value:
+    for there, item, is_unordered in one_by_one(e, source):
+        if is_unordered:
+            raise NotFlat(SET_ORDER)
         total = e.provided(there, partial(operators.binary, e, "+", start, item), start)
         start = choose(e, there, total, start)
     return start

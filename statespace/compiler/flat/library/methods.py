@@ -108,7 +108,12 @@ def _extend(e: Context, target: Value, items: Value) -> None:
     operators.extend(e, _own(target), items)
 
 
-@handles(list.pop, deque.pop)
+@handles(deque.pop)
+def _pop_right(e: Context, target: Value) -> Value:
+    return sequences.pop(e, _own(target))
+
+
+@handles(list.pop)
 def _pop(e: Context, target: Value, index: Value = -1) -> Value:
     return sequences.pop(e, _own(target), index)
 
@@ -142,7 +147,11 @@ def _reverse(e: Context, target: Value) -> None:
 
 @handles(list.sort)
 def _sort(e: Context, target: Value, **how: Value) -> None:
-    sequences.replace_slots(e, _own(target), sorted_list(e, target, **how).slots)
+    items, began_at = copied(e, _own(target)), e.tick()
+    slots = sorted_list(e, items, **how).slots
+    if max(target.read_at, target.written_at) > began_at:  # Python empties it meanwhile
+        raise NotFlat("a sort whose key uses the list")
+    sequences.replace_slots(e, target, slots)
     target.is_unordered &= e.write(target) != 1
 
 
@@ -230,16 +239,26 @@ def _endswith(e: Context, text: Value, end: Value) -> Value:
 # Sets
 
 
+def _operand(e: Context, items: Value, target: Value = None) -> Operand:
+    """Python may stop reading these early, and changes `target` after each. Neither may show."""
+    began_at, oldest, e.oldest_written = e.tick(), e.oldest_written, e.clock
+    bits = members(e, items)
+    has_written, e.oldest_written = e.oldest_written < began_at, min(oldest, e.oldest_written)
+    if has_written or (items is not target and getattr(target, "read_at", 0) > began_at):
+        raise NotFlat("a method of a set, with a generator that uses the set or changes something")
+    return bits
+
+
 def _set_methods(symbol: str, name: str) -> None:
     def pure(e: Context, first: Value, *others: Value) -> Value:
         bits = bits_of(e, first)
         for other in others:
-            bits = hashing.combined(e, symbol, bits, members(e, other))
+            bits = hashing.combined(e, symbol, bits, _operand(e, other))
         return flat_set(e, base_of(class_of(first)), bits)
 
     def in_place(e: Context, target: Value, *others: Value) -> None:
         for other in others:
-            hashing.change_set(e, target, symbol, members(e, other))
+            hashing.change_set(e, target, symbol, _operand(e, other, target))
 
     handles(getattr(set, name), getattr(frozenset, name))(pure)
     handles(getattr(set, "update" if name == "union" else f"{name}_update"))(in_place)
@@ -253,7 +272,7 @@ _set_methods("^", "symmetric_difference")
 
 @handles(set.issubset, frozenset.issubset)
 def _issubset(e: Context, a: Value, b: Value) -> Value:
-    return boolean(e.ir.op("eq", hashing.combined(e, "-", members(e, a), members(e, b)), 0))
+    return boolean(e.ir.op("eq", hashing.combined(e, "-", _operand(e, a), _operand(e, b)), 0))
 
 
 @handles(set.issuperset, frozenset.issuperset)
@@ -263,7 +282,7 @@ def _issuperset(e: Context, a: Value, b: Value) -> Value:
 
 @handles(set.isdisjoint, frozenset.isdisjoint)
 def _isdisjoint(e: Context, a: Value, b: Value) -> Value:
-    return boolean(e.ir.op("eq", e.ir.op("and", members(e, a), members(e, b)), 0))
+    return boolean(e.ir.op("eq", e.ir.op("and", members(e, a), _operand(e, b)), 0))
 
 
 @handles(set.add)

@@ -1,7 +1,7 @@
 """`min`, `max` and `sorted`."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.iteration import drained
+from statespace.compiler.flat.iteration import drained, one_by_one
 from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
 from statespace.compiler.flat.merging import choose
 from statespace.compiler.flat.scalars import tabulate
@@ -30,15 +30,17 @@ from statespace.compiler.ir.nodes import Operand
 LONGEST_SORT = 20
 
 
-def _keyed(e: Context, source: Value, key: Value) -> list[tuple[Operand, Value, Value]]:
+def _keyed(e: Context, source: Value, key: Value) -> Iterator[tuple[Operand, Value, Value]]:
     """Each item with its key. If they come from a set, a tie must not be able to show."""
-    items = drained(e, source)
-    if items.is_unordered and not (key is None and _has_total_order([x for _, x in items.slots])):
+    items, is_unordered = [], False
+    for t, x, from_set in one_by_one(e, source):
+        if from_set and key is not None:
+            raise NotFlat(SET_ORDER)
+        is_unordered |= from_set
+        items.append(x)
+        yield t, x, x if key is None else e.provided(t, lambda: e.call(key, x), x)
+    if is_unordered and not _has_total_order(items):
         raise NotFlat(SET_ORDER)
-    return [
-        (t, x, x if key is None else e.provided(t, lambda: e.call(key, x), x))
-        for t, x in items.slots
-    ]
 
 
 def _has_total_order(items: list[Value]) -> bool:
@@ -62,8 +64,8 @@ def _has_total_order(items: list[Value]) -> bool:
 def _extreme(sign: int) -> Callable[..., Value]:
     def handler(e: Context, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
         rows = _keyed(e, args[0] if len(args) == 1 else sequence(e, tuple, dense(args)), key)
-        seen, best, best_key = rows[0] if rows else (0, None, None)
-        for there, item, rank in rows[1:]:
+        seen, best, best_key = next(rows, (0, None, None))
+        for there, item, rank in rows:
             pair, both = (rank, best_key)[::sign], e.ir.op("and", seen, there)
             is_better = e.provided(both, lambda: less(e, *pair), 0)
             takes = e.ir.op("and", there, e.ir.select(seen, is_better, 1))
@@ -86,7 +88,7 @@ def sorted_list(
     """Known keys are sorted now. Others go through a sorting network, which is stable too."""
     if not is_constant(reverse):
         raise NotFlat("a sort whose direction varies")
-    rows = _keyed(e, source, key)
+    rows = list(_keyed(e, drained(e, source), key))
     if not _has_total_order([rank for _, _, rank in rows]):
         raise NotFlat("sorting something else than ints, strings or tuples of them")
     if all(is_constant(rank) for _, _, rank in rows):

@@ -16,7 +16,7 @@ DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 WORTH = {digit: worth for digits in (DIGITS, DIGITS.upper()) for worth, digit in enumerate(digits)}
 SPECIFICATION = re.compile(r"(?:(.)?([<>]))?(\+?)(0?)(\d*)([dbxos]?)")
 BASES = {"": 10, "s": 10, "d": 10, "b": 2, "o": 8, "x": 16}
-UNKNOWN = "the text of a value of this type"
+UNKNOWN = "the text of something else than ints, ASCII strings and containers of them"
 
 
 @shared

@@ -37,6 +37,8 @@ from statespace.compiler.lowering.runtime.sequences import stream_of
 from statespace.compiler.lowering.runtime.sets import is_set
 
 ABSENT: Any = Marker.ABSENT
+MIXED_SUM = "a sum of floats and of other objects"
+INTS_COMPENSATED = sys.version_info >= (3, 14)
 COMPENSATED = sys.version_info >= (3, 12)  # how Python adds up floats
 ENDLESS = (1 << 62) - 1
 
@@ -166,13 +168,24 @@ def sum_(source: Any, /, start: Any = 0) -> Any:
 
 @orderless
 def _total(source: Any, total: Any) -> Any:
-    outer = m.register(FROZEN)
+    """From Python 3.12 on, what rounding loses is added at the end: Neumaier's summation."""
+    outer, is_usual = m.register(FROZEN), True
+    lost: float = 0
     for item in source:
-        m.require(not (COMPENSATED and m.is_a(item, FLOAT)), "a sum of floats")
         if _is_from_set(outer):
             m.require(_is_exact(item) and _is_exact(total), ORDER)
+        if COMPENSATED:
+            is_usual = is_usual and (m.is_int(total) or m.is_a(total, FLOAT))
+            if m.is_a(total, FLOAT) or m.is_a(item, FLOAT):
+                m.require(is_usual and (is_whole(item) or m.is_a(item, FLOAT)), MIXED_SUM)
+            if m.is_a(total, FLOAT) and (m.is_a(item, FLOAT) or INTS_COMPENSATED):
+                lost = lost + _rounding_error(total, float(item))
         total = total + item
-    return total
+    return total + lost if lost and lost - lost == 0 else total
+
+
+def _rounding_error(a: float, b: float) -> float:
+    return a - (a + b) + b if abs(a) >= abs(b) else b - (a + b) + a
 
 
 def _is_from_set(outer: int) -> bool:

@@ -41,7 +41,7 @@ from statespace.compiler.lowering.runtime.tables import copy_dict
 from statespace.compiler.lowering.values import Form, Unsupported
 
 ABSENT: Any = Marker.ABSENT
-NOT_A_RECORD = "this call on a value of this type"
+NOT_A_RECORD = "a call that needs an instance of one of the game's own classes, on another object"
 IDENTITY = "`is` on equal values that need not be one object"
 UNKNOWN_FIELD = "a field that the class does not have"
 

@@ -17,6 +17,7 @@ from statespace.compiler.lowering.parts import (
     Record,
     Row,
     Span,
+    is_flat_only,
 )
 from statespace.compiler.lowering.runtime import numbers, sequences, sets, tables
 from statespace.compiler.lowering.runtime.sameness import same, same_attributes
@@ -24,6 +25,10 @@ from statespace.compiler.lowering.values import ANY, INT, Const, Type, type_of
 
 UNCHECKED = True
 MISFIT = "a state that does not fit its words"
+FLAT_ONLY = (
+    "`try`, or a loop or a number with no small limit, in a state that has NumPy arrays, complex "
+    "numbers or objects without __eq__; hold tuples of ints instead"
+)
 
 
 def get_bits(words: int, at: int, width: int) -> int:
@@ -336,6 +341,8 @@ def _run_length(part: Row) -> int:
 
 
 def write(part: Any, value: Any, words: int, at: int) -> None:
+    if m.compute(is_flat_only, part):
+        m.give_up(FLAT_ONLY)
     width = _of(part, "width")
     if width <= NARROW:
         put_bits(words, at, width, encode(part, value))
@@ -430,6 +437,8 @@ def is_worth_comparing(part: Row) -> bool:
 
 
 def read(part: Any, words: int, at: int) -> Any:
+    if m.compute(is_flat_only, part):
+        m.give_up(FLAT_ONLY)
     width = _of(part, "width")
     if width <= NARROW:
         return decode(part, get_bits(words, at, width))

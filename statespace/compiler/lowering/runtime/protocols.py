@@ -334,7 +334,7 @@ def listed(source: Any) -> Any:
         return sets.members(source)
     if m.is_a(source, DICT):
         return source
-    m.require(m.is_a(source, ITERATOR), "a loop over a value of this type")
+    m.require(m.is_a(source, ITERATOR), "a loop over an object that is no container")
     return sequences.take_all(source)
 
 
