@@ -20,6 +20,8 @@ class Origin:
     """Rules beyond the fields of `Rules`, by the name of their stand-in in kernels."""
     makes_children_at_once: bool = False
     """Whether all children of a state cost about as much as one, so that `apply` is wasteful."""
+    has_flat_children: bool = False
+    """Whether even `moves` costs as much as all children, as it does in the flat form."""
     keeps_move_order: bool = True
     """Whether moves come in the order in which the state's own `moves` gives them."""
     move_name_bit: int = 0

@@ -234,6 +234,7 @@ class Lowered:
         origin = Origin(
             hooks=hooks,
             makes_children_at_once=True,
+            has_flat_children="children" in self._artifact.flat.rules,
             keeps_move_order=False,
             move_name_bit=HASH_BIT,
             costly_canonical=True,
