@@ -58,7 +58,7 @@ class LayerExpander:
         # A class's `canonical` costs far more than a look-up, so it is spared a layer's repeats.
         is_costly = program.has_symmetry and program.origin.costly_canonical and drops_repeats
         self._met = ShardedSet(program.like, budget) if is_costly else None
-        self.successors = Successors(program, self.shape, len(self.reached.shards))
+        self.successors = Successors(program, self.shape, len(self.reached.shards), drops_repeats)
         self._new = np.zeros((len(self.reached.shards), self.successors.pieces), np.int64)
         batch, words = self.successors.batches[0], np.zeros(0, np.int64)
         self._collect_new = compiled(collect_new, (program.like, batch, words, words, 0), budget)
@@ -134,7 +134,7 @@ class LayerExpander:
 
     def _expand(self, pieces: list[RowArray]) -> None:
         def work(at: int, thread: int) -> None:
-            self.successors.expand(at, pieces[at])
+            self.successors.expand(at, pieces[at], thread)
 
         share_out(work, range(len(pieces)), self.budget, lambda at: len(pieces[at]))
 

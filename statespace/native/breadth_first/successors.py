@@ -12,6 +12,7 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import load, store
 from statespace.core.arrays import AnyArray, ByteArray, IntArray, RowArray, WordArray
 from statespace.core.record import Words
+from statespace.native.breadth_first.recent import RecentChildren
 from statespace.native.support.partition import partition
 from statespace.native.support.shape import Shape, words_in
 
@@ -67,7 +68,7 @@ class Successors:
     `keys`, `starts` and `is_new` are those of all batches, with a row for each. So has `slots`.
     """
 
-    def __init__(self, program: Program, shape: Shape, shards: int) -> None:
+    def __init__(self, program: Program, shape: Shape, shards: int, drops_repeats: bool) -> None:
         self._program, most, budget = program, program.most_moves, program.budget
         fitting = MOST_ROOM // (most * len(shape.row))
         self._piece_size = max(1, min(max(USUAL_STATES, LEAST_ROOM // most), fitting))
@@ -86,6 +87,7 @@ class Successors:
         self.batches = [SuccessorBatch(*arrays) for arrays in zip(*tables, strict=True)]
         batch, words = self.batches[0], np.zeros(0, np.int64)
         self._expand = program.compile(expand, program.data, shape.state, words, batch)
+        self._recent = RecentChildren(program) if drops_repeats else None
         self._by_state = self._by_key = _Partitioner(shape.state, batch, program)
         if program.has_symmetry:
             self._scratch = np.empty((budget.threads, self.room * len(shape.key)), np.int64)
@@ -100,12 +102,15 @@ class Successors:
         pieces = (rows[at : at + step] for rows in layer for at in range(0, len(rows), step))
         return chunked(pieces, self.pieces)
 
-    def expand(self, piece: int, parents: RowArray) -> None:
+    def expand(self, piece: int, parents: RowArray, thread: int) -> None:
         """Make a piece's children. Each is its own key."""
         program, batch = self._program, self.batches[piece]
         parents = parents[:, : len(program.like)]  # a row may hold more
         with program.replaying(words_in(parents)):
             count = self._expand(program.data, program.like, parents.ravel(), batch)
+        if self._recent:
+            ends = batch.ends[: len(parents)]
+            count = self._recent.drop(thread, batch.children, ends, batch.places)
         self._by_state.fill(batch, batch.children, count)
         if program.has_symmetry:
             batch.is_new[:count] = 1
