@@ -133,11 +133,22 @@ class _Function:
 
     def answer(self) -> str:
         (output,) = self._routine.outputs
+        if self._routine.name == "odds":
+            return self._odds(*output.values)
         words = self._sizes.key if self._routine.name == "canonical" else 1
         self._compute(output.values)
         for at, value in enumerate(output.values):
             self._store(value, words, "%out", str(at))
         return self._finished(str(words * len(output.values)))
+
+    def _odds(self, count: Operand, *chances: Operand) -> str:
+        code, most = self._code, self._sizes.most_moves
+        self._compute([count, *chances[:most]])
+        for at, chance in enumerate(chances[:most]):
+            self._store(chance, 1, "%out", str(at))
+        are_too_many = code.emit(f"icmp ugt i64 {code.value(count)}, {most}")
+        self._fail_if(code.emit(f"zext i1 {are_too_many} to i64"))
+        return self._finished(code.value(count))
 
     def children(self) -> str:
         routine, code = self._routine, self._code
