@@ -22,7 +22,6 @@ from statespace.compiler.lowering.world import World
 from statespace.core.errors import NotCompiled
 
 SECONDS, MOST_PASSES = 60, 20
-MOST_TEXT = 6_000_000  # characters of LLVM, which take it about a minute
 EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter)
 
 _compiling = threading.Lock()
@@ -66,7 +65,7 @@ def image_of(world: World, game: object, functions: Sequence[Any], width: int) -
                 text = unit.text(list(names.values()))
                 if world.settle():
                     break
-            if not world.is_settled or len(text) > MOST_TEXT:
+            if not world.is_settled:
                 raise TooLarge
         except (TooLarge, RecursionError):
             raise NotCompiled("general: the rules or their tables are too large") from None

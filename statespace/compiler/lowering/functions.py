@@ -54,6 +54,7 @@ CROWDED = 6000  # LLVM instructions, in a caller that should not grow any more
 MOST_VERSIONS = 6  # of one function, for different constant arguments
 MOST_ATTEMPTS = 40
 MOST_INLINED = 90
+MOST_TEXT = 6_000_000  # characters of LLVM, which take it about a minute
 DEEPEST = 800  # recursive calls; Python's own limit is 1000
 
 
@@ -87,6 +88,7 @@ class Compilation:
         self.call = Calls(self._invoke).call
         self.routine = routines.__getitem__
         self._lessons, self._deadline = lessons, deadline
+        self._length = 0  # of all text so far
         self._routines: dict[Hashable, MachineFunction] = {}
         self._active: list[MachineFunction] = []
         self._waiting: list[MachineFunction] = []
@@ -240,6 +242,9 @@ class Compilation:
         routine.result = routine.result if routine.declared else result
         words = sum(map(word_count, routine.parameters.values()))
         routine.text, routine.callees = e.text(routine.name, words), e.callees
+        self._length += len(routine.text)
+        if self._length > MOST_TEXT:
+            raise TooLarge
 
     def _emit_body(self, e: Emitter, routine: MachineFunction) -> Shape:
         registers = (f"%p{number}" for number in count())

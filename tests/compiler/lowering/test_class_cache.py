@@ -10,7 +10,7 @@ from compiler.lowering.test_lowered import agree, lowered, unoptimised  # noqa: 
 from statespace.compiler import code_cache
 from statespace.compiler.flat.rules import flat_routine
 from statespace.compiler.frontend import bytecode
-from statespace.compiler.lowering import building, compiling, sampling
+from statespace.compiler.lowering import building, compiling, functions, sampling
 from statespace.compiler.lowering.class_cache import CacheEntry
 from statespace.compiler.lowering.lowered import flat_game_of
 from statespace.core.errors import LayoutOverflow, NotCompiled
@@ -181,6 +181,13 @@ def test_a_refusal_and_a_note_are_remembered(compilations):
             assert not lowered(loaded(keyless)).canonical
     assert not compilations
     assert len(said) == 2 and said[0] == said[1] and "without canonical" in said[0]
+
+
+def test_rules_that_are_too_large_are_turned_down_in_the_first_pass(monkeypatch):
+    monkeypatch.setattr(functions, "MOST_TEXT", 100)
+    monkeypatch.delattr(functions.Compilation, "text")  # which ends a pass
+    with pytest.raises(NotCompiled, match="too large"):
+        lowered(loaded(COUNTER))
 
 
 def test_a_crash_of_the_compiler_is_reported_as_ours(monkeypatch):
