@@ -74,7 +74,7 @@ class NativeMonteCarlo(Sampler[G]):
     def statistics(self) -> RootStatistics:
         return self._statistics
 
-    def _simulate(self, driver: Driver[SampleTree, None], simulations: float) -> None:
+    def _simulate(self, driver: Driver[SampleTree, bool], simulations: float) -> None:
         trees = driver.workspaces
         total, step = 0, FIRST_ROUND * len(trees)
         while total < simulations and not any(map(_is_proved, trees)):
@@ -100,11 +100,11 @@ class NativeMonteCarlo(Sampler[G]):
         fitting = SHARE_OF_ROOM * (self._budget.room() - SPARE_MEMORY) / size / trees
         return int(max(1 + most, min(fitting, 1 + 2 * most * simulations, MOST_NODES)))
 
-    def _new_driver(self, nodes: int) -> Driver[SampleTree, None]:
+    def _new_driver(self, nodes: int) -> Driver[SampleTree, bool]:
         return Driver(
             self._program,
             kernel.search,
-            None,
+            self._program.origin.has_flat_children,
             allocate=lambda: self._new_tree(nodes),
             states_in=lambda tree: [tuple(tree.current.tolist())],
         )
@@ -119,6 +119,7 @@ class NativeMonteCarlo(Sampler[G]):
             path=private_words(LONGEST + 1),
             current=private_words(width),
             moves=private_words(most),
+            children=private_words(most * width),
             odds=private_words(most).view(np.float64),
         )
 

@@ -34,11 +34,15 @@ class SampleTree(NamedTuple):
     path: WordArray
     current: WordArray  # the state that the rules were last asked about
     moves: WordArray
+    children: WordArray  # of `current`, in a playout
     odds: FloatArray
 
 
-def search(data: object, like: Words, tree: SampleTree, shared: None) -> int:
-    """Simulate until there have been QUOTA in all, or the root is proved."""
+def search(data: object, like: Words, tree: SampleTree, at_once: bool) -> int:
+    """Simulate until there have been QUOTA in all, or the root is proved.
+
+    `at_once`, a playout makes all children of a state, rather than its moves and then one child.
+    """
     registers, root = tree.registers, tree.nodes[0]
     if registers[SIZE] == 0:
         registers[SIZE] = 1
@@ -49,10 +53,10 @@ def search(data: object, like: Words, tree: SampleTree, shared: None) -> int:
             return PAUSED
         depth = descend(data, like, tree)
         leaf = tree.nodes[tree.path[depth]]
-        is_open = leaf.lower < leaf.upper
-        back_up(
-            tree, depth, play_out(data, like, tree, tree.path[depth]) if is_open else leaf.lower
-        )
+        value = leaf.lower
+        if leaf.lower < leaf.upper:
+            value = play_out(data, like, tree, tree.path[depth], at_once)
+        back_up(tree, depth, value)
         registers[SIMULATIONS] += 1
     return EXHAUSTED
 
@@ -149,12 +153,15 @@ def random_outcome(tree: SampleTree, at: int) -> int:
     return int(node.first + node.count - 1)
 
 
-def play_out(data: object, like: Words, tree: SampleTree, at: int) -> float:
+def play_out(data: object, like: Words, tree: SampleTree, at: int, at_once: bool) -> float:
     """The result of random play. If the game is over already, that is a proof."""
     state, value, sign = load(tree.states, at, like), 0, 1
     for length in range(0 if tree.registers[BAD_ODDS] else LONGEST):
         store(tree.current, 0, state)
-        count = hooks.moves(data, state, tree.moves)
+        if at_once:
+            count = hooks.children(data, state, tree.moves, tree.children, 0)
+        else:
+            count = hooks.moves(data, state, tree.moves)
         if count == 0:
             value += sign * whole(hooks.payoff(data, state))
             if length == 0:
@@ -163,9 +170,10 @@ def play_out(data: object, like: Words, tree: SampleTree, at: int) -> float:
         is_chance = has_odds(data, state, tree, count)
         if tree.registers[BAD_ODDS]:
             break
-        move = tree.moves[draw(tree, count) if is_chance else scale(random_word(tree), count)]
+        index = draw(tree, count) if is_chance else scale(random_word(tree), count)
+        move = tree.moves[index]
         points, again = hooks.score(data, state, move)
-        state = hooks.apply(data, state, move)
+        state = load(tree.children, index, like) if at_once else hooks.apply(data, state, move)
         value, sign = value + sign * whole(points), sign if again else -sign
         tree.registers[VISITS] += 1
     return float(value)
