@@ -159,11 +159,11 @@ class _Function:
                 node for each in routine.outputs for node in needed_by([*each.values, each.failed])
             )
             always = set(needed_by([routine.failed, *(each.guard for each in routine.outputs)]))
-            for output in routine.outputs:
+            for earlier, output in enumerate(routine.outputs):
                 self._compute([output.guard])
                 nodes = needed_by([*output.values, output.failed], code.names.__contains__)
                 self._compute(node for node in nodes if owners[node] > 1 or node in always)
-                self._give_if_legal(output)
+                self._give_if_legal(output, has_room=earlier < self._sizes.most_moves)
         count = code.emit("load i64, ptr %count")
         if self._may_overflow():
             self._fail_if(
@@ -180,22 +180,22 @@ class _Function:
             loop.index.high + 1 if loop else len(self._routine.outputs)
         ) > self._sizes.most_moves
 
-    def _give_if_legal(self, output: Output) -> None:
+    def _give_if_legal(self, output: Output, has_room: bool) -> None:
         code = self._code
         own = needed_by([*output.values, output.failed], code.names.__contains__)
         if output.guard == 1 or len(own) <= BRANCH_FREE:
-            return self._give(output, code.value(output.guard))
+            return self._give(output, code.value(output.guard), has_room)
         test, label = code.test(output.guard), f"move{len(code.lines)}"
         code.lines += [f"br i1 {test}, label %{label}, label %{label}.done", f"{label}:"]
-        self._give(output, "1")
+        self._give(output, "1", has_room)
         code.lines += [f"br label %{label}.done", f"{label}.done:"]
 
-    def _give(self, output: Output, is_legal: str) -> None:
+    def _give(self, output: Output, is_legal: str, has_room: bool) -> None:
         """Write a child. If its move is not legal, the next one overwrites it."""
         code, (child, label), last = self._code, output.values, self._sizes.most_moves - 1
         self._compute([child, label, output.failed])
         at = count = code.emit("load i64, ptr %count")
-        if self._may_overflow():
+        if not has_room:
             at = code.emit(
                 f"select i1 {code.emit(f'icmp ult i64 {count}, {last}')}, i64 {count}, i64 {last}"
             )
@@ -237,7 +237,7 @@ move:
 %less = sub i64 %bits, 1
 %rest = and i64 %bits, %less""".splitlines()
         code.names[index] = "%index"
-        self._give(output, "1")
+        self._give(output, "1", has_room=not self._may_overflow())
         code.lines += f"""br label %bit
 onward:
 %next = add i64 %at, 1

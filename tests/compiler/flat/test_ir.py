@@ -1,6 +1,7 @@
 """Each pass gives the IR that it should, and none, nor the backend, changes what a rule means."""
 
 import ctypes
+from functools import partial, reduce
 from random import Random
 from textwrap import dedent
 
@@ -57,17 +58,20 @@ def test_tests_of_several_fields_become_one():
     assert_text(merge_masked_tests(line, b.ir), "%0 = field state [0, 6]\n%1 = eq %0, 21\ngive %1")
 
 
-def test_a_pattern_is_looked_for_everywhere_at_once():
+def test_a_pattern_is_looked_for_everywhere_at_once_by_doubling():
     b = Board()
-    full = b.routine(b.ir.any(b.holds(at, 3) for at in range(8)))
+    lines = (b.ir.all(b.holds(at + step, 3) for step in range(2)) for at in range(8))
+    routine = merge_masked_tests(b.routine(b.ir.any(lines)), b.ir)
     wanted = """
-        %0 = and state, 0x5555
-        %1 = field state [1, 39]
-        %2 = and %0, %1
-        %3 = eq %2, 0
-        %4 = xor %3, 1
-        give %4"""
-    assert_text(match_patterns_at_once(full, b.ir), wanted)
+        %0 = field state [1, 39]
+        %1 = and state, %0
+        %2 = shr %1, 2
+        %3 = and %1, %2
+        %4 = and %3, 0x5555
+        %5 = eq %4, 0
+        %6 = xor %5, 1
+        give %6"""
+    assert_text(match_patterns_at_once(routine, b.ir), wanted)
 
 
 def test_bits_are_counted_at_once():
@@ -104,6 +108,17 @@ def random_formula(random, ir, state, samples):
             random.choice(["eq", "eq", "lt"]), random.choice(pool), random.choice(pool[:4])
         )
 
+    def holds(at, piece):
+        cell = ir.field(state, at, 2), [s >> at & 3 for s in samples]
+        return apply("eq", cell, (piece, [piece] * len(samples)))
+
+    def any_line():
+        pieces = random.choices(range(3), k=random.randint(1, 2)) * random.randint(1, 4)
+        step, places = 2 * random.randint(1, 4), random.sample(range(0, 88, 2), 12)
+        cells = ([holds(at + step * i, piece) for i, piece in enumerate(pieces)] for at in places)
+        return reduce(partial(apply, "or"), (reduce(partial(apply, "and"), row) for row in cells))
+
+    pool += [any_line() for _ in range(4)]
     for _ in range(40):
         op, (a, b) = random.choice([*SIMPLE, "chain"]), random.choices(pool[3:], k=2)
         if op == "chain":
@@ -150,3 +165,22 @@ def test_random_formulas_mean_the_same_folded_optimised_and_compiled(seed):
         for row, (_, column) in enumerate(formulas):
             given = rows.raw[8 * WORDS * row : 8 * WORDS * (row + 1)]
             assert int.from_bytes(given, "little", signed=True) == column[at]
+
+
+@pytest.mark.parametrize("room", [3, 6])
+def test_more_moves_than_there_is_room_for_go_to_the_general_form(room):
+    ir = Builder()
+    state = ir.input(63)
+    outputs = tuple(Output(ir.field(state, at, 1), (at, 0)) for at in range(6))
+    text = module_text([Routine("children", state, 0, outputs)], 0, Sizes(1, 1, room))
+    code = MachineCode(text)
+    general = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6)(lambda *_: -7)
+    code.function("link", 2)(0, ctypes.cast(general, ctypes.c_void_p).value)
+    for number in range(64):
+        arrays = [(ctypes.c_int64 * 8)(*[number] * 8) for _ in range(3)]
+        words, labels, rows = map(ctypes.addressof, arrays)
+        count = code.function("children", 5)(0, words, -1, labels, rows)
+        legal = [at for at in range(6) if number >> at & 1]
+        assert count == (-7 if room <= len(legal) and room < 6 else len(legal))
+        assert count < 0 or arrays[2][:count] == legal
+        assert arrays[1][room:] == arrays[2][room:] == [number] * (8 - room)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from statespace.compiler.ir.builder import Builder
-from statespace.compiler.ir.nodes import Node, Operand, is_flag
+from statespace.compiler.ir.nodes import Operand, bits_needed, is_flag
 from statespace.compiler.ir.passes.chains import BitTest, bit_test, rewrite_chains
 from statespace.compiler.ir.routine import Routine
 
@@ -37,9 +37,19 @@ def _joined(ir: Builder, truth: int, flags: list[Operand]) -> list[Operand] | No
 
 
 def _occurs(ir: Builder, pattern: BitTest, places: int) -> Operand:
-    source: Node = pattern.source
-    everything = (1 << places.bit_length() + pattern.mask.bit_length()) - 1
-    ones, zeros = source, ir.op("xor", source, everything)
-    bits = (at for at in range(pattern.mask.bit_length()) if pattern.mask >> at & 1)
-    shifted = (ir.op("shr", ones if pattern.value >> at & 1 else zeros, at) for at in bits)
-    return ir.nonzero(ir.chain("and", shifted, places))
+    width = max(places.bit_length() + pattern.mask.bit_length(), bits_needed(pattern.source))
+    return ir.nonzero(ir.op("and", _matches(ir, pattern, (1 << width) - 1), places))
+
+
+def _matches(ir: Builder, pattern: BitTest, everything: int) -> Operand:
+    """A bit at each place where a pattern begins. One that repeats itself is found by doubling."""
+    source, mask, value = pattern
+    bits = [at for at in range(mask.bit_length()) if mask >> at & 1]
+    step = bits[len(bits) // 2]
+    half = BitTest(source, mask & (1 << step) - 1, value & (1 << step) - 1)
+    if (mask >> step, value >> step) == (half.mask, half.value):
+        halves = _matches(ir, half, everything)
+        return ir.op("and", halves, ir.op("shr", halves, step))
+    zeros = ir.op("xor", source, everything)
+    first, *others = (ir.op("shr", source if value >> at & 1 else zeros, at) for at in bits)
+    return ir.chain("and", others, first)
