@@ -27,7 +27,7 @@ from statespace.core.adapters.adapted import (
 )
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
 from statespace.core.adapters.object_tree import storage_for
-from statespace.core.adapters.players import refuse_player, refuse_stuck, two_players
+from statespace.core.adapters.players import refuse_player, stuck, two_players
 from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of
@@ -273,7 +273,7 @@ def _game_class(
         def payoff(self) -> Foreign:
             copy = thaw(self.key)
             if not is_over(copy):
-                refuse_stuck(name, self)
+                raise stuck(name, self)
             return outcome(copy)
 
         def bounds(self) -> tuple[int, int]:

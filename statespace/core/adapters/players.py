@@ -7,6 +7,7 @@ from more_itertools import unique_everseen
 
 from statespace.core.adapters.adapted import Foreign, text_of
 from statespace.core.errors import InputError
+from statespace.core.notes import one_line
 
 
 def two_players(name: str, in_play: Iterable[Foreign], at_the_end: Iterable[Foreign]) -> Foreign:
@@ -22,9 +23,9 @@ def refuse_player(name: str, player: Foreign) -> NoReturn:
     raise InputError(f"{name} gives the turn to {text_of(player)}, but a game has two players.")
 
 
-def refuse_stuck(name: str, state: object) -> NoReturn:
-    place = " / ".join(str(state).splitlines())
-    raise InputError(f"{name} has no moves in the state {place}, but is not over; add a pass.")
+def stuck(name: str, state: object) -> InputError:
+    place = one_line(state)
+    return InputError(f"{name} has no moves in the state {place}, but is not over; add a pass.")
 
 
 def zero_sum(name: str, mine: float, theirs: float) -> float:

@@ -10,7 +10,7 @@ from statespace.core.adapters.adapted import (
     name_in,
     named_after,
 )
-from statespace.core.adapters.players import refuse_player, refuse_stuck, two_players, zero_sum
+from statespace.core.adapters.players import refuse_player, stuck, two_players, zero_sum
 from statespace.core.adapters.positions import INITIAL, positions_of
 from statespace.core.errors import InputError
 
@@ -55,7 +55,7 @@ def adapt(game: Foreign) -> Adapted:
         def payoff(self) -> Foreign:
             position = thaw(self.key)
             if not is_terminal(position):
-                refuse_stuck(name, self)
+                raise stuck(name, self)
             value = utility(position, first)
             if second != first:
                 value = zero_sum(name, value, utility(position, second))
