@@ -48,13 +48,16 @@ ROWS = (list, deque, bytes, bytearray, dict, Counter)
 def infer(states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> Layout:
     """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
     cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if is_cell(thing)]
-    inference = _Inference(cells)
+    first = _Inference(cells)
     try:
-        return inference.layout(states, keys, before)
+        return first.layout(states, keys, before)
     except Unpackable:
-        if not inference.may_open:
+        if not first.unproved:
             raise
-    return _Inference(cells, opens=True).layout(states, keys, before)
+    if first.may_open:
+        with suppress(Unpackable):
+            return _Inference(cells, opens=True).layout(states, keys, before)
+    return _Inference(cells, opens=first.may_open, is_tight=True).layout(states, keys, before)
 
 
 def part_for(values: Sequence[Any]) -> Part:
@@ -93,11 +96,16 @@ def _refusal(cls: type, reason: str) -> str:
 
 
 class _Inference:
-    """If it `opens`, it packs objects that have no `__eq__` by their contents, not by identity."""
+    """If it `opens`, it packs objects that have no `__eq__` by their contents, not by identity.
 
-    def __init__(self, cells: Sequence[Any], *, opens: bool = False) -> None:
-        self._cells, self._opens = cells, opens
-        self._unproved: set[type] = set()  # whose `==` is more than a comparison of whole fields
+    If it `is_tight`, it leaves no room for values that are not seen, which could spoil a proof.
+    """
+
+    def __init__(
+        self, cells: Sequence[Any], *, opens: bool = False, is_tight: bool = False
+    ) -> None:
+        self._cells, self._opens, self._is_tight = cells, opens, is_tight
+        self.unproved: set[type] = set()  # whose `==` is more than a comparison of whole fields
         self._is_within_unproved = False
         self.may_open = False  # whether it has met such objects, where opening them might help
 
@@ -119,7 +127,7 @@ class _Inference:
         return self.proved(part)
 
     def proved(self, part: Part) -> Part:
-        if (cls := getattr(part, "cls", None)) in self._unproved:
+        if (cls := getattr(part, "cls", None)) in self.unproved:
             from statespace.compiler.flat.equivalence import why_not_by_fields
 
             if reason := why_not_by_fields(part):
@@ -134,7 +142,7 @@ class _Inference:
         try:
             return equality.compared_fields(cls, values)
         except Unpackable:
-            self._unproved.add(cls)
+            self.unproved.add(cls)
             return None
 
     def _family(self, cls: type) -> type | None:
@@ -155,7 +163,12 @@ class _Inference:
             return Fixed(first)
         groups = _by_class(values, self._family)
         atoms = groups.pop(None, [])
-        if int in groups and len(groups) == 1 and atoms and len(groups[int]) <= FEW:
+        if (
+            int in groups
+            and len(groups) == 1
+            and (atoms or self._is_tight)
+            and len(groups[int]) <= FEW
+        ):
             atoms += groups.pop(int)
         if str in groups and _are_names(groups[str], before):
             atoms += groups.pop(str)
@@ -166,8 +179,12 @@ class _Inference:
             else {}
         )
         options = [self._of(c, some, earlier.get(c, before), depth) for c, some in groups.items()]
-        options += [Choice(_with_neighbours(atoms))] if atoms else []
+        options += [self._choice(atoms)] if atoms else []
         return options[0] if len(options) == 1 else Either(tuple(groups), tuple(options))
+
+    def _choice(self, atoms: list[Any]) -> Choice:
+        members = _with_neighbours(atoms)
+        return Choice(tuple(classes.in_order(set(atoms))) if self._is_tight else members)
 
     def _of(self, family: Any, values: list[Any], before: Part | None, depth: int) -> Part:
         if family is int:
@@ -183,7 +200,7 @@ class _Inference:
         if classes.special_method(cls, "__eq__"):
             compared = hasattr(cls, "_fields") and self._compared(cls, values)
             if not compared or len(compared) != len(classes.items_of(values[0])):
-                self._unproved.add(cls)
+                self.unproved.add(cls)
         if cls is dict and not isinstance(before, Row) and _have_same_keys(values):
             columns = zip(*map(dict.values, values), strict=True)
             return Record(dict, self._columns(columns, before, depth), tuple(values[0]))
@@ -211,7 +228,7 @@ class _Inference:
             items += {number for cell in self._cells for number in cell}
         item = self.part(items, earlier and earlier.item, depth + 1)
         shortest, longest = min(map(len, rows)), max(map(len, rows))
-        if shortest < longest:
+        if shortest < longest and not self._is_tight:
             grew = earlier is not None and longest > earlier.longest
             longest = max(
                 longest + (longest // 2 + 2 if grew else 1), getattr(earlier, "longest", 0)
@@ -228,7 +245,7 @@ class _Inference:
         if dtype.kind in "iu" and (len(items) > FEW_ITEMS or earlier):
             item: Part = _span(items, earlier)
         else:
-            item = Choice(_with_neighbours(items))
+            item = self._choice(items)
         return Array(dtype.str, shape, Row(list, item, prod(shape), prod(shape)))
 
     def _ladder(self, rows: list[list[Any]], before: Part | None) -> Ladder | None:
@@ -282,7 +299,7 @@ class _Inference:
         fixed |= {name: Fixed(blank, guarded=False) for name, blank in plan.ignored.items()}
         columns = [[] if name in fixed else [row[name] for row in rows] for name in plan.names]
         was_within = self._is_within_unproved
-        self._is_within_unproved |= cls in self._unproved
+        self._is_within_unproved |= cls in self.unproved
         try:
             pairs = zip(plan.names, self._columns(columns, before, depth), strict=True)
         finally:

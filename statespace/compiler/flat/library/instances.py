@@ -5,12 +5,14 @@ import dataclasses
 import typing
 from collections.abc import Callable, Hashable
 from functools import partial
+from types import MemberDescriptorType
 from typing import Any
 
 import attrs
 import numpy as np
 
 from statespace.compiler.flat import objects
+from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.containers import (
     SEQUENCES,
     SETS,
@@ -21,12 +23,14 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.hashing import cases_of
 from statespace.compiler.flat.iteration import special
 from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
-from statespace.compiler.flat.merging import by_class, by_shape
+from statespace.compiler.flat.merging import by_class, by_shape, choose, in_each_case
 from statespace.compiler.flat.scalars import tabulate
 from statespace.compiler.flat.values import (
     Alternatives,
+    FlatDict,
     FlatObject,
     FlatPartial,
     FlatSequence,
@@ -34,6 +38,7 @@ from statespace.compiler.flat.values import (
     NotFlat,
     OneOf,
     Placeholder,
+    Slot,
     Value,
     is_array,
     is_constant,
@@ -41,6 +46,7 @@ from statespace.compiler.flat.values import (
     listed_cases,
 )
 from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.memory import Marker
 
 COPYING = ("__copy__", "__deepcopy__")
 PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
@@ -89,10 +95,57 @@ def _require_hashable(e: Context, value: Value) -> None:
 
 
 @handles(getattr)
-def _getattr(e: Context, owner: Value, name: Value) -> Value:
+def _getattr(e: Context, owner: Value, name: Value, default: Value = MISSING) -> Value:
+    if isinstance(name, OneOf):
+        return in_each_case(e, cases_of(e, name), lambda one: _getattr(e, owner, one, default))
     if not isinstance(name, str):
         raise NotFlat("an attribute whose name varies")
-    return objects.attribute(e, owner, name)
+    if default is MISSING:
+        return objects.attribute(e, owner, name)
+    has = truth(e, _hasattr(e, owner, name))
+    return choose(e, has, e.provided(has, lambda: objects.attribute(e, owner, name)), default)
+
+
+@handles(hasattr)
+def _hasattr(e: Context, owner: Value, name: Value) -> Value:
+    if not isinstance(name, str):
+        raise NotFlat("an attribute whose name varies")
+
+    def has(e: Context, one: Value) -> Value:
+        member = classes.lookup(class_of(one), name)[1]
+        if special(one, "__getattr__") or special(one, "__getattribute__"):
+            raise NotFlat("a class that has __getattr__")
+        if isinstance(one, FlatObject) and not one.born:
+            objects.attribute(e, one, name)  # a field that `==` ignores may be there or not
+        elif isinstance(one, FlatObject) and name in one.fields:
+            return by_shape(e, _is_bound, objects.read(e, one.fields[name]))
+        elif member is Marker.ABSENT or isinstance(member, MemberDescriptorType):
+            return bool(listed_cases(one)) and tabulate(e, hasattr, one, name)
+        else:
+            objects.attribute(e, one, name)  # a property may raise
+        return True
+
+    return by_shape(e, has, by_class(e, owner))
+
+
+def _is_bound(e: Context, value: Value) -> bool:
+    return value is not Placeholder.UNBOUND
+
+
+@handles(vars)
+def _vars(e: Context, thing: Value) -> Value:
+    """The dict cannot be changed, and is not the object's own, so the object must stay as it is."""
+    if not isinstance(thing, FlatObject) or hasattr(thing.cls, "__slots__"):
+        raise NotFlat("vars() of something else than an ordinary object")
+    slots: dict[Hashable, Slot] = {
+        name: (1, objects.attribute(e, thing, name)) for name in thing.fields
+    }
+    if any(classes.is_cache(thing.cls, name) for name in dir(thing.cls)):
+        raise NotFlat("vars() of an object that has a cached property")
+    thing.born = None
+    for cell in thing.fields.values():
+        cell.born = None
+    return FlatDict(dict, slots)
 
 
 @handles(dataclasses.replace, attrs.evolve)
