@@ -5,6 +5,7 @@ abilities against what the walk found; `packing` checks the packed rules against
 """
 
 from itertools import chain
+from math import inf
 
 from statespace.checking.compiling import compilation_of
 from statespace.checking.inspection import FatalFault, Inspection
@@ -15,6 +16,7 @@ from statespace.core.results import Compilation, Fault, Report
 from statespace.solvers.plan.translation import NoCompiler, load_numba
 
 MAX_STATES = 10_000
+SECONDS = 4.0  # for looking at them, unless another number of states is asked for
 
 
 def check(
@@ -27,6 +29,7 @@ def check(
     """Look for faults in up to `max_states` states. In a test: `assert not check(start).faults`.
 
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
+    Unless `max_states` is changed, a slow class gets fewer states, in about 5 seconds.
     The report's `unchecked` names what it had to leave out.
     With `compile`, it also compiles and times an ordinary class that has no faults.
 
@@ -40,7 +43,7 @@ def check(
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
-            inspection.explore(max_states)
+            inspection.explore(max_states, SECONDS if max_states == MAX_STATES else inf)
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)
             is_finished = True

@@ -1,9 +1,11 @@
 """Walk through a game, and check what every engine takes for granted about its states."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import combinations, repeat
+from itertools import repeat
+from math import inf
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 from statespace.core.blame import blame, describe, raised_by_us
@@ -53,20 +55,31 @@ class Inspection:
     def complete(self) -> bool:
         return 0 < len(self.links) == len(self.states)
 
-    def explore(self, max_states: int) -> None:
+    def explore(self, max_states: int, seconds: float = inf) -> None:
+        """Stop at this many states, or after this much work by the processor."""
+        began = process_time()
+
+        def progress() -> float:
+            done = max(len(self.states) / max(2, max_states), (process_time() - began) / seconds)
+            self.budget.task, self.budget.fraction = "checking the rules", min(done, 1)
+            return done
+
         with self.guard(ROOT):
             self._admit(self.start, ROOT, None)
-        self._search_breadth_first(max_states * 3 // 4)
+        self._search_breadth_first(lambda: progress() < 3 / 4)
         for _ in random_walks(repeat(0, max_states // 10), WALK, self._children, to_child):
-            if self.complete or len(self.states) >= max_states:
+            if self.complete or progress() >= 1:
                 break
-        self._search_breadth_first(max_states)
+        self._search_breadth_first(lambda: progress() < 1)
+        if not self.complete and len(self.states) < max_states:
+            self.unchecked.append("further states, as the rules are slow; max-states asks for more")
+        self.budget.report("checking what was found")
         while self.explorer.expanded < len(self.states):  # so that the graph is whole
             with self.guard(self.explorer.expanded):
                 self.explorer.expand_next()
         for number in range(len(self.states)):
             self._check_unchanged(number)
-        self._compare_in_pairs()
+        self._compare_in_pairs(seconds / 4)
 
     def moves_to(self, number: int) -> tuple[Move, ...]:
         return () if number == ROOT else self.explorer.moves_to(number)
@@ -96,8 +109,8 @@ class Inspection:
                 message += f"; raised by statespace itself, in {place}"
             raise FatalFault(self.fault("exception", message, number, *more_moves)) from problem
 
-    def _search_breadth_first(self, max_states: int) -> None:
-        while (number := self.explorer.expanded) < len(self.states) < max(2, max_states):
+    def _search_breadth_first(self, goes_on: Callable[[], bool]) -> None:
+        while (number := self.explorer.expanded) < len(self.states) and (not number or goes_on()):
             self._try_moves(number)
             with self.guard(number):
                 self.explorer.expand_next()
@@ -183,12 +196,15 @@ class Inspection:
             message = "making this move twice gives states that are ==, with different hashes"
             raise FatalFault(self.fault("equality", message, number, move))
 
-    def _compare_in_pairs(self) -> None:
-        states = self.states[:COMPARED_IN_PAIRS]
-        for one, other in combinations(range(len(states)), 2):
-            if states[one] == states[other] and hash(states[one]) != hash(states[other]):
-                message = f"the state is == to {self.way_to(one)}, but their hashes differ"
-                raise FatalFault(self.fault("equality", message, other))
+    def _compare_in_pairs(self, seconds: float) -> None:
+        states, end = self.states[:COMPARED_IN_PAIRS], process_time() + seconds
+        for other, state in enumerate(states):
+            for one in range(other):
+                if states[one] == state and hash(states[one]) != hash(state):
+                    message = f"the state is == to {self.way_to(one)}, but their hashes differ"
+                    raise FatalFault(self.fault("equality", message, other))
+            if process_time() > end:
+                del states[other + 1 :]
         kinds = set(map(type, self.states))
         if len(states) < len(self.states) and any(map(_has_own_equality, kinds)):
             self.unchecked.append(f"hash against ==, beyond the first {len(states)} states")

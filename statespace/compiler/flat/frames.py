@@ -66,6 +66,8 @@ class CallFrame:
     def result(self) -> Value:
         """Run a function that is no generator."""
         e, before, set_loops = self._e, self._e.guard, self._e.set_loops
+        if self._flow.blocks[0].always_raises:  # so its message need not be made
+            e.fail()
         try:
             next(self._run(self._flow.nested), None)
         finally:

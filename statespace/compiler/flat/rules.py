@@ -159,6 +159,8 @@ class _FlatRule:
                 values = [self._whole(bound, -LARGEST, LARGEST) for bound in pair]
             case Answer.KEY if key:
                 values = [packing.packed(e, key, self._method(name))]
+            case Answer.PROBABILITIES:
+                values = self._chances(self._ask(name, None))
             case _:
                 raise NotFlat("an answer that does not pack into words")
         return Output(1, tuple(values))

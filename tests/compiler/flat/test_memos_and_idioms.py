@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from textwrap import dedent
-from typing import NewType, cast
+from typing import NamedTuple, NewType, cast
 
 import pytest
 from compiler.flat.symbolic import FAILED, flat_results
+from compiler.flat.test_flat_form import compiled
 
 from statespace.compiler.lowering.parts import Choice, Record, Row, Span
 
@@ -46,6 +47,7 @@ IDIOMS = [
     lambda t, n, s: list(zip(*[iter(t)] * 2, strict=True)),
     lambda t, n, s: int(re.match(r"(\w)(\d+)", s)[2]) + n,
     lambda t, n, s: Fraction(n, 3) + Fraction(1, t[0] + 1),
+    lambda t, n, s: (hasattr(Step(n), "by"), getattr(Step(n), "to", s), len(vars(Step(n)))),
     lambda t, n, s: (repr(t), str([n, s]), f"{t[:1]}"),
 ]
 if hasattr(itertools, "batched"):
@@ -55,6 +57,29 @@ if hasattr(itertools, "batched"):
 @pytest.mark.parametrize("rule", IDIOMS)
 def test_idioms(rule):
     assert repr(flat_results(rule, ARGUMENTS, CASES)) == repr([rule(*case) for case in CASES])
+
+
+class Dice(NamedTuple):
+    total: int = 0
+
+    def moves(self):
+        return [n for n in range(1, 7) if self.total + n < 20]
+
+    def odds(self):
+        moves = self.moves()
+        return [Fraction(n, sum(moves)) for n in moves] if self.total % 2 else None
+
+    def apply(self, n):
+        return Dice(self.total + n)
+
+    def solved(self):
+        return self.total == 19
+
+
+def test_odds_have_a_flat_form_that_agrees_with_python():
+    rules, listing = compiled(Dice())
+    assert "odds(state):" in listing
+    rules.origin.compare([rules.pack(Dice(total)) for total in range(20)])
 
 
 def rule_in(source):

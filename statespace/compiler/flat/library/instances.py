@@ -145,7 +145,7 @@ def _vars(e: Context, thing: Value) -> Value:
     thing.born = None
     for cell in thing.fields.values():
         cell.born = None
-    return FlatDict(dict, slots)
+    return FlatDict(dict, slots, is_unordered=True)
 
 
 @handles(dataclasses.replace, attrs.evolve)
