@@ -59,8 +59,10 @@ def truth(e: Context, value: Value) -> Operand:
 
 
 def _truth(e: Context, value: Value) -> Value:
-    if method := special(value, "__bool__") or special(value, "__len__"):
-        return boolean(truth(e, e.call(method, value)))
+    if method := special(value, "__bool__"):
+        return _as_bool(e.call(method, value))
+    if special(value, "__len__"):
+        return boolean(truth(e, _length(e, value)))
     if is_scalar(value):
         return tabulate(e, bool, value)
     if isinstance(value, FlatSet):
@@ -78,13 +80,22 @@ def _held(e: Context, value: Value) -> list[Slot]:
     return (as_sequence if is_subclass else drained)(e, value).slots
 
 
+def _as_bool(result: Value) -> Value:
+    if not is_a(result, bool):
+        raise NotFlat("a comparison or a __bool__ that does not give a bool")
+    return result
+
+
 def length(e: Context, value: Value) -> Value:
     return by_shape(e, _length, value)
 
 
 def _length(e: Context, value: Value) -> Value:
     if method := special(value, "__len__"):
-        return e.call(method, value)
+        if not is_integer(size := e.call(method, value)):
+            raise NotFlat("a __len__ that does not give an int")
+        e.fail_if(e.ir.op("lt", number := number_of(e, size), 0))
+        return integer(number)
     if is_scalar(value):
         return tabulate(e, len, value)
     if isinstance(value, FlatSet):
@@ -249,9 +260,18 @@ def _compare_sequences(e: Context, relation: str, a: list[Slot], b: list[Slot]) 
     for (t, x), (u, y) in reversed(list(zip(compacted(e, a), compacted(e, b), strict=False))):
         both = ir.op("and", t, u)
         differ = ir.op("and", both, ir.negated(e.provided(both, lambda: equal(e, x, y), 0)))
-        decided = 0 if relation == "eq" else e.provided(differ, lambda: less(e, x, y), 0)
+        decided = (
+            0 if relation == "eq" else e.provided(differ, lambda: _decides(e, relation, x, y), 0)
+        )
         result = ir.select(differ, decided, result)
     return result
+
+
+def _decides(e: Context, relation: str, a: Value, b: Value) -> Operand:
+    """For two items that differ. Python gives their own answer as that of the sequences."""
+    if is_integer(a) and is_integer(b):
+        return less(e, a, b)
+    return truth(e, _as_bool(compare(e, relation, a, b)))
 
 
 def _are_sorted_alike(a: list[Slot], b: list[Slot]) -> bool:

@@ -43,6 +43,7 @@ class Context:
     call: Callable[..., Value]  # takes a callee and its arguments; `calls.py` sets it
 
     is_only_form = False  # whether the general form is known to fail, so that cost does not count
+    copies_deeply = False  # whether `deepcopy` is allowed, since states are tested for aliases
     is_proof = False  # whether the IR is only to be reasoned about, and never to run
 
     def __init__(self, ir: Builder, samples: Interpreter) -> None:

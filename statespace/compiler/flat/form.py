@@ -1,6 +1,7 @@
 """The flat form of a class: the rules that have one, as IR and as machine code."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from statespace.compiler.backend.entries import Sizes, module_text
@@ -10,6 +11,7 @@ from statespace.compiler.flat.outlining import Outliner
 from statespace.compiler.flat.rules import FlatGame, flat_routine
 from statespace.compiler.flat.values import NotFlat, TooCostly
 from statespace.compiler.ir.routine import Routine
+from statespace.compiler.lowering.aliasing import mutable_parts
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import part_for
 from statespace.compiler.lowering.parts import Part
@@ -25,7 +27,7 @@ class FlatForm:
         self._routines: list[Routine] = []
         self._obstacles: dict[str, str] = {}
         self._too_costly: set[str] = set()
-        outliner = Outliner(_part_for, game.layout.masks())
+        outliner = Outliner(partial(_part_for, game), game.layout.masks())
         for name in names:
             try:
                 if name == "children" and sizes.most_moves * sizes.state > MOST_CHILD_WORDS:
@@ -55,7 +57,9 @@ class FlatForm:
         return "\n\n".join([*map(str, self._routines), *calls, *general])
 
 
-def _part_for(values: Sequence[Any]) -> Part:
+def _part_for(game: FlatGame, values: Sequence[Any]) -> Part:
+    if game.copies_deeply and any(map(mutable_parts, values)):
+        raise NotFlat("packing a list for a call, which would lose aliases that deepcopy keeps")
     try:
         return part_for(values)
     except Unpackable as problem:

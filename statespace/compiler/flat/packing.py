@@ -150,6 +150,7 @@ class _Unpacker:
             if isinstance(each, Fixed) and not each.guarded:  # it is not kept, so reading it fails
                 value = Placeholder.UNBOUND
             objects.set_attribute(e, thing, name, value)
+        thing.is_unpacked = True
         return thing
 
 
@@ -349,6 +350,10 @@ def _attributes(e: Context, part: Record, thing: FlatObject) -> list[Value]:
         for n, p in zip(part.names, part.parts, strict=True)
         if isinstance(p, Fixed) and not p.guarded
     }
+    for name in sorted(ignored & thing.fields.keys()):
+        held = objects.read(e, thing.fields[name]) if classes.lazy_getter(thing.cls, name) else None
+        if not (held is None or (held is Placeholder.UNBOUND and thing.is_unpacked)):
+            raise NotFlat(classes.STALE)
     values = [None if name in ignored else get(thing, name) for name in part.names]
     made = _constructed(e, part, values) if part.keywords else thing
     for name in sorted({*thing.fields, *made.fields} - {*part.names}):

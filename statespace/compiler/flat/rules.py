@@ -14,6 +14,7 @@ from typing import Any
 from attrs import frozen
 
 from statespace.compiler.flat import objects, packing, sequences
+from statespace.compiler.flat.aliasing import without_aliases
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS
@@ -65,6 +66,7 @@ class FlatGame:
     has_odds: bool
     rule: Callable[[type, str], object]  # an ability of a class of states, or None
     is_only_form: bool = False  # whether the general form is known to fail
+    copies_deeply: bool = False  # whether the class uses `deepcopy`
 
 
 def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) -> Routine:
@@ -72,11 +74,12 @@ def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) ->
     ir = Builder()
     state = ir.input((1 << game.layout.state.width) - 1 or 1)
     e = Context(ir, Interpreter({state: game.samples}, outliner.callees if outliner else ()))
-    e.is_only_form = game.is_only_form
+    e.is_only_form, e.copies_deeply = game.is_only_form, game.copies_deeply
     Caller(e, outliner)
     try:
         with deep_recursion():
-            rule = _FlatRule(e, game, packing.read(e, game.layout.state, state, game.seen))
+            unpacked = packing.read(e, game.layout.state, state, game.seen)
+            rule = _FlatRule(e, game, without_aliases(e, unpacked))
             outputs, loop = rule.children() if name == "children" else ([rule.answer(name)], None)
             routine = Routine(name, state, e.failed, tuple(outputs), loop)
             _judge_failures(e, routine)
@@ -242,10 +245,8 @@ class _FlatRule:
         try:
             with e.path():
                 label = self._label(move, position)
-                values = (
-                    packing.packed(e, self._game.layout.state, self._method("apply", move)),
-                    label,
-                )  # type: ignore[assignment]
+                child = without_aliases(e, self._method("apply", move))
+                values = packing.packed(e, self._game.layout.state, child), label  # type: ignore[assignment]
         finally:
             e.guard = e.region = ALWAYS
         return Output(there, values, e.failed)

@@ -114,6 +114,7 @@ class Variable(Virtual):
 class FlatObject(Virtual):
     cls: type
     fields: dict[str, Variable] = Factory(dict)
+    is_unpacked: bool = False  # whether it is a part of the state that the rule was given
 
 
 @define(eq=False)

@@ -18,6 +18,7 @@ class Settings:
     guesses: bool = True  # whether the universe may have more members than the layout needs
     flat: bool = True  # whether rules take the flat form where they have one
     hard_states: tuple[int, ...] = ()  # packed; the general form fails, so the flat one must not
+    copies_deeply: bool = False  # whether the class uses `deepcopy`; see `aliasing.py`
     notes: tuple[str, ...] = ()  # what the user has been told of these choices
 
 

@@ -79,7 +79,10 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     if cls := class_of(owner):
         if (cls, name) in (blanks := e.world.known_blanks()) and blanks[cls, name] != e.inlined[-1]:
             raise Unsupported(f"reading {name}, in which equal states may differ")
-        return of_instance(e, owner, cls, name)
+        value = of_instance(e, owner, cls, name)
+        if (cls, name) in blanks:  # see `copy_attributes`
+            e.require(e.test("ne", e.word(value), e.word(Const(Marker.ABSENT))), classes.STALE)
+        return value
     owner = e.built(owner)
     candidates = e.world.having(name)
     if candidates and all(_is_method(e, each, name) for each in candidates):

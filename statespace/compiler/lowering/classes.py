@@ -14,6 +14,7 @@ from statespace.compiler.lowering.library import METHODS
 from statespace.compiler.lowering.memory import Marker, Wide
 
 HEAP_TYPE = 1 << 9  # in `__flags__`: the class was not written in C
+STALE = "a cache that may be out of date, since its object was copied or changed"
 ATOMS = (int, bool, float, str, bytes, type(None), range)
 
 
@@ -85,10 +86,20 @@ def cached_getter(cls: type, name: str) -> object | None:
     return None
 
 
+def has_cached_properties(cls: type) -> bool:
+    return any(cached_getter(cls, name) for name in dir(cls))
+
+
 def lazy_getter(cls: type, name: str) -> CodeType | None:
+    method = lazy_method(cls, name)
+    return method.__code__ if method else None
+
+
+def lazy_method(cls: type, name: str) -> FunctionType | None:
     """The method that fills a cache, in this way: `if self.name is None: ...; return self.name`."""
     for member in (each for base in cls.__mro__ for each in vars(base).values()):
-        code = getattr(getattr(member, "fget", member), "__code__", None)
+        method: Any = getattr(member, "fget", member)
+        code = getattr(method, "__code__", None)
         if isinstance(code, CodeType) and code.co_argcount == 1 and name in code.co_names:
             steps = [step[:2] for each in translate(code) for step in each.steps]
             steps = [step for step in steps if step[0] != "make_cell"]
@@ -101,7 +112,7 @@ def lazy_getter(cls: type, name: str) -> CodeType | None:
             )
             is_read = steps.count(("load_attr", name)) == 1 + len(results)
             if is_tested and is_read and all(each in fetches for each in (steps[:2], *results)):
-                return code
+                return method  # type: ignore[no-any-return]
     return None
 
 

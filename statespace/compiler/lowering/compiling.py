@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from functools import partial, reduce
 from operator import or_
 from typing import Any
@@ -12,6 +13,7 @@ from statespace.compiler.backend.entries import Sizes
 from statespace.compiler.flat.form import FlatForm
 from statespace.compiler.flat.rules import FlatGame
 from statespace.compiler.lowering import building, sampling
+from statespace.compiler.lowering.aliasing import ALIASED, has_aliases
 from statespace.compiler.lowering.artifact import Artifact, Settings
 from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
 from statespace.compiler.lowering.equality import Unpackable
@@ -119,6 +121,11 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     names = [name for name in names if name in offered - settings.left_out]
     seen = sampling.objects_used(partial(_exercise, sampling.spread(states, WATCHED), rule, names))
     world = building.world_for(universe_for(layout, seen if settings.guesses else None), seen)
+    if any(thing is deepcopy for thing in seen):  # knowing it now saves compiling twice
+        settings = evolve(settings, copies_deeply=True)
+    if settings.copies_deeply and any(map(has_aliases, sampling.spread(states, PROFILED))):
+        raise NotCompiled(f"{type(model.start).__name__}: {ALIASED}")
+    world.copies_deeply = settings.copies_deeply
     if settings.wide:
         world.number(Wide)
     game = entries.Game(
@@ -133,6 +140,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     abilities, samples = ("children", *names), _packed(layout, states)
     sizes = Sizes(width, key_width, settings.max_moves)
     profile = flat_game(model, layout, states, samples, settings.hard_states)
+    profile = evolve(profile, copies_deeply=settings.copies_deeply)
     flat = FlatForm(profile, abilities * settings.flat, sizes)
     functions = [entries.children, *map(entries.entry_for, names)]
     for name, (function, arguments, result) in flat.calls.items():
@@ -144,6 +152,8 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
         if not settings.guesses:
             raise NotCompiled(f"general: {TWINS}") from None
         return compile_class(model, states, evolve(settings, guesses=False))
+    if world.copies_deeply and not settings.copies_deeply:
+        return compile_class(model, states, evolve(settings, copies_deeply=True))
     return Artifact(settings, abilities, "cost" in offered, general, flat.compiled(), samples)
 
 

@@ -20,6 +20,7 @@ from attrs import evolve, fields_dict
 from statespace.compiler.frontend.bytecode import unknown_version
 from statespace.compiler.lowering import bridge, sampling, trial
 from statespace.compiler.lowering.advice import with_advice
+from statespace.compiler.lowering.aliasing import ALIASED, has_aliases
 from statespace.compiler.lowering.artifact import Artifact, Settings
 from statespace.compiler.lowering.class_cache import CacheEntry
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
@@ -263,9 +264,14 @@ class Lowered:
             self._settings.layout.pack_exactly(state)
         except Misfit:
             return False
-        return True
+        return not self._loses_aliases(state)
+
+    def _loses_aliases(self, state: Any) -> bool:
+        return self._settings.copies_deeply and has_aliases(state)
 
     def pack(self, state: Any) -> Words:
+        if self._loses_aliases(state):
+            raise NotCompiled(f"{self._name}: {ALIASED}")
         try:
             return self._settings.layout.pack_exactly(state)
         except Misfit:
@@ -363,7 +369,8 @@ def flat_game_of(rules: AnyRules) -> "FlatGame":
     from statespace.compiler.lowering.compiling import flat_game
 
     own = _by_pool[rules.data.pool]
-    return flat_game(own._model, own._settings.layout, own._states, own._artifact.samples)
+    game = flat_game(own._model, own._settings.layout, own._states, own._artifact.samples)
+    return evolve(game, copies_deeply=own._settings.copies_deeply)
 
 
 def _has_moves(state: Any) -> bool:

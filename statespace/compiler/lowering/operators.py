@@ -125,9 +125,8 @@ def truth(e: Emitter, value: Value) -> str:
     cls = class_of(value)
     if isinstance(value, Word) and cls is bool:
         return e.is_true(value)
-    for name in "__bool__", "__len__":
-        if cls and (method := classes.special_method(cls, name)):
-            return truth(e, e.call(Const(method), value))
+    if cls and any(classes.special_method(cls, name) for name in ("__bool__", "__len__")):
+        return truth(e, e.run("own_truth", value))
     if isinstance(value, Const):
         if runtime_class(type(value.value)) is Foreign and hasattr(value.value, "__array__"):
             raise Unsupported("a NumPy value")
@@ -151,8 +150,8 @@ def truth(e: Emitter, value: Value) -> str:
 
 def length(e: Emitter, value: Value) -> Value:
     cls = class_of(value)
-    if cls and (method := classes.special_method(cls, "__len__")):
-        return e.call(Const(method), value)
+    if cls and classes.special_method(cls, "__len__"):
+        return e.run("own_length", value)
     if isinstance(value, Const) and hasattr(type(value.value), "__len__"):
         return Const(len(value.value))  # type: ignore[arg-type]
     if isinstance(value, Group) and value.form in VIEWS:

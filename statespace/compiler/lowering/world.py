@@ -24,6 +24,7 @@ class World:
         self.set_words = max(1, -(-len(members) // 64))
         self.is_settled = False
         self.remembers = False  # whether any function is cached
+        self.copies_deeply = False  # whether any rule calls `deepcopy`
         self.catches = False  # whether any exception can reach an `except` or a `finally`
         self.functions: list[object] = []
         self.callables: dict[Shape, type] = {}

@@ -37,6 +37,7 @@ def flat_results(function, part, cases, is_only_form=False):
     source = ir.input((1 << part.width) - 1)
     e = Context(ir, Interpreter({source: list(map(part.number, cases))}))
     e.is_only_form = is_only_form
+    e.copies_deeply = True
     Caller(e, None)
     try:
         arguments = packing.read(e, part, source)

@@ -179,6 +179,8 @@ def _copy(e: Context, thing: Value) -> Value:
 
 @handles(copy.deepcopy)
 def _deepcopy(e: Context, thing: Value) -> Value:
+    if not e.copies_deeply:
+        raise NotFlat("deepcopy, in code that has no guard against aliases")
     made: dict[int, tuple[Value, Value]] = {}
 
     def deep(part: Value) -> Value:
@@ -226,6 +228,8 @@ def _copied(e: Context, thing: Value, inner: Callable[[Value], Value]) -> Value:
     if issubclass(cls, SEQUENCES):
         items = as_sequence(e, thing)
         return sequence(e, cls, [(t, inner(x)) for t, x in items.slots], items.is_unordered)
+    if classes.has_cached_properties(cls):
+        raise NotFlat(classes.STALE)
     if isinstance(thing, FlatObject):
         fields = {name: objects.read(e, cell) for name, cell in thing.fields.items()}
     elif is_constant(thing) and classes.is_record(cls):

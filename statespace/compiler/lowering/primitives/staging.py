@@ -172,6 +172,16 @@ def remembers(e: Emitter) -> Value:
     return Const(e.world.ask("remembers", lambda: e.world.remembers))
 
 
+@primitive
+def note_deep_copy(e: Emitter) -> None:
+    e.world.copies_deeply = True
+
+
+@gives(bool)
+def copies_deeply(e: Emitter) -> Value:
+    return Const(e.world.ask("copies deeply", lambda: e.world.copies_deeply))
+
+
 @gives(bool)
 def is_hashing(e: Emitter) -> Value:
     """Whether the result of `hash` is an object's hash. Its value is not Python's."""

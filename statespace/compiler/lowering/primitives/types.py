@@ -194,6 +194,14 @@ def has_blanks(e: Emitter, cls: Value) -> Value:
     return Const(any(owner is known_value(cls) for owner, _ in e.world.known_blanks()))
 
 
+@gives(tuple)
+def lazy_fields(e: Emitter, cls: Value) -> Value:
+    """The blanks that are caches."""
+    blanks, wanted = e.world.known_blanks().items(), known_value(cls)
+    names = tuple(name for (owner, name), getter in blanks if getter and owner is wanted)
+    return e.program.constant(("lazy", names), lambda: names)
+
+
 @gives(bool)
 def has_only(e: Emitter, thing: Value, names: Value) -> str:
     """Whether an instance has no attributes but these."""

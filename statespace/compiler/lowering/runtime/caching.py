@@ -24,7 +24,7 @@ from statespace.compiler.lowering.memory import (
     WIDE,
     WIDE_BITS,
 )
-from statespace.compiler.lowering.runtime import objects, sequences, sets, tables
+from statespace.compiler.lowering.runtime import guards, objects, sequences, sets, tables
 from statespace.compiler.lowering.runtime.sameness import same
 
 UNCHECKED = True
@@ -57,6 +57,7 @@ def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
         return m.entry(table, position)
     orders = m.register(ORDERS)
     result = m.built(function.__wrapped__(*args))
+    guards.require_no_aliases(result)
     return _remember(slot, key, result) if m.register(ORDERS) == orders else result
 
 

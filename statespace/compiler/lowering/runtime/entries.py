@@ -26,7 +26,15 @@ from statespace.compiler.lowering.memory import (
     TOP,
 )
 from statespace.compiler.lowering.parts import Part
-from statespace.compiler.lowering.runtime import caching, codes, numbers, packing, sequences, tables
+from statespace.compiler.lowering.runtime import (
+    caching,
+    codes,
+    guards,
+    numbers,
+    packing,
+    sequences,
+    tables,
+)
 from statespace.compiler.lowering.runtime.order import has_chosen, other_runs
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.core.abilities import COMPILED, Answer
@@ -68,6 +76,7 @@ def _load(game: Game, words: int) -> Any:
     m.set_register(PINNED_HIGH, 0)
     state = m.built(packing.read(game.state, words, 0))
     m.require(not has_chosen(), ORDER)
+    guards.require_no_aliases(state)  # a layout may give one constant for several places
     m.set_register(FROZEN, m.register(TOP))
     m.set_register(ROOT, m.register(TOP))
     return state
@@ -132,7 +141,9 @@ def _are_same_words(a: int, b: int, count: int) -> bool:
 def _write_child(game: Game, words: int, state: Any, move: Any, row: int) -> None:
     for at in range(game.width):
         m.store(row, at, m.load(words, at))
-    packing.rewrite(game.state, state.apply(move), state, row, 0)
+    child = state.apply(move)
+    guards.require_no_aliases(child)
+    packing.rewrite(game.state, child, state, row, 0)
 
 
 @apart

@@ -11,7 +11,14 @@ from typing import Any
 import attrs
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.classes import is_record, lookup, members_of, special_method
+from statespace.compiler.lowering.classes import (
+    STALE,
+    has_cached_properties,
+    is_record,
+    lookup,
+    members_of,
+    special_method,
+)
 from statespace.compiler.lowering.library import (
     METHODS,
     STAND_INS,
@@ -180,6 +187,7 @@ def vars_(owner: Any) -> Any:
 def attribute_dict(owner: Any) -> Any:
     """A copy of `owner.__dict__`."""
     m.require(not m.has_blanks(type(owner)), "reading attributes in which equal states may differ")
+    m.require(not m.compute(has_cached_properties, type(owner)), STALE)
     table: dict[str, Any] = {}
 
     def enter(name: str) -> None:
@@ -198,7 +206,7 @@ def update_attributes(owner: Any, source: Any = (), /, **more: Any) -> None:
     other = m.owner_of(source)
     if other is not None and type(other) is type(owner) and not more:
         m.require_fresh(owner)
-        m.copy_words(m.body(owner), m.body(other), len(m.attribute_names(type(owner))))
+        copy_attributes(owner, other)
     else:
         for name, value in dict(source if other is None else attribute_dict(other), **more).items():
             _assign(owner, name, value, True)
@@ -340,6 +348,24 @@ def clone(record: Any) -> Any:
     return twin
 
 
+def copy_attributes(target: Any, source: Any) -> None:
+    """Python copies caches too, and whether they are full depends on what was asked before.
+    So a lazy field of the copy is ABSENT, which cannot be read or packed until it is reset."""
+    m.require(not m.compute(has_cached_properties, type(target)), STALE)
+    names = m.attribute_names(type(target))
+    m.copy_words(m.body(target), m.body(source), len(names))
+    m.each(
+        lambda name: m.store(m.body(target), m.compute(tuple.index, names, name), ABSENT),
+        m.lazy_fields(type(target)),
+    )
+
+
+def _copy_record(record: Any) -> Any:
+    twin = m.blank(type(record))
+    copy_attributes(twin, record)
+    return twin
+
+
 @replaces(copy.copy)
 @generic
 def shallow_copy(value: Any) -> Any:
@@ -353,11 +379,12 @@ def shallow_copy(value: Any) -> Any:
         return value
     if (own := m.special("__copy__", value)) is not NotImplemented:
         return own
-    return m.by_class(value, is_copied_plainly, clone, NOT_A_RECORD)
+    return m.by_class(value, is_copied_plainly, _copy_record, NOT_A_RECORD)
 
 
 @replaces(copy.deepcopy)
 def deep_copy(value: Any) -> Any:
+    m.note_deep_copy()
     return m.same_class(_deep_copy(value, []), value)
 
 
@@ -379,7 +406,11 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     array, count = contents_of(twin)
     for index in range(count):
         item = m.load(array, index)
-        m.store(array, index, item if item is Marker.UNBOUND else _deep_copy(item, copies))
+        m.store(
+            array,
+            index,
+            item if item is Marker.UNBOUND or item is ABSENT else _deep_copy(item, copies),
+        )
     return twin
 
 

@@ -19,7 +19,7 @@ from statespace.compiler.lowering.parts import (
     Span,
     is_flat_only,
 )
-from statespace.compiler.lowering.runtime import numbers, sequences, sets, tables
+from statespace.compiler.lowering.runtime import guards, numbers, sequences, sets, tables
 from statespace.compiler.lowering.runtime.sameness import same, same_attributes
 from statespace.compiler.lowering.values import ANY, INT, Const, Type, type_of
 
@@ -210,6 +210,8 @@ def _fields(part: Record, value: Any, is_new: bool = True) -> Any:
         _fits(not is_new or _has_keys(known, m.compute(dict.fromkeys, part.names)))
         return m.each(lambda at: m.entry(known, at), m.compute(places_of, part))
     values = m.each(lambda name: m.own_attribute(known, name), part.names)
+    if is_new:
+        guards.require_current_caches(known)
     if not part.keywords:
         _fits(m.has_only(known, part.names))
     elif is_new:

@@ -151,10 +151,18 @@ def invert_(a: Any) -> Any:
     return -1 - a
 
 
+def _as_bool(own: Any) -> bool:
+    """Python hands on whatever the game's own comparison gives, and refuses such a `__bool__`."""
+    m.require(
+        type(own) is bool, "a comparison or a __bool__ that gives something other than a bool"
+    )
+    return bool(own)
+
+
 @shared
 def equal(a: Any, b: Any) -> bool:
     if (own := _overloaded("__eq__", "__eq__", a, b)) is not NotImplemented:
-        return bool(own)
+        return _as_bool(own)
     if a is b:
         return True
     if _are_alike(a, b):
@@ -173,7 +181,7 @@ def equal(a: Any, b: Any) -> bool:
 @shared
 def unequal(a: Any, b: Any) -> bool:
     own = _overloaded("__ne__", "__ne__", a, b)
-    return not a == b if own is NotImplemented else bool(own)  # noqa: SIM201
+    return not a == b if own is NotImplemented else _as_bool(own)  # noqa: SIM201
 
 
 def _precedes(name: str, a: Any, b: Any) -> bool:
@@ -209,9 +217,8 @@ def _at_most(a: Any, b: Any) -> bool:
 
 def _partial(own: Any) -> bool:
     """The game's own `<` need not put its values in one line, as sorting would assume."""
-    m.require(type(own) is bool, "a comparison that gives something other than a bool")
     m.set_register(PARTIAL, 1)
-    return bool(own)
+    return _as_bool(own)
 
 
 @generic
@@ -223,7 +230,7 @@ def lt_(a: Any, b: Any) -> bool:
 @generic
 def le_(a: Any, b: Any) -> bool:
     own = _overloaded("__le__", "__ge__", a, b)
-    return _at_most(a, b) if own is NotImplemented else bool(own)
+    return _at_most(a, b) if own is NotImplemented else _as_bool(own)
 
 
 @generic
@@ -235,19 +242,21 @@ def gt_(a: Any, b: Any) -> bool:
 @generic
 def ge_(a: Any, b: Any) -> bool:
     own = _overloaded("__ge__", "__le__", a, b)
-    return _at_most(b, a) if own is NotImplemented else bool(own)
+    return _at_most(b, a) if own is NotImplemented else _as_bool(own)
 
 
-@shared
+@generic
 def own_truth(value: Any) -> bool:
-    if (own := m.special("__bool__", value)) is not NotImplemented:
-        return bool(own)
+    if m.defines(value, "__bool__"):
+        return _as_bool(m.special("__bool__", value))
     return m.is_a(value, ITERATOR) or own_length(value) != 0
 
 
-@shared
+@generic
 def own_length(value: Any) -> int:
-    return m.integer(m.special("__len__", value))
+    if (count := m.integer(m.special("__len__", value))) < 0:
+        raise ValueError
+    return count
 
 
 def own_item(container: Any, key: Any) -> Any:
