@@ -74,7 +74,10 @@ class ControlFlow(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def control_flow(code: CodeType) -> ControlFlow:
-    blocks = _cut(code)
+    return analysed(cut(code))
+
+
+def analysed(blocks: dict[int, BasicBlock]) -> ControlFlow:
     order = _reverse_postorder(blocks)
     _find_live(order, blocks)
     _mark_loop_heads(order)
@@ -83,12 +86,12 @@ def control_flow(code: CodeType) -> ControlFlow:
         onward = [blocks[target].always_raises for target in block.targets]
         block.always_raises = raises or (bool(onward) and all(onward))
     has_try = any(step.op == "push_exc_info" for block in order for step in block.steps)
-    usual = _reached_from([0], {block.offset: block.targets for block in order})
+    usual = reached([0], {block.offset: block.targets for block in order})
     nested = _nested([block for block in order if block.offset in usual])
     return ControlFlow({block.offset: block for block in order}, nested, has_try)
 
 
-def _cut(code: CodeType) -> dict[int, BasicBlock]:
+def cut(code: CodeType) -> dict[int, BasicBlock]:
     instructions = list(translate(code))
     starts = {step.arg for each in instructions for step in each.steps if step.op in JUMPS}
     starts |= {each.catch.target for each in instructions if each.catch}
@@ -161,7 +164,7 @@ def _nested(order: list[BasicBlock]) -> list[BasicBlock | Loop]:
         ends = [block.offset for block in order if head.offset in block.targets]
         if ends or head.offset in head.targets:
             sources = {b.offset: [a.offset for a in order if b.offset in a.targets] for b in order}
-            body = _reached_from(ends, sources)
+            body = reached(ends, sources)
             parts.append(Loop([head, *_nested([b for b in order if b.offset in body])]))
             order = [block for block in order if block.offset not in body]
         else:
@@ -169,10 +172,10 @@ def _nested(order: list[BasicBlock]) -> list[BasicBlock | Loop]:
     return parts
 
 
-def _reached_from(starts: Iterable[int], links: dict[int, list[int]]) -> set[int]:
-    reached = set(frontier := list(starts))
+def reached(starts: Iterable[int], links: dict[int, list[int]]) -> set[int]:
+    found = set(frontier := list(starts))
     while frontier:
-        fresh = set(links[frontier.pop()]) - reached
-        reached |= fresh
+        fresh = set(links[frontier.pop()]) - found
+        found |= fresh
         frontier += fresh
-    return reached
+    return found

@@ -12,7 +12,8 @@ from types import CodeType
 from attrs import frozen
 
 from statespace.compiler.frontend.bytecode import Step
-from statespace.compiler.frontend.control_flow import BasicBlock, control_flow
+from statespace.compiler.frontend.control_flow import BasicBlock
+from statespace.compiler.lowering.work_lists import with_work_lists
 
 LOADS = {"load", "load_cell"}
 STORES = {"store", "delete", "store_cell"}
@@ -32,7 +33,7 @@ class Dependences:
 @lru_cache(maxsize=4096)
 def loop_at(code: CodeType, head: int) -> Dependences:
     """The loop whose first block takes the next item."""
-    blocks = control_flow(code).blocks
+    blocks = with_work_lists(code).blocks
     body = _body(blocks, head)
     steps = _visible_steps(blocks, head)
     inside = [steps[offset] for offset in sorted(body)]

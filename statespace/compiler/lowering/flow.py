@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from statespace.compiler.frontend.bytecode import Step
-from statespace.compiler.frontend.control_flow import BasicBlock, control_flow
+from statespace.compiler.frontend.control_flow import BasicBlock
 from statespace.compiler.lowering import bags, iteration, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
@@ -29,6 +29,7 @@ from statespace.compiler.lowering.values import (
     statics,
     type_of,
 )
+from statespace.compiler.lowering.work_lists import with_work_lists
 
 Variables = dict[str, Value]
 
@@ -50,7 +51,7 @@ class Flow:
         self.consumer = Order.NEEDED  # of what it yields
         self.on_yield: Callable[[Value], None] | None = None
         self.returns = Junction(e)
-        self.graph = control_flow(function.code)
+        self.graph = with_work_lists(function.code)
         self._blocks = self.graph.blocks
         self._junctions: dict[int, Junction] = {}
         self._loops: dict[int, tuple[Label, dict[str, Slots], Variables]] = {}

@@ -30,6 +30,7 @@ from statespace.compiler.lowering.values import (
     has_form,
     tuple_of,
 )
+from statespace.compiler.lowering.work_lists import BUILT_INS
 
 T = TypeVar("T")
 
@@ -444,6 +445,21 @@ class Frame(Flow):
             self._go_on()
         e.label = done
         self.go_to(step.arg, stack_when_done)
+
+    def do_work_list(self, step: Step) -> Value:
+        seen, todo = self.e.built(self.pop()), self._pop_work_list()
+        may_be_free = class_of(todo) is list and self.function.scope.keys().isdisjoint(BUILT_INS)
+        return iteration.WorkList(self.e, todo, seen, from_front=step.arg, may_be_free=may_be_free)
+
+    def do_is_seen(self, step: Step) -> Value:
+        return self.e.run("is_seen", self._pop_work_list(), self.pop(), self.pop())
+
+    def do_visit(self, step: Step) -> None:
+        self.e.run("visit", self._pop_work_list(), self.pop(), self.pop())
+
+    def _pop_work_list(self) -> Value:
+        todo = self.stack.pop()
+        return bags.inside(todo) or self.e.built(todo)
 
     def do_yield(self, step: Step) -> Value:
         assert self.on_yield

@@ -170,6 +170,37 @@ def _watched(e: Emitter, source: Value) -> list[Slots]:
     return [Slots.holding(e, Word(thing)), Slots.holding(e, Word(e.field(thing, at.CODE), INT))]
 
 
+class WorkList(Cursor):
+    """Pops from a list until it is empty. See `work_lists.py`."""
+
+    def __init__(
+        self, e: Emitter, todo: Value, seen: Value, *, from_front: bool, may_be_free: bool
+    ) -> None:
+        super().__init__(e)
+        self._from_front, self._may_be_free = from_front, may_be_free
+        self._todo, self._seen = Slots.holding(e, todo), Slots.holding(e, seen)
+        self._has_begun = Slots.holding(e, Const(0), INT)
+
+    def held(self) -> Sequence[Slots]:
+        return [self._todo, self._seen]
+
+    def _next(self, e: Emitter, done: Label, order: Order) -> Value:
+        todo, is_free = self._todo.load(e), bool(order) and self._may_be_free
+
+        def begin() -> None:
+            self._has_begun.store(e, Const(1))
+            e.run("begin_work", todo, self._seen.load(e), Const(is_free))
+
+        e.when(e.test("eq", e.word(self._has_begun.load(e)), 0), begin, rare=True)
+        e.set_loops += is_free
+        has_work = e.test("eq", e.word(e.run("has_work", todo)), e.heap.true)
+        e.proceed_if(has_work, closing := e.new_label())
+        with e.inside(closing):
+            e.run("end_work", todo)
+            e.jump(done)
+        return e.run("take_work", todo, Const(self._from_front))
+
+
 class _Count(Cursor):
     """Through a range."""
 

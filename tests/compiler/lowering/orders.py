@@ -325,3 +325,192 @@ def bound_text_of_a_set(s):
 
 def named(prefix):
     return [function for name, function in globals().items() if name.startswith(prefix)]
+
+
+# Flood fills
+
+
+def free_flood_fill(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return len(seen)
+
+
+def free_flood_fill_that_returns(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        if x == 4:
+            return 1
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return 0
+
+
+def free_flood_fill_that_counts(s):
+    first = s - {7, 9}
+    seen = set(first)
+    todo, total = list(seen), 0
+    while todo:
+        x = todo.pop(0)
+        total += 1
+        if x == 1:
+            continue
+        for y in x + 2, x + 3:
+            if y not in seen and 0 <= y < 20:
+                todo.append(y)
+                seen.add(y)
+    return total
+
+
+def free_flood_fill_that_breaks(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    found = 0
+    while todo:
+        x = todo.pop()
+        if x == 9:
+            found = 1
+            break
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return found
+
+
+def free_flood_fill_from_one_place(s):
+    todo, total = [min(s)], 0
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        total = (total * 31 + x) % 1009
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return total
+
+
+def bound_flood_fill_that_returns_its_item(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        if x > 1:
+            return x
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return 0
+
+
+def bound_flood_fill_that_counts_its_steps(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    steps = 0
+    while todo:
+        x = todo.pop()
+        steps += 1
+        if x == 2:
+            return steps
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return 0
+
+
+def bound_flood_fill_that_reads_its_set_after_a_break(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        if x == 1:
+            break
+        for y in x + 2, x + 3:
+            if y < 9 and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return len(seen)
+
+
+def bound_flood_fill_that_sees_its_set(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    alias, total = seen, 0
+    while todo:
+        x = todo.pop()
+        total += x * len(alias)
+        for y in x + 2, x + 3:
+            if y < 9 and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return total
+
+
+def bound_flood_fill_that_sees_its_list(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    alias, total = todo, 0
+    while todo:
+        x = todo.pop()
+        total += x * len(alias)
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return total
+
+
+def bound_flood_fill_that_sees_what_is_left(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    alias = todo
+    while todo:
+        x = todo.pop()
+        if x == 2:
+            break
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return len(alias)
+
+
+def bound_flood_fill_that_credits_the_first_to_come(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    total = 0
+    while todo:
+        x = todo.pop()
+        for y in x + 2, x + 3:
+            if y not in seen and y < 5 + x // 4 * 2 + 2:
+                seen.add(y)
+                todo.append(y)
+                total += x
+    return total
+
+
+def flood_fill_that_may_raise_first(s):
+    todo = [x for x in s if x < 9]
+    seen = set(todo)
+    while todo:
+        x = todo.pop()
+        if 4 // (x - 1) == 4:
+            return 1
+        for y in x + 2, x + 3:
+            if y in s and y not in seen:
+                seen.add(y)
+                todo.append(y)
+    return 0

@@ -17,7 +17,7 @@ from statespace.compiler.lowering.runtime import entries
 from statespace.core.errors import NotCompiled
 
 FREE, TRIED, BOUND = map(orders.named, ("free_", "tried_", "bound_"))
-FUNCTIONS = (*FREE, *TRIED, *BOUND)
+FUNCTIONS = (*FREE, *TRIED, *BOUND, orders.flood_fill_that_may_raise_first)
 SMALL, LARGE = frozenset({1, 2, 4}), frozenset(range(12))
 
 
@@ -70,6 +70,10 @@ def test_a_dependence_on_the_order_is_refused_with_its_line(ask, function):
     place, reason = ask(function, SMALL)
     assert place.startswith("orders.py, line")
     assert "order of a set" in reason or function.__name__.endswith(("text_of_a_set", "float_sum"))
+
+
+def test_a_flood_fill_does_not_leave_before_another_order_would_raise(ask):
+    assert ask(orders.flood_fill_that_may_raise_first, SMALL)[1] == "an exception"
 
 
 def test_moves_may_come_in_any_order():

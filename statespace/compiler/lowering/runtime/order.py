@@ -22,6 +22,8 @@ from statespace.compiler.lowering.memory import (
     DICT,
     FLOOR,
     FROZEN,
+    LENGTH,
+    LIST,
     NO_CODE,
     ORDERS,
     PLACE,
@@ -40,6 +42,7 @@ MOST_ORDERS = 1 << 14
 TOO_MANY_ORDERS = "a set whose order may matter, and that has too many orders to try them all"
 OUTER, FLAGS = range(2)
 GATHERED, LEFT = 1, 2  # whether the loop has added to a bag; whether the rules have left it
+WORKING = 1 << 40  # in the code of a bag: it is the work list of an independent loop
 
 
 def choose(count: int) -> int:
@@ -183,6 +186,7 @@ def peek(bag: Any) -> None:
 @shared
 def _note_read(bag: Any) -> None:
     flags, loop = m.payload(m.field(bag, CODE)), m.register(FROZEN)
+    m.require(flags < WORKING, ORDER)
     while _is_older(bag, loop):
         m.require(loop != flags & ~(READ | UNORDERED), ORDER)
         loop = m.load_number(loop, OUTER)
@@ -264,3 +268,62 @@ def _put_unordered(table: Any, key: Any, value: Any) -> None:
         m.require(same(m.item(table, at), key) and same(m.entry(table, at), value), ORDER)
     tables.put_privately(table, key, value)
     tables.note_unordered(table)
+
+
+# Flood fills (see `work_lists.py`). Only these functions may use a bag that is WORKING.
+
+
+def _is_working(todo: Any) -> bool:
+    if not (m.has_sets() and m.is_a(todo, LIST)):
+        return False
+    return m.has_tag(code := m.field(todo, CODE), BAG) and m.payload(code) >= WORKING
+
+
+def begin_work(todo: Any, seen: Any, is_free: bool) -> None:
+    if not (m.has_sets() and m.is_a(todo, LIST)):
+        return
+    is_unordered = m.has_tag(code := m.field(todo, CODE), BAG) and m.payload(code) & UNORDERED
+    if is_free and type(seen) is set and is_unordered and m.length(todo) > 1:
+        m.require(not _is_working(todo), ORDER)
+        m.each(m.require_fresh, (todo, seen))
+        open_loop()
+        m.set_field(todo, CODE, m.tagged(WORKING | m.register(FROZEN) | READ | UNORDERED, BAG))
+    else:
+        publish(todo)
+
+
+def has_work(todo: Any) -> bool:
+    return bool(todo)
+
+
+def take_work(todo: Any, from_front: bool) -> Any:
+    if not _is_working(todo):
+        return todo.pop(0) if from_front else todo.pop()
+    m.set_field(todo, LENGTH, last := m.number(todo, LENGTH) - 1)
+    return m.item(todo, last)
+
+
+def end_work(todo: Any) -> None:
+    """After an early exit, what is left in Python's list is unknown, so it stays unreadable."""
+    if _is_working(todo):
+        if not m.load_number(m.register(FROZEN), FLAGS) & LEFT:
+            m.set_field(todo, CODE, m.tagged(0, NO_CODE))
+        close_loop()
+
+
+def is_seen(todo: Any, seen: Any, item: Any) -> bool:
+    """In another order it might not be, so the tests that follow must run in any case."""
+    return not _is_working(todo) and item in seen
+
+
+def visit(todo: Any, seen: Any, item: Any) -> None:
+    if not _is_working(todo):
+        seen.add(item)
+        todo.append(item)
+        return
+    loop = m.payload(m.field(todo, CODE)) & ~(WORKING | READ | UNORDERED)
+    m.require(loop == m.register(FROZEN), ORDER)
+    count = m.number(seen, LENGTH)
+    sets.include(seen, item)
+    if m.number(seen, LENGTH) > count:
+        sequences.push(todo, item)
