@@ -273,7 +273,6 @@ def copy_set(source: Any) -> Any:
     return m.like(copy, source)
 
 
-@orderless
 def _operand(name: str, first: Any, other: Any) -> Any:
     return _common(first, other) if name == "and" and not is_set(other) else _as_set(other)
 
@@ -290,6 +289,7 @@ def _common(members: Any, source: Any) -> Any:
     return found
 
 
+@orderless
 def _folded(name: str, first: Any, others: Any) -> Any:
     if m.is_unrolled(others) and len(others) == 1:
         return combine_sets(name, first, _operand(name, first, others[0]))
