@@ -41,7 +41,9 @@ class CarelessPicks(Picks):
         return self.left if len(self.left) < 5 else frozenset(range(len(self.left)))
 
 
-def test_an_unsound_symmetry_cannot_lead_the_class_off_the_route():
+def test_an_unsound_symmetry_cannot_lead_the_class_off_the_route(monkeypatch):
+    # Given the time, the check in Python would find the broken promise first.
+    monkeypatch.setattr("statespace.solvers.promises.Promises.confirm", lambda *_: False)
     solver, notes = PuzzleSolver(CarelessPicks(frozenset(range(40))), engine="native"), []
     for seed in range(40):
         start, notes[:] = frozenset(Random(seed).sample(range(40), 7)), []
