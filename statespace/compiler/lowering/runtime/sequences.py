@@ -346,6 +346,8 @@ def store_at(items: Any, index: int, item: Any) -> None:
 @shared
 def joined(a: Any, b: Any) -> Any:
     left, right = m.length(a), m.length(b)
+    if not (left and right) and type(a) is str and type(b) is str:
+        return a if left else b
     array = moved(m.items(a), left, left + right)
     copy_over(m.beyond(array, left), m.items(b), right)
     return made(m.kind(a), left + right, array)

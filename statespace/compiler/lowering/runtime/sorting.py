@@ -49,11 +49,21 @@ def _merge(keys: int, items: int, half: int, count: int) -> None:
 
 
 @shared
-def _rank(keys: int, items: int, count: int) -> bool:
-    """Sort a few small ints or small tuples without a branch: count the keys below each."""
-    ranks, are_ints = m.allocate(count + m.LANES), m.is_int(m.load(keys, 0))
+def _rank(keys: int, items: int, count: int, by_first: bool) -> bool:
+    """Sort a few small ints or small tuples without a branch: count the keys below each.
+
+    Or sort tuples that begin with such, like the items of a dict, if no two begin alike.
+    """
+    ranks, are_ints = m.allocate(count + m.LANES), False
     for at in range(count):
         key = m.load(keys, at)
+        if by_first:
+            if type(key) is not tuple or not m.length(key):
+                return False
+            key = m.load(m.items(key), 0)
+        if m.defines(key, "__lt__") or m.defines(key, "__gt__"):
+            return False
+        are_ints = are_ints if at else m.is_int(key)
         code = m.stored_code(key)
         number = m.typed(key, int) if are_ints else m.payload(code)
         if not (m.is_int(key) if are_ints else m.has_tag(code, SMALL_TUPLE)) or abs(number) >> 55:
@@ -61,12 +71,18 @@ def _rank(keys: int, items: int, count: int) -> bool:
         m.store(ranks, at, number * MOST_RANKED + at)
     for at in range(count, count + m.LANES):
         m.store(ranks, at, (1 << 62) - 1)
-    unsorted = moved(items, count, count)
+    places, taken = m.allocate(count), 0
     for at in range(count):
-        rank, below = m.load(ranks, at), 0
+        rank, below = m.load_number(ranks, at) - (at if by_first else 0), 0
         for first in range(0, count, m.LANES):
             below += m.count_bits(m.lesser(m.beyond(ranks, first), rank))
-        m.store(items, below, m.load(unsorted, at))
+        m.store(places, at, below)
+        taken += below
+    if taken != count * (count - 1) // 2:  # keys that tie have the lowest of their places
+        return False
+    unsorted = moved(items, count, count)
+    for at in range(count):
+        m.store(items, m.load_number(places, at), m.load(unsorted, at))
     return True
 
 
@@ -82,11 +98,14 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
             _turn(keys)
     m.set_register(PARTIAL, 0)
     can_rank = 5 < count <= MOST_RANKED and (key is None or not is_unordered)
-    if not (can_rank and _rank(m.items(keys), m.items(items), count)):
-        _sort(m.items(keys), m.items(items), count)
+    is_strict = False  # whether there are known to be no ties
+    if not (can_rank and _rank(m.items(keys), m.items(items), count, False)):
+        is_strict = 5 < count <= MOST_RANKED and _rank(m.items(keys), m.items(items), count, True)
+        if not is_strict:
+            _sort(m.items(keys), m.items(items), count)
     if m.register(PARTIAL):
         m.require(_are_in_line(m.items(keys), count), "sorting values that have no full order")
-    if is_unordered and not _has_ties(m.items(keys), m.items(items), count):
+    if is_unordered and (is_strict or not _has_ties(m.items(keys), m.items(items), count)):
         forget_disorder(items)
     if reverse:
         _turn(items)

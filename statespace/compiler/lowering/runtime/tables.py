@@ -133,13 +133,29 @@ def index_constant(table: Any) -> None:
 @shared
 def rebuild(table: Any) -> None:
     """Give a dict arrays of its own, with room to grow."""
+    _make_room(table, m.length(table) + 4)
+
+
+def _make_room(table: Any, wanted: int) -> None:
     count = m.length(table)
-    bits = (count + 4).bit_length() + 1
+    bits = wanted.bit_length() + 1
     capacity = 1 << bits - 1
     m.set_field(table, ITEMS, moved(m.items(table), count, capacity))
     m.set_field(table, VALUES, moved(m.number(table, VALUES), count, capacity))
     m.set_field(table, VACANT, capacity - count)
     _fill_index(table, m.allocate(2 << bits), bits, GOLDEN)
+
+
+def _take_entries(table: Any, source: Any) -> None:
+    """Give a dict a copy of another's arrays, with their index if they have room to grow."""
+    names = (LENGTH, ITEMS, VALUES, INDEX, MULTIPLIER, SHIFT, VACANT)
+    m.each(lambda name: m.set_field(table, name, m.field(source, name)), names)
+    if not (vacant := m.number(source, VACANT)):
+        return rebuild(table)
+    count, size = m.length(source), _mask(source) + 1
+    m.set_field(table, ITEMS, moved(m.items(source), count, count + vacant))
+    m.set_field(table, VALUES, moved(m.number(source, VALUES), count, count + vacant))
+    return m.set_field(table, INDEX, moved(m.number(source, INDEX), size, size))  # type: ignore[no-any-return]
 
 
 def _sharing(cls: int, model: Any, values: int) -> Any:
@@ -221,7 +237,7 @@ def _copy_dict(table: Any) -> Any:
     copy = _sharing(m.number(table, CLASS), table, moved(m.number(table, VALUES), count, count))
     m.set_field(copy, FACTORY, m.field(table, FACTORY))
     if m.number(table, VACANT):
-        rebuild(copy)
+        _take_entries(copy, table)
     if _has_flag(table, UNORDERED):
         note_unordered(copy)
     return copy
@@ -295,6 +311,9 @@ def put_all(table: Any, source: Any = (), /, **more: Any) -> None:
     if m.is_a(source, DICT):
         put_entries(table, source)
     else:
+        if type(source) is tuple and m.length(source) > 8 and not m.length(table):
+            _change(table)
+            _make_room(table, m.length(source))
         for key, value in source:
             put(table, key, value)
     if more:
@@ -303,8 +322,13 @@ def put_all(table: Any, source: Any = (), /, **more: Any) -> None:
 
 @shared
 def put_entries(table: Any, source: Any) -> None:
-    for position in range(m.length(source)):
-        put(table, m.item(source, position), m.entry(source, position))
+    if m.length(source) and not m.length(table):
+        _change(table)
+        note_change(table)
+        _take_entries(table, source)
+    else:
+        for position in range(m.length(source)):
+            put(table, m.item(source, position), m.entry(source, position))
     if m.length(source) > 1 and _has_flag(source, UNORDERED):
         note_unordered(table)
 

@@ -6,11 +6,12 @@ from typing import Any
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.emitter import WRONG_TYPE
 from statespace.compiler.lowering.library import method, replaces, shared
-from statespace.compiler.lowering.memory import BYTEARRAY, BYTES, STR
+from statespace.compiler.lowering.memory import BYTEARRAY, BYTES, LIST, STR
 from statespace.compiler.lowering.runtime.codes import code_point
 from statespace.compiler.lowering.runtime.sequences import (
     bounds_of,
     byte,
+    copy_over,
     count_word,
     find_word,
     made,
@@ -116,6 +117,9 @@ def _occurrences(text: Any, part: Any, low: int, high: int) -> int:
 
 
 def _has_edge(text: Any, options: Any, start: Any, stop: Any, last: bool) -> bool:
+    if type(options) is str and m.is_a(text, STR) and start is None and stop is None:
+        spare = m.length(text) - m.length(options)
+        return spare >= 0 and _matches(text, options, spare if last else 0)
     for option in options if isinstance(options, tuple) else (options,):
         low, high = _window(text, part := _part(text, option), start, stop)
         if low < high and _matches(text, part, high - 1 if last else low):
@@ -172,10 +176,7 @@ def _are_characters(parts: Any) -> bool:
 
 
 def _write(array: int, end: int, part: Any) -> int:
-    if m.length(part) == 1:
-        m.store(array, end, m.item(part, 0))
-    else:
-        m.copy_words(m.beyond(array, end), m.items(part), m.length(part))
+    copy_over(m.beyond(array, end), m.items(part), m.length(part))
     return end + m.length(part)
 
 
@@ -200,6 +201,8 @@ def _replace(text: Any, old: Any, new: Any, most: int) -> Any:
 def _split(text: Any, separator: Any, most: int) -> list[Any]:
     if not (gap := m.length(separator)):
         raise ValueError
+    if gap == 1 and most < 0 and m.is_a(text, STR):
+        return _split_at(text, m.item(separator, 0))
     parts: list[Any] = []
     low = 0
     while len(parts) != most and (at := _seek(text, separator, low, m.length(text) - gap + 1)) >= 0:
@@ -207,6 +210,19 @@ def _split(text: Any, separator: Any, most: int) -> list[Any]:
         low = at + gap
     parts.append(text[low:])
     return parts
+
+
+def _split_at(text: Any, character: Any) -> list[Any]:
+    """In one pass, which tests several characters at a time. The parts share the text's array."""
+    source, size = m.items(text), m.length(text)
+    parts, count, low = m.allocate(size + 1), 0, 0
+    for first in range(0, size, m.LANES):
+        found = m.matches(m.beyond(source, first), character)
+        while found and (at := first + m.lowest_bit(found) - 1) < size:
+            m.store(parts, count, made(STR, at - low, m.beyond(source, low)))
+            count, low, found = count + 1, at + 1, found & found - 1
+    m.store(parts, count, made(STR, size - low, m.beyond(source, low)))
+    return made(LIST, count + 1, parts)  # type: ignore[no-any-return]
 
 
 @method("split", *TEXTS)
@@ -242,6 +258,8 @@ def partition_last(text: Any, separator: Any) -> Any:
 
 
 def _strips(item: Any, unwanted: Any) -> bool:
+    if type(unwanted) is str and m.is_a(item, STR):
+        return find_word(m.items(unwanted), item, 0, m.length(unwanted)) >= 0
     return LATIN[_ascii(item)] in SPACES if unwanted is None else item in unwanted
 
 
