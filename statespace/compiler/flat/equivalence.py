@@ -16,7 +16,7 @@ from statespace.compiler.flat import packing
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.context import Context, deep_recursion
-from statespace.compiler.flat.values import NotFlat, PathEnds
+from statespace.compiler.flat.values import FlatObject, NotFlat, PathEnds
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand, bits_needed, meaning, needed_by
@@ -44,7 +44,10 @@ def _attempt(part: Part, bare: Part) -> str | None:
     Caller(e, None)
     try:
         with deep_recursion():
-            are_equal = truth(e, e.call(operator.eq, *(packing.read(e, part, s) for s in sources)))
+            values = [packing.read(e, part, source) for source in sources]
+            for value in filter(lambda each: isinstance(each, FlatObject), values):
+                e.new(value)  # so that `self is other` is known to be false
+            are_equal = truth(e, e.call(operator.eq, *values))
             numbers = [packing.packed(e, bare, packing.read(e, bare, s)) for s in sources]
             circuit = _Circuit(sources)
             if circuit.can_hold(e.failed):

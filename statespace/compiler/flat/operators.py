@@ -17,6 +17,7 @@ from statespace.compiler.flat.containers import (
     base_of,
     bits_of,
     class_of,
+    dense,
     flat_set,
     sequence,
 )
@@ -39,7 +40,9 @@ from statespace.compiler.flat.values import (
     FlatDict,
     FlatSequence,
     FlatSet,
+    HashOf,
     NotFlat,
+    Placeholder,
     Symbolic,
     Value,
     classes_of,
@@ -59,6 +62,7 @@ NAMES = {
     "@": "matmul",
 }
 SUBSCRIPTED = (*SEQUENCES, dict, type, re.Match, MappingProxyType, type(Optional))
+MIXING = {"+", "-", "*", "^"}  # hashes, into one that is as unknown as they are
 LONGEST_SHIFT, MOST_REPEATS = 256, 64
 
 
@@ -77,6 +81,8 @@ def _binary(e: Context, symbol: str, a: Value, b: Value) -> Value:
     name, are_ints = NAMES[symbol], is_integer(a) and is_integer(b)
     if are_ints and (whole := _arithmetic(e, name, number_of(e, a), number_of(e, b))) is not None:
         return integer(whole, symbol in "&|^" and is_a(a, bool) and is_a(b, bool))
+    if symbol in MIXING and all(is_integer(x) or isinstance(x, HashOf) for x in (a, b)):
+        return HashOf(sequence(e, tuple, dense([Placeholder.NULL, symbol, a, b])))
     if is_array(a):
         return e.call(getattr(np.ndarray, f"__{'i' * is_in_place}{name}__"), a, b)
     if is_array(b) and not (special(a, f"__{name}__") or (is_in_place and is_a(a, list))):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from attrs import evolve, frozen
 
 from statespace.compiler.ir.builder import Builder
-from statespace.compiler.ir.nodes import Node, Operand, needed_by
+from statespace.compiler.ir.nodes import Node, Operand, high_of, low_of, needed_by
 
 LANES = 60  # guards that fit in a word, in whole vectors of four
 
@@ -89,6 +89,9 @@ def rewritten(routine: Routine, ir: Builder, rewrite: Rewrite) -> Routine:
         if (better := rewrite(node, new)) is not None:
             replaced[node] = better
         elif (args := tuple(map(new, node.args))) != node.args:
+            if node.op in ("table", "shl", "shr"):  # an equal index may have a wider range
+                index = node.args[-1]
+                args = (*args[:-1], ir.within(args[-1], low_of(index), high_of(index)))
             is_call = node.op == "call"
             replaced[node] = (
                 ir.call(node.data[0], args[0], args[1], node.data[1])

@@ -122,6 +122,22 @@ def test_a_class_with_an_array_compiles_and_its_layout_can_be_stored():
     assert Layout.restore(rules.origin.layout, start).unpack(rules.start) == start
 
 
+class Halves(Lights):
+    def moves(self):
+        return [0, 1, 2]
+
+    def apply(self, at):
+        grid = self.grid.copy()
+        grid[at] = (grid[at - 1] * 2 + at) % 3 / 2
+        grid[2] = self.grid.astype(int).sum() % 2
+        return Halves(grid)
+
+
+def test_a_count_of_flags_can_still_index_a_table_once_it_is_optimised():
+    start = Halves(np.array([0, 1, 0.5]))
+    assert_same_children(compiled(start)[0], sampling.walks([start]).states[:20])
+
+
 class Spectral(Lights):
     def solved(self):
         return np.linalg.det(self.grid) > 0

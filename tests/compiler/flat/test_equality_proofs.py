@@ -76,6 +76,8 @@ def by_trays(a, b):
         (lambda a, b: str(a.rows) == str(b.rows) and not a.turn - b.turn, Game),
         (lambda a, b: (a.rows[0], a.rows[1], a.turn) == (b.rows[0], b.rows[1], b.turn), Game),
         (lambda a, b: hash(repr(a)) == hash(repr(b)) and by_loops(a, b), Game),
+        (lambda a, b: a is b or (hash(a) == hash(b) and by_loops(a, b)), Game),
+        (lambda a, b: hash(a.turn) * 31 ^ 1 == hash(b.turn) * 31 ^ 1 and by_loops(a, b), Game),
         (by_trays, WithTray),
     ],
 )

@@ -76,6 +76,8 @@ def _isinstance(e: Context, value: Value, cls: Value) -> Value:
 
 @handles(hash)
 def _hash(e: Context, value: Value) -> Value:
+    if method := special(value, "__hash__"):
+        return HashOf(e.call(method, value))
     _require_hashable(e, value)
     return HashOf(value)
 
