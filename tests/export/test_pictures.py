@@ -214,3 +214,10 @@ def test_dutch_has_all_that_drawings_and_the_page_say():
     assert len(keys) > 150
     for key in keys:
         assert set(re.findall(r"\{\w+\}", key)) == set(re.findall(r"\{\w+\}", DUTCH[key])), key
+
+
+def test_one_row_of_marks_is_a_board_unless_moves_change_its_length():
+    slide = place(Scripted("XX_OO", ("X_XOO", "XXO_O")), "XXO_O")
+    assert slide == ["slide", ("cells", (3, 0)), ("cells", (2, 0))]
+    assert place(Scripted("Arad", ("Arid", "Sibiu")), "Arid") is None
+    assert place(Scripted("120", ("121", "220")), "121") is None

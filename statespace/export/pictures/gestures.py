@@ -69,8 +69,8 @@ class Gestures:
         if position.odds:
             return [None] * len(names)
         stated, cells = dict(picture.clicks), picture.cells()
-        if isinstance(picture, Tiles) and picture.shape == "text":
-            cells = cells if any(len(row) > 1 for row in picture.rows) else {}
+        if _is_prose(picture, outcomes):
+            cells = {}
         before = _occupied(picture)
         afters = list(map(_occupied, outcomes))
         changes = [[at for at in cells if before.get(at) != after.get(at)] for after in afters]
@@ -117,6 +117,16 @@ def arrow_keys(
 
     keys = list(map(direction, names, found))
     return keys if all(keys) and len(set(keys)) == len(keys) else []
+
+
+def _is_prose(picture: Picture, outcomes: Sequence[Picture]) -> bool:
+    """Whether this is text that is no board. One row is a board only if moves keep its length."""
+    if not (isinstance(picture, Tiles) and picture.shape == "text"):
+        return False
+    if len(picture.rows) == 1:
+        cells = picture.cells().keys()
+        return len(cells) < 2 or any(after.cells().keys() != cells for after in outcomes)
+    return all(len(row) < 2 for row in picture.rows)
 
 
 def _occupied(picture: Picture) -> Cells:

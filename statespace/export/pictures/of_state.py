@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from math import isqrt
@@ -15,6 +16,7 @@ from statespace.core.protocols import is_state
 
 COLUMNS = 24  # of a line of text
 MOST_CELLS, LONGEST_CELL = 400, 6
+ONE_ROW = re.compile(rf"[!-/:-~·]{{3,{COLUMNS}}}")  # letters and marks, as in XX_OO
 
 
 def own_picture(state: object, player: int = 0, points: tuple[int, int] = (0, 0)) -> Picture | None:
@@ -35,7 +37,8 @@ def picture_of(state: object, player: int = 0, points: tuple[int, int] = (0, 0))
     rows = str(state).split("/")
     if len(lines) == 1 and len(rows) > 2 and len(set(map(len, rows))) == 1 and " " not in lines[0]:
         lines = rows  # a board on one line, as in X../.O./...
-    return Tiles(lines, "text") if len(lines) > 1 else _prose(lines)
+    is_board = len(lines) > 1 or ONE_ROW.fullmatch(str(state))
+    return Tiles(lines, "text") if is_board else _prose(lines)
 
 
 def text_of(state: object) -> str:
