@@ -48,6 +48,21 @@ class Tree(NamedTuple):
         return int(self.name[1:])
 
 
+class Pick(NamedTuple):
+    """Moves whose names differ little."""
+
+    picked: object = None
+
+    def moves(self):
+        return [] if self.picked else [(1, 12), (11, 2), "go", "go on", "ab", "AB"]
+
+    def apply(self, move):
+        return Pick(move)
+
+    def score(self, move):
+        return 0, False
+
+
 @pytest.fixture(scope="module", autouse=True)
 def own_packages():
     """Loading a game from tests/ gives these names to its neighbours. Later tests need ours."""
@@ -198,6 +213,14 @@ def test_typed_moves_are_played_from_either_end_although_they_also_spell_a_board
     page.fill("#search", typed)
     press(page, "Enter")
     assert line(page) == ["(0,1)", "(1,2)"]
+
+
+def test_a_typed_move_is_not_taken_for_one_that_is_spelled_much_like_it(show):
+    page = show(state_graph(Pick(), engine="minimax"))
+    for typed, meant in {"11,2": "(11, 2)", "1 12": "(1, 12)", "go on": "go on", "Ab": ""}.items():
+        page.fill("#search", typed)
+        offered = [text for text in texts(page, "#matches button") if text.startswith("Play")]
+        assert offered == [f"Play {meant}"] * bool(meant)
 
 
 def test_a_mistake_is_priced_and_a_click_on_the_marked_state_changes_nothing(show):

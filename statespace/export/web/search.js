@@ -47,6 +47,33 @@ const holdsGroups = (text, pieces) =>
   pieces.every((piece) => piece.startsWith("(") && text.toLowerCase().includes(piece));
 
 /**
+ * As in the terminal, brackets, commas and case may be left out, but `1 12` is not `11 2`.
+ * @param {string} text
+ */
+function bare(text) {
+  const terms = text.toLowerCase().split(/[\s,;()[\]]+|\b-\b/);
+  return terms.filter(Boolean).join(" ");
+}
+
+/**
+ * The move that these words begin with, and how many of them name it. The longest exact name
+ * counts, or else the fewest words that fit just one move.
+ * @type {(moves: Move[], typed: string[]) => [Move, number] | undefined}
+ */
+function firstMove(moves, typed) {
+  const texts = typed.map((_, at) => typed.slice(0, at + 1).join(" "));
+  for (const [at, text] of [...texts.entries()].reverse()) {
+    const move = moves.find(({ name }) => name === text);
+    if (move) return [move, at + 1];
+  }
+  for (const [at, text] of texts.map(bare).entries()) {
+    const alike = moves.filter(({ name, aliases }) => [name, ...aliases].map(bare).includes(text));
+    if (text && alike.length === 1) return [alike[0], at + 1];
+  }
+  return undefined;
+}
+
+/**
  * The moves that the query names, played from a board; none unless it names nothing else.
  * @type {(start: Board, query: string) => Promise<Move[]>}
  */
@@ -55,17 +82,7 @@ async function movesLike(start, query) {
   let [board, rest] = [start, query.split(/\s+/).filter(Boolean)];
   while (rest.length) {
     await expand(board);
-    const options = board.moves ?? [];
-    /** @param {number} count A move's name may itself hold spaces. */
-    const named = (count) => {
-      const text = rest.slice(0, count).join(" ");
-      const loose = options.find(({ name, aliases }) =>
-        [name, ...aliases].map(squashed).includes(squashed(text)),
-      );
-      return options.find((move) => move.name === text) ?? loose;
-    };
-    const count = rest.findIndex((_, at) => named(at + 1)) + 1;
-    const move = count && named(count);
+    const [move, count] = firstMove(board.moves ?? [], rest) ?? [];
     if (!move) return [];
     moves.push(move);
     [board, rest] = [move.to, rest.slice(count)];
