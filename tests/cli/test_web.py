@@ -52,6 +52,17 @@ def status(address, method, path, **headers):
         return response.status
 
 
+def held_back(page, name):
+    """Play a move, and stop the two requests that follow: for the moves, and for a value."""
+    held = []
+    page.route("**/*", lambda route: held.append(route) if len(held) < 2 else route.continue_())
+    move(page, name).click()
+    for _ in range(int(50 * PATIENCE)):
+        if len(held) < 2:
+            page.wait_for_timeout(20)
+    return sorted(held, key=lambda route: "/moves/" not in route.request.url)
+
+
 def test_the_verdict_is_hidden_until_it_is_asked_for_and_the_computer_always_replies(play):
     page = play(f"{TIC_TAC_TOE} --as O --engine minimax")
     moves = page.locator("#line button")
@@ -84,6 +95,16 @@ def test_a_game_ends_with_the_review_of_the_terminal(play, ss):
     assert page.locator("#mistakes button").all_text_contents() == re.findall("Move .*", played)
 
 
+def test_the_page_says_that_the_computer_is_thinking_until_it_has_its_move(play):
+    page = play("edge-removal --graph cycle:4 --engine minimax")
+    held = held_back(page, "(0,1)")
+    expect(page.locator("#message")).to_have_text("(0,1) is removed by Abe · Thinking…")
+    for route in held:
+        route.continue_()
+    page.wait_for_selector("body[data-turn=over]")
+    assert "Thinking" not in said(page, "message")
+
+
 def test_what_is_not_proved_says_so(play):
     options = "--pits 6 --seeds 6 --engine minimax --time-limit 0.1"
     page = play(f"{EXAMPLES}/kalah.py {options}", "#values=1")
@@ -104,6 +125,19 @@ def test_a_puzzle_shows_its_goal_gives_hints_and_ends_with_the_optimum(play):
     assert said(page, "status") == "Opgelost in 3 zetten."
     expect(page.locator("#message")).to_have_text("De kortste route telt 1 zet.")
     expect(page.locator("#mistakes")).to_contain_text("maakt de route 2 zetten langer")
+
+
+def test_an_answer_that_arrives_late_does_not_replace_a_newer_one(play):
+    page = play(f"{EXAMPLES}/pancakes.py --sizes '3 2 1' --engine astar", "#moves=0.0")
+    page.click("body[data-turn=person] #next")
+    expect(page.locator("#message")).to_have_text("Hint: 3.")
+    moves, value = held_back(page, "3")
+    early = moves.fetch()  # the goal's moves lead back to the start, which is not judged yet
+    value.continue_()
+    expect(page.locator("#mistakes button")).to_have_count(1)
+    moves.fulfill(response=early)
+    page.wait_for_selector("body[data-turn=over]")
+    assert page.locator("#mistakes button").count() == 1
 
 
 def test_a_tablebase_gives_each_move_its_distance(play, ss, tmp_path):

@@ -77,6 +77,26 @@ def judge_moves(
     return list(map(judged, state.moves(), afters))
 
 
+def backed_up(position: Position, own: ProvedValue, afters: Sequence[ProvedValue]) -> ProvedValue:
+    """A game's own search may run out of time, although those after its moves do not.
+
+    Where those give distances, it is left alone: a value without one could not tell which winning
+    moves make progress.
+    """
+    is_open = position.model.two_players and own.value is None and not position.model.odds
+    if not (is_open and afters) or any(after.distance for after in afters):
+        return own
+    moves = judge_moves(position, own, afters)
+    worths = {at: move.worth for at, move in enumerate(moves) if move.worth is not None}
+    if not worths:
+        return own
+    best = max(worths, key=worths.__getitem__)
+    lower = worths[best] if own.lower is None else max(own.lower, worths[best])
+    own = own._replace(lower=lower, upper=lower if len(worths) == len(moves) else own.upper)
+    is_beaten = own.choice in worths and worths[own.choice] < worths[best]
+    return own._replace(choice=best, is_guess=True) if is_beaten else own
+
+
 def best_move(position: Position, own: ProvedValue, moves: Sequence[JudgedMove]) -> int | None:
     """The place of the move to play: a best one, or else the best so far."""
     if not moves:

@@ -40,10 +40,13 @@ class _MoveKind(NamedTuple):
 
 
 class Pack:
-    """Boards share most of their shapes, moves and sentences, so each of those is sent once."""
+    """Boards share most of their shapes, moves and sentences, so each of those is sent once.
 
-    def __init__(self, boards: Boards, words: Wording) -> None:
-        self._boards, self._words = boards, words
+    A server's packs may arrive in any order. The reports of the higher `serial` are the newer.
+    """
+
+    def __init__(self, boards: Boards, words: Wording, serial: int = 0) -> None:
+        self._boards, self._words, self._serial = boards, words, serial
         self._shared: dict[tuple[type, Hashable], int] = {}
         self._facts: dict[int, Json] = {}
         self.goal: int | None = None
@@ -86,7 +89,7 @@ class Pack:
     def json(self) -> Json:
         shared = [plain(thing) for _, thing in self._shared]
         boards = [given(**facts) for facts in self._facts.values()]
-        return given(shared=shared, boards=boards, goal=self.goal)
+        return given(shared=shared, boards=boards, goal=self.goal, serial=self._serial)
 
     def _of(self, number: int) -> Json:
         return self._facts.setdefault(number, {"id": number})

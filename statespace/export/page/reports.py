@@ -96,7 +96,8 @@ def report_on(
             report = report._replace(tone=report.tone or "open", badge=f"★{report.badge}")
             return report._replace(remark=words("★ best"), grade="best")
         if at == choice:
-            return report._replace(badge="?", tone="open", remark=words("? best so far"))
+            report = report._replace(tone=report.tone or "open", badge=f"?{report.badge}")
+            return report._replace(remark=words("? best so far"))
         paces = {"slower": words("○ slower"), "sooner": words("○ loses sooner")}
         return report._replace(remark=paces.get(move.grade or "", report.remark))
 

@@ -41,8 +41,9 @@ export function unpack(pack) {
     board.moves ??= moves?.map(([kind, to, turned], index) => {
       return { ...shared[kind], index, to: boardAt(to), turned: Boolean(turned) };
     });
-    if (report === undefined) continue;
-    board.report = { ...shared[report], moves: reports.map((at) => shared[at]) };
+    if (report === undefined || pack.serial < (board.report?.serial ?? 0)) continue;
+    const { serial } = pack;
+    board.report = { ...shared[report], serial, moves: reports.map((at) => shared[at]) };
   }
   if (pack.goal !== undefined) goal = boardAt(pack.goal);
 }

@@ -60,20 +60,25 @@ function statusOf(game) {
   return [count, setup.costs && words("Cost: {cost}.", parts), status].filter(Boolean).join(" ");
 }
 
+/** @param {Game} game */
+function lastMoveOf(game) {
+  if (!game.at) return "";
+  const isGuess =
+    moverAt(game, game.at - 1) === "computer" && boardOf(game, game.at - 1).report?.guessed;
+  const { said = "" } = game.moves[game.at - 1];
+  return isGuess ? `${said} ${words("(not proved best)")}` : said;
+}
+
 /**
  * The line below the status: a hint, or how the route compares, or else the last move.
  * @type {(game: Game, showing: Showing) => string}
  */
 function messageOf(game, { isHinted, isWaiting }) {
   const { goal, report } = boardOf(game);
-  if (isHinted)
-    return isWaiting && report?.choice === undefined ? words("Thinking…") : (report?.hint ?? "");
-  if (!game.at) return "";
-  if (goal) return comparisonOf(game);
-  const isGuess =
-    moverAt(game, game.at - 1) === "computer" && boardOf(game, game.at - 1).report?.guessed;
-  const { said = "" } = game.moves[game.at - 1];
-  return isGuess ? `${said} ${words("(not proved best)")}` : said;
+  const thinking = isWaiting && report?.choice === undefined ? words("Thinking…") : "";
+  if (isHinted) return thinking || (report?.hint ?? "");
+  if (goal && game.at) return comparisonOf(game);
+  return [lastMoveOf(game), turnOf(game) === "computer" && thinking].filter(Boolean).join(" · ");
 }
 
 /** @param {Game} game */

@@ -40,6 +40,8 @@ interface MoveReport {
 }
 
 interface BoardReport {
+  /** That of its pack. */
+  serial: number;
   verdict: string;
   detail?: string;
   label?: string;
@@ -72,6 +74,8 @@ interface BoardFacts {
 
 /** Numbers stand for things in `shared`. A board without marks adds to one that was sent before. */
 interface Pack {
+  /** Of two packs, the one with the higher number was made later. */
+  serial: number;
   // biome-ignore lint/suspicious/noExplicitAny: marks, sentences, moves and reports
   shared: any[];
   boards: (BoardFacts & {

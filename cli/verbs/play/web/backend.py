@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import count
 from math import inf
 from random import Random
 from threading import Lock
@@ -18,7 +19,7 @@ from statespace.core.position import Playable, Position
 from statespace.core.protocols import Move
 from statespace.core.wording import Wording
 from statespace.export.page.boards import Boards
-from statespace.export.page.judging import ProvedValue, by_the_rules
+from statespace.export.page.judging import ProvedValue, backed_up, by_the_rules
 from statespace.export.page.pack import Json, Pack
 from statespace.export.page.reports import report_on
 
@@ -39,6 +40,7 @@ class PageBackend:
         self._parents: dict[int, set[int]] = defaultdict(set)
         self._values: dict[Hashable, ProvedValue] = {}
         self._goal: int | None = None
+        self._serials = count()
         self._numbering, self._thinking = Lock(), Lock()
         if goals := start.phase.goals:
             self._note_goal(next(iter(goals(start.state)), None))
@@ -118,13 +120,13 @@ class PageBackend:
 
     def _pack_with_reports(self, *numbers: int) -> Pack:
         """Reports on those of these boards that anything is known of, and a puzzle's goal."""
-        pack = Pack(self.boards, self._words)
+        pack = Pack(self.boards, self._words, next(self._serials))
         for number in numbers:
             position = self.boards.positions[number]
             if identity(position.state) in self._values or by_the_rules(position):
                 afters = [self._value(t.target) for t in self.boards.transitions.get(number, ())]
-                report = report_on(position, self._value(number), afters, self._words)
-                pack.add_report(number, report)
+                own = backed_up(position, self._value(number), afters)
+                pack.add_report(number, report_on(position, own, afters, self._words))
         if self._goal is not None:
             pack.goal = self._goal
             pack.add(self._goal)
