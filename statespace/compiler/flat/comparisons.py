@@ -255,8 +255,8 @@ def _compare_sequences(e: Context, relation: str, a: list[Slot], b: list[Slot]) 
         masks = (e.ir.assemble(enumerate(there for there, _ in slots)) for slots in (a, b))
         return _compare_subsets(e, relation, *masks)
     ir, result = e.ir, _ordered(e, relation, count(e, a), count(e, b))
-    if relation == "eq" and result == 0:
-        return 0
+    if not (a and b) or (relation == "eq" and result == 0):
+        return result
     for (t, x), (u, y) in reversed(list(zip(compacted(e, a), compacted(e, b), strict=False))):
         both = ir.op("and", t, u)
         differ = ir.op("and", both, ir.negated(e.provided(both, lambda: equal(e, x, y), 0)))

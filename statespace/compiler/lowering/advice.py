@@ -7,7 +7,7 @@ WRITE_OUT = "write it out with ints, strings, tuples, lists, sets and dicts"
 # The first pattern that a reason has decides.
 WAYS_ROUND = {
     r"something global": "build a new state, and keep results with functools.cache",
-    r"order of a set|loop over a set": "loop over sorted(...) instead",
+    r"order of a set|set whose order|loop over a set": "loop over sorted(...) instead",
     r"equal states may differ": "compare that field in __eq__, or work it out in __init__",
     r"differ in class|1 and True": "keep to one of these classes",
     r"hash": "compare the values themselves",
