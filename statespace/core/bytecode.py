@@ -2,6 +2,7 @@
 
 import dis
 import marshal
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
@@ -32,7 +33,7 @@ def codes(code: CodeType) -> Iterator[CodeType]:
 def mentions(code: CodeType) -> Mentions:
     """What the code mentions, with all that is nested in it."""
     steps = [s for c in codes(code) for s in dis.get_instructions(c) if s.opname != "EXTENDED_ARG"]
-    variables, attributes, imports = set[str](), set[str](), list[Import]()
+    variables, attributes, imports = set[str](), formatted(code), list[Import]()
     for at, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             variables.add(step.argval)
@@ -43,6 +44,13 @@ def mentions(code: CodeType) -> Mentions:
         elif step.opcode in dis.hasname and not step.opname.startswith("STORE"):
             attributes.add(step.argval)
     return Mentions(tuple(sorted(variables)), frozenset(attributes), tuple(imports))
+
+
+def formatted(code: CodeType) -> set[str]:
+    """The attributes that the code may read through a template, as in `"{0.size}".format(x)`."""
+    texts = (text for part in codes(code) for text in part.co_consts if isinstance(text, str))
+    fields = (field for text in texts for field in re.findall(r"\{[^{}:!]*", text))
+    return {name for field in fields for name in re.findall(r"\.(\w+)", field)}
 
 
 @lru_cache(maxsize=4096)

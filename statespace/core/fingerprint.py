@@ -61,6 +61,7 @@ REFLECTION = {
     *("getattr", "hasattr", "vars", "dir", "attrgetter", "methodcaller", "asdict", "astuple"),
     *("__dict__", "__getattribute__", "__match_args__"),
 }
+IRRELEVANT = "__hash__", "__annotate_func__", "__module__", "__firstlineno__", "__file__"
 WATCHED = REFLECTION.union(*IMPURE.values())
 
 BUILT_IN = dict, *CONTAINERS, int, float, str, bytes
@@ -143,8 +144,12 @@ class _Traversal:
         while before != len(self.objects):
             before = len(self.objects)
             for number, attributes in enumerate(self._unread):
-                is_any_read = not self._names.isdisjoint(REFLECTION)
-                for name in sorted(attributes if is_any_read else attributes.keys() & self._names):
+                read = attributes.keys() & self._names
+                if not self._names.isdisjoint(REFLECTION):  # but Python's own tables must be named
+                    read |= {
+                        n for n, v in attributes.items() if type(v) in ATOMS or not _is_special(n)
+                    }
+                for name in sorted(read):
                     self._write("attribute", number, name)
                     self.add(attributes.pop(name))
 
@@ -300,11 +305,11 @@ class _Traversal:
         """Special methods run without being named. The other attributes wait until one is read."""
         unread = {}
         for name, value in sorted(attributes.items()):
-            if not (name.startswith("_") and name.endswith("_")):
-                unread[name] = value
-            elif name not in ("__hash__", "__annotate_func__") and _is_method(value):
+            if name in IRRELEVANT:
+                continue
+            if _is_special(name) and _is_method(value):
                 self._add_all(name, value)
-            elif type(value) in ATOMS and name not in ("__module__", "__firstlineno__", "__file__"):
+            else:
                 unread[name] = value
         self._unread.append(unread)
 
@@ -346,6 +351,10 @@ def _holds_nothing_unseen(base: type) -> bool:
     """Whether a base class gives an instance no more than `_add_content` and its names reveal."""
     is_simple = base in (object, *BUILT_IN)
     return is_simple or base.__module__ in ("abc", "typing") or not is_library_class(base)
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("_") and name.endswith("_")
 
 
 def _is_method(value: object) -> bool:
