@@ -25,11 +25,13 @@ def from_successors(
     >>> solve(from_successors(1, lambda n: {"add": n + 1, "double": 2 * n}, lambda n: n == 6)).moves
     ('add', 'add', 'double')
     """
-    are_named = isinstance(successors(first), dict)
+    example = successors(first)
+    named = type(example) if _is_other_table(example) else dict
+    are_named = isinstance(example, named)
 
     def actions(position: T) -> Foreign:
         found = successors(position)
-        if isinstance(found, dict) != are_named and found:
+        if isinstance(found, named) != are_named and found:
             raise InputError("successors must give a dict for every position, or for none.")
         return list(found)
 
@@ -43,3 +45,10 @@ def from_successors(
     if not all(map(callable, (is_goal, cost or len, estimate or len))):
         raise InputError("is_goal, cost and estimate must be functions of a position.")
     return puzzle_state(actions, first, actions, result, is_goal, cost and step_cost, estimate)
+
+
+def _is_other_table(found: object) -> bool:
+    """A view of a graph's neighbours is a mapping too, but it holds their edges' attributes."""
+    if isinstance(found, dict) or not isinstance(found, Mapping):
+        return False
+    return not all(isinstance(value, Mapping) for value in found.values())

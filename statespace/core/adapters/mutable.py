@@ -4,6 +4,7 @@ A state holds the object's fields, frozen. Each rule runs on a private copy that
 them, so the user's object never changes, and its own ways to copy or to unmake are not needed.
 """
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from inspect import signature
@@ -42,6 +43,7 @@ OUTCOME = "scoring() winner() get_winner lose"
 IS_SOLVED = "is_solved() solved() is_goal"
 WINNER = "get_winner winner"
 TURN = "current_player nplayer to_move player_to_move turn"
+LIKE_A_TURN = r"(\w*_)?(player|turn|side|mover|colou?r|to_move|to_play|current|active|who)"
 LENGTH, COUNT = 100, 200  # of a sampling walk, and of all
 DRAWS = None, 0, "", "draw", "tie", "Draw", "Tie"
 
@@ -61,6 +63,16 @@ class Methods(NamedTuple):
     switch: Foreign
 
 
+class Play(NamedTuple):
+    """`play` makes a move as the game's own loop would. Without a move, it does what that loop
+    would do before the first."""
+
+    graph: ObjectGraph
+    play: Function
+    asks_first: bool  # for the moves, which may leave something in a field for `make_move` to use
+    samples: list[Foreign]
+
+
 NAMES = MOVES, MAKE, IS_OVER, IS_SOLVED, "scoring", WINNER, "lose", "win", TURN
 NAMES_OF_METHODS = *NAMES, "switch_player"
 
@@ -69,12 +81,12 @@ def adapt(game: Foreign) -> Adapted:
     methods = Methods(*(_function(game, names) for names in NAMES_OF_METHODS))
     usage = _usage(game, methods)
     _check_members(game, methods, usage)
-    graph, list_moves, show = (
-        ObjectGraph(usage),
-        _move_lister(methods),
-        _function(game, "show display"),
+    list_moves, show = _move_lister(methods), _function(game, "show display")
+    graph, play, asks_first, samples = _sampled_play(game, methods, ObjectGraph(usage))
+    changed_by_asking = (
+        f"{type(game).__name__}.{name_in(game, MOVES)} changes a field in some positions; "
+        f"let {name_in(game, MAKE)} do that."
     )
-    play, samples = _sampled_play(game, methods, graph)
     freeze, thaw, obstacle = storage_for(graph, samples)
     wrap = wrapping(move for sample in samples[:-1:4] for move in list_moves(_copy(graph, sample)))
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
@@ -85,7 +97,10 @@ def adapt(game: Foreign) -> Adapted:
         _stays_in_python = obstacle
 
         def moves(self) -> Foreign:
-            return wrap(self, list_moves(thaw(self.key)))
+            moves = wrap(self, list_moves(copy := thaw(self.key)))
+            if not asks_first and moves and freeze(copy) != self.key:  # no sample showed this
+                raise InputError(changed_by_asking)
+            return moves
 
         def apply(self, move: Foreign) -> Self:
             copy = thaw(self.key)
@@ -98,7 +113,7 @@ def adapt(game: Foreign) -> Adapted:
             return copy
 
         def of_same_game(self, thing: Foreign) -> Self | None:
-            if type(thing) is not type(game) or not usage.covers(_usage(thing, methods)):
+            if type(thing) is not type(game) or not graph.usage.covers(_usage(thing, methods)):
                 return None
             key = freeze(copy := play(_copy(graph, thing)))
             is_whole = graph.freeze(thaw(key)) == graph.freeze(copy)
@@ -174,23 +189,27 @@ def _move_lister(methods: Methods) -> Function:
     return lambda game: [] if is_over and is_over(game) else moves(game)
 
 
-def _sampled_play(
-    game: Foreign, methods: Methods, graph: ObjectGraph
-) -> tuple[Function, list[Foreign]]:
-    """Some positions, and a function that makes a move as the game's own loop would. Without a
-    move, it does what that loop would do before the first."""
+def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Play:
     usage, make, list_moves = graph.usage, methods.make, _move_lister(methods)
     switch = methods.switch if _is_easy_ai(game) or "switch_player" not in usage.read else None
     counts_moves = _is_easy_ai(game) and "nmove" in usage.read - usage.assigned
     kind, before = type(game), _with_constants(game, usage)
+    returns_true, returns_snapshot = _first_return(game, methods, graph)
+    may_go_again = bool(switch) and not _is_easy_ai(game)
+    unclear_turn = (
+        f"{kind.__name__}.{name_in(game, MAKE)} returns True for only some moves, which may mean "
+        "another turn; let it call switch_player itself."
+    )
 
     def player(asks_first: bool) -> Function:
         def play(copy: Foreign, *move: Foreign) -> Foreign:
             if move:
                 after = make(copy, move[0])
-                copy = after if isinstance(after, kind) else copy
+                copy = after if isinstance(after, kind) and not returns_snapshot else copy
                 if switch:
                     switch(copy)
+                if may_go_again and (after is True) != returns_true and list(list_moves(copy)):
+                    raise InputError(unclear_turn)
                 if counts_moves:
                     copy.nmove += 1
             elif counts_moves and not hasattr(copy, "nmove"):
@@ -212,7 +231,11 @@ def _sampled_play(
             _refuse_outside_changes(game)
         return range(count)
 
-    # Asking for the moves may leave something in a field for `make_move` to use.
+    def outcome(key: Hashable) -> object:
+        children = {child(key, at) for at in range(len(list(list_moves(graph.thaw(key)))))}
+        ends = methods.is_solved, *(() if children else (methods.scoring, methods.winner))
+        return children, [rule(graph.thaw(key)) for rule in ends if rule]
+
     for asks_first in False, True:
         play, changed, counts = player(asks_first), list[bool](), dict[Hashable, int]()
         keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
@@ -220,7 +243,22 @@ def _sampled_play(
             break
     if _with_constants(game, usage) != before:
         _refuse_outside_changes(game)
-    return play, list(map(graph.thaw, keys))
+    if (tried := graph.tried_on(keys, outcome)) is not graph:
+        return _sampled_play(game, methods, tried)
+    return Play(graph, play, asks_first, list(map(graph.thaw, keys)))
+
+
+def _first_return(game: Foreign, methods: Methods, graph: ObjectGraph) -> tuple[bool, bool]:
+    """Whether making a move returns True, and whether it returns the old position, to unmake it."""
+    list_moves, is_true, is_snapshot = _move_lister(methods), False, False
+    with suppress(Exception):  # if a search gets there, it will show the error with its line
+        for at in range(len(list(list_moves(_copy(graph, game))))):
+            move = list(list_moves(copy := _copy(graph, game)))[at]
+            before, after = graph.freeze(copy), methods.make(copy, move)
+            is_true |= after is True and bool(list(list_moves(_copy(graph, copy))))
+            if isinstance(after, type(game)):
+                is_snapshot |= graph.freeze(after) == before != graph.freeze(copy)
+    return is_true, is_snapshot
 
 
 def _refuse_outside_changes(game: Foreign) -> NoReturn:
@@ -254,6 +292,8 @@ def _game_class(
     alternates = not turn or (_has_stock_switch(game) and usage.is_complete and not touches_turn)
     players: Foreign = _players(game, methods, graph, samples) if turn else ()
     outcome = _outcome(name, methods, players)
+    field = None if turn else _field_like_a_turn(graph, samples)
+    unknown_turn = f"{name}.{field} shows that a player may move twice; name it current_player."
 
     def is_firsts_turn(copy: Foreign) -> bool:
         player = turn(copy)
@@ -266,6 +306,10 @@ def _game_class(
         _proved = ("bounds",)
 
         def score(self, move: Foreign) -> tuple[int, bool]:
+            if field:
+                child = thaw(self.apply(move).key)
+                if getattr(child, field) == getattr(thaw(self.key), field) and not is_over(child):
+                    raise InputError(unknown_turn)
             if alternates:
                 return 0, False
             return 0, is_firsts_turn(thaw(self.key)) == is_firsts_turn(thaw(self.apply(move).key))
@@ -280,6 +324,16 @@ def _game_class(
             return -1, 1
 
     return MutableGame
+
+
+def _field_like_a_turn(graph: ObjectGraph, samples: list[Foreign]) -> str | None:
+    """One that could show the players not to alternate, although it has none of the known names."""
+    for name in graph.fields_of(samples[0]):
+        values = [getattr(sample, name, None) for sample in samples]
+        is_likely = re.fullmatch(LIKE_A_TURN, name) and all(map(graph.is_atom, values))
+        if is_likely and len(set(values) - {None}) == 2:
+            return name
+    return None
 
 
 def _players(
@@ -314,7 +368,7 @@ def _outcome(name: str, methods: Methods, players: Foreign) -> Function:
 
     def by_winner(copy: Foreign) -> int:
         best = winner(copy)
-        is_player = best in players and (best is not False or isinstance(players[0], bool))
+        is_player = best in players and isinstance(best, bool) <= isinstance(players[0], bool)
         if is_player and best is not None:
             return 1 if (best == players[0]) == (turn(copy) == players[0]) else -1
         if best not in DRAWS:

@@ -4,21 +4,22 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 """
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Number
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from statespace.core.adapters.usage import Usage, is_record
 from statespace.core.errors import InputError
-from statespace.core.introspection import attributes_of, sort_key
+from statespace.core.introspection import attributes_of, compared_attributes, sort_key
 
 SCALARS = int, str, float, bytes, Enum
 UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType
+MOST_REORDERED = 30  # positions
 
 
 class FrozenObject(NamedTuple):
@@ -83,8 +84,28 @@ def _is_unchanging(thing: object) -> bool:
     is_frozen = is_record(thing) and kind.__setattr__ is not object.__setattr__
     parts = attributes_of(thing).values()
     return kind.__module__.startswith("numpy") or (
-        is_frozen and is_value(tuple(parts), kinds_of_values(parts))
+        is_frozen and not _uncompared(thing) and is_value(tuple(parts), kinds_of_values(parts))
     )
+
+
+def _uncompared(thing: object) -> set[str]:
+    """The fields in which an object may differ from one that it equals."""
+    kind: Any = type(thing)
+    if not isinstance(kind.__eq__, FunctionType) or "__dict__" in (names := _compared(kind)):
+        return set()
+    return {name for name in attributes_of(thing) if name not in names and "hash" not in name}
+
+
+_compared = lru_cache(maxsize=256)(compared_attributes)
+
+
+def _reordered(key: Any) -> Any:
+    """A frozen object with each of its dicts reversed."""
+    if type(key) is FrozenDict:
+        return FrozenDict({k: _reordered(v) for k, v in reversed(key.entries.items())})
+    if type(key) is FrozenObject:
+        return FrozenObject(key.kind, _reordered(key.contents))
+    return tuple(map(_reordered, key)) if type(key) is tuple else key
 
 
 @frozen
@@ -105,7 +126,22 @@ class ObjectGraph:
             return all(map(self.is_atom, thing))
         if isinstance(thing, SCALARS) or _is_unchanging(thing):
             return True
-        return id(thing) in self.constants and isinstance(thing, Hashable)
+        is_shared = id(thing) in self.constants and isinstance(thing, Hashable)
+        return is_shared and not any(map(self.usage.reads, _uncompared(thing)))
+
+    def tried_on(self, keys: list[Hashable], outcome: Callable[[Any], object]) -> "ObjectGraph":
+        """This graph; or one that tells dicts apart by their order, if that changes an outcome."""
+        ordered = ObjectGraph(evolve(self.usage, sees_order=True))
+        distinct = list(dict.fromkeys(keys))
+        for key in distinct[:: len(distinct) // MOST_REORDERED + 1]:
+            both = key, _reordered(key)
+            if len({ordered.freeze(self.thaw(each)) for each in both}) > 1:
+                try:
+                    if outcome(both[0]) != outcome(both[1]):
+                        return ordered
+                except Exception:
+                    return ordered
+        return self
 
     def fields_of(self, record: object) -> dict[str, object]:
         """Those that identify a position."""
@@ -181,6 +217,7 @@ class _Freezing:
         return FrozenObject(kind, tuple((name, self.freeze(v)) for name, v in fields.items()))
 
     def _entries(self, table: dict[Any, object], is_ordered: bool) -> Hashable:
+        is_ordered = is_ordered or self._graph.usage.sees_order
         if is_ordered or not all(map(self._graph.is_atom, table)):
             return tuple((self.freeze(key), self.freeze(value)) for key, value in table.items())
         values = {key: self.freeze(table[key]) for key in sorted(table, key=sort_key)}

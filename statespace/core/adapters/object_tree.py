@@ -133,7 +133,8 @@ class _TreeInference:
         if kind in (dict, Counter):
             keys = self.conversion(list(chain.from_iterable(values)))
             _expect(keys.thaw is _same)
-            return _table(kind, keys, self.conversion([v for d in values for v in d.values()]))
+            table = _ordered_table if self._graph.usage.sees_order else _table
+            return table(kind, keys, self.conversion([v for d in values for v in d.values()]))
         if kind.__module__ == "numpy" and first.dtype.kind in "biuf":
             return _array(first)
         _expect(is_record(first))
@@ -157,6 +158,8 @@ class _TreeInference:
         is_table = type(first) in (list, dict, set) or (
             type(first) in (tuple, frozenset) and is_value(first, ())
         )
+        if type(first) is dict and self._graph.usage.sees_order:  # which `==` would not check
+            return self.conversion(values)
         items = list(first.items()) if type(first) is dict else first
         if not (is_table and is_plain(items) and ilen(collapse(items)) >= LARGE):
             return self.conversion(values)
@@ -288,6 +291,17 @@ def _table(kind: Any, keys: Conversion, values: Conversion) -> Conversion:
         return kind({k: thaw_value(v) for k, v in key.entries.items()})
 
     return Conversion(freeze, thaw)
+
+
+def _ordered_table(kind: Any, keys: Conversion, values: Conversion) -> Conversion:
+    freeze_key, (freeze_value, thaw_value) = keys.freeze, values
+
+    def freeze(table: Any, seen: list[object]) -> object:
+        _expect(type(table) is kind)
+        seen.append(table)
+        return tuple([(freeze_key(k, seen), freeze_value(v, seen)) for k, v in table.items()])
+
+    return Conversion(freeze, lambda key: kind({k: thaw_value(v) for k, v in key}))
 
 
 def _array(sample: Any) -> Conversion:

@@ -39,11 +39,12 @@ def positions_of(
     initial: Foreign,
     actions: Function,
     result: Function,
+    is_end: Function,
     others: Iterable[object],
     show: Function | None = None,
 ) -> Positions:
     """`others` are the remaining rules. A position that can serve as a key is used as it is."""
-    (freeze, thaw, obstacle), samples = _storage(initial, actions, result, others)
+    (freeze, thaw, obstacle), samples = _storage(initial, actions, result, is_end, others)
     are_keys = thaw is _as_it_is
     seen = [action for sample in samples[:-1] for action in actions(sample)]  # the last may fail
     are_bare = are_keys and all(action is not None and is_value(action, ()) for action in seen)
@@ -100,14 +101,18 @@ def _as_it_is(position: Foreign) -> Foreign:
 
 
 def _storage(
-    initial: Foreign, actions: Function, result: Function, others: Iterable[object]
+    initial: Foreign,
+    actions: Function,
+    result: Function,
+    is_end: Function,
+    others: Iterable[object],
 ) -> tuple[Storage, list[Foreign]]:
     """How to store positions, and some of them."""
     if _is_key(initial):
         samples = sampled(initial, actions, result, LENGTH, COUNT)
         if all(map(_is_key, samples)):
             return Storage(_as_it_is, _as_it_is), samples
-    graph = ObjectGraph(usage_of([actions, result, *others], initial, ["to_move"]))
+    graph = ObjectGraph(usage_of([actions, result, is_end, *others], initial, ["to_move"]))
 
     def child(key: Hashable, index: int) -> Hashable:
         position = graph.thaw(key)
@@ -116,7 +121,14 @@ def _storage(
     def indices(key: Hashable) -> range:
         return range(len(list(actions(graph.thaw(key)))))
 
-    samples = list(map(graph.thaw, sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)))
+    def outcome(key: Hashable) -> object:
+        return {child(key, index) for index in indices(key)}, is_end(graph.thaw(key))
+
+    keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
+    if (tried := graph.tried_on(keys, outcome)) is not graph:
+        graph = tried
+        keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
+    samples = list(map(graph.thaw, keys))
     return storage_for(graph, samples), samples
 
 

@@ -48,8 +48,10 @@ def puzzle_state(
     heuristic: Foreign,
 ) -> Adapted:
     """The first state of a puzzle whose rules are functions of a position."""
-    others, show = (is_goal, step_cost, heuristic), member(owner, "state_representation")
-    base, key, thaw, action_of, _ = positions_of(owner, initial, actions, result, others, show)
+    others, show = (step_cost, heuristic), member(owner, "state_representation")
+    base, key, thaw, action_of, _ = positions_of(
+        owner, initial, actions, result, is_goal, others, show
+    )
 
     class ProblemState(base):  # type: ignore[misc,valid-type]
         __slots__ = ()

@@ -34,7 +34,9 @@ def adapt(game: Foreign) -> Adapted:
         return () if is_terminal(position) else list_actions(position)
 
     others, show = (utility, to_move), member(game, "display")
-    base, key, thaw, _, samples = positions_of(game, initial, actions, result, others, show)
+    base, key, thaw, _, samples = positions_of(
+        game, initial, actions, result, is_terminal, others, show
+    )
     in_play, ended = partition(is_terminal, samples)
     players = two_players(name, map(to_move, in_play), map(to_move, ended))
     first, second = players[0], players[-1]

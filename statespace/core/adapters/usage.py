@@ -8,11 +8,12 @@ from typing import Any
 from attrs import frozen
 from more_itertools import triplewise
 
-from statespace.core.bytecode import codes, mentions
+from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _library_of, _Traversal
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
+BY_ORDER = {"iter", "popitem", "most_common"}  # these single out an entry of a dict by its place
 LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
 
 
@@ -25,6 +26,7 @@ class Usage:
     assigned: frozenset[str]  # by code other than a constructor
     initialised: frozenset[str]
     is_complete: bool  # or may the rules use a field without naming it, as with `getattr`?
+    sees_order: bool  # of the entries of a dict
     constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
 
     def reads(self, name: str) -> bool:
@@ -35,6 +37,7 @@ class Usage:
         are_shared = {*map(id, other.constants)} <= {*map(id, self.constants)}
         has_fields = other.read <= self.read and other.extended <= self.extended
         has_fields = has_fields and other.assigned <= self.assigned
+        has_fields = has_fields and other.sees_order <= self.sees_order
         return are_shared and has_fields and self.is_complete <= other.is_complete
 
 
@@ -65,6 +68,7 @@ def usage_of(
     return Usage(
         **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
+        sees_order=not BY_ORDER.isdisjoint(variables | found["read"]),
         constants=tuple(filter(is_record, shared)),
     )
 
@@ -77,6 +81,7 @@ def is_record(thing: object) -> bool:
 
 def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:
     """Each use of an attribute, by the field of `Usage` that lists it."""
+    yield from (("read", name) for name in formatted(code))
     for part in codes(code):
         steps = (step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG")
         for before, step, after in triplewise(steps):
