@@ -311,6 +311,6 @@ def _array(sample: Any) -> Conversion:
     def freeze(value: Any, seen: list[object]) -> object:
         _expect(type(value) is kind and value.shape == shape and value.dtype == dtype)
         seen.append(value)
-        return tuple(value.ravel().tolist())
+        return tuple(value.flatten().tolist())
 
     return Conversion(freeze, lambda key: array(key, dtype=dtype).reshape(shape))
