@@ -39,6 +39,7 @@ from statespace.compiler.flat.values import (
     is_scalar,
 )
 from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.aliasing import THAWED, is_frozen
 from statespace.compiler.lowering.memory import Marker
 
 METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType)
@@ -147,6 +148,8 @@ def set_attribute(e: Context, owner: Value, name: Value, value: Value) -> None:
     is_in_dict = owner.cls.__dictoffset__ and not hasattr(member, "__set__")
     if not (is_slot or is_in_dict) or isinstance(member, cached_property):
         raise NotFlat(f"assigning the attribute {name}")
+    if name in owner.fields and e.copies_deeply and is_frozen(owner.cls):
+        raise NotFlat(THAWED)
     if name not in owner.fields:
         cell = owner.fields[name] = variable(e)
         cell.born, cell.born_at = owner.born, owner.born_at

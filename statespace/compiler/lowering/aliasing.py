@@ -10,6 +10,7 @@ from enum import Enum
 from statespace.compiler.lowering import classes
 
 ALIASED = "deepcopy, with one list or other changeable object in two places of a state"
+THAWED = "deepcopy, in rules that change a frozen object; build a new one with replace"
 
 
 def is_value_class(cls: type) -> bool:
@@ -25,8 +26,14 @@ def is_mutable(cls: type) -> bool:
         return cls.__name__ == "ndarray"
     setter = classes.special_method(cls, "__setattr__")
     is_frozen_dataclass = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
-    is_frozen = is_frozen_dataclass or (setter and setter.__name__ == "_frozen_setattrs")
-    return is_value_class(cls) and not is_frozen
+    forbids_changes = is_frozen_dataclass or (setter and setter.__name__ == "_frozen_setattrs")
+    return is_value_class(cls) and not forbids_changes
+
+
+def is_frozen(cls: type) -> bool:
+    """Such instances may be aliased, so with `deepcopy` about, `object.__setattr__` may only fill
+    an empty attribute."""
+    return is_value_class(cls) and not is_mutable(cls)
 
 
 def mutable_parts(value: object) -> list[object]:

@@ -7,6 +7,7 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 
 from statespace.compiler.lowering import classes, iteration, library
 from statespace.compiler.lowering import memory as at
+from statespace.compiler.lowering.aliasing import THAWED, is_frozen
 from statespace.compiler.lowering.emitter import ORDER, STORED, Emitter
 from statespace.compiler.lowering.heap import Foreign, runtime_class
 from statespace.compiler.lowering.memory import Marker, Wide
@@ -144,7 +145,10 @@ def of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
 
 
 def _cached(e: Emitter, owner: Word, cls: type, name: str) -> Value:
-    """A `cached_property`. Its value is not kept if the order of a set may have mattered."""
+    """A `cached_property`. Its value is not kept if the order of a set may have mattered.
+
+    It is then worked out again, which gives the same only for an object that cannot change.
+    """
     e.world.add_attributes(cls, [name])
     index, known = 2 * e.world.attributes(cls).index(name), ANY
     stored = e.element(body(e, owner), index)
@@ -157,6 +161,7 @@ def _cached(e: Emitter, owner: Word, cls: type, name: str) -> Value:
         keep = e.both(e.test("eq", orders, e.register(at.ORDERS)), _is_in_arena(e, owner))
         if known.cls not in (int, bool, str, frozenset):
             keep = e.both(keep, _is_private(e, owner))
+        e.require(e.either(keep, e.test("ule", e.word(owner), e.register(at.ROOT))), ORDER)
         e.set_element(body(e, owner), index, e.select(keep, e.word(value), stored))
         return value
 
@@ -272,6 +277,10 @@ def assign(e: Emitter, owner: Value, name: str, value: Value, *, raw: bool = Fal
         raise Unsupported(f"assigning {name}, in which equal states may differ")
     else:
         require_fresh(e, owner)
+        if is_frozen(cls) and e.world.ask("copies deeply", lambda: e.world.copies_deeply):
+            e.world.add_attributes(cls, [name])
+            held = e.element(body(e, owner), 2 * e.world.attributes(cls).index(name))
+            e.require(e.test("eq", held, e.word(UNBOUND)), THAWED)
     store(e, owner, cls, name, value)
     return Const(None)
 

@@ -125,6 +125,31 @@ def special(e: Emitter, name: Value, owner: Value, *args: Value) -> Value:
 
 
 @gives(bool)
+def is_asked_first(e: Emitter, forward: Value, backward: Value, a: Value, b: Value) -> str:
+    """Whether `b` is of a subclass of the class of `a`, and so has the first say in an operator.
+
+    Except in a comparison, it must also have overridden the reflected method.
+    """
+    name, flag = known_value(backward), "false"
+
+    def is_of(value: Value, among: list[type]) -> str:
+        if cls := class_of(value):
+            return "true" if cls in among else "false"
+        return e.is_one_of(value, among) if among and isinstance(value, Word) else "false"
+
+    def precedes(sub: type, base: type) -> bool:
+        is_own = classes.special_method(sub, name) is not classes.special_method(base, name)
+        return sub is not base and issubclass(sub, base) and (is_own or not name.startswith("__r"))
+
+    left = [cls] if (cls := class_of(a)) else e.world.defining(known_value(forward))
+    right = [cls] if (cls := class_of(b)) else e.world.defining(name)
+    for sub in right:
+        if bases := [base for base in left if precedes(sub, base)]:
+            flag = e.either(flag, e.both(is_of(a, bases), is_of(b, [sub])))
+    return flag
+
+
+@gives(bool)
 def defines(e: Emitter, owner: Value, name: Value) -> str:
     if cls := class_of(owner):
         return "true" if classes.special_method(cls, known_value(name)) else "false"

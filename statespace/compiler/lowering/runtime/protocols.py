@@ -58,6 +58,9 @@ def is_foreign(value: Any) -> bool:
 
 
 def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
+    if m.is_asked_first(forward, backward, a, b):
+        result = m.special(backward, b, a)
+        return m.special(forward, a, b) if result is NotImplemented else result
     result = m.special(forward, a, b)
     return m.special(backward, b, a) if result is NotImplemented else result
 
