@@ -7,7 +7,7 @@ had before they parted.
 
 from attrs import define
 
-from statespace.compiler.ir.builder import Builder
+from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
 
@@ -24,6 +24,7 @@ class Condition:
 
 NEVER, ALWAYS = (Condition(0, truth, None, None) for truth in (0, 1))  # type: ignore[arg-type]
 DEEPEST_TEST = 12  # how far into a test to look for what it says of a root
+MOST_MADE = 300_000  # diagrams, and answers about them: a few seconds of work
 
 
 class Conditions:
@@ -83,6 +84,7 @@ class Conditions:
         if not a.order:
             return (1 << len(root.table)) - 1 if a is ALWAYS else 0
         if (found := self._possible.get((a, root))) is None:
+            self._check_size()
             found = 0
             for truth, half in (1, a.yes), (0, a.no):
                 if half is not NEVER:
@@ -113,10 +115,9 @@ class Conditions:
         if b is decisive or a is idle:
             return b
         if (found := self._made.get(key := (decisive, a, b))) is None:
-            top, pairs = (
-                a if a.order > b.order else b,
-                zip(_halves(a, b), _halves(b, a), strict=True),
-            )
+            self._check_size()
+            top = a if a.order > b.order else b
+            pairs = zip(_halves(a, b), _halves(b, a), strict=True)
             yes, no = [self._join(decisive, idle, mine, theirs) for mine, theirs in pairs]
             found = self._made[key] = self._node(top.order, top.test, yes, no)
         return found
@@ -127,6 +128,11 @@ class Conditions:
         if (key := (order, yes, no)) not in self._made:
             self._made[key] = Condition(order, test, yes, no)
         return self._made[key]
+
+    def _check_size(self) -> None:
+        """Diagrams can grow without adding any code, so they need a limit of their own."""
+        if len(self._made) + len(self._possible) > MOST_MADE:
+            raise TooManyNodes
 
 
 def _halves(a: Condition, other: Condition) -> tuple[Condition, Condition]:

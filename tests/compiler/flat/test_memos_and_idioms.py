@@ -82,6 +82,15 @@ def test_odds_have_a_flat_form_that_agrees_with_python():
     rules.origin.compare([rules.pack(Dice(total)) for total in range(20)])
 
 
+def test_the_flat_form_gives_up_when_its_path_conditions_grow_too_large(monkeypatch):
+    def rule(t, n, s):
+        return next((x for x in t if x > n or x == 1), None)
+
+    assert flat_results(rule, ARGUMENTS, CASES)
+    monkeypatch.setattr("statespace.compiler.flat.conditions.MOST_MADE", 3)
+    assert flat_results(rule, ARGUMENTS, CASES) is None
+
+
 def rule_in(source):
     scope = {"__name__": "game", "memo": {}, "stats": {"calls": 0}, "calls": 0}
     exec(dedent(source), scope)
