@@ -492,8 +492,19 @@ def _differ_by_position(cls: type, rows: list[list[Any]]) -> bool:
         return False
     if hasattr(cls, "_fields"):
         return True
+    numbers = {frozenset(_kinds_of_numbers(column)) for column in zip(*rows, strict=True)}
+    if sum(map(bool, numbers)) > 1 and max(map(len, numbers)) == 1:  # 0.0 here, and False there
+        return True
     kinds = [frozenset(map(_family, set(map(type, column)))) for column in zip(*rows, strict=True)]
     return len(rows[0]) <= 8 and not frozenset.intersection(*kinds or [frozenset({None})])
+
+
+def _kinds_of_numbers(values: Sequence[Any]) -> set[type]:
+    """Which of bool, int and float occur, also within plain tuples."""
+    kinds: set[type] = set(map(type, values))
+    if tuple in kinds:
+        kinds |= _kinds_of_numbers([item for row in values if type(row) is tuple for item in row])
+    return kinds & {bool, int, float}
 
 
 def _merged_members(masks: list[Mask]) -> list[set[Any]]:
