@@ -16,7 +16,7 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, NewType
 
 from statespace.compiler.lowering import attributes, bags, classes, library, operators
 from statespace.compiler.lowering.closures import Closure
@@ -123,6 +123,8 @@ class Calls:
             return instead(callee.__func__, Const(callee.__self__))
         if isinstance(callee, type):
             return self._construct(e, callee, args, named)
+        if isinstance(callee, NewType):
+            return instead(_unchanged)
         if isinstance(callee, partial):
             given = {name: Const(value) for name, value in callee.keywords.items()}
             return self.call(
@@ -191,6 +193,10 @@ class Calls:
         elif new is object.__new__ and (args or named):
             raise Unsupported("a call with the wrong arguments")
         return thing
+
+
+def _unchanged(value: object, /) -> object:
+    return value
 
 
 def _folded(function: Callable[..., Any], args: Sequence[Value]) -> Const | None:
