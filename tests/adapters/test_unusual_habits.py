@@ -172,6 +172,14 @@ def test_the_turn_is_not_passed_on_if_a_move_may_have_asked_to_keep_it():
     with pytest.raises(InputError, match="returns True for only some moves"):
         solve(Again())
 
+    class AllButTheLast(Again):
+        def make_move(self, take):
+            self.stones -= take
+            return self.stones > 0
+
+    with pytest.raises(InputError, match="returns True for only some moves"):
+        solve(AllButTheLast())
+
 
 def test_any_mapping_names_the_moves():
     steps = from_successors(1, lambda n: MappingProxyType({1: n + 1, 2: n + 2}), lambda n: n == 7)

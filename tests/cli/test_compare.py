@@ -142,10 +142,12 @@ def test_bad_input_is_refused_before_any_timing(ss, monkeypatch, line, cause):
 
 @pytest.mark.parametrize(("flags", "calls"), [([], 6), (["--python"], 0)])
 def test_brute_force_is_compiled_unless_python_is_asked_for(ss, monkeypatch, flags, calls):
-    from games.edge_removal.brute_force.engine import BruteForce
+    from games.edge_removal.brute_force.engine import CompiledBruteForce
 
-    probed, probe = [], BruteForce.probe
-    monkeypatch.setattr(BruteForce, "probe", lambda *given: probed.append(1) or probe(*given))
+    probed, probe = [], CompiledBruteForce.probe
+    monkeypatch.setattr(
+        CompiledBruteForce, "probe", lambda *given: probed.append(1) or probe(*given)
+    )
     monkeypatch.setattr("cli.verbs.compare.timing.SHORTEST_RUN", 0)
     assert ss(COMPARE, "triangle.txt", *flags).status == 0
     assert len(probed) >= calls and bool(probed) == bool(calls)

@@ -34,6 +34,7 @@ from statespace.compiler.flat.values import (
     Placeholder,
     Value,
     Variable,
+    exact_key,
     is_a,
     is_constant,
     is_integer,
@@ -52,6 +53,7 @@ Named = dict[str, Value]
 class Caller:
     def __init__(self, e: Context, outliner: Outliner | None) -> None:
         self._e, self._outliner = e, outliner
+        self._results: dict[object, Value] = {}  # of cached functions
         e.call = self.call
 
     def call(self, callee: Value, /, *args: Value, **named: Value) -> Value:
@@ -126,7 +128,10 @@ class Caller:
     def _call_cached(self, function: Any, args: tuple[Value, ...], named: Named) -> Value:
         """Whoever caches a function says that it is pure, so Python may work it out now."""
         if not named and all(is_constant(arg) and classes.is_plain(arg) for arg in args):
-            return tabulate(self._e, function, *args)
+            # The game's own cache may be older than a global that the function reads.
+            if (key := (function, exact_key(args))) not in self._results:
+                self._results[key] = tabulate(self._e, function.__wrapped__, *args)
+            return self._results[key]
         for arg in *args, *named.values():  # a change would leave the result out of date
             objects.frozen(self._e, arg)
         return objects.frozen(self._e, self.call(function.__wrapped__, *args, **named))

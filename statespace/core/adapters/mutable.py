@@ -208,7 +208,8 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Play:
                 copy = after if isinstance(after, kind) and not returns_snapshot else copy
                 if switch:
                     switch(copy)
-                if may_go_again and (after is True) != returns_true and list(list_moves(copy)):
+                is_unusual = may_go_again and (after is True) != returns_true
+                if is_unusual and (returns_true or list(list_moves(copy))):  # True may mean a win
                     raise InputError(unclear_turn)
                 if counts_moves:
                     copy.nmove += 1

@@ -1,5 +1,6 @@
 """Whole classes in flat form: the same children as in Python, and a way out where that fails."""
 
+import functools
 import re
 import runpy
 from typing import NamedTuple
@@ -116,3 +117,28 @@ def test_check_shows_the_ir_on_request(ss):
     game = ROOT / "docs" / "examples" / "jugs.py"
     assert "children(state):\n  %0 = " in ss("check", game, "--ir").out
     assert "children(state)" not in ss("check", game).out
+
+
+STEP = [3]
+
+
+@functools.cache
+def cached_step():
+    return STEP[0]
+
+
+class Stepping(NamedTuple):
+    number: int = 0
+
+    def moves(self):
+        return [1]
+
+    def apply(self, move):
+        return Stepping((self.number + (cached_step() if self.number == 777 else move)) % 1000)
+
+
+def test_a_stale_result_in_a_cache_does_not_get_into_the_code():
+    cached_step()
+    STEP[0] = 5
+    rules, _ = compiled(Stepping())
+    assert children_of(rules, rules.data, rules.pack(Stepping(777))) == [rules.pack(Stepping(782))]
