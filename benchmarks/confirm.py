@@ -16,7 +16,7 @@ from games.edge_removal.packed import Words
 from games.graphs import named_graph
 
 
-def other_rank(web: chains.Web, state: Words, move: int) -> int:
+def other_rank(web: chains.ChainData, state: Words, move: int) -> int:
     """Like `dense_rank`, but by the sum of the degrees."""
     if move < 0:
         return 0

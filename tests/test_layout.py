@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
@@ -84,3 +85,10 @@ def test_importing_the_library_and_the_games_loads_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "statespace" in loaded.split()
     assert not {"numba", "numpy", "networkx", "rich", "pygraphviz"} & set(loaded.split())
+
+
+def test_no_two_classes_share_a_name():
+    paths = [path for top in ("statespace", "games", "cli") for path in (ROOT / top).rglob("*.py")]
+    trees = (ast.parse(path.read_text("utf-8")) for path in paths)
+    names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    assert {name: count for name, count in names.items() if count > 1} == {"Board": 2}

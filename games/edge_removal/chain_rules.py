@@ -8,7 +8,7 @@ from games.edge_removal.symmetry import MOST_SYMMETRIES, symmetries
 from statespace import Rules
 
 
-def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
+def chain_rules(core: Core) -> tuple[Rules[chains.ChainData, Words], int]:
     """Rules that pack any core within this one, and how many symmetries they use at least."""
     skeleton = Skeleton(core)
     links, ground = skeleton.chains, skeleton.ground
@@ -36,7 +36,7 @@ def chain_rules(core: Core) -> tuple[Rules[chains.Web, Words], int]:
     has_sets = len(links) + taken_bits <= chain_sets.MOST_BITS
     ends = [end for link in links for end in link[:2]]
     masks = [word for bits in incident for word in words_of(bits, width)]
-    data = chains.Web(
+    data = chains.ChainData(
         ground=ground,
         taken_bits=taken_bits,
         ends=ends,

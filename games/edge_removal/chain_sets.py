@@ -9,7 +9,7 @@ from games.edge_removal.chains import (
     LONG,
     TAKE,
     VERTICES,
-    Web,
+    ChainData,
     follow,
     move_of,
     opened,
@@ -22,7 +22,7 @@ from statespace.bits import lowest, popcount
 MOST_BITS = 61  # for the chains and the vertices taken
 
 
-def moves(data: Web, state: Words, out: Buffer) -> int:
+def moves(data: ChainData, state: Words, out: Buffer) -> int:
     if state[-1] >> 32:
         out[0], out[1] = TAKE, HAND_OVER
         return 2
@@ -51,11 +51,11 @@ def moves(data: Web, state: Words, out: Buffer) -> int:
     return count
 
 
-def walked(data: Web, chains: int, chain: int) -> int:
+def walked(data: ChainData, chains: int, chain: int) -> int:
     _, taken, spare = follow(data, (chains,), (0,), chain)
     return move_of(data, chains ^ opened(data, (chains,), chain)[0], taken, spare)
 
 
-def apply(data: Web, state: Words, move: int) -> Words:
+def apply(data: ChainData, state: Words, move: int) -> Words:
     gone, taken, spare = parts_of(data, max(0, move))
     return state[0] ^ gone, spare << 32 | (state[1] & VERTICES) - taken

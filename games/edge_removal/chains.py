@@ -21,7 +21,7 @@ VERTICES = (1 << 32) - 1
 LONG = 3  # coins in a chain whose opening leaves a choice
 
 
-class Web(NamedTuple):
+class ChainData(NamedTuple):
     """A skeleton, for the rules."""
 
     ground: int
@@ -35,19 +35,19 @@ class Web(NamedTuple):
     joins: list[int]  # for `relabelling`
 
 
-def move_of(data: Web, chain: int, taken: int, spare: int) -> int:
+def move_of(data: ChainData, chain: int, taken: int, spare: int) -> int:
     return (chain << data.taken_bits | taken) << 2 | spare >> 1
 
 
-def parts_of(data: Web, move: int) -> tuple[int, int, int]:
+def parts_of(data: ChainData, move: int) -> tuple[int, int, int]:
     return move >> data.taken_bits + 2, move >> 2 & (1 << data.taken_bits) - 1, 2 * (move & 3)
 
 
-def across(data: Web, chain: int, junction: int) -> int:
+def across(data: ChainData, chain: int, junction: int) -> int:
     return data.ends[2 * chain] ^ data.ends[2 * chain + 1] ^ junction
 
 
-def chain_at(data: Web, chains: Words, junction: int) -> int:
+def chain_at(data: ChainData, chains: Words, junction: int) -> int:
     """A chain that is left at a junction."""
     chain = 0
     for word in range(len(chains)):
@@ -57,7 +57,7 @@ def chain_at(data: Web, chains: Words, junction: int) -> int:
     return chain
 
 
-def peel(data: Web, chains: Words, junction: int) -> tuple[Words, int, int]:
+def peel(data: ChainData, chains: Words, junction: int) -> tuple[Words, int, int]:
     """Capture from a junction onwards. Return the chains left, the count, and where it ended."""
     taken = 0
     while degree(data, chains, junction) == 1:
@@ -67,7 +67,7 @@ def peel(data: Web, chains: Words, junction: int) -> tuple[Words, int, int]:
     return chains, taken, junction
 
 
-def moves(data: Web, state: Words, out: Buffer) -> int:
+def moves(data: ChainData, state: Words, out: Buffer) -> int:
     """One move for each chain as it is now, which may run through junctions that lost a chain."""
     if state[-1] >> 32:
         out[0], out[1] = TAKE, HAND_OVER
@@ -89,7 +89,7 @@ def moves(data: Web, state: Words, out: Buffer) -> int:
     return count
 
 
-def follow(data: Web, chains: Words, unseen: Words, chain: int) -> tuple[Words, int, int]:
+def follow(data: ChainData, chains: Words, unseen: Words, chain: int) -> tuple[Words, int, int]:
     """Walk to both ends of a chain, striking it from `unseen`. Return that, what opening it
     offers, and how much of that is spare."""
     coins, u, v = data.coins[chain], data.ends[2 * chain], data.ends[2 * chain + 1]
@@ -107,7 +107,7 @@ def follow(data: Web, chains: Words, unseen: Words, chain: int) -> tuple[Words, 
     return unseen, coins, 2 if coins >= LONG else 0
 
 
-def apply(data: Web, state: Words, move: int) -> Words:
+def apply(data: ChainData, state: Words, move: int) -> Words:
     chains, vertices = state[:-1], state[-1] & VERTICES
     if move < 0:
         return (*chains, vertices)
@@ -115,13 +115,13 @@ def apply(data: Web, state: Words, move: int) -> Words:
     return (*opened(data, chains, chain), spare << 32 | vertices - taken)
 
 
-def opened(data: Web, chains: Words, chain: int) -> Words:
+def opened(data: ChainData, chains: Words, chain: int) -> Words:
     """The chains that are left after a cut in this one, and all captures."""
     chains = peel(data, cut(chains, chain), data.ends[2 * chain])[0]
     return peel(data, chains, data.ends[2 * chain + 1])[0]
 
 
-def score(data: Web, state: Words, move: int) -> tuple[int, bool]:
+def score(data: ChainData, state: Words, move: int) -> tuple[int, bool]:
     if move < 0:
         spare = state[-1] >> 32
         return (spare, True) if move == TAKE else (-spare, False)
@@ -129,17 +129,17 @@ def score(data: Web, state: Words, move: int) -> tuple[int, bool]:
     return spare - taken, False
 
 
-def bounds(data: Web, state: Words) -> tuple[int, int]:
+def bounds(data: ChainData, state: Words) -> tuple[int, int]:
     """With a choice the mover cannot lose: one of the two ways is worth minus the other."""
     vertices, spare = state[-1] & VERTICES, state[-1] >> 32
     return (vertices & 1, vertices + spare) if spare else (-vertices, vertices)
 
 
-def fleeting(data: Web, state: Words) -> bool:
+def fleeting(data: ChainData, state: Words) -> bool:
     return state[-1] >> 32 != 0
 
 
-def rank(data: Web, state: Words, move: int) -> int:
+def rank(data: ChainData, state: Words, move: int) -> int:
     """Give little away. Then prefer cuts that lengthen chains, and keep the border for last."""
     if move < 0:
         return 0
@@ -147,7 +147,7 @@ def rank(data: Web, state: Words, move: int) -> int:
     return 8 * parts_of(data, move)[1] - 2 * (int(at_u == 3) + int(at_v == 3)) + int(at_v == 0)
 
 
-def dense_rank(data: Web, state: Words, move: int) -> int:
+def dense_rank(data: ChainData, state: Words, move: int) -> int:
     """Cut where the graph is thinnest, even if that gives a vertex away: it meets fewest graphs."""
     if move < 0:
         return 0
@@ -155,7 +155,7 @@ def dense_rank(data: Web, state: Words, move: int) -> int:
     return 1024 * max(1, parts_of(data, move)[1]) + 32 * min(at_u, at_v) + max(at_u, at_v)
 
 
-def degrees_at(data: Web, state: Words, move: int) -> tuple[int, int]:
+def degrees_at(data: ChainData, state: Words, move: int) -> tuple[int, int]:
     """How many chains meet at each end of a move's chain; the ground counts none."""
     chain, chains = parts_of(data, move)[0], state[:-1]
     if len(chains) == 1 and len(data.touching):

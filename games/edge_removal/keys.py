@@ -3,15 +3,15 @@
 The reverse need not hold: a key that misses a symmetry only costs time.
 """
 
-from games.edge_removal.chains import Web
+from games.edge_removal.chains import ChainData
 from games.edge_removal.packed import Words
 
 
-def own_chains(data: Web, state: Words) -> Words:
+def own_chains(data: ChainData, state: Words) -> Words:
     return state[:-1]
 
 
-def least_image(data: Web, state: Words) -> Words:
+def least_image(data: ChainData, state: Words) -> Words:
     """The least of the state's images under the skeleton's symmetries, for up to 63 chains."""
     chains = least = state[0]
     length = max(1, (len(data.coins) + 7) // 8)

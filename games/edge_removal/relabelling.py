@@ -7,7 +7,7 @@ always the graph under some relabelling, and nearly always the same for isomorph
 The loops over vertices have a fixed length and no branch, so they run in vector registers.
 """
 
-from games.edge_removal.chains import Web
+from games.edge_removal.chains import ChainData
 from games.edge_removal.packed import Words, words_of
 from games.edge_removal.skeleton import Chain
 from statespace import Buffer
@@ -28,15 +28,15 @@ def join_table(edges: list[Chain], width: int) -> list[int]:
     return table
 
 
-def in_one_word(data: Web, state: Words) -> Words:
+def in_one_word(data: ChainData, state: Words) -> Words:
     return relabelled(data, state[:-1], (0,))
 
 
-def in_two_words(data: Web, state: Words) -> Words:
+def in_two_words(data: ChainData, state: Words) -> Words:
     return relabelled(data, state[:-1], (0, 0))
 
 
-def relabelled(data: Web, edges: Words, key: Words) -> Words:
+def relabelled(data: ChainData, edges: Words, key: Words) -> Words:
     colours, older, places = scratch(MOST_VERTICES), scratch(MOST_VERTICES), scratch(MOST_VERTICES)
     for v in range(MOST_VERTICES):
         older[v] = 1
@@ -50,7 +50,7 @@ def relabelled(data: Web, edges: Words, key: Words) -> Words:
         single_out(data, edges, key, shared, places, colours)
 
 
-def sum_around(data: Web, edges: Words, key: Words, weights: Buffer, v: int) -> int:
+def sum_around(data: ChainData, edges: Words, key: Words, weights: Buffer, v: int) -> int:
     """The sum of the weights of a vertex's neighbours. `key` only tells how many there may be."""
     total = 0
     for u in range(room_in(key)):
@@ -61,7 +61,7 @@ def sum_around(data: Web, edges: Words, key: Words, weights: Buffer, v: int) -> 
     return total
 
 
-def recolour(data: Web, edges: Words, key: Words, old: Buffer, new: Buffer) -> None:
+def recolour(data: ChainData, edges: Words, key: Words, old: Buffer, new: Buffer) -> None:
     for v in range(MOST_VERTICES):
         total = sum_around(data, edges, key, old, v)
         new[v] = mix(total + 3 * old[v]) & -int(total != 0)
@@ -82,7 +82,7 @@ def place_by(colours: Buffer, key: Words, places: Buffer) -> int:
 
 
 def single_out(
-    data: Web, edges: Words, key: Words, shared: int, places: Buffer, colours: Buffer
+    data: ChainData, edges: Words, key: Words, shared: int, places: Buffer, colours: Buffer
 ) -> None:
     """Leave a place to its first vertex, and colour afresh, in a way that keeps all order."""
     weights, is_taken = scratch(MOST_VERTICES), False
@@ -96,7 +96,7 @@ def single_out(
         colours[v] = (MOST_VERTICES - places[v] << 56 | total) & -int(total != 0)
 
 
-def edges_between(data: Web, edges: Words, key: Words, places: Buffer) -> Words:
+def edges_between(data: ChainData, edges: Words, key: Words, places: Buffer) -> Words:
     bits, low, high = scratch(MOST_VERTICES), 0, 0
     for v in range(room_in(key)):
         bits[v] = 1 << places[v]

@@ -14,7 +14,7 @@ from games.sliding.quick import quick_route
 from statespace import Budget, Diagram, Rules, Tiles, note, to_svg
 
 if TYPE_CHECKING:
-    from games.sliding.patterns.ladder import Rung
+    from games.sliding.pattern_databases.ladder import Rung
 
 BLANK = chr(0)
 
@@ -47,7 +47,7 @@ class Board(Labelling):
         return ESTIMATES[self.frame.estimate](self.labels, self.frame)
 
     def ladder(self, budget: Budget) -> "Iterator[Rung]":
-        from games.sliding.patterns.ladder import ladder
+        from games.sliding.pattern_databases.ladder import ladder
 
         if self.frame.estimate != "manhattan":
             note(f"Compiled IDA* goes by pattern tables, not by --estimate {self.frame.estimate}.")

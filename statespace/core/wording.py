@@ -48,7 +48,7 @@ class Wording(Translator):
             totals=totals,
         )
 
-    def prospect(self, start: Position, value: float, win_chance: float | None) -> str:
+    def expected_outcome(self, start: Position, value: float, win_chance: float | None) -> str:
         """The verdict on a game with chance."""
         margin, mover = start.margin(value), self.players[start.player]
         if win_chance is not None and not start.margin(0):

@@ -21,7 +21,7 @@ from statespace.core.model import Model
 from statespace.core.notes import note, one_line
 from statespace.core.rules import AnyRules
 from statespace.layers.codec import Codec
-from statespace.layers.disk import DiskLayers
+from statespace.layers.external_memory import DiskLayers
 from statespace.layers.folder import LayerFolder
 from statespace.layers.manifest import VERSION, Manifest
 from statespace.layers.steps import Steps

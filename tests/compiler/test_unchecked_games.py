@@ -12,10 +12,10 @@ from games import edge_removal, sliding
 from games.edge_removal.captures import captures
 from games.edge_removal.chain_rules import chain_rules
 from games.graphs import named_graph
-from games.sliding.patterns import building
-from games.sliding.patterns.partition import partition
-from games.sliding.patterns.rules import guided_rules
-from games.sliding.patterns.scheme import schemes
+from games.sliding.pattern_databases import building
+from games.sliding.pattern_databases.partition import partition
+from games.sliding.pattern_databases.rules import guided_rules
+from games.sliding.pattern_databases.scheme import schemes
 from statespace import Budget
 from statespace.compiler import hooks
 from statespace.compiler.comparison import Comparison

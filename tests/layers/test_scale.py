@@ -58,7 +58,9 @@ def states_by_depth(start, **how):
 def tiny_parts(monkeypatch):
     """So that small searches split their layers, again and again, and spill some children."""
     monkeypatch.setattr("statespace.layers.search.CHILDREN_IN_CACHE", 64)
-    monkeypatch.setattr("statespace.layers.disk.SHARE_FOR_CHILDREN", 4000 / Budget().room())
+    monkeypatch.setattr(
+        "statespace.layers.external_memory.SHARE_FOR_CHILDREN", 4000 / Budget().room()
+    )
 
 
 def snapshot(folder):

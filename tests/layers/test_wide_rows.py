@@ -20,7 +20,9 @@ STORED = ROOT / "tests" / "stored"
 @pytest.fixture(autouse=True)
 def tiny_parts(monkeypatch):
     monkeypatch.setattr("statespace.layers.search.CHILDREN_IN_CACHE", 64)
-    monkeypatch.setattr("statespace.layers.disk.SHARE_FOR_CHILDREN", 4000 / Budget().room())
+    monkeypatch.setattr(
+        "statespace.layers.external_memory.SHARE_FOR_CHILDREN", 4000 / Budget().room()
+    )
 
 
 @pytest.mark.parametrize("folded", [False, True])

@@ -20,7 +20,7 @@ from statespace.core import background
 from statespace.core.errors import NotCompiled, Stopped
 from statespace.core.model import Model
 from statespace.solvers.plan import background_compilation, rows
-from statespace.solvers.plan.rows import Row, Stage, Task
+from statespace.solvers.plan.rows import EngineRow, Stage, Task
 from statespace.solvers.plan.runner import Runner
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
@@ -79,8 +79,8 @@ class Job:
             return compiled()
 
         stages = [
-            Stage(Row("plain", lambda _: plain), visits=5, until_compiled=True),
-            Stage(Row("second", lambda _: second)),
+            Stage(EngineRow("plain", lambda _: plain), visits=5, until_compiled=True),
+            Stage(EngineRow("second", lambda _: second)),
         ]
         task = Task(Model.of(Tree()), self.budget)
         return Runner("plain").run(task, stages, lambda engine: engine())

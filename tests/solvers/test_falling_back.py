@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from games import sliding
-from games.sliding.patterns import ladder
+from games.sliding.pattern_databases import ladder
 from statespace import Budget, PuzzleSolver, Stopped, listening, solve
 
 HARD = sliding.start(grid="3x3").shuffled(Random(5))

@@ -72,7 +72,9 @@ def _solved(start: Position, solution: Solution, words: Wording) -> list[str]:
     rest = (start.margin(solution.value) - end.margin(0)) * (-1 if end.player else 1)
     verdict = words.verdict(end, rest, with_totals=solution.line is not None)
     text = [
-        words.prospect(start, solution.value, solution.win_chance) if start.model.odds else verdict
+        words.expected_outcome(start, solution.value, solution.win_chance)
+        if start.model.odds
+        else verdict
     ]
     text += words.length_of_game(solution.distance)
     if steps:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from statespace.compiler.frontend.bytecode import Step, translate
+from statespace.compiler.frontend.bytecode import Operation, translate
 from statespace.core.bytecode import codes
 
 Scope = dict[str, Any]
@@ -42,7 +42,7 @@ class Store(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def steps_of(code: CodeType) -> list[Step]:
+def steps_of(code: CodeType) -> list[Operation]:
     return [step for each in translate(code) for step in each.steps if step.op != "null"]
 
 
@@ -80,7 +80,7 @@ def _functions_in(scope: Scope) -> Iterator[tuple[str, FunctionType]]:
             member = vars(member).get("__wrapped__")
 
 
-def _mentions(name: str, among: set[CodeType]) -> Iterator[tuple[list[Step], int]]:
+def _mentions(name: str, among: set[CodeType]) -> Iterator[tuple[list[Operation], int]]:
     """Each step that reads a global or an attribute of this name, or could by `getattr`."""
     for code in among:
         reads = {"load_global", "load_attr", *["const"] * bool(BY_NAME & set(code.co_names))}
@@ -92,7 +92,7 @@ def _mentions(name: str, among: set[CodeType]) -> Iterator[tuple[list[Step], int
 def is_counter(name: str, scope: Scope, code: CodeType) -> bool:
     """Whether the rules read a global or an attribute only to update it, or one of its items."""
 
-    def is_update(steps: list[Step], at: int) -> bool:
+    def is_update(steps: list[Operation], at: int) -> bool:
         after = [step[:2] for step in steps[at + 1 : at + 5]]
         if steps[at].op == "const":
             return False
@@ -137,7 +137,7 @@ def leaves(key: Key) -> list[Reference]:
     return [key] if isinstance(key, Reference) else [x for part in key for x in leaves(part)]
 
 
-def _reference_before(steps: list[Step], end: int) -> tuple[Reference | None, int]:
+def _reference_before(steps: list[Operation], end: int) -> tuple[Reference | None, int]:
     """The reference that ends here, if one does, and where it starts."""
     start = end - 1
     while start > 0 and steps[start].op == "load_attr":
@@ -148,7 +148,9 @@ def _reference_before(steps: list[Step], end: int) -> tuple[Reference | None, in
     return Reference(first.arg, attributes, first.op == "load_global"), start
 
 
-def _key_before(steps: list[Step], end: int, as_tuples: set[Reference]) -> tuple[Key | None, int]:
+def _key_before(
+    steps: list[Operation], end: int, as_tuples: set[Reference]
+) -> tuple[Key | None, int]:
     op, arg, _ = steps[end - 1]
     if op == "build_tuple":
         parts, start = list[Key](), end - 1

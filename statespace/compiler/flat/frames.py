@@ -21,7 +21,7 @@ from statespace.compiler.flat.values import (
     Value,
     Yielded,
 )
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.frontend.control_flow import BasicBlock, Loop, control_flow
 
 SPARE_TURNS = 2  # of a `while` loop, beyond those that the samples take, and half as many again
@@ -165,10 +165,10 @@ class CallFrame:
             )
             self._waiting.setdefault(target, []).append(path)
 
-    def _jump(self, step: Step, block: BasicBlock) -> None:
+    def _jump(self, step: Operation, block: BasicBlock) -> None:
         self._go_to(step.arg)
 
-    def _branch(self, step: Step, block: BasicBlock) -> None:
+    def _branch(self, step: Operation, block: BasicBlock) -> None:
         e, flag = self._e, truth(self._e, self._machine.stack.pop())
         ways: list[Any] = [step.arg, block.following]
         yes, no = ways if step.op == "jump_if" else ways[::-1]
@@ -179,10 +179,10 @@ class CallFrame:
         for target, condition in zip((yes, no), e.split(flag), strict=True):
             self._go_to(target, condition)
 
-    def _return(self, step: Step, block: BasicBlock) -> None:
+    def _return(self, step: Operation, block: BasicBlock) -> None:
         self._returns.append(Path(self._guard, {}, self._machine.stack[-1:]))
 
-    def _next_item(self, step: Step, block: BasicBlock) -> None:
+    def _next_item(self, step: Operation, block: BasicBlock) -> None:
         """`yield from` has one more slot on the stack, for what is sent."""
         stack, sent = self._machine.stack, [None] * (step.op == "delegate")
         *below, source = stack[: len(stack) - len(sent)]

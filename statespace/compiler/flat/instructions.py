@@ -34,7 +34,7 @@ from statespace.compiler.flat.values import (
     is_a,
     is_constant,
 )
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.lowering import classes
 
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
@@ -54,7 +54,7 @@ class StackMachine:
         self._code, self._names = code, dict[int, str]()  # by which global objects were fetched
         self._receiver = variables.get(code.co_varnames[0]) if code.co_argcount else None
 
-    def execute(self, step: Step) -> None:
+    def execute(self, step: Operation) -> None:
         if not (action := getattr(self, f"_{step.op}", None)):
             raise NotFlat(step.arg if step.op == "unsupported" else f"the step {step.op}")
         for value in action(step.arg) or ():

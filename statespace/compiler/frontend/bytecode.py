@@ -14,7 +14,7 @@ OLDEST, NEWEST = (3, 11), (3, 14)
 VERSION = sys.version_info[:2]
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
     op: str
     arg: Any = None
     line: int = 0
@@ -35,7 +35,7 @@ class Translated(NamedTuple):
     """The steps of one instruction."""
 
     offset: int
-    steps: list[Step]
+    steps: list[Operation]
     catch: Catch | None
 
 
@@ -147,7 +147,7 @@ def translate(code: CodeType) -> Iterator[Translated]:
             steps = []
         else:
             steps = _steps_of(instruction)
-        placed = [Step(*step)._replace(line=line) for step in steps]
+        placed = [Operation(*step)._replace(line=line) for step in steps]
         yield Translated(instruction.offset, placed, catch_at(instruction.offset))
         last = instruction.opname
 

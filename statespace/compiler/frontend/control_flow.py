@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from statespace.compiler.frontend.bytecode import ENDINGS, JUMPS, Catch, Step, translate
+from statespace.compiler.frontend.bytecode import ENDINGS, JUMPS, Catch, Operation, translate
 
 READS = {"load", "load_and_clear", "make_cell", "load_cell", "store_cell"}
 WRITES = {"store", "delete"}
@@ -19,7 +19,7 @@ class BasicBlock:
 
     offset: int
     catch: Catch | None
-    steps: list[Step] = Factory(list)
+    steps: list[Operation] = Factory(list)
     following: int | None = None  # the block that comes next, unless the last step jumps
     live: set[str] = Factory(set)  # the variables that may be read before they are written
     always_raises: bool = False  # whether every way on from here ends in `raise`
@@ -61,7 +61,7 @@ class ControlFlow(NamedTuple):
     has_try: bool
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Operation]:
         """In the order of the bytecode."""
         return [step for offset in sorted(self.blocks) for step in self.blocks[offset].steps]
 

@@ -16,10 +16,10 @@ from statespace.compiler.lowering.values import (
     UNBOUND,
     Const,
     Form,
-    Group,
     Type,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     dict_of,
@@ -30,14 +30,14 @@ from statespace.compiler.lowering.values import (
 FROZEN = "changing a state, or something global"
 
 
-def bound(function: object, *args: Value) -> Group:
-    return Group(Form.PARTIAL, (Const(function), dict_of({}), *args))
+def bound(function: object, *args: Value) -> VirtualObject:
+    return VirtualObject(Form.PARTIAL, (Const(function), dict_of({}), *args))
 
 
 def class_value(value: Value) -> Value:
     """`type(value)`."""
     cls = class_of(value)
-    return Const(int if cls is Wide else cls) if cls else Group(Form.CLASS_OF, (value,))
+    return Const(int if cls is Wide else cls) if cls else VirtualObject(Form.CLASS_OF, (value,))
 
 
 def dispatch(
@@ -60,7 +60,7 @@ def dispatch(
 def attribute(e: Emitter, owner: Value, name: str) -> Value:
     if name == "__class__":
         return class_value(owner)
-    if isinstance(owner, Group) and owner.form is Form.SUPER:
+    if isinstance(owner, VirtualObject) and owner.form is Form.SUPER:
         after, receiver = owner.parts
         assert isinstance(after, Const) and isinstance(after.value, type)
         given = isinstance(receiver, Const) and isinstance(receiver.value, type) and receiver.value
@@ -68,14 +68,14 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
         if not cls:
             raise Unsupported("super() of an object whose class is not known")
         return _from_class(e, receiver, cls, name, after.value)
-    if isinstance(owner, Group) and owner.form is Form.CLASS_OF:
+    if isinstance(owner, VirtualObject) and owner.form is Form.CLASS_OF:
         each = partial(_of_class, e, name)
         return dispatch(e, owner.parts[0], e.world.having(name), each, f"the attribute {name}")
-    if isinstance(owner, Group) and owner.form is Form.ATTRIBUTES:
+    if isinstance(owner, VirtualObject) and owner.form is Form.ATTRIBUTES:
         return bound(e.program.routine(_VARS.get(name, "refuse_vars")), *owner.parts)
     if isinstance(owner, Const) and (found := _of_constant(owner.value, name)):
         return found
-    if isinstance(owner, Group) and owner.form in (range, slice) and name in BOUNDS:
+    if isinstance(owner, VirtualObject) and owner.form in (range, slice) and name in BOUNDS:
         return owner.parts[BOUNDS.index(name)]
     if cls := class_of(owner):
         if (cls, name) in (blanks := e.world.known_blanks()) and blanks[cls, name] != e.inlined[-1]:
@@ -87,7 +87,7 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     owner = e.built(owner)
     candidates = e.world.having(name)
     if candidates and all(_is_method(e, each, name) for each in candidates):
-        return Group(Form.METHOD, (owner, Const(name)))
+        return VirtualObject(Form.METHOD, (owner, Const(name)))
     each = partial(_of_known, e, name)
     return dispatch(e, owner, candidates, each, f"the attribute {name}")
 
@@ -124,7 +124,7 @@ def of_instance(e: Emitter, owner: Value, cls: type, name: str) -> Value:
     if classes.special_method(cls, "__getattribute__"):
         raise Unsupported("__getattribute__")
     if name == "__dict__":
-        return Group(Form.ATTRIBUTES, (owner,))
+        return VirtualObject(Form.ATTRIBUTES, (owner,))
     names = BOUNDS if cls is slice else e.world.attributes(cls)
     computed = isinstance(classes.lookup(cls, name)[1], property)
     if isinstance(owner, Word) and classes.is_record(cls) and classes.cached_getter(cls, name):

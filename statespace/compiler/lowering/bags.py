@@ -9,7 +9,7 @@ from attrs import evolve
 
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.emitter import Emitter
-from statespace.compiler.lowering.values import Form, Group, Value, Word, class_of
+from statespace.compiler.lowering.values import Form, Value, VirtualObject, Word, class_of
 
 UNORDERED = at.UNORDERED << 4  # as a bit of a code
 
@@ -19,13 +19,13 @@ def new_bag(e: Emitter, fresh: Value, is_unordered: str = "false") -> Value:
     if not e.world.has_bags():
         return fresh
     e.set_field(e.word(fresh), at.CODE, e.select(is_unordered, at.BAG | UNORDERED, at.BAG))
-    return Group(Form.BAG, (fresh,))
+    return VirtualObject(Form.BAG, (fresh,))
 
 
 def inside(value: Value) -> Word | None:
     """The object, if this is a bag."""
-    is_bag = isinstance(value, Group) and value.form is Form.BAG
-    thing = value.parts[0] if isinstance(value, Group) and is_bag else None
+    is_bag = isinstance(value, VirtualObject) and value.form is Form.BAG
+    thing = value.parts[0] if isinstance(value, VirtualObject) and is_bag else None
     return thing if isinstance(thing, Word) else None
 
 

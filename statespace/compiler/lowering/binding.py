@@ -13,9 +13,9 @@ from statespace.compiler.lowering.flow import Variables
 from statespace.compiler.lowering.values import (
     Const,
     Form,
-    Group,
     Unsupported,
     Value,
+    VirtualObject,
     dict_of,
     has_form,
     tuple_of,
@@ -36,7 +36,7 @@ def with_arguments(
     if not (args and has_form(args[-1], Form.SPREAD)):
         return call(_bind(e, function, args, named, None))
     *given, spread = args
-    assert isinstance(spread, Group)
+    assert isinstance(spread, VirtualObject)
     (items,), missing = spread.parts, code.co_argcount - len(given)
     size = e.word(iteration.length_of(e, items))
 

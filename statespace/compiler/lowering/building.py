@@ -13,7 +13,7 @@ from typing import Any
 
 from statespace.compiler.lowering import runtime
 from statespace.compiler.lowering.emitter import Lessons
-from statespace.compiler.lowering.functions import Compilation
+from statespace.compiler.lowering.functions import CodeGenerator
 from statespace.compiler.lowering.heap import TooLarge
 from statespace.compiler.lowering.machine import Image, code_for
 from statespace.compiler.lowering.runtime import entries, protocols
@@ -60,7 +60,7 @@ def image_of(world: World, game: object, functions: Sequence[Any], width: int) -
         try:
             for _ in range(MOST_PASSES):
                 world.settle()
-                unit = Compilation(world, _routines(), lessons, deadline)
+                unit = CodeGenerator(world, _routines(), lessons, deadline)
                 names = {f.__name__: unit.entry(f, game) for f in (*functions, entries.prepare)}
                 text = unit.text(list(names.values()))
                 if world.settle():

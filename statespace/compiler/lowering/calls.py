@@ -25,10 +25,10 @@ from statespace.compiler.lowering.primitives.defining import Primitive
 from statespace.compiler.lowering.values import (
     Const,
     Form,
-    Group,
     Shape,
     Unsupported,
     Value,
+    VirtualObject,
     class_of,
     entries_of,
     filled,
@@ -61,18 +61,18 @@ class Calls:
             return self._call_constant(e, callee.value, args, named)
         if isinstance(callee, Closure):
             return self._invoke(e, callee, args, named, None)
-        if isinstance(callee, Group) and callee.form is Form.CLOSURE:
+        if isinstance(callee, VirtualObject) and callee.form is Form.CLOSURE:
             return again(Closure.unboxed(e, callee))
-        if isinstance(callee, Group) and callee.form is Form.PARTIAL:
+        if isinstance(callee, VirtualObject) and callee.form is Form.PARTIAL:
             function, keywords, *first = callee.parts
-            assert isinstance(keywords, Group)
+            assert isinstance(keywords, VirtualObject)
             given = {str(name): value for name, value in entries_of(keywords).items()}
             return self.call(e, function, [*first, *args], given | named)
-        if isinstance(callee, Group) and callee.form is Form.METHOD:
+        if isinstance(callee, VirtualObject) and callee.form is Form.METHOD:
             owner, name = callee.parts
             assert isinstance(name, Const)
             return attributes.call_method(e, owner, str(name.value), again)
-        if isinstance(callee, Group) and callee.form is Form.CLASS_OF:
+        if isinstance(callee, VirtualObject) and callee.form is Form.CLASS_OF:
             records = e.world.where(
                 "records", lambda c: classes.is_record(c) or hasattr(c, "_make")
             )
@@ -176,7 +176,7 @@ class Calls:
 
     def _construct(self, e: Emitter, cls: type, args: Sequence[Value], named: Keywords) -> Value:
         if issubclass(cls, BaseException):
-            return Group(Form.RAISED, (Const(cls),))
+            return VirtualObject(Form.RAISED, (Const(cls),))
         if isinstance(cls, EnumMeta) and len(args) == 1:
             classes.members_of(cls)  # type: ignore[arg-type]
             return e.run("enum_member", Const(vars(cls)["_value2member_map_"]), *args)

@@ -14,10 +14,10 @@ from statespace.compiler.lowering.values import (
     UNBOUND,
     Const,
     Form,
-    Group,
     Static,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     join,
     shape_of,
@@ -146,7 +146,7 @@ class FixedCell(Static):
         raise Unsupported("changing a state, or something global")
 
     def escape(self, e: Emitter) -> Value:
-        return Word(e.word(Group(tuple, (self._value,))))
+        return Word(e.word(VirtualObject(tuple, (self._value,))))
 
 
 AnyCell = Cell | BoxedCell | FixedCell
@@ -174,7 +174,7 @@ class Closure(Static):
         return cls(code, function.__globals__, cells, dict(defaults))
 
     @classmethod
-    def unboxed(cls, e: Emitter, group: Group) -> "Closure":
+    def unboxed(cls, e: Emitter, group: VirtualObject) -> "Closure":
         """The inverse of `escape`."""
         known: Any = [part.value for part in group.parts[:3] if isinstance(part, Const)]
         (code, scope, names), cells = known, [BoxedCell(e, box) for box in group.parts[3:]]
@@ -183,7 +183,7 @@ class Closure(Static):
     def escape(self, e: Emitter) -> Value:
         known = map(Const, (self.code, self.scope, tuple(self.defaults)))
         boxes = [Word(e.word(cell.escape(e))) for cell in self.variables]
-        return Group(Form.CLOSURE, (*known, *boxes))
+        return VirtualObject(Form.CLOSURE, (*known, *boxes))
 
     def held(self) -> Sequence[Static]:
         return self.variables

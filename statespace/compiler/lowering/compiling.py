@@ -128,7 +128,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     world.copies_deeply = settings.copies_deeply
     if settings.wide:
         world.number(Wide)
-    game = entries.Game(
+    game = entries.CompiledGame(
         layout.state,
         width,
         layout.canonical,

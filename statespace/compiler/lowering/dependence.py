@@ -11,7 +11,7 @@ from types import CodeType
 
 from attrs import frozen
 
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.frontend.control_flow import BasicBlock
 from statespace.compiler.lowering.work_lists import with_work_lists
 
@@ -87,7 +87,7 @@ def _yields(blocks: dict[int, BasicBlock], start: int) -> bool:
     return any(step.op == "yield" for offset in ahead for step in blocks[offset].steps)
 
 
-def _visible_steps(blocks: dict[int, BasicBlock], head: int) -> dict[int, list[Step]]:
+def _visible_steps(blocks: dict[int, BasicBlock], head: int) -> dict[int, list[Operation]]:
     """From Python 3.12 on, a comprehension borrows a variable and then restores it. Leave out
     those uses, unless the loop is part of that comprehension."""
     flat = [(offset, step) for offset in sorted(blocks) for step in blocks[offset].steps]
@@ -104,7 +104,7 @@ def _visible_steps(blocks: dict[int, BasicBlock], head: int) -> dict[int, list[S
 
 
 def _is_read_first(
-    blocks: dict[int, BasicBlock], steps: dict[int, list[Step]], name: str, start: int
+    blocks: dict[int, BasicBlock], steps: dict[int, list[Operation]], name: str, start: int
 ) -> bool:
     """Whether the value that a variable has at the start of a block may be read."""
 
@@ -120,17 +120,17 @@ def _is_read_first(
     return any(first_use(offset) in LOADS for offset in _reached([start], onward))
 
 
-def _count(steps: Iterable[Step], ops: set[str], name: str) -> int:
+def _count(steps: Iterable[Operation], ops: set[str], name: str) -> int:
     return sum(step.op in ops and step.arg == name for step in steps)
 
 
-def _sources(body: list[list[Step]], name: str) -> list[Step | None]:
+def _sources(body: list[list[Operation]], name: str) -> list[Operation | None]:
     """For each assignment to a variable, the step that made the value, if that is one."""
     pairs = (pair for steps in body for pair in pairwise([None, *steps]))
     return [a for a, b in pairs if b and b.op in STORES and b.arg == name]
 
 
-def _is_flag(body: list[list[Step]], name: str) -> bool:
+def _is_flag(body: list[list[Operation]], name: str) -> bool:
     """Whether the loop only ever sets a variable to one constant, like `found = True`."""
     sources = {step and (step.op, repr(step.arg)) for step in _sources(body, name)}
     only = sources.pop()
@@ -138,7 +138,7 @@ def _is_flag(body: list[list[Step]], name: str) -> bool:
     return is_constant and not any(_count(steps, LOADS, name) for steps in body)
 
 
-def _is_reduction(body: list[list[Step]], name: str) -> bool:
+def _is_reduction(body: list[list[Operation]], name: str) -> bool:
     symbols = {s.arg if s and s.op == "binary" else "" for s in _sources(body, name)}
     return any(symbols <= family for family in COMMUTING)
 

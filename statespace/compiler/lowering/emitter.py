@@ -19,13 +19,13 @@ from statespace.compiler.lowering.values import (
     Bundle,
     Const,
     Form,
-    Group,
     Shape,
     Static,
     Type,
     Unreachable,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     filled,
@@ -251,7 +251,7 @@ class Emitter(Assembly):
         if form not in names:
             raise Unsupported("keeping a value of this kind")
         if form is dict:
-            parts = parts[0], Group(tuple, parts[1:])
+            parts = parts[0], VirtualObject(tuple, parts[1:])
         return self.built(self.run(names[form], *parts))
 
     def allocate(self, size: Operand) -> str:
@@ -375,11 +375,13 @@ class Emitter(Assembly):
         if not isinstance(shape, Bundle):
             return []
         if shape.form is Form.BAG:
-            is_bag = isinstance(value, Group) and value.form is Form.BAG
-            return [self.word(value.parts[0] if isinstance(value, Group) and is_bag else value)]
+            is_bag = isinstance(value, VirtualObject) and value.form is Form.BAG
+            return [
+                self.word(value.parts[0] if isinstance(value, VirtualObject) and is_bag else value)
+            ]
         if isinstance(value, Const) and isinstance(value.value, tuple):
-            value = Group(tuple, tuple(map(Const, tuple.__iter__(value.value))))
-        assert isinstance(value, Group) and (is_tuple(value) or value.form is shape.form)
+            value = VirtualObject(tuple, tuple(map(Const, tuple.__iter__(value.value))))
+        assert isinstance(value, VirtualObject) and (is_tuple(value) or value.form is shape.form)
         pairs = zip(value.parts, shape.parts, strict=True)
         return [word for part, inner in pairs for word in self.flatten(part, inner)]
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from statespace.compiler.frontend.bytecode import Step, translate
+from statespace.compiler.frontend.bytecode import Operation, translate
 from statespace.compiler.lowering import classes
 
 HARMLESS_STEPS = {
@@ -174,10 +174,10 @@ def _scan(cls: type, function: object, fields: set[str], seen: set[object]) -> N
                 _scan(cls, callee, fields, seen)
 
 
-def _without_classes(steps: list[Step], scope: dict[str, Any]) -> list[Step]:
+def _without_classes(steps: list[Operation], scope: dict[str, Any]) -> list[Operation]:
     """Leave out the classes that are named but not called, as in `isinstance(other, Board)`."""
 
-    def is_named(before: Step, step: Step, after: Step) -> bool:
+    def is_named(before: Operation, step: Operation, after: Operation) -> bool:
         is_class = step.op == "load_global" and isinstance(scope.get(step.arg), type)
         if after.op == "load_attr":
             return is_class and after.arg == "__eq__"
@@ -187,10 +187,10 @@ def _without_classes(steps: list[Step], scope: dict[str, Any]) -> list[Step]:
     return [triple[1] for triple in triples if not is_named(*triple)]
 
 
-def _class_tests(steps: list[Step], scope: dict[str, Any]) -> int:
+def _class_tests(steps: list[Operation], scope: dict[str, Any]) -> int:
     """The number of first steps that look only at which objects are compared, and their classes."""
 
-    def is_test(step: Step) -> bool:
+    def is_test(step: Operation) -> bool:
         if step.op == "load_global":
             return any(scope.get(step.arg) is each for each in CLASS_TESTS)
         if step.op == "const":
@@ -201,7 +201,7 @@ def _class_tests(steps: list[Step], scope: dict[str, Any]) -> int:
     return len(list(takewhile(is_test, steps)))
 
 
-def _callees(cls: type, step: Step, scope: dict[str, Any], fields: set[str]) -> list[object]:
+def _callees(cls: type, step: Operation, scope: dict[str, Any], fields: set[str]) -> list[object]:
     """The functions that a step refers to. A step that is not harmless gives None for one."""
     if step.op == "load_global":
         named = scope.get(step.arg)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.frontend.control_flow import BasicBlock
 from statespace.compiler.lowering import bags, iteration, library
 from statespace.compiler.lowering import memory as at
@@ -19,8 +19,8 @@ from statespace.compiler.lowering.values import (
     NONE,
     UNBOUND,
     Form,
-    Group,
     Value,
+    VirtualObject,
     Word,
     has_form,
     join,
@@ -61,7 +61,7 @@ class Flow:
         self._site = e.new_site(function.code)
         self.block = self._blocks[0]
 
-    def execute(self, step: Step) -> None:
+    def execute(self, step: Operation) -> None:
         raise NotImplementedError
 
     def run(self) -> Value:
@@ -118,7 +118,7 @@ class Flow:
             e.proceed_if(stayed, refusing := e.new_label())
             with e.inside(refusing):
                 e.give_up(ORDER)
-        raised = Group(Form.RAISED, (Word(error),))
+        raised = VirtualObject(Form.RAISED, (Word(error),))
         stack = [*stack, *self.stack[len(stack) : handler.depth]]
         self.go_to(handler.target, [*stack, *[NONE] * handler.pushes_offset, raised])
 

@@ -73,7 +73,7 @@ class MachineFunction:
     emitter: Emitter | None = None
 
 
-class Compilation:
+class CodeGenerator:
     """One pass over a program. Its code is only right if the world has not grown meanwhile."""
 
     def __init__(

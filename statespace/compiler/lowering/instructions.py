@@ -6,7 +6,7 @@ from enum import Enum
 from types import CodeType, NoneType
 from typing import TypeVar
 
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.lowering import attributes, bags, classes, iteration, library, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Cell, Closure, new_cell
@@ -18,11 +18,11 @@ from statespace.compiler.lowering.values import (
     UNBOUND,
     Const,
     Form,
-    Group,
     Type,
     Unreachable,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     dict_of,
@@ -45,7 +45,7 @@ GATHERING: dict[tuple[type | None, str], str] = {
 
 
 class Frame(Flow):
-    def execute(self, step: Step) -> None:
+    def execute(self, step: Operation) -> None:
         result = getattr(self, f"do_{step.op}")(step)
         if result is not None:
             self.stack.append(result)
@@ -74,30 +74,30 @@ class Frame(Flow):
 
     # The stack, and variables
 
-    def do_pop(self, step: Step) -> None:
+    def do_pop(self, step: Operation) -> None:
         self.stack.pop()
 
-    def do_store_global(self, step: Step) -> None:
+    def do_store_global(self, step: Operation) -> None:
         raise Unsupported(f"assigning the global variable {step.arg}; keep it in the state")
 
-    def do_unsupported(self, step: Step) -> None:
+    def do_unsupported(self, step: Operation) -> None:
         raise Unsupported(step.arg)
 
-    def do_null(self, step: Step) -> Value:
+    def do_null(self, step: Operation) -> Value:
         return NULL
 
-    def do_copy(self, step: Step) -> Value:
+    def do_copy(self, step: Operation) -> Value:
         self.stack[-step.arg] = value = self.kept(self.stack[-step.arg])
         return value
 
-    def do_swap(self, step: Step) -> None:
+    def do_swap(self, step: Operation) -> None:
         stack, depth = self.stack, step.arg
         stack[-1], stack[-depth] = stack[-depth], stack[-1]
 
-    def do_const(self, step: Step) -> Value:
+    def do_const(self, step: Operation) -> Value:
         return Const(step.arg)
 
-    def do_load(self, step: Step) -> Value:
+    def do_load(self, step: Operation) -> Value:
         value = self.variables.get(step.arg, UNBOUND)
         if self.in_library:
             return value
@@ -108,10 +108,10 @@ class Frame(Flow):
             return Word(value.register, ANY)
         return value
 
-    def do_load_and_clear(self, step: Step) -> Value:
+    def do_load_and_clear(self, step: Operation) -> Value:
         return self.variables.pop(step.arg, UNBOUND)
 
-    def do_store(self, step: Step) -> None:
+    def do_store(self, step: Operation) -> None:
         self.variables[step.arg] = self._named(self.pop_bag())
 
     def _named(self, value: Value) -> Value:
@@ -119,10 +119,10 @@ class Frame(Flow):
             iteration.note_named(value)
         return value
 
-    def do_delete(self, step: Step) -> None:
+    def do_delete(self, step: Operation) -> None:
         self.variables.pop(step.arg, None)
 
-    def do_make_cell(self, step: Step) -> None:
+    def do_make_cell(self, step: Operation) -> None:
         cell, value = new_cell(self.e, step.arg), self.variables.get(step.arg, UNBOUND)
         self.variables[step.arg] = cell
         if value != UNBOUND:
@@ -134,28 +134,28 @@ class Frame(Flow):
             raise Unsupported(UNASSIGNED)
         return cell
 
-    def do_load_cell(self, step: Step) -> Value:
+    def do_load_cell(self, step: Operation) -> Value:
         return self._cell(step.arg).load(self.e)
 
-    def do_store_cell(self, step: Step) -> None:
+    def do_store_cell(self, step: Operation) -> None:
         if isinstance(cell := self._cell(step.arg), Cell) and not self.in_library:
             cell.require_writable(self.e, is_nonlocal=step.arg in self.function.code.co_freevars)
         cell.store(self.e, self._named(self.pop_bag()))
 
-    def do_load_global(self, step: Step) -> Value:
+    def do_load_global(self, step: Operation) -> Value:
         for scope in self.function.scope, vars(builtins):
             if step.arg in scope:
                 found = scope[step.arg]
                 return self._super() if found is super else Const(found)
         raise Unsupported(f"the name {step.arg}, which is not defined")
 
-    def do_import_name(self, step: Step) -> Value:
+    def do_import_name(self, step: Operation) -> Value:
         level, names = self.take(2)
         if level != Const(0) or step.arg not in sys.modules:
             raise Unsupported("an import inside a function")
         return Const(sys.modules[step.arg.partition(".")[0] if names == NONE else step.arg])
 
-    def do_import_from(self, step: Step) -> Value:
+    def do_import_from(self, step: Operation) -> Value:
         return attributes.attribute(self.e, self.stack[-1], step.arg)
 
     def _super(self) -> Value:
@@ -166,13 +166,15 @@ class Frame(Flow):
         definer = self.function.cells[code.co_freevars.index("__class__")].load(self.e)
         return attributes.bound(self.e.program.routine("super_of"), definer, receiver)
 
-    def do_load_super_attr(self, step: Step) -> Value:
+    def do_load_super_attr(self, step: Operation) -> Value:
         _, definer, receiver = self.take(3)
-        return attributes.attribute(self.e, Group(Form.SUPER, (definer, receiver)), step.arg)
+        return attributes.attribute(
+            self.e, VirtualObject(Form.SUPER, (definer, receiver)), step.arg
+        )
 
     # Attributes, items and operators
 
-    def do_load_attr(self, step: Step) -> Value:
+    def do_load_attr(self, step: Operation) -> Value:
         e, name, bag = self.e, step.arg, bags.inside(self.stack[-1])
         routine = bag and GATHERING.get((class_of(bag), name))
         is_orderless = bag and class_of(bag) is list and name in ("sort", "count")
@@ -181,30 +183,30 @@ class Frame(Flow):
             return attributes.bound(e.program.routine(routine), bag)
         return attributes.attribute(e, owner, name)
 
-    def do_store_attr(self, step: Step) -> None:
+    def do_store_attr(self, step: Operation) -> None:
         value, owner = self.take(2)
         attributes.assign(self.e, owner, step.arg, value)
 
-    def do_subscript(self, step: Step) -> Value:
+    def do_subscript(self, step: Operation) -> Value:
         key = self.pop()
         return operators.subscript(self.e, self.pop_unbuilt(), key)
 
-    def do_store_item(self, step: Step) -> None:
+    def do_store_item(self, step: Operation) -> None:
         value, container, key = self.take(3)
-        if isinstance(container, Group) and container.form is Form.ATTRIBUTES:
+        if isinstance(container, VirtualObject) and container.form is Form.ATTRIBUTES:
             self.e.call(Const(object.__setattr__), container.parts[0], key, value)
         else:
             self.e.run("store_item", container, key, value)
 
-    def do_delete_item(self, step: Step) -> None:
+    def do_delete_item(self, step: Operation) -> None:
         self.e.run("delete_item", *self.take(2))
 
-    def do_build_slice(self, step: Step) -> Value:
+    def do_build_slice(self, step: Operation) -> Value:
         parts = (*self.take(step.arg), NONE)[:3]
         known = [part.value for part in parts if isinstance(part, Const)]
-        return Const(slice(*known)) if len(known) == 3 else Group(slice, parts)
+        return Const(slice(*known)) if len(known) == 3 else VirtualObject(slice, parts)
 
-    def do_binary(self, step: Step) -> Value:
+    def do_binary(self, step: Operation) -> Value:
         e, symbol, operands = self.e, step.arg, self.stack[-2:]
         bag, kinds = bags.inside(operands[0]), {class_of(bags.inside(v) or v) for v in operands}
         is_union = symbol == "|=" and bag and class_of(bag) is set and kinds <= {set, frozenset}
@@ -218,13 +220,13 @@ class Frame(Flow):
             return iteration.fresh_sequence(e, joined, is_unordered)
         return operators.binary(e, symbol, *self.take(2))
 
-    def do_compare(self, step: Step) -> Value:
-        if self.stack[-1] == Group(list, ()) and step.arg in ("==", "!="):
+    def do_compare(self, step: Operation) -> Value:
+        if self.stack[-1] == VirtualObject(list, ()) and step.arg in ("==", "!="):
             empty = self.pop()
             return operators.compare(self.e, step.arg, self.peek(), empty)
         return operators.compare(self.e, step.arg, *self.take(2))
 
-    def do_is(self, step: Step) -> Value:
+    def do_is(self, step: Operation) -> Value:
         if self.stack[-1] == NONE:
             return self.e.boolean(operators.identical(self.e, self.pop(), self.peek()))
         a, b = self.take(2)
@@ -233,116 +235,126 @@ class Frame(Flow):
             return self.e.boolean(operators.identical(self.e, a, b))
         return self.e.run("is_one_object", a, b)
 
-    def do_contains(self, step: Step) -> Value:
+    def do_contains(self, step: Operation) -> Value:
         container = bags.peek(self.e, self.stack.pop())
         test = operators.truth(self.e, operators.contains(self.e, container, self.pop()))
         return self.e.boolean(test)
 
-    def do_not(self, step: Step) -> Value:
+    def do_not(self, step: Operation) -> Value:
         return self.e.boolean(self.e.negated(operators.truth(self.e, self.peek())))
 
-    def do_to_bool(self, step: Step) -> Value:
+    def do_to_bool(self, step: Operation) -> Value:
         return self.e.boolean(operators.truth(self.e, self.peek()))
 
-    def do_unary(self, step: Step) -> Value:
+    def do_unary(self, step: Operation) -> Value:
         return operators.unary(self.e, step.arg, self.pop())
 
     # Literals, and unpacking
 
-    def do_build_tuple(self, step: Step) -> Value:
+    def do_build_tuple(self, step: Operation) -> Value:
         return tuple_of(self.take(step.arg))
 
-    def do_build_list(self, step: Step) -> Value:
-        return Group(list, tuple(self.take(step.arg)))
+    def do_build_list(self, step: Operation) -> Value:
+        return VirtualObject(list, tuple(self.take(step.arg)))
 
-    def do_list_append(self, step: Step) -> None:
+    def do_list_append(self, step: Operation) -> None:
         item, target = self.pop(), self.stack[-step.arg]
-        if isinstance(target, Group) and target.form is list:
-            self.stack[-step.arg] = Group(list, (*target.parts, item))
+        if isinstance(target, VirtualObject) and target.form is list:
+            self.stack[-step.arg] = VirtualObject(list, (*target.parts, item))
         elif bag := bags.inside(target):
             self.e.run("gather", bag, item)
         else:
             self.e.run("push", target, item)
 
-    def do_list_extend(self, step: Step) -> None:
+    def do_list_extend(self, step: Operation) -> None:
         items, target = self.peek(), self.stack[-step.arg]
         parts = iteration.known_parts(self.e, items, 8) if has_form(target, list) else None
-        if isinstance(target, Group) and parts is not None:
-            self.stack[-step.arg] = Group(list, (*target.parts, *parts))
+        if isinstance(target, VirtualObject) and parts is not None:
+            self.stack[-step.arg] = VirtualObject(list, (*target.parts, *parts))
             return
         self.stack[-step.arg] = target = self.kept(target)
         bag = bags.inside(target)
         self.e.run("gather_all" if bag else "extend", bag or target, items)
 
-    def do_list_to_tuple(self, step: Step) -> Value:
+    def do_list_to_tuple(self, step: Operation) -> Value:
         if bags.inside(self.stack[-1]):
             return self.e.program.call(self.e, Const(tuple), [self.stack.pop()], {})
         items = self.stack.pop()
-        return tuple_of(items.parts) if isinstance(items, Group) else self.e.run("sealed", items)
+        return (
+            tuple_of(items.parts)
+            if isinstance(items, VirtualObject)
+            else self.e.run("sealed", items)
+        )
 
-    def do_build_set(self, step: Step) -> Value:
+    def do_build_set(self, step: Operation) -> Value:
         members, target = self.take(step.arg), self.e.run("empty_set")
         for member in members:
             self.e.run("include", target, member)
         return target
 
-    def do_set_add(self, step: Step) -> None:
+    def do_set_add(self, step: Operation) -> None:
         member = self.pop()
         self.e.run("include", self.under(step.arg), member)
 
-    def do_set_update(self, step: Step) -> None:
+    def do_set_update(self, step: Operation) -> None:
         members = self.peek()
         self.e.run("include_all", self.under(step.arg), members)
 
-    def do_build_map(self, step: Step) -> Value:
+    def do_build_map(self, step: Operation) -> Value:
         parts = self.take(2 * step.arg)
         return self._literal(tuple_of(parts[::2]), parts[1::2])
 
-    def do_build_const_key_map(self, step: Step) -> Value:
+    def do_build_const_key_map(self, step: Operation) -> Value:
         keys = self.pop()
         return self._literal(keys, self.take(step.arg))
 
     def _literal(self, keys: Value, values: list[Value]) -> Value:
         known = isinstance(keys, Const) and classes.is_plain(keys.value) and keys.value
         if not values or (isinstance(known, tuple) and len(set(known)) == len(values)):
-            return Group(dict, (keys, *values))
+            return VirtualObject(dict, (keys, *values))
         table = self.e.run("empty_dict")
         for key, value in zip(iteration.unpack(self.e, keys, len(values)), values, strict=True):
             self.e.run("put", table, key, value)
         return table
 
-    def do_map_add(self, step: Step) -> None:
+    def do_map_add(self, step: Operation) -> None:
         key, value = self.take(2)
         self.e.run("gather_entry", self.under(step.arg), key, value)
 
-    def do_dict_update(self, step: Step) -> None:
+    def do_dict_update(self, step: Operation) -> None:
         more, target = self.pop_unbuilt(), self.stack[-step.arg]
-        if isinstance(more, Group) and more.form is Form.ATTRIBUTES:
+        if isinstance(more, VirtualObject) and more.form is Form.ATTRIBUTES:
             more = self.e.run("attribute_dict", *more.parts)
-        if isinstance(more, Group) and isinstance(target, Group) and more.form is dict:
+        if (
+            isinstance(more, VirtualObject)
+            and isinstance(target, VirtualObject)
+            and more.form is dict
+        ):
             entries = entries_of(target) | entries_of(more)
             if len(entries) == len(target.parts) + len(more.parts) - 2:
-                self.stack[-step.arg] = Group(dict, (Const(tuple(entries)), *entries.values()))
+                self.stack[-step.arg] = VirtualObject(
+                    dict, (Const(tuple(entries)), *entries.values())
+                )
                 return
         routine = "merge_keywords" if step.op == "dict_merge" else "put_all"
         self.e.run(routine, self.under(step.arg), self.settled(more))
 
     do_dict_merge = do_dict_update
 
-    def do_unpack_sequence(self, step: Step) -> None:
+    def do_unpack_sequence(self, step: Operation) -> None:
         self.stack += iteration.unpack(self.e, self.pop_unbuilt(), step.arg)[::-1]
 
-    def do_unpack_starred(self, step: Step) -> None:
+    def do_unpack_starred(self, step: Operation) -> None:
         e, (before, after) = self.e, step.arg
         items = e.run("at_least", self.pop(), Const(before + after))
         ends = [operators.subscript(e, items, Const(index)) for index in range(-after, before)]
         middle = operators.subscript(e, items, Const(slice(before, -after or None)))
         self.stack += [*ends[after:], middle, *ends[:after]][::-1]
 
-    def do_format(self, step: Step) -> Value:
+    def do_format(self, step: Operation) -> Value:
         return self._text(format, *self.take(2))
 
-    def do_convert(self, step: Step) -> Value:
+    def do_convert(self, step: Operation) -> Value:
         return self._text(step.arg, self.pop())
 
     def _text(self, function: object, *args: Value) -> Value:
@@ -350,12 +362,12 @@ class Frame(Flow):
             return Const("")  # the whole call is about to fail, and Python will redo it
         return self.e.call(Const(function), *args)
 
-    def do_build_string(self, step: Step) -> Value:
+    def do_build_string(self, step: Operation) -> Value:
         return self.e.call(Const(str.join), Const(""), tuple_of(self.take(step.arg)))
 
     # Calls
 
-    def do_call(self, step: Step) -> Value:
+    def do_call(self, step: Operation) -> Value:
         count, names = step.arg
         e, keywords = self.e, dict(zip(names, self.take(len(names)), strict=True))
         popped = [self.settled(self.stack.pop()) for _ in range(count + 2 - len(names))]
@@ -363,36 +375,36 @@ class Frame(Flow):
         result = e.program.call(e, e.published(callee), args, keywords)
         return bags.new_bag(e, result) if callee == Const(set) and not self.in_library else result
 
-    def do_call_starred(self, step: Step) -> Value:
+    def do_call_starred(self, step: Operation) -> Value:
         e, keywords = self.e, self.pop_unbuilt()
         keywords = dict_of({}) if keywords is NULL else keywords
         named = {"**": keywords}
-        if isinstance(keywords, Group) and keywords.form is dict:
+        if isinstance(keywords, VirtualObject) and keywords.form is dict:
             named = {str(name): value for name, value in entries_of(keywords).items()}
         items = self.stack.pop()
         (callee,) = [each for each in self.take(2) if each is not NULL]
         args = iteration.known_parts(e, items, 8)
         if args is None:
             spread = e.program.call(e, Const(tuple), [self.settled(items)], {})
-            is_bound = isinstance(callee, Group) and callee.form is Form.PARTIAL
-            function = callee.parts[0] if isinstance(callee, Group) and is_bound else NONE
+            is_bound = isinstance(callee, VirtualObject) and callee.form is Form.PARTIAL
+            function = callee.parts[0] if isinstance(callee, VirtualObject) and is_bound else NONE
             is_commutative = isinstance(function, Const) and function.value in library.COMMUTATIVE
             spread = bags.peek(e, spread) if is_commutative else e.published(spread)
-            args = [Group(Form.SPREAD, (spread,))]
+            args = [VirtualObject(Form.SPREAD, (spread,))]
         return e.program.call(e, callee, args, named)
 
-    def do_make_function(self, step: Step) -> Value:
+    def do_make_function(self, step: Operation) -> Value:
         return Closure(_constant(self.pop(), CodeType), self.function.scope)
 
-    def do_set_function_attribute(self, step: Step) -> Value:
+    def do_set_function_attribute(self, step: Operation) -> Value:
         function, given = self.pop(), self.stack.pop()
         assert isinstance(function, Closure)
         code, defaults = function.code, {}
         if step.arg == 8:
-            assert isinstance(given, Group)
+            assert isinstance(given, VirtualObject)
             function.cells = [cell for cell in given.parts if isinstance(cell, AnyCell)]
         elif step.arg == 2:
-            assert isinstance(given, Group)
+            assert isinstance(given, VirtualObject)
             defaults = entries_of(given)
         elif step.arg == 1:
             values = iteration.known_parts(self.e, given) or []
@@ -403,18 +415,18 @@ class Frame(Flow):
             cell.store(self.e, value)
         return function
 
-    def do_return(self, step: Step) -> None:
+    def do_return(self, step: Operation) -> None:
         self.returns.arrive({"": self.settled(self.stack.pop())})
 
     # Jumps and loops
 
-    def do_jump(self, step: Step) -> None:
+    def do_jump(self, step: Operation) -> None:
         self.go_to(step.arg)
 
-    def do_jump_if(self, step: Step) -> None:
+    def do_jump_if(self, step: Operation) -> None:
         self._branch(operators.truth(self.e, self.peek()), step.arg)
 
-    def do_jump_unless(self, step: Step) -> None:
+    def do_jump_unless(self, step: Operation) -> None:
         self._branch(self.e.negated(operators.truth(self.e, self.peek())), step.arg)
 
     def _branch(self, test: str, target: int) -> None:
@@ -425,19 +437,19 @@ class Frame(Flow):
         assert self.block.following is not None
         self.go_to(self.block.following)
 
-    def do_get_iter(self, step: Step) -> Value:
+    def do_get_iter(self, step: Operation) -> Value:
         source = bags.peek(self.e, self.stack.pop())
-        fresh = isinstance(source, Group) and source.form is list and tuple_of(source.parts)
+        fresh = isinstance(source, VirtualObject) and source.form is list and tuple_of(source.parts)
         return iteration.iterate(self.e, fresh or self.settled(source))
 
-    def do_for_iter(self, step: Step) -> None:
+    def do_for_iter(self, step: Operation) -> None:
         self._advance(step, self.stack[:-1])
 
-    def do_delegate(self, step: Step) -> None:
+    def do_delegate(self, step: Operation) -> None:
         self.stack.pop()
         self._advance(step, [*self.stack[:-1], NONE])
 
-    def _advance(self, step: Step, stack_when_done: list[Value]) -> None:
+    def _advance(self, step: Operation, stack_when_done: list[Value]) -> None:
         e = self.e
         cursor, done = iteration.cursor_of(e, self.stack[-1]), e.new_label()
         with e.path():
@@ -446,22 +458,22 @@ class Frame(Flow):
         e.label = done
         self.go_to(step.arg, stack_when_done)
 
-    def do_work_list(self, step: Step) -> Value:
+    def do_work_list(self, step: Operation) -> Value:
         seen, todo = self.e.built(self.pop()), self._pop_work_list()
         may_be_free = class_of(todo) is list and self.function.scope.keys().isdisjoint(BUILT_INS)
         return iteration.WorkList(self.e, todo, seen, from_front=step.arg, may_be_free=may_be_free)
 
-    def do_is_seen(self, step: Step) -> Value:
+    def do_is_seen(self, step: Operation) -> Value:
         return self.e.run("is_seen", self._pop_work_list(), self.pop(), self.pop())
 
-    def do_visit(self, step: Step) -> None:
+    def do_visit(self, step: Operation) -> None:
         self.e.run("visit", self._pop_work_list(), self.pop(), self.pop())
 
     def _pop_work_list(self) -> Value:
         todo = self.stack.pop()
         return bags.inside(todo) or self.e.built(todo)
 
-    def do_yield(self, step: Step) -> Value:
+    def do_yield(self, step: Operation) -> Value:
         assert self.on_yield
         if self.graph.is_in_try(self.block):  # Python runs it when a generator is dropped
             raise Unsupported("a yield inside a try statement")
@@ -474,24 +486,24 @@ class Frame(Flow):
 
     # Exceptions. Only their classes are kept.
 
-    def do_reraise(self, step: Step) -> None:
+    def do_reraise(self, step: Operation) -> None:
         error = self.stack[-1]
         if not (has_form(error, Form.RAISED) or class_of(error) is type):
             raise Unsupported("raising what is not an exception")
-        self.e.throw(error.parts[0] if isinstance(error, Group) else error)
+        self.e.throw(error.parts[0] if isinstance(error, VirtualObject) else error)
         raise Unreachable
 
     do_raise = do_reraise
 
-    def do_push_exc_info(self, step: Step) -> None:
+    def do_push_exc_info(self, step: Operation) -> None:
         self.e.world.catches = True
         self.stack.insert(-1, NONE)
 
-    def do_check_exc_match(self, step: Step) -> Value:
+    def do_check_exc_match(self, step: Operation) -> Value:
         e, caught, error = self.e, self.pop(), self.stack[-1]
         if not (isinstance(caught, Const) and isinstance(caught.value, type | tuple)):
             raise Unsupported("an except clause whose class varies")
-        assert isinstance(error, Group)
+        assert isinstance(error, VirtualObject)
         test = "false"
         for word in e.error_words(caught.value):
             test = e.either(test, e.test("eq", e.word(error.parts[0]), word))
@@ -499,19 +511,19 @@ class Frame(Flow):
 
     # Patterns
 
-    def do_get_len(self, step: Step) -> Value:
+    def do_get_len(self, step: Operation) -> Value:
         return operators.length(self.e, self.under(1))
 
-    def do_match_sequence(self, step: Step) -> Value:
+    def do_match_sequence(self, step: Operation) -> Value:
         return self.e.boolean(self.e.is_kind(self.under(1), at.TUPLE, at.LIST, at.RANGE, at.DEQUE))
 
-    def do_match_mapping(self, step: Step) -> Value:
+    def do_match_mapping(self, step: Operation) -> Value:
         return self.e.boolean(self.e.is_kind(self.under(1), at.DICT))
 
-    def do_match_keys(self, step: Step) -> Value:
+    def do_match_keys(self, step: Operation) -> Value:
         return self.e.run("match_keys", self.under(2), self.under(1))
 
-    def do_match_class(self, step: Step) -> Value:
+    def do_match_class(self, step: Operation) -> Value:
         subject, cls, keywords = self.take(3)
         positional = getattr(_constant(cls, type), "__match_args__", ("",))[: step.arg]
         if len(positional) < step.arg:

@@ -25,11 +25,11 @@ from statespace.compiler.lowering.values import (
     INT,
     Const,
     Form,
-    Group,
     Static,
     Type,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     has_form,
@@ -109,11 +109,11 @@ class _Walk(Cursor):
     def held(self) -> Sequence[Slots]:
         return [self._sequence, *self._watched[:1]]
 
-    def _bounds(self, e: Emitter, sequence: Value) -> Group:
+    def _bounds(self, e: Emitter, sequence: Value) -> VirtualObject:
         word = e.word(sequence)
         fields = (at.ITEMS, at.VALUES) if self._part is not Form.KEYS else (at.ITEMS,)
         arrays = [Word(e.field(word, field), INT) for field in fields]
-        return Group(tuple, (length_of(e, sequence), *arrays))
+        return VirtualObject(tuple, (length_of(e, sequence), *arrays))
 
     def _next(self, e: Emitter, done: Label, order: Order) -> Value:
         if self._watched:
@@ -123,7 +123,9 @@ class _Walk(Cursor):
         if self._stage:
             done = self._settle_order(e, self._stage, done, order)
         held = self._bounds_held and self._bounds_held.load(e)
-        bounds = held if isinstance(held, Group) else self._bounds(e, self._sequence.load(e))
+        bounds = (
+            held if isinstance(held, VirtualObject) else self._bounds(e, self._sequence.load(e))
+        )
         length, *arrays = bounds.parts
         index = e.word(self._index.load(e))
         e.proceed_if(e.test("slt", index, e.word(length)), done)
@@ -287,10 +289,10 @@ def iterate(e: Emitter, source: Value) -> Value:
     if cls and (method := classes.special_method(cls, "__iter__")):
         return e.call(Const(method), source)
     if isinstance(source, Const) and isinstance(span := source.value, range):
-        source = Group(range, (Const(span.start), Const(span.stop), Const(span.step)))
-    if isinstance(source, Group) and source.form is range:
+        source = VirtualObject(range, (Const(span.start), Const(span.stop), Const(span.step)))
+    if isinstance(source, VirtualObject) and source.form is range:
         return _Count(e, *source.parts).made()
-    if isinstance(source, Group) and source.form in VIEWS:
+    if isinstance(source, VirtualObject) and source.form in VIEWS:
         assert isinstance(source.form, Form)
         return _Walk(e, source.parts[0], source.form).made()
     return _Walk(e, source).made()
@@ -394,7 +396,7 @@ def run_ahead(e: Emitter, cursor: Cursor) -> Value:
 def _pin(e: Emitter, value: Value) -> None:
     if has_form(value, Form.BAG):
         value = e.built(value)
-    if isinstance(value, Group):
+    if isinstance(value, VirtualObject):
         for part in value.parts:
             _pin(e, part)
     elif isinstance(value, Word) and value.type.cls not in (int, bool, str):
@@ -462,7 +464,7 @@ def known_parts(e: Emitter, source: Value, most: int = 64) -> list[Value] | None
 
 
 def raw_parts(e: Emitter, source: Value, most: int = 64) -> list[Value] | None:
-    if isinstance(source, Group):
+    if isinstance(source, VirtualObject):
         return list(source.parts)
     length = type_of(shape_of(source)).length
     if length is None or length > most:
@@ -472,7 +474,7 @@ def raw_parts(e: Emitter, source: Value, most: int = 64) -> list[Value] | None:
 
 def part_of(e: Emitter, source: Value, index: int) -> Value:
     """An item of a sequence that is known to be long enough."""
-    if isinstance(source, Group):
+    if isinstance(source, VirtualObject):
         return source.parts[index]
     if isinstance(source, Const) and isinstance(source.value, tuple):
         return Const(tuple.__getitem__(source.value, index))

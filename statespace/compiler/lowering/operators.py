@@ -16,10 +16,10 @@ from statespace.compiler.lowering.values import (
     INT,
     Const,
     Form,
-    Group,
     Static,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     entries_of,
@@ -133,7 +133,7 @@ def truth(e: Emitter, value: Value) -> str:
         return "true" if value.value else "false"
     if isinstance(value, Static) or has_form(value, Form.METHOD, Form.PARTIAL):
         return "true"
-    if isinstance(value, Group) and (is_tuple(value) or value.form in (list, dict, *VIEWS)):
+    if isinstance(value, VirtualObject) and (is_tuple(value) or value.form in (list, dict, *VIEWS)):
         return truth(e, length(e, value))
     if cls is int:
         return e.test("ne", e.word(value), 0)
@@ -154,9 +154,9 @@ def length(e: Emitter, value: Value) -> Value:
         return e.run("own_length", value)
     if isinstance(value, Const) and hasattr(type(value.value), "__len__"):
         return Const(len(value.value))  # type: ignore[arg-type]
-    if isinstance(value, Group) and value.form in VIEWS:
+    if isinstance(value, VirtualObject) and value.form in VIEWS:
         return length(e, value.parts[0])
-    if isinstance(value, Group) and (is_tuple(value) or value.form in (list, dict)):
+    if isinstance(value, VirtualObject) and (is_tuple(value) or value.form in (list, dict)):
         return Const(len(value.parts) - (value.form is dict))
     value = e.built(value)
     plain = e.is_kind(value, *range(at.FROZENSET + 1))
@@ -183,7 +183,7 @@ def identical(e: Emitter, a: Value, b: Value) -> str:
 
 
 def _class_word(e: Emitter, cls: Value) -> str | int:
-    if isinstance(cls, Group) and cls.form is Form.CLASS_OF:
+    if isinstance(cls, VirtualObject) and cls.form is Form.CLASS_OF:
         number = e.any_field(cls.parts[0], at.CLASS)
         if not e.world.exists(Wide):
             return number
@@ -264,7 +264,7 @@ def stored_code(e: Emitter, value: Value) -> str:
     """A value's code, or NO_CODE if that has not been worked out."""
     if _is_whole(value):
         return e.integer(value)
-    if isinstance(value, Group):
+    if isinstance(value, VirtualObject):
         small = is_tuple(value) and _is_basic(value) and len(value.parts) <= at.SMALL_ITEMS
         return _small_tuple_code(e, value.parts) if small else str(at.NO_CODE)
     if (test := e.is_int(value)) == "false":
@@ -294,13 +294,13 @@ def is_exact(e: Emitter, code: str) -> str:
 def contains(e: Emitter, container: Value, item: Value) -> Value:
     if result := folded(operator.contains, container, item):
         return result
-    if isinstance(container, Group) and container.form is Form.KEYS:
+    if isinstance(container, VirtualObject) and container.form is Form.KEYS:
         container = container.parts[0]
-    if isinstance(container, Group) and container.form is dict:
+    if isinstance(container, VirtualObject) and container.form is dict:
         return contains(e, container.parts[0], item)
     if isinstance(container, Const) and isinstance(span := container.value, range):
-        container = Group(range, (Const(span.start), Const(span.stop), Const(span.step)))
-    if isinstance(container, Group) and container.form is range:
+        container = VirtualObject(range, (Const(span.start), Const(span.stop), Const(span.step)))
+    if isinstance(container, VirtualObject) and container.form is range:
         return e.run("in_range", item, *container.parts)
     cls = class_of(container)
     if cls and not classes.special_method(cls, "__contains__"):
@@ -328,15 +328,15 @@ def subscript(e: Emitter, container: Value, key: Value) -> Value:
     if isinstance(key, Const) and (known := _known_item(e, container, key.value)):
         return known
     if isinstance(key, Const) and isinstance(cut := key.value, slice):
-        key = Group(slice, (Const(cut.start), Const(cut.stop), Const(cut.step)))
-    if isinstance(container, Group) and container.form is dict and _is_constant(container):
+        key = VirtualObject(slice, (Const(cut.start), Const(cut.stop), Const(cut.step)))
+    if isinstance(container, VirtualObject) and container.form is dict and _is_constant(container):
         literal = container
         container = e.program.constant(literal, lambda: _as_dict(literal))
     overriding = [] if cls else e.world.defining("__getitem__")
     container = e.built(container)
     plain = e.is_kind(container, *at.SEQUENCES)
     plain = e.both(plain, e.negated(e.is_one_of(container, overriding)))
-    if isinstance(key, Group) and key.form is slice:
+    if isinstance(key, VirtualObject) and key.form is slice:
         bounds = key.parts
         section = plain, lambda: e.run("sliced", container, *bounds)
         return e.choose([section], lambda: e.run("own_item", container, key), likely=True)
@@ -347,17 +347,17 @@ def subscript(e: Emitter, container: Value, key: Value) -> Value:
     return e.choose([fast], lambda: e.run("getitem", container, key), likely=True)
 
 
-def _is_constant(literal: Group) -> bool:
+def _is_constant(literal: VirtualObject) -> bool:
     return all(isinstance(part, Const) for part in literal.parts)
 
 
-def _as_dict(literal: Group) -> dict[object, object]:
+def _as_dict(literal: VirtualObject) -> dict[object, object]:
     return {key: v.value for key, v in entries_of(literal).items() if isinstance(v, Const)}
 
 
 def _known_item(e: Emitter, container: Value, key: object) -> Value | None:
     """The item at a constant key, if it can be picked out without a test."""
-    if isinstance(container, Group) and container.form is dict and classes.is_plain(key):
+    if isinstance(container, VirtualObject) and container.form is dict and classes.is_plain(key):
         return entries_of(container).get(key)
     if isinstance(container, Const) and isinstance(thing := container.value, dict):
         return Const(thing[key]) if classes.is_plain(key) and key in thing else None
@@ -392,7 +392,7 @@ def item_at(e: Emitter, sequence: Value, index: str) -> Value:
 def is_instance(e: Emitter, value: Value, classinfo: Value) -> str:
     if not isinstance(classinfo, Const):
         if has_form(classinfo, Form.CLASS_OF):
-            e.require(identical(e, Group(Form.CLASS_OF, (value,)), classinfo), WRONG_TYPE)
+            e.require(identical(e, VirtualObject(Form.CLASS_OF, (value,)), classinfo), WRONG_TYPE)
             return "true"
         raise Unsupported("isinstance with a class that varies")
     wanted: Any = classinfo.value

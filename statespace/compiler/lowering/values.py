@@ -84,7 +84,7 @@ class Form(Enum):
 
 
 @frozen
-class Group:
+class VirtualObject:
     """An object that is not built unless it has to be, such as a tuple that is soon unpacked.
 
     A dict's first part is the tuple of its keys.
@@ -114,14 +114,14 @@ class Bundle:
     parts: "tuple[Shape, ...]"
 
 
-Value = Const | Word | Group | Static
+Value = Const | Word | VirtualObject | Static
 Shape = Const | Type | Bundle | Static  # a value without its registers
 
 
 def shape_of(value: Value) -> Shape:
     if isinstance(value, Word):
         return value.type
-    if isinstance(value, Group):
+    if isinstance(value, VirtualObject):
         return Bundle(value.form, tuple(map(shape_of, value.parts)))
     return value
 
@@ -131,7 +131,7 @@ def filled(shape: Shape, registers: Iterator[str]) -> Value:
     if isinstance(shape, Type):
         return Word(next(registers), shape)
     if isinstance(shape, Bundle):
-        return Group(shape.form, tuple(filled(part, registers) for part in shape.parts))
+        return VirtualObject(shape.form, tuple(filled(part, registers) for part in shape.parts))
     return shape
 
 
@@ -162,7 +162,7 @@ def class_of(value: Value | Shape) -> type | None:
         if type(thing) is MappingProxyType:
             return dict
         return Wide if type(thing) is int and not is_small(thing) else type(thing)
-    if isinstance(value, Group | Bundle) and isinstance(value.form, type):
+    if isinstance(value, VirtualObject | Bundle) and isinstance(value.form, type):
         return value.form
     return None
 
@@ -172,20 +172,22 @@ def is_tuple(value: Value | Shape) -> bool:
 
 
 def has_form(value: Value, *forms: type | Form) -> bool:
-    return isinstance(value, Group) and value.form in forms
+    return isinstance(value, VirtualObject) and value.form in forms
 
 
 def tuple_of(parts: Iterable[Value], cls: type[tuple[object, ...]] = tuple) -> Value:
     parts = tuple(parts)
     known = [part.value for part in parts if isinstance(part, Const)]
-    return Const(tuple.__new__(cls, known)) if len(known) == len(parts) else Group(cls, parts)
+    return (
+        Const(tuple.__new__(cls, known)) if len(known) == len(parts) else VirtualObject(cls, parts)
+    )
 
 
-def dict_of(entries: dict[str, Value]) -> Group:
-    return Group(dict, (Const(tuple(entries)), *entries.values()))
+def dict_of(entries: dict[str, Value]) -> VirtualObject:
+    return VirtualObject(dict, (Const(tuple(entries)), *entries.values()))
 
 
-def entries_of(group: Group) -> dict[object, Value]:
+def entries_of(group: VirtualObject) -> dict[object, Value]:
     keys, *values = group.parts
     assert isinstance(keys, Const) and isinstance(keys.value, tuple)
     return dict(zip(keys.value, values, strict=True))

@@ -21,7 +21,7 @@ from itertools import count
 from types import CodeType
 from typing import Any
 
-from statespace.compiler.frontend.bytecode import Step
+from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.frontend.control_flow import (
     BasicBlock,
     ControlFlow,
@@ -65,7 +65,7 @@ def with_work_lists(code: CodeType) -> ControlFlow:
     return plain
 
 
-def _bare(steps: list[Step]) -> Steps:
+def _bare(steps: list[Operation]) -> Steps:
     return [(step.op, step.arg) for step in steps if step.op not in NOISE]
 
 
@@ -100,7 +100,7 @@ class _FloodFill:
         done = _ways(entry)[1]
         _require(all(self._is_alike(done, _ways(test)[1]) for test in others))
         for test in tests:
-            test.steps[_last(test, 2) :] = [Step("jump", head, test.steps[-1].line)]
+            test.steps[_last(test, 2) :] = [Operation("jump", head, test.steps[-1].line)]
             test.following = None
         after = self._ahead(done)
         inside = [blocks[at] for at in sorted(self._ahead(head) - after)]
@@ -208,7 +208,7 @@ class _FloodFill:
         end = next(at for at, step in enumerate(head.steps) if step.op == "call") + 1
         rest = BasicBlock(head.offset + 1, None, head.steps[end:], head.following)
         self._blocks[rest.offset] = rest
-        head.steps, head.following = [Step("for_iter", done, line)], rest.offset
+        head.steps, head.following = [Operation("for_iter", done, line)], rest.offset
         start = [("load", self._todo), ("load", seen), ("work_list", pops[0] is POPS[1])]
         entry.steps[-1:-1] = _placed(start, line)
         return rest
@@ -242,16 +242,16 @@ class _FloodFill:
                     _require(_keeps_no_reference(steps[:place], steps[place + 1 :]))
 
 
-def _placed(steps: Steps, line: int) -> list[Step]:
-    return [Step(op, arg, line) for op, arg in steps]
+def _placed(steps: Steps, line: int) -> list[Operation]:
+    return [Operation(op, arg, line) for op, arg in steps]
 
 
-def _uses(steps: list[Step], name: str) -> int:
+def _uses(steps: list[Operation], name: str) -> int:
     ops = ("load", "store", "delete", "load_and_clear")
     return sum(step.op in ops and step.arg == name for step in steps)
 
 
-def _is_in_place(step: Step) -> bool:
+def _is_in_place(step: Operation) -> bool:
     return step.op == "binary" and step.arg.endswith("=")
 
 

@@ -63,7 +63,7 @@ class Methods(NamedTuple):
     switch: Foreign
 
 
-class Play(NamedTuple):
+class SampledPlay(NamedTuple):
     """`play` makes a move as the game's own loop would. Without a move, it does what that loop
     would do before the first."""
 
@@ -189,7 +189,7 @@ def _move_lister(methods: Methods) -> Function:
     return lambda game: [] if is_over and is_over(game) else moves(game)
 
 
-def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Play:
+def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> SampledPlay:
     usage, make, list_moves = graph.usage, methods.make, _move_lister(methods)
     switch = methods.switch if _is_easy_ai(game) or "switch_player" not in usage.read else None
     counts_moves = _is_easy_ai(game) and "nmove" in usage.read - usage.assigned
@@ -246,7 +246,7 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Play:
         _refuse_outside_changes(game)
     if (tried := graph.tried_on(keys, outcome)) is not graph:
         return _sampled_play(game, methods, tried)
-    return Play(graph, play, asks_first, list(map(graph.thaw, keys)))
+    return SampledPlay(graph, play, asks_first, list(map(graph.thaw, keys)))
 
 
 def _first_return(game: Foreign, methods: Methods, graph: ObjectGraph) -> tuple[bool, bool]:

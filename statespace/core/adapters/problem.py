@@ -119,7 +119,7 @@ def _step_cost(problem: Foreign) -> Function | None:
 
 
 @define
-class SearchNode:
+class ProblemNode:
     """As much of a node of the search tree as a heuristic may look at."""
 
     state: Foreign
@@ -133,7 +133,7 @@ def _heuristic(problem: Foreign, initial: Foreign) -> Function | None:
         return None
 
     def of_node(position: Foreign) -> Foreign:
-        return guess(SearchNode(position))
+        return guess(ProblemNode(position))
 
     for form in of_node, guess:
         with suppress(Exception):

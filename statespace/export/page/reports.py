@@ -141,7 +141,7 @@ class _GameReporter(_Reporter):
             fields["value"] = words.bounds(own.lower, own.upper) or words("unknown")
             return words("Not solved."), words("For {player}, the value is {value}.", **fields)
         if self.model.odds:
-            return words.prospect(position, own.value, own.win_chance), ""
+            return words.expected_outcome(position, own.value, own.win_chance), ""
         detail = words.length_of_game(own.distance) or [words("With best play from here.")]
         return words.verdict(position, own.value, with_totals=False), detail[0]
 

@@ -8,7 +8,7 @@ from more_itertools import flatten
 from statespace.core.promises import BrokenPromise, Contradiction, blame_all
 from statespace.core.protocols import G
 from statespace.core.values import Bounds
-from statespace.engines.layers import layers
+from statespace.engines.breadth_first_layers import layers
 from statespace.engines.support.tablebase_entries import Fate
 from statespace.solvers.game.mtdf import MTDf
 from statespace.solvers.plan.games import MINIMAX

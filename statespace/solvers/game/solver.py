@@ -13,7 +13,7 @@ from statespace.core.trace import UNWATCHED, Recording
 from statespace.core.values import worth
 from statespace.solvers.game.chance import ExpectedValueSearch
 from statespace.solvers.game.exact import ExactSearch
-from statespace.solvers.game.sampling import SamplingSearch
+from statespace.solvers.game.monte_carlo import SamplingSearch
 from statespace.solvers.game.search import GameSearch
 from statespace.solvers.plan.chance import SAMPLERS
 from statespace.solvers.plan.rows import Task

@@ -20,7 +20,7 @@ from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.notes import listening
 from statespace.core.rules import PackedState
-from statespace.solvers.plan.rows import Row, Task
+from statespace.solvers.plan.rows import EngineRow, Task
 from statespace.solvers.plan.translation import NoCompiler
 
 # Far beyond what Python gets through meanwhile, so as to meet every kernel that may pay.
@@ -34,7 +34,9 @@ _latest: dict[str, BackgroundProcess] = {}  # by its mark; only one, which may o
 class Overtime:
     """A plain engine's turn beyond its allowance. Like all compiling, it is off the clock."""
 
-    def __init__(self, task: Task, row: Row[object], later_stages: Callable[[], object]) -> None:
+    def __init__(
+        self, task: Task, row: EngineRow[object], later_stages: Callable[[], object]
+    ) -> None:
         self._task, self._row, self._later_stages = task, row, later_stages
         self._mark: str | None = None
         self._excuse, self._next_poll, self._least_room = ExitStack(), 0.0, 0.0
@@ -123,7 +125,7 @@ class Overtime:
         return ""
 
 
-def _marks_for(task: Task, row: Row[object]) -> tuple[str, str]:
+def _marks_for(task: Task, row: EngineRow[object]) -> tuple[str, str]:
     """The mark; and a rougher one, for rules whose identity changes as they fill a memo."""
     from hashlib import sha256
 

@@ -17,8 +17,8 @@ from statespace.engines.support.expected_values import StochasticSolver, branche
 from statespace.engines.value_iteration import ValueIteration
 from statespace.solvers.plan.rows import (
     PLAIN_VISITS,
+    EngineRow,
     Question,
-    Row,
     Stage,
     Task,
     plain_stage,
@@ -52,15 +52,17 @@ def _native_monte_carlo(task: Task) -> Sampler[Any]:
     return NativeMonteCarlo(task.model, rules_with_odds(task), task.budget)
 
 
-EXPECTIMINIMAX = Row[Engine]("expectiminimax", lambda task: Expectiminimax(task.model, task.budget))
-ITERATION = Row[Engine](
+EXPECTIMINIMAX = EngineRow[Engine](
+    "expectiminimax", lambda task: Expectiminimax(task.model, task.budget)
+)
+ITERATION = EngineRow[Engine](
     "value-iteration", lambda task: ValueIteration(task.model, task.budget, task.up_to_symmetry)
 )
-NATIVE_ITERATION = Row("native-value-iteration", _native_iteration, is_native=True)
-MONTE_CARLO = Row[Sampler[Any]](
+NATIVE_ITERATION = EngineRow("native-value-iteration", _native_iteration, is_native=True)
+MONTE_CARLO = EngineRow[Sampler[Any]](
     "mcts", lambda task: MonteCarlo(task.model, task.budget), assumes=promised_by_model("bounds")
 )
-NATIVE_MONTE_CARLO = Row(
+NATIVE_MONTE_CARLO = EngineRow(
     "native-mcts", _native_monte_carlo, assumes=promised_by_rules("bounds"), is_native=True
 )
 

@@ -12,8 +12,8 @@ from statespace.engines.mate_search import MateSearch
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
 from statespace.solvers.plan.rows import (
+    EngineRow,
     Question,
-    Row,
     Stage,
     Task,
     plain_stage,
@@ -46,9 +46,9 @@ def _native_minimax_promises(task: Task) -> Iterable[str]:
     return used - {"canonical"} if "key" in used else used
 
 
-def _own_row(name: str, build: Callable[[Budget], Engine]) -> Row[Engine]:
+def _own_row(name: str, build: Callable[[Budget], Engine]) -> EngineRow[Engine]:
     """An engine of the game's own. It has only its name to say that it runs compiled code."""
-    return Row(
+    return EngineRow(
         name,
         lambda task: build(task.budget),
         assumes=promised_by_model("engines"),
@@ -68,19 +68,21 @@ def _native_retrograde(task: Task) -> Engine:
     return NativeRetrograde(task.model, task.rules(), task.budget)
 
 
-BRUTE_FORCE = Row[Engine](
+BRUTE_FORCE = EngineRow[Engine](
     "brute-force", lambda task: BruteForce(task.model, task.budget, task.trace)
 )
-MINIMAX = Row[Engine](
+MINIMAX = EngineRow[Engine](
     "minimax", lambda task: Minimax(task.model, task.budget, task.trace), assumes=_minimax_promises
 )
-ALPHA_BETA = Row[Engine]("alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace))
-MATE_SEARCH = Row[Engine]("mate-search", lambda task: MateSearch(task.model, task.budget))
-RETROGRADE = Row[Engine]("retrograde", _retrograde, assumes=promised_by_model("canonical"))
-NATIVE_RETROGRADE = Row[Engine](
+ALPHA_BETA = EngineRow[Engine](
+    "alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace)
+)
+MATE_SEARCH = EngineRow[Engine]("mate-search", lambda task: MateSearch(task.model, task.budget))
+RETROGRADE = EngineRow[Engine]("retrograde", _retrograde, assumes=promised_by_model("canonical"))
+NATIVE_RETROGRADE = EngineRow[Engine](
     "native-retrograde", _native_retrograde, assumes=promised_by_rules("canonical"), is_native=True
 )
-NATIVE_MINIMAX = Row(
+NATIVE_MINIMAX = EngineRow(
     "native-minimax", _native_minimax, assumes=_native_minimax_promises, is_native=True
 )
 
@@ -90,7 +92,7 @@ def _is_like_chess(task: Task) -> bool:
     return getattr(type(task.model.start), "_ends_by_mate", False)
 
 
-def _rows(task: Task) -> Iterator[Row[Engine]]:
+def _rows(task: Task) -> Iterator[EngineRow[Engine]]:
     yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX, NATIVE_RETROGRADE)
     if _is_like_chess(task):
         yield MATE_SEARCH

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
 
-from statespace.engines.layers import layers
+from statespace.engines.breadth_first_layers import layers
 from statespace.solvers.plan.rows import (
     PLAIN_VISITS,
+    EngineRow,
     Question,
-    Row,
     Stage,
     Task,
     plain_stage,
@@ -150,9 +150,9 @@ def _either_promises(task: Task) -> list[str]:
 
 
 _sorting_promises = promised_by_rules("reversible")  # so that all but two layers may be dropped
-_compiled = partial(Row[Engine], is_native=True)
+_compiled = partial(EngineRow[Engine], is_native=True)
 
-BREADTH_FIRST = Row("breadth-first", _in_python, (_is_elsewhere,), is_native=False)
+BREADTH_FIRST = EngineRow("breadth-first", _in_python, (_is_elsewhere,), is_native=False)
 HASHED = _compiled("native-breadth-first", _hashed, (_is_elsewhere,), assumes=promised_by_rules())
 SORTED = _compiled("native-layers", _in_memory, assumes=_sorting_promises)
 BITMAP = _compiled(

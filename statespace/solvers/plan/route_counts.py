@@ -7,8 +7,8 @@ from typing import Any
 from statespace.engines import route_count
 from statespace.solvers.plan.routes import weighs
 from statespace.solvers.plan.rows import (
+    EngineRow,
     Question,
-    Row,
     Stage,
     Task,
     plain_stage,
@@ -31,8 +31,8 @@ def _compiled(task: Task) -> Engine:
     return lambda route, cost: count(route)
 
 
-PLAIN = Row("breadth-first", _in_python, assumes=promised_by_model("estimate"))
-NATIVE = Row(
+PLAIN = EngineRow("breadth-first", _in_python, assumes=promised_by_model("estimate"))
+NATIVE = EngineRow(
     "native-breadth-first",
     _compiled,
     (weighs,),

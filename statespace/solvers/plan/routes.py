@@ -16,8 +16,8 @@ from statespace.engines.idastar import idastar
 from statespace.engines.support.routes import RouteSearch
 from statespace.solvers.plan.rows import (
     PLAIN_VISITS,
+    EngineRow,
     Question,
-    Row,
     Stage,
     Task,
     plain_stage,
@@ -95,32 +95,34 @@ def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
     model = task.model
     load_numba(task.budget)  # before a ladder does so on the clock
     for rules, visits in model.ladder(model.start, task.budget) if model.ladder else [(None, inf)]:
-        row = Row("native-idastar", partial(_native_idastar, rules), is_native=True)
+        row = EngineRow("native-idastar", partial(_native_idastar, rules), is_native=True)
         yield Stage(row, visits, id(rules) if rules else task, min(visits, EASY_VISITS))
 
 
-BREADTH_FIRST = Row("breadth-first", _plain(breadth_first), (weighs,))
-BIDIRECTIONAL = Row("bidirectional", _plain(bidirectional), (_has_no_way_back,), assumes=_ways_back)
-ASTAR = Row("astar", _plain(astar), assumes=promised_by_model("estimate"))
-IDASTAR = Row("idastar", _plain(idastar), assumes=promised_by_model("estimate"))
-NATIVE_BREADTH_FIRST = Row[Engine](
+BREADTH_FIRST = EngineRow("breadth-first", _plain(breadth_first), (weighs,))
+BIDIRECTIONAL = EngineRow(
+    "bidirectional", _plain(bidirectional), (_has_no_way_back,), assumes=_ways_back
+)
+ASTAR = EngineRow("astar", _plain(astar), assumes=promised_by_model("estimate"))
+IDASTAR = EngineRow("idastar", _plain(idastar), assumes=promised_by_model("estimate"))
+NATIVE_BREADTH_FIRST = EngineRow[Engine](
     "native-breadth-first",
     lambda _: _shortest_route,
     (weighs,),
     assumes=promised_by_rules("canonical"),
     is_native=True,
 )
-NATIVE_BIDIRECTIONAL = Row[Engine](
+NATIVE_BIDIRECTIONAL = EngineRow[Engine](
     "native-bidirectional",
     lambda _: _from_both_ends,
     (_is_one_way,),
     assumes=lambda task: ["goals", "reversible", *promised_by_rules()(task)],
     is_native=True,
 )
-NATIVE_ASTAR = Row[Engine](
+NATIVE_ASTAR = EngineRow[Engine](
     "native-astar", lambda _: _native_astar, assumes=promised_by_rules("estimate"), is_native=True
 )
-NATIVE_IDASTAR = Row(
+NATIVE_IDASTAR = EngineRow(
     "native-idastar",
     partial(_native_idastar, None),
     steps=_ladder_stages,
@@ -137,7 +139,7 @@ def _is_vast(model: Model[Any]) -> bool:
     return bool(model.estimate) and (model.size or 0) > FITS_FROM_BOTH_ENDS
 
 
-def _in_python(task: Task) -> Row[Engine]:
+def _in_python(task: Task) -> EngineRow[Engine]:
     model = task.model
     if _is_vast(model) and not model.cost:
         return IDASTAR  # it finds the same route as the native one that may take over

@@ -105,7 +105,7 @@ def promised_by_rules(*names: str) -> Reliance:
 
 
 @frozen
-class Row(Generic[E]):
+class EngineRow(Generic[E]):
     """An engine: its name, how to build it, and the reasons that it may have to refuse."""
 
     name: str
@@ -122,7 +122,7 @@ class Row(Generic[E]):
 class Stage(NamedTuple, Generic[E]):
     """A row's turn. Its allowance holds for all the questions that one solver is asked."""
 
-    row: Row[E]
+    row: EngineRow[E]
     visits: float = inf
     account: Hashable = None  # stages of one name and account share an allowance and an engine
     least_visits: float = 0  # in each question, so that an easy one never waits for the next stage
@@ -131,7 +131,7 @@ class Stage(NamedTuple, Generic[E]):
     until_compiled: bool = False  # whether it goes on while the next stages are being compiled
 
 
-def plain_stage(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
+def plain_stage(row: EngineRow[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
     """A plain engine's turn, before anything is compiled."""
     if task.model.packed:
         return Stage(row, visits, seconds=3 * PLAIN_SECONDS, until_compiled=True)
@@ -140,16 +140,16 @@ def plain_stage(row: Row[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[
 
 def stage_of(name: str, work: T, seconds: float = inf) -> Stage[T]:
     """A turn for work that needs no building, and keeps its own tables between turns."""
-    return Stage(Row(name, lambda _: work), account=seconds, seconds=seconds)
+    return Stage(EngineRow(name, lambda _: work), account=seconds, seconds=seconds)
 
 
 class Question(NamedTuple, Generic[E]):
     """The rows that answer a question, and the order in which `auto` tries them."""
 
-    rows: Callable[[Task], Iterable[Row[E]]]
+    rows: Callable[[Task], Iterable[EngineRow[E]]]
     order: Callable[[Task], Iterable[Stage[E]]]
     native_order: Callable[[Task], Iterable[Stage[E]]]  # for the engine `native`
-    last_resort: Callable[[Task], Row[E]]  # in plain Python
+    last_resort: Callable[[Task], EngineRow[E]]  # in plain Python
     subject: str = "this search"  # in a message
 
     def check(self, task: Task, engine: str, others: Iterable[str] = ()) -> None:

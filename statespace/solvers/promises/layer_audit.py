@@ -9,7 +9,7 @@ from more_itertools import flatten, ilen
 from statespace.core.model import Model
 from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import S
-from statespace.engines.layers import layers
+from statespace.engines.breadth_first_layers import layers
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.promises.route_audit import check_reversible
 

@@ -22,7 +22,7 @@ from statespace.engines.support.static_hash_index import (
     column_of,
 )
 from statespace.engines.support.tablebase_entries import NO_ROUTE, storable
-from statespace.solvers.plan.rows import Question, Row, Stage, Task, plain_stage
+from statespace.solvers.plan.rows import EngineRow, Question, Stage, Task, plain_stage
 from statespace.solvers.promises.keeping import MOST_VISITS, Promises
 from statespace.solvers.tablebase.checkpoints import Checkpoint
 from statespace.solvers.tablebase.digests import digest_keys
@@ -56,13 +56,13 @@ def tables(
     in_python: Callable[[Task], Built],
     compiled: Callable[[Task, Checkpoint], Built],
 ) -> Question[Builder]:
-    plain = Row[Builder](name, lambda task: lambda: _verified(in_python(task), task))
+    plain = EngineRow[Builder](name, lambda task: lambda: _verified(in_python(task), task))
 
     def build(task: Task) -> Builder:
         task.adopt(checkpoint.layout())
         return lambda: _verified(compiled(task, checkpoint), task)
 
-    native = Row[Builder](f"native-{name}", build, is_native=True)
+    native = EngineRow[Builder](f"native-{name}", build, is_native=True)
     return Question(
         lambda _: [plain, native],
         lambda task: (

@@ -12,10 +12,10 @@ from games import sliding
 from games.graphs import Graph, named_graph
 from games.sliding import Board
 from games.sliding.frame import Playfield
-from games.sliding.patterns import building, ladder
-from games.sliding.patterns.partition import partition
-from games.sliding.patterns.rules import guided_rules
-from games.sliding.patterns.scheme import Scheme, schemes
+from games.sliding.pattern_databases import building, ladder
+from games.sliding.pattern_databases.partition import partition
+from games.sliding.pattern_databases.rules import guided_rules
+from games.sliding.pattern_databases.scheme import Scheme, schemes
 from statespace import Budget
 from statespace.tables import HEADER, Table, load_table, save_table, stored_tables
 

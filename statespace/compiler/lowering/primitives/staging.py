@@ -12,10 +12,10 @@ from statespace.compiler.lowering.values import (
     ABSENT,
     Const,
     Form,
-    Group,
     Static,
     Type,
     Value,
+    VirtualObject,
     Word,
     class_of,
     dict_of,
@@ -70,7 +70,7 @@ def each(e: Emitter, function: Value, *sources: Value) -> Value:
 @primitive
 def group(e: Emitter, form: Value, *parts: Value) -> Value:
     shape = known_value(form)
-    return Group(shape, parts)
+    return VirtualObject(shape, parts)
 
 
 @primitive
@@ -150,7 +150,7 @@ def call_with(e: Emitter, function: Value, names: Value, values: Value) -> Value
 
 @primitive
 def partial_of(e: Emitter, function: Value, /, *args: Value, **named: Value) -> Value:
-    return Group(Form.PARTIAL, (function, dict_of(named), *args))
+    return VirtualObject(Form.PARTIAL, (function, dict_of(named), *args))
 
 
 @primitive

@@ -14,10 +14,10 @@ from statespace.compiler.lowering.values import (
     UNBOUND,
     Const,
     Form,
-    Group,
     Type,
     Unsupported,
     Value,
+    VirtualObject,
     Word,
     class_of,
     join,
@@ -242,7 +242,7 @@ def has_only(e: Emitter, thing: Value, names: Value) -> str:
 def raw_size(e: Emitter, sequence: Value) -> Value:
     return (
         Const(len(sequence.parts))
-        if isinstance(sequence, Group)
+        if isinstance(sequence, VirtualObject)
         else iteration.length_of(e, sequence)
     )
 
@@ -265,7 +265,11 @@ def set_attribute(e: Emitter, owner: Value, name: Value, value: Value, raw: Valu
 @primitive
 def owner_of(e: Emitter, source: Value) -> Value:
     """The object whose `__dict__` this is, or None."""
-    return source.parts[0] if isinstance(source, Group) and source.form is Form.ATTRIBUTES else NONE
+    return (
+        source.parts[0]
+        if isinstance(source, VirtualObject) and source.form is Form.ATTRIBUTES
+        else NONE
+    )
 
 
 @primitive

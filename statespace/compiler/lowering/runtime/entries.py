@@ -47,7 +47,7 @@ MOST_POINTS = 1 << HASH_BIT - POINTS_BIT - 1
 
 
 @frozen(eq=False)
-class Game:
+class CompiledGame:
     state: Part
     width: int
     key: Part | None
@@ -57,14 +57,14 @@ class Game:
     rule: Callable[[type, str], object]  # an ability of a class of states, or None
 
 
-Rule = Callable[[Game, str, Any, int], int]  # fills an array, and says with how many words
+Rule = Callable[[CompiledGame, str, Any, int], int]  # fills an array, and says with how many words
 
 
 def is_state_class(cls: type) -> bool:
     return hasattr(cls, "moves") and hasattr(cls, "apply")
 
 
-def _ask(game: Game, name: str, default: Any, state: Any, *args: Any) -> Any:
+def _ask(game: CompiledGame, name: str, default: Any, state: Any, *args: Any) -> Any:
     def ask(known: Any) -> Any:
         rule = m.compute(game.rule, type(known), name)
         return default if rule is None else rule(known, *args)
@@ -72,7 +72,7 @@ def _ask(game: Game, name: str, default: Any, state: Any, *args: Any) -> Any:
     return m.by_class(state, is_state_class, ask, "a state of an unknown class")
 
 
-def _load(game: Game, words: int) -> Any:
+def _load(game: CompiledGame, words: int) -> Any:
     m.set_register(PINNED_HIGH, 0)
     state = m.built(packing.read(game.state, words, 0))
     m.require(not has_chosen(), ORDER)
@@ -83,7 +83,7 @@ def _load(game: Game, words: int) -> Any:
 
 
 @apart
-def _load_again(game: Game, words: int) -> Any:
+def _load_again(game: CompiledGame, words: int) -> Any:
     return _load(game, words)
 
 
@@ -99,14 +99,14 @@ def _whole(number: Any, largest: int) -> int:
 
 
 @apart
-def _moves(game: Game, state: Any) -> Any:
+def _moves(game: CompiledGame, state: Any) -> Any:
     """They may be unordered."""
     moves = m.in_any_order(state.moves())
     m.require(m.length(moves) <= game.max_moves, TOO_MANY)
     return moves
 
 
-def _label(game: Game, state: Any, move: Any, index: int) -> int:
+def _label(game: CompiledGame, state: Any, move: Any, index: int) -> int:
     if not game.two_players:
         cost = _whole(_ask(game, "cost", 1, state, move), MOST_POINTS)
         m.require(cost >= 0, NOT_WHOLE)
@@ -138,7 +138,7 @@ def _are_same_words(a: int, b: int, count: int) -> bool:
     return all(m.load(a, at) is m.load(b, at) for at in range(count))
 
 
-def _write_child(game: Game, words: int, state: Any, move: Any, row: int) -> None:
+def _write_child(game: CompiledGame, words: int, state: Any, move: Any, row: int) -> None:
     for at in range(game.width):
         m.store(row, at, m.load(words, at))
     child = state.apply(move)
@@ -148,7 +148,7 @@ def _write_child(game: Game, words: int, state: Any, move: Any, row: int) -> Non
 
 @apart
 def _fill(
-    game: Game,
+    game: CompiledGame,
     words: int,
     state: Any,
     moves: Any,
@@ -174,7 +174,7 @@ def _fill(
     return stop
 
 
-def children(game: Game, words: int, number: int, out: int, rows: int) -> int:
+def children(game: CompiledGame, words: int, number: int, out: int, rows: int) -> int:
     """The number is the index of the one move that is wanted, or says what is wanted of all."""
     _make_room()
     state = _load(game, words)
@@ -196,7 +196,7 @@ def children(game: Game, words: int, number: int, out: int, rows: int) -> int:
 
 
 def _confirm_child(
-    game: Game, words: int, moves: Any, at: int, only: int, label: int, row: int
+    game: CompiledGame, words: int, moves: Any, at: int, only: int, label: int, row: int
 ) -> None:
     other_label, other_row = m.allocate(1), m.allocate(game.width)
     for _ in other_runs():
@@ -206,11 +206,11 @@ def _confirm_child(
         m.require(only == NO_MOVES or _are_same_words(row, other_row, game.width), ORDER)
 
 
-def entry_for(name: str) -> Callable[[Game, int, int, int, int], int]:
+def entry_for(name: str) -> Callable[[CompiledGame, int, int, int, int], int]:
     """Runs while compiling: the entry for one of the abilities that compile."""
     rule = ANSWERS[COMPILED[name]]
 
-    def entry(game: Game, words: int, number: int, out: int, rows: int) -> int:
+    def entry(game: CompiledGame, words: int, number: int, out: int, rows: int) -> int:
         return _run(rule, name, game, words, out)
 
     entry.__name__ = name
@@ -218,25 +218,25 @@ def entry_for(name: str) -> Callable[[Game, int, int, int, int], int]:
 
 
 def entry_to_call(
-    name: str, function: Callable[..., Any], call: Game
-) -> Callable[[Game, int, int, int, int], int]:
+    name: str, function: Callable[..., Any], call: CompiledGame
+) -> Callable[[CompiledGame, int, int, int, int], int]:
     """Runs while compiling: an entry for flat rules. Its `state` is the arguments, and its `key`
     the result."""
 
-    def rule(game: Game, name: str, arguments: Any, out: int) -> int:
+    def rule(game: CompiledGame, name: str, arguments: Any, out: int) -> int:
         for at in range(game.key_width):
             m.store(out, at, 0)
         packing.write(game.key, function(*arguments), out, 0)
         return game.key_width
 
-    def entry(game: Game, words: int, number: int, out: int, rows: int) -> int:
+    def entry(game: CompiledGame, words: int, number: int, out: int, rows: int) -> int:
         return _run(rule, name, call, words, out)
 
     entry.__name__ = name
     return entry
 
 
-def _run(rule: Rule, name: str, game: Game, words: int, out: int) -> int:
+def _run(rule: Rule, name: str, game: CompiledGame, words: int, out: int) -> int:
     _make_room()
     if not m.has_sets():
         return m.integer(rule(game, name, _load(game, words), out))
@@ -262,36 +262,36 @@ def _give(out: int, number: int) -> int:
     return 1
 
 
-def _flag(game: Game, name: str, state: Any, out: int) -> int:
+def _flag(game: CompiledGame, name: str, state: Any, out: int) -> int:
     return _give(out, int(bool(_ask(game, name, False, state))))
 
 
-def _number(game: Game, name: str, state: Any, out: int) -> int:
+def _number(game: CompiledGame, name: str, state: Any, out: int) -> int:
     return _give(out, _whole(_ask(game, name, 0, state), LARGEST))
 
 
-def _lower_bound(game: Game, name: str, state: Any, out: int) -> int:
+def _lower_bound(game: CompiledGame, name: str, state: Any, out: int) -> int:
     least = _ask(game, name, 0, state)
     if m.is_a(least, FLOAT):  # costs are whole, so it may round up; though not a rounding error
         least = UNBOUNDED if least > LARGEST else math.ceil(max(least, 0) - 1e-9)
     return _give(out, m.integer(min(max(least, 0), UNBOUNDED)))
 
 
-def _interval(game: Game, name: str, state: Any, out: int) -> int:
+def _interval(game: CompiledGame, name: str, state: Any, out: int) -> int:
     lower, upper = _ask(game, name, (-UNBOUNDED, UNBOUNDED), state)
     _give(out, m.integer(math.floor(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
     upper = m.integer(math.ceil(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED
     return 1 + _give(m.beyond(out, 1), upper)
 
 
-def _key(game: Game, name: str, state: Any, out: int) -> int:
+def _key(game: CompiledGame, name: str, state: Any, out: int) -> int:
     for at in range(game.key_width):
         m.store(out, at, 0)
     packing.write(game.key, getattr(state, name)(), out, 0)
     return game.key_width
 
 
-def _probabilities(game: Game, name: str, state: Any, out: int) -> int:
+def _probabilities(game: CompiledGame, name: str, state: Any, out: int) -> int:
     """Odds go with moves by position. So if the moves have no known order, they must be even."""
     count, chances = 0, _ask(game, name, None, state)
     if chances is not None:
@@ -316,7 +316,7 @@ ANSWERS: dict[Answer, Rule] = {
 }
 
 
-def prepare(game: Game, dicts: int, number: int, others: int, rows: int) -> int:
+def prepare(game: CompiledGame, dicts: int, number: int, others: int, rows: int) -> int:
     """Run once, before any other. Each array starts with its length, which is not doubled."""
     for at in range(m.raw("shl", m.load(dicts, 0), 1)):
         tables.index_constant(m.load(dicts, at + 1))

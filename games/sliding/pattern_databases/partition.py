@@ -4,7 +4,7 @@ from itertools import combinations
 from random import Random
 
 from games.sliding.distances import distances_from
-from games.sliding.patterns.scheme import Scheme
+from games.sliding.pattern_databases.scheme import Scheme
 
 Patterns = list[list[int]]  # the homes of each pattern's tiles
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import inf, perm
 
 from games.sliding.labelling import Labelling
-from games.sliding.patterns import building
-from games.sliding.patterns.partition import partition
-from games.sliding.patterns.rules import PatternData, Words, guided_rules
-from games.sliding.patterns.scheme import Scheme, schemes
+from games.sliding.pattern_databases import building
+from games.sliding.pattern_databases.partition import partition
+from games.sliding.pattern_databases.rules import PatternData, Words, guided_rules
+from games.sliding.pattern_databases.scheme import Scheme, schemes
 from statespace import Budget, Rules, Stopped, note
 from statespace.tables import Table, load_table, save_table
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.sliding.distances import distances_from
-from games.sliding.patterns.partition import Patterns
-from games.sliding.patterns.rules import compact_index
-from games.sliding.patterns.scheme import Scheme
+from games.sliding.pattern_databases.partition import Patterns
+from games.sliding.pattern_databases.rules import compact_index
+from games.sliding.pattern_databases.scheme import Scheme
 from statespace import Budget
 from statespace.bits import lowest, scratch, wrap
 from statespace.native import compiled, run_together

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from games.sliding.frame import Playfield
 from games.sliding.labelling import Labelling
-from games.sliding.patterns.partition import Patterns
-from games.sliding.patterns.scheme import COMPACT_TILES, Scheme, Symmetry, views
+from games.sliding.pattern_databases.partition import Patterns
+from games.sliding.pattern_databases.scheme import COMPACT_TILES, Scheme, Symmetry, views
 from statespace import Buffer, Rules
 from statespace.bits import prefetch, put, wrap
 
