@@ -35,7 +35,7 @@ class Question(NamedTuple):
 def ask():
     """The compiled answer of a function, or else the place where it gives up and the reason."""
     layout = Layout(Record(Question, (Span(0, 8), Mask(tuple(range(12)), frozenset))))
-    game = entries.Game(layout.state, 1, None, 1, 1, True, getattr)
+    game = entries.CompiledGame(layout.state, 1, None, 1, 1, True, getattr)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(machine_code, "OPTIMISATION", 0)
         world = building.world_for(range(12), [set()])
