@@ -185,13 +185,13 @@ def test_a_refusal_and_a_note_are_remembered(compilations):
 
 def test_rules_that_are_too_large_are_turned_down_in_the_first_pass(monkeypatch):
     monkeypatch.setattr(functions, "MOST_TEXT", 100)
-    monkeypatch.delattr(functions.Compilation, "text")  # which ends a pass
+    monkeypatch.delattr(functions.CodeGenerator, "text")  # which ends a pass
     with pytest.raises(NotCompiled, match="too large"):
         lowered(loaded(COUNTER))
 
 
 def test_a_crash_of_the_compiler_is_reported_as_ours(monkeypatch):
-    monkeypatch.setattr(building, "Compilation", None)
+    monkeypatch.setattr(building, "CodeGenerator", None)
     with pytest.raises(NotCompiled, match="a bug in statespace: TypeError"):
         lowered(loaded(COUNTER))
 
