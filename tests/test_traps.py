@@ -11,9 +11,10 @@ CASES = [json.loads(line) for line in (TRAPS / "cases.jsonl").read_text().splitl
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_the_answer_is_right_or_the_message_has_the_cause(ss, case):
+def test_the_answer_is_right_or_the_message_has_the_cause(ss, ss_process, case):
     verb, *options = case["args"]
-    run, wanted = ss(verb, TRAPS / case["file"], *options, "--json"), dict(case["expect"])
+    call = ss_process if "--memory" in options else ss  # the limit covers the whole process
+    run, wanted = call(verb, TRAPS / case["file"], *options, "--json"), dict(case["expect"])
     assert run.status == (2 if "error" in wanted else 0), run.err
     assert re.search(wanted.pop("error", None) or wanted.pop("note", ""), run.err)
     assert not wanted or {key: run.json[key] for key in wanted} == wanted
