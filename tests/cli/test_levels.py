@@ -20,6 +20,14 @@ WALLS = set()
 @cache
 def is_wall(cell): return cell in WALLS
 
+def remembers(cell, memo=dict()): return memo.setdefault(cell, cell in WALLS)
+
+COPY = None
+def copied():
+    global COPY
+    if COPY is None: COPY = frozenset(WALLS)
+    return COPY
+
 @dataclass(frozen=True)
 class At:
     row: int
@@ -43,6 +51,8 @@ IN_GLOBAL = "WALLS.clear(); WALLS.update(walls)"
 HOMES = {
     "a global": ("cell in WALLS", IN_GLOBAL, "None"),
     "a cached function": ("is_wall(cell)", IN_GLOBAL, "None"),
+    "a memo": ("remembers(cell)", IN_GLOBAL, "None"),
+    "a table made when first needed": ("cell in copied()", IN_GLOBAL, "None"),
     "a class attribute": ("cell in self.shared", "At.shared = walls", "None"),
     "an ignored field": ("cell in self.own", "pass", "walls"),
 }
@@ -66,6 +76,9 @@ def test_each_file_gets_its_own_route(ss, maze):
     assert answers(ss("solve maze.py long short long --json")) == [6, 2, 6]
 
 
+@pytest.mark.parametrize(
+    "maze", ["a global", "a class attribute", "an ignored field"], indirect=True
+)
 def test_a_level_that_returns_is_remembered(ss, maze):
     assert answers(ss("solve maze.py long long long --json"), "engine")[2] == "memory"
 

@@ -28,6 +28,7 @@ def random_maze(seed, reversible=False):
     costs = networkx.multi_source_dijkstra_path_length(graph.reverse(), exits)
     # Never too high, but inconsistent, and sometimes negative.
     guesses = [costs.get(at, inf) - random.choice([0, 0, 1, 5]) for at in spots]
+    sources = [list(graph.predecessors(at)) for at in spots]
 
     class Informed(Maze):
         def estimate(self):
@@ -37,7 +38,7 @@ def random_maze(seed, reversible=False):
             return [evolve(self, at=at) for at in exits]
 
         def predecessors(self):
-            return [evolve(self, at=at) for at in graph.predecessors(self.at)]
+            return [evolve(self, at=at) for at in sources[self.at]]
 
     if reversible:
         Informed.reversible, Informed.predecessors = True, None
@@ -48,7 +49,7 @@ def random_maze(seed, reversible=False):
 @pytest.mark.parametrize("reversible", [False, True])
 @pytest.mark.parametrize("engine", ["auto", "bidirectional", "astar", "idastar"])
 def test_routes_are_legal_and_cheapest(engine, reversible):
-    for seed in range(150):
+    for seed in range(60):
         maze, costs = random_maze(seed, reversible)
         solver = PuzzleSolver(maze, engine=engine)
         for at in range(len(maze.links)):

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from cli.loading.catalogue import GameModule
-from cli.loading.game_caches import clear_caches
+from cli.loading.game_variables import variables_of
 from cli.parsing.options import Given, options_of
 from statespace import InputError, Source, listening, note
 from statespace.core.model import Model
@@ -21,10 +21,10 @@ class SetUp(NamedTuple):
     given: Given
 
     def __call__(self) -> Model[Playable]:
+        variables_of(self.game).restore()
         with listening(lambda _: None):
             model = self.game.model(self.given)
-        if not self.game.is_built_in:
-            clear_caches(self.game)
+        variables_of(self.game).clear_caches()
         return model
 
 

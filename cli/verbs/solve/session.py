@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from cli.loading.game_caches import clear_caches
+from cli.loading.game_variables import variables_of
 from cli.printing.output import effort_of
 from cli.running.job import Job
 from cli.running.solvers import game_solver, puzzle_solver
@@ -41,6 +41,7 @@ class Session:
 
     def answers(self, cases: Sequence[Case]) -> Generator[CaseAnswer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
+        variables_of(self._job.game)
         self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
@@ -63,6 +64,8 @@ class Session:
         job = self._job
         with job.budget.question():
             try:
+                if keep:
+                    variables_of(job.game).restore()
                 start = job.position(**case.options)
                 with watching_rules(job.game, job.budget):
                     answer = self._answer_in_turn(start) if keep else self._answer_alone(start)
@@ -87,7 +90,7 @@ class Session:
         if not self._job.game.is_built_in:
             before, self._rules = self._rules, fingerprint(start.state)
             if self._rules is None or self._rules != before:
-                clear_caches(self._job.game)
+                variables_of(self._job.game).clear_caches()
         if self._job.trace:  # of a whole search, not of what the one before it left to do
             self._forget()
         return self._answer_warm(start) if start.model.two_players else self._answer_alone(start)

@@ -19,6 +19,7 @@ from statespace.core.fingerprint import fingerprint
 from statespace.core.introspection import attributes_of, compared_attributes
 from statespace.core.model import Model
 from statespace.core.record import Words
+from statespace.core.rules import PackedState
 from statespace.solvers.tablebase.file import Facts
 
 # What stands before a named tuple of this class and length. None asks for the digests of format 1.
@@ -119,7 +120,8 @@ def _text(thing: object, depth: int, label: Label) -> str:
         return _text(tobytes(), depth, label)
     if callable(thing) and hasattr(thing, "__qualname__"):
         return f"@{thing.__qualname__}"
-    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_compared=bool(label))))})"
+    with_compared = bool(label) and not isinstance(thing, PackedState)  # see `data_digest`
+    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_compared)))})"
 
 
 def _fields(thing: object, with_compared: bool) -> list[object]:
