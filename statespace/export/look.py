@@ -33,6 +33,9 @@ class Look:
     def __attrs_post_init__(self) -> None:
         Translator(self.lang)  # refuses a language that it lacks
 
+    def words(self, phrase: str, **parts: object) -> str:
+        return self.wording(phrase, **parts)
+
     @cached_property
-    def words(self) -> Wording:
+    def wording(self) -> Wording:
         return Wording(self.players, self.lang)

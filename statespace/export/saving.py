@@ -40,7 +40,7 @@ def save(
     with replacing(path) as file, budget.question():
         if form == "html":
             played = cast(Exploration[Playable], graph)
-            file.write(page_of(played, look, words or look.words, budget).encode())
+            file.write(page_of(played, look, words or look.wording, budget).encode())
             return None
         if form in ("dot", "gv"):
             file.write(to_dot(graph, look).encode())
