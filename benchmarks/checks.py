@@ -50,10 +50,12 @@ def ratio(search: Callable[[AnyRules], object], rules: AnyRules, runs: int) -> f
 def main() -> None:
     columns, rows, seeds, grid = sized((6, 6, 3, "2x5"), (4, 3, 1, "2x3"))
     four = rules_in("docs/examples/connect_four.py", columns=columns, rows=rows)
+    # Its `state_at` divides by way of floats, which the checks refuse on a large board.
+    tiles = evolve(sliding.start(grid=grid).packed(), state_at=None)
     cases = {
         f"Connect Four {columns}x{rows}": (value, four),
         f"Kalah(6,{seeds})": (value, rules_in("benchmarks/packed_kalah.py", seeds=seeds)),
-        f"Sliding {grid}, all states": (count, sliding.start(grid=grid).packed()),
+        f"Sliding {grid}, all states": (count, tiles),
     }
     with listening(must_stay_compiled):
         names = [*cases][sized(0, -1) :]  # each case has its engine compiled twice
