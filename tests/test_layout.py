@@ -30,12 +30,12 @@ def imports(folder):
 
 
 LAYERS = {  # each may import only from those before it
-    "statespace": "core engines compiler native layers solvers checking export",
+    "statespace": "frontend core engines compiler native layers solvers checking export",
     "games": "formats graphs edge_removal sliding boxes",
 }
 FORBIDDEN = [
     ("statespace", r"games|cli"),
-    ("statespace/core", r"numba|numpy|statespace(?!\.core)"),
+    ("statespace/core", r"numba|numpy|statespace(?!\.(core|frontend))"),
     ("statespace/engines", r"numba|numpy"),
     ("games", r"cli"),
     ("games/sliding", r"games\.edge_removal"),

@@ -8,8 +8,8 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from statespace.compiler.frontend.bytecode import Operation, translate
 from statespace.core.bytecode import codes
+from statespace.frontend.bytecode import Operation, translate
 
 Scope = dict[str, Any]
 

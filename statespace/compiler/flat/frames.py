@@ -21,8 +21,8 @@ from statespace.compiler.flat.values import (
     Value,
     Yielded,
 )
-from statespace.compiler.frontend.bytecode import Operation
-from statespace.compiler.frontend.control_flow import BasicBlock, Loop, control_flow
+from statespace.frontend.bytecode import Operation
+from statespace.frontend.control_flow import BasicBlock, Loop, control_flow
 
 SPARE_TURNS = 2  # of a `while` loop, beyond those that the samples take, and half as many again
 NODES_PER_STEP, FEW_NODES = 12, 2500  # a loop that unrolls into more is better left as a loop

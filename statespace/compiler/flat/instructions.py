@@ -34,8 +34,8 @@ from statespace.compiler.flat.values import (
     is_a,
     is_constant,
 )
-from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.lowering import classes
+from statespace.frontend.bytecode import Operation
 
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
 TALLIES = (dict, Counter, defaultdict, list)

@@ -5,7 +5,6 @@ from functools import partial
 from inspect import CO_VARARGS, CO_VARKEYWORDS
 from itertools import pairwise
 
-from statespace.compiler.frontend.control_flow import READS, control_flow
 from statespace.compiler.lowering import iteration, library, operators
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords
@@ -20,6 +19,7 @@ from statespace.compiler.lowering.values import (
     has_form,
     tuple_of,
 )
+from statespace.frontend.control_flow import READS, control_flow
 
 MISMATCH = "a call with the wrong arguments"
 

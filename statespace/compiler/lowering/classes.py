@@ -9,9 +9,9 @@ from functools import cached_property
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from statespace.compiler.frontend.bytecode import translate
 from statespace.compiler.lowering.library import METHODS
 from statespace.compiler.lowering.memory import Marker, Wide
+from statespace.frontend.bytecode import translate
 
 HEAP_TYPE = 1 << 9  # in `__flags__`: the class was not written in C
 STALE = "a cache that may be out of date, since its object was copied or changed"

@@ -11,9 +11,9 @@ from types import CodeType
 
 from attrs import frozen
 
-from statespace.compiler.frontend.bytecode import Operation
-from statespace.compiler.frontend.control_flow import BasicBlock
 from statespace.compiler.lowering.work_lists import with_work_lists
+from statespace.frontend.bytecode import Operation
+from statespace.frontend.control_flow import BasicBlock
 
 LOADS = {"load", "load_cell"}
 STORES = {"store", "delete", "store_cell"}

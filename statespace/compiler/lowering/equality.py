@@ -13,8 +13,8 @@ from typing import Any
 
 from attrs import Factory, define
 
-from statespace.compiler.frontend.bytecode import Operation, translate
 from statespace.compiler.lowering import classes
+from statespace.frontend.bytecode import Operation, translate
 
 HARMLESS_STEPS = {
     *("load", "store", "load_and_clear", "make_cell", "load_cell", "null", "call", "return"),

@@ -4,8 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from statespace.compiler.frontend.bytecode import Operation
-from statespace.compiler.frontend.control_flow import BasicBlock
 from statespace.compiler.lowering import bags, iteration, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
@@ -30,6 +28,8 @@ from statespace.compiler.lowering.values import (
     type_of,
 )
 from statespace.compiler.lowering.work_lists import with_work_lists
+from statespace.frontend.bytecode import Operation
+from statespace.frontend.control_flow import BasicBlock
 
 Variables = dict[str, Value]
 

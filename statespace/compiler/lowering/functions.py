@@ -12,7 +12,6 @@ from typing import Any
 
 from attrs import Factory, define
 
-from statespace.compiler.frontend.control_flow import control_flow
 from statespace.compiler.lowering import bags, binding, closures, iteration, library, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.calls import Calls
@@ -48,6 +47,7 @@ from statespace.compiler.lowering.values import (
     word_count,
 )
 from statespace.compiler.lowering.world import World
+from statespace.frontend.control_flow import control_flow
 
 SMALL = 50  # steps, in a function that is worth compiling into each caller
 CROWDED = 6000  # LLVM instructions, in a caller that should not grow any more

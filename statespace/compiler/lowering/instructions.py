@@ -6,7 +6,6 @@ from enum import Enum
 from types import CodeType, NoneType
 from typing import TypeVar
 
-from statespace.compiler.frontend.bytecode import Operation
 from statespace.compiler.lowering import attributes, bags, classes, iteration, library, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Cell, Closure, new_cell
@@ -31,6 +30,7 @@ from statespace.compiler.lowering.values import (
     tuple_of,
 )
 from statespace.compiler.lowering.work_lists import BUILT_INS
+from statespace.frontend.bytecode import Operation
 
 T = TypeVar("T")
 

@@ -17,7 +17,6 @@ from weakref import WeakValueDictionary
 
 from attrs import evolve, fields_dict
 
-from statespace.compiler.frontend.bytecode import unknown_version
 from statespace.compiler.lowering import bridge, sampling, trial
 from statespace.compiler.lowering.advice import with_advice
 from statespace.compiler.lowering.aliasing import ALIASED, has_aliases
@@ -35,6 +34,7 @@ from statespace.core.notes import note
 from statespace.core.origin import Origin
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, Rules
+from statespace.frontend.bytecode import unknown_version
 
 if TYPE_CHECKING:
     from statespace.compiler.flat.rules import FlatGame

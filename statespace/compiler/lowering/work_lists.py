@@ -21,8 +21,8 @@ from itertools import count
 from types import CodeType
 from typing import Any
 
-from statespace.compiler.frontend.bytecode import Operation
-from statespace.compiler.frontend.control_flow import (
+from statespace.frontend.bytecode import Operation
+from statespace.frontend.control_flow import (
     BasicBlock,
     ControlFlow,
     analysed,

@@ -9,13 +9,13 @@ from compiler.lowering.test_lowered import agree, lowered, unoptimised  # noqa: 
 
 from statespace.compiler import code_cache
 from statespace.compiler.flat.rules import flat_routine
-from statespace.compiler.frontend import bytecode
 from statespace.compiler.lowering import building, compiling, functions, sampling
 from statespace.compiler.lowering.class_cache import CacheEntry
 from statespace.compiler.lowering.lowered import flat_game_of
 from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import listening
+from statespace.frontend import bytecode
 
 GAME = """
 from dataclasses import dataclass

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from typing import Any
 
-from statespace.compiler.frontend.control_flow import control_flow
 from statespace.compiler.lowering import bags, iteration, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.emitter import Emitter
@@ -23,6 +22,7 @@ from statespace.compiler.lowering.values import (
     tuple_of,
     type_of,
 )
+from statespace.frontend.control_flow import control_flow
 
 
 @gives(bool)

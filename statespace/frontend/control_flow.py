@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from statespace.compiler.frontend.bytecode import ENDINGS, JUMPS, Catch, Operation, translate
+from statespace.frontend.bytecode import ENDINGS, JUMPS, Catch, Operation, translate
 
 READS = {"load", "load_and_clear", "make_cell", "load_cell", "store_cell"}
 WRITES = {"store", "delete"}
