@@ -11,6 +11,7 @@ from typing import get_type_hints
 from cli.loading.catalogue import GameModule
 from cli.parsing.command import OUR_PREFIX, Command, Entry, Typed
 from cli.parsing.options import Option, call, options_of
+from cli.parsing.ranges import combinations, number_or_range
 from cli.printing.failure import blaming
 from cli.printing.terminal import bar, voice
 from cli.running.inputs import add_inputs, refuse_overwriting
@@ -75,6 +76,7 @@ def _side_by_side(
     game: GameModule, theirs: list[Option], ours: dict[str, list[Option]]
 ) -> list[Entry]:
     """In a clash of names, the game's option keeps its own, and ours becomes `--ss-NAME`."""
+    theirs = [o._replace(kind=number_or_range) if o.kind is int else o for o in theirs]
     takes_batch = any(option.name == "batch" for option in ours[VERB])
     entries = [
         Entry(option._replace(many=True), GAME, required=False)  # any number of files will do
@@ -107,7 +109,7 @@ def _outputs(entries: list[Entry], typed: Typed) -> tuple[Path, ...]:
 
 def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> list[Entry]:
     """The options that do not apply, as far as that can be told."""
-    unused = [*getattr(verb, "UNUSED", ()), *([] if game.file_parameter else ["batch"])]
+    unused = [*getattr(verb, "UNUSED", ()), *([] if game.file_parameter else ["batch", "levels"])]
     entries = [entry for entry in command.entries.values() if entry.panel != GAME]
     model = _sample(command, game, typed) if any(e.option.scope for e in entries) else None
     return [
@@ -128,7 +130,7 @@ def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playa
                 given = command.typed(values).get(GAME, {})
                 if isinstance(files := given.get(name := game.file_parameter or ""), list):
                     given[name] = files[0]
-                return game.model(given)
+                return game.model(given | combinations(given)[0])
         with suppress(Exception):
             kind = get_type_hints(game.start)["return"]
             base = next(base for base in kind.__mro__ if base.__module__ == "builtins")

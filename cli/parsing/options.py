@@ -23,13 +23,14 @@ from typing import (
 
 import typer
 
+from cli.parsing.ranges import number_or_range
 from cli.parsing.scopes import Scope
-from statespace import Source
+from statespace import InputError, Source
 
 T = TypeVar("T")
 Given = Mapping[str, object]  # what was typed, by the name of the parameter
 
-PLACEHOLDERS: dict[object, str] = {int: "N", float: "NUMBER", Source: "FILE"}
+PLACEHOLDERS: dict[object, str] = {int: "N", number_or_range: "N", float: "NUMBER", Source: "FILE"}
 
 
 class Flag(NamedTuple):
@@ -73,7 +74,7 @@ class Option(NamedTuple):
         """This option as Typer wants it. It is None unless typed, so our own default holds."""
         text, default, kind = self.help, self.parameter.default, self.kind
         if default not in (Parameter.empty, None, "", (), []) and kind is not bool:
-            text += f" Default: {_spelling(default)}."
+            text += f" Default: {spelling(default)}."
         choices = self._choices()
         placeholder = self.flag.placeholder or "|".join(choices) or PLACEHOLDERS.get(kind)
         flags = "/".join(f"--{word}" for word in self.words(prefix))
@@ -93,6 +94,9 @@ class Option(NamedTuple):
         """The argument for what was typed. A file is read only now, so that the limits cover it."""
         if self.many and isinstance(given, list | tuple):
             return tuple(map(self._replace(many=False).value, given))
+        if isinstance(given, range):
+            typed = f"{self.words()[0]} {given[0]}..{given[-1]}"
+            raise InputError(f"{typed} is a range, which only solve takes; give one number.")
         return Source.read(given) if self.kind is Source and isinstance(given, str) else given
 
     def _parse(self, text: str) -> object:
@@ -109,7 +113,7 @@ class Option(NamedTuple):
 
     def _choices(self) -> dict[str, object]:
         if isinstance(self.kind, type) and issubclass(self.kind, Enum):
-            return {_spelling(choice): choice for choice in self.kind}
+            return {spelling(choice): choice for choice in self.kind}
         choices = get_args(self.kind) if get_origin(self.kind) is Literal else ()
         return {str(choice): choice for choice in choices}
 
@@ -155,7 +159,7 @@ def _hint_for(default: object) -> object:
     return str if default in (Parameter.empty, None) else type(default)
 
 
-def _spelling(value: object) -> str:
+def spelling(value: object) -> str:
     if isinstance(value, list | tuple):
-        return " ".join(map(_spelling, value))
+        return " ".join(map(spelling, value))
     return value.name.lower() if isinstance(value, Enum) else str(value)

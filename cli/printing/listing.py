@@ -4,10 +4,11 @@ import json
 import sys
 from pathlib import Path
 
-from cli.printing.output import Form, counted, effort_of, say, say_csv
+from cli.printing.output import Form, effort_of, say, say_csv
 from cli.printing.terminal import bar, printable, remark
 from statespace import Enumeration
-from statespace.core.notes import number_text
+from statespace.core.summaries import histogram_rows, sentence_on_layers, title_of_farthest
+from statespace.core.wording import Wording
 
 OPENING = '{"listing": ['
 BAR = 40  # characters, for the largest layer
@@ -18,9 +19,9 @@ class Listing:
     """As text. `census` is the number of states, reachable or not, and a noun for them."""
 
     def __init__(
-        self, census: tuple[int, str] | None, counting: bool, workdir: Path | None
+        self, words: Wording, census: tuple[int, str] | None, counting: bool, workdir: Path | None
     ) -> None:
-        self._census, self._counting, self._workdir = census, counting, workdir
+        self._words, self._census, self._counting, self._workdir = words, census, counting, workdir
         self._count, self._depth, self._has_begun = 0, -1, False
 
     def add(self, depth: int, state: object) -> None:
@@ -38,11 +39,12 @@ class Listing:
             sys.stdout.flush()
 
     def finish(self, result: Enumeration) -> None:
-        parts = [[self._sentence(result)], _farthest(result), _histogram(result.layers)]
+        words = self._words
+        parts = [[self._sentence(result)], _farthest(words, result), _histogram(words, result)]
         say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
 
     def _begin_layer(self, depth: int) -> None:
-        print(f"Depth {depth}")
+        print(self._words("Depth {depth}", depth=depth))
 
     def _print(self, depth: int, text: str) -> None:
         sys.stdout.write(
@@ -50,16 +52,7 @@ class Listing:
         )
 
     def _sentence(self, result: Enumeration) -> str:
-        states, depth = counted(result.states, "state"), counted(len(result.layers) - 1, "move")
-        if self._census and self._census[0] > 1:
-            total, noun = self._census
-            share = "All" if result.states == total else f"{states} of the"
-            states = f"{share} {number_text(total)} {noun}"
-        if result.complete:
-            return f"{states}; the farthest is {depth} from the start."
-        if result.layers:
-            return f"{states} within {depth} of the start; there may be more beyond."
-        return "No layer was finished."
+        return sentence_on_layers(self._words, result, self._census)
 
 
 class CsvListing(Listing):
@@ -110,25 +103,19 @@ class JsonListing(Listing):
 LISTINGS: dict[Form, type[Listing]] = {"text": Listing, "csv": CsvListing, "json": JsonListing}
 
 
-def _farthest(result: Enumeration) -> list[str]:
+def _farthest(words: Wording, result: Enumeration) -> list[str]:
     if not result.farthest:
         return []
-    shown, all_of_them = len(result.farthest), result.layers[-1]
-    title = "The farthest:" if shown == all_of_them else f"{shown} of the {all_of_them:,} farthest:"
     texts = ["  " + str(state).replace("\n", "\n  ") for state in result.farthest]
-    return [title, ("\n\n" if any("\n" in text for text in texts) else "\n").join(texts)]
+    gap = "\n\n" if any("\n" in text for text in texts) else "\n"
+    return [title_of_farthest(words, result), gap.join(texts)]
 
 
-def _histogram(layers: tuple[int, ...]) -> list[str]:
-    if not layers:
+def _histogram(words: Wording, result: Enumeration) -> list[str]:
+    if not (sizes := histogram_rows(result.layers, MOST_ROWS)):
         return []
-    step, rows = -(-len(layers) // MOST_ROWS), {}
-    for first in range(0, len(layers), step):
-        last = min(first + step, len(layers)) - 1
-        rows[f"{first}-{last}" if last > first else str(first)] = sum(layers[first : last + 1])
-    most = max(rows.values())
-    left, right = max(5, *map(len, rows)), max(6, len(f"{most:,}"))
-    return [f"{'depth':>{left}}  {'states':>{right}}"] + [  # tabulate would slow a small job
-        f"{depths:>{left}}  {size:{right},}  {'#' * round(BAR * size / most)}".rstrip()
-        for depths, size in rows.items()
-    ]
+    most, rows = max(sizes.values()), [(words("depth"), words("states"), "")]
+    rows += [(at, words.number(n), "#" * round(BAR * n / most)) for at, n in sizes.items()]
+    left, right = (max(len(row[column]) for row in rows) for column in (0, 1))
+    # `table` would import tabulate, which slows a small job.
+    return [f"{depths:>{left}}  {size:>{right}}  {bar}".rstrip() for depths, size, bar in rows]

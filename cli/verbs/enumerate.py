@@ -5,17 +5,18 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.parsing.flags import Json, MaxDepth
+from cli.parsing.flags import Json, Lang, MaxDepth
 from cli.parsing.options import Flag
 from cli.parsing.scopes import COUNTED, SYMMETRIC
 from cli.printing.listing import LISTINGS
-from cli.printing.output import counted, form_of, say, say_json
+from cli.printing.output import form_of, say, say_json
 from cli.printing.terminal import remark, status_of
 from cli.running.job import Job
 from statespace import Enumeration, InputError, Stopped, enumerate_states
-from statespace.core.notes import number_text
 from statespace.core.position import Position
 from statespace.core.results import Result
+from statespace.core.summaries import count_of_states
+from statespace.core.wording import Wording
 
 
 def run(
@@ -34,6 +35,7 @@ def run(
     cluster: Annotated[
         str | None, "Run on the Dask scheduler at this address, or `local`.", Flag("ADDRESS")
     ] = None,
+    lang: Lang = "en",
     csv: Annotated[bool, "Print the states, or with --count the layers, as CSV."] = False,
     json: Json = False,
 ) -> int:
@@ -43,10 +45,10 @@ def run(
     if csv and components:
         raise InputError("give either --csv or --components, not both.")
     listing_type = LISTINGS[form_of(csv, json)]
-    position = job.position()
+    position, words = job.position(), job.game.wording(lang)
     if components:
-        return _report_components(job, position, json)
-    listing = listing_type(None if up_to_symmetry else _census(position), count, workdir)
+        return _report_components(job, position, words, json)
+    listing = listing_type(words, None if up_to_symmetry else _census(position), count, workdir)
     try:
         result = enumerate_states(
             position.state,
@@ -64,15 +66,15 @@ def run(
             listing.finish(evolve(nothing, stopped=refusal))
         raise
     listing.finish(result)
-    for sentence in () if json else job.game.assumption(result.assumes):
+    for sentence in () if json else job.game.assumption(result.assumes, lang):
         (remark if csv else say)(sentence)
     status = status_of(result.stopped)
     is_out_of_memory = result.stopped and result.stopped.reason == "memory"
     if result.stopped and workdir is not None:
-        change = ", with more --memory," if is_out_of_memory else ""
-        remark(f"Run the same command again{change} to go on from here.")
+        change = words(", with more --memory,") if is_out_of_memory else ""
+        remark(words("Run the same command again{change} to go on from here.", change=change))
     elif is_out_of_memory and cluster is None:
-        remark("With --workdir DIR, the layers are kept on disk.")
+        remark(words("With --workdir DIR, the layers are kept on disk."))
     return status
 
 
@@ -80,7 +82,7 @@ def _census(position: Position) -> tuple[int, str] | None:
     return position.phase.census(position.state) if position.phase.census else None
 
 
-def _report_components(job: Job, position: Position, json: bool) -> int:
+def _report_components(job: Job, position: Position, words: Wording, json: bool) -> int:
     job.refuse_engine("--components")
     with job.budget.question():
         census = _census(position)
@@ -91,6 +93,10 @@ def _report_components(job: Job, position: Position, json: bool) -> int:
         effort = Result(engine="theorem", visited=0, seconds=job.budget.elapsed)
         say_json({"components": total // size, "states": size, "total": total}, effort)
     else:
-        parts, each = counted(total // size, "component"), counted(size, "state")
-        say(f"{parts} of {each}, for {number_text(total)} {noun} in all.")
+        many = words("{count} components", count=words.number(total // size))
+        parts, each = many if total > size else words("1 component"), count_of_states(words, size)
+        fields = {"total": words.number(total), "noun": words.template(noun)}
+        say(
+            words("{parts} of {each}, for {total} {noun} in all.", parts=parts, each=each, **fields)
+        )
     return 0

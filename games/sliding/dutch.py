@@ -17,6 +17,7 @@ DUTCH = {
     "U, D, L and R say which way the blank goes": (
         "U, D, L en R zeggen welke kant het lege vak op gaat"
     ),
+    "labellings": "opstellingen",
     " on the vertices {vertices}": " op de knopen {vertices}",
     REASONS["cycle"]: (
         "de tegels{where} liggen op een cykel en houden hun volgorde, en het doel heeft een andere"

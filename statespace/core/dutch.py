@@ -163,6 +163,95 @@ DUTCH = {
     "moves": "zetten",
     "mistakes": "fouten",
     "loss": "verlies",
+    # Counts of states
+    "about {number}": "ongeveer {number}",
+    "Depth {depth}": "Diepte {depth}",
+    "states": "toestanden",
+    "{states} of the {total} {noun}": "{states} van de {total} {noun}",
+    "All {total} {noun}": "Alle {total} {noun}",
+    "{states}; the farthest is {depth} from the start.": (
+        "{states}; de verste ligt {depth} van het begin."
+    ),
+    "{states} within {depth} of the start; there may be more beyond.": (
+        "{states} binnen {depth} van het begin; verderop kunnen er meer zijn."
+    ),
+    "No layer was finished.": "Geen enkele laag is af.",
+    "The farthest:": "De verste:",
+    "{shown} of the {count} farthest:": "{shown} van de {count} verste:",
+    "1 component": "1 component",
+    "{count} components": "{count} componenten",
+    "{parts} of {each}, for {total} {noun} in all.": "{parts} van {each}, samen {total} {noun}.",
+    "Run the same command again{change} to go on from here.": (
+        "Geef dezelfde opdracht opnieuw{change} om hier verder te gaan."
+    ),
+    ", with more --memory,": ", met meer --memory,",
+    "With --workdir DIR, the layers are kept on disk.": (
+        "Met --workdir DIR staan de lagen op schijf."
+    ),
+    "going through {count} states would never end; see the nearest with `max_depth`": (
+        "{count} toestanden doorlopen zou nooit eindigen; bekijk de eerste lagen met `max_depth`"
+    ),
+    "Compiling an engine for these rules; later runs load it from the cache.": (
+        "Voor deze regels wordt een zoeker gecompileerd; voortaan komt die uit de cache."
+    ),
+    # Comparisons
+    "{form} gives {value}": "{form} geeft {value}",
+    "The values DISAGREE on {where}: {values}.": "De waarden VERSCHILLEN bij {where}: {values}.",
+    "The values agree (1 position).": "De waarden komen overeen (1 stand).",
+    "The values agree ({count} positions).": "De waarden komen overeen ({count} standen).",
+    "With {sizes}, {finding}.": "Met {sizes}: {finding}.",
+    "the {form} form is {lead} times as fast on {where}": (
+        "de vorm {form} is {lead} keer zo snel bij {where}"
+    ),
+    "there was time for too few runs": "er was tijd voor te weinig metingen",
+    "no form is clearly faster": "geen vorm is duidelijk sneller",
+    "The crossover lies between {low} and {high} {unit}.": (
+        "Het omslagpunt ligt tussen {low} en {high} {unit}."
+    ),
+    "{low} to {high}": "{low} tot {high}",
+    "every position": "elke stand",
+    "The {form} form is {lead} times as fast on {where}.": (
+        "De vorm {form} is {lead} keer zo snel bij {where}."
+    ),
+    "The {form} form is nowhere clearly faster.": "De vorm {form} is nergens duidelijk sneller.",
+    "The difference is within the spread on {where}.": (
+        "Het verschil valt binnen de spreiding bij {where}."
+    ),
+    "Fewer than {count} runs are too few to tell on {where}.": (
+        "Minder dan {count} metingen zijn te weinig voor een oordeel bij {where}."
+    ),
+    "Not timed: {name}: {cause}.": "Niet gemeten: {name}: {cause}.",
+    "too large for brute force within --seconds {limit}": (
+        "te groot voor brute kracht binnen --seconds {limit}"
+    ),
+    "No engine found the answer in time.": "Geen zoeker vond het antwoord op tijd.",
+    "The answers DISAGREE.": "De antwoorden VERSCHILLEN.",
+    "The answers agree. Fewest visits: {sparing}. Least time: {quickest}.": (
+        "De antwoorden komen overeen. Minste bezoeken: {sparing}. Minste tijd: {quickest}."
+    ),
+    " with ": " met ",
+    " or ": " of ",
+    "position": "stand",
+    "vertices": "knopen",
+    "edges": "takken",
+    "runs": "metingen",
+    "spread": "spreiding",
+    "faster": "sneller",
+    "within spread": "binnen de spreiding",
+    "too few runs": "te weinig metingen",
+    "engine": "zoeker",
+    "cost": "prijs",
+    "none": "geen",
+    "visits": "bezoeken",
+    "time (ms)": "tijd (ms)",
+    "over {count}": "meer dan {count}",
+    "stopped ({limit})": "gestopt ({limit})",
+    "time": "tijd",
+    "memory": "geheugen",
+    "time relative to {form} (left is faster)": "tijd ten opzichte van {form} (links is sneller)",
+    "Brute force: median time, with the fastest and the slowest run": (
+        "Brute kracht: de mediaan van de tijd, met de snelste en de traagste meting"
+    ),
     # Why there is no answer, and other remarks on standard error
     "no reachable state is a goal": "geen enkele bereikbare stand is een doel",
     "the time limit of {seconds} s was reached": "de tijdslimiet van {seconds} s is bereikt",

@@ -72,6 +72,12 @@ class Translator:
     def number(self, number: float) -> str:
         """With the language's marks for thousands and decimals."""
         text = number_text(number) if isinstance(number, int) else f"{float(number):.6g}"
+        if text.startswith("about "):
+            text = self("about {number}", number=text.removeprefix("about "))
+        return self.digits(text)
+
+    def digits(self, text: str) -> str:
+        """A number that was formatted in English, with the language's marks."""
         return text.translate(str.maketrans(",.", ".,")) if self.language == "nl" else text
 
     def _filled(self, key: str, fields: Mapping[str, object]) -> str:

@@ -1,10 +1,11 @@
 """What the library's calls return."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic, NamedTuple, TypedDict
+from typing import Any, ClassVar, Generic, NamedTuple, TypedDict
 
-from attrs import asdict, field, frozen
+from attrs import field, frozen
 
+from statespace.core.brief import Transient, brief_repr
 from statespace.core.errors import Stopped
 from statespace.core.protocols import S
 from statespace.core.trace import Visit
@@ -30,7 +31,7 @@ def _in_order(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(names)))
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Result:
     """How an answer was found. `stopped` is the limit that cut the search short, if any.
 
@@ -43,6 +44,11 @@ class Result:
     seconds: float
     stopped: Stopped | None = None
     assumes: tuple[str, ...] = field(default=(), converter=_in_order)
+
+    _HEADLINE: ClassVar[tuple[str, ...]] = ()  # the properties that come first in the `repr`
+
+    def __repr__(self) -> str:
+        return brief_repr(self, *self._HEADLINE)
 
 
 @frozen(kw_only=True, repr=False)
@@ -71,7 +77,10 @@ class Solution(Result):
     depth: int | None = None
     win_chance: float | None = None
     simulations: int | None = None
-    trace: tuple[Visit[Any], ...] | None = None
+    trace: tuple[Visit[Any], ...] | None = field(default=None, repr=False)
+    _start: Transient = field(default=Transient(), repr=False, eq=False)  # to draw the line from
+
+    _HEADLINE = ("value",)
 
     @property
     def exact(self) -> bool:
@@ -83,17 +92,8 @@ class Solution(Result):
         """The mover's future points minus the opponent's, under best play."""
         return middle(self.lower, self.upper)
 
-    def __repr__(self) -> str:
-        known = {"value": self.value} | asdict(self, recurse=False)
-        shown = (
-            f"{name}={thing!r}"
-            for name, thing in known.items()
-            if thing is not None and name != "trace"
-        )
-        return f"Solution({', '.join(shown)})"
 
-
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Route(Result, Generic[S]):
     """The way to a puzzle's goal. `lower` is proved: no route costs less.
 
@@ -114,13 +114,15 @@ class Route(Result, Generic[S]):
     best_move: Any = None
     trace: tuple[Visit[S], ...] | None = field(default=None, repr=False)
 
+    _HEADLINE = ("length",)
+
     @property
     def length(self) -> int | None:
         """The number of moves."""
         return None if self.moves is None else len(self.moves)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Enumeration(Result):
     """How many states lie at each distance from the start. Only whole layers are counted.
 
@@ -130,8 +132,10 @@ class Enumeration(Result):
 
     layers: tuple[int, ...]
     complete: bool
-    farthest: tuple[Any, ...] = ()
+    farthest: tuple[Any, ...] = field(default=(), repr=False)
     resumed_from: int | None = None
+
+    _HEADLINE = ("states",)
 
     @property
     def states(self) -> int:
@@ -150,7 +154,7 @@ class Tally(NamedTuple):
     lost: int
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Tabulation(Result):
     """What went into a tablebase. If a limit stopped the work, there is no file and no count.
 
@@ -160,9 +164,11 @@ class Tabulation(Result):
 
     states: int = 0
     undecided: int = 0
-    tallies: tuple[Tally, ...] = ()
-    farthest: tuple[Any, ...] = ()
+    tallies: tuple[Tally, ...] = field(default=(), repr=False)
+    farthest: tuple[Any, ...] = field(default=(), repr=False)
     symmetric: bool = False
+
+    _HEADLINE = "states", "won", "lost", "longest"
 
     @property
     def won(self) -> int:
@@ -203,7 +209,7 @@ class Compilation(NamedTuple):
     ir: str | None = None  # the flat rules, and why each other rule has no flat form
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Report(Result):
     """What `check` found. `complete` says that it looked at every reachable state.
 

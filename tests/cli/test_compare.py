@@ -15,6 +15,7 @@ from cli.verbs.compare.report import conclusions, table_of
 from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import as_latex
 from games.edge_removal import ListState, MatrixState, sweep
+from statespace.core.language import Translator
 
 TRIANGLE = "3\n0 1 1\n1 0 1\n1 1 0\n"
 COMPARE = "compare edge-removal --seconds 100 --repeats 3"
@@ -92,7 +93,7 @@ def test_an_interrupt_keeps_what_was_measured(ss, monkeypatch):
 )
 def test_a_win_must_be_clear_of_the_spread(matrix, lists, sentence):
     timing = Timing(Instance({"position": "g"}, {}), {"matrix": matrix, "list": lists})
-    assert sentence in conclusions([timing])
+    assert sentence in conclusions(Translator(), [timing])
 
 
 @pytest.mark.parametrize(
@@ -170,7 +171,7 @@ def swept(vertices, edges, matrix, lists):
 
 def test_a_sweep_says_where_the_crossover_lies():
     nine = [swept(5, 9, 1, 2), swept(7, 9, 2, 3), swept(10, 9, 3, 3), swept(12, 9, 9, 3)]
-    assert list(conclusions([*nine, swept(5, 10, 4, 2), swept(8, 10, 4, 2)]))[1:] == [
+    assert list(conclusions(Translator(), [*nine, swept(5, 10, 4, 2), swept(8, 10, 4, 2)]))[1:] == [
         "With 9 edges, the matrix form is 1.50 to 2.00 times as fast on 5 to 7 vertices; "
         "the list form is 3.00 times as fast on 12 vertices.",
         "  The crossover lies between 7 and 12 vertices.",
@@ -184,8 +185,8 @@ def test_latex_tables_compile_and_fit_on_a4(ss):
     named = Timing(Instance({"position": name}, {}), {"matrix": [100, 200], "list": [100, 200]})
     named.values = {"matrix": -12, "list": -12}
     tables = [
-        as_latex(table_of([swept(21, 12, 120, 120), swept(6, 12, 0.000123, 1)])),
-        as_latex(table_of([named, named])),
+        as_latex(table_of(Translator(), [swept(21, 12, 120, 120), swept(6, 12, 0.000123, 1)])),
+        as_latex(table_of(Translator(), [named, named])),
         ss("compare edge-removal triangle.txt --engines minimax brute-force --table latex").out,
     ]
     assert all(re.search(r"& \$-\$\d", table) for table in tables)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cli.loading.catalogue import GameModule
+from cli.parsing.flags import Lang
 from cli.parsing.options import Flag, Given, Option, options_of
 from cli.printing.output import say
 from cli.printing.terminal import FAULT_FOUND, OUT_OF_LIMITS, bar, remark, status_of
@@ -16,6 +17,7 @@ from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import ResultTable, Style
 from statespace import Budget, InputError, Source
 from statespace.core.files import check_writable, replacing
+from statespace.core.language import Translator
 
 
 def game_options(game: GameModule) -> list[Option]:
@@ -38,6 +40,7 @@ def run(
     table: Annotated[Style | None, "By default text, or what suits the -o file."] = None,
     output: Annotated[Path | None, "Write the table to this file.", Flag("FILE", "-o")] = None,
     plot: Annotated[Path | None, "Draw the times in a .png, .svg or .pdf.", Flag("FILE")] = None,
+    lang: Lang = "en",
 ) -> int:
     if not 0 < seconds < inf:
         raise InputError(f"--seconds takes a number of seconds above 0, not {seconds:g}.")
@@ -48,31 +51,34 @@ def run(
     for path in filter(None, [output, plot]):
         check_writable(path)  # a slip in a file's name should not cost a long measurement
     budget = Budget(seconds=seconds, progress=bar.show, catch_interrupt=True)
+    words = game.wording(lang)
 
     if engines:
         names = [name for word in engines for name in word.split(",") if name]
         with watching_rules(game, budget):
             entries = trials.planned(names, cases.variants(game, given, files, vary), budget)
             trials.run(entries, repeats, budget)
-        _write([trials.conclusion(entries)], trials.table_of(entries), table, output)
+        _write([trials.conclusion(words, entries)], trials.table_of(words, entries), table, output)
         return _status(budget, trials.agree(entries), all(entry.times for entry in entries))
 
-    draw = _plotter(plot) if plot else None
+    draw = _plotter(words, plot) if plot else None
     with watching_rules(game, budget):
         chosen, timer = cases.chosen(game, given, files), Stopwatch(repeats, python, budget)
         timings = timer.time_each(chosen) if chosen else timer.sweep(cases.swept(game, seed))
     if measured := [timing for timing in timings if timing.runs]:
-        _write(list(report.conclusions(measured)), report.table_of(measured), table, output)
+        summary = list(report.conclusions(words, measured))
+        _write(summary, report.table_of(words, measured), table, output)
         if draw:
             draw(measured)
     for timing in timings:
         if not timing.runs and not (budget.stopped and budget.stopped.reason == "interrupt"):
-            cause = timing.stopped or f"too large for brute force within --seconds {seconds:g}"
-            remark(f"Not timed: {timing.case}: {cause}.")
+            slow = words("too large for brute force within --seconds {limit}", limit=f"{seconds:g}")
+            name, cause = report.name_of(words, timing.case), words.cause(timing.stopped or slow)
+            remark(words("Not timed: {name}: {cause}.", name=name, cause=cause))
     return _status(budget, all(timing.agreed for timing in timings), measured == timings)
 
 
-def _plotter(path: Path) -> Callable[[list[Timing]], None]:
+def _plotter(words: Translator, path: Path) -> Callable[[list[Timing]], None]:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: --plot writes .png, .svg or .pdf.")
     try:
@@ -80,7 +86,7 @@ def _plotter(path: Path) -> Callable[[list[Timing]], None]:
     except ImportError:
         advice = "install the `plots` extra, or run `pip install matplotlib`"
         raise InputError(f"--plot needs matplotlib; {advice}.") from None
-    return lambda timings: save_plot(timings, path)
+    return lambda timings: save_plot(words, timings, path)
 
 
 def _write(

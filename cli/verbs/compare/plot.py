@@ -8,8 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cli.running.inputs import refuse_overwriting
+from cli.verbs.compare.report import name_of
 from cli.verbs.compare.timing import Timing
 from statespace.core.files import replacing
+from statespace.core.language import Translator
 
 # The shapes and the shades differ too, for grey print.
 LOOKS = [("o", "#12436d"), ("s", "#f08a24"), ("^", "#28a197"), ("D", "#801650")]
@@ -17,22 +19,23 @@ ROW_INCHES, MOST_INCHES = 0.3, 60
 LONGEST_LABEL = 40
 
 
-def save_plot(timings: list[Timing], path: Path) -> None:
+def save_plot(words: Translator, timings: list[Timing], path: Path) -> None:
     height = min(1.8 + ROW_INCHES * len(timings), MOST_INCHES)
     figure = Figure(figsize=(9, height), layout="constrained")
     absolute, relative = figure.subplots(1, 2, sharey=True)
     baseline = next(iter(timings[0].times))
 
     _draw(absolute, timings, [0.001] * len(timings))
-    absolute.set(xscale="log", xlabel="time (ms)")
-    absolute.set_yticks(range(len(timings)), list(map(_label, timings)), parse_math=False)
+    absolute.set(xscale="log", xlabel=words("time (ms)"))
+    labels = [_shortened(name_of(words, timing.case)) for timing in timings]
+    absolute.set_yticks(range(len(timings)), labels, parse_math=False)
     absolute.set_ylim(len(timings) - 0.5, -0.5)
 
     _draw(relative, timings, [timing.medians[baseline] for timing in timings])
     relative.axvline(1, color="0.5", linewidth=0.8, zorder=1.8)
-    relative.set(xlabel=f"time relative to {baseline} (left is faster)")
+    relative.set(xlabel=words("time relative to {form} (left is faster)", form=baseline))
 
-    figure.suptitle("Brute force: median time, with the fastest and the slowest run")
+    figure.suptitle(words("Brute force: median time, with the fastest and the slowest run"))
     handles, forms = absolute.get_legend_handles_labels()
     figure.legend(handles, forms, loc="outside lower center", ncols=len(forms), frameon=False)
     refuse_overwriting(path)
@@ -60,6 +63,5 @@ def _draw(axes: Axes, timings: list[Timing], units: list[float]) -> None:
     axes.spines[["top", "right", "left"]].set_visible(False)
 
 
-def _label(timing: Timing) -> str:
-    name = str(timing.case)
+def _shortened(name: str) -> str:
     return name if len(name) <= LONGEST_LABEL else f"…{name[1 - LONGEST_LABEL :]}"

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from more_itertools import map_reduce
 
-from cli.printing.output import counted
+from cli.verbs.compare.cases import Instance
 from cli.verbs.compare.timing import RUNS_FOR_A_VERDICT, Timing
 from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
+from statespace.core.language import Translator
 
 CLOSE, UNSURE = "within spread", "too few runs"
 
@@ -17,86 +18,113 @@ def verdict(timing: Timing) -> str:
     return timing.winner or (UNSURE if timing.runs < RUNS_FOR_A_VERDICT else CLOSE)
 
 
-def conclusions(timings: list[Timing]) -> Iterator[str]:
+def name_of(words: Translator, case: Instance) -> str:
+    return ", ".join(
+        label if isinstance(label, str) else f"{label} {words.template(column)}"
+        for column, label in case.labels.items()
+    )
+
+
+def conclusions(words: Translator, timings: list[Timing]) -> Iterator[str]:
     faulty = [timing for timing in timings if not timing.agreed]
     for timing in faulty:
-        values = ", ".join(f"{form} gives {value}" for form, value in timing.values.items())
-        yield f"The values DISAGREE on {timing.case}: {values}."
+        values = (words("{form} gives {value}", form=f, value=v) for f, v in timing.values.items())
+        fields = {"where": name_of(words, timing.case), "values": ", ".join(values)}
+        yield words("The values DISAGREE on {where}: {values}.", **fields)
     if not faulty:
-        yield f"The values agree ({counted(len(timings), 'position')})."
-    yield from _crossovers(timings) if len(timings[0].case.labels) > 1 else _winners(timings)
+        many = words("The values agree ({count} positions).", count=words.number(len(timings)))
+        yield many if timings[1:] else words("The values agree (1 position).")
+    yield from (_crossovers if len(timings[0].case.labels) > 1 else _winners)(words, timings)
 
 
-def _crossovers(timings: list[Timing]) -> Iterator[str]:
+def _crossovers(words: Translator, timings: list[Timing]) -> Iterator[str]:
     """In a sweep the first label varies fastest. For each run of it, say where the lead changes."""
     axis, *others = timings[0].case.labels
-    for sizes, run in groupby(timings, lambda t: [f"{t.case.labels[c]} {c}" for c in others]):
-        group, where = list(run), f"With {', '.join(sizes)}"
+
+    def sizes_of(timing: Timing) -> str:
+        return ", ".join(f"{timing.case.labels[c]} {words.template(c)}" for c in others)
+
+    def lead_in(won: list[Timing]) -> str:
+        span = _span(words, *(str(won[at].case.labels[axis]) for at in (0, -1)))
+        fields = {"form": won[0].winner, "lead": _leads(words, won), "where": f"{span} {unit}"}
+        return words("the {form} form is {lead} times as fast on {where}", **fields)
+
+    unit = words.template(axis)
+    for sizes, run in groupby(timings, sizes_of):
+        group = list(run)
         streaks = [list(won) for _, won in groupby(filter(_is_won, group), verdict)]
-        parts = [
-            f"the {won[0].winner} form is {_leads(won)} times as fast on {_span(won, axis)} {axis}"
-            for won in streaks
-        ]
-        is_unsure = all(verdict(timing) == UNSURE for timing in group)
-        neither = "there was time for too few runs" if is_unsure else "no form is clearly faster"
-        yield f"{where}, {'; '.join(parts) or neither}."
+        if streaks:
+            finding = "; ".join(map(lead_in, streaks))
+        elif all(verdict(timing) == UNSURE for timing in group):
+            finding = words("there was time for too few runs")
+        else:
+            finding = words("no form is clearly faster")
+        yield words("With {sizes}, {finding}.", sizes=sizes, finding=finding)
         if len(streaks) == 2:
             low, high = streaks[0][-1].case.labels[axis], streaks[1][0].case.labels[axis]
-            yield f"  The crossover lies between {low} and {high} {axis}."
+            fields = {"low": low, "high": high, "unit": unit}
+            yield "  " + words("The crossover lies between {low} and {high} {unit}.", **fields)
 
 
 def _is_won(timing: Timing) -> bool:
     return timing.winner is not None
 
 
-def _span(timings: list[Timing], axis: str) -> str:
-    return " to ".join(dict.fromkeys(str(timings[at].case.labels[axis]) for at in (0, -1)))
+def _span(words: Translator, low: str, high: str) -> str:
+    return low if low == high else words("{low} to {high}", low=low, high=high)
 
 
-def _leads(timings: list[Timing]) -> str:
+def _leads(words: Translator, timings: list[Timing]) -> str:
     leads = [timing.lead for timing in timings]
-    return " to ".join(dict.fromkeys(f"{lead:.2f}" for lead in (min(leads), max(leads))))
+    return _span(words, *(words.digits(f"{lead:.2f}") for lead in (min(leads), max(leads))))
 
 
-def _winners(timings: list[Timing]) -> Iterator[str]:
+def _winners(words: Translator, timings: list[Timing]) -> Iterator[str]:
+    def names(group: list[Timing]) -> str:
+        if len(group) == len(timings) > 1:
+            return words("every position")
+        return ", ".join(name_of(words, timing.case) for timing in group)
+
     groups = map_reduce(timings, verdict)
     for form in timings[0].times:
         if won := groups.get(form):
-            yield f"The {form} form is {_leads(won)} times as fast on {_names(won, timings)}."
+            fields = {"form": form, "lead": _leads(words, won), "where": names(won)}
+            yield words("The {form} form is {lead} times as fast on {where}.", **fields)
         else:
-            yield f"The {form} form is nowhere clearly faster."
+            yield words("The {form} form is nowhere clearly faster.", form=form)
     if close := groups.get(CLOSE):
-        yield f"The difference is within the spread on {_names(close, timings)}."
+        yield words("The difference is within the spread on {where}.", where=names(close))
     if unsure := groups.get(UNSURE):
-        where = _names(unsure, timings)
-        yield f"Fewer than {RUNS_FOR_A_VERDICT} runs are too few to tell on {where}."
+        fields = {"count": str(RUNS_FOR_A_VERDICT), "where": names(unsure)}
+        yield words("Fewer than {count} runs are too few to tell on {where}.", **fields)
 
 
-def _names(timings: list[Timing], among: list[Timing]) -> str:
-    if len(timings) == len(among) > 1:
-        return "every position"
-    return ", ".join(str(timing.case) for timing in timings)
-
-
-def table_of(timings: list[Timing]) -> ResultTable:
+def table_of(words: Translator, timings: list[Timing]) -> ResultTable:
     labels, forms = timings[0].case.labels, timings[0].times
-    heads = [head for form in forms for head in (f"{form} (ms)", "spread")]
+    heads = [head for form in forms for head in (f"{form} (ms)", words("spread"))]
     sides = "".join("<" if isinstance(label, str) else ">" for label in labels.values())
     return ResultTable(
-        heads=[*labels, "value", "runs", *heads, "faster"],
-        rows=list(map(_row, timings)),
+        heads=[
+            *map(words.template, labels),
+            words("value"),
+            words("runs"),
+            *heads,
+            words("faster"),
+        ],
+        rows=[_row(words, timing) for timing in timings],
         align=sides + ">>" + ">>" * len(forms) + "<",
         records=list(map(_record, timings)),
     )
 
 
-def _row(timing: Timing) -> list[Cell]:
-    value = " or ".join(map(str, dict.fromkeys(timing.values.values())))
+def _row(words: Translator, timing: Timing) -> list[Cell]:
+    value = words(" or ").join(map(str, dict.fromkeys(timing.values.values())))
     row: list[Cell] = [*timing.case.labels.values(), value, timing.runs]
     for form, times in timing.times.items():
         middle, least, most = map(milliseconds, (timing.medians[form], min(times), max(times)))
-        row += [middle, f"{least}–{most}"]
-    return [*row, f"{timing.winner}, {timing.lead:.2f}x" if timing.winner else verdict(timing)]
+        row += map(words.digits, [middle, f"{least}–{most}"])
+    lead = words.digits(f"{timing.lead:.2f}x")
+    return [*row, f"{timing.winner}, {lead}" if timing.winner else words.template(verdict(timing))]
 
 
 def _record(timing: Timing) -> dict[str, Cell]:

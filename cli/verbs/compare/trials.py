@@ -10,6 +10,7 @@ from cli.running.solvers import Solver
 from cli.verbs.compare.cases import SetUp
 from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
+from statespace.core.language import Translator
 from statespace.core.model import Model
 from statespace.core.position import Playable
 from statespace.core.wording import cost_text, excess
@@ -78,28 +79,34 @@ def agree(trials: list[Trial]) -> bool:
     return len(answers) <= 1 or not excess(max(answers), min(answers))
 
 
-def conclusion(trials: list[Trial]) -> str:
+def conclusion(words: Translator, trials: list[Trial]) -> str:
     if not (done := [trial for trial in trials if trial.times]):
-        return "No engine found the answer in time."
+        return words("No engine found the answer in time.")
     if not agree(trials):
-        return "The answers DISAGREE."
+        return words("The answers DISAGREE.")
     sparing, quickest = (
-        " with ".join(min(done, key=key).labels.values())
+        words(" with ").join(min(done, key=key).labels.values())
         for key in (lambda trial: trial.visited, lambda trial: median(trial.times))
     )
-    return f"The answers agree. Fewest visits: {sparing}. Least time: {quickest}."
+    fields = {"sparing": sparing, "quickest": quickest}
+    return words("The answers agree. Fewest visits: {sparing}. Least time: {quickest}.", **fields)
 
 
-def table_of(trials: list[Trial]) -> ResultTable:
+def table_of(words: Translator, trials: list[Trial]) -> ResultTable:
     answer = "value" if trials[0].set_up().two_players else "cost"
     rows: list[list[Cell]] = []
     records: list[dict[str, Cell]] = []
     for trial in trials:
-        visits, time = f"{trial.visited:,}", median(trial.times) if trial.times else None
+        visits, time = words.number(trial.visited), median(trial.times) if trial.times else None
         limit = trial.stopped.reason if trial.stopped else "time"
-        shown = f"stopped ({limit})" if time is None else milliseconds(time)
-        found = "?" if time is None else _rounded(trial.answer)
-        rows.append([*trial.labels.values(), found, "over " * (time is None) + visits, shown])
+        found = _rounded(trial.answer)
+        if time is None:
+            stop = words("stopped ({limit})", limit=words.template(limit))
+            cells = ["?", words("over {count}", count=visits), stop]
+        else:
+            shown = words("none") if trial.answer is None else words.digits(str(found))
+            cells = [shown, visits, words.digits(milliseconds(time))]
+        rows.append([*trial.labels.values(), *cells])
         records.append(
             {
                 **trial.labels,
@@ -110,7 +117,7 @@ def table_of(trials: list[Trial]) -> ResultTable:
                 "stopped": limit if time is None else "",
             }
         )
-    heads = [*trials[0].labels, answer, "visits", "time (ms)"]
+    heads = [*map(words.template, [*trials[0].labels, answer]), words("visits"), words("time (ms)")]
     return ResultTable(heads, rows, "<" * len(trials[0].labels) + ">>>", records)
 
 

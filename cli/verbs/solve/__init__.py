@@ -31,6 +31,9 @@ def run(
         bool, "List the states in the order that a plain engine searches them.", NO_CHANCE
     ] = False,
     batch: Annotated[Source | None, "Answer the position on each line of this file."] = None,
+    levels: Annotated[
+        Source | None, "Answer each level in this file; blank lines or titles set them apart."
+    ] = None,
     lang: Lang = "en",
     csv: Annotated[bool, "Print a row of CSV per position, with its name and size."] = False,
     json: Json = False,
@@ -43,9 +46,9 @@ def run(
     job = evolve(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )
-    cases, words = cases_of(job, batch), job.game.wording(lang)
+    cases, words = cases_of(job, batch, levels), job.game.wording(lang)
     session = Session(job, Request(not no_line, each_move, quick, count_routes), words)
     reporter = Reporter(words, form)
-    if batch is None and len(cases) == 1:
+    if len(cases) == 1 and not (cases[0].line or cases[0].ranged):
         return reporter.one(session, cases[0])
     return reporter.many(session, cases)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from contextlib import closing
 
-from cli.printing.output import Form, line_label, say, say_csv, say_json
+from cli.parsing.options import spelling
+from cli.printing.output import Form, say, say_csv, say_json
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, remark, status_of
 from cli.verbs.solve.answer import CaseAnswer
 from cli.verbs.solve.cases import Case
@@ -21,7 +22,7 @@ class Reporter:
         self._notes: defaultdict[str, set[str]] = defaultdict(set)
 
     def one(self, session: Session, case: Case) -> int:
-        return self._report(session.answer(case, keep=False), {}, "")
+        return self._report(session.answer(case, keep=False))
 
     def many(self, session: Session, cases: list[Case]) -> int:
         """Returns the worst exit status."""
@@ -31,8 +32,7 @@ class Reporter:
                 if isinstance(outcome, InputError):
                     worst = max(worst, self._refuse(case, outcome))
                     continue
-                title = line_label(self._words, case.line.first_line) if case.line else case.name
-                if (worst := max(worst, self._report(outcome, case.keys, title))) == INTERRUPTED:
+                if (worst := max(worst, self._report(outcome, case))) == INTERRUPTED:
                     break
         return worst
 
@@ -42,17 +42,21 @@ class Reporter:
             say_json(case.keys | {"error": case.located(problem)})
         return BAD_INPUT
 
-    def _report(self, answer: CaseAnswer, place: dict[str, object], title: str) -> int:
+    def _report(self, answer: CaseAnswer, case: Case | None = None) -> int:
+        """`case` is given if the answer is one of many."""
         if self._form == "json":
-            say_json(place | answer.keys)
+            say_json((case.keys if case else {}) | answer.keys)
+        elif self._form == "text" and case:
+            text = "\n".join(filter(None, answer.text)).replace("\n", "\n  ")
+            say(f"{case.title(self._words)}: {text}")
         elif self._form == "text":
-            text = "\n  ".join(filter(None, answer.text)) if title else "\n".join(answer.text)
-            say(f"{title}: {text}" if title else text)
+            say("\n".join(answer.text))
         elif answer.columns:
+            columns = _with_ranged(answer.columns, case) if case else answer.columns
             if not self._heads:
-                self._heads = list(answer.columns)
+                self._heads = list(columns)
                 say_csv(self._heads)
-            say_csv(map(answer.columns.get, self._heads))
+            say_csv(map(columns.get, self._heads))
         return status_of(answer.stopped)
 
     def _note_a_few(self, text: str) -> None:
@@ -60,3 +64,12 @@ class Reporter:
         if text not in alike and len(alike) < MOST_ALIKE:
             alike.add(text)
             remark(text)
+
+
+def _with_ranged(columns: dict[str, object], case: Case) -> dict[str, object]:
+    """After the name, a column for each option with a range. It may be called `length` too."""
+    ranged = {
+        "option_" * (name in columns) + name: n if isinstance(n, int) else spelling(n)
+        for name, n in case.ranged.items()
+    }
+    return {"name": columns["name"], **ranged, **columns}

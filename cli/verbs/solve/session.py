@@ -7,6 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from cli.loading.game_variables import variables_of
+from cli.printing.failure import blaming
 from cli.printing.output import effort_of
 from cli.running.job import Job
 from cli.running.solvers import game_solver, puzzle_solver
@@ -64,9 +65,10 @@ class Session:
         job = self._job
         with job.budget.question():
             try:
-                if keep:
-                    variables_of(job.game).restore()
-                start = job.position(**case.options)
+                with blaming(job.game.name, job.game.file):  # one bad level must not end the rest
+                    if keep:
+                        variables_of(job.game).restore()
+                    start = job.position(**case.options)
                 with watching_rules(job.game, job.budget):
                     answer = self._answer_in_turn(start) if keep else self._answer_alone(start)
             except Stopped as stop:
@@ -105,7 +107,7 @@ class Session:
         for case in cases:
             try:
                 start = self._job.position(**case.options)
-            except (InputError, Stopped):
+            except Exception:  # it is reported when its turn comes
                 continue
             with self._job.budget.question(), watching_rules(self._job.game, self._job.budget):
                 table = Tablebase(path, start.state, budget=self._job.budget)

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from attrs import evolve
+
+from statespace.core.brief import Transient
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model, state_in
@@ -92,7 +95,9 @@ class GameSolver(Generic[G]):
 
     def solve(self, state: G, *, line: bool = True, each_move: bool = False) -> Solution:
         """Find the value and, if asked, a full best line and the value of every move."""
-        return self._ask(state, lambda search, state: search.solve(state, line, each_move))
+        state = state_in(state, self._model.start)
+        solution = self._ask(state, lambda search, state: search.solve(state, line, each_move))
+        return evolve(solution, start=Transient(state))
 
     def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
         with self._search.question(state := state_in(state, self._model.start)) as search:
