@@ -14,12 +14,13 @@ OPTIMISATION = 2
 
 
 class MachineCode:
-    """A module, loaded from its text or its object code. Its functions last as long as this."""
+    """Modules, loaded from their text or object code. Their functions last as long as this."""
 
-    def __init__(self, module: str | bytes) -> None:
-        code = object_code(module) if isinstance(module, str) else module
+    def __init__(self, *modules: str | bytes) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        for module in modules:
+            code = object_code(module) if isinstance(module, str) else module
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
     def address(self, name: str) -> int:
@@ -48,9 +49,12 @@ def platform() -> tuple[object, ...]:
     return llvm.get_process_triple(), _host(), llvmlite.__version__, OPTIMISATION
 
 
-def object_code(text: str) -> bytes:
-    """The text says all that the code depends on, so it names the code in the cache."""
-    name = "class-" + hashlib.sha256(f"{platform()}{text}".encode()).hexdigest()[:32]
+def object_code(text: str, *, is_cold: bool = False) -> bytes:
+    """The text says all that the code depends on, so it names the code in the cache.
+
+    Cold code, which seldom runs, is made in a third of the time, and is about a tenth slower.
+    """
+    name = "class-" + hashlib.sha256(f"{platform()}{is_cold}{text}".encode()).hexdigest()[:32]
     if code := load_code(name):
         return code
     target, module = _target(), llvm.parse_assembly(text)
@@ -60,6 +64,17 @@ def object_code(text: str) -> bytes:
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
     tuning.loop_unrolling = False
     builder = llvm.create_pass_builder(target, tuning)
-    builder.getModulePassManager().run(module, builder)
+    passes = _few_passes() if is_cold and OPTIMISATION else builder.getModulePassManager()
+    passes.run(module, builder)
     save_code(name, code := bytes(target.emit_object(module)))
     return code
+
+
+def _few_passes() -> llvm.ModulePassManager:
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    return passes

@@ -40,10 +40,11 @@ class FlatForm:
                 self._obstacles[name] = f"a fault in statespace, {problem!r}"
         used = {n.data[0] for routine in self._routines for n in routine.nodes() if n.op == "call"}
         self._slots = len(outliner.calls)
+        self.names = tuple(routine.name for routine in self._routines)
         self.calls = {f"call_{at}": outliner.calls[at] for at in sorted(used)}
 
     def compiled(self) -> FlatCode:
-        names = tuple(routine.name for routine in self._routines)
+        names = self.names
         code = object_code(module_text(self._routines, self._slots, self._sizes)) if names else b""
         calls = tuple(f"call_{at}" for at in range(self._slots))
         return FlatCode(code, names, calls, self._obstacles, frozenset(self._too_costly), str(self))

@@ -3,7 +3,7 @@
 import threading
 from array import array
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -11,11 +11,12 @@ from time import monotonic
 from types import FunctionType
 from typing import Any
 
+from statespace.compiler.backend.machine_code import object_code
 from statespace.compiler.lowering import runtime
 from statespace.compiler.lowering.emitter import Lessons
 from statespace.compiler.lowering.functions import CodeGenerator
 from statespace.compiler.lowering.heap import TooLarge
-from statespace.compiler.lowering.machine import Image, code_for
+from statespace.compiler.lowering.machine import Image, module_with_gates
 from statespace.compiler.lowering.runtime import entries, protocols
 from statespace.compiler.lowering.values import KNOWN_TYPES
 from statespace.compiler.lowering.world import World
@@ -52,8 +53,13 @@ def _routines() -> dict[str, object]:
     return found
 
 
-def image_of(world: World, game: object, functions: Sequence[Any], width: int) -> Image:
-    """Compile functions like those in `runtime/entries.py`, for this first argument."""
+def image_of(
+    world: World, game: object, functions: Sequence[Any], width: int, cold: Collection[str] = ()
+) -> Image:
+    """Compile functions like those in `runtime/entries.py`, for this first argument.
+
+    Those that are named in `cold` will seldom run.
+    """
     lessons: dict[Hashable, Lessons] = {}
     deadline = monotonic() + SECONDS
     with _compiling:
@@ -62,7 +68,7 @@ def image_of(world: World, game: object, functions: Sequence[Any], width: int) -
                 world.settle()
                 unit = CodeGenerator(world, _routines(), lessons, deadline)
                 names = {f.__name__: unit.entry(f, game) for f in (*functions, entries.prepare)}
-                text = unit.text(list(names.values()))
+                unit.finish()
                 if world.settle():
                     break
             if not world.is_settled:
@@ -73,6 +79,12 @@ def image_of(world: World, game: object, functions: Sequence[Any], width: int) -
             KNOWN_TYPES.clear()
         if (heap := unit.heap).has_twins:
             raise Twins
-        code = code_for(text, names, width)
+        modules = []
+        for is_cold in False, True:
+            if some := [name for name in names if (name in {*cold, "prepare"}) == is_cold]:
+                text = module_with_gates(unit.text([names[n] for n in some]), names, some, width)
+                modules.append(object_code(text, is_cold=is_cold))
     constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
-    return Image(code, tuple(names), width, constants, chores, world.remembers, unit.messages)
+    return Image(
+        tuple(modules), tuple(names), width, constants, chores, world.remembers, unit.messages
+    )

@@ -147,7 +147,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
         call = evolve(game, state=arguments, key=result, key_width=word_count(result))
         functions.append(entries.entry_to_call(name, function, call))
     try:
-        general = building.image_of(world, game, functions, width)
+        general = building.image_of(world, game, functions, width, cold=flat.names)
     except building.Twins:
         if not settings.guesses:
             raise NotCompiled(f"general: {TWINS}") from None

@@ -125,10 +125,13 @@ class CodeGenerator:
     def _name(self, code: CodeType) -> str:
         return f"{re.sub('[^A-Za-z_]', '', code.co_name)}.{len(self._routines)}"
 
-    def text(self, entries: Sequence[str]) -> str:
-        """The LLVM text of all that some entries call."""
+    def finish(self) -> None:
+        """Emit the shared functions that the entries have called."""
         while self._waiting:
             self._emit(self._waiting.pop())
+
+    def text(self, entries: Sequence[str]) -> str:
+        """The LLVM text of all that some entries call."""
         by_name = {routine.name: routine for routine in self._routines.values()}
         reached = dict.fromkeys(entries)
         for name in (queue := list(entries)):

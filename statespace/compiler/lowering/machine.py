@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import frozen
 
-from statespace.compiler.backend.machine_code import MachineCode, object_code
+from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
 from statespace.core.errors import NotCompiled
@@ -105,17 +105,17 @@ failure:
 """
 
 
-def code_for(text: str, entries: dict[str, str], width: int) -> bytes:
-    """Object code with a gate for the engines to each of these routines."""
-    gates = (_gate(number, *entry, width) for number, entry in enumerate(entries.items(), 1))
-    return object_code("\n".join([text, CLAIM, *gates, PRELUDE]))
+def module_with_gates(text: str, entries: dict[str, str], names: Sequence[str], width: int) -> str:
+    """A module with a gate for the engines to the routines of some of all the entries."""
+    gates = (_gate(list(entries).index(name) + 1, name, entries[name], width) for name in names)
+    return "\n".join([text, CLAIM, *gates, PRELUDE])
 
 
 @frozen
 class Image:
     """The general form of some rules, ready to be loaded."""
 
-    code: bytes
+    modules: tuple[bytes, ...]  # object code
     entries: tuple[str, ...]
     width: int  # of a state, in words
     constants: bytes  # the first words of each block
@@ -128,7 +128,7 @@ class Machine:
     """Loaded code, and memory for it. Both last as long as this object."""
 
     def __init__(self, image: Image, threads: int) -> None:
-        self._code = MachineCode(image.code)
+        self._code = MachineCode(*image.modules)
         self.addresses = {name: self._code.address(name) for name in image.entries}
         self._width, self._messages = image.width, image.messages
         if (status := self._load(image, threads)) < 0:
