@@ -40,12 +40,15 @@ class Unordered(Exception):
 
 
 class Compiled:
-    def __init__(self, functions, cases, *, known=False, universe=(), wide=False):
+    def __init__(
+        self, functions, cases, *, known=False, universe=(), wide=False, cold=False, world=None
+    ):
         self.functions, self.cases = functions, cases
-        self.world = building.world_for(universe, [])
+        self.world = world or building.world_for(universe, [])
         if wide:
             self.world.number(memory.Wide)
-        image = building.image_of(self.world, Suite(functions, cases, known), [call], 1)
+        suite = Suite(functions, cases, known)
+        image = building.image_of(self.world, suite, [call], 1, ["call"] * cold)
         self.machine = Machine(image, 1)
         self.words = self.machine.blocks[-1]
         self.classes = {self.world.number(c): c for c in self.world.where("all", bool)}

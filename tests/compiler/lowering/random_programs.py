@@ -160,7 +160,7 @@ def chained(one, other):
     yield from other
 """
 START = """
-l, m, d, v, x, passes = list(u), [a], dict(zip(t, u)), None, 1, 0
+v, x, passes = None, 1, 0
 def helper(x):
     return x + a
 def pairs(items):
@@ -169,26 +169,32 @@ def pairs(items):
         if item > b:
             yield a
 """
-# What a theme adds to the start of a function, and to its result.
+# A program has those of these that it names, since each takes time to compile.
 VARIABLES = {
-    "generators": (
-        """
-log, g, kept = [], iter(t), [iter(u)]
-def logged(items):
+    "l": "l = list(u)",
+    "m": "m = [a]",
+    "d": "d = {0: a, 2: len(t), -3: 1}",
+    "log": "log = []",
+    "g": "g = iter(t)",
+    "kept": "kept = [iter(u)]",
+    "logged": """def logged(items):
     for item in items:
         log.append(item)
-        yield item
-def closing(items):
+        yield item""",
+    "closing": """def closing(items):
     try:
         yield from items
     finally:
-        log.append(-1)
-""",
-        "log",
-    ),
-    "mutation in a loop": ("w, line = set(f), deque(t)\n", "w, line"),
-    "classes": ("p, q, box = Point(a, b), Pair(b, a), Box(l)\nother = box\n", "p, q, box.count"),
+        log.append(-1)""",
+    "w": "w = set(f)",
+    "line": "line = deque(t)",
+    "p": "p = Point(a, b)",
+    "q": "q = Pair(b, a)",
+    "box": "box = Box(l)",
+    "other": "other = box",
 }
+RESULTS = {name: name for name in ("l", "m", "d", "log", "w", "line", "p", "q")}
+RESULTS |= {"box": "box.count"}
 MOST_PASSES = 8  # of all loops together, so that each ends, and before anything grows huge
 
 
@@ -244,9 +250,14 @@ def function_of(text):
 
 def random_program(random, theme):
     """A function of two ints, two tuples, a string and a frozenset."""
-    start, more = VARIABLES.get(theme, ("", ""))
     body = Writer(random, theme).block(2, False, random.randint(3, 5))
-    body = f"{START}{start}{body}return a, b, t, u, l, m, s, f, d, v, passes, {more}\n"
+    results = "a, b, t, u, s, f, v, passes"
+    for name, definition in reversed(VARIABLES.items()):
+        if re.search(rf"\b{name}\b", body):
+            definition = random.choice([definition] * 3 + ["d = dict(zip(t, u))"] * (name == "d"))
+            body = f"{definition}\n{body}"
+            results += f", {RESULTS[name]}" if name in RESULTS else ""
+    body = f"{START}{body}return {results}\n"
     return function_of(f"def program(a, b, t, u, s, f):{indent(body, '    ')}")
 
 
