@@ -89,16 +89,13 @@ class Bar:
             return
         if self._progress is None:
             self._progress = _start_progress()
-        fraction = budget.fraction
-        if fraction is None and budget.seconds:
-            fraction = min(1, 1 - budget.seconds_left / budget.seconds)
+        fraction, detail = budget.headway()
         if self._task and self._task[1] != (fraction is None):  # rich cannot unset a total
             self._progress.remove_task(self._task[0])
             self._task = None
         if self._task is None:
             total = None if fraction is None else 1
             self._task = self._progress.add_task("", total=total, detail=""), fraction is None
-        detail = f"{budget.visited:,} visited, {budget.elapsed:.0f} s"
         self._progress.update(
             self._task[0], description=budget.task, completed=fraction or 0, detail=detail
         )

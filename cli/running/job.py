@@ -1,6 +1,5 @@
 """What most verbs are given: a game, the position to start from, and how to search."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,6 @@ from statespace.core.position import Position
 from statespace.solvers.tablebase import Stored
 
 MOST_THREADS = 1024
-UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
 
 @frozen
@@ -76,16 +74,9 @@ def search_options(
     check_seconds("--time-limit", time_limit)
     budget = Budget(
         seconds=time_limit,
-        memory=None if memory is None else _size_in_bytes(memory),
+        memory=memory,
         threads=threads and min(threads, MOST_THREADS),
         progress=bar.show,
         catch_interrupt=True,
     )
     return after, engine, budget
-
-
-def _size_in_bytes(text: str) -> int:
-    match = re.fullmatch(r"(\d{1,18}\.?\d*)\s*([KMGT]?)(?:I?B)?", text.strip().upper())
-    if not match or (size := int(float(match[1]) * UNITS[match[2]])) < UNITS["M"]:
-        raise InputError(f"--memory takes a size such as 512M or 8G, not {text!r}.")
-    return size

@@ -56,7 +56,7 @@ def start(
     2 +   +   +
     """
     if size is not None and file is None:
-        return _empty(size)
+        return _empty(str(size))
     if file is None or size is not None:
         raise InputError("give either a file with a board or --size RxC, such as --size 2x3.")
     source = file if isinstance(file, Source) else Source.read(file)

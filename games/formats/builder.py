@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from typing import NamedTuple
 
 from attrs import frozen
@@ -97,8 +98,8 @@ def too_many(order: int, max_vertices: int) -> str:
 
 
 def check_vertex_limit(max_vertices: int) -> None:
-    if max_vertices < 0:
-        raise InputError(f"--max-vertices takes a whole number from 0 up, not {max_vertices}.")
+    if not isinstance(max_vertices, Real) or max_vertices < 0:
+        raise InputError(f"--max-vertices takes a whole number from 0 up, not {max_vertices!r}.")
 
 
 def ends_of(arcs: Iterable[Arc]) -> set[str]:

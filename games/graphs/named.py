@@ -93,7 +93,7 @@ def named_graph(name: str, max_vertices: int = MAX_EDGES) -> Graph:
     >>> named_graph("2xpath:2+path:1").edges
     ((0, 1), (2, 3))
     """
-    parts = [(copies, *_parsed(part)) for copies, part in map(_term, name.split("+"))]
+    parts = [(copies, *_parsed(part)) for copies, part in map(_term, str(name).split("+"))]
     order = sum(copies * family.order(*sizes) for copies, family, sizes in parts)
     if order > max_vertices:
         raise InputError(f"{name}: {too_many(order, max_vertices)}.")

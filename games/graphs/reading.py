@@ -33,6 +33,8 @@ def read_graph(
 
     Raises `InputError` with the line and the cause, also when two readings fit.
     """
+    if not isinstance(source, Source):
+        raise InputError(f"source must be a Source, such as Source.read(path), not {source!r:.40}.")
     check_vertex_limit(max_vertices)
     if format not in get_args(Format):
         raise InputError(f"--format takes {' or '.join(get_args(Format))}, not {format!r}.")

@@ -62,10 +62,10 @@ def start(
         file = Source.read(file)
     sources = {"start": file if start is None else Source(start, "--start")}
     if goal is not None and goal not in GOALS:
-        sources["goal"] = _goal_source(goal)
+        sources["goal"] = _goal_source(str(goal))
     is_grid = isinstance(graph, str) and re.match(r"(?i)grid:[^+]*$", graph)
     size = str(graph).partition(":")[2] if is_grid else grid
-    shape, on_graph = None if size is None else _parse_shape(size), graph is not None
+    shape, on_graph = None if size is None else _parse_shape(str(size)), graph is not None
     boards = {
         role: (source, read_board(source, on_graph=on_graph, max_vertices=max_vertices, grid=shape))
         for role, source in sources.items()

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from numbers import Real
 from threading import Thread
 
 from statespace.core import machine
+from statespace.core.arguments import checking_arguments
 from statespace.core.clock import Clock
-from statespace.core.errors import InputError, Stopped
+from statespace.core.errors import Stopped
 from statespace.core.language import Message
+from statespace.core.progress import NotebookBar, in_notebook
 from statespace.core.results import Effort
 
 POLL_SECONDS = 0.05
@@ -22,11 +23,12 @@ engine that was built before this list last grew must not search again."""
 class Budget(Clock):
     """Limits for a search. An engine ticks it; it raises `Stopped` when a limit is met.
 
-    `seconds` applies to each question anew. `memory` caps the whole process, in bytes; by default
-    it is most of what is free. `progress` is called with the budget about 20 times a second. With
-    `catch_interrupt`, Ctrl-C stops a search like any other limit, instead of propagating.
+    `seconds` applies to each question anew. `memory` caps the whole process, in bytes or as in
+    "3G"; by default it is most of what is free. `progress` is called with the budget about 20 times
+    a second; without it, a notebook shows a progress bar. With `catch_interrupt`, Ctrl-C stops a
+    search like any other limit, instead of propagating.
 
-    >>> Budget(seconds=5, memory=1 << 30).seconds_left > 4
+    >>> Budget(seconds=5, memory="1G").seconds_left > 4
     True
     """
 
@@ -34,21 +36,20 @@ class Budget(Clock):
     stopped: Stopped | None
     _next_poll: float
 
+    @checking_arguments
     def __init__(
         self,
         *,
         seconds: float | None = None,
-        memory: int | None = None,
+        memory: int | str | None = None,
         threads: int | None = None,
         progress: Callable[["Budget"], object] | None = None,
         catch_interrupt: bool = False,
     ) -> None:
-        for name, limit in ("seconds", seconds), ("memory", memory), ("threads", threads):
-            if limit is not None and not (isinstance(limit, Real) and limit >= 0):
-                raise InputError(f"{name} must be a number from 0 up, not {limit!r}.")
-        self.threads = threads or machine.cores()
-        self._memory = memory
+        self.threads = int(threads or machine.cores())
+        self._memory = machine.size_in_bytes(memory) if isinstance(memory, str) else memory
         self._progress = progress
+        self._bar = NotebookBar() if progress is None and in_notebook() else None
         self._catch_interrupt = catch_interrupt
         self.questions, self._asking = 0, False  # `questions` counts those asked so far
         self._alarm: tuple[float, Callable[[], object]] | None = None
@@ -76,6 +77,15 @@ class Budget(Clock):
         self.task, self.fraction = task, fraction
         if self._progress:
             self._progress(self)
+        elif self._bar and self._asking:
+            self._bar.show(self.elapsed, task, *self.headway())
+
+    def headway(self) -> tuple[float | None, str]:
+        """For a progress bar: the share of the task, or else of the time, and the work so far."""
+        fraction = self.fraction
+        if fraction is None and self.seconds:
+            fraction = min(1, 1 - self.seconds_left / self.seconds)
+        return fraction, f"{self.visited:,} visited, {self.elapsed:.0f} s"
 
     def effort(self, engine: str) -> Effort:
         """The fields that every result has."""
@@ -105,6 +115,8 @@ class Budget(Clock):
             yield
         finally:
             self._asking = was_asking
+            if self._bar and not was_asking:
+                self._bar.close()
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -131,7 +143,7 @@ class Budget(Clock):
 
     def lift_limits(self) -> None:
         """For a copy of the process: drop the limit of time, all trials, and all reporting."""
-        self._progress = self._alarm = None
+        self._progress = self._bar = self._alarm = None
         super().__init__(None)
 
     def _restart(self) -> None:

@@ -1,10 +1,14 @@
 """What this machine offers: cores, memory and a folder for caches."""
 
 import os
+import re
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
+from statespace.core.errors import InputError
+
+UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 CGROUP, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 # The files that hold a group's limit and its use, in cgroups version 2 and version 1.
 MEMORY_FILES = [
@@ -64,6 +68,14 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("statespace")
+
+
+def size_in_bytes(text: str) -> int:
+    """A limit on memory as people write it. Under a megabyte, its unit has been left out."""
+    match = re.fullmatch(r"(\d{1,18}\.?\d*)\s*([KMGT]?)(?:I?B)?", text.strip().upper())
+    if not match or (size := int(float(match[1]) * UNITS[match[2]])) < UNITS["M"]:
+        raise InputError(f"`memory` takes a size such as 512M or 8G, not {text!r}.")
+    return size
 
 
 def size_text(size: float) -> str:

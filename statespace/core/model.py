@@ -9,9 +9,10 @@ from typing import Any, cast
 from attrs import evolve, field, frozen
 
 from statespace.core.abilities import ABILITIES, Abilities
+from statespace.core.arguments import why_no_state
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
-from statespace.core.notes import note, one_line
+from statespace.core.notes import one_line, warn
 from statespace.core.protocols import Move, S, is_state
 from statespace.core.rules import AnyRules, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
@@ -38,7 +39,7 @@ class Model(Abilities[S, AnyRules]):
         """The model of a state or of packed rules. A malformed one raises `InputError`."""
         first = state_in(start)
         if not is_state(first):
-            raise InputError(f"{type(first).__name__} needs moves() and apply(move).")
+            raise InputError(why_no_state(first))
         members = tuple(getattr(type(first), name, None) for name in ABILITIES)
         members = tuple(m if callable(m) or isinstance(m, MISTAKEN) else None for m in members)
         abilities = _abilities(type(first), members)
@@ -129,7 +130,7 @@ class Model(Abilities[S, AnyRules]):
         try:
             hash(self.canonical_form(self.start))
         except TypeError:
-            note("Symmetry is not used, since canonical gives something that cannot be hashed.")
+            warn("Symmetry is not used, since canonical gives something that cannot be hashed.")
             return False
         return True
 
@@ -168,7 +169,9 @@ def state_in(start: S | AnyRules, like: object = None) -> S:
         return start
     from statespace.core.adapters import adapt  # few jobs need it
 
-    return cast(S, adapt(start, like))
+    if not is_state(state := adapt(start, like)) and like is not None:
+        raise InputError(why_no_state(state))
+    return cast(S, state)
 
 
 @lru_cache(maxsize=64)
@@ -185,7 +188,7 @@ def _abilities(kind: type, members: tuple[Any, ...]) -> dict[str, Any]:
         elif not _takes(member, 1 + len(parameters)):
             if callable(member) and callable(found.get(decides)):
                 raise InputError(f"{kind.__name__}.{name} must be {form}.")
-            note(f"{kind.__name__}.{name} is not {form}, so the search does not use it.")
+            warn(f"{kind.__name__}.{name} is not {form}, so the search does not use it.")
             del found[name]
     _note_near_misses(kind, [name for name in ABILITIES if name not in found])
     return found
@@ -209,4 +212,4 @@ def _note_near_misses(kind: type, missing: list[str]) -> None:
             bare = name.lower().removeprefix("get_").removeprefix("is_")
             for meant in get_close_matches(bare, missing, n=1, cutoff=0.83):
                 if name.lower() != f"is_{meant.removesuffix('s')}" or meant == "solved":
-                    note(f"{kind.__name__} has {name}, but no {meant}. Was that meant?")
+                    warn(f"{kind.__name__} has {name}, but no {meant}. Was that meant?")

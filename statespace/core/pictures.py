@@ -6,10 +6,13 @@ A state that does not hold whose turn it is, or the score, may ask for them by n
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from attrs import field, frozen
 
+from statespace.core.arguments import PAIR, SEQUENCE, check_argument
+
+T = TypeVar("T")
 Point = tuple[float, float]  # across and down
 Place = int | Point
 CellShape = Literal["square", "round", "hexagon", "stack", "text"]
@@ -37,7 +40,7 @@ class Piece:
     def __attrs_post_init__(self) -> None:
         if self.player not in (None, 0, 1):
             raise ValueError(f"a piece's player is 0 or 1, not {self.player!r}")
-        if self.colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+        if self.colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", str(self.colour)):
             raise ValueError(f"a colour is written as #rrggbb, not {self.colour!r}")
         if self.width is not None and not self.width > 0:
             raise ValueError(f"a piece's width is above 0, not {self.width!r}")
@@ -60,15 +63,25 @@ def _contents(things: Iterable[object]) -> tuple[Content, ...]:
 
 
 def _table(rows: Iterable[Iterable[object]]) -> tuple[tuple[Content | None, ...], ...]:
-    return tuple(tuple(None if cell is ... else _content(cell) for cell in row) for row in rows)
+    check_argument("rows", rows, SEQUENCE)
+    for row in (table := list(rows)):
+        check_argument("each of the rows", row, SEQUENCE)
+    return tuple(tuple(None if cell is ... else _content(cell) for cell in row) for row in table)
+
+
+def _pairs(name: str, pairs: Iterable[tuple[T, T]]) -> tuple[tuple[T, T], ...]:
+    check_argument(name, pairs, SEQUENCE)
+    for pair in (listed := list(pairs)):
+        check_argument(f"each of the {name}", pair, PAIR)
+    return tuple((first, second) for first, second in listed)
 
 
 def _points(points: Iterable[Point]) -> tuple[Point, ...]:
-    return tuple((x, y) for x, y in points)
+    return _pairs("places", points)
 
 
 def _edges(edges: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
-    return tuple((u, v) for u, v in edges)
+    return _pairs("edges", edges)
 
 
 def _vertices(vertices: Iterable[int]) -> tuple[int, ...]:
@@ -76,6 +89,7 @@ def _vertices(vertices: Iterable[int]) -> tuple[int, ...]:
 
 
 def _captions(captions: Iterable[tuple[Point, object]]) -> Captions:
+    check_argument("captions", captions, SEQUENCE)
     return tuple(((x, y), _content(text)) for (x, y), text in captions)
 
 

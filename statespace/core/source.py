@@ -8,6 +8,7 @@ from os import PathLike
 
 from attrs import frozen
 
+from statespace.core.arguments import check_argument, checking_arguments
 from statespace.core.errors import InputError
 
 MAX_BYTES = 32 << 20
@@ -26,7 +27,11 @@ class Source:
     name: str = "input"
     first_line: int = 1
 
+    def __attrs_post_init__(self) -> None:
+        check_argument("text", self.text)
+
     @classmethod
+    @checking_arguments
     def read(cls, path: str | PathLike[str]) -> "Source":
         """Read a text file in UTF-8, UTF-16 or Windows-1252; `-` is standard input."""
         from charset_normalizer import from_bytes

@@ -34,10 +34,13 @@ def title_of_farthest(words: Wording, result: Enumeration) -> str:
     return words("{shown} of the {count} farthest:", **fields)
 
 
-def histogram_rows(layers: Sequence[int], most_rows: int) -> dict[str, int]:
-    """The size of each layer by its depth. If there are too many, each row sums several."""
-    step, rows = -(-len(layers) // most_rows) or 1, {}
-    for first in range(0, len(layers), step):
-        last = min(first + step, len(layers)) - 1
-        rows[f"{first}-{last}" if last > first else str(first)] = sum(layers[first : last + 1])
+def histogram_rows(
+    sizes: Sequence[int], most_rows: int, labels: Sequence[object] = ()
+) -> dict[str, int]:
+    """Each size by its label, by default its depth. Past `most_rows`, a row sums several."""
+    labels, step, rows = labels or range(len(sizes)), -(-len(sizes) // most_rows) or 1, {}
+    for first in range(0, len(sizes), step):
+        last = min(first + step, len(sizes)) - 1
+        label = f"{labels[first]}-{labels[last]}" if last > first else str(labels[first])
+        rows[label] = sum(sizes[first : last + 1])
     return rows

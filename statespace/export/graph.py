@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import asdict, evolve, frozen
 
+from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import S
@@ -21,16 +22,18 @@ if TYPE_CHECKING:
 MAX_STATES = 2000
 
 
-@frozen
+@frozen(repr=False)
 class StateGraph(Exploration[S]):
     """The states and moves that `state_graph` found, and the forms that they can be written in."""
 
+    @checking_arguments
     def to_dot(self, look: Look | None = None) -> str:
         """The graph in Graphviz's DOT language."""
         from statespace.export.drawing.dot import to_dot
 
         return to_dot(self, look or Look())
 
+    @checking_arguments
     def to_svg(self, look: Look | None = None) -> str:
         """The drawing, with a picture of each state."""
         from statespace.export.drawing.scene import scene_of
@@ -50,9 +53,13 @@ class StateGraph(Exploration[S]):
             graph.add_edge(fields.pop("source"), fields.pop("target"), **fields)
         return graph
 
+    def __repr__(self) -> str:
+        return f"<StateGraph: {len(self.nodes):,} states, {len(self.arrows):,} arrows>"
+
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
+    @checking_arguments
     def save(
         self,
         path: str | PathLike[str],
@@ -68,6 +75,7 @@ class StateGraph(Exploration[S]):
         save(self, Path(path), evolve(look, players=players or look.players), budget or Budget())
 
 
+@checking_arguments
 def state_graph(
     start: S | AnyRules,
     *,

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from attrs import frozen
 
+from statespace.core.arguments import check_argument
 from statespace.core.language import Language as Language
 from statespace.core.language import Translator
 from statespace.core.wording import Wording
@@ -31,6 +32,8 @@ class Look:
     points: tuple[int, int] = (0, 0)
 
     def __attrs_post_init__(self) -> None:
+        for name in "players", "title", "points":
+            check_argument(name, getattr(self, name))
         Translator(self.lang)  # refuses a language that it lacks
 
     def words(self, phrase: str, **parts: object) -> str:

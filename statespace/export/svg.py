@@ -10,9 +10,9 @@ from statespace.export.shapes import MONO, SANS, Curve, Disc, Pen, Scene, Shape,
 ANCHORS = {-1: "start", 0: "middle", 1: "end"}
 
 
-def svg_of_state(state: object) -> str:
+def svg_of_state(state: object, player: int = 0, points: tuple[int, int] = (0, 0)) -> str:
     """One state's picture alone."""
-    figure = figure_of(picture_of(state))
+    figure = figure_of(picture_of(state, player, points))
     sheet = _sheet(figure.size + 8 + 8j)
     _fill(sheet, str(state), figure.at(4 + 4j))
     return tostring(sheet, "unicode") + "\n"

@@ -10,7 +10,10 @@ from statespace import (
     InputError,
     PuzzleSolver,
     Rules,
+    Source,
+    Tiles,
     enumerate_states,
+    solve,
     state_graph,
     to_svg,
 )
@@ -54,7 +57,23 @@ def test_packed_states_are_equal_only_within_one_game():
     [
         (lambda: GameSolver(BOARD), "PuzzleSolver"),
         (lambda: PuzzleSolver(GRAPH), "solved"),
-        (lambda: Budget(memory="700M"), "memory"),
+        (lambda: Budget(memory="700"), "a size such as 512M"),
+        (lambda: Budget(seconds="5"), "seconds must be a number from 0 up, not '5'"),
+        (
+            lambda: GameSolver(GRAPH, budget=5),
+            r"budget must be a Budget, such as Budget\(seconds=5\)",
+        ),
+        (lambda: state_graph(BOARD, budget=Budget), "not the class Budget"),
+        (lambda: state_graph(BOARD, prune="no"), "prune must be True or False"),
+        (lambda: state_graph(BOARD).save(5), "path must be a path"),
+        (lambda: solve(type(BOARD)), r"Board is a class; give a state, as in Board\(\.\.\.\)"),
+        (lambda: solve(sliding.start), "start is a function"),
+        (lambda: solve(sliding), "games.sliding is a module"),
+        (lambda: GameSolver(GRAPH).value("path:3"), "'path:3' is no state"),
+        (lambda: to_svg(type(BOARD)), "Board is a class"),
+        (lambda: Tiles([1, 2, 3]), "each of the rows must be a sequence"),
+        (lambda: Source.read(0), "path must be a path"),
+        (lambda: sliding.start(grid=(3, 3)), "as in 3x4"),
         (lambda: Budget(threads=-1), "threads"),
         (lambda: enumerate_states(BOARD, max_depth=-1), "max_depth"),
         (lambda: state_graph(BOARD, max_depth=-1), "max_depth"),
@@ -67,6 +86,14 @@ def test_packed_states_are_equal_only_within_one_game():
 def test_a_bad_argument_is_refused(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_memory_may_be_given_with_its_unit():
+    assert [Budget(memory=size).memory >> 20 for size in ("3G", "1.5 GiB", "700mb")] == [
+        3072,
+        1536,
+        700,
+    ]
 
 
 @pytest.mark.parametrize(

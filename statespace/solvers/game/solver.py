@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from attrs import evolve
 
+from statespace.core.arguments import checking_arguments
 from statespace.core.brief import Transient
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
@@ -40,6 +41,7 @@ class GameSolver(Generic[G]):
     (3, '(0,1)')
     """
 
+    @checking_arguments
     def __init__(
         self,
         start: G,

@@ -11,7 +11,7 @@ from attrs import evolve
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
-from statespace.core.notes import note
+from statespace.core.notes import warn
 from statespace.core.rules import AnyRules
 
 T = TypeVar("T")
@@ -80,5 +80,5 @@ class Translation:
             if self.is_required and (not model.packed or isinstance(problem, NoCompiler)):
                 raise InputError(f"{cause}.") from None
             if not self.failure:
-                note(f"{cause[0].upper()}{cause[1:]}. Carrying on in Python.")
+                warn(f"{cause[0].upper()}{cause[1:]}. Carrying on in Python.")
             self.failure = problem

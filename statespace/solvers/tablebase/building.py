@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 from more_itertools import unique_everseen
 
+from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 SAMPLED, WALK = 400, 8  # states, and the length of a walk among them
 
 
+@checking_arguments
 def build_tablebase(
     start: object,
     path: str | PathLike[str],
