@@ -11,7 +11,7 @@ from typing import Any
 from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
-from statespace.core.identity import is_same
+from statespace.core.identity import ignored_field, is_same
 from statespace.core.model import Model
 from statespace.core.odds import odds_of
 from statespace.core.protocols import AnyState, Move, is_state
@@ -50,6 +50,7 @@ class Inspection:
         self.links: dict[int, list[tuple[Move, int]]] = {}  # of the states whose moves were tried
         self.unchecked: list[str] = []
         self._looks: dict[int, Looks] = {}
+        self._first_equal: dict[AnyState, int] = {}  # by `==` alone
 
     @property
     def complete(self) -> bool:
@@ -167,6 +168,10 @@ class Inspection:
         if _behaviour(looks) != _behaviour(self._looks.setdefault(number, looks)):
             self._check_unchanged(number)
             raise broken("equality", f"the state equals {self.way_to(number)}, but acts otherwise")
+        first_equal = self._first_equal.setdefault(state, number)
+        if first_equal != number and (field := ignored_field(self.states[first_equal], state)):
+            cause = f"the state equals {self.way_to(first_equal)}, but differs in {field}"
+            raise broken("equality", f"{cause}, on which the rules depend")
         return number
 
     def _check_score(self, number: int, move: Move) -> None:

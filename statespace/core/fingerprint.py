@@ -320,7 +320,7 @@ class _Traversal:
 
     def _is_library(self, module: object, name: str = "") -> bool:
         """Whether a module is one of the `LIBRARIES`. If so, its use is noted."""
-        if library := _library_of(module):
+        if library := library_of(module):
             self._write(module)
             self._libraries.add(library)
             self._names |= WATCHED.intersection([name, *str(module).split(".")])
@@ -332,7 +332,7 @@ class _Traversal:
 
 
 @cache
-def _library_of(module: object) -> str | None:
+def library_of(module: object) -> str | None:
     """The library that a module is part of. A user's own file may have a library's name."""
     package = str(module).partition(".")[0]
     path = getattr(sys.modules.get(package), "__file__", None)
@@ -344,7 +344,7 @@ def is_library_class(kind: type) -> bool:
     """A class that a library made for a game, as `make_dataclass` does, is the game's."""
     is_written_in_c = kind.__flags__ & 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
     is_named = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
-    return bool(_library_of(kind.__module__) and (is_written_in_c or is_named))
+    return bool(library_of(kind.__module__) and (is_written_in_c or is_named))
 
 
 def _holds_nothing_unseen(base: type) -> bool:

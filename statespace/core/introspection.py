@@ -33,6 +33,12 @@ def items_of(thing: object) -> list[object]:
     return list(base.__iter__(thing)) if base else []  # type: ignore[arg-type]
 
 
+def is_record_class(kind: type) -> bool:
+    """Whether its instances are nothing but their attributes."""
+    allocate: object = kind.__new__
+    return allocate is object.__new__ and kind is not object
+
+
 def members_of(kind: type) -> Mapping[str, object]:
     """A class's own members as they were written, before attrs made slots of cached properties."""
     members = vars(kind)

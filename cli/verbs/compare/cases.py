@@ -1,6 +1,6 @@
 """The positions to time, each in every form that the game's `start` offers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -20,9 +20,9 @@ class SetUp(NamedTuple):
     game: GameModule
     given: Given
 
-    def __call__(self) -> Model[Playable]:
+    def __call__(self, listener: Callable[[str], object] = lambda _: None) -> Model[Playable]:
         variables_of(self.game).restore()
-        with listening(lambda _: None):
+        with listening(listener):
             model = self.game.model(self.given)
         variables_of(self.game).clear_caches()
         return model
@@ -101,9 +101,8 @@ def _set_ups(game: GameModule, given: Given, name: str) -> dict[str, SetUp]:
 def _try_out(set_ups: Iterable[SetUp]) -> None:
     """Bad input is refused before anything is timed."""
     notes: list[str] = []
-    with listening(notes.append):
-        for game, given in set_ups:
-            game.model(given)
+    for set_up in set_ups:
+        set_up(notes.append)
     for text in dict.fromkeys(notes):  # every choice makes the same remarks
         note(text)
 

@@ -9,7 +9,7 @@ from attrs import frozen
 from more_itertools import triplewise
 
 from statespace.core.bytecode import codes, formatted, mentions
-from statespace.core.fingerprint import REFLECTION, _library_of, _Traversal
+from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
@@ -109,7 +109,7 @@ class _Reach(_Traversal):
 
     def _add_new(self, thing: object) -> None:
         self.things.append(thing)
-        if isinstance(thing, FunctionType) and not _library_of(thing.__globals__.get("__name__")):
+        if isinstance(thing, FunctionType) and not library_of(thing.__globals__.get("__name__")):
             self.functions.append(thing)
         try:
             super()._add_new(thing)

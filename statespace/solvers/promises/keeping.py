@@ -9,7 +9,6 @@ from statespace.core.errors import InputError
 from statespace.core.notes import note
 from statespace.core.promises import PROMISES, BrokenPromise
 from statespace.solvers.plan.rows import PLAIN_SECONDS, PLAIN_VISITS, Task
-from statespace.solvers.promises.equality_audit import audit_equality
 
 T = TypeVar("T")
 
@@ -27,7 +26,6 @@ class Promises:
     def __init__(self, task: Task, forget: Callable[[], None] = lambda: None) -> None:
         self.task, self._forget = task, forget
         self._share, self._first_visit = 1.0, 0
-        audit_equality(task.model)
 
     def keeping(self, search: Callable[[Task], T]) -> T:
         """The result of `search`, which is run again whenever it raises `BrokenPromise`."""

@@ -1,0 +1,272 @@
+"""Run one call of a function on taints in place of values, along all of its paths."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from types import CodeType
+from typing import NamedTuple, Protocol
+
+from statespace.core.slicing.control_dependence import control_dependence
+from statespace.core.slicing.taints import (
+    NOTHING,
+    AbstractHeap,
+    CodeIn,
+    FieldName,
+    LibraryCall,
+    SuperOf,
+    Taint,
+    joined,
+    taint_of,
+)
+from statespace.frontend.bytecode import Operation
+from statespace.frontend.control_flow import BasicBlock, control_flow
+
+Conditions = frozenset[FieldName]
+
+NULL = Taint(text="\0")
+# How many values a step takes to make one, and the special methods that it may call on them.
+OPERATORS = {
+    "subscript": (2, "getitem"),
+    "binary": (2, "add radd sub mul mod and or xor floordiv"),
+    "unary": (1, "neg invert"),
+    "compare": (2, "lt le gt ge"),
+    "contains": (2, "contains iter getitem"),
+    "is": (2, ""),
+    "not": (1, "bool len"),
+    "to_bool": (1, "bool len"),
+    "convert": (1, "str repr"),
+    "format": (2, "str repr format"),
+    "get_iter": (1, "iter next getitem"),
+    "list_to_tuple": (1, ""),
+    "import_name": (2, ""),
+}
+KEEP_PLACES = "subscript", "get_iter", "list_to_tuple"
+ITEMS_ADDED = {"list_append", "list_extend", "set_add", "set_update", "dict_update", "dict_merge"}
+TESTS = {"get_len", "match_sequence", "match_mapping", "match_keys"}  # these leave their operands
+
+
+class Meanings(Protocol):
+    """What an activation needs from the analysis as a whole."""
+
+    heap: AbstractHeap
+    only_whole: bool
+    conditions: Conditions  # on which it depends whether the present step runs
+    raising: Conditions  # on which it depends whether an exception has been raised
+
+    def variable(self, function: CodeIn, name: str) -> Taint: ...
+    def attribute(self, owner: Taint, name: str) -> Taint: ...
+    def assign(self, owner: Taint, name: str, value: Taint) -> None: ...
+    def fields_of(self, owner: Taint, names: Iterable[str] | None = None) -> Taint: ...
+    def special(self, names: str, operands: Taint) -> Taint: ...
+    def change(self, container: Taint, by: Taint) -> None: ...
+    def call_loosely(self, callee: Taint, given: Taint) -> Taint: ...
+    def call(
+        self, callee: Taint, args: Sequence[Taint], named: Mapping[str, Taint] = ...
+    ) -> Taint: ...
+
+
+class TaintFrame(NamedTuple):
+    stack: list[Taint]
+    variables: dict[str, Taint]
+
+    def __or__(self, other: "TaintFrame") -> "TaintFrame":
+        stack = [a | b for a, b in zip(self.stack, other.stack, strict=True)]
+        merged = {name: v | self.variables.get(name, v) for name, v in other.variables.items()}
+        return TaintFrame(stack, self.variables | merged)
+
+
+class Activation:
+    """`run` raises an exception if it meets a step that it does not know."""
+
+    def __init__(self, meanings: Meanings, function: CodeIn, variables: dict[str, Taint]) -> None:
+        self._meanings, self._heap, self._function = meanings, meanings.heap, function
+        self._receiver = next(iter(variables.values()), NOTHING)
+        # A helper that copies a list makes one container for the board, and another for a history.
+        self._context = function.code, joined(variables.values()).sources
+        self._entries = {0: TaintFrame([], variables)}
+        self._stack: list[Taint] = []
+        self._variables, self._result = variables, NOTHING
+
+    def run(self) -> Taint:
+        """What the call returns or yields."""
+        meanings, code = self._meanings, self._function.code
+        blocks, dependence = control_flow(code).blocks, control_dependence(code)
+        outer, raising = meanings.conditions, meanings.raising
+        conditions, before = dict.fromkeys(blocks, outer), None
+        while before != (before := (dict(self._entries), dict(conditions))):
+            for at, block in blocks.items():
+                if at in self._entries:
+                    ways = dependence.successors[at]
+                    meanings.conditions, meanings.raising = conditions[at], frozenset()
+                    test = self._run_block(block, ways) | conditions[at]
+                    if block.catch and block.catch.target in ways:
+                        test |= meanings.raising
+                    raising |= meanings.raising | (test if {*block.targets} - {*ways} else set())
+                    for governed in dependence.governed.get(at, ()):
+                        conditions[governed] |= test
+        meanings.conditions, meanings.raising = outer, raising
+        return self._result
+
+    def _run_block(self, block: BasicBlock, ways: list[int]) -> Conditions:
+        """Returns the fields on which the choice of the next block depends."""
+        entry = self._entries[block.offset]
+        self._stack, self._variables = list(entry.stack), dict(entry.variables)
+        test, previous, stacks = NOTHING, "", dict[int, list[Taint]]()
+        for number, step in enumerate(block.steps):
+            if step.op in ("jump_if", "jump_unless"):
+                test = self._meanings.special("bool len", self._stack.pop())
+            elif step.op in ("for_iter", "delegate"):
+                test = self._take(1 + (step.op == "delegate"))[0]
+                stacks[step.arg] = self._stack + [NOTHING] * (step.op == "delegate")
+                self._stack += [test, test]
+            elif step.op == "build_tuple" and _is_unpacked(block.steps[number + 1 :]):
+                self._stack += self._take(step.arg)[::-1]  # as in `a, b, c, d = w, x, y, z`
+            elif (previous, step.op) != ("build_tuple", "unpack_sequence"):
+                site = self._context, block.offset, number
+                made = self._execute(step, previous, site)
+                self._stack += [self._given(each) for each in made]
+            previous = step.op
+        if catch := block.catch:
+            kept = (entry.stack + self._stack[len(entry.stack) :])[: catch.depth]
+            stacks[catch.target] = kept + [NOTHING] * (1 + catch.pushes_offset)
+            self._variables = (entry._replace(stack=[]) | TaintFrame([], self._variables)).variables
+        for way in ways:
+            frame = TaintFrame(stacks.get(way, self._stack), self._variables)
+            self._entries[way] = self._entries.get(way, frame) | frame
+        return test.sources
+
+    def _given(self, taint: Taint) -> Taint:
+        return taint if taint is NULL else taint.given(self._meanings.conditions)
+
+    def _take(self, count: int) -> list[Taint]:
+        taken = self._stack[len(self._stack) - count :]
+        del self._stack[len(self._stack) - count :]
+        return taken
+
+    def _execute(self, step: Operation, previous: str, site: Hashable) -> list[Taint]:
+        """Take a step's operands off the stack, and return what it pushes."""
+        meanings, stack, op, arg = self._meanings, self._stack, step.op, step.arg
+        cell = self._function.outermost(), arg if isinstance(arg, str) else ""
+        if op in OPERATORS:
+            return [self._operate(step, previous, site)]
+        if op.startswith("build_"):
+            count = 2 * arg if op == "build_map" else arg + (op == "build_const_key_map")
+            return [_container(joined(self._take(count)), site)]
+        if op in ITEMS_ADDED or op == "map_add":
+            items = joined(self._take(1 + (op == "map_add")))
+            stack[-arg] |= _container(items, site)
+            return []
+        if op in TESTS:
+            return [joined(stack[-2:]) if op == "match_keys" else stack[-1]]
+        match op:
+            case "const":
+                if isinstance(arg, CodeType):
+                    return [taint_of(CodeIn(arg, self._function.outermost()))]
+                return [Taint(text=arg) if isinstance(arg, str) else NOTHING]
+            case "null":
+                return [NULL]
+            case "load" | "load_and_clear":
+                return [self._heap.current(self._variables.get(arg, NOTHING))]
+            case "load_cell" | "load_global":
+                return [self._heap.current(meanings.variable(self._function, arg))]
+            case "store":
+                self._variables[arg] = self._given(stack.pop())
+            case "store_cell" | "store_global":
+                self._heap.write(cell, self._given(stack.pop()))
+            case "make_cell":
+                self._heap.write(cell, self._variables.get(arg, NOTHING))
+            case "load_attr":
+                return [meanings.attribute(stack.pop(), arg)]
+            case "load_super_attr":
+                _, definer, receiver = self._take(3)
+                return [meanings.attribute(_super(definer, receiver), arg)]
+            case "store_attr":
+                value, owner = self._take(2)
+                meanings.assign(owner, arg, value)
+            case "store_item" | "delete_item":
+                *item, container, key = self._take(2 + (op == "store_item"))
+                meanings.special("setitem delitem", joined([*item, container, key]))
+                meanings.change(container, joined([*item, key]))
+            case "unpack_sequence" | "unpack_starred":
+                return self._unpack(stack.pop(), arg if op == "unpack_sequence" else sum(arg) + 1)
+            case "match_class":
+                subject, kind, _ = self._take(3)
+                return [subject | meanings.fields_of(subject) | kind]
+            case "call":
+                return [_container(self._call(*arg), site, keeps_fields=True)]
+            case "call_starred":
+                first, second, *given = self._take(4)
+                callee = joined(each for each in (first, second) if each is not NULL)
+                return [_container(meanings.call_loosely(callee, joined(given)), site)]
+            case "set_function_attribute":
+                defaults, function = self._take(2)
+                return [function.given(defaults.sources) if arg < 4 else function]
+            case "return" | "yield":
+                self._result |= self._given(stack.pop())
+                return [NOTHING]
+            case "copy":
+                return [stack[-arg]]
+            case "swap":
+                stack[-1], stack[-arg] = stack[-arg], stack[-1]
+            case "pop" | "check_exc_match":
+                stack.pop()
+                return [NOTHING] * (op != "pop")
+            case "push_exc_info":
+                return [NOTHING]
+            case "import_from":
+                return [taint_of(LibraryCall(arg))]
+            case "jump" | "delete" | "make_function" | "raise" | "reraise":
+                pass
+            case _:
+                raise NotImplementedError(step)
+        return []
+
+    def _operate(self, step: Operation, previous: str, site: Hashable) -> Taint:
+        meanings, (count, methods) = self._meanings, OPERATORS[step.op]
+        operands = self._take(count)
+        result = meanings.special(methods, joined(operands))
+        if step.op == "subscript":
+            meanings.raising |= result.sources
+            if meanings.only_whole and previous in ("const", "build_slice"):
+                result = result._replace(sources=frozenset())
+        if step.op in KEEP_PLACES:
+            return result._replace(places=operands[0].places)
+        if step.op != "binary":
+            return Taint(result.sources)
+        if step.arg.endswith("="):  # a list is extended in place, so its other names see that
+            containers = {each for each in operands[0].places if not isinstance(each, FieldName)}
+            meanings.change(Taint(places=frozenset(containers)), operands[1])
+        return Taint(result.sources, frozenset([site]), result.objects)
+
+    def _unpack(self, whole: Taint, count: int) -> list[Taint]:
+        """A named tuple's items are its fields."""
+        meanings = self._meanings
+        if meanings.only_whole:
+            whole = whole._replace(sources=frozenset())
+        rows = [getattr(kind, "_fields", ()) for kind in whole.classes]
+        if not rows or any(len(row) != count for row in rows):
+            return [meanings.special("iter getitem", whole)] * count
+        return [whole | meanings.fields_of(whole, names) for names in zip(*rows, strict=True)][::-1]
+
+    def _call(self, count: int, keywords: tuple[str, ...]) -> Taint:
+        callee, *args = [each for each in self._take(count + 2) if each is not NULL]
+        if LibraryCall("super") in callee.objects:
+            own = self._meanings.variable(self._function, "__class__"), self._receiver
+            return _super(*(args or own))
+        split = len(args) - len(keywords)
+        named = dict(zip(keywords, args[split:], strict=True))
+        return self._meanings.call(callee, args[:split], named)
+
+
+def _is_unpacked(following: list[Operation]) -> bool:
+    return bool(following) and following[0].op == "unpack_sequence"
+
+
+def _container(items: Taint, site: Hashable, keeps_fields: bool = False) -> Taint:
+    """A new container. A change to it is no change to the fields that its items came from."""
+    places = {each for each in items.places if keeps_fields or not isinstance(each, FieldName)}
+    return Taint(items.sources, frozenset({site, *places}), items.objects)
+
+
+def _super(definer: Taint, receiver: Taint) -> Taint:
+    return receiver | taint_of(
+        *(SuperOf(kind) for kind in definer.objects if isinstance(kind, type))
+    )

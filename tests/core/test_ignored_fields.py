@@ -1,0 +1,290 @@
+"""A field that `==` ignores keeps states apart just if the future may depend on it."""
+
+import copy
+from collections import namedtuple
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, reduce
+from operator import attrgetter
+
+import attrs
+import pytest
+
+from statespace import Budget, check, enumerate_states, from_successors, listening, solve
+
+SIZE = 12
+
+
+class Walk:
+    """On a ring. The goal needs the key, which lies further away, and which `==` leaves out."""
+
+    def __init__(self, at=0, key=False):
+        self.at, self.key = at, key
+
+    def __eq__(self, other):
+        return self.at == other.at
+
+    def __hash__(self):
+        return self.at
+
+    def moves(self):
+        return [1, -1]
+
+    def apply(self, step):
+        at = (self.at + step) % SIZE
+        return type(self)(at, self.key or at == 6)
+
+    def solved(self):
+        return self.at == 2 and self.has_key()
+
+    def has_key(self):
+        return self.key
+
+
+def opens(state, *_):
+    return state.key
+
+
+def caught(self):
+    def require():
+        if not self.key:
+            raise KeyError
+
+    try:
+        require()
+    except KeyError:
+        return False
+    return True
+
+
+def counted(self):
+    found = []
+    for _ in range(self.key):
+        found.append(1)
+    return bool(found)
+
+
+def within(self):
+    with nullcontext():
+        return self.key
+
+
+def matched(self):
+    match self:
+        case Walk(key=True):
+            return True
+    return False
+
+
+def yielded(self):
+    def flags():
+        yield from [self.key]
+
+    return any(flag for flag in flags())
+
+
+READERS = [
+    Walk.has_key,
+    caught,
+    counted,
+    within,
+    matched,
+    yielded,
+    lambda self: getattr(self, "key"),  # noqa: B009
+    lambda self: vars(self)["key"],
+    lambda self: self.__dict__["key"],
+    lambda self: attrgetter("key")(self),
+    lambda self: all(map(opens, [self])),
+    lambda self: partial(opens, self)(1),
+    lambda self: reduce(opens, [self, 0]),
+    lambda self: {"is": opens}["is"](*[self]),
+    lambda self: copy.deepcopy(self).key,
+    lambda self: "True" in f"{self.key}",
+]
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_key_is_remembered_however_the_rules_read_it(reader):
+    assert solve(type("Walk", (Walk,), {"has_key": reader})()).cost == 10
+
+
+class Teleport(Walk):
+    """Only `apply` reads the key."""
+
+    def apply(self, step):
+        child = super().apply(step)
+        if self.key and child.at == 2:
+            child.at = 99
+        return child
+
+    def solved(self):
+        return self.at == 99
+
+
+class Sliced(Walk):
+    def __init__(self, at=0, key=False):
+        self.both = at, key
+
+    at, key = property(lambda self: self.both[0]), property(lambda self: self.both[1])
+
+
+class Unpacked(Walk):
+    def __init__(self, *both):
+        self.at, self.key = both or (0, False)
+
+
+class Tuple(namedtuple("Tuple", "at key", defaults=[0, False]), Walk):
+    __init__, __eq__, __hash__ = object.__init__, Walk.__eq__, Walk.__hash__
+
+    def has_key(self):
+        return self[1]
+
+
+@dataclass(frozen=True)
+class Bag:
+    key: bool = field(compare=False)
+
+
+@attrs.frozen
+class Nested:
+    at: int = 0
+    bag: Bag = Bag(False)
+    moves = Walk.moves
+
+    def apply(self, step):
+        at = (self.at + step) % SIZE
+        return attrs.evolve(self, at=at, bag=Bag(True) if at == 6 else self.bag)
+
+    def solved(self):
+        return self.at == 2 and self.bag.key
+
+
+def handed_over():
+    return from_successors(Walk(), lambda s: [s.apply(m) for m in s.moves()], Walk.solved)
+
+
+@pytest.mark.parametrize("start", [Teleport, Sliced, Unpacked, Tuple, Nested, handed_over])
+def test_a_key_is_remembered_wherever_it_is_kept(start):
+    assert solve(start()).cost == 10
+
+
+def test_the_field_is_named():
+    start, notes = type("Fresh", (Walk,), {})(), []
+    with listening(notes.append):
+        solve(start)
+    assert any("ignores key" in text for text in notes)
+    assert "differs in key" in check(start).faults[0].message
+
+
+@dataclass(frozen=True)
+class Limited:
+    stones: int
+    ply: int = field(default=0, compare=False)
+
+    def moves(self):
+        return [take for take in (1, 2, 3) if take <= self.stones and self.ply < 9]
+
+    def apply(self, take):
+        return replace(self, stones=self.stones - take, ply=self.ply + 1)
+
+    def score(self, take):
+        return 0, False
+
+    def payoff(self):
+        return 0 if self.stones else -1
+
+
+@dataclass(frozen=True)
+class RightlyLimited(Limited):
+    ply: int = 0
+
+
+@pytest.mark.parametrize("stones", range(14, 24))
+def test_a_limit_on_moves_gives_the_value_of_a_right_equality(stones):
+    assert solve(Limited(stones)).value == solve(RightlyLimited(stones)).value
+
+
+class Noted(Walk):
+    """As a node of a search tree. If its notes kept states apart, there would be no end of them."""
+
+    def __init__(self, at=0, parent=None, path=()):
+        self.at, self.parent, self.path, self._moves = at, parent, list(path), None
+        self.count = 0
+        if self.parent:
+            self.count = self.parent.count + 1
+        self.priority = self.count + self.distance
+
+    @cached_property
+    def distance(self):
+        return abs(self.at - 2)
+
+    def __lt__(self, other):
+        return self.priority < other.priority
+
+    def __str__(self):
+        return f"{self.at} after {self.path}"
+
+    def moves(self):
+        if self._moves is None:
+            self._moves = [step for step in (1, -1) if [step].count(step)]
+        return self._moves
+
+    def apply(self, step):
+        assert self.count < 1000
+        return type(self)((self.at + step) % SIZE, parent=self, path=[*self.path, step])
+
+    def solved(self):
+        return self.at == 2
+
+
+class Copied(Noted):
+    def apply(self, step):
+        child = copy.deepcopy(self)
+        child.at = (child.at + step) % SIZE
+        child.count += 1
+        child.path.append((self.at, self.count))
+        return child
+
+
+class Inherited(Noted):
+    def __init__(self, path=(), at=0):
+        super().__init__(at, path=path)
+
+    def apply(self, step):
+        return Inherited([-each for each in self.path] + [step], (self.at + step) % SIZE)
+
+
+@dataclass(frozen=True)
+class Replaced:
+    at: int = 0
+    depth: int = field(default=0, compare=False)
+    last: int = field(default=0, compare=False)
+    moves = Walk.moves
+
+    def apply(self, step):
+        at, depth = (self.at + step) % SIZE, self.depth + 1
+        return replace(self, at=at, depth=depth, last=step)
+
+    def solved(self):
+        """It reads the last move, but equal states still have one future."""
+        return self.last in (1, -1) and self.at == 2
+
+
+class Mirrored(Walk):
+    """Its `==` merges mirror images on purpose, by a key that the constructor makes."""
+
+    def __init__(self, at=0, key=False):
+        self.at, self.key = at, min(at, SIZE - at)
+
+    def __eq__(self, other):
+        return self.key == other.key
+
+    def __hash__(self):
+        return self.key
+
+
+@pytest.mark.parametrize(
+    ("start", "count"), [(Noted, 12), (Copied, 12), (Inherited, 12), (Replaced, 12), (Mirrored, 7)]
+)
+def test_notes_caches_and_symmetry_keep_no_states_apart(start, count):
+    assert enumerate_states(start(), budget=Budget(seconds=10)).states == count
