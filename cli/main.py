@@ -1,5 +1,6 @@
 """The entry point: pick the verb and the game, run them, and turn failures into exit statuses."""
 
+import errno
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ from cli.printing import terminal
 from cli.printing.failure import InternalError
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG
 from statespace import InputError, Stopped
+from statespace.core import machine
 
 
 def run(arguments: list[str], program: str = "ss") -> int:
@@ -44,12 +46,19 @@ def run(arguments: list[str], program: str = "ss") -> int:
         return terminal.status_of(stop)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        return 0
     except OSError as problem:
+        if _is_closed_pipe(problem):  # the reader, such as `head`, has seen enough
+            return 0
         place = problem.filename or "standard output"
         terminal.remark(f"Error: {place}: {(problem.strerror or str(problem)).lower()}.")
         return BAD_INPUT
+
+
+def _is_closed_pipe(problem: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument, with no file or code of its own."""
+    is_bare = problem.filename is None and getattr(problem, "winerror", None) is None
+    is_windows_form = machine.IS_WINDOWS and problem.errno == errno.EINVAL and is_bare
+    return isinstance(problem, BrokenPipeError) or is_windows_form
 
 
 def _unwind(number: int, _: object) -> None:

@@ -1,6 +1,7 @@
 """Real browsers for the page. Each test fails on a script error, or on a request to elsewhere."""
 
 import json
+import math
 import os
 import shutil
 import socket
@@ -97,7 +98,14 @@ class ChromiumUser:
 
     def __init__(self, page, by_touch):
         self.look, self.open = page.evaluate, page.goto
-        self.click = page.touchscreen.tap if by_touch else page.mouse.click
+        self.click = self._tap if by_touch else page.mouse.click
+        self._screen, self._last = page.touchscreen, (0, 0)
+
+    def _tap(self, x, y):
+        """Two quick taps on one place would be a double tap."""
+        time.sleep(0.35 * (math.dist(self._last, (x, y)) < 25))
+        self._last = x, y
+        self._screen.tap(x, y)
 
 
 class FirefoxUser:

@@ -66,7 +66,7 @@ class Command(TyperCommand):
         panels: Typed = {entry.panel: {} for entry in self.entries.values()}
         for key, entry in self.entries.items():
             if values[key] not in (None, (), []):
-                panels[entry.panel][entry.option.name] = values[key]
+                panels[entry.panel][entry.option.name] = entry.option.expanded(values[key])
         return panels
 
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:

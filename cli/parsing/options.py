@@ -4,9 +4,11 @@ Verbs and games declare their options in the same way: `depth: Annotated[int, "I
 Parameters before `/` are positional arguments.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
+from glob import glob
 from inspect import Parameter, signature
 from pathlib import Path
 from types import GenericAlias, NoneType, UnionType
@@ -90,6 +92,15 @@ class Option(NamedTuple):
         hint = GenericAlias(list, kind) if self.many else kind
         return Parameter(key, Parameter.KEYWORD_ONLY, default=info, annotation=hint)
 
+    def expanded(self, typed: object) -> object:
+        """Expand `*.txt` in a list of files, which the shells of Windows leave to us."""
+        if not (
+            isinstance(typed, list | tuple)
+            and (self.takes_a_file or self.flag.placeholder == "FILE")
+        ):
+            return typed
+        return [path for name in typed for path in _matches(name)]
+
     def value(self, given: object) -> object:
         """The argument for what was typed. A file is read only now, so that the limits cover it."""
         if self.many and isinstance(given, list | tuple):
@@ -150,6 +161,11 @@ def call(function: Callable[..., T], given: Given, *first: object) -> T:
         elif option.name in given:
             named[option.name] = value
     return function(*leading, **named)
+
+
+def _matches(name: str) -> list[str]:
+    is_pattern = ("*" in name or "?" in name) and not os.path.lexists(name)
+    return (sorted(glob(name.replace("[", "[[]"))) if is_pattern else []) or [name]
 
 
 def _hint_for(default: object) -> object:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from statespace.core.errors import InputError
 
+IS_WINDOWS = os.name == "nt"
 UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 CGROUP, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 # The files that hold a group's limit and its use, in cgroups version 2 and version 1.

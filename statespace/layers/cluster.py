@@ -8,6 +8,7 @@ import logging
 import signal
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from multiprocessing import resource_tracker
@@ -40,8 +41,9 @@ except ImportError:
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
-LEAST_PER_WORKER = 1 << 28  # bytes
+LEAST_PER_WORKER = 1 << 29  # bytes; one that has compiled the rules holds half of this
 POLLS_PER_WORKER_CHECK = 40
+MOST_STALLED_CHECKS = 15  # half a minute, in which a paused worker may move its data to disk
 
 Future = Any  # Dask has no types
 
@@ -109,7 +111,7 @@ class ClusterLayers(LayeredSearch[Future]):
     def _result(self, future: Future) -> Any:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
-        polls, has_workers = 0, True
+        polls, has_workers, stalls = 0, True, Counter[str]()
         while not done.wait(POLL_SECONDS):
             self.budget.tick(0)
             if self._client.status != "running":
@@ -118,6 +120,7 @@ class ClusterLayers(LayeredSearch[Future]):
                 had_workers, has_workers = has_workers, bool(self._client.nthreads())
                 if had_workers and not has_workers:
                     note("The cluster has no workers; waiting for one.")
+                self._count_stall(stalls)
         failure = future.exception()
         if isinstance(failure, worker.RulesFailed):
             cause, rows = failure.args
@@ -129,6 +132,20 @@ class ClusterLayers(LayeredSearch[Future]):
             cause = f"{type(failure).__name__}: {failure}".splitlines()[0]
             raise InputError(f"a worker failed ({cause}); each needs {worker.software()}.")
         return future.result()
+
+    def _count_stall(self, stalls: Counter[str]) -> None:
+        """Dask pauses a worker at 80% of its memory, and would wait for ever if that stays so."""
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        is_paused = any(facts["status"] == "paused" for facts in workers)
+        is_busy = any(facts["metrics"].get("task_counts", {}).get("executing") for facts in workers)
+        if is_busy or not is_paused:
+            stalls.clear()
+            return
+        stalls[waiting := str(self._client.processing())] += 1  # any progress changes this
+        if stalls[waiting] > MOST_STALLED_CHECKS:
+            raise Stopped(
+                "memory", "Dask has paused the workers, since their memory is nearly full"
+            )
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
@@ -144,7 +161,7 @@ class ClusterLayers(LayeredSearch[Future]):
     def _connect(self, address: str) -> Any:
         target: Any = address
         if address == "local":
-            workers = self.budget.threads
+            workers = max(1, min(self.budget.threads, self.budget.room() // LEAST_PER_WORKER))
             self.budget.reserve(workers * LEAST_PER_WORKER)
             with _children_ignoring_interrupts():
                 target = distributed.LocalCluster(

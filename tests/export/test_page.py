@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+import time
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -524,6 +525,35 @@ def test_a_double_click_makes_one_move_between_two_people(show):
     page = show(f"{EXAMPLES}/connect_four.py --columns 3 --rows 3 --engine minimax")
     page.mouse.dblclick(*cell(page, 0, 0, pitch=26))  # at the top of the column
     assert shown(page) == ".../.../X.."
+
+
+def test_a_double_tap_makes_one_move_and_two_slow_taps_make_two(show):
+    page = show(f"{EXAMPLES}/connect_four.py --columns 3 --rows 3 --engine minimax", PHONE)
+    screen, (x, y) = page.context.new_cdp_session(page), cell(page, 0, 0, pitch=26)
+    began = time.time()  # the taps bring their own times, so a busy machine changes nothing
+    for seconds, result in [(0, ".../.../X.."), (0.15, ".../.../X.."), (0.9, ".../O../X..")]:
+        for kind, fingers in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+            at = began + seconds + 0.05 * (not fingers)
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": at}
+            )
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert shown(page) == result
+
+
+def test_a_badge_hides_no_number_in_a_column(show):
+    page = show(f"{EXAMPLES}/jugs.py --after 'fill-3 fill-5'")
+    badges, labels = (
+        [element.bounding_box() for element in page.locator(kind).all()]
+        for kind in (".badge text", "#marks :text-matches('^[0-9]$')")
+    )
+
+    def overlap(one, other):
+        sides = ("x", "width"), ("y", "height")
+        return all(-other[size] < other[at] - one[at] < one[size] for at, size in sides)
+
+    assert len(badges) >= 2 and len(labels) >= 8
+    assert not any(overlap(badge, label) for badge in badges for label in labels)
 
 
 def test_alpha_beta_goes_down_and_up_and_shows_no_value_before_its_time(show):

@@ -1,5 +1,7 @@
 """The same search on real Dask worker processes, on the loopback address."""
 
+import time
+
 import psutil
 import pytest
 from helpers import PATIENCE
@@ -93,6 +95,16 @@ def test_a_worker_under_another_python_is_named_as_the_cause(cluster, monkeypatc
     )
     with pytest.raises(InputError, match=r"a worker has Python 3\..* but this machine Python 4"):
         enumerate_states(sliding.start(grid="2x2"), cluster=cluster.scheduler_address)
+
+
+def test_a_worker_that_dask_has_paused_stops_the_search(cluster, monkeypatch):
+    monkeypatch.setattr("statespace.layers.cluster.POLLS_PER_WORKER_CHECK", 1)
+    cluster.workers[0].memory_manager.memory_limit = 1 << 20  # far less than it holds already
+    deadline = time.monotonic() + PATIENCE
+    while cluster.scheduler.running and time.monotonic() < deadline:
+        time.sleep(0.05)
+    result = enumerate_states(sliding.start(grid="2x2"), cluster=cluster.scheduler_address)
+    assert result.stopped.reason == "memory" and "paused" in str(result.stopped)
 
 
 def test_a_lost_scheduler_stops_the_search_without_a_traceback(cluster, spawn, tmp_path):

@@ -91,7 +91,8 @@ class TileLayout:
             if shape == "stack"
             else complex(0.28 * pitch.real, -0.36 * pitch.imag)
         )
-        return ClickArea(outline, reach, middle, middle + aside * (len(middles) == 1))
+        hides_a_label = shape == "stack" or any(abs(cell - middle) < 1 for cell in middles)
+        return ClickArea(outline, reach, middle, middle + aside * hides_a_label)
 
     def _middle(self, point: Point) -> complex:
         x, y = point

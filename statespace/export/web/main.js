@@ -3,12 +3,12 @@
 import { boardAt, nodes, setup } from "./boards.js";
 import { componentName } from "./cards.js";
 import { byId, control, say } from "./dom.js";
+import { isDoubleClick } from "./double.js";
 import { boardOf } from "./game.js";
 import { StateMap } from "./map.js";
 import { Play } from "./play.js";
 import { wireSearch } from "./search.js";
 import { complain } from "./server.js";
-import { isDoubleClick } from "./stage.js";
 import { Trace } from "./trace.js";
 import { ZOOM_STEP } from "./viewport.js";
 import { words } from "./words.js";

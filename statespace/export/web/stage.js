@@ -2,6 +2,7 @@
 
 import { boardAt, setup } from "./boards.js";
 import { byId, marksOf, svg, update } from "./dom.js";
+import { isDoubleClick } from "./double.js";
 import { isSameSpot, optionsAfter, withClick } from "./gestures.js";
 import { animateArrival, marksWithin, showDie } from "./motion.js";
 import { showOverlay } from "./overlay.js";
@@ -215,7 +216,3 @@ export class Stage {
     else if (!isSameSpot(target, press.spot)) this.#choose(target);
   }
 }
-
-/** @param {MouseEvent} event */
-export const isDoubleClick = (event) =>
-  event.detail > 1 && /** @type {PointerEvent} */ (event).pointerType !== "touch";

@@ -6,6 +6,7 @@ The two numbers take 4 bytes each, little-endian. The header is JSON. Its `colum
 kind and size of each column, and a CRC-32 for each block of it.
 """
 
+import gc
 import json
 import mmap
 import re
@@ -15,6 +16,7 @@ from struct import Struct
 from struct import error as StructError
 from typing import Any
 
+from statespace.core import machine
 from statespace.core.errors import InputError
 from statespace.core.files import check_writable, is_stream, replacing
 from statespace.engines.support.static_hash_index import StaticHashIndex, StoredColumn
@@ -48,6 +50,19 @@ def check_replaceable(path: Path) -> None:
         with path.open("rb") as file:
             if file.read(len(FORMAT) + 1) not in (b"", FORMAT + b" "):
                 raise InputError(f"{path} is not a tablebase, so it is not replaced.")
+        if machine.IS_WINDOWS and _is_in_use(path):
+            advice = "end the program that has it open, or `del` its Tablebase and solvers"
+            raise InputError(f"{path} is in use, so it cannot be replaced; {advice}.")
+
+
+def _is_in_use(path: Path) -> bool:
+    """Windows does not rename a file that is open or mapped, not even to the name that it has."""
+    gc.collect()  # a `Tablebase` that is no longer wanted may still have it mapped
+    try:
+        path.replace(path)
+    except PermissionError:
+        return True
+    return False
 
 
 def map_file(path: Path) -> tuple[Facts, StaticHashIndex]:
@@ -58,6 +73,8 @@ def map_file(path: Path) -> tuple[Facts, StaticHashIndex]:
         if not 1 <= (version := int(title[1])) <= VERSION:
             raise InputError(f"{path} is a tablebase of version {version}; upgrade statespace.")
         whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    if machine.IS_WINDOWS and len(whole) <= CHECKED_AT_ONCE:  # a copy leaves it free to be replaced
+        whole = memoryview(bytes(whole))
     try:
         return _parse(path, whole[title.end() :])
     except InputError:
