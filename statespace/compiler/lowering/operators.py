@@ -228,7 +228,17 @@ def equal(e: Emitter, a: Value, b: Value) -> str:
     first, second = stored_code(e, a), stored_code(e, b)
     exact = e.both(is_exact(e, first), is_exact(e, second))
     fast = exact, lambda: e.boolean(e.test("eq", first, second))
-    return truth(e, e.choose([fast], lambda: e.run("equal", a, b), likely=True))
+    cases = [(_is_just_one_empty(e, a, b), lambda: Const(False)), fast]
+    return truth(e, e.choose(cases, lambda: e.run("equal", a, b), likely=True))
+
+
+def _is_just_one_empty(e: Emitter, a: Value, b: Value) -> str:
+    """Whether one is the constant "" and the other a longer string, which may lack its code."""
+    for one, other in (a, b), (b, a):
+        if one == Const("") and isinstance(other, Word):
+            has_length = e.test("ne", e.any_field(other, at.LENGTH), 0)
+            return e.both(e.is_one_of(other, [str]), has_length)
+    return "false"
 
 
 def _is_basic(value: Value) -> bool:

@@ -103,6 +103,18 @@ def lesser(e: Emitter, array: Value, number: Value) -> str:
     return _lanes(e, f"icmp slt {VECTOR} {_vector(e, array)}, {_spread(e, number)}")
 
 
+@primitive
+def copy_lanes(e: Emitter, target: Value, source: Value) -> None:
+    words, pointer = _vector(e, source), e.pointer(e.word(target))
+    e.do(f"store {VECTOR} {words}, ptr {pointer}, align 8, !tbaa !{200 + CONTENTS}")
+
+
+@primitive
+def pick(e: Emitter, test: Value, yes: Value, no: Value) -> str:
+    """`yes if test else no`, without a branch that could be mispredicted."""
+    return e.select(operators.truth(e, test), e.word(yes), e.word(no))
+
+
 def _spread(e: Emitter, word: Value) -> str:
     one = e.op(f"insertelement {VECTOR} poison, i64 {e.word(word)}, i32 0")
     return e.op(f"shufflevector {VECTOR} {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")

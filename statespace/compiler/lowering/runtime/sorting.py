@@ -155,6 +155,10 @@ def _has_ties(keys: int, items: int, count: int) -> bool:
 @replaces(sorted)
 @takes_bag
 def sorted_(source: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    is_pair = m.is_unbuilt(source) and m.is_unrolled(source) and len(source) == 2
+    if is_pair and key is None and reverse is False:
+        low, high = (source[1], source[0]) if source[1] < source[0] else source
+        return [low, high]  # which is never built if it is unpacked at once
     items = list(source)
     items.sort(key=key, reverse=reverse)
     return items

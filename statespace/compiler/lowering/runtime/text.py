@@ -11,7 +11,6 @@ from statespace.compiler.lowering.runtime.codes import code_point
 from statespace.compiler.lowering.runtime.sequences import (
     bounds_of,
     byte,
-    copy_over,
     count_word,
     find_word,
     made,
@@ -22,6 +21,7 @@ from statespace.compiler.lowering.values import CHARACTER
 UNCHECKED = True
 TEXTS = (str, bytes, bytearray)
 LATIN = tuple(map(chr, range(256)))
+SCANNED = 56  # characters whose matches fit in an int, a bit each
 SPACES = " \t\n\r\x0b\x0c\x1c\x1d\x1e\x1f"
 NOT_ASCII = "the case or the class of a character that is not ASCII"
 
@@ -119,6 +119,8 @@ def _occurrences(text: Any, part: Any, low: int, high: int) -> int:
 def _has_edge(text: Any, options: Any, start: Any, stop: Any, last: bool) -> bool:
     if type(options) is str and m.is_a(text, STR) and start is None and stop is None:
         spare = m.length(text) - m.length(options)
+        if m.length(options) == 1:
+            return spare >= 0 and m.item(text, spare if last else 0) is m.item(options, 0)
         return spare >= 0 and _matches(text, options, spare if last else 0)
     for option in options if isinstance(options, tuple) else (options,):
         low, high = _window(text, part := _part(text, option), start, stop)
@@ -161,7 +163,7 @@ def _join(separator: Any, parts: Any) -> Any:
     for index in range(count):
         m.require(m.kind(m.item(parts, index)) == kind, WRONG_TYPE)
         total += m.length(m.item(parts, index))
-    array, end = m.allocate(total), 0
+    array, end = m.allocate(total + m.LANES), 0
     for index in range(count):
         end = _write(array, end, separator) if index and gap else end
         end = _write(array, end, m.item(parts, index))
@@ -176,7 +178,10 @@ def _are_characters(parts: Any) -> bool:
 
 
 def _write(array: int, end: int, part: Any) -> int:
-    copy_over(m.beyond(array, end), m.items(part), m.length(part))
+    """It may write up to LANES words too many, so that short parts all take the same branches."""
+    m.copy_lanes(m.beyond(array, end), m.items(part))
+    for at in range(m.LANES, m.length(part), m.LANES):
+        m.copy_lanes(m.beyond(array, end + at), m.beyond(m.items(part), at))
     return end + m.length(part)
 
 
@@ -216,13 +221,22 @@ def _split_at(text: Any, character: Any) -> list[Any]:
     """In one pass, which tests several characters at a time. The parts share the text's array."""
     source, size = m.items(text), m.length(text)
     parts, count, low = m.allocate(size + 1), 0, 0
-    for first in range(0, size, m.LANES):
-        found = m.matches(m.beyond(source, first), character)
-        while found and (at := first + m.lowest_bit(found) - 1) < size:
-            m.store(parts, count, made(STR, at - low, m.beyond(source, low)))
+    for first in range(0, size, SCANNED):
+        found, stop = 0, min(size - first, SCANNED)
+        for at in range(0, stop, m.LANES):
+            found |= m.matches(m.beyond(source, first + at), character) << at
+        found &= (1 << stop) - 1
+        while found:
+            at = first + m.lowest_bit(found) - 1
+            m.store(parts, count, _piece(m.beyond(source, low), at - low))
             count, low, found = count + 1, at + 1, found & found - 1
-    m.store(parts, count, made(STR, size - low, m.beyond(source, low)))
+    m.store(parts, count, _piece(m.beyond(source, low), size - low))
     return made(LIST, count + 1, parts)  # type: ignore[no-any-return]
+
+
+def _piece(array: int, count: int) -> Any:
+    """Like `made`, for strings whose lengths vary unpredictably."""
+    return m.pick(count == 1, m.load(array, 0), m.new(STR, count, array, 0))
 
 
 @method("split", *TEXTS)
