@@ -8,8 +8,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import get_type_hints
 
+from more_itertools import one
+
 from cli.loading.catalogue import GameModule
-from cli.parsing.command import OUR_PREFIX, Command, Entry, Typed
+from cli.parsing.command import GAME, OUR_PREFIX, SEARCH, VERB, Command, Entry, Typed
 from cli.parsing.options import Option, call, options_of
 from cli.parsing.ranges import combinations, number_or_range
 from cli.printing.failure import blaming
@@ -21,7 +23,7 @@ from statespace import Source, listening
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
-GAME, VERB, SEARCH = "The game", "Options", "The search"
+FILE_OPTIONS = "batch", "files", "levels"  # those that give a game something to read
 OUTPUTS = "output", "plot"  # the options of a verb that name a file to write
 
 
@@ -107,21 +109,24 @@ def _outputs(entries: list[Entry], typed: Typed) -> tuple[Path, ...]:
     return tuple(outputs)
 
 
-def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> list[Entry]:
-    """The options that do not apply, as far as that can be told."""
-    unused = [*getattr(verb, "UNUSED", ()), *([] if game.file_parameter else ["batch", "levels"])]
-    entries = [entry for entry in command.entries.values() if entry.panel != GAME]
-    model = _sample(command, game, typed) if any(e.option.scope for e in entries) else None
-    return [
-        entry
-        for entry in entries
-        if entry.option.name in unused
-        or (model and (scope := entry.option.scope) and not scope.holds(model))
-    ]
+def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> set[str]:
+    """The names of our options that do not apply, as far as that can be told.
+
+    A verb may name more in `unfit_options`, and also one choice of an option, as in `only proof`.
+    """
+    if hasattr(verb, "game_options"):  # what was typed may not be for `start`
+        model = _sample(game_command("solve", game, "", ""), game, [])
+    else:
+        model = _sample(command, game, typed)
+    names = {*getattr(verb, "UNUSED", ()), *(() if game.file_parameter else FILE_OPTIONS)}
+    if hasattr(verb, "unfit_options"):
+        names.update(verb.unfit_options(game, model))
+    options = [entry.option for entry in command.entries.values()]
+    return names | {o.name for o in options if model and o.scope and not o.scope.holds(model)}
 
 
 def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playable] | None:
-    """A model from what was typed, from an example, or else from the class that `start` names."""
+    """A model from what was typed, from an example, or else from the class of the first state."""
     examples = [shlex.split(line)[2:] for line in game.examples("solve")]
     with listening(lambda _: None):
         for words in typed, *examples:
@@ -132,7 +137,12 @@ def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playa
                     given[name] = files[0]
                 return game.model(given | combinations(given)[0])
         with suppress(Exception):
-            kind = get_type_hints(game.start)["return"]
+            kind = get_type_hints(game.start).get("return") or _only_state_class(game)
             base = next(base for base in kind.__mro__ if base.__module__ == "builtins")
             return Model.of(base.__new__(kind))  # an empty shell has the class's abilities
     return None
+
+
+def _only_state_class(game: GameModule) -> type:
+    classes = (thing for thing in vars(game.module).values() if isinstance(thing, type))
+    return one({kind for kind in classes if hasattr(kind, "moves") and hasattr(kind, "apply")})

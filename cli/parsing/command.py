@@ -1,12 +1,12 @@
 """One Typer command, made of the options of several functions: a game's, a verb's, the search's."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from inspect import Signature
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import typer
-from more_itertools import map_reduce
 from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typer._click import Context, HelpFormatter
 
 OUR_PREFIX = "ss-"
+GAME, VERB, SEARCH = "The game", "Options", "The search"  # the panels of help
 
 Typed = dict[str, dict[str, object]]  # what was typed in each panel
 
@@ -37,7 +38,7 @@ class Command(TyperCommand):
     """Typer's command, with help in panels, and lists typed as `--heaps 1 2 4`."""
 
     entries: dict[str, Entry]
-    unfit: Callable[[list[str]], list[Entry]]  # what help leaves out, given the arguments
+    unfit: Callable[[list[str]], set[str]]  # what help leaves out, given the arguments
 
     @staticmethod
     def of(
@@ -59,7 +60,7 @@ class Command(TyperCommand):
         settings = {"help_option_names": ["-h", f"--{prefix}help"]}
         app.command(cls=Command, help=help, epilog=epilog, context_settings=settings)(callback)
         command = cast(Command, get_command(app))
-        command.entries, command.unfit = keyed, lambda _: []
+        command.entries, command.unfit = keyed, lambda _: set()
         return command
 
     def typed(self, values: dict[str, object]) -> Typed:
@@ -75,11 +76,19 @@ class Command(TyperCommand):
 
     def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
         unfit = self.unfit(ctx.meta["arguments"])
-        shown = [p for p in self.params if self.entries[p.name] not in unfit]
-        for panel, parameters in map_reduce(shown, lambda p: self.entries[p.name].panel).items():
+        panels = defaultdict[str, list[tuple[str, str]]](list)
+        for parameter in self.params:
+            option, panel, *_ = self.entries[parameter.name]
+            row, hidden = parameter.get_help_record(ctx), unfit if panel != GAME else set()
+            if row and option.name not in hidden:
+                name, text = map(_plain, row)
+                choices = [
+                    part for part in name.split("|") if f"{option.name} {part}" not in hidden
+                ]
+                panels[panel].append(("|".join(choices), text))
+        for panel, rows in panels.items():
             with formatter.section(panel):
-                rows = filter(None, (parameter.get_help_record(ctx) for parameter in parameters))
-                formatter.write_dl([(_plain(name), _plain(text)) for name, text in rows], 24)
+                formatter.write_dl(rows, 24)
 
     def _spread(self, words: list[str]) -> Iterator[str]:
         """Repeat the flag of a list before each further value, which is how Typer takes one."""

@@ -5,19 +5,25 @@ from typing import Annotated
 
 from attrs import evolve
 
+from cli.loading.catalogue import GameModule
 from cli.parsing.flags import MaxDepth, NoSymmetry, TablebaseFile
 from cli.parsing.options import Flag
-from cli.parsing.scopes import LISTED, OBVIOUS, TWO_PLAYERS
+from cli.parsing.scopes import LISTED, NO_CHANCE, OBVIOUS, TWO_PLAYERS
 from cli.printing.output import counted, say
 from cli.printing.terminal import bar
 from cli.running.job import Job
 from statespace import Look, StateGraph, Stopped, note, state_graph
 from statespace.core.language import Language
+from statespace.core.model import Model
 from statespace.core.position import Playable
 from statespace.export.graph import MAX_STATES
 from statespace.solvers.state_graph.records import Part
 
 LEGIBLE = 4.5  # points; smaller print cannot be read
+
+
+def unfit_options(_: GameModule, model: Model[Playable] | None) -> list[str]:
+    return ["only proof"] if model and not model.two_players else []
 
 
 def run(
@@ -33,9 +39,13 @@ def run(
     prune: Annotated[bool, "Do not expand states whose value is obvious.", OBVIOUS] = False,
     components: Annotated[bool, "Draw the unreachable states too, side by side.", LISTED] = False,
     only: Annotated[
-        Part | None, "Draw only a best line, as a strip, or only what proves a game's value."
+        Part | None,
+        "Draw only a best line, as a strip, or only what proves a game's value.",
+        NO_CHANCE,
     ] = None,
-    trace: Annotated[bool, "Draw what a plain --engine searches, numbered in its order."] = False,
+    trace: Annotated[
+        bool, "Draw what a plain --engine searches, numbered in its order.", NO_CHANCE
+    ] = False,
     tablebase: TablebaseFile = None,
     turns: Annotated[bool, "Say who is to move in each state.", TWO_PLAYERS] = False,
     left_to_right: Annotated[bool, "Let the levels run across the page."] = False,

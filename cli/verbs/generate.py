@@ -27,6 +27,10 @@ def game_options(game: GameModule) -> list[Option]:
     return options_of(game.module.generate, skip=1)
 
 
+def unfit_options(game: GameModule, model: Model[Playable] | None) -> list[str]:
+    return ["value"] if not game.file_parameter or (model and not model.two_players) else []
+
+
 def run(
     game: GameModule,
     given: Given,

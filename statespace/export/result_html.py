@@ -1,6 +1,5 @@
 """A result as a notebook shows it: the verdict, and then a line of boards or a histogram."""
 
-import sys
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
@@ -16,7 +15,7 @@ from statespace.core.summaries import (
     sentence_on_layers,
     title_of_farthest,
 )
-from statespace.core.wording import Wording, cost_text
+from statespace.core.wording import cost_text
 from statespace.export.look import Look
 from statespace.export.svg import svg_of_state
 
@@ -49,23 +48,21 @@ def _solution(solution: Solution) -> Iterator[str]:
     if (state := cast(Playable | None, solution._start.content)) is None:  # it has been pickled
         yield _paragraph(repr(solution))
         return
-    names = getattr(sys.modules.get(type(state).__module__), "PLAYERS", ())
-    words = Wording(names) if isinstance(names, tuple) and len(names) == 2 else WORDS
     start, moves = Position(Model.of(state), state), [step.move for step in solution.line or ()]
     if solution.value is None:
-        bounds = words.bounds(solution.lower, solution.upper)
-        yield _verdict(f"Not solved. The value for {words.players[0]} is {bounds or 'unknown'}.")
+        bounds = WORDS.bounds(solution.lower, solution.upper)
+        yield _verdict(f"Not solved. The value for {WORDS.players[0]} is {bounds or 'unknown'}.")
     elif start.model.odds:
-        yield _verdict(words.expected_outcome(start, solution.value, solution.win_chance))
+        yield _verdict(WORDS.expected_outcome(start, solution.value, solution.win_chance))
     else:
-        verdict = words.verdict(start, solution.value)
-        yield _verdict(" ".join([verdict, *words.length_of_game(solution.distance)]))
+        verdict = WORDS.verdict(start, solution.value)
+        yield _verdict(" ".join([verdict, *WORDS.length_of_game(solution.distance)]))
     if solution.best_move is not None and not moves:
         proved = "The best move" if solution.exact and not solution.stopped else "The best so far"
         yield _paragraph(f"{proved} is {solution.best_move}.")
     positions = list(accumulate(moves, Position.after, initial=start))
     boards = [(at.state, at.player, at.points) for at in positions]
-    yield _line(boards, map(words.step, positions, moves))
+    yield _line(boards, map(WORDS.step, positions, moves))
     if solution.endless:
         yield _paragraph("This position has occurred before: best play goes on for ever.")
     yield from _move_values(solution.move_values, "value")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 from cli.app import VERBS
 
@@ -92,6 +93,12 @@ def test_a_wrong_value_gets_one_line(ss, game, parameters, typed, cause):
         ("solve", "--batch", "sliding", "own.py"),
         ("play", "--as", "edge-removal", "own.py"),
         ("enumerate", "--components", "sliding", "edge-removal"),
+        ("solve", "--levels", "sliding", "own.py"),
+        ("compare", "--plot", "edge-removal", "sliding"),
+        ("compare", "--vary", "sliding", "own.py"),
+        ("generate", "--value", "edge-removal", "sliding"),
+        ("dot", "--only line|proof", "edge-removal", "sliding"),
+        ("dot", "--trace", "sliding", str(ROOT / "docs/examples/pig.py")),
         ("dot", "--prune", "edge-removal", "sliding"),
     ],
 )
@@ -101,10 +108,11 @@ def test_help_shows_only_what_applies(ss, game, verb, flag, has_it, lacks_it):
     assert f"  {flag} " not in ss(verb, lacks_it, "--help").out
 
 
-def test_help_knows_the_kind_of_a_game_that_needs_a_file(ss, game):
-    Path("own.py").write_text(f"{COUNTER}def start(level: Source, /) -> Counter: ...")
+@pytest.mark.parametrize("result", [" -> Counter", ""])
+def test_help_knows_the_kind_of_a_game_that_needs_a_file(ss, game, result):
+    Path("own.py").write_text(f"{COUNTER}def start(level: Source, /){result}: ...")
     text = ss("solve own.py --help").out
-    assert ("--batch" in text, "--each-move" in text, "[object]" in text) == (True, False, False)
+    assert ("--batch" in text, "--fastest" in text, "[object]" in text) == (True, False, False)
 
 
 def test_a_flag_that_does_not_apply_says_so(ss, game):

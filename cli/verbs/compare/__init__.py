@@ -1,6 +1,6 @@
 """`ss compare`: time brute force on each way to hold a state, or several engines on one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import inf
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +22,13 @@ from statespace.core.language import Translator
 
 def game_options(game: GameModule) -> list[Option]:
     return [option for option in options_of(game.start) if option.name != game.file_parameter]
+
+
+def unfit_options(game: GameModule, _: object) -> Iterator[str]:
+    has_forms = len(game.choices(cases.FORM)) > 1
+    yield from () if has_forms else ("python", "plot")
+    yield from () if has_forms and hasattr(game.module, "sweep") else ("seed",)
+    yield from () if any(game.choices(o.name) for o in game_options(game)) else ("vary",)
 
 
 def run(
