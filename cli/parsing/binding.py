@@ -1,6 +1,7 @@
 """Join a verb to a game: their options side by side, and the call that they make."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from inspect import signature
@@ -137,9 +138,10 @@ def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playa
                     given[name] = files[0]
                 return game.model(given | combinations(given)[0])
         with suppress(Exception):
-            kind = get_type_hints(game.start).get("return") or _only_state_class(game)
+            kind: type = get_type_hints(game.start).get("return") or _only_state_class(game)
             base = next(base for base in kind.__mro__ if base.__module__ == "builtins")
-            return Model.of(base.__new__(kind))  # an empty shell has the class's abilities
+            make_shell: Callable[..., Playable] = base.__new__  # it has the class's abilities
+            return Model.of(make_shell(kind))
     return None
 
 
