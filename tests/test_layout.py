@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
@@ -16,12 +17,18 @@ PUBLIC = ["statespace", "statespace.bits", "statespace.native", "statespace.tabl
 GAMES = ["games.boxes", "games.edge_removal", "games.graphs", "games.sliding"]
 
 
+@cache
+def import_nodes(path):
+    nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+    return [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+
+
 def imports(folder):
     """Each file with a module that it imports, and the name that it takes from it, if any."""
     paths = sorted((ROOT / folder).rglob("*.py"))
     assert paths
     for path in paths:
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        for node in import_nodes(path):
             if isinstance(node, ast.Import):
                 yield from ((path, alias.name, None) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):

@@ -90,7 +90,7 @@ class GameModule(NamedTuple):
         """The game as `start` makes it from these options."""
         for option in options_of(self.start):
             if option.is_required and option.name not in given:
-                raise InputError(f"{self.name} needs a file, or --batch.")
+                raise InputError(f"{self.name} needs a file, --batch or --levels.")
         start = state_in(cast(Playable, call(self.start, given)))
         if not is_state(start):
             cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"

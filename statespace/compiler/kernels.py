@@ -1,11 +1,13 @@
 """Compile a kernel together with a game's rules, and keep the result on disk."""
 
+import gc
 import sys
 import threading
 import traceback
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -159,13 +161,25 @@ def _compile(
             kernel, found.digest
         )
         try:
-            dispatcher.compile(signature)
+            with _rare_collections():
+                dispatcher.compile(signature)
             return dispatcher.overloads[signature]
         except NotCompiled:
             raise
         except Exception as problem:  # Numba raises many kinds, not all of them its own
             failure = problem
     raise NotCompiled(why_not_compiled(failure, found.functions)) from failure
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Numba keeps most objects that it makes, so looking for garbage wastes a tenth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0] and 200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _wait_for(build: Callable[[], Kernel], budget: Budget) -> Kernel:

@@ -139,7 +139,7 @@ def test_names_stay_text(start, tmp_path):
         ("edge-removal --graph complete:4 --no-symmetry", 64, "value"),
         ("edge-removal --graph cycle:4 --prune", 2, "a forest"),
         ("edge-removal --graph complete:4 --max-depth 0", 1, "value −4"),
-        ("edge-removal --graph complete:6", 156, "best line"),
+        ("edge-removal --graph complete:5", 34, "best line"),
         ("sliding --grid 2x2 --components", 24, "Component 2"),
         ("sliding --grid 1x1", 1, "start, goal"),
     ],

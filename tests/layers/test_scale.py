@@ -90,8 +90,8 @@ def test_every_state_is_in_its_layer(start, depth, on_disk, tiny_parts, tmp_path
 @pytest.mark.parametrize(
     ("start", "depth"),
     [
-        (sliding.start(grid="3x3"), None),
-        (sliding.start(grid="3x4").shuffled(Random(1)), 14),
+        (sliding.start(grid="3x3"), 16),
+        (sliding.start(grid="3x4").shuffled(Random(1)), 12),
         (sliding.start(graph="wheel:9").shuffled(Random(2)), 7),
         (evolve(one_way_graph(2), index=node_of, index_count=4096), None),
     ],

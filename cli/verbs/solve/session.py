@@ -42,7 +42,6 @@ class Session:
 
     def answers(self, cases: Sequence[Case]) -> Generator[CaseAnswer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
-        variables_of(self._job.game)
         self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
@@ -66,8 +65,6 @@ class Session:
         with job.budget.question():
             try:
                 with blaming(job.game.name, job.game.file):  # one bad level must not end the rest
-                    if keep:
-                        variables_of(job.game).restore()
                     start = job.position(**case.options)
                 with watching_rules(job.game, job.budget):
                     answer = self._answer_in_turn(start) if keep else self._answer_alone(start)

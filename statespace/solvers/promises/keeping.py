@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.notes import note
+from statespace.core.notes import warn
 from statespace.core.promises import PROMISES, BrokenPromise
 from statespace.solvers.plan.rows import PLAIN_SECONDS, PLAIN_VISITS, Task
 
@@ -39,7 +39,7 @@ class Promises:
     def drop(self, broken: BrokenPromise) -> None:
         if self.task.model.dropped.issuperset(broken.names):
             raise InputError(f"{broken.evidence}; run `check`.")
-        note(f"{broken} Carrying on without {'them' if broken.names[1:] else 'it'}.")
+        warn(f"{broken} Carrying on without {'them' if broken.names[1:] else 'it'}.")
         self.task = self.task.without(*broken.names)
         self._forget()
 

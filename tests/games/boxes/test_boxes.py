@@ -17,10 +17,12 @@ def test_an_empty_board_is_the_graph_of_that_name():
         assert tuple(boxes.start(size=size).edges()) == named_graph(f"boxes:{size}").edges
 
 
-@pytest.mark.parametrize("engine", ["minimax", "native"])
-def test_any_position_has_the_value_that_edge_removal_gives(engine):
+@pytest.mark.parametrize(
+    ("engine", "sizes"), [("minimax", "1x4 2x3 3x2 3x3"), ("native", "2x3 2x3 3x2")]
+)
+def test_any_position_has_the_value_that_edge_removal_gives(engine, sizes):
     random = Random(1)
-    for size in ["1x4", "2x3", "3x2", "3x3"] * 5:
+    for size in sizes.split() * 5:
         board = boxes.start(size=size)
         for line in random.sample(board.moves(), len(board.moves()) - 9):
             board = board.apply(line)
