@@ -7,6 +7,7 @@ builder's own), and `crc32`, which covers the table and then the JSON text of `d
 
 import json
 import mmap
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from statespace.core import machine
+from statespace.core.arguments import checking_arguments
 from statespace.core.files import replacing
 from statespace.core.notes import note
 
@@ -29,6 +31,12 @@ class Table(NamedTuple):
     details: Any  # anything that JSON can hold, in under 3,000 characters
 
 
+def has_table(name: str) -> bool:
+    """Whether `load_table` is worth a try."""
+    return os.path.isfile(_path(name))
+
+
+@checking_arguments
 def load_table(name: str) -> Table | None:
     """Map a table into memory. None if it is not there, or is not exactly what was saved."""
     path = _path(name)
@@ -54,6 +62,7 @@ def load_table(name: str) -> Table | None:
     return None
 
 
+@checking_arguments
 def save_table(name: str, description: str, table: Table) -> None:
     """Store a table. Processes may do so at once: each writes a whole file, and the last stays."""
     header = json.dumps(_header(name, description, table)).encode()

@@ -1,52 +1,37 @@
-"""The compiled loop of IDA*: one depth-first pass, within a bound on the cost.
+"""The step of IDA* on a game's own rules: from a chunk of states to the next level.
 
-It takes a *chunk* of states at a time, and filters their children into the next *level* without a
-branch on any one of them. So the processor overlaps their table lookups, and has little to guess.
-Levels keep the order of moves; with unit costs, the route found is the first in that order.
-
-All threads walk the top of the tree alike. The chunks of the *split* level are numbered tasks, and
-each goes to one thread. If several find a route, the one from the lowest task is returned, so the
-answer does not depend on which thread finishes first.
+It filters the children without a branch on any one of them. So the processor overlaps their table
+lookups, and has little to guess.
 """
 
 from typing import NamedTuple
 
+from statespace.bits import prefetch
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
-from statespace.compiler.intrinsics import atomic_load, swap_if
-from statespace.compiler.words import load, price, store, unsigned
+from statespace.compiler.words import load, mix, price, scale, store, unsigned
 from statespace.core.arrays import WordArray
 from statespace.core.record import Words
-from statespace.native.support.driver import (
-    EXHAUSTED,
-    FOUND,
-    FULL,
-    PAUSED,
-    VISITS,
-    must_pause,
-    own_registers,
-)
-from statespace.native.support.memory import LINE
-
-CHUNK = 96
-SHARED_CHUNK = 16  # at the split level, where small pieces even out the work
-
-DEPTH, NEXT_BOUND, TASK, GOAL = own_registers(4)
-NEXT_TASK, WINNER = 0, LINE  # what a pass's `tasks` hold, each on a cache line of its own
+from statespace.native.idastar.passes import GOAL, NEXT_BOUND, depth_first
+from statespace.native.idastar.perimeter import Filters, has_radius, insert, may_hold, word_of
+from statespace.native.support.driver import VISITS
 
 
 class TreeLevels(NamedTuple):
-    """One thread's search. A level has room for the children of a chunk, in consecutive slots."""
+    """One thread's `Levels`."""
 
     registers: WordArray
-    heads: WordArray  # of each level: the first slot that is not yet expanded
+    heads: WordArray
     ends: WordArray
-    totals: WordArray  # how many states each level has held in this pass
+    totals: WordArray
+    visits: WordArray
     states: WordArray  # of each slot
     parents: WordArray
     costs: WordArray
     moves: WordArray  # of the chunk
     origins: WordArray  # beside `moves`
+    recent: WordArray  # by their hash, some states of this pass
+    recent_depths: WordArray  # beside them; 0 where there is none
 
 
 class Pass(NamedTuple):
@@ -58,36 +43,7 @@ class Pass(NamedTuple):
     max_moves: int
     reversible: bool
     at_once: bool  # whether the rules give all children together, as a compiled class does
-
-
-def search(data: object, like: Words, tree: TreeLevels, terms: Pass) -> int:
-    """Go on from where `tree` paused, until a goal is found or the tree is exhausted."""
-    registers, depth = tree.registers, tree.registers[DEPTH]
-    tasks, outcome = terms.tasks, EXHAUSTED
-    while depth >= 0 and registers[TASK] <= atomic_load(tasks, WINNER):
-        head = tree.heads[depth]
-        if head == tree.ends[depth]:
-            depth -= 1
-            continue
-        if must_pause(registers):
-            outcome = PAUSED
-            break
-        if depth + 1 == len(tree.heads):
-            outcome = FULL
-            break
-        end = min(head + (SHARED_CHUNK if depth == terms.split else CHUNK), tree.ends[depth])
-        tree.heads[depth] = end
-        if depth == terms.split:
-            registers[TASK] += 1
-            if not swap_if(tasks, NEXT_TASK, registers[TASK] - 1, registers[TASK]):
-                continue
-        depth += 1
-        descend(data, like, tree, terms, head, end, depth)
-        if registers[GOAL] >= 0:
-            announce_winner(tasks, registers[TASK])
-            return FOUND
-    registers[DEPTH] = depth
-    return outcome
+    perimeter: Filters | None
 
 
 def descend(
@@ -120,10 +76,13 @@ def descend(
             before = load(tree.states, tree.parents[unsigned(parent)], like)
             last += not (terms.reversible and child == before)
     tree.registers[VISITS] += last - first
+    tree.visits[depth] += last - first
 
-    last = prune(data, like, tree, terms.bound, first, last)
+    last = meet_perimeter(like, tree, terms.perimeter, terms, depth, last)
     tree.heads[depth], tree.ends[depth] = first, last
-    tree.totals[depth] += last - first
+    if is_being_filled(terms.perimeter):
+        return
+    tree.ends[depth] = last = prune(data, like, tree, terms.bound, first, last)
     for slot in range(first, last):
         if hooks.solved(data, load(tree.states, slot, like)):
             tree.registers[GOAL] = slot
@@ -142,6 +101,57 @@ def returns_for_free(tree: TreeLevels, slot: int, child: Words) -> bool:
     return False
 
 
+def is_being_filled(filters: Filters | None) -> bool:
+    if filters is None:
+        return False
+    return filters.is_filling
+
+
+def meet_perimeter(
+    like: Words, tree: TreeLevels, filters: Filters | None, terms: Pass, depth: int, last: int
+) -> int:
+    """Keep the slots of a level that may be as far from a goal as the bound allows."""
+    if filters is None:
+        return last
+    first, rest, is_filling = depth * len(tree.moves), terms.bound - depth, filters.is_filling
+    radius = terms.bound if is_filling else rest
+    if not (rest == 0 if is_filling else has_radius(filters, rest)):
+        # Down to the split level, all threads must make the same tree.
+        return drop_repeats(like, tree, depth, first, last) if depth > terms.split else last
+    keys, kept = tree.moves, first
+    for slot in range(first, last):
+        keys[slot - first] = key = mix(load(tree.states, slot, like))
+        prefetch(filters.words, word_of(filters, radius, key))
+    for slot in range(first, last):
+        if is_filling:
+            insert(filters, radius, keys[slot - first])
+        elif may_hold(filters, radius, keys[slot - first]):
+            kept = keep(like, tree, slot, kept) + 1
+    if kept < last:
+        tree.registers[NEXT_BOUND] = terms.bound + 1
+    return kept
+
+
+def drop_repeats(like: Words, tree: TreeLevels, depth: int, first: int, last: int) -> int:
+    """Drop states that this thread has lately met as near the root. Their first visit will do."""
+    kept = first
+    for slot in range(first, last):
+        state = load(tree.states, slot, like)
+        at = scale(mix(state), len(tree.recent_depths))
+        if not (0 < tree.recent_depths[at] <= depth and load(tree.recent, at, like) == state):
+            store(tree.recent, at, state)
+            tree.recent_depths[at], kept = depth, keep(like, tree, slot, kept) + 1
+    return kept
+
+
+def keep(like: Words, tree: TreeLevels, slot: int, kept: int) -> int:
+    """Copy a slot to an earlier one, and return that."""
+    store(tree.states, kept, load(tree.states, slot, like))
+    tree.parents[unsigned(kept)] = tree.parents[unsigned(slot)]
+    tree.costs[unsigned(kept)] = tree.costs[unsigned(slot)]
+    return kept
+
+
 def prune(data: object, like: Words, tree: TreeLevels, bound: int, first: int, last: int) -> int:
     """Keep the slots whose cost and estimate fit the bound, and return where they end."""
     totals = tree.moves  # a loop of its own has the most lookups under way at once
@@ -153,17 +163,10 @@ def prune(data: object, like: Words, tree: TreeLevels, bound: int, first: int, l
     kept, next_bound = first, tree.registers[NEXT_BOUND]
     for slot in range(first, last):
         total = totals[unsigned(slot - first)]
-        store(tree.states, kept, load(tree.states, slot, like))
-        tree.parents[unsigned(kept)] = tree.parents[unsigned(slot)]
-        tree.costs[unsigned(kept)] = tree.costs[unsigned(slot)]
-        kept += total <= bound
+        kept = keep(like, tree, slot, kept) + (total <= bound)
         next_bound = min(next_bound, total + (int(total <= bound) << 61))
     tree.registers[NEXT_BOUND] = next_bound
     return kept
 
 
-def announce_winner(tasks: WordArray, task: int) -> None:
-    """Let the other threads drop the chunks after this one."""
-    winner = atomic_load(tasks, WINNER)
-    while task < winner and not swap_if(tasks, WINNER, winner, task):
-        winner = atomic_load(tasks, WINNER)
+search = depth_first(descend)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from numba import types
+
 from statespace.compiler.intrinsics import WORD, Typed, intrinsic
 
 
@@ -31,3 +33,14 @@ def fetch_swap(typer: Any, array: Any, index: Any, old: Any, new: Any) -> Typed:
         return context.cast(builder, builder.extract_value(outcome, 0), array.dtype, WORD)
 
     return WORD(array, WORD, WORD, WORD), emit
+
+
+@intrinsic
+def set_bits(typer: Any, array: Any, index: Any, bits: Any) -> Typed:
+    """`array[index] |= bits`, in an array of words."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.atomic_rmw("or", _cell(context, builder, array, args), args[2], "monotonic")
+        return context.get_dummy_value()
+
+    return types.void(array, WORD, WORD), emit

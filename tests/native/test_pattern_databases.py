@@ -1,0 +1,169 @@
+"""Derived estimates never exceed the true distance, and pruning loses no cheapest route."""
+
+from functools import cache
+from itertools import pairwise
+from math import inf
+from random import Random
+
+import numpy as np
+import pytest
+from factored_puzzles import distances, pancakes, position, puzzle_of, random_puzzle, reversal
+
+from statespace import Budget
+from statespace.core import machine
+from statespace.engines.support.routes import finish
+from statespace.native.factored import databases
+from statespace.native.factored.astar import TokenAStar
+from statespace.native.factored.building import build
+from statespace.native.factored.databases import (
+    NO_WAY,
+    DatabaseLadder,
+    PatternDatabases,
+    cheap_estimate,
+)
+from statespace.native.factored.idastar import TokenIdaStar
+from statespace.native.factored.patterns import partitioners
+from statespace.native.factored.pruning import has_many_transpositions
+from statespace.native.factored.tokens import Tokens
+from statespace.native.idastar import passes
+from statespace.native.idastar.perimeter import Perimeter
+
+UNIT, SMALL, FREE, LARGE = (1,), (2, 4, 6), (0, 1, 2), (1, 30, 1000)
+
+
+@cache
+def solved_puzzle(seed, costs):
+    puzzle = random_puzzle(seed, costs)
+    return puzzle, distances(puzzle)
+
+
+def cost_of(search):
+    """The cost of the route, which is replayed, after checking the bounds on the way."""
+    bounds = [0]
+    path = finish(search, until=bounds.append)
+    if path is None:
+        return inf
+    assert path[-1].solved()
+    cost = sum(min(a.cost(m) for m in a.moves() if a.apply(m) == b) for a, b in pairwise(path))
+    assert max(bounds) <= cost
+    return cost
+
+
+@pytest.fixture
+def small_tables(monkeypatch):
+    monkeypatch.setattr(databases, "TRIAL_BITS", 3)
+
+
+@pytest.mark.parametrize("costs", [UNIT, SMALL, FREE, LARGE])
+def test_no_way_to_make_tables_overestimates(costs):
+    informed = 0
+    for seed in range(18):
+        puzzle, truth = solved_puzzle(seed, costs)
+        tokens = Tokens(puzzle)
+        states = tokens.of_facts(puzzle.first_fact + np.array(list(truth)))
+        for partition in {way(limit) for way in partitioners(tokens) for limit in (1, 70, 600)}:
+            tables = PatternDatabases(
+                tokens, partition, *build(tokens, partition, Budget(threads=1))
+            )
+            estimates = tables.estimate(states)
+            assert (estimates * tokens.unit <= list(truth.values())).all(), (seed, partition)
+            assert estimates[estimates < NO_WAY].max(initial=0) <= tables.highest
+            informed += estimates.any()
+    assert informed > 100
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_table_of_all_tokens_is_exact(seed):
+    puzzle, truth = solved_puzzle(seed, FREE)
+    estimates = cheap_estimate(puzzle, Budget())(puzzle.first_fact + np.array(list(truth)))
+    assert [inf if each >= NO_WAY else each for each in estimates] == list(truth.values())
+
+
+@pytest.mark.parametrize("top_is_first", [True, False])
+def test_pairs_of_neighbours_find_the_gap_bound(top_is_first):
+    stacks = [Random(seed).sample(range(14), 14) for seed in range(20)]
+    puzzle = pancakes(stacks[0], top_is_first)
+    estimates = cheap_estimate(puzzle, Budget())(puzzle.first_fact + np.array(stacks))
+    for stack, estimate in zip(stacks, estimates, strict=True):
+        on_plate = [*stack, 14] if top_is_first else [-1, *stack]
+        assert estimate >= sum(abs(a - b) > 1 for a, b in pairwise(on_plate))
+
+
+@pytest.mark.usefixtures("small_tables")
+@pytest.mark.parametrize(("costs", "threads"), [(UNIT, 1), (UNIT, 3), (SMALL, 1)])
+def test_idastar_loses_no_cheapest_route(costs, threads, monkeypatch):
+    monkeypatch.setattr(Perimeter, "_would_repay", lambda self, _: self.radius < 4)
+    monkeypatch.setattr(passes, "SOLO_VISITS", 0)
+    monkeypatch.setattr(passes, "STATES_TO_SHARE", 2)
+    for seed in range(18):
+        puzzle, truth = solved_puzzle(seed, costs)
+        engine = TokenIdaStar(Tokens(puzzle), Budget(threads=threads))
+        solvable = sorted((values for values in truth if truth[values] < inf), key=truth.get)
+        for values in solvable[:: -1 - len(solvable) // 8]:
+            assert cost_of(engine.route(position(puzzle, values))) == truth[values], seed
+
+
+@pytest.mark.usefixtures("small_tables")
+@pytest.mark.parametrize("costs", [FREE, LARGE])
+def test_astar_finds_the_cheapest_route_or_that_there_is_none(costs):
+    for seed in range(12):
+        puzzle, truth = solved_puzzle(seed, costs)
+        engine = TokenAStar(Tokens(puzzle), Budget())
+        for values in sorted(truth, key=truth.get)[:: -1 - len(truth) // 3]:
+            assert cost_of(engine.route(position(puzzle, values))) == truth[values], seed
+
+
+def test_tables_show_that_a_start_is_unsolvable():
+    swaps = [
+        reversal(4, 4, first, first + 3) for first in (0, 1)
+    ]  # each keeps to odd or even places
+    puzzle = puzzle_of([4] * 4, swaps, [[{0}, {1}, {2}, {3}]], [1, 0, 2, 3])
+    assert (
+        cost_of(TokenIdaStar(Tokens(puzzle), Budget()).route(position(puzzle, puzzle.start))) == inf
+    )
+
+
+def test_transpositions_are_told_from_a_tree():
+    def has_many(puzzle):
+        tokens = Tokens(puzzle)
+        return has_many_transpositions(tokens, tokens.of_state(position(puzzle, puzzle.start)))
+
+    assert has_many(pancakes(range(5)))
+    assert not has_many(pancakes(range(12)))
+
+
+class TestGrowth:
+    @pytest.fixture(autouse=True)
+    def cache(self, monkeypatch, tmp_path, small_tables):
+        cheap_estimate(pancakes(range(3)), Budget())  # the kernel comes from the usual cache
+        monkeypatch.setattr(machine, "cache_folder", lambda: tmp_path)
+        monkeypatch.setattr(databases, "LEAST_STORED", 1000)
+
+    def grown(self, puzzle, work=inf):
+        ladder = DatabaseLadder(Tokens(puzzle), Budget())
+        assert not ladder.grow(1)
+        assert ladder.grow(work)
+        return ladder.best.lookups.values
+
+    def test_stored_tables_are_loaded_and_serve_another_start(self, monkeypatch, tmp_path):
+        values = self.grown(pancakes([2, 0, 4, 1, 3]))
+        monkeypatch.setattr(DatabaseLadder, "_built", None)
+        assert np.array_equal(self.grown(pancakes([4, 1, 3, 0, 2])), values)
+
+    def test_another_goal_has_its_own_tables(self, tmp_path):
+        puzzle = pancakes(range(5))
+        other = puzzle_of(
+            puzzle.sizes, puzzle.operators, [*puzzle.goals, [{1}, {3}, {0}, {4}, {2}]], range(5)
+        )
+        assert not np.array_equal(self.grown(puzzle), self.grown(other))
+        assert len(list(tmp_path.rglob("*.table"))) == 2
+
+    def test_a_damaged_table_is_built_again(self, tmp_path):
+        values = self.grown(pancakes(range(5))).copy()
+        [path] = tmp_path.rglob("*.table")
+        path.write_bytes(path.read_bytes()[:-100] + bytes(100))
+        assert np.array_equal(self.grown(pancakes(range(5))), values)
+
+    def test_tables_stay_within_the_memory_limit(self, monkeypatch):
+        monkeypatch.setattr(Budget, "room", lambda self: 30_000)
+        assert 1000 < len(self.grown(pancakes(range(9)))) <= 10_000
