@@ -59,7 +59,7 @@ class Orbit(NamedTuple):
     tokens: int
 
 
-class Codec(Protocol):
+class StateCodec(Protocol):
     def encode(self, state: Any) -> Values | None:
         """None for a state that the proof does not cover, such as one with other tokens."""
 
@@ -76,7 +76,7 @@ class FactoredPuzzle:
     operators: tuple[Operator, ...]
     goals: tuple[Box, ...]
     start: Values
-    codec: Codec
+    codec: StateCodec
     assumes: tuple[str, ...] = ()  # "goals", if they are the class's own word and not proved
 
     @cached_property

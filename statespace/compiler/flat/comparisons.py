@@ -8,7 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from statespace.compiler.flat.containers import SEQUENCES, SETS, as_sequence, base_of, bits_of
+from statespace.compiler.flat.containers import (
+    SEQUENCES,
+    SETS,
+    as_dict,
+    as_sequence,
+    base_of,
+    bits_of,
+)
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.hashing import as_scalar, combined, has_member, look_up
 from statespace.compiler.flat.iteration import drained, special
@@ -189,6 +196,9 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         e.fail()
     if len(bases) == 1 and bases <= {*SEQUENCES}:
         return boolean(_compare_sequences(e, relation, in_order(e, a), in_order(e, b)))
+    are_listed = not any(isinstance(each, OneOf) for each in (a, b))
+    if relation == "eq" and classes_of(a) | classes_of(b) == {dict} and are_listed:
+        return boolean(_have_same_entries(e, as_dict(e, a).slots, as_dict(e, b).slots))
     is_apart = all(
         is_a(x, *PLAIN) or isinstance(x, FlatObject) or _is_never_equal(x) for x in (a, b)
     )
@@ -196,6 +206,15 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         _require_known_identity(a, b)
         return a is b
     return call_natively(e, getattr(operator, relation), [a, b], {})
+
+
+def _have_same_entries(e: Context, a: dict[Hashable, Slot], b: dict[Hashable, Slot]) -> Operand:
+    ir, flags = e.ir, []
+    for key in a | b:
+        (t, x), (u, y) = a.get(key, (0, None)), b.get(key, (0, None))
+        are_equal = e.provided(both := ir.op("and", t, u), lambda: equal(e, x, y), 0)
+        flags.append(ir.select(both, are_equal, ir.op("eq", t, u)))
+    return ir.all(flags)
 
 
 def _have_same_hash(e: Context, a: HashOf, b: HashOf) -> Operand:

@@ -325,18 +325,21 @@ def _row(e: Context, part: Row, value: Value) -> Fields:
 
 
 def _record(e: Context, part: Record, value: Value) -> Fields:
+    rows = zip(part.parts, fields_of(e, part, value), part.offsets, strict=True)
+    return [field for each, item, at in rows for field in _shifted(_fields(e, each, item), at)]
+
+
+def fields_of(e: Context, part: Record, value: Value) -> list[Value]:
+    """One for each of a record's parts."""
     if issubclass(part.cls, tuple):
-        values = sequences.exactly(e, sequences.in_order(e, value), len(part.parts))
-    elif part.cls is dict:
+        return sequences.exactly(e, sequences.in_order(e, value), len(part.parts))
+    if part.cls is dict:
         table = as_dict(e, value)
         if table.is_unordered or not classes.is_same(tuple(table.slots), part.names):
             raise NotFlat("a dict in a state, whose keys vary")
         e.fail_if(e.ir.negated(e.ir.all(there for there, _ in table.slots.values())))
-        values = [item for _, item in table.slots.values()]
-    else:
-        values = _attributes(e, part, value)
-    rows = zip(part.parts, values, part.offsets, strict=True)
-    return [field for each, item, at in rows for field in _shifted(_fields(e, each, item), at)]
+        return [item for _, item in table.slots.values()]
+    return _attributes(e, part, value)
 
 
 def _attributes(e: Context, part: Record, thing: FlatObject) -> list[Value]:

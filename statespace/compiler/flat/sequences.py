@@ -41,7 +41,7 @@ class PackedArray:
 
     @classmethod
     def of(cls, e: Context, items: Sequence[Value], *more: Value) -> "PackedArray | None":
-        if not all(map(is_scalar, [*items, *more])):
+        if e.is_proof or not all(map(is_scalar, [*items, *more])):  # it hides what goes where
             return None
         coding = Coding([*items, *more])
         if len(items) * coding.high.bit_length() > WIDEST_ARRAY:
@@ -126,7 +126,43 @@ def _places(e: Context, at: Node) -> list[int]:
     return sorted(set(e.possible(at))) if at.root else list(range(at.low, at.high + 1))
 
 
+def _from_the_end(e: Context, slots: list[Slot], back: int) -> tuple[list[Slot], list[Slot]]:
+    """All items but the last few, and those few.
+
+    Finding them by their index would take a count of the items, and a proof would then have a
+    case for each subset of them.
+    """
+    ir, later = e.ir, list[Operand]([1] + [0] * back)  # whether at least so many come after
+    rest, last = [], []
+    for there, item in reversed(slots):
+        rest.append((ir.op("and", there, later[back]), item))
+        last.append((ir.op("and", there, ir.negated(later[back])), item))
+        later[1:] = (ir.op("or", now, ir.op("and", there, one)) for one, now in pairwise(later[:]))
+    return [slot for slot in rest[::-1] if slot[0] != 0], [s for s in last[::-1] if s[0] != 0]
+
+
+def _is_by_ends(e: Context, slots: list[Slot], *indices: Value) -> bool:
+    """Whether to count from the ends of a sequence with gaps, rather than close them."""
+    are_near = all(at is None or (type(at) is int and abs(at) <= FEW_PLACES) for at in indices)
+    return e.is_proof and are_near and any(there != 1 for there, _ in slots)
+
+
+def _after(e: Context, slots: list[Slot], index: int) -> list[Slot]:
+    if index < 0:
+        return _from_the_end(e, slots, -index)[1]
+    return _from_the_end(e, slots[::-1], index)[0][::-1]
+
+
+def _before(e: Context, slots: list[Slot], index: int) -> list[Slot]:
+    if index < 0:
+        return _from_the_end(e, slots, -index)[0]
+    return _from_the_end(e, slots[::-1], index)[1][::-1]
+
+
 def item_at(e: Context, value: Value, index: Value) -> Value:
+    if _is_by_ends(e, slots := in_order(e, value), index) and index in (0, -1):
+        e.fail_if(e.ir.negated(e.ir.any(there for there, _ in slots)))
+        return first_that_holds(e, slots[::-1] if index else slots)
     slots = compacted(e, in_order(e, value))
     at, items = _place(e, slots, index), [item for _, item in slots]
     if isinstance(at, int):
@@ -184,6 +220,10 @@ def sliced(e: Context, value: Value, start: Value, stop: Value, step: Value) -> 
         e.fail()
     if start is stop is None and is_constant(step) and step in (None, 1, -1):
         return sequence(e, cls, slots[::step])
+    if step is None and (start is None or stop is None) and _is_by_ends(e, slots, start, stop):
+        return sequence(
+            e, cls, _after(e, slots, start) if stop is None else _before(e, slots, stop)
+        )
     slots = compacted(e, slots)
     if isinstance(size := e.settled(count(e, slots)), int) and all(
         map(is_constant, (start, stop, step))
@@ -234,7 +274,11 @@ def append(e: Context, target: FlatSequence, item: Value, there: Operand = 1) ->
 
 
 def pop(e: Context, target: FlatSequence, index: Value = -1) -> Value:
-    item, slots = item_at(e, target, index), compacted(e, in_order(e, target))
+    item = item_at(e, target, index)
+    if _is_by_ends(e, slots := in_order(e, target), index) and index in (0, -1):
+        replace_slots(e, target, _before(e, slots, -1) if index else _after(e, slots, 1))
+        return item
+    slots = compacted(e, in_order(e, target))
     at, size = _place(e, slots, index), e.settled(count(e, slots))
     after = [] if index == -1 else _between(e, slots, e.ir.op("add", at, 1), size)
     replace_slots(e, target, [*_between(e, slots, 0, at), *after])

@@ -261,11 +261,11 @@ class Record:
     def number(self, value: Any) -> int:
         _require(_is_like(value, self.cls) or (self.cls is tuple and isinstance(value, tuple)))
         number = 0
-        for part, each, offset in zip(self.parts, self._values(value), self.offsets, strict=True):
+        for part, each, offset in zip(self.parts, self.fields_of(value), self.offsets, strict=True):
             number |= part.number(each) << offset
         return number
 
-    def _values(self, value: Any) -> list[Any]:
+    def fields_of(self, value: Any) -> list[Any]:
         if isinstance(value, tuple):
             _require(len(values := items_of(value)) == len(self.parts))
             return values
@@ -285,7 +285,7 @@ class Record:
             if not all(is_same(own.get(name, own), made.get(name, made)) for name in derived):
                 return False
         return all(
-            p.is_exact(each) for p, each in zip(self.parts, self._values(value), strict=True)
+            p.is_exact(each) for p, each in zip(self.parts, self.fields_of(value), strict=True)
         )
 
     def value_of(self, number: int) -> Any:

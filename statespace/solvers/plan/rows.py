@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 from os import PathLike
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from attrs import Factory, evolve, field, fields, frozen
 
@@ -17,6 +17,9 @@ from statespace.core.protocols import AnyState
 from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.solvers.plan.translation import Translation
+
+if TYPE_CHECKING:
+    from statespace.compiler.analysis.factored import FactoredPuzzle
 
 E = TypeVar("E", covariant=True)  # an engine
 T = TypeVar("T")
@@ -52,6 +55,10 @@ class Task:
         rules = self.translation.rules_for(self.model, self.budget)
         absent = {name: NO_PROMISE[name] for name in self.model.dropped & NO_PROMISE.keys()}
         return evolve(rules, **absent) if absent else rules
+
+    def factored(self, with_goals: bool = True) -> "FactoredPuzzle | None":
+        """The puzzle as operators on state variables, if those can be derived from its class."""
+        return self.translation.factored(self.model, self.budget, with_goals)
 
     def without(self, *promises: str) -> "Task":
         """The same task, as if the game did not make these promises."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import evolve
 
@@ -13,6 +13,9 @@ from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import warn
 from statespace.core.rules import AnyRules
+
+if TYPE_CHECKING:
+    from statespace.compiler.analysis.factored import FactoredPuzzle
 
 T = TypeVar("T")
 
@@ -40,6 +43,28 @@ class Translation:
         self.is_required = False  # whether a compiled engine was asked for by name
         self.may_adopt = True  # whether a layout from an earlier run may still be taken
         self._kind: type | None = None
+        self._factored: FactoredPuzzle | None = None
+        self._factored_for: object = None  # the promises that were dropped then, and `with_goals`
+        self.not_factored: str | None = None  # why the class yields no operators
+
+    def factored(
+        self, model: Model[Any], budget: Budget, with_goals: bool = True
+    ) -> "FactoredPuzzle | None":
+        """The class's operators. They are derived again only for a start that they do not cover."""
+        if model.packed or model.two_players or model.odds:
+            return None
+        known, purpose = self._factored, ("goals" in model.dropped, with_goals)
+        if purpose != self._factored_for or (known and known.facts_of(model.start) is None):
+            with budget.excused(), budget.untried():  # like compiling, it is short and done once
+                from statespace.compiler.analysis.derivation import derive
+                from statespace.compiler.analysis.factored import NotDerived
+
+                try:
+                    self._factored = derive(model, budget, with_goals=with_goals)
+                except NotDerived as problem:
+                    self._factored, self.not_factored = None, str(problem)
+            self._factored_for = purpose
+        return self._factored
 
     def rules_for(self, model: Model[Any], budget: Budget) -> AnyRules:
         if model.packed:

@@ -103,6 +103,11 @@ def _append(e: Context, target: Value, item: Value) -> None:
     sequences.append(e, _own(target), item)
 
 
+@handles(deque.appendleft)
+def _appendleft(e: Context, target: Value, item: Value) -> None:
+    _insert(e, target, 0, item)
+
+
 @handles(list.extend, deque.extend)
 def _extend(e: Context, target: Value, items: Value) -> None:
     operators.extend(e, _own(target), items)

@@ -1,0 +1,291 @@
+"""From a puzzle's class to its operators and goals.
+
+Samples suggest variables and invariants. The rules are turned into the IR for all states that
+these allow, and a case split shows what each move does. The rest is induction: the start keeps
+the invariants, and so does every operator. Where the proof fails, a state that shows why joins the
+samples, and the proof starts again.
+"""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from inspect import unwrap
+from itertools import islice
+from os.path import basename
+from typing import Any
+
+from attrs import evolve
+from more_itertools import split_into
+
+from statespace.compiler.analysis.boxes import Count, Invariants, Masks
+from statespace.compiler.analysis.cases import Case, Splitter
+from statespace.compiler.analysis.choosing_cells import ADVICE, CellChooser
+from statespace.compiler.analysis.effects import Conservation, effects_in, merged
+from statespace.compiler.analysis.factored import (
+    Box,
+    FactoredPuzzle,
+    NotDerived,
+    Operator,
+    orbit_labels,
+)
+from statespace.compiler.analysis.slots import SlotCodec, on_slots, reachable, slots_of
+from statespace.compiler.analysis.symbolic_rules import SymbolicRules
+from statespace.compiler.analysis.variables import StateVariables, guess_variables
+from statespace.compiler.flat.context import deep_recursion
+from statespace.compiler.flat.values import NotFlat, PathEnds
+from statespace.compiler.ir.builder import TooManyNodes
+from statespace.compiler.lowering import sampling
+from statespace.compiler.lowering.equality import Unpackable
+from statespace.compiler.lowering.inference import infer
+from statespace.compiler.lowering.parts import Misfit, Part
+from statespace.core.blame import blame, raised_by_us
+from statespace.core.budget import Budget
+from statespace.core.errors import InputError, Stopped
+from statespace.core.model import Model
+from statespace.core.notes import one_line
+
+MOST_WORK = 1_500_000  # nodes and terms evaluated: a few seconds
+MOST_CASES = 1000  # of one move, or of the goal
+MOST_OPERATORS, MOST_ROUNDS, MOST_WITNESSES = 4096, 4, 12
+MOST_SAMPLES, PROFILED, COMPARED = 1000, 100, 6
+
+
+class _TooManyCases(Exception):
+    pass
+
+
+class _Unproved(Exception):
+    """The rules may fail in these states, or leave the guessed variables."""
+
+    def __init__(self, rule: str, states: list[Any]) -> None:
+        self.rule, self.states = rule, states
+
+
+def derive(model: Model[Any], budget: Budget, *, with_goals: bool = True) -> FactoredPuzzle:
+    """Raises `NotDerived`. Its text goes after the word "in", like that of `NotCompiled`."""
+    name = type(model.start).__name__
+    if model.two_players or model.odds:
+        raise NotDerived(f"{name}, which is no puzzle for one player without chance")
+    if cause := getattr(type(model.start), "_stays_in_python", None):
+        raise NotDerived(cause)
+    try:
+        with deep_recursion():
+            return _Derivation(model, budget, with_goals).puzzle()
+    except (Unpackable, Misfit) as problem:
+        raise NotDerived(
+            str(problem) or f"{name}, whose states differ in shape; {ADVICE}"
+        ) from None
+    except (NotDerived, InputError, Stopped, MemoryError):
+        raise
+    except Exception as problem:  # a fault of ours must not stop a search
+        if not raised_by_us(problem):
+            raise
+        raise NotDerived(f"a fault in statespace, {one_line(repr(problem))}") from problem
+
+
+class _Derivation:
+    def __init__(self, model: Model[Any], budget: Budget, with_goals: bool) -> None:
+        self._model, self._budget, self._with_goals, self._work = model, budget, with_goals, 0
+        self._states = list(dict.fromkeys(sampling.walks([model.start]).states))[:MOST_SAMPLES]
+        self._witnesses: list[Any] = []
+        scope = getattr(type(model.start).apply, "__globals__", {}).values()
+        self._copies_deeply = any(thing is copy or thing is copy.deepcopy for thing in scope)
+
+    def puzzle(self) -> FactoredPuzzle:
+        attempt = rounds = 0
+        while True:
+            chooser = CellChooser(attempt, is_roomy=rounds > 0)
+            try:
+                return self._proved(self._variables(chooser))
+            except _Unproved as doubt:
+                rounds += 1
+                self._learn_from(doubt, is_last=rounds == MOST_ROUNDS)
+            except NotDerived:
+                attempt += 1
+                if not chooser.has_other_bases or self._work > MOST_WORK:
+                    raise
+
+    def _variables(self, chooser: CellChooser) -> StateVariables:
+        self._budget.tick(0)
+        states = [*self._witnesses, *self._states]
+        layout: Part = infer([*self._states[:1], *states], [], None).state
+        cells, roles = chooser.cells_for(layout, states)
+        return guess_variables(cells, roles, states)
+
+    def _learn_from(self, doubt: _Unproved, is_last: bool) -> None:
+        """Run the class where the proof failed: that shows an error, or values that were missed."""
+        for state in doubt.states:
+            try:
+                self._witnesses += [state, *map(state.apply, sampling.moves_of(state))]
+            except Exception as problem:
+                frames = blame(problem).frames
+                place = (
+                    f"{basename(frames[-1].filename)}, line {frames[-1].lineno}: " if frames else ""
+                )
+                cause = f"{type(problem).__name__} for the state {one_line(state)}"
+                advice = "if no moves lead there, let the rules accept that state all the same"
+                raise NotDerived(f"{place}{cause}; {advice}") from None
+        if is_last or not doubt.states:
+            cause = "gives ever more values, or costs that are not whole, or may fail"
+            advice = "keep counters and history out of the state"
+            raise NotDerived(f"{self._place(doubt.rule)}, which {cause}; {advice}")
+
+    def _place(self, rule: str) -> str:
+        cls = type(self._model.start)
+        code = getattr(unwrap(getattr(cls, rule)), "__code__", None)
+        line = f"{basename(code.co_filename)}, line {code.co_firstlineno}: " if code else ""
+        return f"{line}{cls.__name__}.{rule}"
+
+    @contextmanager
+    def _reading(self, rule: str, advice: str) -> Iterator[None]:
+        try:
+            yield
+        except NotFlat as problem:
+            place, advice = problem.place or self._place(rule), "use plain loops and comparisons"
+            raise NotDerived(f"{place}: {problem}; {advice}") from None
+        except PathEnds:
+            raise NotDerived(f"{self._place(rule)}, which always fails") from None
+        except (TooManyNodes, RecursionError, _TooManyCases):
+            raise NotDerived(f"{self._place(rule)}, which has too many cases; {advice}") from None
+
+    def _spend(self, work: int) -> None:
+        self._budget.tick(0)
+        self._work += work
+        if self._work > MOST_WORK:
+            raise _TooManyCases
+
+    def _whole(self, rules: SymbolicRules, invariants: Invariants, box: Sequence[int]) -> Case:
+        whole = Splitter(rules.inputs, invariants, self._spend).whole(box)
+        assert whole  # the start is in it
+        return whole
+
+    def _proved(self, variables: StateVariables) -> FactoredPuzzle:
+        some = [*self._witnesses[: 2 * PROFILED], *sampling.spread(self._states, PROFILED)]
+        sizes = tuple(len(domain.contents) for domain in variables.domains)
+        with self._reading("moves", "list the moves with plain tests on a few cells"):
+            samples = list(map(variables.encode, some))
+            rules = SymbolicRules(self._model, variables, samples, self._copies_deeply)
+        operators, failures, variables = self._operators(rules, variables, sizes)
+        invariants = Invariants((*variables.guessed, *variables.stacked), len(sizes))
+        start = tuple(variables.encode(self._model.start))
+        codec = SlotCodec(variables, invariants, (), (), self._copies_deeply)
+        puzzle, codec = _on_slots(FactoredPuzzle(sizes, tuple(operators), (), start, codec), codec)
+        for rule in "moves", "apply":
+            boxes = (
+                box for name, box in failures if name == rule and codec.box_of(box) is not None
+            )
+            if doubtful := list(islice(boxes, MOST_WITNESSES)):
+                raise _Unproved(rule, _states_in(doubtful, codec))
+        if self._with_goals:
+            goals, assumes = self._goals(rules, codec)
+            puzzle = evolve(puzzle, goals=goals, assumes=assumes)
+        self._compare(puzzle)
+        return puzzle
+
+    def _operators(
+        self, rules: SymbolicRules, variables: StateVariables, sizes: tuple[int, ...]
+    ) -> tuple[list[Operator], list[tuple[str, Masks]], StateVariables]:
+        """Also the boxes in which a rule fails, and the variables less any false invariants."""
+        advice = "let each move take tokens to other places, and test only a few cells"
+        with self._reading("apply", advice):
+            failed, moves = rules.moves()
+        while True:
+            invariants = Invariants((*variables.guessed, *variables.stacked), len(sizes))
+            whole = self._whole(rules, invariants, [(1 << size) - 1 for size in sizes])
+            conservation, broken = Conservation(variables.guessed, sizes), set[Count]()
+            operators: dict[object, Operator] = {}
+            with self._reading("moves", advice):
+                failures = [("moves", case.box) for case in _limited(whole.where(failed))]
+            for move in moves:
+                with self._reading("moves", advice):
+                    legal = list(_limited(whole.where(move.guard)))
+                with self._reading("apply", advice):
+                    parts = list(_limited(p for case in legal for p in case.deciding(move.failed)))
+                    failures += [("apply", case.box) for case, fails in parts if fails]
+                    working = (case for case, fails in parts if not fails)
+                    found = list(
+                        _limited(e for c in working for e in effects_in(c, move, variables))
+                    )
+                    broken.update(*map(conservation.broken_by, found))
+                    for effect in merged(found, invariants):
+                        operator = effect.operator(move.name, sizes)
+                        operators.setdefault((effect.cost, effect.targets, operator.maps), operator)
+                    self._spend(len(found) * sum(sizes) // 10)
+                    if len(operators) > MOST_OPERATORS:
+                        raise _TooManyCases
+            if not broken:
+                return list(operators.values()), failures, variables
+            variables = variables.without(broken)
+
+    def _goals(
+        self, rules: SymbolicRules, codec: SlotCodec
+    ) -> tuple[tuple[Box, ...], tuple[str, ...]]:
+        model, self._work = self._model, MOST_WORK * 2 // 3
+        advice = "compare the state with the goal, or list the solved states in goals()"
+        try:
+            with self._reading("solved", advice):
+                failed, is_solved = rules.solved(codec.variables.guessed)
+                whole = self._whole(rules, codec.invariants, codec.reached)
+                if any(
+                    codec.box_of(case.box) is not None for case in _limited(whole.where(failed))
+                ):
+                    raise NotDerived(f"{self._place('solved')}, which may fail; {advice}")
+                boxes = [codec.box_of(case.box) for case in _limited(whole.where(is_solved))]
+                return tuple(box for box in boxes if box is not None), ()
+        except NotDerived:
+            if not model.goals:
+                raise
+        listed = list(islice(model.goals(model.start), MOST_CASES + 1))
+        if len(listed) > MOST_CASES or not all(map(model.is_goal, listed)):
+            raise NotDerived(
+                f"{self._place('goals')}, which lists too many states, or unsolved ones"
+            )
+        encoded = (values for values in map(codec.encode, listed) if values is not None)
+        goals = tuple(tuple(frozenset({x}) for x in values) for values in encoded)
+        if not goals:  # its states may be equal to solved ones, and yet of another form
+            raise NotDerived(f"{self._place('goals')}, whose states are not like the start")
+        return goals, () if "goals" in model.proved else ("goals",)
+
+    def _compare(self, puzzle: FactoredPuzzle) -> None:
+        """No part of the proof: a net under faults in it, and under rules that are not pure."""
+        model, encode = self._model, puzzle.codec.encode
+        for state in sampling.spread(self._states, COMPARED if len(puzzle.sizes) < 30 else 2):
+            moves, values = list(state.moves()), encode(state)
+            children = {(encode(state.apply(move)), model.price(state, move)) for move in moves}
+            ours = {(o.applied(values), o.cost) for o in puzzle.operators} if values else set()
+            if values is None or children != {pair for pair in ours if pair[0] is not None}:
+                cause = f"whose moves from {one_line(state)} are not those that were derived"
+                raise NotDerived(f"{type(state).__name__}, {cause}; are the rules pure?")
+
+
+def _limited(cases: Iterator[Any]) -> Iterator[Any]:
+    yield from islice(cases, MOST_CASES)
+    for _ in cases:
+        raise _TooManyCases
+
+
+def _on_slots(first: FactoredPuzzle, codec: SlotCodec) -> tuple[FactoredPuzzle, SlotCodec]:
+    box, operators = reachable(first)
+    slots = slots_of(operators, box, first.start, codec.variables.redundant)
+    codec = evolve(codec, reached=tuple(box), slots=slots)
+    if not (start := codec.joined(first.start)):
+        raise NotDerived("a start from which no move changes anything")
+    sizes = tuple(len(slot.contents) for slot in slots)
+    joined = (on_slots(operator, slots) for operator in operators)
+    usable = (o for o in joined if all(max(table) >= 0 for table in o.maps))
+    puzzle = FactoredPuzzle(sizes, tuple(usable), (), start, codec)
+    labels = orbit_labels(puzzle.step).tolist()
+    orbit_of = tuple(map(tuple, split_into(labels, sizes)))
+    tokens = Counter(map(tuple.__getitem__, orbit_of, start))
+    codec = evolve(codec, orbit_of=orbit_of, tokens=tokens)
+    return evolve(puzzle, codec=codec), codec
+
+
+def _states_in(boxes: list[Masks], codec: SlotCodec) -> list[Any]:
+    states = []
+    for box in boxes:
+        if values := codec.invariants.completed(list(map(int.__and__, box, codec.reached))):
+            with suppress(Exception):  # the constructor may refuse it
+                states.append(codec.variables.decode(values))
+    return states
