@@ -55,10 +55,10 @@ class Splitter:
             self._made[key] = Node(op, args, (shift, mask), 0, mask, mask, 0)
         return self._made[key]
 
-    def whole(self, box: Sequence[int]) -> "Case | None":
+    def whole(self, box: Sequence[int]) -> "BoxCase | None":
         narrowed = list(box)
         is_left = self.invariants.narrow(narrowed, range(len(box)))
-        return Case(self, narrowed, {}) if is_left else None
+        return BoxCase(self, narrowed, {}) if is_left else None
 
     def report(self, work: int) -> None:
         self.work += work
@@ -67,13 +67,13 @@ class Splitter:
             self.work = 0
 
 
-class Case:
+class BoxCase:
     """A box, and what is known of the nodes there."""
 
     def __init__(self, splitter: Splitter, box: Masks, known: dict[Node, Abstract]) -> None:
         self._splitter, self.box, self._known = splitter, box, known
 
-    def where(self, flag: Operand) -> Iterator["Case"]:
+    def where(self, flag: Operand) -> Iterator["BoxCase"]:
         """Cases that cover just the states in which a flag holds."""
         waiting = [self]
         while waiting:
@@ -85,7 +85,7 @@ class Case:
             else:
                 waiting += case.split(*_best_split(value))[::-1]
 
-    def deciding(self, flag: Operand) -> Iterator[tuple["Case", int]]:
+    def deciding(self, flag: Operand) -> Iterator[tuple["BoxCase", int]]:
         """Cases that cover all states, each with the value that a flag has there."""
         waiting = [self]
         while waiting:
@@ -94,17 +94,17 @@ class Case:
             else:
                 waiting += case.split(*_best_split(value))[::-1]
 
-    def split_for(self, value: Terms | Undecided) -> list["Case"]:
+    def split_for(self, value: Terms | Undecided) -> list["BoxCase"]:
         return self.split(*_best_split(value))
 
-    def split(self, variable: int, classes: Sequence[Hashable]) -> list["Case"]:
+    def split(self, variable: int, classes: Sequence[Hashable]) -> list["BoxCase"]:
         masks = defaultdict[Hashable, int](int)
         for value, kind in zip(values_in(whole := self.box[variable]), classes, strict=True):
             masks[kind] |= 1 << value
         assert len(masks) > 1
         return [part for mask in masks.values() for part in self._without({variable: whole ^ mask})]
 
-    def _without(self, excluded: dict[int, int]) -> list["Case"]:
+    def _without(self, excluded: dict[int, int]) -> list["BoxCase"]:
         """The case that lacks these values, unless it is empty."""
         box = self.box.copy()
         for variable, mask in excluded.items():
@@ -118,7 +118,7 @@ class Case:
             for node, value in self._known.items()
             if isinstance(value, int) or not value.support & changed
         }
-        return [Case(self._splitter, box, known)]
+        return [BoxCase(self._splitter, box, known)]
 
     def _ruled_out(self, flag: Operand) -> dict[int, int]:
         """Values for which a flag cannot hold, as far as its conjuncts show one by one."""

@@ -19,7 +19,7 @@ from attrs import evolve
 from more_itertools import split_into
 
 from statespace.compiler.analysis.boxes import Count, Invariants, Masks
-from statespace.compiler.analysis.cases import Case, Splitter
+from statespace.compiler.analysis.cases import BoxCase, Splitter
 from statespace.compiler.analysis.choosing_cells import ADVICE, CellChooser
 from statespace.compiler.analysis.effects import Conservation, effects_in, merged
 from statespace.compiler.analysis.factored import (
@@ -155,7 +155,7 @@ class _Derivation:
         if self._work > MOST_WORK:
             raise _TooManyCases
 
-    def _whole(self, rules: SymbolicRules, invariants: Invariants, box: Sequence[int]) -> Case:
+    def _whole(self, rules: SymbolicRules, invariants: Invariants, box: Sequence[int]) -> BoxCase:
         whole = Splitter(rules.inputs, invariants, self._spend).whole(box)
         assert whole  # the start is in it
         return whole

@@ -6,7 +6,7 @@ from operator import invert
 from typing import NamedTuple
 
 from statespace.compiler.analysis.boxes import Count, Invariants, is_single, mask_of, values_in
-from statespace.compiler.analysis.cases import Case
+from statespace.compiler.analysis.cases import BoxCase
 from statespace.compiler.analysis.factored import BLOCKED, Operator
 from statespace.compiler.analysis.symbolic_rules import SymbolicMove
 from statespace.compiler.analysis.terms import Terms
@@ -28,7 +28,7 @@ class Effect(NamedTuple):
         return Operator(move, self.cost, self.targets, tuple(maps))
 
 
-def effects_in(whole: Case, move: SymbolicMove, variables: StateVariables) -> Iterator[Effect]:
+def effects_in(whole: BoxCase, move: SymbolicMove, variables: StateVariables) -> Iterator[Effect]:
     """Split until each new value is a constant, or stands one to one for a single old value."""
     waiting = [whole]
     while waiting:
@@ -38,7 +38,7 @@ def effects_in(whole: Case, move: SymbolicMove, variables: StateVariables) -> It
             waiting += found[::-1]
 
 
-def _effect(case: Case, move: SymbolicMove, variables: StateVariables) -> Effect | list[Case]:
+def _effect(case: BoxCase, move: SymbolicMove, variables: StateVariables) -> Effect | list[BoxCase]:
     if not isinstance(cost := case.value(move.cost), int):
         return case.split_for(cost)
     copies: dict[int, tuple[int, dict[int, int]]] = {}  # by their source
