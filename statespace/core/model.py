@@ -31,6 +31,7 @@ class Model(Abilities[S, AnyRules]):
     reversible: bool = False
     trusted: bool = False  # whether its promises are known to hold, and need no confirming
     dropped: frozenset[str] = frozenset()  # the promises that a search must do without
+    derived: tuple[str, ...] = ()  # the abilities that were derived from the rules
 
     _phases: dict[type, "Model[S]"] = field(factory=dict, init=False, repr=False)
 
@@ -59,8 +60,8 @@ class Model(Abilities[S, AnyRules]):
 
     @property
     def proved(self) -> tuple[str, ...]:
-        """The abilities that an adapter has made, and that are therefore nobody's promise."""
-        return getattr(type(self.start), "_proved", ())
+        """The abilities that were derived, or made by an adapter, and so are nobody's promise."""
+        return (*self.derived, *getattr(type(self.start), "_proved", ()))
 
     def has_in_any_phase(self, name: str) -> bool:
         """Whether the start's class, or one that has been met since, has this ability."""

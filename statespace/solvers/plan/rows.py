@@ -60,6 +60,14 @@ class Task:
         """The puzzle as operators on state variables, if those can be derived from its class."""
         return self.translation.factored(self.model, self.budget, with_goals)
 
+    def with_ways_back(self) -> "Task":
+        """For a search from both ends: if the class lacks what that needs, it is derived."""
+        if (self.model.goals and self.model.reversible) or not (puzzle := self.factored()):
+            return self
+        from statespace.compiler.analysis.ways_back import with_ways_back
+
+        return evolve(self, model=with_ways_back(self.model, puzzle))
+
     def without(self, *promises: str) -> "Task":
         """The same task, as if the game did not make these promises."""
         ladder = ["ladder"] if "estimate" in promises else []  # it is a series of estimates
@@ -136,6 +144,7 @@ class Stage(NamedTuple, Generic[E]):
     next_needs_less_memory: bool = False  # whether the next stage can go on if memory runs out
     seconds: float = inf
     until_compiled: bool = False  # whether it goes on while the next stages are being compiled
+    goes_on: Callable[[], bool] = bool  # or else, beyond its allowance, for as long as this says so
 
 
 def plain_stage(row: EngineRow[E], task: Task, visits: float = PLAIN_VISITS) -> Stage[E]:
