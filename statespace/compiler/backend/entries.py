@@ -10,13 +10,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from statespace.compiler.backend.instruction_selection import Selector, element_width, width_of
-from statespace.compiler.ir.nodes import Node, Operand, needed_by
+from statespace.compiler.ir.nodes import Node, Operand, bits_needed, needed_by, ones_of
 from statespace.compiler.ir.routine import Output, Routine
 from statespace.compiler.lowering.memory import MOST_WIDTH, NO_MOVES
 
 PARAMETERS = "ptr %pool, ptr %words, i64 %number, ptr %out, ptr %rows"
 FLAT_PARAMETERS = "ptr %pool, ptr %words, ptr %out, ptr %rows"
 BRANCH_FREE = 24  # nodes; a child that takes no more is made whether its move is legal or not
+TABLES_BITS, SLOTS_BITS = 3, 14  # of the cache of each call to the general form
+GOLDEN = 0x1E3779B97F4A7C15
 
 
 class Sizes(NamedTuple):
@@ -44,7 +46,7 @@ def module_text(routines: Sequence[Routine], calls: int, sizes: Sizes) -> str:
     called = {
         node.data[0]: node for routine in routines for node in routine.nodes() if node.op == "call"
     }
-    parts += map(_general_call, called.values())
+    parts += [*map(_general_call, called.values()), *map(_cached_call, called.values())]
     for values, name in tables.items():
         t = f"i{element_width(values)}"
         items = ", ".join(f"{t} {value}" for value in values)
@@ -99,15 +101,10 @@ ret i64 %count
 def _general_call(node: Node) -> str:
     """It gives twice the packed result, or 1 if the general form has given up."""
     argument, result = f"i{width_of(node.args[1])}", f"i{width_of(node)}"
-    parameters = f"ptr %pool, i64 %guard, {argument} %argument"
-    return f"""define internal {result} @call_{node.data[0]}({parameters}) nounwind {{
+    parameters = f"ptr %pool, {argument} %argument"
+    return f"""define internal {result} @uncached_{node.data[0]}({parameters}) nounwind {{
 %words = alloca [{MOST_WIDTH} x i64]
 %out = alloca {result}
-%is_idle = icmp eq i64 %guard, 0
-br i1 %is_idle, label %idle, label %call
-idle:
-ret {result} 0
-call:
 store {argument} %argument, ptr %words, align 8
 store {result} 0, ptr %out
 {_call_general(node.data[0], "ptr %pool, ptr %words, i64 0, ptr %out, ptr %out")}
@@ -116,6 +113,52 @@ store {result} 0, ptr %out
 %twice = shl {result} %packed, 1
 %result = select i1 %failed, {result} 1, {result} %twice
 ret {result} %result
+}}"""
+
+
+def _cached_call(node: Node) -> str:
+    """A call gives 0 unless its guard holds. As it is pure, a small one keeps its recent results.
+
+    A slot is one word, so threads may share it. It holds the argument, and then the result with its
+    last bit flipped: so an empty slot reads like a failure, and neither counts as a hit.
+    A thread's stack chooses one of a few tables, so that threads seldom write to the same one.
+    """
+    number, argument, result = node.data[0], f"i{width_of(node.args[1])}", f"i{width_of(node)}"
+    parameters, width = f"ptr %pool, i64 %guard, {argument} %argument", node.high.bit_length()
+    head = f"""define internal {result} @call_{number}({parameters}) nounwind {{
+%stack = alloca i8
+%is_idle = icmp eq i64 %guard, 0
+br i1 %is_idle, label %idle, label %asked
+idle:
+ret {result} 0
+asked:"""
+    call = f"%result = call {result} @uncached_{number}(ptr %pool, {argument} %argument)"
+    if ones_of(node.args[1]) < 0 or bits_needed(node.args[1]) + width > 64:
+        return f"{head}\n{call}\nret {result} %result\n}}"
+    slots = f"[{1 << TABLES_BITS} x [{1 << SLOTS_BITS} x i64]]"
+    return f"""@cache_{number} = internal global {slots} zeroinitializer
+{head}
+%address = ptrtoint ptr %stack to i64
+%thread = lshr i64 %address, 18
+%thread_hash = mul i64 %thread, {GOLDEN}
+%table = lshr i64 %thread_hash, {64 - TABLES_BITS}
+%hash = mul i64 %argument, {GOLDEN}
+%index = lshr i64 %hash, {64 - SLOTS_BITS}
+%slot = getelementptr {slots}, ptr @cache_{number}, i64 0, i64 %table, i64 %index
+%held = load atomic i64, ptr %slot unordered, align 8
+%shifted = shl i64 %argument, {width}
+%key = or i64 %shifted, 1
+%kept = xor i64 %held, %key
+%stray = and i64 %kept, {-1 << width | 1}
+%is_hit = icmp eq i64 %stray, 0
+br i1 %is_hit, label %hit, label %miss
+hit:
+ret i64 %kept
+miss:
+{call}
+%filled = xor i64 %key, %result
+store atomic i64 %filled, ptr %slot unordered, align 8
+ret i64 %result
 }}"""
 
 

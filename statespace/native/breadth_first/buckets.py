@@ -29,7 +29,7 @@ from statespace.native.support.unaligned import VECTOR, equal_bytes, read_word, 
 LINE = 64  # bytes
 FEWEST_SLOTS, MOST_SLOTS = 4, VECTOR - 1  # in a bucket
 FARTHEST = 512  # slots between a key and its home; in a table three quarters full, none gets there
-AHEAD = 16  # keys whose buckets are on their way into the cache, in each of two stages
+AHEAD = 32  # keys whose buckets are on their way into the cache, in each of two stages
 
 ADDED, UNFORESEEN_BITS, CROWDED = range(3)  # how `add` ends
 
