@@ -1,7 +1,7 @@
 """Compiled classes against the plain engine, in states expanded per second of a whole run.
 
-Give it game files, or none for some of the examples. The target is 50 times in the geometric
-mean, and 10 times for each game.
+Both sides have one thread. Give it game files, or none for twelve classes from this repository.
+The target is 50 times in the geometric mean, and 10 times for each game.
 """
 
 import json
@@ -11,16 +11,18 @@ from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
 
-from timing import COMMAND, hold_to_target, print_table, sized
+from timing import COMMAND, IS_TINY, hold_to_target, print_table, sized
 
-EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
-GAMES = sized(["peg_solitaire.py", "pocket_cube.py", "hex.py", "dobutsu.py"], ["hex.py"])
+HERE = Path(__file__).parent
+EXAMPLES = [HERE.parent / "docs" / "examples" / f"{name}.py" for name in ("kalah", "pocket_cube")]
+GAMES = [*sorted((HERE / "classes").glob("*.py")), HERE / "endings" / "morris.py", *EXAMPLES]
 MEAN, LEAST = 50, 10
 
 
 def rate(game: Path, seconds: float, *options: str) -> float:
     """Starting, sampling and loading the code all count."""
-    command = [COMMAND, "enumerate", str(game), "--count", "--json", f"--time-limit={seconds}"]
+    command = [COMMAND, "enumerate", str(game), "--count", "--json", "--threads=1"]
+    command.append(f"--time-limit={seconds}")
     started = perf_counter()
     output = subprocess.run([*command, *options], capture_output=True, text=True).stdout
     return float(json.loads(output)["visited"]) / (perf_counter() - started)
@@ -30,7 +32,8 @@ def main(games: list[Path]) -> bool:
     rows, gains = [], []
     for game in games:
         plain = rate(game, sized(4, 0.2), "--engine=breadth-first")
-        rate(game, sized(3, 0.2))  # fills the cache
+        if not IS_TINY:
+            rate(game, 1, "--engine=native")  # fills the cache
         gains.append(rate(game, sized(12, 0.2)) / plain)
         rows.append([game.stem, f"{plain:,.0f}", f"{gains[-1]:.0f}"])
     print_table(["Game", "Plain, states/s", "Compiled, times faster"], rows)
@@ -39,4 +42,4 @@ def main(games: list[Path]) -> bool:
 
 
 if __name__ == "__main__":
-    hold_to_target(main([*map(Path, sys.argv[1:])] or [EXAMPLES / name for name in GAMES]))
+    hold_to_target(main([*map(Path, sys.argv[1:])] or sized(GAMES, EXAMPLES[:1])))
