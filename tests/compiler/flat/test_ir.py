@@ -82,11 +82,36 @@ def test_bits_are_counted_at_once():
 
 def test_the_guards_of_a_loop_become_a_vector_of_tests():
     b = Board()
-    guards = tuple(b.ir.all([b.holds(at, 1), b.holds(at + 1, 0)]) for at in range(2))
-    loop = ForEach(index := b.ir.input(1), guards)
+    guards = tuple(b.ir.all([b.holds(at, 1), b.holds(at + 1, 0)]) for at in range(5))
+    loop = ForEach(index := b.ir.input(4), guards)
     routine = Routine("children", b.state, 0, (Output(1, (index,)),), loop)
-    wanted = "%0 = tests state [15, 1, 60, 4]\nfor index in which of %0:\ngive index"
+    wanted = """
+        %0 = tests state [15, 1, 60, 4, 240, 16, 960, 64, 0xf00, 256]
+        for index in which of %0:
+        give index
+    """
     assert_text(vectorise_guards(routine, b.ir), wanted)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_guards_of_an_inner_loop_are_tested_once_for_all_turns_of_the_outer_one(seed):
+    b, random = Board(), Random(seed)
+    targets = [b.holds(at, 0) for at in range(10, random.randint(16, 20))]
+    guards = []
+    for source in range(10):
+        may_move = [b.holds(source, 1), b.ir.op("lt", b.cells[source - 1], b.cells[source])]
+        guards += [b.ir.all([*may_move, is_free]) for is_free in targets]
+        guards += [b.holds(random.randrange(20), 2)] * random.randint(0, 1)
+    loop = ForEach(index := b.ir.input(len(guards) - 1), tuple(guards))
+    routine = vectorise_guards(Routine("children", b.state, 0, (Output(1, (index,)),), loop), b.ir)
+    last_target = 3 << 2 * (9 + len(targets))
+    vectors = [node.data[::2] for node in routine.nodes() if node.op == "tests"]
+    assert sum(masks.count(last_target) for masks in vectors) <= 2
+
+    values = Interpreter({b.state: [random.getrandbits(40) for _ in range(200)]})
+    for at, guard in enumerate(guards):
+        word, lane = divmod(at, routine.loop.lanes)
+        assert [mask >> lane & 1 for mask in values[routine.loop.guards[word]]] == values[guard]
 
 
 WORDS, STATE_BITS = 3, 150

@@ -1,6 +1,7 @@
 """Find all legal moves with vector instructions, if each is legal when some bits are so and so."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import chain
 
 from attrs import evolve
@@ -10,9 +11,11 @@ from statespace.compiler.ir.builder import Builder
 from statespace.compiler.ir.nodes import Operand, is_flag, operands_of_chain
 from statespace.compiler.ir.passes.chains import BitTest
 from statespace.compiler.ir.passes.masked_tests import joined_tests
+from statespace.compiler.ir.passes.repeated_runs import repeated_runs
 from statespace.compiler.ir.routine import LANES, ForEach, Routine
 
 WORD = 63  # bits of the source that one vector of tests looks at
+FEW_GUARDS = 4  # which are quicker to test one by one
 PASSES_ALWAYS = 0, 0
 
 
@@ -20,14 +23,25 @@ def vectorise_guards(routine: Routine, ir: Builder) -> Routine:
     """Turn the guards of a loop into masks, with a bit for each."""
     if not (loop := routine.loop):
         return routine
-    masks = tuple(_mask(ir, guards) for guards in batched(loop.guards, LANES))
-    return evolve(routine, loop=ForEach(loop.index, masks, LANES))
+    runs, others = repeated_runs(ir, loop.guards), list(loop.guards)
+    for start, _, rests in runs:
+        others[start : start + len(rests)] = [0] * len(rests)
+    masks = [_mask(ir, guards) for guards in batched(others, LANES)]
+    mask_of = cache(partial(_mask, ir))
+    for start, common, rests in runs:
+        bits, (at, lane) = ir.select(common, mask_of(rests), 0), divmod(start, LANES)
+        masks[at] = ir.op("or", masks[at], ir.op("shl", ir.field(bits, 0, LANES - lane), lane))
+        if lane + len(rests) > LANES:
+            masks[at + 1] = ir.op("or", masks[at + 1], ir.op("shr", bits, LANES - lane))
+    return evolve(routine, loop=ForEach(loop.index, tuple(masks), LANES))
 
 
 def _mask(ir: Builder, guards: Sequence[Operand]) -> Operand:
     """Each guard is some tests, and a rest that is often the same for many, such as "not over"."""
     columns: dict[tuple[Operand, int], dict[int, tuple[int, int]]] = {}
     rests: dict[Operand, int] = {}
+    if len(possible := [(lane, g) for lane, g in enumerate(guards) if g != 0]) <= FEW_GUARDS:
+        return ir.assemble(possible)
     for lane, guard in enumerate(guards):
         flags = operands_of_chain(guard, "and")
         tests, others = joined_tests(flags) if all(map(is_flag, flags)) else ([], [guard])
