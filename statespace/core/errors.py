@@ -24,6 +24,10 @@ class NotCompiled(Exception):
     """A game's rules cannot run as machine code. The message names the place and the cause."""
 
 
+class Declined(Exception):
+    """An engine finds that the next stage of its plan will do better."""
+
+
 class OutOfRange(Exception):
     """A kernel met a number that it cannot hold."""
 

@@ -24,6 +24,7 @@ from statespace.native.factored.databases import (
 from statespace.native.factored.idastar import TokenIdaStar
 from statespace.native.factored.patterns import partitioners
 from statespace.native.factored.pruning import has_many_transpositions
+from statespace.native.factored.schreier_sims import GoalOrbits
 from statespace.native.factored.tokens import Tokens
 from statespace.native.idastar import passes
 from statespace.native.idastar.perimeter import Perimeter
@@ -124,12 +125,28 @@ def test_tables_show_that_a_start_is_unsolvable():
 
 
 def test_transpositions_are_told_from_a_tree():
-    def has_many(puzzle):
-        tokens = Tokens(puzzle)
-        return has_many_transpositions(tokens, tokens.of_state(position(puzzle, puzzle.start)))
+    assert has_many_transpositions(Tokens(pancakes(range(5))))
+    assert not has_many_transpositions(Tokens(pancakes(range(12))))
 
-    assert has_many(pancakes(range(5)))
-    assert not has_many(pancakes(range(12)))
+
+def test_the_group_rules_out_just_the_starts_that_reach_no_goal():
+    ruled_out = 0
+    for seed in range(1, 40, 2):  # these have no preconditions
+        puzzle, truth = solved_puzzle(seed, UNIT)
+        tokens, random = Tokens(puzzle), Random(seed)
+        orbits, in_one_goal = (
+            GoalOrbits(tokens),
+            all(len(each) == 1 for box in puzzle.goals for each in box),
+        )
+        is_exact = in_one_goal and len(set(tokens.places)) == len(tokens.places)
+        for _ in range(200 * is_exact):
+            state = np.array([random.choice(places) for places in tokens.places])
+            if len(set(tokens.variable_of[state])) == len(state):
+                values = puzzle.values_of(np.argsort(tokens.renumbered[:-1])[state])
+                assert orbits.rule_out(state) == (values not in truth), seed
+                ruled_out += values not in truth
+        assert not orbits.rule_out(tokens.start)
+    assert ruled_out > 10
 
 
 class TestGrowth:

@@ -74,7 +74,7 @@ def test_a_drawn_route_reaches_a_goal_and_check_has_no_complaint():
 
 @pytest.mark.parametrize(
     ("engine", "cost", "cause"),
-    [("auto", -1, "0 or more"), ("breadth-first", 1, "astar"), ("bidirectional", 1, "goals")],
+    [("auto", -1, "0 or more"), ("breadth-first", 1, "astar")],
 )
 def test_an_engine_refuses_what_it_would_get_wrong(engine, cost, cause):
     with pytest.raises(InputError, match=cause):

@@ -175,8 +175,7 @@ def cheap_estimate(puzzle: FactoredPuzzle, budget: Budget) -> Callable[[Facts], 
 
 def _samples(tokens: Tokens) -> Facts:
     """The start, and the ends of random walks from it."""
-    random, puzzle = np.random.default_rng(0), tokens.puzzle
-    start = tokens.of_facts(puzzle.first_fact + np.array(puzzle.start, np.int32))
+    random, start = np.random.default_rng(0), tokens.start
     states, allows = np.tile(start, (WALKERS, 1)), np.ascontiguousarray(tokens.step.T != BLOCKED)
     for _ in range(STEPS):
         legal = np.logical_and.reduce(allows[states], axis=1)

@@ -17,11 +17,12 @@ from statespace.native.factored.databases import NO_WAY, DatabaseLadder
 from statespace.native.factored.kernel import (
     CUT_BY_TABLES,
     Direction,
-    Guide,
+    Guidance,
     TokenLevels,
     TokenPass,
 )
 from statespace.native.factored.pruning import sleep_sets
+from statespace.native.factored.schreier_sims import GoalOrbits
 from statespace.native.factored.tokens import LANES, MOST_GOALS, Tokens, lanes_of
 from statespace.native.idastar.passes import CHUNK, NO_SPLIT, Passes, new_tasks, slots_to_goal
 from statespace.native.idastar.perimeter import Filters, Perimeter, no_filters
@@ -29,6 +30,7 @@ from statespace.native.support.driver import Driver, copied_into, new_registers
 from statespace.native.support.memory import private_words
 
 FIRST_DEPTH = 32
+SUSPECT_VISITS = 50_000_000  # in a pass, after which it pays to see if there is any route
 WORK_IN_A_CUT = 2  # a child that the tables cut takes about as long as this much building
 
 # The driver wants rules, but this kernel calls none.
@@ -40,13 +42,14 @@ NO_RULES: AnyRules = Rules(
 class TokenIdaStar:
     """Finds cheapest routes from any state of one puzzle, none of whose operators is free.
 
-    Like all IDA*, it never ends if there are cycles and no solution, unless the tables show that.
+    Like all IDA*, it never ends if there are cycles and no solution, unless that shows in the
+    tables or in the group that the operators generate.
     """
 
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
         self._tokens, self._budget = tokens, budget
         self._ladder, self._credit = DatabaseLadder(tokens, budget), 0
-        self._guide = self._new_guide()
+        self._guidance, self._orbits = self._new_guidance(), GoalOrbits(tokens)
         self._forwards, self._backwards = self._direction(tokens.step), self._direction(tokens.back)
         self._driver = Driver[TokenLevels, TokenPass](
             Program(NO_RULES, budget),
@@ -80,9 +83,11 @@ class TokenIdaStar:
                 return tokens.path_from(start, tree.states[slots_to_goal(tree)[1:]])
             if (bound := passes.next_bound) < NO_WAY:
                 yield bound * tokens.unit
+                if sum(passes.visits) > SUSPECT_VISITS and self._orbits.rule_out(state[0]):
+                    break
                 perimeter.grow(passes.forecast)
                 if self._ladder.grow(self._credit + WORK_IN_A_CUT * cuts * passes.forecast):
-                    self._guide, self._credit = self._new_guide(), 0
+                    self._guidance, self._credit = self._new_guidance(), 0
         return None
 
     def _fill(self, filters: Filters) -> int:
@@ -95,14 +100,14 @@ class TokenIdaStar:
         if not filters.is_filling:
             direction = self._forwards
             sure_depth = (bound - self._ladder.best.highest) // int(self._tokens.costs.max())
-        guide = self._guide._replace(sure_depth=sure_depth)
-        return TokenPass(new_tasks(), bound, split, direction, filters, guide)
+        guidance = self._guidance._replace(sure_depth=sure_depth)
+        return TokenPass(new_tasks(), bound, split, direction, filters, guidance)
 
-    def _new_guide(self) -> Guide:
+    def _new_guidance(self) -> Guidance:
         tokens, databases = self._tokens, self._ladder.best
         lanes = lanes_for(tokens, databases.digits, tokens.step)
         in_goal = np.ascontiguousarray(tokens.in_goal)
-        return Guide(databases.lookups, lanes, 0, in_goal)
+        return Guidance(databases.lookups, lanes, 0, in_goal)
 
     def _direction(self, step: Facts) -> Direction:
         """A hash is a sum of random words, one for each fact. So it is the same for look-alikes."""

@@ -56,7 +56,7 @@ class Direction(NamedTuple):
     hashes: RowArray
 
 
-class Guide(NamedTuple):
+class Guidance(NamedTuple):
     tables: Lookups
     lanes: RowArray
     sure_depth: int  # down to here, the tables can cut nothing but dead ends
@@ -71,7 +71,7 @@ class TokenPass(NamedTuple):
     split: int
     direction: Direction
     perimeter: Filters
-    guide: Guide
+    guidance: Guidance
 
 
 def descend(
@@ -84,14 +84,14 @@ def descend(
     filters, rest = terms.perimeter, terms.bound - depth
     if rest == 0 if filters.is_filling else has_radius(filters, rest):
         count = meet_perimeter(tree, terms, terms.bound if filters.is_filling else rest, count)
-    if depth > terms.guide.sure_depth:
+    if depth > terms.guidance.sure_depth:
         count = consult_tables(tree, terms, count)
     first = depth * len(tree.candidates)
     tree.heads[depth], tree.ends[depth] = first, first + count
     for at in range(count):
         make_child(tree, terms.direction, tree.candidates[at], unsigned(first + at))
     if not filters.is_filling:
-        tree.registers[GOAL] = first_goal(tree, terms.guide.in_goal, first, first + count)
+        tree.registers[GOAL] = first_goal(tree, terms.guidance.in_goal, first, first + count)
 
 
 def list_candidates(tree: TokenLevels, legal: RowArray, head: int, end: int) -> int:
@@ -136,7 +136,7 @@ def meet_perimeter(tree: TokenLevels, terms: TokenPass, distance: int, count: in
 
 def consult_tables(tree: TokenLevels, terms: TokenPass, count: int) -> int:
     """Keep the candidates whose cost and estimate fit the bound."""
-    tables, before = terms.guide.tables, count
+    tables, before = terms.guidance.tables, count
     for at in range(count):
         tree.sums[unsigned(at)] = 0
     last = len(tables.ends) - 2
@@ -144,7 +144,7 @@ def consult_tables(tree: TokenLevels, terms: TokenPass, count: int) -> int:
         if table <= last:
             members = tables.members[tables.ends[table] : tables.ends[table + 1]]
             for at in range(count):
-                tree.keys[unsigned(at)] = key = key_of(tree, terms.guide.lanes, members, at)
+                tree.keys[unsigned(at)] = key = key_of(tree, terms.guidance.lanes, members, at)
                 prefetch(tables.values, key)
             for at in range(count):
                 entry = tables.values[unsigned(tree.keys[unsigned(at)])]

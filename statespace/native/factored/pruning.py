@@ -49,12 +49,12 @@ def _pairs(tokens: Tokens, step: Facts) -> tuple[Flags, Flags]:
     return redundant, commuting
 
 
-def has_many_transpositions(tokens: Tokens, start: Facts) -> bool:
+def has_many_transpositions(tokens: Tokens) -> bool:
     """Whether, near the start, the sequences that are not pruned far outnumber their states."""
     redundant, commuting = _pairs(tokens, tokens.step)
     legal = as_words(tokens.step.T != BLOCKED)
-    states, asleep = start[None], np.zeros((1, len(redundant)), np.bool_)
-    reached, sequences = {bytes(start)}, 1
+    states, asleep = tokens.start[None], np.zeros((1, len(redundant)), np.bool_)
+    reached, sequences = {bytes(tokens.start)}, 1
     for _ in range(DEEPEST_SURVEY):
         words = np.bitwise_and.reduce(legal[states], axis=1).view(np.uint8)
         allowed = np.unpackbits(words, axis=1, count=len(redundant), bitorder="little") > asleep

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from statespace.compiler.analysis.factored import BLOCKED, FactoredPuzzle, Facts
+from statespace.compiler.analysis.ways_back import is_reversible
 from statespace.core.arrays import RowArray, WordArray
 from statespace.core.errors import InputError
 from statespace.core.protocols import Move, Puzzle
@@ -52,6 +53,7 @@ class Tokens:
         costs = [operator.cost for operator in puzzle.operators]
         self.unit = gcd(*costs) or 1  # all costs and bounds here are in this unit
         self.costs: WordArray = np.array(costs, np.int64) // self.unit
+        self.start = self.of_facts(puzzle.first_fact + np.array(puzzle.start, np.int32))
 
     def of_facts(self, facts: Facts) -> Facts:
         """The tokens of a state, or of a row of states, whose facts are the puzzle's."""
@@ -88,8 +90,7 @@ class Tokens:
 
     @cached_property
     def is_reversible(self) -> bool:
-        """Whether each operator has another that undoes it."""
-        return set(map(bytes, self.back)) <= set(map(bytes, self.step))
+        return is_reversible(self.puzzle)
 
     @cached_property
     def most_states(self) -> int:

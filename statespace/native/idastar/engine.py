@@ -62,8 +62,7 @@ class NativeIdaStar:
         if rules.solved(data, words):
             return [start]
         estimate = rules.estimate(data, words, UNBOUNDED) if rules.estimate else 0
-        # The perimeter grows with what the early passes spend, so it cannot skip those.
-        bound = int(min(max(0 if perimeter else lower, estimate), UNBOUNDED))
+        bound = int(min(max(lower, estimate), UNBOUNDED))
         passes = Passes(self._driver, self._budget, partial(_plant, [words]))
         while bound < UNBOUNDED:
             yield bound

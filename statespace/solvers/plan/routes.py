@@ -5,19 +5,29 @@ from functools import partial
 from math import inf
 from typing import Any
 
+from attrs import evolve
+
 from statespace.core.budget import Budget
 from statespace.core.model import Model
+from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.core.trace import Trace
 from statespace.engines.astar import astar
 from statespace.engines.bidirectional import bidirectional
 from statespace.engines.breadth_first import breadth_first
 from statespace.engines.idastar import idastar
-from statespace.engines.support.routes import RouteSearch
+from statespace.solvers.plan.derived_routes import (
+    DERIVED_ASTAR,
+    DERIVED_IDASTAR,
+    Search,
+    derived_stages,
+)
+from statespace.solvers.plan.derived_routes import Engine as Engine
 from statespace.solvers.plan.rows import (
     PLAIN_VISITS,
     EngineRow,
     Question,
+    Reliance,
     Stage,
     Task,
     plain_stage,
@@ -25,9 +35,6 @@ from statespace.solvers.plan.rows import (
     promised_by_rules,
 )
 from statespace.solvers.plan.translation import load_numba
-
-Search = RouteSearch[Any]
-Engine = Callable[[Task, float], Search]
 
 FITS_FROM_BOTH_ENDS = 10**11  # reachable states; beyond this, IDA* is faster
 PLAIN_ESTIMATES = PLAIN_VISITS // 8  # a visit that estimates its children takes that much longer
@@ -39,23 +46,55 @@ def weighs(task: Task) -> str | None:
     return "cannot weigh moves by their cost; use astar" if task.model.cost else None
 
 
+def _goes_back(model: Model[Any]) -> bool:
+    return bool(model.goals and (model.predecessors or model.reversible))
+
+
+def _with_way_back(task: Task) -> Task:
+    """Nothing is derived for a class that has its own, so that a small job need not wait."""
+    return task if _goes_back(task.model) else task.with_ways_back()
+
+
 def _has_no_way_back(task: Task) -> str | None:
-    if task.model.goals and (task.model.predecessors or task.model.reversible):
+    if _goes_back(_with_way_back(task).model):
         return None
     return "needs goals(), and predecessors() or reversible"
 
 
 def _is_one_way(task: Task) -> str | None:
-    return None if task.model.goals and task.model.reversible else "needs goals() and reversible"
+    model = task.with_ways_back().model
+    return None if model.goals and model.reversible else "needs goals() and reversible"
 
 
 def _plain(search: Callable[[Model[Any], Budget, Trace], Search]) -> Callable[[Task], Engine]:
     return lambda _: lambda task, lower: search(task.model, task.budget, task.trace)
 
 
+def _bidirectional(task: Task, lower: float) -> Search:
+    return bidirectional(_with_way_back(task).model, task.budget, task.trace)
+
+
 def _ways_back(task: Task) -> list[str]:
-    reversible = [] if task.model.predecessors else ["reversible"]
-    return [*promised_by_model("goals", "predecessors")(task), *reversible]
+    task = _with_way_back(task)
+    is_promised = not (task.model.predecessors or "reversible" in task.model.proved)
+    return [*promised_by_model("goals", "predecessors")(task), *["reversible"] * is_promised]
+
+
+def _reverses(*rules: str) -> Reliance:
+    """For a compiled engine that goes back from the goals by the moves themselves."""
+
+    def reliance(task: Task) -> list[str]:
+        proved = task.with_ways_back().model.proved
+        promised = (name for name in ("goals", "reversible") if name not in proved)
+        return [*promised, *promised_by_rules(*rules)(task)]
+
+    return reliance
+
+
+def _packed_goals(task: Task, rules: AnyRules) -> list[Words]:
+    model = task.with_ways_back().model
+    assert rules.pack and model.goals
+    return list(dict.fromkeys(map(rules.pack, model.goals(model.start))))
 
 
 def _guides(task: Task) -> Iterable[str]:
@@ -72,9 +111,8 @@ def _shortest_route(task: Task, lower: float) -> Search:
 def _from_both_ends(task: Task, lower: float) -> Search:
     from statespace.native.bidirectional import route_from_both_ends
 
-    rules, model = task.rules(), task.model
-    assert rules.pack and model.goals
-    return route_from_both_ends(rules, [*map(rules.pack, model.goals(model.start))], task.budget)
+    rules = task.rules()
+    return route_from_both_ends(rules, _packed_goals(task, rules), task.budget)
 
 
 def _native_astar(task: Task, lower: float) -> Search:
@@ -90,6 +128,14 @@ def _native_idastar(rules: AnyRules | None, task: Task) -> Engine:
     return lambda task, lower: engine.route(task.model.start, int(lower))
 
 
+def _with_perimeter(task: Task) -> Engine:
+    from statespace.native.idastar import NativeIdaStar
+
+    rules = task.rules()
+    engine = NativeIdaStar(rules, task.budget, _packed_goals(task, rules))
+    return lambda task, lower: engine.route(task.model.start)
+
+
 def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
     """IDA* with ever stronger estimates, if the puzzle has such a ladder."""
     model = task.model
@@ -100,8 +146,8 @@ def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
 
 
 BREADTH_FIRST = EngineRow("breadth-first", _plain(breadth_first), (weighs,))
-BIDIRECTIONAL = EngineRow(
-    "bidirectional", _plain(bidirectional), (_has_no_way_back,), assumes=_ways_back
+BIDIRECTIONAL = EngineRow[Engine](
+    "bidirectional", lambda _: _bidirectional, (_has_no_way_back,), assumes=_ways_back
 )
 ASTAR = EngineRow("astar", _plain(astar), assumes=promised_by_model("estimate"))
 IDASTAR = EngineRow("idastar", _plain(idastar), assumes=promised_by_model("estimate"))
@@ -116,7 +162,7 @@ NATIVE_BIDIRECTIONAL = EngineRow[Engine](
     "native-bidirectional",
     lambda _: _from_both_ends,
     (_is_one_way,),
-    assumes=lambda task: ["goals", "reversible", *promised_by_rules()(task)],
+    assumes=_reverses(),
     is_native=True,
 )
 NATIVE_ASTAR = EngineRow[Engine](
@@ -129,9 +175,17 @@ NATIVE_IDASTAR = EngineRow(
     assumes=_guides,
     is_native=True,
 )
+NATIVE_PERIMETER = EngineRow(
+    "native-perimeter",
+    _with_perimeter,
+    (_is_one_way, weighs),
+    assumes=_reverses("estimate"),
+    is_native=True,
+)
 ROWS = (
     *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),
     *(NATIVE_BREADTH_FIRST, NATIVE_BIDIRECTIONAL, NATIVE_ASTAR, NATIVE_IDASTAR),
+    *(NATIVE_PERIMETER, DERIVED_IDASTAR, DERIVED_ASTAR),
 )
 
 
@@ -143,26 +197,37 @@ def _in_python(task: Task) -> EngineRow[Engine]:
     model = task.model
     if _is_vast(model) and not model.cost:
         return IDASTAR  # it finds the same route as the native one that may take over
-    if not BIDIRECTIONAL.refusal(task) and (model.size is not None or not model.estimate):
+    if _goes_back(model) and (model.size is not None or not model.estimate):
         return BIDIRECTIONAL
     return ASTAR if model.estimate or model.cost else BREADTH_FIRST
+
+
+def _twin(task: Task) -> EngineRow[Engine]:
+    """The compiled engine that finds the same route as the plain one."""
+    row = next(row for row in ROWS if row.name == f"native-{_in_python(task).name}")
+    if not row.refusal(task):
+        return row
+    return NATIVE_ASTAR if task.model.cost or task.model.estimate else NATIVE_BREADTH_FIRST
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     row = _in_python(task)
     yield plain_stage(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
+    if not task.model.packed:  # and with no `steps`, whose stages would ignore the trial's limit
+        yield from derived_stages(task, evolve(_twin(task), steps=None), NATIVE_BIDIRECTIONAL)
     yield from _native_order(task)
 
 
 def _native_order(task: Task) -> Iterator[Stage[Engine]]:
-    """The twin of the plain engine, so that the route is the same. IDA* is for lack of memory."""
-    model, twin = task.model, f"native-{_in_python(task).name}"
-    if twin != NATIVE_IDASTAR.name:
-        row = next(row for row in ROWS if row.name == twin)
-        if row.refusal(task):
-            row = NATIVE_ASTAR if model.cost or model.estimate else NATIVE_BREADTH_FIRST
+    """The twin of the plain engine. The searches that keep no states are for lack of memory."""
+    model, row = task.model, _twin(task)
+    hashes = bool(model.goals and model.reversible) and not (model.cost or model.ladder)
+    if row is not NATIVE_IDASTAR:
         visits = BLIND_VISITS if model.ladder and model.size is None else inf
-        yield Stage(row, visits, least_visits=visits, next_needs_less_memory=bool(model.estimate))
+        goes_on = bool(model.estimate) or hashes
+        yield Stage(row, visits, least_visits=visits, next_needs_less_memory=goes_on)
+        if hashes:
+            yield Stage(NATIVE_PERIMETER, next_needs_less_memory=bool(model.estimate))
     yield Stage(NATIVE_IDASTAR)
 
 

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Generic, TypeVar
 
 from statespace.core.budget import abandoned_threads
-from statespace.core.errors import LayoutOverflow, Stopped
+from statespace.core.errors import Declined, LayoutOverflow, Stopped
 from statespace.core.repeatability import check_repeatable
 from statespace.solvers.plan.background_compilation import Overtime
 from statespace.solvers.plan.rows import Stage, Task
@@ -57,7 +57,7 @@ class Runner(Generic[E]):
     ) -> Iterator[Callable[[], bool]]:
         """Yields a function that says whether the stage may go on beyond its allowance."""
         if not stage.until_compiled or stage.row.name in self._handed_over:
-            yield lambda: False
+            yield stage.goes_on
             return
         with Overtime(task, stage.row, later_stages) as overtime:
             yield overtime.goes_on
@@ -81,6 +81,8 @@ class Runner(Generic[E]):
         try:
             with budget.trial(visits=visits, seconds=seconds, overtime=overtime):
                 yield (visits > 0 and seconds > 0) or overtime()
+        except Declined:
+            pass
         except Stopped as stop:
             if not (stop.reason == "memory" and stage.next_needs_less_memory):
                 raise

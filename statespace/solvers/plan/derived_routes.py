@@ -1,0 +1,137 @@
+"""The engines for puzzles that work on derived operators, and when `auto` gives them a turn."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from statespace.core.errors import Declined
+from statespace.engines.support.routes import RouteSearch
+from statespace.solvers.plan.rows import EngineRow, Stage, Task
+from statespace.solvers.plan.translation import load_numba
+
+if TYPE_CHECKING:
+    from statespace.compiler.analysis.factored import FactoredPuzzle
+    from statespace.native.factored.tokens import Tokens
+
+Search = RouteSearch[Any]
+Engine = Callable[[Task, float], Search]
+
+FEW_STATES = 5_000_000  # the other engines get through these in moments
+# For the usual engine, to solve a puzzle that is small after all, or to set a bound to beat.
+BLIND_TRIAL, GUIDED_TRIAL = 1_000_000, 200_000
+TREE_VISITS_FOR_ONE = 200  # of the derived IDA*, in the time of one visit of A*
+VISITS_FOR_A_STATE = 8  # after so many, the start is likely to be unsolvable
+MOST_STEPS = 1 << 24  # operators times facts
+MOST_FACTS = (1 << 16) - 1
+
+
+def _has_no_operators(task: Task) -> str | None:
+    if not (puzzle := task.factored()):
+        return "needs rules that yield operators; `check` says why these do not"
+    facts = sum(puzzle.sizes)
+    is_usable = 0 < facts <= MOST_FACTS and 0 < facts * len(puzzle.operators) <= MOST_STEPS
+    return None if is_usable else "cannot hold the operators of these rules"
+
+
+def _is_unfit_for_idastar(task: Task) -> str | None:
+    from statespace.native.factored.kernel import MOST_OPERATORS
+
+    if len(costs := _tokens_of(task).costs) > MOST_OPERATORS:
+        return f"takes up to {MOST_OPERATORS} operators; use native-derived-astar"
+    return None if costs.all() else "takes no free moves; use native-derived-astar"
+
+
+def _tokens_of(task: Task) -> "Tokens":
+    load_numba(task.budget)
+    return _tokens_in(task.factored())
+
+
+@lru_cache(maxsize=1)
+def _tokens_in(puzzle: "FactoredPuzzle") -> "Tokens":
+    from statespace.native.factored.tokens import Tokens
+
+    return Tokens(puzzle)
+
+
+@lru_cache(maxsize=1)
+def _is_like_a_tree(tokens: "Tokens") -> bool:
+    """Whether IDA* would repeat little work. One-way moves hide transpositions until late."""
+    from statespace.native.factored.building import DEAREST
+    from statespace.native.factored.pruning import has_many_transpositions
+
+    goes_back = tokens.is_reversible or not tokens.has_preconditions
+    return goes_back and tokens.costs.max() <= DEAREST and not has_many_transpositions(tokens)
+
+
+def _racing(search: Search, task: Task, lower: float, visits: float) -> Search:
+    """Give up if so many visits prove less than the puzzle's own estimate has done."""
+    last_visit, proved = task.budget.visited + visits, 0.0
+    while not task.model.estimate or proved >= lower or task.budget.visited < last_visit:
+        try:
+            proved = max(proved, next(search))
+        except StopIteration as end:
+            path: list[Any] | None = end.value
+            return path
+        yield proved
+    raise Declined
+
+
+def _idastar(task: Task) -> Engine:
+    from statespace.native.factored.idastar import TokenIdaStar
+
+    engine, visits = TokenIdaStar(_tokens_of(task), task.budget), TREE_VISITS_FOR_ONE * GUIDED_TRIAL
+    return lambda task, lower: _racing(engine.route(task.model.start), task, lower, visits)
+
+
+def _astar(task: Task) -> Engine:
+    from statespace.native.factored.astar import TokenAStar
+
+    engine = TokenAStar(_tokens_of(task), task.budget)
+
+    def search(task: Task, lower: float) -> Search:
+        # A search without an estimate is much quicker for each state, so weak tables do not repay.
+        start, is_after_blind_search = task.model.start, lower and not task.model.estimate
+        if is_after_blind_search and engine.estimate(start, BLIND_TRIAL) <= lower:
+            raise Declined
+        return _racing(engine.route(start), task, lower, 2 * GUIDED_TRIAL)
+
+    return search
+
+
+def _assumes(task: Task) -> tuple[str, ...]:
+    return puzzle.assumes if (puzzle := task.factored()) else ()
+
+
+DERIVED_IDASTAR = EngineRow(
+    "native-derived-idastar",
+    _idastar,
+    (_has_no_operators, _is_unfit_for_idastar),
+    assumes=_assumes,
+    is_native=True,
+)
+DERIVED_ASTAR = EngineRow(
+    "native-derived-astar", _astar, (_has_no_operators,), assumes=_assumes, is_native=True
+)
+
+
+def derived_stages(
+    task: Task, usual: EngineRow[Engine], from_both_ends: EngineRow[Engine]
+) -> Iterator[Stage[Engine]]:
+    """The stages that come before the `usual` engine gets all the time that it wants."""
+    model = task.model
+    if DERIVED_ASTAR.refusal(task) or (tokens := _tokens_of(task)).most_states <= FEW_STATES:
+        return
+    is_tree = not DERIVED_IDASTAR.refusal(task) and _is_like_a_tree(tokens)
+    if not (is_tree or tokens.is_reversible or model.cost or model.estimate):
+        return
+    # Preconditions may leave few states. In a batch, only a race needs a trial for each start.
+    is_race = bool(model.estimate) or not is_tree
+    if is_race or tokens.has_preconditions:
+        visits = GUIDED_TRIAL if model.estimate else BLIND_TRIAL
+        yield Stage(usual, visits, "trial", visits * is_race, next_needs_less_memory=True)
+    visits_each = float(min(VISITS_FOR_A_STATE * tokens.most_states, 1e18)) if is_tree else inf
+    row = DERIVED_IDASTAR if is_tree else DERIVED_ASTAR
+    yield Stage(row, visits_each, tokens, visits_each, next_needs_less_memory=True)
+    if tokens.is_reversible and not model.estimate and usual.name != from_both_ends.name:
+        yield Stage(from_both_ends, next_needs_less_memory=True)
