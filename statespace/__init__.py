@@ -23,7 +23,7 @@ from statespace.export.notebook import to_svg
 from statespace.solvers.enumeration import enumerate_states
 from statespace.solvers.game import GameSolver
 from statespace.solvers.puzzle import PuzzleSolver
-from statespace.solvers.solving import solve
+from statespace.solvers.solving import shortest_routes, solve
 from statespace.solvers.tablebase import Tablebase, build_tablebase
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ __all__ = [
     "from_successors",
     "listening",
     "note",
+    "shortest_routes",
     "solve",
     "state_graph",
     "to_svg",

@@ -25,12 +25,18 @@ class Scope(NamedTuple):
 
 TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
 NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
-QUICK = Scope(lambda model: model.quick_route, "puzzles that have a quick method")
+QUICK = Scope(
+    lambda model: model.quick_route and not model.odds, "puzzles that have a quick method"
+)
 CERTAIN_GAMES = Scope(
     lambda model: model.two_players and not model.odds, "games with two players and no chance"
 )
 CERTAIN_PUZZLES = Scope(
     lambda model: not (model.two_players or model.odds), "puzzles without chance"
+)
+WITH_GOALS = Scope(
+    lambda model: model.solved and not (model.two_players or model.odds),
+    "puzzles with a goal and no chance",
 )
 RANDOM = Scope(
     lambda model: model.two_players or model.shuffled or model.odds,
@@ -38,6 +44,10 @@ RANDOM = Scope(
     harmless=True,
 )
 SYMMETRIC = Scope(lambda model: model.canonical, "games with a `canonical` form")
-OBVIOUS = Scope(lambda model: model.obvious, "games that know an `obvious` value")
-COUNTED = Scope(lambda model: model.census, "games that can count all their states")
+OBVIOUS = Scope(
+    lambda model: model.obvious and not model.odds, "games that know an `obvious` value"
+)
+COUNTED = Scope(
+    lambda model: model.census and model.reachable, "games that can count all their states"
+)
 LISTED = Scope(lambda model: model.everything, "games that can list all their states")

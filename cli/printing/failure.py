@@ -11,7 +11,9 @@ from cli.printing.terminal import Ended
 from statespace import Budget, InputError, Stopped, listening
 from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.model import Model
-from statespace.core.position import Playable
+from statespace.core.position import Playable, Position
+from statespace.core.protocols import is_state
+from statespace.solvers.retracing import describe_moves, moves_to_failure, retracing
 
 CHECKED_STATES, CHECK_SECONDS = 500, 2  # for a check of the game, before we take the blame
 MISUSE = TypeError, ValueError  # what a call of ours raises if the game gives it a bad argument
@@ -24,6 +26,16 @@ class InternalError(Exception):
 @contextmanager
 def blaming(name: str, game_file: str | None) -> Iterator[None]:
     """Turn what a game's code raises in this block into an `InputError` that shows where."""
+    with retracing(None), _explaining(name, game_file):
+        yield
+
+
+def way_to_failure(problem: BaseException, start: object, state: object) -> str:
+    return f"  reached by: {describe_moves(moves_to_failure(problem, start, state))}"
+
+
+@contextmanager
+def _explaining(name: str, game_file: str | None) -> Iterator[None]:
     try:
         yield
     except (InputError, Stopped, Ended):
@@ -46,16 +58,29 @@ def blaming(name: str, game_file: str | None) -> Iterator[None]:
             lines = [f"{name}: {cause}"]
         elif fault := _fault_in_game(problem, state):  # we tripped over something that it gave us
             raise InputError(f"{name}: {fault}") from problem
+        elif isinstance(problem, AttributeError) and is_state(problem.obj):  # in a later phase
+            lines = [f"{name}: {type(problem.obj).__name__} has no method {problem.name}."]
         else:
             raise InternalError(_our_bug(problem, cause)) from problem
         for title, thing in ("state", state), ("move", move):
             if thing is not None:
                 lines.append(f"  {title}: " + describe(thing).replace("\n", "\n         "))
+        if state is not None and (start := _start_of(problem)) is not None:
+            lines.append(way_to_failure(problem, start, state))
         raise InputError("\n".join(lines)) from problem
 
 
 def place_of(frame: traceback.FrameSummary) -> str:
     return f"{_short(frame.filename)}, line {frame.lineno}, in {frame.name}"
+
+
+def _start_of(problem: BaseException) -> object:
+    """The position that the verb began with, which the outermost call holds."""
+    for frame, _ in traceback.walk_tb(problem.__traceback__):
+        for value in frame.f_locals.values():
+            if isinstance(value, Position | Model):
+                return value.state if isinstance(value, Position) else value.start
+    return None
 
 
 def _fault_in_game(problem: BaseException, state: object) -> str | None:

@@ -2,27 +2,37 @@
 
 import json
 import sys
+from math import inf
 from pathlib import Path
 
 from cli.printing.output import Form, effort_of, say, say_csv
 from cli.printing.terminal import bar, printable, remark
-from statespace import Enumeration
+from statespace import Enumeration, Tablebase
+from statespace.core.findings import sentence_on_matches
 from statespace.core.summaries import histogram_rows, sentence_on_layers, title_of_farthest
 from statespace.core.wording import Wording
 
 OPENING = '{"listing": ['
 BAR = 40  # characters, for the largest layer
 MOST_ROWS = 200  # past this, each row of the histogram sums several layers
+ENTRY = "value", "distance"
+
+Entry = dict[str, float | None]
 
 
 class Listing:
-    """As text. `census` is the number of states, reachable or not, and a noun for them."""
+    """As text. `census` is the number of states, reachable or not, and a noun for them.
+
+    With a `table`, each state is shown with its value and its distance to the end.
+    """
 
     def __init__(
         self, words: Wording, census: tuple[int, str] | None, counting: bool, workdir: Path | None
     ) -> None:
         self._words, self._census, self._counting, self._workdir = words, census, counting, workdir
         self._count, self._depth, self._has_begun = 0, -1, False
+        self.table: Tablebase | None = None
+        self.are_dead_ends = False
 
     def add(self, depth: int, state: object) -> None:
         if depth > self._depth:
@@ -33,26 +43,44 @@ class Listing:
             bar.enabled = False  # it would be drawn among the states
             bar.close()
             self._begin_layer(depth)
-        self._print(depth, str(state))
+        self._print(depth, str(state), self._entry(state))
         self._count, self._depth, self._has_begun = self._count + 1, depth, True
         if self._workdir:  # a run that resumes will not list it again
             sys.stdout.flush()
 
     def finish(self, result: Enumeration) -> None:
         words = self._words
-        parts = [[self._sentence(result)], _farthest(words, result), _histogram(words, result)]
+        parts = [[self._sentence(result)]]
+        if result.matches is None:  # or else these would bury the answer
+            parts += _farthest(words, result), _histogram(words, result)
         say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
 
     def _begin_layer(self, depth: int) -> None:
         print(self._words("Depth {depth}", depth=depth))
 
-    def _print(self, depth: int, text: str) -> None:
+    def _print(self, depth: int, text: str, entry: Entry) -> None:
+        if facts := [
+            f"{self._words(k)} {self._words.number(n)}" for k, n in entry.items() if n is not None
+        ]:
+            text += ("\n" if "\n" in text else "  ") + ", ".join(facts)
+        elif entry:
+            text += ("\n" if "\n" in text else "  ") + self._words("dead end")
         sys.stdout.write(
             f"{self._count:6}  " + printable(text).replace("\n", "\n" + " " * 8) + "\n"
         )
 
+    def _entry(self, state: object) -> Entry:
+        """A dead end has no value, and neither it nor a draw has a distance."""
+        if not (self.table and (fate := self.table.look_up(state))):
+            return {}
+        distance = fate.distance if self.table.is_decided(fate) else None
+        return dict(zip(ENTRY, (None if fate.value == inf else fate.value, distance), strict=True))
+
     def _sentence(self, result: Enumeration) -> str:
-        return sentence_on_layers(self._words, result, self._census)
+        sentence = sentence_on_layers(self._words, result, self._census)
+        if result.matches is None or not result.layers:
+            return sentence
+        return f"{sentence} {sentence_on_matches(self._words, result, self.are_dead_ends)}"
 
 
 class CsvListing(Listing):
@@ -69,10 +97,10 @@ class CsvListing(Listing):
 
     def _begin_layer(self, depth: int) -> None:
         if not self._has_begun:
-            say_csv(["number", "depth", "state"])
+            say_csv(["number", "depth", "state", *(ENTRY if self.table else ())])
 
-    def _print(self, depth: int, text: str) -> None:
-        say_csv([self._count, depth, text])
+    def _print(self, depth: int, text: str, entry: Entry) -> None:
+        say_csv([self._count, depth, text, *entry.values()])
 
 
 class JsonListing(Listing):
@@ -81,6 +109,7 @@ class JsonListing(Listing):
     def finish(self, result: Enumeration) -> None:
         answer = {
             "states": result.states,
+            "matches": result.matches,
             "layers": result.layers,
             "complete": result.complete,
             "radius": len(result.layers) - 1 if result.complete else None,
@@ -95,9 +124,9 @@ class JsonListing(Listing):
     def _begin_layer(self, depth: int) -> None:
         pass
 
-    def _print(self, depth: int, text: str) -> None:
-        entry = json.dumps({"number": self._count, "depth": depth, "state": text})
-        sys.stdout.write((", " if self._has_begun else OPENING) + entry)
+    def _print(self, depth: int, text: str, entry: Entry) -> None:
+        row = json.dumps({"number": self._count, "depth": depth, "state": text, **entry})
+        sys.stdout.write((", " if self._has_begun else OPENING) + row)
 
 
 LISTINGS: dict[Form, type[Listing]] = {"text": Listing, "csv": CsvListing, "json": JsonListing}

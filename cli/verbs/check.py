@@ -5,27 +5,48 @@ from typing import Annotated
 from attrs import evolve
 
 import statespace
-from cli.parsing.flags import Json
+from cli.parsing.flags import Json, Lang
 from cli.parsing.options import Flag
+from cli.printing.boards import boards_text, positions_along
 from cli.printing.output import counted, say, say_json
 from cli.printing.terminal import FAULT_FOUND, status_of
 from cli.running.job import Job
-from statespace.checking import MAX_STATES
-from statespace.core.results import Compilation
+from statespace.core.findings import verdict_on_invariant
+from statespace.core.position import Position
+from statespace.core.results import Compilation, Fault, Report
+from statespace.core.summaries import count_of_states
+from statespace.core.wording import Wording
+from statespace.solvers.conditions.condition import condition_named
 
-UNUSED = ["engine"]
+
+def unfit_options(*_: object) -> list[str]:
+    return ["engine"]
 
 
 def run(
     job: Job,
-    max_states: Annotated[int, "Look at about this many states.", Flag(least=1)] = MAX_STATES,
+    invariant: Annotated[
+        str | None, "Check that this method is true of every reachable state.", Flag("METHOD")
+    ] = None,
+    max_states: Annotated[
+        int | None,
+        "Look at about this many. Default: 10,000, or all for an invariant.",
+        Flag(least=1),
+    ] = None,
     no_compile: Annotated[bool, "Do not compile and time the class."] = False,
     ir: Annotated[bool, "Show the compiled rules, in the compiler's IR."] = False,
+    lang: Lang = "en",
     json: Json = False,
 ) -> int:
     job.refuse_engine("check")
+    start, words = job.position(), job.game.wording(lang)
     report = statespace.check(
-        job.position().state, budget=job.budget, max_states=max_states, compile=not no_compile
+        start.state,
+        budget=job.budget,
+        max_states=max_states,
+        compile=not no_compile,
+        invariant=None if invariant is None else condition_named(invariant, start.state),
+        engine="breadth-first" if no_compile and invariant is not None else "auto",
     )
     if report.compilation and not ir:
         report = evolve(report, compilation=report.compilation._replace(ir=None))
@@ -34,17 +55,22 @@ def run(
             {"kind": kind, "message": message, "moves": list(map(str, moves))}
             for kind, message, moves in report.faults
         ]
-        answer = {"faults": faults, "states": report.states, "complete": report.complete}
+        answer: dict[str, object] = {
+            "faults": faults,
+            "states": report.states,
+            "complete": report.complete,
+        }
         compilation = report.compilation and report.compilation._asdict()
+        if invariant is not None:
+            route = report.counterexample
+            answer["boards"] = route and list(map(str, route.states or ()))
         say_json(answer | {"unchecked": report.unchecked, "compilation": compilation}, report)
-    elif report.faults:
-        say("\n".join([f"{counted(len(report.faults), 'fault')}:", *map(str, report.faults)]))
-    elif report.complete:
-        say(f"No faults in all {counted(report.states, 'state')}.")
     else:
-        say(f"No faults in {counted(report.states, 'state')}, which is not all of them.")
-    for phrase in () if json else report.unchecked:
-        say(f"Not checked: {phrase}.")
+        say("\n".join(_verdict(start, report, invariant is not None, words)))
+        for phrase in report.unchecked:
+            say(words("Not checked: {what}.", what=words.translate(phrase)))
+        for sentence in job.game.assumption(report.assumes, lang):
+            say(sentence)
     if report.compilation and not json:
         say(
             "\n\n".join(
@@ -52,6 +78,27 @@ def run(
             )
         )
     return FAULT_FOUND if report.faults else status_of(report.stopped)
+
+
+def _verdict(start: Position, report: Report, of_invariant: bool, words: Wording) -> list[str]:
+    if count := len(report.faults):
+        title = words("1 fault:") if count == 1 else words("{count} faults:", count=count)
+        text = [title, *(_fault_text(fault, words) for fault in report.faults)]
+        if route := report.counterexample:
+            moves = route.moves or ()
+            text += ["", *boards_text(positions_along(start, moves), [*map(str, moves)], words)]
+        return text
+    if of_invariant:
+        return [verdict_on_invariant(words, report)]
+    states = count_of_states(words, report.states)
+    if report.complete:
+        return [words("No faults in all {states}.", states=states)]
+    return [words("No faults in {states}, which is not all of them.", states=states)]
+
+
+def _fault_text(fault: Fault, words: Wording) -> str:
+    fields = {"moves": " ".join(map(str, fault.moves)), "fault": words.translate(fault.message)}
+    return words('After "{moves}": {fault}.' if fault.moves else "At the start: {fault}.", **fields)
 
 
 def _compilation_text(compilation: Compilation) -> str:

@@ -5,24 +5,37 @@ from typing import Annotated
 
 from attrs import evolve
 
-from cli.parsing.flags import Json, Lang, MaxDepth
+from cli.parsing.flags import Json, Lang, MaxDepth, TablebaseFile
 from cli.parsing.options import Flag
-from cli.parsing.scopes import COUNTED, SYMMETRIC
+from cli.parsing.ranges import number_or_range
+from cli.parsing.scopes import COUNTED, NO_CHANCE, SYMMETRIC, WITH_GOALS
 from cli.printing.listing import LISTINGS
 from cli.printing.output import form_of, say, say_json
 from cli.printing.terminal import remark, status_of
 from cli.running.job import Job
-from statespace import Enumeration, InputError, Stopped, enumerate_states
+from statespace import Enumeration, InputError, Stopped, Tablebase, enumerate_states
 from statespace.core.position import Position
 from statespace.core.results import Result
 from statespace.core.summaries import count_of_states
 from statespace.core.wording import Wording
+from statespace.solvers.conditions.condition import condition_named
 
 
 def run(
     job: Job,
     count: Annotated[bool, "Count; do not list."] = False,
     max_depth: MaxDepth = None,
+    where: Annotated[
+        str | None, "List only the states for which this method is true.", Flag("METHOD")
+    ] = None,
+    dead_ends: Annotated[bool, "List only the states that reach no goal.", WITH_GOALS] = False,
+    tablebase: TablebaseFile = None,
+    value: Annotated[
+        str | None, "List only the states of this value in the tablebase.", Flag("N"), NO_CHANCE
+    ] = None,
+    distance: Annotated[
+        str | None, "Likewise, by the moves to the end. Both take a range.", Flag("N"), NO_CHANCE
+    ] = None,
     up_to_symmetry: Annotated[
         bool, "Count states that are the same by symmetry once.", SYMMETRIC
     ] = False,
@@ -42,6 +55,9 @@ def run(
     if components and (max_depth is not None or up_to_symmetry or workdir or cluster):
         flags = "--max-depth, --up-to-symmetry, --workdir or --cluster"
         raise InputError(f"--components counts with no search, so it cannot take {flags}.")
+    if components and (where or dead_ends or tablebase or value or distance):
+        raise InputError("--components counts with no search, so it cannot pick states.")
+    values, distances = _numbers("--value", value), _numbers("--distance", distance)
     if csv and components:
         raise InputError("give either --csv or --components, not both.")
     listing_type = LISTINGS[form_of(csv, json)]
@@ -49,7 +65,10 @@ def run(
     if components:
         return _report_components(job, position, words, json)
     listing = listing_type(words, None if up_to_symmetry else _census(position), count, workdir)
+    listing.are_dead_ends = dead_ends and not (where or value or distance)
     try:
+        if tablebase:
+            listing.table = Tablebase(tablebase, position.state, budget=job.budget)
         result = enumerate_states(
             position.state,
             engine=job.engine,
@@ -59,6 +78,11 @@ def run(
             visit=None if count else listing.add,
             workdir=workdir,
             cluster=cluster,
+            where=None if where is None else condition_named(where, position.state),
+            dead_ends=dead_ends,
+            tablebase=listing.table,
+            value=values,
+            distance=distances,
         )
     except Stopped as refusal:
         if json:
@@ -73,9 +97,17 @@ def run(
     if result.stopped and workdir is not None:
         change = words(", with more --memory,") if is_out_of_memory else ""
         remark(words("Run the same command again{change} to go on from here.", change=change))
-    elif is_out_of_memory and cluster is None:
+    elif is_out_of_memory and cluster is None and not (where or dead_ends or tablebase):
         remark(words("With --workdir DIR, the layers are kept on disk."))
     return status
+
+
+def _numbers(flag: str, text: str | None) -> float | range | None:
+    """A cost may have a fraction, or be `inf`."""
+    try:
+        return None if text is None else number_or_range(text) if ".." in text else float(text)
+    except ValueError:
+        raise InputError(f"{flag} takes a number, or a range such as 2..5, not {text!r}.") from None
 
 
 def _census(position: Position) -> tuple[int, str] | None:

@@ -2,6 +2,7 @@
 
 `inspection` walks through the game and watches each state behave; `promises` checks the optional
 abilities against what the walk found; `packing` checks the packed rules against the State.
+`invariant` checks a condition of the user's own on every state.
 """
 
 from itertools import chain
@@ -9,41 +10,57 @@ from math import inf
 
 from statespace.checking.compiling import compilation_of
 from statespace.checking.inspection import FatalFault, Inspection
+from statespace.checking.invariant import check_invariant
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
+from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
+from statespace.core.errors import InputError
 from statespace.core.results import Compilation, Fault, Report
+from statespace.solvers.conditions.condition import Condition
 from statespace.solvers.plan.translation import NoCompiler, load_numba
 
 MAX_STATES = 10_000
 SECONDS = 4.0  # for looking at them, unless another number of states is asked for
 
 
+@checking_arguments
 def check(
     start: object,
     *,
     budget: Budget | None = None,
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     compile: bool = False,
+    invariant: Condition | None = None,
+    engine: str = "auto",
 ) -> Report:
     """Look for faults in up to `max_states` states. In a test: `assert not check(start).faults`.
 
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
-    Unless `max_states` is changed, a slow class gets fewer states, in about 5 seconds.
+    By default it looks at 10,000 states, or in a slow class at fewer, for about 5 seconds.
     The report's `unchecked` names what it had to leave out.
     With `compile`, it also compiles and times an ordinary class that has no faults.
+
+    With an `invariant`, a function of a state, it checks instead that this is true of all reachable
+    states, by a breadth-first `engine`. If it is not, the report has a `counterexample`.
 
     >>> from games import sliding
     >>> check(sliding.start(grid="2x2")).faults
     ()
+    >>> check(sliding.start(grid="2x2"), invariant=lambda board: board.labels[3] != 0).faults
+    (Fault(kind='invariant', message='the invariant is false', moves=(1, 3)),)
     """
     budget = budget or Budget()
+    if invariant is not None:
+        return check_invariant(start, invariant, engine, budget, max_states or inf)
+    if engine != "auto":
+        raise InputError("`engine` is for checking an `invariant`.")
     faults: dict[str, Fault] = {}
     inspection, compilation, is_finished = None, None, False
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
-            inspection.explore(max_states, SECONDS if max_states == MAX_STATES else inf)
+            inspection.explore(max_states or MAX_STATES, inf if max_states else SECONDS)
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)
             is_finished = True

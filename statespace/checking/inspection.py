@@ -102,12 +102,7 @@ class Inspection:
         except (FatalFault, Stopped, MemoryError):
             raise
         except Exception as problem:
-            message = f"{type(problem).__name__}: {problem}"
-            for frame in blame(problem).frames[-1:]:
-                message += f", in {frame.name} ({Path(frame.filename).name}, line {frame.lineno})"
-            if ours := raised_by_us(problem):
-                place = f"{ours.name} ({Path(ours.filename).name}, line {ours.lineno})"
-                message += f"; raised by statespace itself, in {place}"
+            message = exception_text(problem)
             raise FatalFault(self.fault("exception", message, number, *more_moves)) from problem
 
     def _search_breadth_first(self, goes_on: Callable[[], bool]) -> None:
@@ -213,6 +208,16 @@ class Inspection:
         kinds = set(map(type, self.states))
         if len(states) < len(self.states) and any(map(_has_own_equality, kinds)):
             self.unchecked.append(f"hash against ==, beyond the first {len(states)} states")
+
+
+def exception_text(problem: Exception) -> str:
+    message = f"{type(problem).__name__}: {problem}"
+    for frame in blame(problem).frames[-1:]:
+        message += f", in {frame.name} ({Path(frame.filename).name}, line {frame.lineno})"
+    if ours := raised_by_us(problem):
+        place = f"{ours.name} ({Path(ours.filename).name}, line {ours.lineno})"
+        message += f"; raised by statespace itself, in {place}"
+    return message
 
 
 def _has_own_equality(kind: type) -> bool:

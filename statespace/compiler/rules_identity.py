@@ -10,12 +10,13 @@ from statespace.core.bytecode import codes
 from statespace.core.fingerprint import Reached, reached
 from statespace.core.introspection import attributes_of
 from statespace.core.model import Model
+from statespace.core.protocols import is_state
 
 
 def rules_identity(model: Model[Any], *context: object) -> Reached | None:
     """None if it cannot be told. It also depends on all of `context`."""
     # A layout holds the start's constant fields, so even those count that no rule reads.
-    own = {name: v for name, v in attributes_of(model.start).items() if "hash" not in name}
+    own = _fields_of(model.start)
     abilities = [getattr(model, name) for name in ("score", "cost", *COMPILED)]
     if not (found := reached(model.start, model.start, own, abilities, model.dropped, *context)):
         return None
@@ -28,3 +29,10 @@ def rules_identity(model: Model[Any], *context: object) -> Reached | None:
     ]
     text = repr((found.digest, list(dict.fromkeys(places)), installation()))
     return found._replace(digest=hashlib.sha256(text.encode()).hexdigest())
+
+
+def _fields_of(state: object) -> dict[str, object]:
+    """With those of the game's own state, if this one only wraps that."""
+    fields = {name: v for name, v in attributes_of(state).items() if "hash" not in name}
+    inner = fields.get("state")
+    return fields | {"": _fields_of(inner)} if is_state(inner) and inner is not state else fields

@@ -42,6 +42,70 @@ DUTCH = {
     "cut": "gesnoeid",
     "frontier": "grens",
     "waiting": "wachtend",
+    # Routes, conditions and invariants
+    "no reachable state meets the condition": (
+        "geen enkele bereikbare stand voldoet aan de voorwaarde"
+    ),
+    "The start meets the condition already: 0 moves.": (
+        "Het begin voldoet al aan de voorwaarde: 0 zetten."
+    ),
+    "The search went through {states}.": "Het zoeken ging door {states}.",
+    "The solution is unique, apart from the order of independent moves.": (
+        "De oplossing is uniek, op de volgorde van onafhankelijke zetten na."
+    ),
+    "There are {count} solutions that differ in more than the order of independent moves.": (
+        "Er zijn {count} oplossingen die in meer verschillen dan de volgorde van losse zetten."
+    ),
+    "The solution is not unique.": "De oplossing is niet uniek.",
+    "the routes begin in more than {count} different ways, too many to compare": (
+        "de routes beginnen op meer dan {count} manieren, te veel om te vergelijken"
+    ),
+    "Routes are listed in Python, since the moves have costs.": (
+        "De routes worden in Python opgesomd, omdat de zetten kosten hebben."
+    ),
+    "The least cost by each first move, that move included:": (
+        "De laagste kosten na elke eerste zet, die zet meegeteld:"
+    ),
+    "A row of CSV has no room for `boards` or `list_routes`; --json has.": (
+        "Een CSV-regel heeft geen plaats voor `boards` of `list_routes`; --json wel."
+    ),
+    "Matches among them: {count}.": "Treffers daaronder: {count}.",
+    "Dead ends among them: {count}.": "Doodlopende toestanden daaronder: {count}.",
+    "distance": "afstand",
+    "From a red state, no goal can be reached.": "Vanuit een rode stand is geen doel bereikbaar.",
+    "The condition is tested in Python, since it does not compile with the rules, in {cause}.": (
+        "De voorwaarde wordt in Python getest, want met de regels compileert ze niet, in {cause}."
+    ),
+    "States are looked up in Python, since they were stored in another form.": (
+        "Toestanden worden in Python opgezocht, omdat ze in een andere vorm zijn opgeslagen."
+    ),
+    "{count} states of {path} are left out, as they cannot be reached from this start.": (
+        "{count} toestanden van {path} ontbreken, omdat ze vanaf dit begin onbereikbaar zijn."
+    ),
+    "The invariant holds in all {states}.": "De invariant geldt in alle {states}.",
+    "The invariant holds in {states}, which is not all of them.": (
+        "De invariant geldt in {states}, maar dat zijn ze niet allemaal."
+    ),
+    "{name} is false": "{name} is onwaar",
+    "the invariant": "de invariant",
+    "the invariant is false after {count} more moves": (
+        "de invariant is onwaar na nog {count} zetten"
+    ),
+    "states that are {count} or more moves from the start": (
+        "toestanden op {count} of meer zetten van het begin"
+    ),
+    "the way to the nearest state that breaks it, {count} moves from the start": (
+        "de weg naar de dichtstbijzijnde stand die haar schendt, {count} zetten van het begin"
+    ),
+    "1 fault:": "1 fout:",
+    "{count} faults:": "{count} fouten:",
+    'After "{moves}": {fault}.': 'Na "{moves}": {fault}.',
+    "At the start: {fault}.": "Aan het begin: {fault}.",
+    "No faults in all {states}.": "Geen fouten in alle {states}.",
+    "No faults in {states}, which is not all of them.": (
+        "Geen fouten in {states}, maar dat zijn ze niet allemaal."
+    ),
+    "Not checked: {what}.": "Niet gecontroleerd: {what}.",
     # A puzzle's answer
     "The shortest route{where} takes {moves}.": "De kortste route{where} telt {moves}.",
     "The cheapest route{where} costs {cost}, in {moves}.": (

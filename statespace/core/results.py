@@ -99,7 +99,11 @@ class Route(Result, Generic[S]):
 
     With chance there is no one route: `cost` is the least expected cost, which is proved to be at
     most `upper`, and `best_move` is the move to make. `routes` is the number of cheapest routes,
-    if they were counted.
+    if they were counted, and `lines` holds the moves of some. `solutions` counts those that differ
+    in more than the order of independent moves, and `unique` says that there is just one.
+
+    `move_values` has the least cost by each first move, which is infinite if there is no route.
+    `searched` is the number of states that a search went through to prove that there is none.
     """
 
     solvable: bool | None
@@ -112,6 +116,11 @@ class Route(Result, Generic[S]):
     routes: int | None = None
     upper: float | None = None
     best_move: Any = None
+    lines: tuple[tuple[Any, ...], ...] | None = field(default=None, repr=False)
+    solutions: int | None = None
+    unique: bool | None = None
+    move_values: Mapping[Any, float | None] | None = None
+    searched: int | None = None
     trace: tuple[Visit[S], ...] | None = field(default=None, repr=False)
 
     _HEADLINE = ("length",)
@@ -127,13 +136,15 @@ class Enumeration(Result):
     """How many states lie at each distance from the start. Only whole layers are counted.
 
     `farthest` holds up to 20 states of a complete search's last layer. `resumed_from` is the
-    number of layers that a search on disk found saved.
+    number of layers that a search on disk found saved. `matches` counts the states that pass the
+    tests that were given, if any.
     """
 
     layers: tuple[int, ...]
     complete: bool
     farthest: tuple[Any, ...] = field(default=(), repr=False)
     resumed_from: int | None = None
+    matches: int | None = None
 
     _HEADLINE = ("states",)
 
@@ -213,7 +224,8 @@ class Compilation(NamedTuple):
 class Report(Result):
     """What `check` found. `complete` says that it looked at every reachable state.
 
-    `unchecked` has a phrase for each check that could not be made in full.
+    `unchecked` has a phrase for each check that could not be made in full. `counterexample` is the
+    shortest route to a state that breaks the invariant.
     """
 
     faults: tuple[Fault, ...]
@@ -221,3 +233,4 @@ class Report(Result):
     complete: bool
     compilation: Compilation | None = None
     unchecked: tuple[str, ...] = ()
+    counterexample: Route[Any] | None = field(default=None, repr=False)

@@ -13,6 +13,7 @@ from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.export.look import Look
 from statespace.solvers.plan.rows import Task
+from statespace.solvers.retracing import retracing
 from statespace.solvers.state_graph.records import Exploration, Part
 from statespace.solvers.tablebase import Stored
 
@@ -105,4 +106,5 @@ def state_graph(
 
     wishes = GraphOptions(engine, max_states, prune, components, only, trace, tablebase)
     task = Task(Model.of(start), budget or Budget(), max_depth, up_to_symmetry)
-    return StateGraph(**asdict(explore(task, wishes), recurse=False))
+    with retracing(task.model.start):
+        return StateGraph(**asdict(explore(task, wishes), recurse=False))

@@ -13,6 +13,7 @@ from unicodedata import east_asian_width
 INK, GREY, PALE, WHITE = "#1f2933", "#7b8794", "#cbd2d9", "#ffffff"
 ACCENT, TINT, SAND = "#1259c3", "#e3eefc", "#fbeec9"
 SLATE, MIST, VIOLET, LILAC = "#52606d", "#f1f3f5", "#6b3fa0", "#f3ecfb"
+RED, ROSE = "#cf3a27", "#fde3df"
 SANS = "Helvetica,Arial,Liberation Sans,sans-serif"
 MONO = "Menlo,Consolas,Liberation Mono,monospace"
 LEADING = 1.25  # the height of a line of text, in font sizes

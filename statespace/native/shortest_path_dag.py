@@ -1,14 +1,13 @@
-"""The route that Python would find, for a class whose compiled moves come in another order.
+"""The shortest-path DAG: the states that lie on some shortest route, found by working back.
 
-That happens when `moves` goes through a set. Working back through the layers gives the
-shortest-path DAG: the states that lie on some shortest route. The class then takes, at each step,
-its first move that stays inside.
+It gives all the shortest routes. It also gives the route that Python would find, for a class whose
+compiled moves come in another order, as happens when `moves` goes through a set: the class takes,
+at each step, its first move that stays inside.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,22 +20,16 @@ from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import P
 from statespace.core.record import Words
 from statespace.native.support.shape import words_in
-from statespace.native.support.state_index import ABSENT, StateIndex, empty_index, find, rehashed
+from statespace.native.support.state_index import ABSENT, find
+from statespace.native.support.state_set import PIECE, StateSet, all_goals, is_inside, with_keys
 from statespace.native.support.thread_pool import share_out
-
-PIECE = 1 << 14  # states
-
-
-class NextLayer(NamedTuple):
-    is_goals: bool  # if so, `solved` tells its states, and the index is empty
-    keys: StateIndex
 
 
 def keep_parents(
     data: object,
     like: Words,
     states: WordArray,
-    ahead: NextLayer,
+    ahead: StateSet,
     moves: WordArray,
     children: WordArray,
     keys: WordArray,
@@ -53,12 +46,6 @@ def keep_parents(
     return kept
 
 
-def is_inside(data: object, layer: NextLayer, state: Words) -> bool:
-    if layer.is_goals:
-        return bool(hooks.solved(data, state))
-    return find(layer.keys, hooks.canonical(data, state)) != ABSENT
-
-
 def as_in_python(
     program: Program, layers: Sequence[list[RowArray]], start: P, route: list[P]
 ) -> list[P]:
@@ -66,8 +53,8 @@ def as_in_python(
     if _keeps_order(program, start, route):
         return route
     path = [start]
-    for layer in _dag(program, layers[1 : len(route) - 1]):
-        inside = filter(partial(_holds, program, layer), _children(path[-1]))
+    for layer in work_back(program, layers[1 : len(route) - 1]):
+        inside = filter(partial(holds, program, layer), _children(path[-1]))
         if (child := next(inside, None)) is None:
             if program.has_symmetry:
                 raise BrokenPromise(
@@ -88,7 +75,7 @@ def _packed(program: Program, state: object) -> Words:
     return words
 
 
-def _holds(program: Program, layer: NextLayer, state: P) -> bool:
+def holds(program: Program, layer: StateSet, state: P) -> bool:
     if layer.is_goals:
         return bool(state.solved())
     return find(layer.keys, program.key(_packed(program, state))) != ABSENT
@@ -108,10 +95,9 @@ def _keeps_order(program: Program, state: P, route: list[P]) -> bool:
     return True
 
 
-def _dag(program: Program, layers: Sequence[list[RowArray]]) -> list[NextLayer]:
+def work_back(program: Program, layers: Sequence[list[RowArray]]) -> list[StateSet]:
     """Of each layer, the states that lead to a goal just past the last; and then the goals."""
-    width, nothing = len(program.like), np.zeros(0, np.int64)
-    dag = [NextLayer(True, empty_index(nothing, nothing, is_shared=False))]
+    width, nothing, dag = len(program.like), np.zeros(0, np.int64), [all_goals()]
     constants = program.data, program.like
     kernel = program.compile(keep_parents, *constants, nothing, dag[0], nothing, nothing, nothing)
     found: list[WordArray] = []
@@ -126,12 +112,6 @@ def _dag(program: Program, layers: Sequence[list[RowArray]]) -> list[NextLayer]:
     for layer in reversed(layers):
         pieces = (rows[at : at + PIECE] for rows in layer for at in range(0, len(rows), PIECE))
         share_out(work, pieces, program.budget)
-        dag.append(NextLayer(False, _index_of(program, np.concatenate(found))))
+        dag.append(with_keys(program, np.concatenate([nothing, *found])))
         found.clear()
     return dag[::-1]
-
-
-def _index_of(program: Program, keys: WordArray) -> StateIndex:
-    index = empty_index(keys, keys, is_shared=False)
-    index.size[0] = count = len(keys) // len(program.key_like)
-    return rehashed(index, program.key_like, 2 * count + 1, program.budget)

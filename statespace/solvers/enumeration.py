@@ -1,38 +1,30 @@
-"""Count or list every reachable state."""
+"""Count or list every reachable state, or those that pass some tests."""
 
-from collections.abc import Callable, Collection
-from contextlib import closing
-from functools import partial
-from itertools import islice
+from collections.abc import Callable
 from os import PathLike
-from typing import Generic
 
-from statespace.core.background import is_background
+from attrs import evolve
+
+from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
-from statespace.core.errors import InputError, Stopped
+from statespace.core.errors import InputError
 from statespace.core.model import Model
-from statespace.core.notes import note, number_text
-from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import S
 from statespace.core.results import Enumeration
 from statespace.core.rules import AnyRules
-from statespace.solvers.plan.layers import BITMAP, CLUSTER, DISK, LAYERS, SORTED, Engine
+from statespace.solvers.conditions.condition import Condition
+from statespace.solvers.conditions.puzzle import ConditionPuzzle
+from statespace.solvers.layer_count import LayerCount, Visitor
+from statespace.solvers.plan.layers import CLUSTER, DISK, LAYERS, SORTED
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.plan.runner import Runner
-from statespace.solvers.promises import Promises
-from statespace.solvers.promises.layer_audit import (
-    check_all_reversible,
-    check_count,
-    check_size,
-    check_symmetry,
-)
-from statespace.solvers.promises.route_audit import check_reversible
-
-MOST_LISTED, MOST_COUNTED = 10**10, 10**12  # past these, a search would take many days
-MOST_FARTHEST = 20
-AUDITED_STATES, AUDITED_LAYERS = 2000, 100  # near the start, and again spread over the layers
+from statespace.solvers.puzzle.dead_ends import find_dead_ends
+from statespace.solvers.retracing import retracing
+from statespace.solvers.state_filter import StateFilter
+from statespace.solvers.tablebase import Stored, opened
+from statespace.solvers.tablebase.selecting import Wanted
 
 
+@checking_arguments
 def enumerate_states(
     start: S | AnyRules,
     *,
@@ -43,6 +35,11 @@ def enumerate_states(
     visit: Callable[[int, S], object] | None = None,
     workdir: str | PathLike[str] | None = None,
     cluster: str | None = None,
+    where: Condition | None = None,
+    dead_ends: bool = False,
+    tablebase: Stored = None,
+    value: Wanted = None,
+    distance: Wanted = None,
 ) -> Enumeration:
     """Count the states at each distance from `start`.
 
@@ -52,129 +49,76 @@ def enumerate_states(
     `workdir` keeps the layers in that folder, and resumes from what is there. `cluster` is the
     address of a Dask scheduler, or "local". Both need rules that compile.
 
+    The other keywords pick states: those for which the function `where` is true, the `dead_ends`
+    that reach no goal, and those with this `value` and `distance` in a `tablebase`. The result's
+    `matches` counts the states that pass all of them, and only those are visited.
+
     >>> from games import sliding
     >>> enumerate_states(sliding.start(grid="2x2")).layers
     (1, 2, 2, 2, 2, 2, 1)
+    >>> enumerate_states(sliding.start(grid="2x2"), where=lambda s: s.labels[0] == 0).matches
+    3
     """
     model, budget = Model.of(start), budget or Budget()
-    task = Task(model, budget, max_depth, up_to_symmetry, workdir, cluster, visit is not None)
+    is_picking = where is not None or dead_ends or tablebase is not None
+    task = Task(
+        model, budget, max_depth, up_to_symmetry, workdir, cluster, bool(visit or is_picking)
+    )
+    if tablebase is None and (value is not None or distance is not None):
+        raise InputError("`value` and `distance` need a `tablebase`.")
+    if is_picking:
+        _check_picking(task, where is not None, dead_ends)
     engine = _engine_for(task, engine)
-    count = _LayerCount(task, engine, visit)
-    with budget.question():
+    count = LayerCount(task, engine, visit)
+    with retracing(model.start), budget.question():
         count.refuse_if_endless()
+        if not is_picking:
+            return count.attempted()
         with budget.attempt():
-            count.run()
-    return count.result()
+            filters, assumes = [], set[str]()
+            if table := opened(tablebase, model, "auto", budget)[0]:
+                filters, assumes = [table.filter(model, value, distance)], {*table.assumes}
+            if dead_ends:
+                dead, promises = find_dead_ends(task, engine)
+                filters, assumes = [dead, *filters], assumes | promises
+            result = _picked(task, engine, visit, where, filters)
+            return evolve(result, assumes=(*result.assumes, *assumes))
+        return count.result()  # which has no layers, since it is not known which states pass
 
 
-class _LayerCount(Generic[S]):
-    """The layers that have been counted so far, by one engine after another."""
-
-    def __init__(self, task: Task, engine: str, visit: Callable[[int, S], object] | None) -> None:
-        if visit and task.workdir is None and not task.model.trusted:
-            # To start again after a broken promise would be to list states twice.
-            index = () if engine == BITMAP.name else ("index", "state_at")
-            task = task.without("reversible", *index)
-        self._engine, self._visit, self._budget = engine, visit, task.budget
-        self._promises = Promises(task, self._forget)
-        self._is_reversible: bool | None = None  # whether that is proved; None until it is tried
-        self._forget()
-
-    def _forget(self) -> None:
-        self._runner, self._sizes = Runner[Engine](self._engine), list[int]()
-        self._assumes: set[str] = set()
-        self._farthest: tuple[S, ...] | None = None
-
-    def refuse_if_endless(self) -> None:
-        self._promises.keeping(self._check_size)
-
-    def _check_size(self, task: Task) -> None:
-        size = _expected(task) or 0
-        if self._budget.seconds is None and size > (MOST_LISTED if self._visit else MOST_COUNTED):
-            self._promises.confirm(partial(check_size, task.model))
-            cause = f"going through {number_text(size)} states would never end"
-            raise Stopped("size", f"{cause}; see the nearest with `max_depth`")
-
-    def run(self) -> None:
-        task = self._promises.task
-        try:
-            if task.up_to_symmetry:
-                self._promises.confirm(partial(check_symmetry, task.model), AUDITED_STATES)
-        except BrokenPromise as broken:
-            raise InputError(f"states cannot be counted by canonical: {broken.evidence}.") from None
-        self._promises.keeping(self._count)
-        task = self._promises.task
-        try:
-            if self._farthest is not None and _expected(task) is not None:
-                check_count(task.model, sum(self._sizes))
-        except BrokenPromise as broken:
-            note(str(broken))  # the count does not rest on it
-
-    def _count(self, task: Task) -> None:
-        if task.workdir is not None and task.model.reversible:
-            self._try_reversible()  # before the folder is made for these rules
-        has_lost_index = self._engine == BITMAP.name and "index" in task.model.dropped
-        stages = LAYERS.stages(task, "native" if has_lost_index else self._engine)
-        try:
-            self._farthest = self._runner.run(task, stages, partial(self._follow, task))
-        except BrokenPromise as broken:
-            if self._visit and self._sizes:
-                raise InputError(f"{broken} The states listed so far may be wrong.") from None
-            raise
-
-    def _follow(self, task: Task, engine: Engine) -> tuple[S, ...] | None:
-        """Return some of the last layer. An engine that takes over starts again from the first."""
-        with closing(engine):
-            if engine.resumed_from:
-                unlisted = " Earlier states are not listed again." if self._visit else ""
-                note(f"Resuming from depth {engine.resumed_from - 1}.{unlisted}")
-            assumes = LAYERS.assumes(task, self._runner.name)
-            if "reversible" in assumes and self._try_reversible():
-                assumes.remove("reversible")
-            self._assumes |= assumes
-            is_audited = "reversible" in assumes and not task.model.trusted
-            expected, total = _expected(task), sum(self._sizes)
-            for depth, layer in enumerate(engine.layers()):
-                if depth == len(self._sizes):
-                    if is_audited and depth < AUDITED_LAYERS:
-                        for state in islice(layer, AUDITED_STATES // AUDITED_LAYERS):
-                            check_reversible(state)
-                    self._add(depth, layer)
-                    total += len(layer)
-                    progress = f"Depth {depth}, {total:,} states"
-                    self._budget.report(progress, expected and total / expected)
-                if depth == task.max_depth:
-                    return None
-            return tuple(sorted(islice(layer, MOST_FARTHEST), key=str))
-
-    def _add(self, depth: int, layer: Collection[S]) -> None:
-        if (visit := self._visit) and not is_background():
-            with self._budget.untried():
-                for state in layer:
-                    self._budget.tick(0)
-                    visit(depth, state)
-        self._sizes.append(len(layer))
-
-    def _try_reversible(self) -> bool:
-        if self._is_reversible is None:
-            self._is_reversible = self._promises.confirm(check_all_reversible, AUDITED_STATES)
-        return self._is_reversible
-
-    def result(self) -> Enumeration:
-        engine, up_to_symmetry = self._runner.engine, self._promises.task.up_to_symmetry
-        return Enumeration(
-            layers=tuple(self._sizes),
-            complete=self._farthest is not None,
-            farthest=self._farthest or (),
-            resumed_from=engine.resumed_from if engine else None,
-            assumes=self._assumes | ({"canonical"} if up_to_symmetry else set()),
-            **self._budget.effort(self._runner.name),
-        )
+def _picked(
+    task: Task,
+    engine: str,
+    visit: Visitor | None,
+    test: Condition | None,
+    filters: list[StateFilter],
+) -> Enumeration:
+    if not test:
+        return LayerCount(task, engine, visit, filters).attempted()
+    puzzle = ConditionPuzzle(task.model, test, heeds_odds=False)  # so that `states` is the same
+    own = puzzle.task(task.budget, max_depth=task.max_depth)
+    LAYERS.check(own, engine)
+    filters = [StateFilter(own.model.is_goal), *map(_of_tested, filters)]
+    visit_own = visit and (lambda depth, tested: visit(depth, tested.state))
+    result = LayerCount(own, engine, visit_own, filters).attempted()
+    farthest = tuple(tested.state for tested in result.farthest)
+    return evolve(result, farthest=farthest, assumes=(*result.assumes, *puzzle.assumes(own)))
 
 
-def _expected(task: Task) -> int | None:
-    """How many states the game says that the count will come to."""
-    return None if task.up_to_symmetry or task.max_depth is not None else task.model.size
+def _of_tested(of_game: StateFilter) -> StateFilter:
+    return StateFilter(lambda tested: of_game.holds(tested.state))
+
+
+def _check_picking(task: Task, has_condition: bool, dead_ends: bool) -> None:
+    model = task.model
+    if task.workdir is not None or task.cluster is not None:
+        raise InputError("states can be picked only in memory, without `workdir` or `cluster`.")
+    if task.up_to_symmetry and (has_condition or dead_ends):
+        option = "`where`" if has_condition else "`dead_ends`"
+        cause = "it may hold for a state, and not for its mirror image"
+        raise InputError(f"{option} does not go with `up_to_symmetry`: {cause}.")
+    if dead_ends and (model.two_players or model.odds or not model.solved):
+        raise InputError("`dead_ends` is for puzzles that have solved(), and no chance.")
 
 
 def _engine_for(task: Task, engine: str) -> str:

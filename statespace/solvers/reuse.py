@@ -9,6 +9,7 @@ from statespace.core.model import Model
 from statespace.core.protocols import S
 from statespace.core.rules import PackedState
 from statespace.core.snapshot import RulesSnapshot
+from statespace.solvers.retracing import retracing
 
 T = TypeVar("T")
 
@@ -30,7 +31,7 @@ class ReusedSearch(Generic[S, T]):
     @contextmanager
     def question(self, state: S) -> Iterator[T]:
         """Begin a question of the budget. The parts of a larger question share one level."""
-        with self._budget.question():
+        with retracing(state), self._budget.question():
             is_trusted = self._model.trusted and type(state) is type(self._model.start)
             is_new = self._question != self._budget.questions and not is_trusted
             if is_new:

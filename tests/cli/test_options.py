@@ -88,7 +88,7 @@ def test_a_wrong_value_gets_one_line(ss, game, parameters, typed, cause):
 @pytest.mark.parametrize(
     ("verb", "flag", "has_it", "lacks_it"),
     [
-        ("solve", "--each-move", "edge-removal", "sliding"),
+        ("solve", "--fastest", "edge-removal", "sliding"),
         ("solve", "--quick", "sliding", "edge-removal"),
         ("solve", "--batch", "sliding", "own.py"),
         ("play", "--as", "edge-removal", "own.py"),
@@ -117,8 +117,8 @@ def test_help_knows_the_kind_of_a_game_that_needs_a_file(ss, game, result):
 
 def test_a_flag_that_does_not_apply_says_so(ss, game):
     game("", "1")
-    refusal = "Error: --each-move is for games with two players.\n"
-    assert ss("solve own.py --each-move") == (2, "", refusal)
+    refusal = "Error: --fastest is for games with two players and no chance.\n"
+    assert ss("solve own.py --fastest") == (2, "", refusal)
     status, _, err = ss("dot own.py --no-symmetry")
     assert (status, "--no-symmetry changes nothing" in err) == (0, True)
 

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from cli.notation.lines import Played
 from cli.notation.moves import find_move, illegal
+from cli.printing.boards import board_text
 from cli.printing.output import say
 from cli.printing.terminal import remark
 from cli.running.job import Job
 from cli.running.solvers import Solver
 from cli.running.watchdog import watching_rules
-from cli.verbs.play.board import board_text
 from cli.verbs.review.judging import review
 from cli.verbs.review.report import sentences
 from statespace import Move

@@ -5,6 +5,7 @@ from typing import Annotated
 from attrs import evolve
 
 from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
+from cli.parsing.options import Flag
 from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
 from cli.printing.output import form_of
 from cli.running.job import Job
@@ -12,17 +13,27 @@ from cli.verbs.solve.answer import Request
 from cli.verbs.solve.cases import cases_of
 from cli.verbs.solve.reporting import Reporter
 from cli.verbs.solve.session import Session
-from statespace import Source, note
+from statespace import InputError, Source, note
 
 OWN_CLOCK = True
 
 
 def run(
     job: Job,
-    each_move: Annotated[bool, "Give the value of every first move.", TWO_PLAYERS] = False,
+    each_move: Annotated[bool, "Give the value, or the least cost, of every first move."] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
+    boards: Annotated[bool, "Show the board after each move."] = False,
+    until: Annotated[
+        str | None, "Find the nearest state for which this method is true.", Flag("METHOD")
+    ] = None,
     quick: Annotated[bool, "Give some route at once, not the shortest.", QUICK] = False,
     count_routes: Annotated[bool, "Also count the shortest routes.", CERTAIN_PUZZLES] = False,
+    list_routes: Annotated[
+        int | None, "List up to this many shortest routes.", Flag(least=1), CERTAIN_PUZZLES
+    ] = None,
+    unique: Annotated[
+        bool, "Say if the solution is unique, apart from the order of moves.", CERTAIN_PUZZLES
+    ] = False,
     fastest: Fastest = False,
     tablebase: TablebaseFile = None,
     seed: Annotated[int | None, "The same seed repeats a Monte Carlo search.", TWO_PLAYERS] = None,
@@ -41,13 +52,20 @@ def run(
     form = form_of(csv, json)
     if csv and (each_move or trace):
         note("A row of CSV has no room for `each_move` or `trace`; --json has.")
+    if csv and (boards or list_routes):
+        note("A row of CSV has no room for `boards` or `list_routes`; --json has.")
+    if boards and no_line:
+        raise InputError("give either --boards or --no-line, not both.")
     if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
         note("`seed` and `simulations` change nothing here: they are for --engine mcts.")
     job = evolve(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )
     cases, words = cases_of(job, batch, levels), job.game.wording(lang)
-    session = Session(job, Request(not no_line, each_move, quick, count_routes), words)
+    request = Request(
+        not no_line, each_move, quick, count_routes, list_routes, unique, until, boards
+    )
+    session = Session(job, request, words)
     reporter = Reporter(words, form)
     if len(cases) == 1 and not (cases[0].line or cases[0].ranged):
         return reporter.one(session, cases[0])

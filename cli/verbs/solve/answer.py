@@ -16,6 +16,10 @@ class Request(NamedTuple):
     each_move: bool
     quick: bool
     count_routes: bool
+    list_routes: int | None
+    unique: bool
+    until: str | None
+    boards: bool
 
 
 class CaseAnswer(NamedTuple):

@@ -1,6 +1,7 @@
 """The answer in a game for two."""
 
 from cli.notation.moves import separator
+from cli.printing.boards import boards_text, positions_along
 from cli.printing.output import effort_columns, effort_of, table
 from cli.verbs.solve.answer import CaseAnswer, Request, fraction_of
 from cli.verbs.solve.trace import with_trace
@@ -19,7 +20,13 @@ def answer_game(
     moves = [str(step.move) for step in solution.line or ()]
     columns = {name: keys[name] for name in COLUMNS} | effort_columns(solution)
     columns["line"] = separator(moves).join(moves)
-    text = (_unsolved if solution.value is None else _solved)(start, solution, words)
+    if solution.value is None:
+        text = _unsolved(start, solution, words)
+    else:
+        text = _solved(start, solution, words, request.boards)
+    if request.boards:
+        positions = positions_along(start, (step.move for step in solution.line or ()))
+        keys["boards"] = None if solution.line is None else [str(at.state) for at in positions]
     return with_trace(
         CaseAnswer(keys | effort, text, columns, solution.stopped, solution.assumes),
         solution.trace,
@@ -63,7 +70,7 @@ def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict
     return keys
 
 
-def _solved(start: Position, solution: Solution, words: Wording) -> list[str]:
+def _solved(start: Position, solution: Solution, words: Wording, boards: bool) -> list[str]:
     assert solution.value is not None
     end, steps = start, []
     for step in solution.line or ():
@@ -77,6 +84,9 @@ def _solved(start: Position, solution: Solution, words: Wording) -> list[str]:
         else verdict
     ]
     text += words.length_of_game(solution.distance)
+    if steps and boards:
+        positions = positions_along(start, (step.move for step in solution.line or ()))
+        steps = boards_text(positions, steps, words)
     if steps:
         text += ["", *steps]
     if solution.endless:

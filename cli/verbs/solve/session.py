@@ -15,7 +15,7 @@ from cli.running.watchdog import watching_rules
 from cli.verbs.solve.answer import CaseAnswer, Request
 from cli.verbs.solve.cases import Case
 from cli.verbs.solve.game import answer_game
-from cli.verbs.solve.puzzle import answer_puzzle
+from cli.verbs.solve.puzzle import answer_puzzle, answer_until
 from cli.verbs.solve.workers import SMALL, WorkerAnswer, shared_out, workers_for
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
 from statespace.core.fingerprint import fingerprint
@@ -79,6 +79,8 @@ class Session:
         return answer._replace(text=text, columns={"name": case.name, **sizes, **answer.columns})
 
     def _answer_alone(self, start: Position) -> CaseAnswer:
+        if self._request.until is not None:
+            return answer_until(self._job, start, self._request, self._words)
         if start.model.two_players:
             return answer_game(game_solver(self._job, start), start, self._request, self._words)
         self._puzzles = self._puzzles or puzzle_solver(self._job, start)
@@ -92,7 +94,8 @@ class Session:
                 variables_of(self._job.game).clear_caches()
         if self._job.trace:  # of a whole search, not of what the one before it left to do
             self._forget()
-        return self._answer_warm(start) if start.model.two_players else self._answer_alone(start)
+        is_game = start.model.two_players and self._request.until is None
+        return self._answer_warm(start) if is_game else self._answer_alone(start)
 
     def _forget(self) -> None:
         self._puzzles = self._games = None

@@ -20,6 +20,8 @@ from statespace.core.slicing.taints import (
     Taint,
 )
 
+WRAPPERS = "statespace.core.adapters", "statespace.solvers.conditions"  # their states hold a game's
+
 
 def is_followed(thing: type | FunctionType) -> bool:
     """Whether a class or a function is part of a game's rules, rather than of a library."""
@@ -33,7 +35,7 @@ def is_followed(thing: type | FunctionType) -> bool:
 @cache
 def _is_of_a_game(module: str) -> bool:
     package, path = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", None)
-    if module.startswith("statespace.core.adapters") or (path and is_users_own(path)):
+    if module.startswith(WRAPPERS) or (path and is_users_own(path)):
         return True
     return not (library_of(module) or package in (*sys.stdlib_module_names, "networkx"))
 

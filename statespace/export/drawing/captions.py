@@ -21,6 +21,7 @@ class Caption(NamedTuple):
     on_line: bool
     unsearched: bool
     note: str
+    dead_end: bool
 
 
 def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
@@ -45,7 +46,9 @@ def captions_of(graph: Exploration[S], look: Look) -> Iterator[Caption]:
         unsearched = bool(graph.trace) and not own
         on_line = number in line and not (look.blank or unsearched)
         note = "" if look.blank else node.note or ""  # it says why the value is obvious
-        yield Caption(left, _standing(graph, number, look), below, on_line, unsearched, note)
+        dead_end = graph.is_dead_end(node) and not look.blank
+        right = look.words("dead end") if dead_end and number else _standing(graph, number, look)
+        yield Caption(left, right, below, on_line, unsearched, note, dead_end)
 
 
 def _standing(graph: Exploration[S], number: int, look: Look) -> str:

@@ -14,6 +14,8 @@ from statespace.export.shapes import (
     GREY,
     INK,
     LILAC,
+    RED,
+    ROSE,
     TINT,
     WHITE,
     Figure,
@@ -65,6 +67,8 @@ def _card(
     size = complex(width, HEADING + room.imag + below.size.imag + PADDING + 3 * bool(lines))
     pen = Pen(ACCENT, 2) if caption.on_line else Pen(GREY, 0.9)
     fill = LILAC if node.chance else TINT if is_start or node.goal else WHITE
+    if caption.dead_end:
+        pen, fill = Pen(RED, 1.4), ROSE
     frame = rounded(0, size, 18 if node.chance else 5, pen._replace(dashed=bool(node.note)), fill)
     shapes: list[Shape] = [frame]
     if node.goal:

@@ -16,7 +16,7 @@ from statespace.export.look import Look
 from statespace.export.pictures.of_state import own_picture
 from statespace.export.pictures.pieces import colour_of, ink_on
 from statespace.export.positions import positions_of
-from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, SAND, TINT, printable
+from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, RED, ROSE, SAND, TINT, printable
 from statespace.solvers.state_graph.records import Exploration
 
 CROWDED = 500  # with more links than this, dot's usual care takes minutes
@@ -95,6 +95,8 @@ def _node_look(graph: Exploration[S], number: int, position: Position, caption: 
             look = f'label="{text}", fontname=Courier'
     if caption.unsearched:
         return f'{look}, color="{PALE}", fontcolor="{GREY}"'
+    if caption.dead_end:
+        return f'{look}, style="rounded,filled", fillcolor="{ROSE}", color="{RED}"'
     if node.chance:
         look += f', shape=ellipse, style=filled, fillcolor="{LILAC}"'
     elif number == 0 or node.goal:

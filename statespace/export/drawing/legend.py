@@ -58,6 +58,7 @@ def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
     has_points = any(arrow.points for arrow in arrows)
     has_extra_turns = any(moves_again(graph, arrow) for arrow in arrows)
     has_slow_moves = not look.blank and any(map(is_slower, arrows))
+    has_dead_ends = not look.blank and any(map(graph.is_dead_end, nodes))
     remarks = [
         (graph.trace, "States are numbered in the order searched."),
         ("α" in figures, "α and β are the window of a state's first visit."),
@@ -69,6 +70,7 @@ def _remarks(graph: Exploration[S], links: list[Link], look: Look) -> list[str]:
         (has_extra_turns, "The turn passes unless it says “again”."),
         (has_slow_moves, "An optimal move also hurries a win, or delays a loss."),
         (any(node.chance for node in nodes), ON_CHANCE),
+        (has_dead_ends, "From a red state, no goal can be reached."),
         (graph.merged, "States that are the same up to symmetry are drawn once."),
         (any(node.note for node in nodes), "Dashed states are not expanded."),
         (any(link.two_way for link in links), "A line is a move and its reverse."),

@@ -31,6 +31,7 @@ def page_of(graph: Exploration[Playable], look: Look, words: Wording, budget: Bu
             node = graph.nodes[number]
             facts |= {"depth": node.depth, "component": node.component}
             facts["note"] = None if look.blank else node.note
+            facts["dead"] = (is_judged and graph.is_dead_end(node)) or None
         pack.add(number, **facts)
         if transitions := boards.transitions.get(number, []):
             pack.add_moves(number)

@@ -60,6 +60,7 @@ export function labelCards(cards, { trail, values, search }) {
     const applies = {
       card: true,
       goal: board.goal,
+      dead: values && board.dead,
       chance: board.chance,
       obvious: board.note,
       [note?.kind ?? "unsearched"]: search,

@@ -67,6 +67,8 @@ interface BoardFacts {
   depth?: number;
   component?: number;
   goal?: boolean;
+  /** No goal can be reached from it. */
+  dead?: boolean;
   chance?: boolean;
   over?: boolean;
   note?: string;

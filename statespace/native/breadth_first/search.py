@@ -1,15 +1,17 @@
-"""The two questions that breadth-first search answers: the layers, and a shortest route."""
+"""The questions that breadth-first search answers: the layers, and a shortest route."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numpy as np
 
 from statespace.compiler.program import Program
+from statespace.core.arrays import RowArray
 from statespace.core.budget import Budget
 from statespace.core.notes import note
 from statespace.core.promises import BrokenPromise, goal_may_be_hidden, merged_goal
 from statespace.core.protocols import Move, Puzzle
+from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.engines.support.orbits import orbit_ends_in_goals
 from statespace.engines.support.routes import RouteSearch
@@ -18,6 +20,7 @@ from statespace.native.breadth_first.rounds import LayerExpander
 from statespace.native.breadth_first.search_tree import BreadthFirstTree
 from statespace.native.shortest_path_dag import as_in_python
 from statespace.native.support.listing import States
+from statespace.native.support.shape import words_in
 
 
 def layers(program: Program, last_depth: int | None = None) -> Iterator[Collection[Any]]:
@@ -53,6 +56,43 @@ def shortest_route(
             doubt = f"canonical is in doubt: {broken.evidence}"
             note(f"Searching again without symmetry, since {doubt}.")
     return (yield from _route(start, Program(rules, budget)))
+
+
+def route_to_first(
+    is_wanted: Callable[[Any], bool], rules: AnyRules, budget: Budget
+) -> RouteSearch[Any]:
+    """A route with the fewest moves to a state that passes a test in Python."""
+
+    def first_in(rows: RowArray) -> int | None:
+        assert rules.unpack
+        for row, state in enumerate(map(rules.unpack, words_in(rows))):
+            budget.tick(0)
+            if is_wanted(state):
+                return row
+        return None
+
+    return _route_to_row(first_in, Program(rules, budget))
+
+
+def route_to_state(words: Words, rules: AnyRules, budget: Budget) -> RouteSearch[Any]:
+    """A route with the fewest moves to the state that has these words."""
+
+    def first_in(rows: RowArray) -> int | None:
+        return next(iter(np.flatnonzero((rows == words).all(axis=1)).tolist()), None)
+
+    return _route_to_row(first_in, Program(rules, budget))
+
+
+def _route_to_row(first_in: Callable[[RowArray], int | None], program: Program) -> RouteSearch[Any]:
+    tree = BreadthFirstTree(program)
+    if first_in(tree.layers[0][0]) is not None:
+        return tree.path(0)
+    while tree.width:
+        yield len(tree.layers)
+        for found, _ in tree.advance():
+            if (row := first_in(found)) is not None:
+                return tree.path(tree.width - len(found) + row)
+    return None
 
 
 def _route(start: Puzzle[Move], program: Program) -> RouteSearch[Puzzle[Move]]:

@@ -13,15 +13,17 @@ from statespace.core.notes import note
 from statespace.core.protocols import P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Visit
+from statespace.engines.all_routes import RouteGraph
 from statespace.engines.support.routes import finish
 from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.route_counts import count_routes
-from statespace.solvers.plan.routes import NATIVE_IDASTAR, ROUTES, Engine
+from statespace.solvers.plan.routes import NATIVE_BREADTH_FIRST, NATIVE_IDASTAR, ROUTES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
 from statespace.solvers.promises.route_audit import RouteAudit, exceeds
 from statespace.solvers.puzzle.confirmation import confirm_route
+from statespace.solvers.puzzle.listing import route_graph
 from statespace.solvers.puzzle.replay import Replay, priced, replay, replay_quick_route
 from statespace.solvers.tablebase import Tablebase
 
@@ -46,12 +48,18 @@ class ExactRouteFinder(Generic[P]):
         self._lower_assumes: set[str] = set()
         self._answer: Route[P] | None = None  # kept, since a limit may stop what comes after it
         self._has_warned = False
+        self._first_visit = 0  # of the search that answers, after any that were given up
+        self.graph: RouteGraph[P] | None = (
+            None  # of all cheapest routes, if the last question asked
+        )
 
-    def route(self, state: P, quick: bool, counts: bool) -> Route[P]:
-        if (quick := quick or self._is_quick) and counts:
-            raise InputError("`count_routes` does not go with `quick`.")
+    def route(self, state: P, quick: bool, counts: bool, lists: bool = False) -> Route[P]:
+        if (quick := quick or self._is_quick) and (counts or lists):
+            raise InputError("shortest routes cannot be counted or listed with `quick`.")
         with self._budget.attempt():
-            self._promises.keeping(lambda task: self._solve(task.from_state(state), quick, counts))
+            self._promises.keeping(
+                lambda task: self._solve(task.from_state(state), quick, counts, lists)
+            )
         route = self._answer or Route(
             solvable=None,
             lower=self._lower,
@@ -62,8 +70,8 @@ class ExactRouteFinder(Generic[P]):
         visits = self._promises.task.trace.steps()
         return route if visits is None else _with_trace(route, visits)
 
-    def _solve(self, task: Task, quick: bool, counts: bool) -> None:
-        self._answer, self._lower, self._lower_assumes = None, 0, set()
+    def _solve(self, task: Task, quick: bool, counts: bool, lists: bool) -> None:
+        self._answer, self._lower, self._lower_assumes, self.graph = None, 0, set(), None
         with task.trace.kept():
             route = self._answer = self._ruled_out(task) or (
                 self._quick(task)
@@ -71,7 +79,12 @@ class ExactRouteFinder(Generic[P]):
                 else self._stored(task) or self._remembered(task) or self._searched(task)
             )
         if counts:
-            self._answer = self._counted(evolve(task, trace=UNWATCHED), route)
+            route = self._answer = self._counted(evolve(task, trace=UNWATCHED), route)
+        if lists and route.states:
+            table = self._table if self._runner.name == "tablebase" else None
+            given = evolve(task, trace=UNWATCHED), self._engine, route, self._promises, table
+            self.graph, assumes = route_graph(*given)
+            self._answer = evolve(route, assumes=(*route.assumes, *assumes))
 
     def _forget(self) -> None:
         """The engine that was asked for may depend on the broken promise, so the plan chooses."""
@@ -132,7 +145,10 @@ class ExactRouteFinder(Generic[P]):
         if self._runner.name == NATIVE_IDASTAR.name:  # it starts from earlier engines' bounds
             assumes |= self._lower_assumes
         if path is None:
-            return self._confirmed(task, self._no_route(NO_GOAL, assumes))
+            searched = self._budget.visited - self._first_visit
+            return self._confirmed(
+                task, evolve(self._no_route(NO_GOAL, assumes), searched=searched)
+            )
 
         audit = self._audit(task, assumes)
         audit.check_states(path)
@@ -152,9 +168,11 @@ class ExactRouteFinder(Generic[P]):
         """The path that an engine finds, if any, and the promises that it used."""
         budget, name = self._budget, self._runner.name
         assumes = ROUTES.assumes(task, name)
-        trace = self._audit(task, assumes).watching(task.trace)
+        trace, self._first_visit = self._audit(task, assumes).watching(task.trace), budget.visited
 
         def keep(lower: float) -> bool:
+            if name == NATIVE_BREADTH_FIRST.name and lower == 1:  # it may begin again, unreduced
+                self._first_visit = budget.visited
             self._lower = max(self._lower, lower)
             budget.task, budget.fraction = f"No route is under {float(self._lower):g}", None
             return False

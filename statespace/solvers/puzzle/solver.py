@@ -1,7 +1,12 @@
 """The public face of the solvers for puzzles."""
 
+from collections.abc import Iterator
+from math import inf
 from typing import Any, Generic
 
+from attrs import evolve
+
+from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.model import Model, state_in
@@ -11,8 +16,11 @@ from statespace.core.trace import UNWATCHED, Recording
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.puzzle.chance import ExpectedCostFinder
 from statespace.solvers.puzzle.exact import ExactRouteFinder
+from statespace.solvers.puzzle.listing import each_route, with_listing
 from statespace.solvers.reuse import ReusedSearch
 from statespace.solvers.tablebase import Stored, opened
+
+Finder = ExpectedCostFinder[P] | ExactRouteFinder[P]
 
 
 class PuzzleSolver(Generic[P]):
@@ -28,6 +36,7 @@ class PuzzleSolver(Generic[P]):
     (3, 5)
     """
 
+    @checking_arguments
     def __init__(
         self,
         start: P,
@@ -41,7 +50,7 @@ class PuzzleSolver(Generic[P]):
         if not model.solved:
             raise InputError(f"{type(model.start).__name__} needs solved() to be a puzzle.")
 
-        def finder_for(model: Model[P]) -> ExpectedCostFinder[P] | ExactRouteFinder[P]:
+        def finder_for(model: Model[P]) -> Finder[P]:
             nonlocal tablebase  # a file is opened once, and later levels may be missing from it
             task = Task(model, self._budget, trace=Recording() if trace else UNWATCHED)
             tablebase, name = opened(tablebase, model, engine, self._budget)
@@ -61,14 +70,63 @@ class PuzzleSolver(Generic[P]):
         route = self._finished(state)
         return route.moves[0] if route.moves else route.best_move
 
-    def solve(self, state: P, *, quick: bool = False, count_routes: bool = False) -> Route[P]:
+    @checking_arguments
+    def solve(
+        self,
+        state: P,
+        *,
+        quick: bool = False,
+        count_routes: bool = False,
+        each_move: bool = False,
+        list_routes: int | None = None,
+        unique: bool = False,
+    ) -> Route[P]:
         """Find a cheapest route, or prove that there is none.
 
         With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
-        With `count_routes`, also count all sequences of moves that are as cheap.
+        With `count_routes`, also count all sequences of moves that are as cheap, and with
+        `list_routes` give up to that many. With `unique`, count the solutions that differ in more
+        than the order of independent moves, and list only one route of each. With `each_move`,
+        find the least cost by each first move.
+        """
+        if quick and each_move:
+            raise InputError("`each_move` does not go with `quick`.")
+        with self._search.question(state := state_in(state, self._start)) as finder:
+            if list_routes is None and not unique:
+                route = finder.route(state, quick, count_routes)
+            else:
+                route = (exact := _without_chance(finder)).route(state, quick, count_routes, True)
+                if not route.stopped:
+                    route = with_listing(route, exact.graph, list_routes, unique, self._budget)
+            if each_move and route.solvable is not None:
+                route = self._with_each_move(route, state, finder)
+            return self._noted(evolve(route, **self._budget.effort(route.engine)))
+
+    def routes(self, state: P, *, unique: bool = False) -> Iterator[Route[P]]:
+        """All the cheapest routes, or with `unique` one of each solution.
+
+        The search is done at once, but a route is made only when it is asked for.
         """
         with self._search.question(state := state_in(state, self._start)) as finder:
-            route = finder.route(state, quick, count_routes)
+            route = (exact := _without_chance(finder)).route(state, False, False, True)
+            return each_route(self._noted(route), exact.graph, unique, self._budget)
+
+    def _with_each_move(self, route: Route[P], state: P, finder: Finder[P]) -> Route[P]:
+        model, assumes = Model.of(state), {*route.assumes}
+        known = None if route.solvable or model.odds else inf
+        values: dict[Any, float | None] = dict.fromkeys(state.moves(), known)
+        if route.moves:
+            values[route.moves[0]] = route.cost
+        for move in [move for move in values if values[move] is None]:
+            if self._budget.stopped:
+                break
+            rest = finder.route(state.apply(move), False, False)
+            if rest.cost is not None or rest.solvable is False:
+                values[move] = model.price(state, move) + (inf if rest.cost is None else rest.cost)
+                assumes.update(rest.assumes)
+        return evolve(route, move_values=values, assumes=assumes)
+
+    def _noted(self, route: Route[P]) -> Route[P]:
         self.assumes = tuple(sorted({*self.assumes, *route.assumes}))
         return route
 
@@ -77,3 +135,9 @@ class PuzzleSolver(Generic[P]):
         if route.stopped:
             raise route.stopped
         return route
+
+
+def _without_chance(finder: Finder[P]) -> ExactRouteFinder[P]:
+    if not isinstance(finder, ExactRouteFinder):
+        raise InputError("with chance there are no routes to list or to compare.")
+    return finder

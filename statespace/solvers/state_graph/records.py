@@ -1,6 +1,7 @@
 """What a state graph holds."""
 
 from fractions import Fraction
+from math import inf
 from typing import Generic, Literal
 
 from attrs import field, frozen
@@ -78,3 +79,8 @@ class Exploration(Generic[S]):
     trace: tuple[tuple[int, Visit[S]], ...] = ()
     assumes: tuple[str, ...] = field(default=(), kw_only=True)
     model: Model[S] = field(kw_only=True, eq=False, repr=False)
+
+    def is_dead_end(self, node: StateNode[S]) -> bool:
+        """Whether a state can be reached from the start, and is proved to reach no goal."""
+        has_goals = self.model.solved and not (self.two_players or self.model.odds or self.trace)
+        return bool(has_goals) and node.lower == inf and not node.component

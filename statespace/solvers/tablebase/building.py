@@ -18,6 +18,7 @@ from statespace.core.random_walk import random_walks
 from statespace.core.results import Tabulation
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.retracing import retracing
 from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
 from statespace.solvers.tablebase.file import Facts, check_replaceable, write_file
 from statespace.solvers.tablebase.reading import OtherRules, Tablebase, kind_of
@@ -65,7 +66,7 @@ def build_tablebase(
     question, runner = tables(checkpoint), Runner[Builder]("retrograde")
     task = Task(model, budget, up_to_symmetry=up_to_symmetry and model.canonical is not None)
     question.check(task, engine)
-    with budget.question(), budget.attempt():
+    with retracing(model.start), budget.question(), budget.attempt():
         try:
             built = runner.run(task, question.stages(task, engine), lambda build: build())
             flaw = _phase_without_symmetry(built, model)

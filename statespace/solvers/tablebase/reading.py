@@ -1,6 +1,6 @@
 """Answers from a tablebase."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import isclose
 from os import PathLike
@@ -9,27 +9,33 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
+from statespace.core.arguments import checking_arguments
+from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.fingerprint import fingerprint
+from statespace.core.language import Message
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
-from statespace.core.rules import Rules
+from statespace.core.rules import AnyRules, Rules
 from statespace.engines.support.expected_values import StochasticSolver
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in, fate_of_move
 from statespace.engines.value_iteration import ValueIteration
+from statespace.solvers.state_filter import StateFilter
 from statespace.solvers.tablebase.agreement import Agreement, Disagreement
 from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
 from statespace.solvers.tablebase.expected_values import SLACK, StoredExpectedValues
 from statespace.solvers.tablebase.file import Facts, map_file
 from statespace.solvers.tablebase.keys import key_function
+from statespace.solvers.tablebase.selecting import FateFilter, Wanted, reached_states, unpacking
 from statespace.solvers.tablebase.verification import Verifier
 
 T = TypeVar("T")
 
 REMEMBERED_STEPS = 1 << 14  # routes run together as they near a goal
+OUT_OF_REACH = "{count} states of {path} are left out, as they cannot be reached from this start."
 
 
 def kind_of(model: Model[Any]) -> str:
@@ -47,7 +53,7 @@ class Tablebase:
 
     Raises `InputError` if the file is damaged, or was built from other rules. If the rules may
     have changed, it is checked row by row, within the `budget`. Give it to a solver as `tablebase`,
-    or ask it with `look_up` and `len`. Its other methods are for the solvers.
+    or ask it with `look_up`, `len` and `states`. Its other methods are for the solvers.
 
     >>> from tempfile import TemporaryDirectory
     >>> from games import sliding
@@ -55,10 +61,12 @@ class Tablebase:
     >>> board = sliding.start(start="1 0/3 2", goal="1 2/3 0")
     >>> with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     ...     _ = build_tablebase(board, f"{folder}/tiles.tb")
-    ...     Tablebase(f"{folder}/tiles.tb", board).look_up(board)
-    Fate(value=1, distance=1)
+    ...     table = Tablebase(f"{folder}/tiles.tb", board)
+    ...     table.look_up(board), len(list(table.states(distance=range(5, 7))))
+    (Fate(value=1, distance=1), 3)
     """
 
+    @checking_arguments
     def __init__(
         self, path: str | PathLike[str], start: object, *, budget: Budget | None = None
     ) -> None:
@@ -112,6 +120,46 @@ class Tablebase:
         """A state's value and distance. None if the table lacks it, or holds expectations."""
         row = None if self._model.odds else self._row(state_in(state, self._model.start))
         return None if row is None else fate_in(self._index, row, self._is_puzzle)
+
+    def __iter__(self) -> Iterator[Any]:
+        return self.states()
+
+    def states(self, value: Wanted = None, distance: Wanted = None) -> Iterator[Any]:
+        """Those that have this value and distance. Each is a number, or a collection or range.
+
+        If the file holds only digests or symmetric forms, its states are found again by a search
+        from the start, which raises `Stopped` at a limit of the table's budget.
+        """
+        wanted, model = self.filter(self._model, value, distance), self._model
+        if not (self._verifier or model.odds) and (unpack := unpacking(self._facts, model)):
+            keys = FateFilter(self._is_puzzle, value, distance).keys_in(self._index)
+            return (unpack(tuple(words.tolist())) for words in keys)
+        states, reached = reached_states(model, wanted, self._facts["symmetric"], self._budget)
+        if reached < len(self):
+            note(Message.of(OUT_OF_REACH, count=f"{len(self) - reached:,}", path=self.path))
+        return states
+
+    def is_decided(self, fate: Fate) -> bool:
+        """Whether it is neither a draw nor a dead end, so that its distance means something."""
+        return FateFilter(self._is_puzzle, None, None).has_distance(fate.value)
+
+    def filter(self, model: Model[Any], value: Wanted, distance: Wanted) -> StateFilter:
+        """A filter for the states that can be reached from the model's start."""
+        if not self._suits(model) or self._row(model.start) is None:  # which checks all of those
+            raise InputError(f"{self.path} lacks this position.")
+        if model.odds:
+            if value is not None or distance is not None:
+                raise InputError(f"{self.path} holds expectations, not a `value` or a `distance`.")
+            return StateFilter(lambda state: self._row(state) is not None, lambda _: None)
+        fates, facts = FateFilter(self._is_puzzle, value, distance), self._facts
+
+        def keys(rules: AnyRules) -> WordArray | None:
+            is_alike = facts["keys"] != "digest" and facts.get("layout") == rules.origin.layout
+            return fates.keys_in(self._index).ravel() if is_alike else None
+
+        return StateFilter(
+            lambda state: fates.passes(self.look_up(state)), keys, facts["symmetric"]
+        )
 
     def cells(self, state: object, *names: str) -> list[float] | None:
         """What these columns hold for a state, or None if the table lacks it."""

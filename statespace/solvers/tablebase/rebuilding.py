@@ -23,6 +23,7 @@ from statespace.solvers.tablebase.checkpoints import Checkpoint, Columns
 from statespace.solvers.tablebase.expected_values import SLACK
 from statespace.solvers.tablebase.file import Facts
 from statespace.solvers.tablebase.plan import retrograde_tables
+from statespace.solvers.tablebase.selecting import whole_column
 
 
 def agreeing_rows(
@@ -52,7 +53,7 @@ def agreeing_rows(
         raise _too_large(model.start)
 
     def both(name: str) -> tuple[AnyArray, AnyArray]:
-        return _column(stored, name)[ours], _column(fresh, name)[theirs]
+        return whole_column(stored, name)[ours], whole_column(fresh, name)[theirs]
 
     if model.odds:
         agrees = np.isclose(*both("lower"), SLACK, SLACK) & np.equal(*both("decisive"))
@@ -92,12 +93,7 @@ def _too_large(start: object) -> Disagreement:
     return Disagreement(start, "some line of play leads to a position that it lacks")
 
 
-def _column(index: StaticHashIndex, name: str) -> AnyArray:
-    kind, content = index.columns[name]
-    return np.frombuffer(content[:], f"<{kind}")
-
-
 def _keys(index: StaticHashIndex) -> AnyArray:
     """One element for each row, however many words its key has."""
-    words = _column(index, "keys")
+    words = whole_column(index, "keys")
     return words if index.width == 1 else words.view(f"V{8 * index.width}")

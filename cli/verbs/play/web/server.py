@@ -14,9 +14,12 @@ from http.server import BaseHTTPRequestHandler
 from secrets import token_hex
 from socketserver import ThreadingTCPServer
 
+from cli.printing.failure import way_to_failure
 from cli.printing.terminal import remark
 from cli.verbs.play.web.backend import PageBackend
 from statespace import InputError
+from statespace.core.blame import blame
+from statespace.solvers.retracing import retracing
 
 REQUEST = re.compile(
     r"/(?P<token>\w+)/(?P<question>moves|solve|glance|roll-[0-9]{1,6})/(?P<board>[0-9]{1,9})"
@@ -85,10 +88,13 @@ class PageHandler(BaseHTTPRequestHandler):
         question, _, rolls = match["question"].partition("-")
         numbers = map(int, filter(None, (match["board"], rolls)))
         try:
-            answer = json.dumps(questions[question](*numbers), allow_nan=False)
+            with retracing(None):
+                answer = json.dumps(questions[question](*numbers), allow_nan=False)
         except Exception as problem:  # a fault in the rules need not end the game
             cause = f"{type(problem).__name__}: {problem}"
             remark(f"Error: {cause}")
+            if (state := blame(problem).state) is not None:
+                remark(way_to_failure(problem, backend.boards.positions[0].state, state))
             return self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
         return self._reply(HTTPStatus.OK, answer, "application/json")
 
