@@ -119,7 +119,7 @@ def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str
         model = _sample(game_command("solve", game, "", ""), game, [])
     else:
         model = _sample(command, game, typed)
-    names = {*getattr(verb, "UNUSED", ()), *(() if game.file_parameter else FILE_OPTIONS)}
+    names = set(() if game.file_parameter else FILE_OPTIONS)
     if hasattr(verb, "unfit_options"):
         names.update(verb.unfit_options(game, model))
     options = [entry.option for entry in command.entries.values()]

@@ -4,8 +4,10 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import accumulate
+from math import inf
 from typing import cast
 
+from statespace.core.findings import sentence_on_matches, sentences_on_route
 from statespace.core.model import Model
 from statespace.core.position import Playable, Position
 from statespace.core.results import Enumeration, Report, Result, Route, Solution, Tabulation
@@ -78,11 +80,11 @@ def _route(route: Route[Playable]) -> Iterator[str]:
         yield _verdict(WORDS.route(route.cost, route.length, route.optimal, has_costs))
     if route.best_move is not None:
         yield _paragraph(f"The best move is {route.best_move}.")
-    if route.routes:
-        yield _paragraph(
-            f"Routes that are as good, this one included: {WORDS.number(route.routes)}."
-        )
+    yield from map(_paragraph, sentences_on_route(WORDS, route))
     yield from _boards_of(route)
+    yield from _move_values(route.move_values, "cost")
+    if lines := [[escape(_moves_text(line))] for line in (route.lines or ())[:MOST_ROWS]]:
+        yield _table([f"{len(lines)} of the routes"], lines)
 
 
 def _boards_of(route: Route[Playable]) -> Iterator[str]:
@@ -94,6 +96,8 @@ def _boards_of(route: Route[Playable]) -> Iterator[str]:
 
 def _enumeration(result: Enumeration) -> Iterator[str]:
     yield _verdict(sentence_on_layers(WORDS, result))
+    if result.matches is not None:
+        yield _paragraph(sentence_on_matches(WORDS, result))
     yield _histogram("depth", histogram_rows(result.layers, MOST_ROWS))
     if result.farthest:
         yield _paragraph(title_of_farthest(WORDS, result))
@@ -124,6 +128,8 @@ def _report(report: Report) -> Iterator[str]:
     else:
         yield _verdict(f"No faults in {states}, which is not all of them.")
     yield from (_paragraph(str(fault)) for fault in report.faults)
+    if report.counterexample:
+        yield from _boards_of(report.counterexample)
     yield from (_paragraph(f"Not checked: {phrase}.") for phrase in report.unchecked)
     if compilation := report.compilation:
         obstacle = f"The class does not compile, in {compilation.obstacle}."
@@ -140,7 +146,8 @@ def _effort(result: Result) -> Iterator[str]:
 
 def _move_values(values: Mapping[object, float | None] | None, head: str) -> Iterator[str]:
     if values:
-        texts = ("?" if value is None else WORDS.number(value) for value in values.values())
+        special = {None: "?", inf: "no route"}
+        texts = (special.get(value) or WORDS.number(value or 0) for value in values.values())
         yield _table(["move", head], zip(map(escape, map(str, values)), texts, strict=True))
 
 

@@ -25,6 +25,7 @@ PACKS = {
         f"{TWO}Title: Less so\nComment:\nIt was:\n#@$.#\nComment-End:\nMoves: 2\n\x1a",
         ["Easy", "Less so"],
     ),
+    "one title below": (f"; 1\n{ONE}\n; 2\n{TWO}Title: Last\n", ["1", "Last"]),
     "joined files": (f";a\n{ONE}\ufeff;b\n{TWO}", ["a", "b"]),
 }
 

@@ -79,6 +79,8 @@ def test_the_example_runs_in_a_real_kernel(tmp_path, monkeypatch):
         (lambda _: solve(Stairs(2)), "The shortest route takes 2 moves."),
         (lambda _: solve(Race(3), each_move=True), "Abe (the first player) wins by 1 point."),
         (lambda _: enumerate_states(Stairs(2)), "3 states; the farthest is 2 moves"),
+        (lambda _: solve(Stairs(2), each_move=True, list_routes=2), "The shortest route takes 2"),
+        (lambda _: check(Stairs(2), invariant=lambda state: state.left > 0), "1 fault:"),
         (lambda path: build_tablebase(Stairs(2), path), "3 states: 3 won"),
     ],
 )

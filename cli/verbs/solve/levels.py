@@ -5,7 +5,7 @@ marked as one. Sokoban's format is known, so in its packs any other words are ti
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -98,18 +98,26 @@ def _is_other_data(lines: list[str], at: int) -> bool:
 
 
 def _titles(between: list[list[str]]) -> list[str]:
-    """A pack has its titles below the levels if there is one below the last."""
-    if _plain_titles(between[-1]):
-        return [first(_plain_titles(texts), "") for texts in between[1:]]
-    return [last(_plain_titles(texts) or _remarks(texts), "") for texts in between[:-1]]
+    """For each level, its `Title:`, or else its number, or else the last remark above it."""
+    remarks = [last(_remarks(lines), "") for lines in between[:-1]]
+    found = zip(_beside(between, _keyed_titles), _beside(between, _numbers), remarks, strict=True)
+    return [title or number or remark for title, number, remark in found]
 
 
-def _plain_titles(lines: list[str]) -> list[str]:
-    """What follows `Title:`, or else the lines that give a level's number."""
+def _beside(between: list[list[str]], find: Callable[[list[str]], list[str]]) -> list[str]:
+    """A pack has these below its levels if there is one below the last, and otherwise above."""
+    if find(between[-1]):
+        return [first(find(lines), "") for lines in between[1:]]
+    return [last(find(lines), "") for lines in between[:-1]]
+
+
+def _keyed_titles(lines: list[str]) -> list[str]:
     keyed = filter(None, map(KEYED.fullmatch, lines))
-    titles = [found[2].strip() for found in keyed if found[1].lower() == "title"]
-    numbered = [t for t in _remarks(lines) if t.isdecimal() or NUMBERED_TITLE.fullmatch(t)]
-    return titles or numbered
+    return [found[2].strip() for found in keyed if found[1].lower() == "title"]
+
+
+def _numbers(lines: list[str]) -> list[str]:
+    return [text for text in _remarks(lines) if text.isdecimal() or NUMBERED_TITLE.fullmatch(text)]
 
 
 def _remarks(lines: list[str]) -> list[str]:
