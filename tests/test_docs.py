@@ -81,7 +81,8 @@ def test_commands_print_and_draw_what_is_shown(page, ss, checkout):
         assert command.startswith("ss "), f"only ss can be run: {command}"
         status, out, err = ss(command.removeprefix("ss "))
         assert fits(shown, out) or fits(shown, err + out), f"$ {command}\n{err}{out}"
-        assert bool(status) == bool(re.search(r"^(Error|Stopped):", shown, re.MULTILINE)), command
+        fails = re.search(r"^(Error|Stopped|\d+ faults?):", shown, re.MULTILINE)
+        assert bool(status) == bool(fails), command
         for picture in pictures_made(command):
             assert words_in(ROOT / picture) == words_in(checkout / picture), f"run again: {command}"
 
