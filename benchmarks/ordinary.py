@@ -33,7 +33,7 @@ def main(games: list[Path]) -> bool:
     for game in games:
         plain = rate(game, sized(4, 0.2), "--engine=breadth-first")
         if not IS_TINY:
-            rate(game, 1, "--engine=native")  # fills the cache
+            rate(game, 3, "--engine=native")  # fills the cache
         gains.append(rate(game, sized(12, 0.2)) / plain)
         rows.append([game.stem, f"{plain:,.0f}", f"{gains[-1]:.0f}"])
     print_table(["Game", "Plain, states/s", "Compiled, times faster"], rows)

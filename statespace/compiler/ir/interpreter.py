@@ -1,7 +1,6 @@
 """Run the IR in Python, on many inputs side by side."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
 
 from statespace.compiler.ir.nodes import Node, Operand, meaning, needed_by
 
@@ -22,7 +21,7 @@ class Interpreter:
             return [value] * self.count
         columns = self.columns
         for node in needed_by([value], columns.__contains__):
-            args = (columns[arg] if isinstance(arg, Node) else repeat(arg) for arg in node.args)
+            args = (columns[arg] if isinstance(arg, Node) else self[arg] for arg in node.args)
             columns[node] = list(map(self._meaning(node), *args))
         return columns[value]
 

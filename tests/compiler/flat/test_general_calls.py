@@ -1,4 +1,4 @@
-"""Flat code keeps the results of its calls to the general form, but never a wrong one."""
+"""Calls from flat code to the general form. Their results are kept, but never a wrong one."""
 
 import ctypes
 from random import Random
@@ -8,6 +8,7 @@ import pytest
 from statespace.compiler.backend.entries import Sizes, module_text
 from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.ir.builder import Builder
+from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.routine import Output, Routine
 
 
@@ -37,3 +38,14 @@ def test_results_are_kept_but_failures_are_not(bits, is_cached):
         asked.clear()
         assert given(number) == (1 if fails else 2 * (number % 7))
         assert asked == [number] * (fails or not is_cached)
+
+
+def test_a_call_on_constants_is_made_once_for_each_sample():
+    ir, results = Builder(), iter(range(10))
+
+    def callee(argument):
+        result = next(results)
+        assert result < 3
+        return result
+
+    assert Interpreter({ir.input(7): [5, 6, 7]}, [callee])[ir.call(0, 1, 0, 15)] == [0, 1, 2]
