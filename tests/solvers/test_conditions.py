@@ -28,6 +28,7 @@ from statespace.compiler.rules_identity import rules_identity
 from statespace.core.model import Model
 from statespace.solvers.conditions.condition import condition_named
 from statespace.solvers.conditions.puzzle import ConditionPuzzle
+from statespace.solvers.plan.rows import Task
 
 ENGINES = "breadth-first", "native"
 lock = runpy.run_path(str(ROOT / "docs/examples/lock.py"))["start"]
@@ -211,6 +212,19 @@ def test_a_compiled_condition_agrees_with_python():
     assert native.engine == "native-breadth-first" and not any("Python" in text for text in notes)
     assert (native.states, native.faults) == (plain.states, plain.faults)
     assert native.counterexample.length == 7 and not native.counterexample.states[-1].exclusive()
+
+
+def test_compiled_rules_do_not_serve_a_condition_whose_field_they_drop():
+    class Noting(Dial):
+        __slots__ = ()
+
+        def apply(self, step):
+            return Noting((self.at + step) % 3, step)
+
+    model = Model.of(Noting())
+    rules = Task(model, Budget()).rules()
+    assert ConditionPuzzle(model, lambda dial: dial.at == 2).is_kept_by(rules)
+    assert not ConditionPuzzle(model, Dial.went_far).is_kept_by(rules)
 
 
 def without_costs(seed):

@@ -82,6 +82,8 @@ class ConditionPuzzle:
             if field.owner is type(self.start) or equality is object.__eq__:
                 return True
             if field.owner is type(start):
+                if field.name not in attributes_of(start):  # such as a method that it lacks
+                    return True
                 with suppress(Exception):
                     object.__setattr__(twin := copy(start), field.name, object())
                     return not rules.origin.fits(twin)
