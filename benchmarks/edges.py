@@ -5,6 +5,7 @@ of a series once it takes too long. With `--named`, time well-known graphs inste
 """
 
 import argparse
+import json
 import sys
 from collections.abc import Iterator
 from random import Random
@@ -84,10 +85,11 @@ def plot(measured: dict[str, Series], path: str) -> None:
 
 def named_rows(names: list[str]) -> Iterator[list[object]]:
     for name in names:
-        command = [COMMAND, "solve", "edge-removal", "--no-line", "--graph", name]
+        command = [COMMAND, "solve", "edge-removal", "--no-line", "--json", "--graph", name]
         process_usage([*command, "--time-limit", "2"], check=False)  # compiles, if need be
         usage = process_usage(command)
-        yield [name, len(named_graph(name).edges), usage.output, usage]
+        answer = json.loads(usage.output)
+        yield [name, len(named_graph(name).edges), answer["value"], f"{answer['visited']:,}", usage]
 
 
 def main() -> None:
@@ -100,7 +102,7 @@ def main() -> None:
         return child(*options.child)
     if options.named is not None:
         return print_table(
-            ["Graph", "Edges", "Verdict", "Ours"], named_rows(options.named or NAMED)
+            ["Graph", "Edges", "Value", "Visits", "Ours"], named_rows(options.named or NAMED)
         )
     run("statespace", *sized((11, 26), (3, 3)))  # compiles, if need be
     measured = {kind: measure(sizes) for kind, sizes in SERIES.items()}

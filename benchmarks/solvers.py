@@ -8,6 +8,7 @@ they are seeded random games. For Kalah, a peer is simply run, and should solve 
 """
 
 import argparse
+import json
 import shlex
 import sys
 import tempfile
@@ -19,7 +20,9 @@ from timing import COMMAND, print_table, process_usage, sized
 from statespace import Budget, GameSolver
 
 HERE = Path(__file__).parent
-sys.path.append(str(HERE.parent / "docs" / "examples"))
+EXAMPLES = HERE.parent / "docs" / "examples"
+CAPTURE = " and ring[facing]:"  # what the example's rule asks beyond Irving's
+sys.path.append(str(EXAMPLES))
 import connect_four  # noqa: E402
 
 
@@ -80,15 +83,29 @@ def four(options, peers):
 
 
 def kalah(options, peers):
-    command = [COMMAND, "solve", str(HERE / "packed_kalah.py"), "--no-line", "--engine", "native"]
-    process_usage([*command, "--seeds", sized("3", "1")])
+    """Both of ours play by Irving's rule, in which a capture needs no seeds opposite."""
+    source = (EXAMPLES / "kalah.py").read_text()
+    assert CAPTURE in source
+    with tempfile.TemporaryDirectory() as folder:
+        (plain := Path(folder, "kalah.py")).write_text(source.replace(CAPTURE, ":"))
+        games = {"packed": [str(HERE / "packed_kalah.py")], "class": [str(plain), "--pits", "6"]}
+        rows = [
+            row for name, game in games.items() for row in our_kalah(name, game, options.threads)
+        ]
+    for name, peer in peers.items():
+        usage = process_usage(shlex.split(peer))
+        rows.append([name, usage, "", usage.output.splitlines()[-1]])
+    print_table(["Kalah(6,4)", "Whole process", "Visits", "Value, or last line"], rows)
+
+
+def our_kalah(name, game, thread_counts):
+    command = [COMMAND, "solve", *game, "--no-line", "--json", "--engine", "native"]
     command += ["--seeds", sized("4", "1")]
-    runs = {
-        f"statespace, --threads {threads}": process_usage([*command, "--threads", str(threads)])
-        for threads in options.threads
-    } | {name: process_usage(shlex.split(peer)) for name, peer in peers.items()}
-    rows = ([name, usage, usage.output.splitlines()[-1]] for name, usage in runs.items())
-    print_table(["Kalah(6,4)", "Whole process", "Its last line"], rows)
+    process_usage([*command, "--time-limit", "2"], check=False)
+    for threads in thread_counts:
+        usage = process_usage([*command, "--threads", str(threads)])
+        answer = json.loads(usage.output)
+        yield [f"{name}, --threads {threads}", usage, f"{answer['visited']:,}", answer["value"]]
 
 
 def main():

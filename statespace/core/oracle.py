@@ -22,6 +22,10 @@ class Oracle(ABC, Generic[T]):
     def known(self, state: T) -> Bounds:
         """The bounds that can be had at once, also when the budget is spent."""
 
+    def guess(self, state: T, target: int) -> int:
+        """A target that is likely to be nearer the value than this one, or else the same."""
+        return target
+
     def distance(self, state: T) -> int | None:
         """The moves left in a state just probed, with the fastest win and the slowest loss.
 

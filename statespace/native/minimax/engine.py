@@ -1,7 +1,8 @@
 """Asks the kernel of minimax its questions, and lets the table grow between rounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,18 +13,37 @@ from statespace.compiler.program import Program
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle, Stopped
 from statespace.core.oracle import Oracle
+from statespace.core.payoff_range import payoff_range
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
 from statespace.native.minimax import kernel
-from statespace.native.minimax.kernel import DEPTH, HAS_LARGE, LOST, LOWER, UPPER, Shared, Stack
+from statespace.native.minimax.kernel import Searcher, Shared
+from statespace.native.minimax.ordering import Ordering, by_evaluation, by_policy, by_rank
+from statespace.native.minimax.ordering.choice import learning_for
+from statespace.native.minimax.ordering.review import RANKS
+from statespace.native.minimax.stack import (
+    DEPTH,
+    FRAME,
+    GUESS,
+    HAS_LARGE,
+    LOST,
+    LOWER,
+    SLOT,
+    UPPER,
+    Stack,
+)
 from statespace.native.minimax.table_growth import GrowingTable
-from statespace.native.support.driver import Driver, copied_into, new_registers
+from statespace.native.support.driver import VISITS, Driver, copied_into, new_registers
 from statespace.native.support.memory import private_words
 
 FIRST_DEPTH = 64
 SOLO_VISITS = 1000  # a search this short is over before threads could start
-LONGEST_ROUND = 1 << 21  # visits
+LONGEST_ROUND, LEARNING_ROUND = 1 << 21, 1 << 20  # visits; after the latter, threads pool weights
+UNORDERED_VISITS = 1 << 16  # a search this short is not worth the compiling of a kernel that learns
+VISITS_FOR_A_GUESS = 1 << 20
+
+SearchDriver = Driver[Searcher, Shared]
 
 
 class NativeMinimax(Oracle[Any]):
@@ -36,56 +56,95 @@ class NativeMinimax(Oracle[Any]):
         self._rules = rules = self._program.rules
         self._key = rules.key(self._program.plain_data, rules.start) if rules.key else rules.start
         self._table = GrowingTable(self._key, budget)
-        self._driver: Driver[Stack, Shared] | None = None  # nothing is compiled before a probe
+        self._ordering: Ordering[Any] = by_rank
+        self._driver: SearchDriver | None = None  # nothing is compiled before a probe
+        self._guessed: Words | None = None
+        self._guess = 0
+        self._ranges: dict[type, Bounds] = {}
 
     def probe(self, state: object, target: int) -> Bounds:
-        driver = self._driver = self._driver or self._new_driver()
-        threads, words = self._budget.threads, self._pack(state)
-        for stack in driver.begin(threads):
-            _set_root(stack, words, target)
-        driver.advance(SOLO_VISITS, threads=1)
-        while not driver.finders:
-            self._adapt_table(driver)
-            visits = self._table.current.words.nbytes // 64 // threads
-            driver.advance(max(SOLO_VISITS, min(LONGEST_ROUND, visits)))
-        return _bounds_in(driver.finders[0])
+        if not (limits := self._range(state)).lower < target <= limits.upper:
+            return limits
+        [finder, *_] = self._search(state, target, UNBOUNDED).finders
+        return _bounds_in(finder.stack).meet(self._range(state))
+
+    def guess(self, state: object, target: int) -> int:
+        """What looking ahead makes of the value, once a search has had time to learn."""
+        if self._rules.rank or self._ordering is by_policy:
+            return target
+        if (words := self._pack(state)) != self._guessed:
+            driver = self._search(state, target, VISITS_FOR_A_GUESS)
+            if driver.finders or self._ordering is not by_evaluation:
+                return target
+            self._guessed, self._guess = words, int(driver.workspaces[0].registers[GUESS])
+        return round(self._guess / RANKS)
 
     def known(self, state: object) -> Bounds:
         if self._driver and self._rules.origin.fits(state):
             with suppress(Stopped):  # a rule does not return
-                [stack] = self._driver.begin(threads=1)
-                _set_root(stack, self._pack(state), 0)
-                self._driver.run_without_visits(stack)
-                return _bounds_in(stack)
+                [searcher] = self._driver.begin(threads=1)
+                _set_root(searcher.stack, self._pack(state), 0)
+                self._driver.run_without_visits(searcher)
+                return _bounds_in(searcher.stack).meet(self._range(state))
         return Bounds()
+
+    def _range(self, state: object) -> Bounds:
+        """What the code of a class proves of all values. Only a long search takes time for that."""
+        if self._ordering is not by_rank and type(state) not in self._ranges:
+            self._ranges[type(state)] = payoff_range(state)
+        return self._ranges.get(type(state), Bounds())
+
+    def _search(self, state: object, target: int, visits: int) -> SearchDriver:
+        """Search until a thread has the answer, or about so many visits are spent."""
+        driver = self._driver = self._driver or self._new_driver(by_rank, lambda: None)
+        threads, words, end = self._budget.threads, self._pack(state), driver.total(VISITS) + visits
+        for searcher in driver.begin(threads):
+            _set_root(searcher.stack, words, target)
+        driver.advance(SOLO_VISITS, threads=1)
+        while not driver.finders and driver.total(VISITS) < end:
+            if self._is_time_to_learn(driver):
+                ordering, new_learner = learning_for(self._program, words)
+                self._driver, self._ordering = self._new_driver(ordering, new_learner), ordering
+                return self._search(state, target, visits)
+            self._adapt_table(driver)
+            if threads > 1:
+                self._ordering.pool([searcher.learner for searcher in driver.workspaces])
+            share = self._table.current.words.nbytes // 64 // threads
+            longest = LONGEST_ROUND if self._rules.rank else LEARNING_ROUND
+            driver.advance(max(SOLO_VISITS, min(longest, share)))
+        return driver
+
+    def _is_time_to_learn(self, driver: SearchDriver) -> bool:
+        is_unordered = self._ordering is by_rank and not self._rules.rank
+        return is_unordered and driver.total(VISITS) >= UNORDERED_VISITS
 
     def _pack(self, state: object) -> Words:
         assert self._rules.pack
         words: Words = self._rules.pack(state)
         return words
 
-    def _adapt_table(self, driver: Driver[Stack, Shared]) -> None:
+    def _adapt_table(self, driver: SearchDriver) -> None:
         self._table.adapt(driver.total(LOST), has_large=driver.total(HAS_LARGE) > 0)
         if driver.shared.table is not self._table.current:
             driver.shared = driver.shared._replace(table=self._table.current)
-            for stack in driver.workspaces:
-                stack.registers[LOST] = 0
+            for searcher in driver.workspaces:
+                searcher.registers[LOST] = 0
 
-    def _new_driver(self) -> Driver[Stack, Shared]:
+    def _new_driver(
+        self, ordering: Ordering[Any], new_learner: Callable[[], object]
+    ) -> SearchDriver:
         shared = Shared(
             self._table.current,
             claims=np.zeros(kernel.CLAIMS, np.int64),
             has_company=self._budget.threads > 1,
             eager=not self._rules.costly_key,
-            learns=not self._rules.rank,
-            label_shift=self._rules.origin.move_name_bit,
         )
         return Driver(
             self._program,
-            kernel.search,
+            kernel.search_with(ordering),
             shared,
-            allocate=lambda: self._new_stack(FIRST_DEPTH),
-            states_in=self._path,
+            allocate=lambda: Searcher(self._new_stack(FIRST_DEPTH), new_learner()),
+            states_in=lambda each: chain(ordering.suspects(each.learner), self._path(each.stack)),
             enlarge=self._deepened,
         )
 
@@ -98,19 +157,20 @@ class NativeMinimax(Oracle[Any]):
         slots = 1 + depth * self._program.most_moves
         return Stack(
             registers=new_registers(),
-            frames=np.zeros(depth, kernel.FRAME),
-            slots=np.zeros(slots, kernel.SLOT),
+            frames=np.zeros(depth, FRAME),
+            slots=np.zeros(slots, SLOT),
             states=private_words(slots * len(self._rules.start)),
             keys=private_words(slots * len(self._key)),
             queue=private_words(slots),
             moves=private_words(self._program.most_moves),
-            history=private_words(1 << kernel.HISTORY_BITS),
         )
 
-    def _deepened(self, stack: Stack) -> Stack:
+    def _deepened(self, searcher: Searcher) -> Searcher:
+        stack, learner = searcher
         if len(set(self._path(stack))) < len(stack.frames):
             raise Cycle
-        return copied_into(self._new_stack(2 * len(stack.frames)), stack, self._budget)
+        larger = self._new_stack(2 * len(stack.frames))
+        return Searcher(copied_into(larger, stack, self._budget), learner)
 
 
 def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:

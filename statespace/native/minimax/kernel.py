@@ -1,59 +1,57 @@
 """The compiled loop of zero-window minimax: is the value at least a target?
 
-The recursion lives in arrays, so the search can pause at any node and go as deep as it likes. A
-*frame* is a state being searched; its moves occupy `max_moves` *slots*, and the root has slot 0.
-
 Threads search the same tree and meet in the table. One that finds another at work on a move puts
 that move off until last, by when the answer is usually in the table (the ABDADA scheme).
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from statespace.bits import shift_right
 from statespace.compiler import hooks
 from statespace.compiler.hooks import UNBOUNDED
 from statespace.compiler.intrinsics import atomic_load, atomic_store, bit_length
-from statespace.compiler.words import GOLDEN, load, mix, store, unsigned, whole
-from statespace.core.arrays import RecordArray, WordArray
+from statespace.compiler.words import load, mix, store, unsigned, whole
+from statespace.core.arrays import WordArray
 from statespace.core.record import Words
 from statespace.core.values import target_after
 from statespace.native.minimax import compact_table
+from statespace.native.minimax.ordering import Ordering
+from statespace.native.minimax.stack import (
+    DEFERRED,
+    DEPTH,
+    HAS_LARGE,
+    LOST,
+    LOWER,
+    UPPER,
+    Stack,
+    clock,
+    first_slot,
+)
 from statespace.native.minimax.transposition_table import (
     TranspositionTable,
     look_up,
     prefetch_entry,
     record,
 )
-from statespace.native.support.driver import FOUND, FULL, PAUSED, VISITS, must_pause, own_registers
+from statespace.native.support.driver import FOUND, FULL, PAUSED, VISITS, must_pause
 
-FRAME_FIELDS = "slot", "best", "left", "tried", "entered"
-SLOT_FIELDS = "move", "points", "sign", "target", "hash", "rank"
-FRAME, SLOT = (np.dtype([(n, np.int64) for n in names]) for names in (FRAME_FIELDS, SLOT_FIELDS))
-
-# LOST is the work that the table has forgotten. HAS_LARGE is 1 once a value fits no compact entry.
-DEPTH, LOWER, UPPER, LOST, HAS_LARGE = own_registers(5)
 NOWHERE = -1  # the hash of a state that is kept out of the table
 UNHASHED = -2  # and of one whose key is not known yet
-DEFERRED = 1 << 62
 CATCH_UP_EVERY = 256  # visits
 CATCH_UP_FRAMES = 64  # counted from the deepest
 CLAIMS = 1 << 14
-HISTORY_BITS = 12
 
 
-class Stack(NamedTuple):
-    """One thread's search."""
+class Searcher(NamedTuple):
+    """One thread's workspace."""
 
-    registers: WordArray
-    frames: RecordArray
-    slots: RecordArray
-    states: WordArray  # of each slot
-    keys: WordArray  # of each slot
-    queue: WordArray  # for each frame, the slots that are still open
-    moves: WordArray  # the buffer that the rules fill
-    history: WordArray  # by the hash of a move: how often it has refuted, weighted by the effort
+    stack: Stack
+    learner: Any  # of the kind that the ordering takes
+
+    @property
+    def registers(self) -> WordArray:
+        return self.stack.registers
 
 
 class Shared(NamedTuple):
@@ -63,59 +61,79 @@ class Shared(NamedTuple):
     claims: WordArray  # the hashes of states that are being searched; only a hint
     has_company: bool
     eager: bool  # whether to look up all children of a state before searching any
-    learns: bool  # whether moves are ordered by `history`, for want of a rank
-    label_shift: int  # the bits of a move from here up tell it from others
 
 
-def search(data: object, like: Words, stack: Stack, shared: Shared) -> int:
-    """Go on from where `stack` paused (depth -1 is a fresh start), until the root is decided."""
-    registers, frames, slots = stack.registers, stack.frames, stack.slots
-    depth, slot = registers[DEPTH], 0
-    if depth < 0:
-        root = load(stack.states, 0, like)
-        hash_slot(data, shared, stack, 0, root)
-        lower, upper = bounds_of(data, root)
-        stored_lower, stored_upper = stored(shared, stack, 0)
-        registers[LOWER], registers[UPPER] = max(lower, stored_lower), min(upper, stored_upper)
-        if not registers[LOWER] < slots[0].target <= registers[UPPER]:
+@cache
+def search_with(ordering: Ordering[Any]) -> Callable[[object, Words, Searcher, Shared], int]:
+    """The kernel for one way of ordering moves."""
+
+    def search(data: object, like: Words, searcher: Searcher, shared: Shared) -> int:
+        """Go on from the last pause (depth -1 is a fresh start), until the root is decided."""
+        stack, learner = searcher
+        registers, frames = stack.registers, stack.frames
+        depth, slot = registers[DEPTH], 0
+        if depth < 0 and is_known(data, like, shared, stack):
             return FOUND
 
-    while True:
-        if depth >= 0:
-            frame = frames[unsigned(depth)]
-            if frame.left == 0 or frame.best >= slots[unsigned(frame.slot)].target:
-                lower, upper = conclude(shared, stack, depth)
-                if depth == 0:
-                    registers[LOWER] = max(registers[LOWER], lower)
-                    registers[UPPER] = min(registers[UPPER], upper)
-                    return FOUND
-                depth -= 1
-                settle(stack, depth, frame.slot, lower, upper)
-                if shared.learns:
-                    update_history(shared, stack, depth, frame.slot)
-                continue
-        if must_pause(registers):
-            registers[DEPTH] = depth
-            return PAUSED
-        if depth + 1 == len(frames):
-            registers[DEPTH] = depth
-            return FULL
-        if depth >= 0:
-            slot = pick(data, like, shared, stack, depth)
-            if slot < 0:
-                continue
-        depth += 1
-        expand(data, like, shared, stack, depth, slot)
-        if shared.has_company and registers[VISITS] % CATCH_UP_EVERY == 0:
-            depth = catch_up(shared, stack, depth)
+        while True:
+            if depth >= 0:
+                frame = frames[unsigned(depth)]
+                if frame.left == 0 or is_met(stack, depth):
+                    lower, upper = conclude(shared, stack, depth)
+                    if depth == 0:
+                        registers[LOWER] = max(registers[LOWER], lower)
+                        registers[UPPER] = min(registers[UPPER], upper)
+                        return FOUND
+                    depth -= 1
+                    settle(stack, depth, frame.slot, lower, upper)
+                    if is_met(stack, depth):
+                        ordering.learn(like, stack, learner, depth, frame.slot)
+                    continue
+            if must_pause(registers):
+                registers[DEPTH] = depth
+                return PAUSED
+            if depth + 1 == len(frames):
+                registers[DEPTH] = depth
+                return FULL
+            if depth >= 0:
+                slot = pick(data, like, shared, stack, depth)
+                if slot < 0:
+                    continue
+            depth += 1
+            count = expand(data, like, shared, stack, depth, slot)
+            ordering.rank_moves(data, like, stack, learner, depth, count)
+            keep_open(shared, stack, depth, count)
+            if shared.has_company and registers[VISITS] % CATCH_UP_EVERY == 0:
+                depth = catch_up(shared, stack, depth)
+            level = ordering.review(data, like, stack, learner, depth)
+            depth = drop_frames(shared, stack, level, depth)
+
+    return search
 
 
-def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, slot: int) -> None:
-    """Open a frame on a slot's state, and queue the moves that are not settled at once."""
-    frame, first = stack.frames[unsigned(depth)], 1 + depth * len(stack.moves)
+def is_known(data: object, like: Words, shared: Shared, stack: Stack) -> bool:
+    """Put the root's bounds in the registers, and say whether they answer its question."""
+    root, registers = load(stack.states, 0, like), stack.registers
+    slot = registers[DEPTH] + 1  # which is 0; as a literal, it would have callees compiled again
+    hash_slot(data, shared, stack, slot, root)
+    lower, upper = bounds_of(data, root)
+    stored_lower, stored_upper = stored(shared, stack, slot)
+    registers[LOWER], registers[UPPER] = max(lower, stored_lower), min(upper, stored_upper)
+    return not registers[LOWER] < stack.slots[slot].target <= registers[UPPER]
+
+
+def is_met(stack: Stack, depth: int) -> bool:
+    """Whether a frame has a move that reaches its target."""
+    frame = stack.frames[unsigned(depth)]
+    return bool(frame.best >= stack.slots[unsigned(frame.slot)].target)
+
+
+def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, slot: int) -> int:
+    """Open a frame on a slot's state. Queue and count the moves that bounds do not settle."""
+    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
     state, target = load(stack.states, slot, like), stack.slots[unsigned(slot)].target
     frame.slot, frame.best, frame.left, frame.tried = slot, -UNBOUNDED, 0, 0
-    frame.entered = stack.registers[VISITS]
+    frame.entered, frame.reviewed = clock(stack), 0
     stack.registers[VISITS] += 1
 
     count, left = hooks.children(data, state, stack.moves, stack.states, first), 0
@@ -135,14 +153,15 @@ def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, 
             if shared.eager:
                 hash_slot(data, shared, stack, at, after)
         elif frame.best >= target:
-            return
+            return 0
+    return left
 
-    for at in range(first, first + left):
-        child = stack.slots[unsigned(stack.queue[unsigned(at)])]
-        child.rank = 0 if left == 1 else hooks.rank(data, state, child.move)
-        if shared.learns:
-            child.rank = -stack.history[place_in_history(shared, depth, child.move)]
-    for at in range(first, first + left):  # by now, the table's entries have had time to arrive
+
+def keep_open(shared: Shared, stack: Stack, depth: int, count: int) -> None:
+    """Keep the queued moves that the table does not settle. Its entries have had time to arrive."""
+    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
+    target = stack.slots[unsigned(frame.slot)].target
+    for at in range(first, first + count):
         open_slot = stack.queue[unsigned(at)]
         if not (shared.eager and settle_from_table(shared, stack, depth, open_slot)):
             stack.queue[unsigned(first + frame.left)] = open_slot
@@ -153,8 +172,8 @@ def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, 
 
 def pick(data: object, like: Words, shared: Shared, stack: Stack, depth: int) -> int:
     """The most promising open slot of a frame, or -1 if that one needs no search just now."""
-    frame, first = stack.frames[unsigned(depth)], 1 + depth * len(stack.moves)
-    chosen = most_promising(stack, first, frame.left)
+    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
+    chosen = most_promising(stack, first, frame.left, first - 1)
     slot = stack.queue[unsigned(chosen)]
     child = stack.slots[unsigned(slot)]
     if not shared.eager:
@@ -172,7 +191,7 @@ def pick(data: object, like: Words, shared: Shared, stack: Stack, depth: int) ->
     return int(slot)
 
 
-def most_promising(stack: Stack, first: int, count: int, but: int = -1) -> int:
+def most_promising(stack: Stack, first: int, count: int, but: int) -> int:
     """The place in the queue, other than `but`, with the least rank; `first` if there is none."""
     chosen, least = first, DEFERRED + 1
     for at in range(first, first + count):
@@ -185,7 +204,7 @@ def hash_ahead(
     data: object, like: Words, shared: Shared, stack: Stack, depth: int, chosen: int
 ) -> None:
     """Hash the chosen slot and the next, so that one's entry arrives during the other's key."""
-    left, first = stack.frames[unsigned(depth)].left, 1 + depth * len(stack.moves)
+    left, first = stack.frames[unsigned(depth)].left, first_slot(stack, depth)
     for at in (chosen, most_promising(stack, first, left, chosen)):
         slot = stack.queue[unsigned(at)]
         if stack.slots[unsigned(slot)].hash == UNHASHED:
@@ -206,20 +225,6 @@ def claim(shared: Shared, hashed: int, wanted: bool) -> None:
 def is_claimed(shared: Shared, hashed: int) -> bool:
     is_possible = shared.has_company and hashed != NOWHERE
     return is_possible and atomic_load(shared.claims, hashed & CLAIMS - 1) == hashed
-
-
-def place_in_history(shared: Shared, depth: int, move: int) -> int:
-    """Where turns alternate, the two players get a place each."""
-    return shift_right((2 * (move >> shared.label_shift) + (depth & 1)) * GOLDEN, 64 - HISTORY_BITS)
-
-
-def update_history(shared: Shared, stack: Stack, depth: int, slot: int) -> None:
-    """The history heuristic: a move that refutes here will likely do so nearby."""
-    frame = stack.frames[unsigned(depth)]
-    if frame.best >= stack.slots[unsigned(frame.slot)].target:
-        effort = effort_of(stack, depth)
-        place = place_in_history(shared, depth, stack.slots[unsigned(slot)].move)
-        stack.history[place] += effort * effort
 
 
 def hash_slot(data: object, shared: Shared, stack: Stack, slot: int, state: Words) -> None:
@@ -273,7 +278,7 @@ def conclude(shared: Shared, stack: Stack, depth: int) -> tuple[int, int]:
 
 def effort_of(stack: Stack, depth: int) -> int:
     """The number of binary digits in a frame's count of visits."""
-    return int(bit_length(stack.registers[VISITS] - stack.frames[unsigned(depth)].entered))
+    return int(bit_length(clock(stack) - stack.frames[unsigned(depth)].entered))
 
 
 def catch_up(shared: Shared, stack: Stack, depth: int) -> int:
@@ -283,8 +288,13 @@ def catch_up(shared: Shared, stack: Stack, depth: int) -> int:
         slot = stack.slots[frame.slot]
         lower, upper = stored(shared, stack, frame.slot)
         if not lower < slot.target <= upper:
-            for dropped in range(level + 1, depth + 1):
-                claim(shared, stack.slots[stack.frames[dropped].slot].hash, False)
             frame.best, frame.left = lower if lower >= slot.target else upper, 0
-            return level
+            return drop_frames(shared, stack, level, depth)
     return depth
+
+
+def drop_frames(shared: Shared, stack: Stack, level: int, depth: int) -> int:
+    """Give up the frames below a level, which is then the depth."""
+    for dropped in range(level + 1, depth + 1):
+        claim(shared, stack.slots[stack.frames[dropped].slot].hash, False)
+    return level

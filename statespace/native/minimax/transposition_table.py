@@ -5,14 +5,12 @@ It has two forms. The compact one holds over twice the entries, so it is used wh
 
 from typing import NamedTuple
 
-import numpy as np
-
 from statespace.bits import prefetch
 from statespace.compiler.words import mix
 from statespace.core.arrays import WordArray
 from statespace.core.record import Words
 from statespace.native.minimax import compact_table, wide_table
-from statespace.native.support.memory import LINE
+from statespace.native.support.memory import aligned_zeros
 
 
 class TranspositionTable(NamedTuple):
@@ -25,9 +23,7 @@ def empty_table(size: int, key_like: Words, is_compact: bool) -> TranspositionTa
     """A table of about `size` bytes, aligned to cache lines."""
     bucket = wide_table.bucket_size(key_like)
     count = max(1, size // 8 // bucket) * bucket
-    block = np.zeros(count + LINE, np.int64)
-    skip = -block.ctypes.data // 8 % LINE
-    return TranspositionTable(block[skip : skip + count], key_like, is_compact)
+    return TranspositionTable(aligned_zeros(count), key_like, is_compact)
 
 
 def is_compact(table: TranspositionTable) -> bool:

@@ -7,6 +7,7 @@ start, in case the search is interrupted, and their real share only at the end.
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
+from math import sqrt
 from time import monotonic
 from typing import Generic
 
@@ -22,6 +23,7 @@ from statespace.solvers.plan.runner import Runner
 
 FIRST_SHARE, FIRST_SECONDS = 0.04, 0.5  # of the time limit, and at most
 SHARE_FOR_BOUNDS, SHARE_FOR_GUESSING = 0.1, 0.3
+SHORT_LIMIT = 10  # seconds; past it those shares shrink, as more time hardly improves a guess
 SECONDS_AFTER_A_STOP = 0.5  # for looking up the first moves, of which there may be thousands
 
 Work = Callable[[], object]
@@ -46,14 +48,15 @@ class AnytimeSearch(Generic[G]):
     def _stages(self) -> Iterator[Stage[Work]]:
         limit, can_guess = self._task.budget.seconds_left, self._task.model.evaluate is not None
         moment = min(FIRST_SHARE * limit, FIRST_SECONDS)
-        kept_back = (SHARE_FOR_BOUNDS + can_guess * SHARE_FOR_GUESSING) * limit
+        shared = min(limit, sqrt(SHORT_LIMIT * max(0, limit)))
+        kept_back = (SHARE_FOR_BOUNDS + can_guess * SHARE_FOR_GUESSING) * shared
         narrow = partial(self._values.close_in, self._state)
         yield stage_of("first bounds", narrow, moment)
         if can_guess:
             yield stage_of("first guess", self._look_ahead, moment)
         yield stage_of("proof", lambda: None, self._task.budget.seconds_left - kept_back)
         if can_guess:
-            yield stage_of("bounds", narrow, SHARE_FOR_BOUNDS * limit)
+            yield stage_of("bounds", narrow, SHARE_FOR_BOUNDS * shared)
         yield stage_of("rest", self._look_ahead if can_guess else narrow)
 
     def _look_ahead(self) -> None:
