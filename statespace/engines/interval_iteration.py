@@ -6,10 +6,13 @@ rise, and every sum is rounded down, so they are bounds at every moment.
 
 Strongly connected components are solved one at a time, the last first. Sweeps alone stall where a
 side can keep play going for ever: each state on such a cycle only repeats the next one's bound.
-`inflate` mends that.
+`inflate` mends that. Where play is expected to go round very often, they creep, or rounding stops
+them short. Such a component is solved directly.
 """
 
+from copy import copy
 from math import inf
+from time import monotonic
 
 from statespace.engines.almost_sure_reachability import (
     END_DECISIVELY,
@@ -22,15 +25,20 @@ from statespace.engines.strongly_connected_components import strongly_connected_
 from statespace.engines.support.backend import Backend
 from statespace.engines.support.expected_values import EPSILON, ExpectedValue, plus
 from statespace.engines.support.graph import Cells, SparseGraph, edges, is_chance, size, target
-from statespace.engines.support.intervals import Intervals, alternating
+from statespace.engines.support.intervals import FLOOR, MOVER, OTHER, Intervals, alternating
+from statespace.engines.support.slow_components import solve_directly
 
-MOVER, OTHER = 0, 1  # sides
-FLOOR = -(2.0**62)  # below any value
 NEGLIGIBLE = 1e-18  # a bound that rises by less counts as standing still
 INFLATE_EVERY = 64  # sweeps
+CLOSE = 1e-10  # a gap between bounds that needs no direct solution, as a share of the value
+FIRST_PATIENCE, MOST_SWEEPS = 256, 1 << 30  # sweeps before the first try at one, and between tries
+LEAST_WORK, MOST_SOLUTIONS = 100_000, 8  # operations for a try; solutions of one component
+HURRIED_SWEEPS, HURRIED_SECONDS = 8, 0.5  # for the bounds that are reported after a stop
 
-PLACE, SWEEPS = range(2)  # the registers: where the current component begins, and its sweeps
-DONE, PAUSED = -1, -2
+# The registers: where the current component begins, its sweeps, the sweeps after which it is slow,
+# and its direct solutions; the patience with a new component; and whether a limit has been met.
+PLACE, SWEEPS, PATIENCE, SOLUTIONS, NEW_PATIENCE, IS_HURRIED = range(6)
+DONE, PAUSED, SLOW, SWEEPING = -1, -2, -3, -4
 
 
 class IntervalIteration:
@@ -51,22 +59,48 @@ class IntervalIteration:
             decisive=backend.ints(count),
             optimistic=backend.floats(2 * count, 0.0),
             marks=backend.ints(count),
-            registers=backend.ints(2),
+            registers=backend.ints(6),
         )
+        self.game.registers[NEW_PATIENCE] = max(FIRST_PATIENCE, backend.steps // 16)
         self._iterate = backend.prepare(iterate, self.game, backend.steps)
 
     def converge(self) -> int | None:
         """Finish, or go on after a limit. Return a state that can score for ever, if any does."""
         budget = self._backend.budget
-        while (outcome := self._iterate(self.game, self._backend.steps)) == PAUSED:
+        while (outcome := self._iterate(self.game, self._backend.steps)) in (PAUSED, SLOW):
             budget.task = "Working out expected values"
             budget.fraction = self.game.registers[PLACE] / size(self.game.graph)
             budget.tick(0)
+            if outcome == SLOW:
+                self._try_directly()
         return None if outcome == DONE else outcome
 
+    def _try_directly(self) -> None:
+        """A try may take about as long as the sweeps so far, so a failure wastes little."""
+        game, registers, backend = self.game, self.game.registers, self._backend
+        begin, sweeps = int(registers[PLACE]), int(registers[SWEEPS])
+        end = int(game.components.ends[game.components.order[begin]])
+        work = max(LEAST_WORK, 2 * sweeps * (end - begin) * Backend.steps / backend.steps)
+        if work > 10 * (end - begin) and solve_directly(game, begin, end, work, backend.budget):
+            registers[SOLUTIONS] += 1
+        elif sweeps < registers[PATIENCE]:  # the sweeps stand still, so this was the last hope
+            registers[SOLUTIONS] = MOST_SOLUTIONS
+        registers[SWEEPS] = min(sweeps, MOST_SWEEPS // 2)
+        registers[PATIENCE] = min(max(2 * sweeps, FIRST_PATIENCE), MOST_SWEEPS)
+
     def value(self, state: int) -> ExpectedValue:
-        lower, others = (float(self.game.bounds[2 * state + side]) for side in (MOVER, OTHER))
-        return ExpectedValue(lower, -others, bool(self.game.decisive[state]))
+        return _value_in(self.game, state)
+
+    def value_so_far(self, state: int) -> ExpectedValue:
+        """Bounds at any moment. A few sweeps on a copy carry them to the components not begun."""
+        game, end = self.game, monotonic() + HURRIED_SECONDS
+        game = game._replace(
+            bounds=copy(game.bounds), chosen=copy(game.chosen), registers=copy(game.registers)
+        )
+        game.registers[IS_HURRIED] = 1
+        while (outcome := self._iterate(game, self._backend.steps)) == PAUSED and monotonic() < end:
+            pass
+        return ExpectedValue() if outcome >= 0 else _value_in(game, state)
 
     def best_link(self, state: int) -> int:
         """The link of a state's best edge, or 0 if it has none."""
@@ -74,8 +108,13 @@ class IntervalIteration:
         return self.game.graph.links[options[self.game.chosen[state]]] if options else 0
 
 
+def _value_in(game: Intervals, state: int) -> ExpectedValue:
+    lower, others = (float(game.bounds[2 * state + side]) for side in (MOVER, OTHER))
+    return ExpectedValue(lower, -others, bool(game.decisive[state]))
+
+
 def iterate(game: Intervals, updates: int) -> int:
-    """Make about so many updates. Return `DONE`, `PAUSED`, or a state that scores for ever."""
+    """Make about so many updates. Return an outcome, or a state that scores for ever."""
     order, registers = game.components.order, game.registers
     while registers[PLACE] < len(order):
         if updates <= 0:
@@ -87,20 +126,75 @@ def iterate(game: Intervals, updates: int) -> int:
         if end - begin == 1 and not has_loop(game.graph, state):
             evaluate(game, state)
         else:
-            if registers[SWEEPS] == 0:
-                culprit = initialise(game, begin, end)
-                if culprit >= 0:
-                    return culprit
-            has_risen = sweep(game, begin, end)
-            if not has_risen or registers[SWEEPS] % INFLATE_EVERY == 0:
-                has_risen |= inflate(game, begin, end)
-            if has_risen:
-                registers[SWEEPS] = registers[SWEEPS] % INFLATE_EVERY + 1
+            outcome = (
+                hurry(game, begin, end) if registers[IS_HURRIED] else advance(game, begin, end)
+            )
+            if outcome == SWEEPING:
                 continue
-        mark_almost_sure(game, begin, end, END_DECISIVELY)
-        for place in range(begin, end):
-            game.decisive[order[place]] = int(game.marks[order[place]] == SURE)
+            if outcome != DONE:
+                return outcome
+        if not registers[IS_HURRIED]:
+            mark_almost_sure(game, begin, end, END_DECISIVELY)
+            for place in range(begin, end):
+                game.decisive[order[place]] = int(game.marks[order[place]] == SURE)
         registers[PLACE], registers[SWEEPS] = end, 0
+    return DONE
+
+
+def advance(game: Intervals, begin: int, end: int) -> int:
+    """Give a component one more sweep, and say how it is doing."""
+    registers = game.registers
+    if registers[SWEEPS] == 0:
+        registers[PATIENCE], registers[SOLUTIONS] = registers[NEW_PATIENCE], 0
+        culprit = initialise(game, begin, end)
+        if culprit >= 0:
+            return culprit
+    elif registers[SOLUTIONS] == MOST_SOLUTIONS:
+        return DONE
+    has_risen = sweep(game, begin, end)
+    if not has_risen or registers[SWEEPS] % INFLATE_EVERY == 0:
+        has_risen |= inflate(game, begin, end)
+    registers[SWEEPS] += 1
+    if (not has_risen or registers[SOLUTIONS] > 0) and is_close(game, begin, end):
+        return DONE
+    return SWEEPING if has_risen and registers[SWEEPS] < registers[PATIENCE] else SLOW
+
+
+def is_close(game: Intervals, begin: int, end: int) -> bool:
+    """Whether a component's bounds have met, as far as those of its exits let them."""
+    graph, order, bounds, inherited = game.graph, game.components.order, game.bounds, 0.0
+    for place in range(begin, end):
+        for edge in edges(graph, order[place]):
+            child = target(graph, edge)
+            if game.components.ends[child] != end and bounds[2 * child] > -inf:
+                inherited = max(inherited, -bounds[2 * child + MOVER] - bounds[2 * child + OTHER])
+    for place in range(begin, end):
+        lower, upper = bounds[2 * order[place] + MOVER], -bounds[2 * order[place] + OTHER]
+        if lower != upper and abs(upper - lower) > CLOSE * max(1, abs(upper)) + 2 * inherited:
+            return False
+    return True
+
+
+def hurry(game: Intervals, begin: int, end: int) -> int:
+    """Give a component rough bounds, which rest on no `FLOOR`."""
+    order, bounds, is_puzzle = game.components.order, game.bounds, game.endless < 0
+    if game.registers[SWEEPS] == 0 and not is_puzzle:
+        culprit = initialise(game, begin, end)
+        if culprit >= 0:
+            return culprit
+    is_guesswork = False
+    for place in range(2 * begin, 2 * end):
+        is_guesswork |= -inf < bounds[2 * order[place // 2] + place % 2] <= FLOOR
+    for place in range(begin, end):
+        slot = 2 * order[place]
+        if is_guesswork:
+            bounds[slot + MOVER] = -inf
+        if is_puzzle:
+            bounds[slot + OTHER] = max(bounds[slot + OTHER], 0.0)
+        elif is_guesswork:
+            bounds[slot + OTHER] = -inf
+    for _ in range(HURRIED_SWEEPS if game.registers[SWEEPS] == 0 else 0):
+        sweep(game, begin, end)
     return DONE
 
 
@@ -140,7 +234,8 @@ def initialise(game: Intervals, begin: int, end: int) -> int:
         mark_almost_sure(game, begin, end, REACH_GOAL if is_puzzle else SCORE_FOR_EVER)
     for place in range(begin, end):
         state = order[place]
-        game.bounds[2 * state + MOVER] = game.bounds[2 * state + OTHER] = floor
+        game.bounds[2 * state + MOVER] = floor
+        game.bounds[2 * state + OTHER] = 0.0 if is_puzzle else floor  # no cost is negative
         if is_puzzle and game.marks[state] != SURE:
             game.bounds[2 * state + MOVER], game.bounds[2 * state + OTHER] = -inf, inf
         elif not is_puzzle and game.marks[state] == SURE:

@@ -30,6 +30,7 @@ class ValueIterationBase(StochasticSolver[S]):
 
     def __init__(self, model: Model[S]) -> None:
         self.model = model
+        self._asked: tuple[S, int] | None = None  # the last state, with its number, once explored
 
     @abstractmethod
     def explored_number(self, state: S) -> int:
@@ -39,7 +40,9 @@ class ValueIterationBase(StochasticSolver[S]):
     def state(self, number: int) -> S: ...
 
     def solved_number(self, state: S) -> int:
+        self._asked = None
         number = self.explored_number(state)
+        self._asked = state, number
         if (culprit := self.iteration.converge()) is not None:
             raise scores_for_ever(self.state(culprit))
         return number
@@ -47,6 +50,11 @@ class ValueIterationBase(StochasticSolver[S]):
     def expected_value(self, state: S) -> ExpectedValue:
         number = self.solved_number(state)
         return self.iteration.value(number)
+
+    def known(self, state: S) -> ExpectedValue:
+        if self._asked and self._asked[0] is state:
+            return self.iteration.value_so_far(self._asked[1])
+        return ExpectedValue()
 
     def choices(self, state: S) -> list[Move]:
         number = self.solved_number(state)

@@ -33,6 +33,10 @@ class Expectations(Generic[S]):
     def expected_value(self, state: S) -> ExpectedValue:
         return self._ask(state, lambda engine: engine.expected_value(state))
 
+    def known(self, state: S) -> ExpectedValue:
+        """What a search that was stopped has proved."""
+        return self._runner.engine.known(state) if self._runner.engine else ExpectedValue()
+
     def best(self, state: S) -> Move | None:
         return next(iter(self._ask(state, lambda engine: engine.choices(state))), None)
 

@@ -126,6 +126,9 @@ def _verdict(start: Position, route: Route[Playable], request: Request, words: W
     has_costs = bool(start.model.cost and not start.model.two_players)
     quick_route = start.phase.quick_route if request.until is None else None
     least = words.least(route.lower or 0, has_costs)
+    if route.cost is None and start.model.odds and request.until is None:
+        bounds = words.bounds(route.lower, route.upper)
+        return words("Not solved. The expected cost is {bounds}.", bounds=bounds)
     if route.cost is None:
         text = words("Not solved. A route {least}.", least=least)
         if not request.quick and quick_route and quick_route(start.state) is not None:

@@ -44,6 +44,10 @@ class StochasticSolver(ABC, Generic[S]):
     def choices(self, state: S) -> list[Move]:
         """A best move, or nothing where no player chooses. Such moves never stall a win."""
 
+    def known(self, state: S) -> ExpectedValue:
+        """The bounds that can be had at once, also when the budget is spent."""
+        return ExpectedValue()
+
 
 class Branch(NamedTuple, Generic[S]):
     """A move that can happen. `odds` is 0 if a player chooses it."""

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from statespace.engines.strongly_connected_components import Components
 from statespace.engines.support.graph import Cells, SparseGraph
 
+MOVER, OTHER = 0, 1  # sides
+FLOOR = -(2.0**62)  # a first bound; it is only proved once all bounds of its component have risen
+
 
 class Intervals(NamedTuple):
     """A game with chance, and what is known of its values. `interval_iteration` explains them."""

@@ -33,6 +33,8 @@ class ExpectedValueSearch(GameSearch[G]):
             for move in moves:
                 rest = self._expected.expected_value(state.apply(move))
                 move_values.append(value_of(rest.before(*self._task.model.outcome(state, move))))
+        if expected == ExpectedValue():
+            expected = self._expected.known(state)
         return Solution(
             lower=None if isinf(expected.lower) else expected.lower + 0,  # never -0.0
             upper=None if isinf(expected.upper) else expected.upper + 0,

@@ -25,18 +25,20 @@ class ExpectedCostFinder(Generic[P]):
             raise InputError("`count_routes` does not go with chance.")
         if quick:
             raise InputError("there is no quick method for a puzzle with odds.")
-        expected, best_move, cost = ExpectedValue(-inf, 0), None, None
+        expected, best_move, cost = ExpectedValue(), None, None
         with self._budget.attempt():
             expected = self._expected.expected_value(state)
             if expected.upper > -inf:
                 best_move, cost = self._expected.best(state), 0 - value_of(expected)
+        if expected == ExpectedValue():
+            expected = self._expected.known(state)
         assumes, effort = self._expected.assumes, self._expected.effort()
         if expected.upper == -inf:
             return Route(solvable=False, reason=NO_SURE_WAY, assumes=assumes, **effort)
         return Route(
             solvable=None if isinf(expected.lower) else True,
             cost=cost,
-            lower=0 - expected.upper,
+            lower=max(0, 0 - expected.upper),
             upper=None if isinf(expected.lower) else 0 - expected.lower,
             best_move=best_move,
             optimal=cost is not None,

@@ -10,8 +10,8 @@ from statespace.core.promises import goal_may_be_hidden
 from statespace.core.protocols import S
 from statespace.core.results import Tabulation, Tally
 from statespace.core.values import TOLERANCE
-from statespace.engines.interval_iteration import FLOOR
 from statespace.engines.support.graph import size
+from statespace.engines.support.intervals import FLOOR
 from statespace.engines.value_iteration import ValueIteration, ValueIterationBase
 from statespace.solvers.plan.chance import rules_with_odds
 from statespace.solvers.plan.rows import Question, Task
