@@ -1,5 +1,6 @@
 """`ss check`: look for faults in a game's rules."""
 
+from textwrap import indent
 from typing import Annotated
 
 from attrs import evolve
@@ -59,6 +60,7 @@ def run(
             "faults": faults,
             "states": report.states,
             "complete": report.complete,
+            "canonical": report.canonical,
         }
         compilation = report.compilation and report.compilation._asdict()
         if invariant is not None:
@@ -77,6 +79,9 @@ def run(
                 filter(None, [_compilation_text(report.compilation), report.compilation.ir])
             )
         )
+    if report.canonical and not json:
+        hint = "The board seems to be symmetric. If you know that it is, paste this into the class:"
+        say(f"\n{words(hint)}\n\n{indent(report.canonical, '    ')}")
     return FAULT_FOUND if report.faults else status_of(report.stopped)
 
 

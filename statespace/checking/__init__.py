@@ -3,6 +3,7 @@
 `inspection` walks through the game and watches each state behave; `promises` checks the optional
 abilities against what the walk found; `packing` checks the packed rules against the State.
 `invariant` checks a condition of the user's own on every state.
+`symmetry` suggests a `canonical`.
 """
 
 from itertools import chain
@@ -13,6 +14,7 @@ from statespace.checking.inspection import FatalFault, Inspection
 from statespace.checking.invariant import check_invariant
 from statespace.checking.packing import packing_faults
 from statespace.checking.promises import promise_faults
+from statespace.checking.symmetry import suggest_canonical
 from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
@@ -56,7 +58,7 @@ def check(
     if engine != "auto":
         raise InputError("`engine` is for checking an `invariant`.")
     faults: dict[str, Fault] = {}
-    inspection, compilation, is_finished = None, None, False
+    inspection, compilation, canonical, is_finished = None, None, None, False
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
@@ -64,6 +66,7 @@ def check(
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)
             is_finished = True
+            canonical = None if faults else suggest_canonical(inspection)
             if compile and not (faults or inspection.model.packed):
                 compilation = _compilation(inspection)
         except FatalFault as fatal:  # nothing else can be trusted after this
@@ -77,6 +80,7 @@ def check(
         complete=bool(inspection and inspection.complete and not budget.stopped),
         unchecked=tuple(dict.fromkeys(unchecked)),
         compilation=compilation,
+        canonical=canonical,
         **budget.effort("check"),
     )
 

@@ -58,7 +58,8 @@ class Solution(Result):
     `endless` says that best play goes on for ever: `line` stops where a state returns. `estimate`
     and `depth` come with a `best_move` that was found by looking ahead, not proved. `distance` is
     the moves left with the fastest win and the slowest loss, where the engine keeps count.
-    `move_distances` says the same of each move, itself included.
+    `move_distances` says the same of each move, itself included. `grundy` is the Grundy value of a
+    game that has `parts`.
 
     Values are ints. With chance they are expectations, as floats or as a `Fraction`, and
     `win_chance` is given if best play is sure to end in a plain win or loss. `simulations` counts
@@ -73,6 +74,7 @@ class Solution(Result):
     move_distances: Mapping[Any, int | None] | None = None
     endless: bool = False
     distance: int | None = None
+    grundy: int | None = None
     estimate: float | None = None
     depth: int | None = None
     win_chance: float | None = None
@@ -225,7 +227,8 @@ class Report(Result):
     """What `check` found. `complete` says that it looked at every reachable state.
 
     `unchecked` has a phrase for each check that could not be made in full. `counterexample` is the
-    shortest route to a state that breaks the invariant.
+    shortest route to a state that breaks the invariant. `canonical` is the source of such a method,
+    for the symmetries of the board that seem to hold.
     """
 
     faults: tuple[Fault, ...]
@@ -234,3 +237,4 @@ class Report(Result):
     compilation: Compilation | None = None
     unchecked: tuple[str, ...] = ()
     counterexample: Route[Any] | None = field(default=None, repr=False)
+    canonical: str | None = None
