@@ -18,6 +18,7 @@ SMALL = {
     "pancakes": "--sizes '3 1 4 2'",
     "tic_tac_toe": "",
     "kalah": "",
+    "kayles": "--pins 6",
     "mu_torere": "",
     "hanoi": "",
     "hex": "--size 2",

@@ -3,28 +3,31 @@
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from math import inf
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import evolve
 
 from statespace.checking.inspection import Inspection
 from statespace.core.errors import Cycle, InputError
 from statespace.core.model import Model
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import AnyState
 from statespace.core.results import Fault
 from statespace.core.rules import AnyRules, PackedState, plain_data, state_of
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.minimax import Minimax
+from statespace.engines.sprague_grundy import options_of, parts_of
 from statespace.engines.support.exact_values import exact_values, wrongly_merged
 from statespace.engines.support.expected_values import alike
 from statespace.engines.support.graph import size
 from statespace.engines.support.tablebase_entries import NO_ROUTE
+from statespace.solvers.promises.grundy_audit import GrundyAudit
 
 T = TypeVar("T")
 Values = dict[int, float]  # by a state's number
 
 
-SECONDS_FOR_CHANCE = 5.0  # to work out expected values
+SECONDS_FOR_CHANCE = SECONDS_FOR_PARTS = 5.0  # to work out expected values, or Grundy values
 TAKEN_ON_TRUST = "oracle", "engines", "ladder"  # promises that no check here covers
 
 
@@ -47,6 +50,8 @@ def promise_faults(inspection: Inspection) -> Iterator[Fault]:
         if model.bounds:
             _note_gaps(inspection, "bounds", values)
         yield from _wrong_bounds(inspection, values, partial(_bounds, model))
+        if model.parts and not model.odds:
+            yield from _wrong_parts(inspection, values)
     if model.solved and not (model.score or model.odds):
         if model.estimate:
             _note_gaps(inspection, "estimate", values)
@@ -152,6 +157,28 @@ def _wrong_bounds(
             message = f"the bounds are {lower} and {upper}, but the value is {_shown(value)}"
             yield inspection.fault("bounds", message, number)
             return
+
+
+def _wrong_parts(inspection: Inspection, values: Values) -> list[Fault]:
+    """Late states first: they are the smallest, and show the cause."""
+    model: Model[Any] = inspection.model
+    audit, checked = GrundyAudit(model, inspection.budget), Values()
+    with inspection.budget.trial(seconds=SECONDS_FOR_PARTS):
+        for number in sorted(inspection.links, key=lambda number: (number not in values, -number)):
+            inspection.budget.tick(0)
+            with inspection.guard(number), inspection.budget.untried():
+                try:
+                    if number in values:
+                        audit.check_state(inspection.states[number])
+                        checked[number] = values[number]
+                    else:  # its value is out of reach, but not whether it is fit for a sum
+                        parts_of(model, inspection.states[number])
+                        options_of(model, inspection.states[number])
+                except BrokenPromise as broken:
+                    message = f"{broken.names[0]} is wrong: {broken.evidence}"
+                    return [inspection.fault(broken.names[0], message, number)]
+    _note_gaps(inspection, "parts", checked)
+    return []
 
 
 def _wrong_estimates(

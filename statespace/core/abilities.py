@@ -59,6 +59,7 @@ class Abilities(Generic[S, R]):
     bounds: Callable[[S], tuple[int, int]] | None = ability(
         decides="score", compiles_to=Answer.INTERVAL, is_promise=True
     )
+    parts: Callable[[S], Iterable[S]] | None = ability(is_promise=True)
     evaluate: Callable[[S], float] | None = ability()
     obvious: Callable[[S], str | None] | None = ability()
     oracle: Callable[[S, Budget], Oracle[S]] | None = ability("budget", is_promise=True)

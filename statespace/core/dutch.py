@@ -26,7 +26,14 @@ DUTCH = {
     "Value of each move, for {player}:": "De waarde van elke zet, voor {player}:",
     "best": "beste",
     "in {moves}": "in {moves}",
+    "The board seems to be symmetric. If you know that it is, paste this into the class:": (
+        "Het bord lijkt symmetrisch. Als je weet dat dat zo is, plak dit dan in de klasse:"
+    ),
+    "The Grundy value is {value}.": "De Grundy-waarde is {value}.",
     "Not solved.": "Niet opgelost.",
+    "Not solved. The expected cost is {bounds}.": (
+        "Niet opgelost. De verwachte kosten zijn {bounds}."
+    ),
     "For {player}, the value is {value}.": "Voor {player} is de waarde {value}.",
     "The best move so far is {move}.": "De beste zet tot nu toe is {move}.",
     "The best move so far, not proved best, is {move}.": (

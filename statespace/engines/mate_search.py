@@ -1,106 +1,110 @@
-"""Mate search: iterative deepening for a forced win, as solvers of chess problems do it.
+"""Mate search: can a player force the game to end, well enough, within so many moves?
 
-It is for games in which the players alternate, no move scores, and the end is worth 1, 0 or -1.
-Cycles do it no harm, but it cannot prove a draw.
+The answer depends on the state, the claim and the depth, and not on the way to the state. So a
+repetition is just another move, and cannot spoil the table. Endless play proves nothing here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from math import inf
-from typing import Generic
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from statespace.core.budget import Budget
-from statespace.core.errors import Cycle
 from statespace.core.model import Model
-from statespace.core.protocols import G, Move
-from statespace.engines.support.tablebase_entries import Fate, FateOracle
+from statespace.core.promises import Contradiction
+from statespace.core.protocols import G
+from statespace.core.values import INFINITY
+from statespace.engines.support.recursion import Call, unwind
 
-LEAST_DEPTH = 6  # before which slow growth means little
-LEAST_GROWTH = 1.5  # of the states met, in two more moves; with less, it only goes round
+S_contra = TypeVar("S_contra", contravariant=True)
+
+MOVER, OPPONENT = 1, -1  # sides, as the signs by which they see a value
+SORTING_DEPTH = 3  # with fewer moves left, sorting the children costs more than it saves
+
+
+class Claim(NamedTuple):
+    """That a side can force an end at which it is ahead by `margin` or more."""
+
+    side: int
+    margin: int
+
+    def after(self, points: int, again: bool) -> "Claim":
+        """The same claim in the state after a move with this score."""
+        return Claim(self.side if again else -self.side, self.margin - self.side * points)
+
+
+class MateProver(Protocol[S_contra]):
+    @property
+    def size(self) -> int:
+        """The entries in its table."""
+
+    @property
+    def stake(self) -> int:
+        """The most that anyone can win in a state that it has met; infinite once a move scores."""
+
+    def proves(self, state: S_contra, claim: Claim, depth: int) -> bool: ...
 
 
 class _Vertex(Generic[G]):
-    """A state, the children met so far, and for a win and a loss the bounds on its distance."""
+    """A state, the children met so far, and for each claim the least and most depth it may need."""
 
-    __slots__ = ("children", "distances", "moves", "state")
+    __slots__ = ("children", "depths", "limits", "moves", "state")
 
     def __init__(self, state: G, model: Model[G]) -> None:
-        self.state, self.moves = state, list(state.moves())
-        self.children: list[_Vertex[G]] = []
-        end = None if self.moves else model.final_value(state)
-        self.distances = {
-            value: (1, inf) if end is None else (0, 0) if end == value else (inf, inf)
-            for value in (1, -1)
-        }
+        self.state, self.moves, self.limits = state, list(state.moves()), model.limits(state)
+        self.children: list[tuple[_Vertex[G], tuple[int, bool]]] = []  # each with its score
+        self.depths: dict[Claim, tuple[int, float]] = {}
+        if not self.moves:
+            self.limits = self.limits.meet((payoff := model.final_value(state), payoff))
+            if self.limits.lower > self.limits.upper:
+                raise Contradiction(state)
 
 
-class MateSearch(FateOracle[G]):
-    """Raises `Cycle` once it meets few new states, since retrograde analysis is then the faster."""
-
-    name = "mate-search"
+class MateSearch(Generic[G]):
+    """It goes by the game's `bounds`, but only to give up a claim."""
 
     def __init__(self, model: Model[G], budget: Budget) -> None:
-        super().__init__(model)
-        self._budget, self._identity = budget, model.identity(up_to_symmetry=False)
-        self._vertices: dict[object, _Vertex[G]] = {}
-        self._deepest = LEAST_DEPTH
+        self._model, self._budget = model, budget
+        self._identity = model.identity(up_to_symmetry=False)
+        self._vertices: dict[Hashable, _Vertex[G]] = {}
+        self.size = self.stake = 0
 
-    def look_up(self, state: G) -> Fate | None:
-        if not (vertex := self._vertices.get(self._identity(state))):
-            return None
-        if not vertex.moves:
-            return Fate(self._model.final_value(state), 0)
-        for value, (least, most) in vertex.distances.items():
-            if least == most:
-                return Fate(value, int(most))
-        return None
+    def proves(self, state: G, claim: Claim, depth: int) -> bool:
+        return unwind(self._search(self._vertex(state), claim, depth))
 
-    def decide(self, state: G) -> Fate:
-        root, sizes = self._vertex(state), list[int]()
-        while not (fate := self.look_up(state)):
-            depth = len(sizes) + 1
-            self._budget.report(f"Looking for a mate within {depth} half-moves")
-            for value in 1, -1:
-                self._ends_within(root, value, depth)
-            sizes.append(len(self._vertices))
-            is_past_known = (
-                depth > self._deepest + 2
-            )  # earlier questions have met the nearer states
-            if is_past_known and sizes[-1] < LEAST_GROWTH * sizes[-3] and not self.look_up(state):
-                raise Cycle
-        self._deepest = max(self._deepest, len(sizes))
-        return fate
-
-    def choices(self, state: G) -> list[Move]:
-        value, distance = self.look_up(state) or self.decide(state)
-        vertex = self._vertex(state)
-        for move, child in zip(vertex.moves, self._children(vertex), strict=True):
-            if value > 0 and self._ends_within(child, -1, distance - 1):
-                return [move]
-            if value < 0 and not self._ends_within(child, 1, distance - 2):
-                return [move]
-        return []
-
-    def _ends_within(self, vertex: _Vertex[G], value: int, depth: int) -> bool:
-        """Whether the mover can force a win (1), or cannot escape a loss (-1), in so many moves."""
-        least, most = vertex.distances[value]
+    def _search(self, vertex: _Vertex[G], claim: Claim, depth: int) -> Call[bool]:
+        self._budget.tick()
+        is_attacker = claim.side == MOVER
+        if claim.margin > (vertex.limits.upper if is_attacker else -vertex.limits.lower):
+            return False
+        if not (vertex.moves and depth):
+            return not vertex.moves
+        self.size += claim not in vertex.depths
+        least, most = vertex.depths.setdefault(claim, (1, inf))
         if not least <= depth < most:
             return depth >= most
-        self._budget.tick()
-        rest = (self._ends_within(child, -value, depth - 1) for child in self._children(vertex))
-        ends = any(rest) if value > 0 else all(rest)
-        least, most = vertex.distances[value]  # a cycle may have led back here
-        vertex.distances[value] = (
-            (least, min(most, depth)) if ends else (max(least, depth + 1), most)
-        )
-        return ends
 
-    def _children(self, vertex: _Vertex[G]) -> Iterator[_Vertex[G]]:
+        children = self._children(vertex)
+        if depth >= SORTING_DEPTH:  # a move that leaves few replies, such as a check, goes first
+            children = iter(sorted(children, key=lambda child: len(child[0].moves)))
+        holds = not is_attacker
+        for child, score in children:
+            if (yield self._search(child, claim.after(*score), depth - 1)) == is_attacker:
+                holds = is_attacker  # one good attack is enough, and so is one good defence
+                break
+        least, most = vertex.depths[claim]  # a cycle may have led back here
+        vertex.depths[claim] = (least, min(most, depth)) if holds else (max(least, depth + 1), most)
+        return holds
+
+    def _children(self, vertex: _Vertex[G]) -> Iterator[tuple[_Vertex[G], tuple[int, bool]]]:
         for at, move in enumerate(vertex.moves):
             if at == len(vertex.children):
-                vertex.children.append(self._vertex(vertex.state.apply(move)))
+                score = self._model.outcome(vertex.state, move)
+                self.stake = INFINITY if score[0] else self.stake
+                vertex.children.append((self._vertex(vertex.state.apply(move)), score))
             yield vertex.children[at]
 
     def _vertex(self, state: G) -> _Vertex[G]:
-        if (key := self._identity(state)) not in self._vertices:
-            self._vertices[key] = _Vertex(state, self._model)
-        return self._vertices[key]
+        if not (vertex := self._vertices.get(key := self._identity(state))):
+            vertex = self._vertices[key] = _Vertex(state, self._model)
+            self.stake = max(self.stake, -vertex.limits.lower, vertex.limits.upper)
+        return vertex

@@ -32,6 +32,11 @@ class Minimax(Oracle[G]):
         self._table: dict[Hashable, Bounds] = {}
         self._path: set[Hashable] = set()
 
+    @property
+    def depth(self) -> int:
+        """The moves in the line that it is searching."""
+        return len(self._path)
+
     def probe(self, state: G, target: int) -> Bounds:
         self._path.clear()
         unwind(self._recurse(state, target - 1, target))

@@ -54,6 +54,8 @@ def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict
     }
     if start.model.odds:
         keys |= {"fraction": fraction_of(solution.value), "win_chance": solution.win_chance}
+    if start.model.parts:
+        keys["grundy"] = solution.grundy
     if solution.simulations is not None:
         keys["simulations"] = solution.simulations
     if solution.line is not None:
@@ -87,6 +89,8 @@ def _solved(start: Position, solution: Solution, words: Wording, boards: bool) -
     if steps and boards:
         positions = positions_along(start, (step.move for step in solution.line or ()))
         steps = boards_text(positions, steps, words)
+    if solution.grundy is not None:
+        text.append(words("The Grundy value is {value}.", value=solution.grundy))
     if steps:
         text += ["", *steps]
     if solution.endless:

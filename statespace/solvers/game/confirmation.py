@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Generic
 
-from more_itertools import flatten
+from more_itertools import flatten, ilen
 
 from statespace.core.promises import BrokenPromise, Contradiction, blame_all
 from statespace.core.protocols import G
@@ -13,7 +13,10 @@ from statespace.engines.support.tablebase_entries import Fate
 from statespace.solvers.game.mtdf import MTDf
 from statespace.solvers.plan.games import MINIMAX
 from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.sums import SumOracle
 from statespace.solvers.promises import Promises
+from statespace.solvers.promises.grundy_audit import GrundyAudit
+from statespace.solvers.promises.keeping import MOST_SECONDS
 from statespace.solvers.promises.value_audit import ValueAudit
 
 UNAUDITED = {"oracle", "engines", "packed"}  # nothing but a wrong answer shows these to be broken
@@ -25,23 +28,35 @@ class ValueConfirmation(Generic[G]):
     def __init__(self, promises: Promises) -> None:
         self._promises = promises
         self._truth: MTDf[G] | None = None
+        self._grundy_audit: GrundyAudit[G] | None = None
+        self._audited: object = None  # the model of that audit, which changes if a promise breaks
 
     def confirms(
         self,
         claims: Sequence[tuple[G, Bounds]],
         suspects: Collection[str],
         fate: Callable[[G], Fate | None] = lambda _: None,
+        sums: SumOracle[G] | None = None,
     ) -> bool:
         """Whether all these bounds could be confirmed. A wrong one raises `BrokenPromise`.
 
-        Where `fate` gives a distance to the end, that is a claim too.
+        Where `fate` gives a distance to the end, that is a claim too. So are the Grundy values
+        that `sums` has given.
         """
         wrong: list[G] = []
+        grundy_claims, seen = sums.hand_over() if sums else ([], [])
 
         def check(unaided: Task) -> None:
+            with unaided.budget.trial(seconds=MOST_SECONDS / 3):
+                for state in sorted(seen, key=lambda state: ilen(state.moves())):
+                    unaided.budget.tick(0)
+                    self._audit_of_sums(unaided).check_state(state)
             # Later claims lie nearer the end of the game, where even a large one can be checked.
             for state, bounds in reversed(claims):
                 if not self._holds(self._search(unaided), state, bounds, fate(state)):
+                    return wrong.append(state)
+            for state, grundy in grundy_claims:
+                if self._audit_of_sums(unaided).value(state) != grundy:
                     return wrong.append(state)
 
         has_ended = self._promises.confirm(check)
@@ -60,6 +75,8 @@ class ValueConfirmation(Generic[G]):
             for root in problem.state, task.model.start:
                 for state in flatten(layers(unaided.from_state(root).model, unaided.budget)):
                     audit.check_state(state)
+                    if "parts" in suspects:
+                        self._audit_of_sums(unaided).check_state(state)
 
         try:
             if self._promises.confirm(audit_all) and UNAUDITED.intersection(suspects):
@@ -67,6 +84,12 @@ class ValueConfirmation(Generic[G]):
         except BrokenPromise as broken:
             return broken
         return blame_all(suspects, f"it gives a wrong value for the state {problem.state}")
+
+    def _audit_of_sums(self, unaided: Task) -> GrundyAudit[G]:
+        model = self._promises.task.model
+        if not self._grundy_audit or self._audited is not model:
+            self._grundy_audit, self._audited = GrundyAudit(model, unaided.budget), model
+        return self._grundy_audit
 
     def _search(self, unaided: Task) -> MTDf[G]:
         self._truth = self._truth or MTDf(unaided, MINIMAX.name)

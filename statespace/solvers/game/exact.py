@@ -19,6 +19,7 @@ from statespace.solvers.game.mtdf import MTDf
 from statespace.solvers.game.search import GameSearch
 from statespace.solvers.game.strategy import Strategy
 from statespace.solvers.plan.games import VALUES
+from statespace.solvers.plan.mates import PARTNERS
 from statespace.solvers.plan.rows import Task, promised_by_model
 from statespace.solvers.promises import Promises
 from statespace.solvers.tablebase import Tablebase
@@ -33,6 +34,7 @@ class _Findings(Generic[G]):
     anytime: AnytimeSearch[G]
     moves: list[Move]  # those that are to be valued
     distance: int | None = None
+    grundy: int | None = None
     steps: list[Step] = Factory(list)
     is_endless: bool | None = None  # None until the line is whole
     move_values: list[int] = Factory(list)
@@ -51,14 +53,15 @@ class ExactSearch(GameSearch[G]):
         self._strategy = Strategy(task, self._engine, self._values, self._fastest)
 
     def _forget(self) -> None:
-        if not VALUES.offers(self._promises.task, self._engine) and self._engine != "native":
-            self._engine = "auto"  # it was one of the game's own
+        is_general = self._engine in ("native", *PARTNERS)
+        if not (is_general or VALUES.offers(self._promises.task, self._engine)):
+            self._engine = "auto"  # it was one that needs the promise
         if self._table and self._promises.are_dropped(self._table.assumes):
             self._table = None
         self._begin(self._promises.task)
 
     def value(self, state: G) -> int:
-        return self._confirmed(lambda: self._values.value(state))
+        return self._confirmed(lambda: self._strategy.value(state))
 
     def best(self, state: G) -> Move | None:
         return next(iter(self._confirmed(lambda: self._strategy.choices(state))), None)
@@ -91,36 +94,39 @@ class ExactSearch(GameSearch[G]):
             line=None if found.is_endless is None else tuple(found.steps),
             endless=bool(found.is_endless),
             distance=found.distance,
+            grundy=found.grundy,
             estimate=guess and guess.estimate,
             depth=guess and guess.depth,
             move_values=by_move(found.moves, found.move_values) if each_move else None,
             move_distances=by_move(found.moves, distances) if distances else None,
             trace=self._task.trace.steps(),
             assumes=self.assumes,
-            **budget.effort(self._values.engine_name(state)),
+            **budget.effort(self._strategy.engine_name(state)),
         )
 
     def _search(self, state: G, line: bool, found: _Findings[G]) -> None:
         model, budget, trace = self._task.model, self._task.budget, self._task.trace
         values, strategy = self._values, self._strategy
         if budget.seconds is not None and trace is UNWATCHED:
-            found.anytime.run(partial(strategy.choices if line else values.value, state))
+            found.anytime.run(partial(strategy.choices if line else strategy.value, state))
         with trace.kept():
-            values.value(state)
+            strategy.value(state)
         found.distance = self._distance(state)
         if line:
             found.is_endless = strategy.play_out(state, found.steps)
         for move in found.moves:
-            rest = values.value(state.apply(move))
+            rest = strategy.value(state.apply(move))
             found.move_values.append(worth(*model.outcome(state, move), rest))
         found.distance = found.distance or self._distance(state)  # the engine may have changed
-        if self._fastest or values.fate(state):
+        if self._fastest or strategy.fate(state):
             for move, value in zip(found.moves, found.move_values, strict=True):
                 left = strategy.moves_left(state.apply(move)) if value else None
                 found.move_distances.append(None if left is None else left + 1)
+        if values.sums:  # last, since it can take much longer than finding the winner
+            found.grundy = values.sums.grundy(state)
 
     def _distance(self, state: G) -> int | None:
-        return self._strategy.moves_left(state) if self._values.value(state) else None
+        return self._strategy.moves_left(state) if self._strategy.value(state) else None
 
     def _best_so_far(
         self, state: G, anytime: AnytimeSearch[G]
@@ -151,8 +157,9 @@ class ExactSearch(GameSearch[G]):
                 raise self._confirmation.blame(problem, values.assumes) from None
             finally:
                 self.assumes = values.assumes
-            claims = list(values.claims.values())
-            if self.assumes and self._confirmation.confirms(claims, self.assumes, values.fate):
+            claims, confirms = list(values.claims.values()), self._confirmation.confirms
+            fate = self._strategy.fate
+            if self.assumes and confirms(claims, self.assumes, fate, values.sums):
                 self.assumes = set()
             return found
 

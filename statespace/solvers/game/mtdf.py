@@ -1,6 +1,6 @@
 """MTD(f): a game's values, from engines that answer yes-or-no questions: is it at least so much?"""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
 from statespace.core.errors import Cycle, Stopped
@@ -8,16 +8,20 @@ from statespace.core.oracle import Oracle
 from statespace.core.promises import Contradiction
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, Bounds, target_after
+from statespace.engines.minimax import Minimax
 from statespace.engines.support.tablebase_entries import Fate, FateOracle
 from statespace.solvers.plan.chance import SAMPLERS
 from statespace.solvers.plan.games import DISTANCES, MINIMAX, RETROGRADE, VALUES
+from statespace.solvers.plan.mates import PARTNERS
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.plan.sums import SumOracle
 from statespace.solvers.tablebase import Tablebase
 
 T = TypeVar("T")
 
 SMALL_STEPS = 4  # probes that creep towards the value, before the stride starts to double
+ENDLESS_DEPTH = 500  # moves in one line, after which play may well never end
 
 
 class MTDf(Generic[G]):
@@ -28,18 +32,19 @@ class MTDf(Generic[G]):
     """
 
     def __init__(self, task: Task, engine: str, table: Tablebase | None = None) -> None:
-        VALUES.check(task, engine, SAMPLERS)
+        engine = PARTNERS.get(engine, engine)
+        VALUES.check(task, engine, [*PARTNERS, *SAMPLERS])
         self._task, self._model, self._engine = task, task.model, engine
         self._identity = task.model.identity(up_to_symmetry=False)
         self._table = table.suiting(task.model) if table else None
         self._stored = self._table.oracle(task.model) if self._table else None
         self._stages = list(VALUES.stages(task, engine))
-        self._runner = Runner[Oracle[G]](self._stages[0].row.name)
+        self._runner = self._first_runner = Runner[Oracle[G]](self._stages[0].row.name)
         self._retrograde = Runner[Oracle[G]](RETROGRADE.name)
         self._proved: dict[Hashable, Bounds] = {}  # for the states asked about; a table may forget
         self._assumed: dict[str, set[str]] = {}  # by each engine that has been at work
         self.claims: dict[Hashable, tuple[G, Bounds]] = {}
-        self.counts_distances = False
+        self.counts_distances = self._has_gone_deep = False
         if DISTANCES.offers(task, engine):
             self.count_distances()
 
@@ -106,6 +111,18 @@ class MTDf(Generic[G]):
         """The one that answers for a state. None until an engine has been built."""
         return self._stored if self._stored and self._stored.look_up(state) else self._runner.engine
 
+    @property
+    def has_gone_deep(self) -> bool:
+        """Whether plain minimax is in a very long line, or has been stopped in one."""
+        if isinstance(engine := self._runner.engine, Minimax):
+            self._has_gone_deep |= engine.depth > ENDLESS_DEPTH
+        return self._has_gone_deep
+
+    @property
+    def sums(self) -> SumOracle[G] | None:
+        """The oracle that knows Grundy values, if it has been at work."""
+        return oracle if isinstance(oracle := self._first_runner.engine, SumOracle) else None
+
     def engine_name(self, state: G) -> str:
         return (self.oracle(state) or self._runner).name
 
@@ -115,6 +132,14 @@ class MTDf(Generic[G]):
         if MINIMAX.name in self._assumed:  # it may since have met a phase with more promises
             self._assumed[MINIMAX.name] = {*MINIMAX.assumes(self._task)}
         return set().union(*self._assumed.values())
+
+    def assume(self, engine: str, promises: Iterable[str]) -> None:
+        """Note the promises of another engine, whose findings are given to `learn`."""
+        self._assumed.setdefault(engine, set()).update(promises)
+
+    def free_memory(self) -> None:
+        """Drop the engine with its table. The next question builds another."""
+        self._runner.engine = None
 
     def ask(self, state: G, ask: Callable[[Oracle[G]], T]) -> T:
         if self._table and self._stored and self._stored.look_up(state):
@@ -126,7 +151,10 @@ class MTDf(Generic[G]):
         def ask_engine(oracle: Oracle[G]) -> T:
             if (name := self._runner.name) not in self._assumed:
                 self._assumed[name] = VALUES.assumes(self._task, name)
-            return ask(oracle)
+            try:
+                return ask(oracle)
+            finally:
+                self._has_gone_deep = self.has_gone_deep  # before another engine takes over
 
         try:
             return self._runner.run(self._task, self._stages, ask_engine)

@@ -11,6 +11,8 @@ from statespace.core.protocols import G, Move
 from statespace.core.results import Step
 from statespace.core.values import Bounds, worth
 from statespace.engines.depth_to_mate import DepthToMate
+from statespace.engines.support.tablebase_entries import Fate
+from statespace.solvers.game.mate_portfolio import MatePortfolio
 from statespace.solvers.game.mtdf import MTDf
 from statespace.solvers.game.portfolio import Portfolio
 from statespace.solvers.plan.rows import Task
@@ -21,21 +23,49 @@ T = TypeVar("T")
 class Strategy(Generic[G]):
     """A move can keep a win and yet never get nearer to it. So where play can go round, the engine
     is made to count distances. With `fastest`, the winner takes the shortest way in any game.
+    Each question is also put to a mate search, where that has a chance to answer first.
     """
 
     def __init__(self, task: Task, engine: str, values: MTDf[G], fastest: bool) -> None:
         self._model, self._values = task.model, values
         self._mate = DepthToMate(task.model, task.budget, values.secures) if fastest else None
         self._portfolio = Portfolio(task, engine, values)
+        self._turns = MatePortfolio(task, engine, values, fastest)
+        self._wins = self._turns.wins
         self._advised: dict[Identity, Move] = {}  # in states that are won
+
+    def value(self, state: G) -> int:
+        by_plan, by_proof = partial(self._values.value, state), partial(self._wins.value, state)
+        return self._turns.run(state, by_plan, by_proof)
+
+    def fate(self, state: G) -> Fate | None:
+        """The value with its distance, if an engine has found both."""
+        return self._values.fate(state) or self._wins.fate(state)
+
+    def engine_name(self, state: G) -> str:
+        wins, values = self._wins, self._values
+        is_by_proof = wins.has_proof(state) and wins.value(state) is not None
+        return (
+            wins.runner.name
+            if is_by_proof and not values.fate(state)
+            else values.engine_name(state)
+        )
 
     def choices(self, state: G) -> list[Move]:
         """A best move, or none at the end of the game. None itself may be a move."""
-        value = self._values.value(state)
-        for move in (chosen := self._choose(state, value)):
+        value = self.value(state)
+        by_plan, by_proof = partial(self._choose, state, value), partial(self._forced, state, value)
+        for move in (chosen := self._turns.run(state, by_plan, by_proof)):
             points, again = self._model.outcome(state, move)
             rest = worth(0, again, value - points)
             self._values.learn(state.apply(move), Bounds(rest, rest))
+        return chosen
+
+    def _forced(self, state: G, value: int) -> list[Move] | None:
+        if self._mate and not self._wins.fate(state):
+            return None  # a proof is there, but it may not be the fastest
+        if (chosen := self._wins.choices(state)) and value > 0:
+            [self._advised[identity(state)]] = chosen
         return chosen
 
     def _choose(self, state: G, value: int) -> list[Move]:
@@ -57,6 +87,15 @@ class Strategy(Generic[G]):
 
     def moves_left(self, state: G) -> int | None:
         """None unless the fastest win is wanted, or the engine keeps count."""
+
+        def by_proof() -> list[int | None] | None:
+            fate = self._wins.fate(state)
+            return [fate.distance] if fate else None if self._mate else [None]
+
+        [left] = self._turns.run(state, lambda: [self._moves_left(state)], by_proof)
+        return left
+
+    def _moves_left(self, state: G) -> int | None:
         values = self._values
         if mate := self._mate:
             left = self._by_depth(state, partial(mate.distance, state, values.value(state)))
@@ -82,7 +121,7 @@ class Strategy(Generic[G]):
         if values.counts_distances != counted:
             steps.clear()
             return self.play_out(start, steps)
-        if endless and values.value(state):
+        if endless and self.value(state):
             raise Contradiction(state)
         return endless
 

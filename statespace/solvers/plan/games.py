@@ -8,7 +8,6 @@ from statespace.core.budget import Budget
 from statespace.core.oracle import Oracle
 from statespace.engines.alpha_beta import AlphaBeta
 from statespace.engines.brute_force import BruteForce
-from statespace.engines.mate_search import MateSearch
 from statespace.engines.minimax import Minimax
 from statespace.engines.retrograde import Retrograde
 from statespace.solvers.plan.rows import (
@@ -20,6 +19,7 @@ from statespace.solvers.plan.rows import (
     promised_by_model,
     promised_by_rules,
 )
+from statespace.solvers.plan.sums import NATIVE, PLAIN, SumOracle
 
 Engine = Oracle[Any]
 
@@ -77,7 +77,6 @@ MINIMAX = EngineRow[Engine](
 ALPHA_BETA = EngineRow[Engine](
     "alpha-beta", lambda task: AlphaBeta(task.model, task.budget, task.trace)
 )
-MATE_SEARCH = EngineRow[Engine]("mate-search", lambda task: MateSearch(task.model, task.budget))
 RETROGRADE = EngineRow[Engine]("retrograde", _retrograde, assumes=promised_by_model("canonical"))
 NATIVE_RETROGRADE = EngineRow[Engine](
     "native-retrograde", _native_retrograde, assumes=promised_by_rules("canonical"), is_native=True
@@ -87,28 +86,37 @@ NATIVE_MINIMAX = EngineRow(
 )
 
 
-def _is_like_chess(task: Task) -> bool:
-    """Whether the state's class vouches for what a mate search needs, as that of chess does."""
-    return getattr(type(task.model.start), "_ends_by_mate", False)
+def _sum_row(name: str, engine: str) -> EngineRow[Engine]:
+    """The oracle has a plan of its own, since it compiles another class than the game's."""
+    return EngineRow(
+        name,
+        lambda task: SumOracle(task, engine),
+        assumes=promised_by_model("parts", "canonical"),
+        is_native=name == NATIVE,
+    )
 
 
 def _rows(task: Task) -> Iterator[EngineRow[Engine]]:
     yield from (BRUTE_FORCE, ALPHA_BETA, MINIMAX, RETROGRADE, NATIVE_MINIMAX, NATIVE_RETROGRADE)
-    if _is_like_chess(task):
-        yield MATE_SEARCH
+    if task.model.parts:
+        yield from (_sum_row(name, name) for name in (PLAIN, NATIVE))
     own = task.model.engines(task.model.start) if task.model.engines else {}
     yield from starmap(_own_row, own.items())
 
 
 def _order(task: Task) -> Iterator[Stage[Engine]]:
-    if _is_like_chess(task):
-        yield Stage(MATE_SEARCH)
+    if task.model.parts:
+        yield Stage(_sum_row(PLAIN, "auto"))
     if (task.model.size or 0) < HOPELESS_STATES:
         yield plain_stage(MINIMAX, task)
     yield Stage(NATIVE_MINIMAX)
 
 
-VALUES = Question(_rows, _order, lambda _: [Stage(NATIVE_MINIMAX)], lambda _: MINIMAX)
+def _native_order(task: Task) -> Iterator[Stage[Engine]]:
+    yield Stage(_sum_row(NATIVE, NATIVE) if task.model.parts else NATIVE_MINIMAX)
+
+
+VALUES = Question(_rows, _order, _native_order, lambda _: MINIMAX)
 """What is a state worth?"""
 
 DISTANCES = Question[Engine](

@@ -1,0 +1,194 @@
+"""Mate search on compiled rules. It answers the questions of `engines/mate_search.py`.
+
+A *frame* is a state being searched; its moves occupy `max_moves` *slots*, and the root has slot 0.
+The table is keyed by a state followed by its claim.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from statespace.compiler import hooks
+from statespace.compiler.hooks import UNBOUNDED
+from statespace.compiler.program import Program
+from statespace.compiler.words import load, mix, whole
+from statespace.core.arrays import RecordArray, WordArray
+from statespace.core.budget import Budget
+from statespace.core.record import Words
+from statespace.core.rules import AnyRules
+from statespace.core.values import INFINITY
+from statespace.engines.mate_search import MOVER, SORTING_DEPTH, Claim
+from statespace.native.support import state_index
+from statespace.native.support.driver import (
+    FOUND,
+    FULL,
+    PAUSED,
+    VISITS,
+    Driver,
+    must_pause,
+    new_registers,
+    own_registers,
+)
+from statespace.native.support.growth import enlarged, extended, index_without_room
+from statespace.native.support.shape import words_in
+from statespace.native.support.state_index import StateIndex
+
+FRAME = np.dtype([(name, np.int64) for name in ("slot", "entry", "count", "tried")])
+SLOT = np.dtype([(name, np.int64) for name in ("side", "margin", "replies")])
+ENTRY = np.dtype([("fails", np.int32), ("holds", np.int32)])  # the best depths known, or 0
+HEIGHT, DEPTH, VERDICT, STAKE = own_registers(4)  # HEIGHT counts the frames; DEPTH is the root's
+FAILS, HOLDS, OPEN = range(3)  # verdicts
+TRIED = 1 << 62  # as a slot's replies
+ROUND, FIRST_CAPACITY = 1 << 18, 1 << 12
+
+
+class MateStack(NamedTuple):
+    registers: WordArray
+    table: StateIndex
+    entries: RecordArray
+    frames: RecordArray
+    slots: RecordArray
+    states: WordArray  # of each slot
+    moves: WordArray
+
+
+def search(data: object, like: Words, stack: MateStack, shared: None) -> int:
+    """VERDICT is about the slot that was entered last, and is OPEN if that got a frame."""
+    registers = stack.registers
+    while registers[HEIGHT] or registers[VERDICT] == OPEN:
+        if must_pause(registers):
+            return PAUSED
+        if stack.table.size[0] == len(stack.entries):
+            return FULL
+        slot = 0
+        if registers[HEIGHT]:
+            frame = stack.frames[registers[HEIGHT] - 1]
+            # One good attack is enough, and so is one good defence.
+            decisive = HOLDS if stack.slots[frame.slot].side == MOVER else FAILS
+            if registers[VERDICT] == decisive or frame.tried == frame.count:
+                leave(stack)
+                continue
+            slot = pick(stack)
+        registers[VERDICT] = enter(data, like, stack, slot)
+    return FOUND
+
+
+def enter(data: object, like: Words, stack: MateStack, slot: int) -> int:
+    """Give a verdict on a slot at once, or else open a frame for it."""
+    registers, state = stack.registers, load(stack.states, slot, like)
+    side, margin = stack.slots[slot].side, stack.slots[slot].margin
+    registers[VISITS] += 1
+    lower, upper = hooks.bounds(data, state)
+    is_over = hooks.moves(data, state, stack.moves) == 0
+    if is_over:
+        lower = upper = whole(hooks.payoff(data, state))
+    registers[STAKE] = max(registers[STAKE], min(max(-lower, upper), UNBOUNDED))
+    depth = registers[DEPTH] - registers[HEIGHT]
+    if margin > (upper if side == MOVER else -lower):
+        return FAILS
+    if is_over or depth == 0:
+        return HOLDS if is_over else FAILS
+    key = state + (2 * margin + (side == MOVER),)  # noqa: RUF005
+    number = state_index.add(stack.table, key, key, mix(key))
+    if depth <= stack.entries[number].fails:
+        return FAILS
+    if 0 < stack.entries[number].holds <= depth:
+        return HOLDS
+
+    frame, first = stack.frames[registers[HEIGHT]], 1 + registers[HEIGHT] * len(stack.moves)
+    frame.slot, frame.entry, frame.tried = slot, number, 0
+    frame.count = hooks.children(data, state, stack.moves, stack.states, first)
+    for at in range(frame.count):
+        points, again = hooks.score(data, state, stack.moves[at])
+        child = stack.slots[first + at]
+        child.side, child.margin = side if again else -side, margin - side * whole(points)
+        child.replies = 0
+        registers[STAKE] = UNBOUNDED if points else registers[STAKE]
+    for at in range(first, first + frame.count if depth >= SORTING_DEPTH else first):
+        stack.slots[at].replies = hooks.moves(data, load(stack.states, at, like), stack.moves)
+    registers[HEIGHT] += 1
+    return OPEN
+
+
+def pick(stack: MateStack) -> int:
+    """The untried slot of the top frame that leaves the fewest replies."""
+    top = stack.registers[HEIGHT] - 1
+    frame, slots, first = stack.frames[top], stack.slots, 1 + top * len(stack.moves)
+    chosen = first + frame.tried
+    if stack.registers[DEPTH] - top >= SORTING_DEPTH:
+        for at in range(first, first + frame.count):
+            chosen = at if slots[at].replies < slots[chosen].replies else chosen
+    frame.tried += 1
+    slots[chosen].replies = TRIED
+    return int(chosen)
+
+
+def leave(stack: MateStack) -> None:
+    """The verdict on the last move tried is also that on the top frame."""
+    registers = stack.registers
+    registers[HEIGHT] -= 1
+    entry = stack.entries[stack.frames[registers[HEIGHT]].entry]
+    depth = registers[DEPTH] - registers[HEIGHT]
+    if registers[VERDICT] == FAILS:
+        entry.fails = max(entry.fails, depth)
+    elif not 0 < entry.holds < depth:
+        entry.holds = depth
+
+
+class NativeMateSearch:
+    def __init__(self, rules: AnyRules, budget: Budget) -> None:
+        self._program = Program(rules, budget)
+        self._driver = Driver(
+            self._program,
+            search,
+            None,
+            allocate=self._new_stack,
+            states_in=self._states_in,
+            enlarge=self._with_room,
+        )
+
+    @property
+    def size(self) -> int:
+        return int(self._driver.workspaces[0].table.size[0])
+
+    @property
+    def stake(self) -> int:
+        return INFINITY if (stake := self._driver.total(STAKE)) >= UNBOUNDED else stake
+
+    def proves(self, state: object, claim: Claim, depth: int) -> bool:
+        driver, pack = self._driver, self._program.rules.pack
+        assert pack
+        words, [stack] = pack(state), driver.begin(threads=1)
+        if depth > len(stack.frames):
+            stack = driver.workspaces[0] = self._with_frames(stack, 2 * depth)
+        stack.states[: len(words)], stack.slots[0] = words, (*claim, 0)
+        stack.registers[[HEIGHT, DEPTH, VERDICT]] = 0, depth, OPEN
+        while driver.advance(ROUND):
+            pass
+        return driver.total(VERDICT) == HOLDS
+
+    def _new_stack(self) -> MateStack:
+        moves = np.zeros(self._program.most_moves, np.int64)
+        entries, frames, slots = (np.zeros(0, kind) for kind in (ENTRY, FRAME, SLOT))
+        stack = MateStack(
+            new_registers(), index_without_room(), entries, frames, slots, moves, moves
+        )
+        return self._with_frames(stack, 1)
+
+    def _with_frames(self, stack: MateStack, depth: int) -> MateStack:
+        slots = 1 + depth * len(stack.moves)
+        states = np.tile(np.array(self._program.like, np.int64), slots)
+        return stack._replace(
+            frames=np.zeros(depth, FRAME), slots=np.zeros(slots, SLOT), states=states
+        )
+
+    def _with_room(self, stack: MateStack) -> MateStack:
+        budget, capacity = self._program.budget, max(FIRST_CAPACITY, 2 * len(stack.entries))
+        table = enlarged(stack.table, capacity, budget, (*self._program.like, 0))
+        return stack._replace(table=table, entries=extended(stack.entries, capacity, budget))
+
+    def _states_in(self, stack: MateStack) -> Iterator[Words]:
+        """The slots of the frames, the top one first."""
+        used = 1 + int(stack.registers[HEIGHT] + 1) * len(stack.moves)
+        yield from words_in(stack.states.reshape(-1, len(self._program.like))[:used][::-1])
