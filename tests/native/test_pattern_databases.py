@@ -12,7 +12,7 @@ from factored_puzzles import distances, pancakes, position, puzzle_of, random_pu
 from statespace import Budget
 from statespace.core import machine
 from statespace.engines.support.routes import finish
-from statespace.native.factored import databases
+from statespace.native.factored import databases, idastar
 from statespace.native.factored.astar import TokenAStar
 from statespace.native.factored.building import build
 from statespace.native.factored.databases import (
@@ -22,6 +22,7 @@ from statespace.native.factored.databases import (
     cheap_estimate,
 )
 from statespace.native.factored.idastar import TokenIdaStar
+from statespace.native.factored.parity import ParityInvariant
 from statespace.native.factored.patterns import partitioners
 from statespace.native.factored.pruning import has_many_transpositions
 from statespace.native.factored.schreier_sims import GoalOrbits
@@ -147,6 +148,24 @@ def test_the_group_rules_out_just_the_starts_that_reach_no_goal():
                 ruled_out += values not in truth
         assert not orbits.rule_out(tokens.start)
     assert ruled_out > 10
+
+
+def test_parity_rules_out_no_start_that_reaches_a_goal():
+    for seed in range(40):
+        puzzle, truth = solved_puzzle(seed, UNIT)
+        tokens = Tokens(puzzle)
+        parity, solvable = ParityInvariant(tokens), [v for v in truth if truth[v] < inf]
+        assert not any(map(parity.rules_out, tokens.of_facts(puzzle.first_fact + solvable[:50])))
+
+
+def test_idastar_ends_where_only_the_group_shows_that_there_is_no_route(monkeypatch):
+    monkeypatch.setattr(idastar, "SUSPECT_VISITS", 1000)
+    pairs = [reversal(8, 16, first, first + 2, turn=1) for first in range(7)]
+    pairs += [reversal(8, 16, first, first + 3) for first in range(6)]
+    goal = [{2 * v} for v in range(8)]
+    puzzle = puzzle_of([16] * 8, pairs, [goal], [1, *range(2, 16, 2)])  # one is upside down
+    engine = TokenIdaStar(Tokens(puzzle), Budget())
+    assert cost_of(engine.route(position(puzzle, puzzle.start))) == inf
 
 
 class TestGrowth:

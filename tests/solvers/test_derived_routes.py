@@ -2,16 +2,13 @@
 
 from itertools import pairwise
 from random import Random
-from runpy import run_path
 
 import pytest
-from helpers import ROOT
-from token_puzzles import PUZZLES, Pancakes
+from token_puzzles import PUZZLES, Numbered, Pancakes
 
 from statespace import Budget, InputError, PuzzleSolver, solve
 from statespace.core.errors import Declined
 from statespace.core.model import Model
-from statespace.native.factored import idastar
 from statespace.solvers.plan import derived_routes, rows
 from statespace.solvers.plan.routes import ROUTES
 from statespace.solvers.plan.rows import Task
@@ -50,11 +47,10 @@ def test_the_route_is_that_of_breadth_first_search():
     assert ours.moves == plain.moves
 
 
-def test_a_start_of_the_wrong_parity_is_shown_to_be_unsolvable(monkeypatch):
-    monkeypatch.setattr(idastar, "SUSPECT_VISITS", 1000)
-    ring = run_path(str(ROOT / "benchmarks" / "classes" / "topspin.py"))["Ring"]
-    route = solve(ring((2, 1, *range(3, 14))))
-    assert (route.solvable, route.engine) == (False, "native-derived-idastar")
+@pytest.mark.parametrize(("last", "length"), [((14, None, 15), 1), ((15, 14, None), None)])
+def test_a_board_of_the_wrong_parity_is_unsolvable(last, length):
+    route = solve(Numbered((*range(1, 14), *last), 4), engine="native-derived-idastar")
+    assert (route.solvable, route.cost) == (length is not None, length)
 
 
 def test_the_plan_suits_the_operators():
@@ -82,6 +78,7 @@ def test_tables_race_the_estimate_of_the_class():
     assert list(derived_routes._racing(search(), task, 2, 450)) == list(range(9))
     with pytest.raises(Declined):
         list(derived_routes._racing(search(), task, 7, 450))
+    assert not any("derived" in stage.row.name for stage in ROUTES.stages(task, "auto"))
 
 
 class Counting(Pancakes):

@@ -23,6 +23,7 @@ from statespace.engines.support.routes import RouteSearch
 from statespace.native.astar import cheapest_route
 from statespace.native.factored.building import DEAD
 from statespace.native.factored.databases import NO_WAY, DatabaseLadder, Lookups
+from statespace.native.factored.parity import ParityInvariant
 from statespace.native.factored.tokens import Flags, Tokens, as_words
 
 WORK_IN_A_VISIT = 50  # the building that takes as long
@@ -116,7 +117,8 @@ class TokenAStar:
 
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
         self._tokens, self._budget = tokens, budget
-        self._ladder, self._credit = DatabaseLadder(tokens, budget), 0.0
+        self._parity = ParityInvariant(tokens)
+        self._ladder = DatabaseLadder(tokens, budget)
         self._data = _data_of(tokens, self._ladder.best.lookups)
 
     def estimate(self, start: Puzzle[Move], visits: float) -> int:
@@ -127,20 +129,20 @@ class TokenAStar:
 
     def route(self, start: Puzzle[Move]) -> RouteSearch[Puzzle[Move]]:
         budget, ladder = self._budget, self._ladder
-        while self.estimate(start, 0) < NO_WAY:
+        state = self._tokens.of_state(start)
+        while not self._parity.rules_out(state) and ladder.best.estimate(state[None])[0] < NO_WAY:
             search, price = cheapest_route(self._rules(start), budget), ladder.next_price
-            while self._credit < price:
+            while ladder.credit < price:
                 visited = budget.visited
                 try:
                     lower = next(search)
                 except StopIteration as end:
                     return end.value and self._tokens.path_from(start, end.value[1:])
                 finally:
-                    self._credit += WORK_IN_A_VISIT * (budget.visited - visited)
+                    ladder.credit += WORK_IN_A_VISIT * (budget.visited - visited)
                 yield lower
             search.close()
-            ladder.grow(self._credit)
-            self._credit = 0
+            ladder.grow()
         return None
 
     def _rules(self, start: Puzzle[Move]) -> Rules[TokenData, Words]:

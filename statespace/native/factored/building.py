@@ -57,8 +57,10 @@ class Charges(NamedTuple):
 
 
 def fill(back: OperatorArrays, charges: Charges, table: Construction, halt: WordArray) -> None:
-    distance = farthest = 0
-    while distance <= farthest:
+    farthest = 0
+    for distance in range(FARTHEST + 1):
+        if distance > farthest:
+            return
         for first in range(0, len(table.values), VECTOR):
             found, height = equal_bytes(table.values, first, distance), 0
             while found:
@@ -69,7 +71,6 @@ def fill(back: OperatorArrays, charges: Charges, table: Construction, halt: Word
                     return
                 height, far = expand(back, charges, table, distance, first + VECTOR, height - 1)
                 farthest = max(farthest, far)
-        distance += 1
 
 
 def expand(

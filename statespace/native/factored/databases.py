@@ -87,6 +87,7 @@ class DatabaseLadder:
 
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
         self._tokens, self._budget = tokens, budget
+        self.credit = 0.0  # the work that searches have spent with these tables
         limit = min(1 << TRIAL_BITS, TRIAL_WORK // (len(tokens.places) * len(tokens.costs)))
         ways = {partitioner(limit): partitioner for partitioner in partitioners(tokens)}
         trials = (PatternDatabases(tokens, way, *build(tokens, way, budget)) for way in ways)
@@ -99,11 +100,13 @@ class DatabaseLadder:
         """The least work for which `grow` would do anything."""
         return min(map(self._price, self._affordable()), default=inf)
 
-    def grow(self, work: float) -> bool:
-        """Take the largest tables that this much work pays for, and say if there are any."""
+    def grow(self, forecast: float = 0) -> bool:
+        """Take the largest tables that the credit and the work to come pay for, if any."""
+        work = self.credit + forecast
         paid = [partition for partition in self._affordable() if self._price(partition) <= work]
         if not paid:
             return False
+        self.credit = 0  # even if time runs out, or the easy rest of a batch would try again
         try:
             self.best = self._loaded(paid[-1]) or self._built(paid[-1])
         except Stopped as stop:

@@ -21,6 +21,7 @@ from statespace.native.factored.kernel import (
     TokenLevels,
     TokenPass,
 )
+from statespace.native.factored.parity import ParityInvariant
 from statespace.native.factored.pruning import sleep_sets
 from statespace.native.factored.schreier_sims import GoalOrbits
 from statespace.native.factored.tokens import LANES, MOST_GOALS, Tokens, lanes_of
@@ -43,12 +44,13 @@ class TokenIdaStar:
     """Finds cheapest routes from any state of one puzzle, none of whose operators is free.
 
     Like all IDA*, it never ends if there are cycles and no solution, unless that shows in the
-    tables or in the group that the operators generate.
+    tables, in a parity or in the group that the operators generate.
     """
 
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
         self._tokens, self._budget = tokens, budget
-        self._ladder, self._credit = DatabaseLadder(tokens, budget), 0
+        self._parity = ParityInvariant(tokens)
+        self._ladder = DatabaseLadder(tokens, budget)
         self._guidance, self._orbits = self._new_guidance(), GoalOrbits(tokens)
         self._forwards, self._backwards = self._direction(tokens.step), self._direction(tokens.back)
         self._driver = Driver[TokenLevels, TokenPass](
@@ -66,19 +68,22 @@ class TokenIdaStar:
         self._perimeter.is_full = not len(goals)
 
     def route(self, start: Puzzle[Move]) -> RouteSearch[Puzzle[Move]]:
-        tokens, perimeter, driver = self._tokens, self._perimeter, self._driver
+        tokens, driver = self._tokens, self._driver
+        ladder, perimeter = self._ladder, self._perimeter
         state = tokens.of_state(start)[None]
         if tokens.is_goal(state[0]):
             return [start]
+        if self._parity.rules_out(state[0]):
+            return None
         passes, bound = Passes(driver, self._budget, partial(_plant, state)), 0
-        while (bound := max(bound, int(self._ladder.best.estimate(state)[0]))) < NO_WAY:
+        while (bound := max(bound, int(ladder.best.estimate(state)[0]))) < NO_WAY:
             yield bound * tokens.unit
             cuts = driver.total(CUT_BY_TABLES)
             passes.run(self._new_pass(bound, passes.split, perimeter.filters))
             perimeter.record(bound, passes.visits)
             # While the perimeter does the cutting, and can grow, larger tables would not repay.
             cuts = sum(passes.visits) if perimeter.is_full else driver.total(CUT_BY_TABLES) - cuts
-            self._credit += WORK_IN_A_CUT * cuts
+            ladder.credit += WORK_IN_A_CUT * cuts
             if tree := passes.winner:
                 return tokens.path_from(start, tree.states[slots_to_goal(tree)[1:]])
             if (bound := passes.next_bound) < NO_WAY:
@@ -86,8 +91,8 @@ class TokenIdaStar:
                 if sum(passes.visits) > SUSPECT_VISITS and self._orbits.rule_out(state[0]):
                     break
                 perimeter.grow(passes.forecast)
-                if self._ladder.grow(self._credit + WORK_IN_A_CUT * cuts * passes.forecast):
-                    self._guidance, self._credit = self._new_guidance(), 0
+                if ladder.grow(forecast=WORK_IN_A_CUT * cuts * passes.forecast):
+                    self._guidance = self._new_guidance()
         return None
 
     def _fill(self, filters: Filters) -> int:

@@ -74,10 +74,11 @@ class GoalOrbits:
     @cached_property
     def _chains(self) -> list[StabiliserChain] | None:
         tokens = self._tokens
-        if tokens.has_preconditions or len(tokens.variable_of) > MOST_FACTS:
-            return None
-        # Look-alike tokens may take each other's places, so their order in a goal is not known.
-        if len(set(tokens.places)) < len(tokens.places):
+        if (
+            tokens.has_preconditions
+            or tokens.has_look_alikes
+            or len(tokens.variable_of) > MOST_FACTS
+        ):
             return None
         goals = tokens.goals
         if goals is None or len(goals) > MOST_CHAINS:

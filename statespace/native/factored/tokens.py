@@ -89,6 +89,11 @@ class Tokens:
         return bool((self.step == BLOCKED).any())
 
     @cached_property
+    def has_look_alikes(self) -> bool:
+        """Such tokens may take each other's places, so their order in a goal is not known."""
+        return len(set(self.places)) < len(self.places)
+
+    @cached_property
     def is_reversible(self) -> bool:
         return is_reversible(self.puzzle)
 

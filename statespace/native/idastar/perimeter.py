@@ -87,9 +87,10 @@ class Perimeter:
     def grow(self, forecast: float) -> None:
         """The next pass is expected to take `forecast` times as long as the latest."""
         while not self.is_full and self._would_repay(forecast):
+            # If time runs out, all is forgotten, or the easy rest of a batch would try again.
+            spent, self._spent = self._spent, Counter()
             self._add_filter()
-            for left in [left for left in self._spent if left < self.radius]:
-                del self._spent[left]
+            self._spent.update({left: spent[left] for left in spent if left >= self.radius})
 
     def _would_repay(self, forecast: float) -> bool:
         """Whether any larger radius would. Small ones save nothing where an estimate cuts first."""

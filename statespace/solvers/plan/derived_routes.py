@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
+from weakref import WeakKeyDictionary
 
 from statespace.core.errors import Declined
+from statespace.core.rules import NO_LIMIT
 from statespace.engines.support.routes import RouteSearch
 from statespace.solvers.plan.rows import EngineRow, Stage, Task
 from statespace.solvers.plan.translation import load_numba
@@ -25,6 +27,9 @@ VISITS_FOR_A_STATE = 8  # after so many, the start is likely to be unsolvable
 MOST_STEPS = 1 << 24  # operators times facts
 MOST_FACTS = (1 << 16) - 1
 
+# How the trial has ended, for the rest of a batch. Each solver has a puzzle object of its own.
+_tables_win: "WeakKeyDictionary[FactoredPuzzle, bool]" = WeakKeyDictionary()
+
 
 def _has_no_operators(task: Task) -> str | None:
     if not (puzzle := task.factored()):
@@ -42,9 +47,15 @@ def _is_unfit_for_idastar(task: Task) -> str | None:
     return None if costs.all() else "takes no free moves; use native-derived-astar"
 
 
+def _puzzle_of(task: Task) -> "FactoredPuzzle":
+    puzzle = task.factored()
+    assert puzzle
+    return puzzle
+
+
 def _tokens_of(task: Task) -> "Tokens":
     load_numba(task.budget)
-    return _tokens_in(task.factored())
+    return _tokens_in(_puzzle_of(task))
 
 
 @lru_cache(maxsize=1)
@@ -66,14 +77,21 @@ def _is_like_a_tree(tokens: "Tokens") -> bool:
 
 def _racing(search: Search, task: Task, lower: float, visits: float) -> Search:
     """Give up if so many visits prove less than the puzzle's own estimate has done."""
-    last_visit, proved = task.budget.visited + visits, 0.0
-    while not task.model.estimate or proved >= lower or task.budget.visited < last_visit:
+    model, last_visit, proved = task.model, task.budget.visited + visits, 0.0
+    lower = max(lower, model.least_cost(model.start)) if model.estimate else 0
+    while proved >= lower or task.budget.visited < last_visit:
         try:
             proved = max(proved, next(search))
         except StopIteration as end:
+            _tables_win[_puzzle_of(task)] = True
             path: list[Any] | None = end.value
             return path
         yield proved
+    _decline(task)
+
+
+def _decline(task: Task) -> NoReturn:
+    _tables_win[_puzzle_of(task)] = False
     raise Declined
 
 
@@ -81,7 +99,12 @@ def _idastar(task: Task) -> Engine:
     from statespace.native.factored.idastar import TokenIdaStar
 
     engine, visits = TokenIdaStar(_tokens_of(task), task.budget), TREE_VISITS_FOR_ONE * GUIDED_TRIAL
-    return lambda task, lower: _racing(engine.route(task.model.start), task, lower, visits)
+
+    def search(task: Task, lower: float) -> Search:
+        route = engine.route(task.model.start)
+        return route if task.translation.is_required else _racing(route, task, lower, visits)
+
+    return search
 
 
 def _astar(task: Task) -> Engine:
@@ -90,11 +113,14 @@ def _astar(task: Task) -> Engine:
     engine = TokenAStar(_tokens_of(task), task.budget)
 
     def search(task: Task, lower: float) -> Search:
+        route = engine.route(start := task.model.start)
+        if task.translation.is_required:
+            return route
         # A search without an estimate is much quicker for each state, so weak tables do not repay.
-        start, is_after_blind_search = task.model.start, lower and not task.model.estimate
-        if is_after_blind_search and engine.estimate(start, BLIND_TRIAL) <= lower:
-            raise Declined
-        return _racing(engine.route(start), task, lower, 2 * GUIDED_TRIAL)
+        is_undecided = not (task.model.estimate or _puzzle_of(task) in _tables_win)
+        if is_undecided and engine.estimate(start, BLIND_TRIAL) <= lower:
+            _decline(task)
+        return _racing(route, task, lower, 2 * GUIDED_TRIAL)
 
     return search
 
@@ -125,13 +151,15 @@ def derived_stages(
     is_tree = not DERIVED_IDASTAR.refusal(task) and _is_like_a_tree(tokens)
     if not (is_tree or tokens.is_reversible or model.cost or model.estimate):
         return
-    # Preconditions may leave few states. In a batch, only a race needs a trial for each start.
+    puzzle = _puzzle_of(task)
     is_race = bool(model.estimate) or not is_tree
-    if is_race or tokens.has_preconditions:
+    # Preconditions may leave few states. A race needs a whole trial from the same start.
+    if puzzle not in _tables_win and (is_race or tokens.has_preconditions):
         visits = GUIDED_TRIAL if model.estimate else BLIND_TRIAL
         yield Stage(usual, visits, "trial", visits * is_race, next_needs_less_memory=True)
-    visits_each = float(min(VISITS_FOR_A_STATE * tokens.most_states, 1e18)) if is_tree else inf
-    row = DERIVED_IDASTAR if is_tree else DERIVED_ASTAR
-    yield Stage(row, visits_each, tokens, visits_each, next_needs_less_memory=True)
+    if _tables_win.get(puzzle, True):
+        most = float(min(VISITS_FOR_A_STATE * tokens.most_states, NO_LIMIT)) if is_tree else inf
+        row = DERIVED_IDASTAR if is_tree else DERIVED_ASTAR
+        yield Stage(row, most, puzzle, most, next_needs_less_memory=True)
     if tokens.is_reversible and not model.estimate and usual.name != from_both_ends.name:
         yield Stage(from_both_ends, next_needs_less_memory=True)
