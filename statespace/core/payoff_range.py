@@ -30,7 +30,7 @@ def payoff_range(state: object) -> Bounds:
     >>> payoff_range(Nim([10]))
     Bounds(lower=-1, upper=1)
     """
-    if unknown_version() or _largest_payoff([type(state)]) is None or not (found := reached(state)):
+    if unknown_version() or not _largest_payoff([type(state)]) or not (found := reached(state)):
         return Bounds()
     largest = _largest_payoff([thing for thing in found.objects if isinstance(thing, type)])
     if largest is None or any(map(_may_define_rules, found.objects)):

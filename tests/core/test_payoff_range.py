@@ -105,7 +105,7 @@ def test_constant_payoffs_bound_the_value_in_every_phase(kind, largest):
 
 
 @pytest.mark.parametrize(
-    "kind", [Scoring, ToScoring, Computed, Either, ToField, ToInnerClass, ToOwnScore]
+    "kind", [Scoring, ToScoring, Computed, Either, ToField, ToInnerClass, ToOwnScore, tuple]
 )
 def test_anything_else_proves_nothing(kind):
     assert payoff_range(kind()) == Bounds()

@@ -13,6 +13,7 @@ from statespace.compiler.program import Program
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle, Stopped
 from statespace.core.oracle import Oracle
+from statespace.core.origin import PACKED
 from statespace.core.payoff_range import payoff_range
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
@@ -90,7 +91,8 @@ class NativeMinimax(Oracle[Any]):
 
     def _range(self, state: object) -> Bounds:
         """What the code of a class proves of all values. Only a long search takes time for that."""
-        if self._ordering is not by_rank and type(state) not in self._ranges:
+        is_class = self._rules.origin is not PACKED
+        if is_class and self._ordering is not by_rank and type(state) not in self._ranges:
             self._ranges[type(state)] = payoff_range(state)
         return self._ranges.get(type(state), Bounds())
 
