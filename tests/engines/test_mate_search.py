@@ -153,6 +153,26 @@ def test_a_short_win_beside_an_endless_space_is_found(prize):
     assert [step.move for step in solution.line] == ["out"] * 3
 
 
+def test_constant_payoffs_make_such_a_win_exact_without_a_promise():
+    class Walk(NamedTuple):
+        at: int
+
+        def moves(self):
+            return [] if self.at < 0 else [1, 2] + [-1] * (self.at == 0)
+
+        def apply(self, step):
+            return Walk(self.at + step)
+
+        def score(self, step):
+            return 0, False
+
+        def payoff(self):
+            return -1
+
+    solution = solve(Walk(0), engine="mate-search", budget=Budget(seconds=20))
+    assert (solution.value, solution.distance, solution.assumes) == (1, 1, ())
+
+
 def test_without_bounds_such_a_win_is_only_a_lower_bound():
     def stop_when_deep(budget):
         if budget.task.startswith("Looking for a win within 6"):

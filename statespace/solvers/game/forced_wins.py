@@ -1,7 +1,7 @@
 """Iterative deepening for forced wins, as solvers of chess problems do it.
 
-A forced win is a bound on the value. It is the value only if the game's `bounds` allow no more, or
-if the loser is proved to be able to force an end that is no worse.
+A forced win is a bound on the value. It is the value only if the game's `bounds` or the payoffs in
+its code allow no more, or if the loser is proved to be able to force an end that is no worse.
 """
 
 from collections.abc import Hashable, Iterator
@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple
 
 from attrs import Factory, define
 
+from statespace.core.payoff_range import payoff_range
 from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY, LARGEST, Bounds
 from statespace.engines.mate_search import MOVER, OPPONENT, Claim, MateProver
@@ -43,6 +44,7 @@ class ForcedWins(Generic[G]):
         self._engine, self._identity = engine, task.model.identity(up_to_symmetry=False)
         self.runner = Runner[MateProver[G]](MATE_SEARCH.name)
         self._progress: dict[Hashable, _Progress] = {}
+        self._ranges: dict[type, Bounds] = {}
         self._stake = self._size = 0  # as the engine last gave them
         self._deepest = 0  # of the searches that met something new
 
@@ -79,7 +81,8 @@ class ForcedWins(Generic[G]):
         if not (self.has_proof(state) and (value := self.value(state))):
             return None
         depth = self._least_depth(state, Claim(MOVER if value > 0 else OPPONENT, abs(value)))
-        return None if depth is None or self._stake > abs(value) else Fate(value, depth)
+        stake = min(self._stake, self._range(state).upper)
+        return None if depth is None or stake > abs(value) else Fate(value, depth)
 
     def choices(self, state: G) -> list[Move] | None:
         """The first of the quickest wins or slowest losses. None unless it is proved to be best."""
@@ -102,7 +105,7 @@ class ForcedWins(Generic[G]):
         if value < 0 and (depth := self._least_depth(state, claim)):
             for move in state.moves():
                 score, child = self._model.outcome(state, move), state.apply(move)
-                is_best = self._model.limits(child).before(*score).lower >= value
+                is_best = self._limits(child).before(*score).lower >= value
                 if depth == 1 or not self._proves(child, claim.after(*score), depth - 2):
                     is_over = not any(True for _ in child.moves())
                     if is_best or (is_over and self._final(child).before(*score).lower >= value):
@@ -121,7 +124,7 @@ class ForcedWins(Generic[G]):
         A side tries for a win, or once it is lost, to lose by no more than has been proved.
         """
         proofs = self._proofs(state)
-        bounds = self._values.proved(state).meet(self._model.limits(state))
+        bounds = self._values.proved(state).meet(self._limits(state))
         most = min(LARGEST, bounds.upper if side == MOVER else -bounds.lower)
         lost = -proofs[-side].margin if -side in proofs else 1
         reached, step = proofs[side].margin if side in proofs else min(1, lost) - 1, 1
@@ -160,10 +163,18 @@ class ForcedWins(Generic[G]):
         bounds = Bounds(lower=claim.margin) if claim.side == MOVER else Bounds(upper=-claim.margin)
         self._values.assume(MATE_SEARCH.name, MATE_SEARCH.assumes(self._task))
         self._values.assume(self.runner.name, MATES.assumes(self._task, self.runner.name))
-        self._values.learn(state, bounds.meet(self._model.limits(state)))
+        self._values.learn(state, bounds.meet(self._limits(state)))
 
     def _proofs(self, state: G) -> dict[int, _Proof]:
         return self._progress.get(self._identity(state), _Progress()).proofs
+
+    def _limits(self, state: G) -> Bounds:
+        return self._model.limits(state).meet(self._range(state))
+
+    def _range(self, state: G) -> Bounds:
+        if type(state) not in self._ranges:
+            self._ranges[type(state)] = payoff_range(state)
+        return self._ranges[type(state)]
 
     def _final(self, state: G) -> Bounds:
         return Bounds(payoff := self._model.final_value(state), payoff)

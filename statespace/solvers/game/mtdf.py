@@ -1,6 +1,7 @@
 """MTD(f): a game's values, from engines that answer yes-or-no questions: is it at least so much?"""
 
 from collections.abc import Callable, Hashable, Iterable
+from operator import methodcaller
 from typing import Generic, TypeVar
 
 from statespace.core.errors import Cycle, Stopped
@@ -49,11 +50,13 @@ class MTDf(Generic[G]):
             self.count_distances()
 
     def value(self, state: G) -> int:
-        """Narrow the bounds until they meet, starting from an even game."""
+        """Narrow the bounds until they meet, starting from an even game or the engine's guess."""
         lower, upper = self._first_bounds(state)
         target, probes = 0, 0
         while lower < upper:
             target = max(lower + 1, min(target, upper))
+            guess = self.ask(state, methodcaller("guess", state, target))
+            target = guess if lower < guess <= upper else target
             lower, upper = self.probe(state, target)
             probes += 1
             stride = 1 << max(0, probes - SMALL_STEPS)
