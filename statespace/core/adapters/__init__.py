@@ -3,7 +3,7 @@
 Each form is known by its methods and has a module here. None of the libraries is imported.
 """
 
-from statespace.core.adapters import chess_board, mutable, open_spiel, problem, textbook_game
+from statespace.core.adapters import chess_board, conventions, mutable, open_spiel, problem, textbook_game
 from statespace.core.adapters.adapted import Adapted, Interface
 from statespace.core.errors import InputError
 
@@ -13,8 +13,10 @@ INTERFACES = (
     open_spiel.GAME,
     textbook_game.GAME,
     problem.PROBLEM,
+    *conventions.INTERFACES,
     mutable.GAME,
     mutable.PUZZLE,
+    conventions.NODE,
 )
 
 
@@ -38,5 +40,6 @@ def adapt(thing: object, like: object = None) -> object:
     nearest = max(reversed(INTERFACES), key=fit)
     if fit(nearest)[0] > hasattr(thing, "moves") + hasattr(thing, "apply"):
         missing = ", and ".join(nearest.missing(thing))
-        raise InputError(f"{type(thing).__name__} looks like {nearest.name}, but lacks {missing}.")
+        cause = f"{type(thing).__name__} looks like {nearest.name}, but lacks {missing}"
+        raise InputError(f"{cause}. from_moves takes rules that have any names.")
     return thing

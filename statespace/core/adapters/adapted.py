@@ -4,11 +4,12 @@ import io
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import redirect_stdout, suppress
 from itertools import islice, repeat
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 from attrs import define
 
 from statespace.core.adapters.object_graph import is_value, kinds_of_values
+from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of
 from statespace.core.random_walk import random_walks
@@ -16,6 +17,7 @@ from statespace.core.random_walk import random_walks
 T = TypeVar("T")
 Foreign = Any  # an object of the user's, of which nothing is known but the names of its methods
 Function = Callable[..., Foreign]
+MOST_IDLE_MOVES = 20
 
 
 class Interface(NamedTuple):
@@ -33,8 +35,18 @@ class Interface(NamedTuple):
 def name_in(thing: object, names: str) -> str | None:
     """The first of some names, as in `"initial h(node)"`, that an object has. No code is run."""
     own = getattr(thing, "__dict__", ())
-    bare = (name.partition("(")[0] for name in names.split())
+    bare = (each for name in names.split() for each in _spellings(name.partition("(")[0]))
     return next((name for name in bare if name in own or hasattr(type(thing), name)), None)
+
+
+def _spellings(name: str) -> list[str]:
+    """
+    >>> _spellings("is_over")
+    ['is_over', 'isOver', 'IsOver']
+    """
+    first, *others = name.split("_")
+    rest = "".join(map(str.title, others))
+    return [name, first + rest, first.title() + rest] if others else [name]
 
 
 def member(thing: object, names: str) -> Foreign:
@@ -76,6 +88,7 @@ class WrappedMove:
     state: Adapted
     index: int
     among: list[Foreign]
+    position: Foreign  # the private copy that listed it
 
     @property
     def original(self) -> Foreign:
@@ -94,27 +107,55 @@ class WrappedMove:
 
 
 def wrapping(samples: Iterable[Foreign]) -> Function:
-    """A function from a state and its foreign moves to moves that engines and people can use."""
-    kinds = kinds_of_values(move for move in samples if " at 0x" not in str(move))
+    """A function from a state, its position and its foreign moves to moves that engines and people
+    can use."""
+    seen = list(samples)
+    kinds = kinds_of_values(move for move in seen if " at 0x" not in str(move))
 
-    def wrap(state: Adapted, listed: Iterable[Foreign]) -> list[Foreign]:
+    def is_bare(move: Foreign) -> bool:
+        return move is not None and is_value(move, kinds)
+
+    def wrap(state: Adapted, position: Foreign, listed: Iterable[Foreign]) -> list[Foreign]:
         moves = list(listed)
         return [
-            move if move is not None and is_value(move, kinds) else WrappedMove(state, at, moves)
+            move if is_bare(move) else WrappedMove(state, at, moves, position)
             for at, move in enumerate(moves)
         ]
 
-    return wrap
+    def keep(state: Adapted, position: Foreign, listed: Iterable[Foreign]) -> list[Foreign]:
+        """It takes the moves in any order, such as that of a set."""
+        return [move if is_bare(move) else _refuse_move() for move in listed]
+
+    return compiled_as(keep)(wrap) if all(map(is_bare, seen)) else wrap
 
 
-def unwrapped(move: Foreign, state: Adapted, position: Foreign, list_moves: Function) -> Foreign:
-    """The foreign move in a copy of a state's position. It may be a part of that very copy."""
-    if not isinstance(move, WrappedMove):
-        return move
-    moves = list(list_moves(position))
-    return moves[move.index] if move.state is state else _same_move(move, moves)
+@compiled_as("a move of another class than all early ones; keep to one class")
+def _refuse_move() -> NoReturn:
+    raise AssertionError
 
 
+def unwrapping(list_moves: Function, copy_move: Function | None) -> Function:
+    """A function that gives the foreign move for a copy of a state's position. The move may be a
+    part of that very copy, and is then listed again."""
+
+    def listed_again(move: WrappedMove, state: Adapted, position: Foreign) -> Foreign:
+        moves = list(list_moves(position))
+        return moves[move.index] if move.state is state else _same_move(move, moves)
+
+    def copied(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
+        assert copy_move
+        return copy_move(move.position, move.original) if isinstance(move, WrappedMove) else move
+
+    def unwrap(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
+        if not isinstance(move, WrappedMove):
+            return move
+        own = copied(move, state, position) if copy_move and move.state is state else None
+        return listed_again(move, state, position) if own is None else own
+
+    return compiled_as(copied)(unwrap) if copy_move else unwrap
+
+
+@compiled_as("a move of another state")
 def _same_move(move: WrappedMove, moves: list[Foreign]) -> Foreign:
     """Equal states may list their moves in another order."""
     name = str(move)
@@ -175,3 +216,10 @@ def sampled(
     except Exception:  # if a search gets there, it will show the error with its line
         pass
     return samples
+
+
+def require_change(name: str, keys: list[Hashable]) -> None:
+    """Refuse a way to make moves after which all the sampled positions are the first one."""
+    if len(keys) > MOST_IDLE_MOVES and len(set(keys)) == 1:
+        advice = "it must change the position that it is given, or return the next one"
+        raise InputError(f"{name} changes nothing; {advice}.")

@@ -1,4 +1,4 @@
-"""A game or a puzzle whose moves change it in place, as in easyAI.
+"""A game or a puzzle whose moves change it in place, as in easyAI, or give a new one.
 
 A state holds the object's fields, frozen. Each rule runs on a private copy that is thawed from
 them, so the user's object never changes, and its own ways to copy or to unmake are not needed.
@@ -21,31 +21,46 @@ from statespace.core.adapters.adapted import (
     Interface,
     name_in,
     named_after,
+    require_change,
     sampled,
     shown,
-    unwrapped,
+    unwrapping,
     wrapping,
 )
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
-from statespace.core.adapters.object_tree import storage_for
-from statespace.core.adapters.players import refuse_player, stuck, two_players
+from statespace.core.adapters.object_tree import copier_for, storage_for
+from statespace.core.adapters.players import refuse_player, stuck, two_players, winner_among
 from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of
 
-MOVES = (
-    "possible_moves() legal_moves() available_moves valid_moves get_possible_moves get_legal_moves "
-    "get_available_moves get_valid_moves get_moves moves"
+KINDS_OF_MOVES = [
+    f"{kind}_{noun}"
+    for noun in ("moves", "actions")
+    for kind in ("possible", "legal", "available", "valid")
+]
+MOVES = " ".join(
+    [
+        "possible_moves() legal_moves()",
+        *KINDS_OF_MOVES,
+        *(f"get_{name}" for name in KINDS_OF_MOVES),
+        "get_moves get_actions generate_moves moves",
+    ]
 )
-MAKE = "make_move(move) make(move) do_move apply_move push"
-IS_OVER = "is_over() is_game_over() game_over is_terminal"
-OUTCOME = "scoring() winner() get_winner lose"
-IS_SOLVED = "is_solved() solved() is_goal"
-WINNER = "get_winner winner"
-TURN = "current_player nplayer to_move player_to_move turn"
+MAKE = (
+    "make_move(move) make(move) do_move apply_move push play_move take_action apply_action "
+    "move play result"
+)
+IS_OVER = "is_over() is_game_over() game_over is_terminal is_finished"
+WINNER = "get_winner winner check_winner game_result"
+OUTCOME = f"scoring() winner() {WINNER} lose"
+IS_SOLVED = "is_solved() solved() is_goal goal_test is_goal_state"
+TURN = (
+    "current_player nplayer to_move player_to_move turn next_to_move whose_turn "
+    "get_current_player current_turn player_turn next_player"
+)
 LIKE_A_TURN = r"(\w*_)?(player|turn|side|mover|colou?r|to_move|to_play|current|active|who)"
 LENGTH, COUNT = 100, 200  # of a sampling walk, and of all
-DRAWS = None, 0, "", "draw", "tie", "Draw", "Tie"
 
 
 class Methods(NamedTuple):
@@ -87,24 +102,29 @@ def adapt(game: Foreign) -> Adapted:
         f"{type(game).__name__}.{name_in(game, MOVES)} changes a field in some positions; "
         f"let {name_in(game, MAKE)} do that."
     )
-    freeze, thaw, obstacle = storage_for(graph, samples)
-    wrap = wrapping(move for sample in samples[:-1:4] for move in list_moves(_copy(graph, sample)))
+    freeze, thaw, obstacle, _ = storage = storage_for(graph, samples)
+    copies = [_copy(graph, sample) for sample in samples[:-1:4]]
+    listed = [(copy, list(list_moves(copy))) for copy in copies]
+    wrap = wrapping(move for _, some in listed for move in some)
+    unwrap = unwrapping(list_moves, copier_for(graph, storage, listed))
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
 
     class MutableState(Adapted):
         __slots__ = ()
         _stays_in_python = obstacle
+        _untracked = graph.untracked()
 
         def moves(self) -> Foreign:
-            moves = wrap(self, list_moves(copy := thaw(self.key)))
+            copy = thaw(self.key)
+            moves = wrap(self, copy, list_moves(copy))
             if not asks_first and moves and freeze(copy) != self.key:  # no sample showed this
                 raise InputError(changed_by_asking)
             return moves
 
         def apply(self, move: Foreign) -> Self:
             copy = thaw(self.key)
-            return type(self)(freeze(play(copy, unwrapped(move, self, copy, list_moves))))
+            return type(self)(freeze(play(copy, unwrap(move, self, copy))))
 
         @property
         def original(self) -> Foreign:
@@ -156,7 +176,9 @@ def _check_members(game: Foreign, methods: Methods, usage: Usage) -> None:
             signature(function).bind(*[game] * (1 + (names == MAKE)))
         except TypeError:
             wanted = "one argument, the move" if names == MAKE else "no arguments"
-            raise InputError(f"{kind}.{name} must take {wanted}.") from None
+            raise InputError(f"{kind}.{name} must take {wanted}; or use from_moves.") from None
+        if name == "next_player" and name not in fields:  # it may well give the other player
+            raise InputError(f"{kind} needs current_player or turn, for the player to move.")
         if name == "moves" and name in fields:  # more often a history than a choice
             raise InputError(f"{kind} looks like {GAME.name}, but lacks legal_moves().")
         is_stale = name in fields and usage.is_complete and name not in usage.assigned
@@ -242,6 +264,7 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
         keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
         if not any(changed):
             break
+    require_change(f"{kind.__name__}.{name_in(game, MAKE)}", keys)
     if _with_constants(game, usage) != before:
         _refuse_outside_changes(game)
     if (tried := graph.tried_on(keys, outcome)) is not graph:
@@ -293,6 +316,9 @@ def _game_class(
     alternates = not turn or (_has_stock_switch(game) and usage.is_complete and not touches_turn)
     players: Foreign = _players(game, methods, graph, samples) if turn else ()
     outcome = _outcome(name, methods, players)
+    for sample in samples[:-1]:  # a winner may be named otherwise than the players, and rarely win
+        if is_over(copy := _copy(graph, sample)):
+            outcome(copy)
     field = None if turn else _field_like_a_turn(graph, samples)
     unknown_turn = f"{name}.{field} shows that a player may move twice; name it current_player."
 
@@ -368,13 +394,8 @@ def _outcome(name: str, methods: Methods, players: Foreign) -> Function:
         return 1 if points > 0 else -1 if points < 0 else 0
 
     def by_winner(copy: Foreign) -> int:
-        best = winner(copy)
-        is_player = best in players and isinstance(best, bool) <= isinstance(players[0], bool)
-        if is_player and best is not None:
-            return 1 if (best == players[0]) == (turn(copy) == players[0]) else -1
-        if best not in DRAWS:
-            raise InputError(f"{name} names {best!r} as the winner, but its players are {players}.")
-        return 0
+        value = winner_among(name, winner(copy), players)
+        return value if turn(copy) == players[0] else -value
 
     def by_losing(copy: Foreign) -> int:
         return -1 if lose(copy) else 1 if win and win(copy) else 0

@@ -8,12 +8,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property, lru_cache
 from numbers import Number
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
 
 from attrs import define, evolve, frozen
 
 from statespace.core.adapters.usage import Usage, is_record
+from statespace.core.bytecode import mentions
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of, compared_attributes, sort_key
 
@@ -153,10 +154,28 @@ class ObjectGraph:
         }
 
     def tallies_of(self, record: object) -> dict[str, type]:
-        """The fields that are only ever extended, with their classes."""
-        names = {name for name in self.usage.extended if not self.usage.reads(name)}
-        fields = sorted(attributes_of(record).items())
-        return {name: type(value) for name, value in fields if name in names and _is_tally(value)}
+        """The fields that are only ever extended or passed on, each with a class of blanks."""
+        usage = self.usage
+        return {
+            name: NoneType if name in usage.passed else type(value)
+            for name, value in sorted(attributes_of(record).items())
+            if name in usage.passed or (name in usage.extended and _is_tally(value))
+            if not usage.reads(name)
+        }
+
+    def is_compared_by_value(self, thing: object) -> bool:
+        """Whether a record has its own hash and the rules never change it, so a copy will do."""
+        fields, changed = self.fields_of(thing), self.usage.assigned
+        has_hash = is_record(thing) and type(thing).__hash__ not in (None, object.__hash__)
+        hashed = mentions(type(thing).__hash__.__code__).attributes if has_hash else ()
+        is_whole = all(name in fields for name in attributes_of(thing) if name in hashed)
+        is_steady = changed.isdisjoint(fields) and all(map(self.is_atom, fields.values()))
+        return has_hash and is_whole and is_steady
+
+    def untracked(self) -> frozenset[str]:
+        """The fields that a move may change, but that a frozen position does not hold."""
+        changing = self.usage.assigned | self.usage.extended | self.usage.initialised
+        return frozenset(name for name in changing if not self.usage.reads(name))
 
     def freeze(self, thing: object) -> Hashable:
         return self.survey(thing)[0]
@@ -170,8 +189,13 @@ class ObjectGraph:
             raise InputError(f"{type(thing).__name__} cannot be copied, since {cause}.")
         return key, walk.is_tree
 
-    def thaw(self, key: Hashable) -> Any:
-        return _Thawing(self.usage.constants).thaw(key)
+    def thaw(self, key: Hashable, repeat: object = None) -> Any:
+        """If `repeat` is given, it stands for each part that has been met before."""
+        return _Thawing(self.usage.constants, repeat).thaw(key)
+
+
+def _is_named_tuple(thing: object) -> bool:
+    return isinstance(thing, tuple) and hasattr(thing, "_fields")
 
 
 def _is_tally(value: object) -> bool:
@@ -192,10 +216,9 @@ class _Freezing:
             if kind is FunctionType:
                 self.hidden += [cell.cell_contents for cell in thing.__closure__ or ()]
             return thing  # type: ignore[no-any-return]
-        if kind is tuple:
-            return FrozenObject(tuple, tuple(map(self.freeze, thing)))
+        if kind is tuple or (_is_named_tuple(thing) and not attributes_of(thing)):
+            return FrozenObject(kind, tuple(map(self.freeze, thing)))
         if id(thing) in self._graph.constants:
-            self.is_tree = False
             return SharedObject(self._graph.constants[id(thing)])
         if id(thing) in self.numbers:
             self.is_tree = False
@@ -206,13 +229,15 @@ class _Freezing:
         if kind is dict:
             return FrozenObject(dict, self._entries(thing, is_ordered=False))
         if isinstance(thing, set | frozenset):
-            if kind is not set or not all(map(self._graph.is_atom, thing)):
+            graph = self._graph
+            are_values = all(graph.is_atom(x) or graph.is_compared_by_value(x) for x in thing)
+            if kind not in (set, frozenset) or not are_values:
                 raise self._refusal("a set of objects that can change; use a list")
-            return FrozenObject(set, frozenset(thing))
+            return FrozenObject(kind, frozenset(map(graph.freeze, thing)))
         if not is_record(thing):
             return FrozenObject(None, self._pickled(thing))
         tallies = self._graph.tallies_of(thing)
-        self.hidden += [getattr(thing, name) for name in tallies]
+        self.hidden += [getattr(thing, name) for name in tallies if tallies[name] is list]
         fields = self._graph.fields_of(thing) | {name: blank() for name, blank in tallies.items()}
         return FrozenObject(kind, tuple((name, self.freeze(v)) for name, v in fields.items()))
 
@@ -240,30 +265,31 @@ class _Freezing:
 
 
 class _Thawing:
-    def __init__(self, constants: tuple[object, ...]) -> None:
-        self._constants = constants
+    def __init__(self, constants: tuple[object, ...], repeat: object = None) -> None:
+        self._constants, self._repeat = constants, repeat
         self._made: list[Any] = []
 
     def thaw(self, key: Any) -> Any:
         if type(key) is BackReference:
-            return self._made[key.number]
+            return self._repeat or self._made[key.number]
         if type(key) is SharedObject:
             return self._constants[key.number]
         if type(key) is not FrozenObject:
             return key
         kind, contents = key
-        if kind is tuple:
-            return tuple(self.thaw(item) for item in contents)
         if kind is None:
             return self._unpickled(contents)
-        thing: Any = kind() if kind in (list, dict, set) else object.__new__(kind)
+        if issubclass(kind, tuple):
+            return tuple.__new__(kind, [self.thaw(item) for item in contents])
+        if kind in (set, frozenset):
+            self._made.append(kind(_Thawing(self._constants).thaw(member) for member in contents))
+            return self._made[-1]
+        thing: Any = kind() if kind in (list, dict) else object.__new__(kind)
         self._made.append(thing)
         if kind is list:
             thing += [self.thaw(item) for item in contents]
         elif kind is dict:
             thing.update(self._thawed_entries(contents))
-        elif kind is set:
-            thing.update(contents)
         else:
             for name, value in contents:
                 object.__setattr__(thing, name, self.thaw(value))

@@ -5,13 +5,14 @@ Every use checks that the object is built like that. One that is not goes the ge
 
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import deepcopy
 from itertools import chain
 from keyword import iskeyword
 from types import MemberDescriptorType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from attrs import evolve
 from more_itertools import all_equal, collapse, ilen
 
 from statespace.core.adapters.object_graph import (
@@ -22,22 +23,31 @@ from statespace.core.adapters.object_graph import (
     is_value,
     kinds_of_values,
 )
+from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record
 from statespace.core.introspection import attributes_of, is_plain
 
 LARGE = 24  # items; a smaller table costs little to copy, even if it never changes
-COMPARED_IN_PAIRS = 80
+WIDE_INTS = "int32", "int64"  # NumPy's, which a field may hold in turn with Python's own
+UNLIKE = (
+    "a position whose fields differ in class or shape from those of all early ones; "
+    "give each field one class from the start"
+)
 
 
 class Conversion(NamedTuple):
-    """`freeze` adds each mutable object that it meets to the list that it is given."""
+    """Each function adds the mutable objects that it meets, or makes, to a list."""
 
     freeze: Callable[[Any, list[object]], Any]
-    thaw: Callable[[Any], Any]
+    thaw: Callable[[Any, list[object]], Any]
 
 
 class Unexpected(Exception):
     """An object is not built like the samples."""
+
+
+class Repeat:
+    """In a sample, it stands for an object that the sample also holds in an earlier place."""
 
 
 class Storage(NamedTuple):
@@ -46,33 +56,76 @@ class Storage(NamedTuple):
     freeze: Callable[[Any], Hashable]
     thaw: Callable[[Any], Any]
     obstacle: str | None = None  # to compiling
+    tree: Conversion | None = None
 
 
 def storage_for(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
-    inference, name = _TreeInference(graph), type(samples[0]).__name__
+    name, trees, ordered = type(samples[0]).__name__, samples, graph
     if not all(graph.survey(sample)[1] for sample in samples):
-        cause = "which holds a changeable object that is also held elsewhere; keep an index instead"
-        return Storage(graph.freeze, graph.thaw, f"{name}, {cause}")
+        ordered = ObjectGraph(evolve(graph.usage, sees_order=True))  # since parts go by number
+        trees = [ordered.thaw(ordered.freeze(sample), Repeat()) for sample in samples]
     try:
-        freeze_tree, thaw_tree = inference.conversion(samples)
-    except Unexpected:
-        cause = "whose fields are not always of one built-in container, array or class each"
-        return Storage(graph.freeze, graph.thaw, f"{name}, {cause}")
+        freeze_tree, thaw_tree = tree = (inference := _TreeInference(ordered)).conversion(trees)
+    except Unexpected as problem:
+        advice = "keep to lists, tuples, sets, dicts, arrays and objects of those"
+        return Storage(graph.freeze, graph.thaw, f"{name}, which holds {problem}; {advice}")
     tables = tuple(inference.tables)
 
-    def freeze(thing: object) -> Any:
+    def freeze_usual(thing: object) -> Any:
         seen: list[object] = []
-        try:
-            key = freeze_tree(thing, seen)
-            _expect(_are_distinct(seen))
-        except (Unexpected, AttributeError):
-            return _freeze_otherwise(graph, thing, tables)
+        key = freeze_tree(thing, seen)
+        _expect(_are_distinct(seen))
         return key
 
-    def thaw(key: Any) -> Any:
-        return graph.thaw(key.contents) if isinstance(key, FrozenObject) else thaw_tree(key)
+    @compiled_as(freeze_usual)
+    def freeze(thing: object) -> Any:
+        try:
+            return freeze_usual(thing)
+        except (Unexpected, AttributeError):
+            return _freeze_otherwise(graph, thing, tables)
 
-    return Storage(freeze, thaw)
+    def thaw(key: Any) -> Any:
+        return _thaw_otherwise(graph, key) if isinstance(key, FrozenObject) else thaw_tree(key, [])
+
+    return Storage(freeze, thaw, None, tree)
+
+
+def copier_for(
+    graph: ObjectGraph, storage: Storage, samples: Iterable[tuple[object, list[object]]]
+) -> Callable[[Any, Any], Any] | None:
+    """A function that copies a move, or gives None if it is built unlike the samples or shares a
+    part with its position. There is no such function if the sampled moves share parts."""
+    rows = list(samples)
+    moves = [move for _, some in rows for move in some]
+    if not (storage.tree and moves and all(graph.survey((at, x))[1] for at, xs in rows for x in xs[:3])):
+        return None
+    try:
+        freeze_move, thaw_move = _TreeInference(graph, shares_tables=False).conversion(moves)
+    except Unexpected:
+        return None
+    freeze_tree = storage.tree.freeze
+
+    def copy_usual(position: object, move: object) -> object:
+        held: list[object] = []
+        parts: list[object] = []
+        freeze_tree(position, held)
+        key = freeze_move(move, parts)
+        _expect(_are_distinct(parts) and _are_apart(parts, held))
+        return thaw_move(key, [])
+
+    @compiled_as(copy_usual)
+    def copy(position: object, move: object) -> object:
+        try:
+            return copy_usual(position, move)
+        except (Unexpected, AttributeError):
+            return None
+
+    return copy
+
+
+@compiled_as(UNLIKE)
+def _thaw_otherwise(graph: ObjectGraph, key: FrozenObject) -> object:
+    return graph.thaw(key.contents)
 
 
 def _freeze_otherwise(
@@ -89,65 +142,107 @@ def _freeze_otherwise(
 
 def _expect(condition: bool) -> None:
     if not condition:
-        raise Unexpected
+        _unexpected()
 
 
+@compiled_as(UNLIKE)
+def _unexpected() -> NoReturn:
+    raise Unexpected("fields that differ too much from one position to the next")
+
+
+def _index(things: list[object], thing: object, stop: int) -> int:
+    for at in range(stop):
+        if things[at] is thing:
+            return at
+    return -1
+
+
+def _are_distinct_in_pairs(things: list[object]) -> bool:
+    return all(_index(things, things[at], at) < 0 for at in range(1, len(things)))
+
+
+@compiled_as(_are_distinct_in_pairs)
 def _are_distinct(things: list[object]) -> bool:
-    if len(things) > COMPARED_IN_PAIRS:
-        return len(set(map(id, things))) == len(things)  # faster, but it does not compile
-    for at in range(1, len(things)):
-        thing = things[at]
-        for before in range(at):
-            if things[before] is thing:
-                return False
-    return True
+    return len(set(map(id, things))) == len(things)
 
 
-def _same(key: object) -> object:
+def _are_apart(things: list[object], others: list[object]) -> bool:
+    return all(_index(others, thing, len(others)) < 0 for thing in things)
+
+
+def _same(key: object, made: list[object]) -> object:
     return key
 
 
+def _is_numpy(thing: object) -> bool:
+    return type(thing).__module__ == "numpy"
+
+
+def _holds_numpy(atom: object) -> bool:
+    return any(map(_holds_numpy, atom)) if isinstance(atom, tuple) else _is_numpy(atom)
+
+
 class _TreeInference:
-    def __init__(self, graph: ObjectGraph) -> None:
-        self._graph = graph
+    def __init__(self, graph: ObjectGraph, shares_tables: bool = True) -> None:
+        self._graph, self._shares_tables = graph, shares_tables
         self.tables: list[tuple[object, object]] = []
 
     def conversion(self, values: Sequence[Any]) -> Conversion:
-        mutable = [value for value in values if not self._graph.is_atom(value)]
-        if not mutable:
-            return self._atom(values)
-        if len(mutable) < len(values):
-            return _or_scalar(self.conversion(mutable))
-        _expect(all_equal(map(type, values)))
-        kind, have_one_length = type(first := values[0]), False
-        if isinstance(first, list | tuple):
-            have_one_length = all_equal(map(len, values))
-        if isinstance(first, tuple) or (
-            kind is list and 0 < len(first) <= 4 and is_record(first[0])
-        ):
-            _expect(have_one_length or kind is list)
-            if have_one_length:
-                return self._row(kind, values)
-        if kind in (list, bytearray, set) or (kind is deque and first.maxlen is None):
+        if any(type(value) is Repeat for value in values):
+            rest = [value for value in values if type(value) is not Repeat]
+            return _or_reference(self.conversion(rest))
+        if all(self._is_shared(v) and not (isinstance(v, tuple) and _holds_numpy(v)) for v in values):
+            return self._scalar(values)
+        others = [value for value in values if not (value is None or isinstance(value, SCALARS))]
+        if len(others) < len(values):
+            return _or_scalar(self.conversion(others))
+        kind, first = type(values[0]), values[0]
+        if others := [value for value in values if type(value) is not kind]:
+            alike = [value for value in values if type(value) is kind]
+            return _either(kind, self.conversion(alike), self.conversion(others))
+        is_row = kind is list and 0 < len(first) <= 4 and is_record(first[0])
+        if (is_row or isinstance(first, tuple)) and all_equal(map(len, values)):
+            return self._row(kind, values)
+        if kind in (list, tuple, bytearray, set, frozenset) or (kind is deque and not first.maxlen):
             return _collection(kind, self.conversion(list(chain.from_iterable(values))))
         if kind in (dict, Counter):
             keys = self.conversion(list(chain.from_iterable(values)))
-            _expect(keys.thaw is _same)
             table = _ordered_table if self._graph.usage.sees_order else _table
             return table(kind, keys, self.conversion([v for d in values for v in d.values()]))
-        if kind.__module__ == "numpy" and first.dtype.kind in "biuf":
+        if _is_numpy(first) and kind.__name__ == "ndarray" and first.dtype.kind in "biufU":
             return _array(first)
-        _expect(is_record(first))
+        if not is_record(first):
+            raise Unexpected(f"a {kind.__name__}")
         return self._record(kind, values)
+
+    def _is_shared(self, value: object) -> bool:
+        """Whether all positions can hold this very object."""
+        return self._graph.is_atom(value) or id(value) in self._graph.constants
+
+    def _scalar(self, values: Sequence[Any]) -> Conversion:
+        """Compiled code needs each field to keep to one of Python's own classes of numbers."""
+        numbers = [v for v in values if type(v) in (bool, int, float) or _is_numpy(v)]
+        kinds = list(dict.fromkeys(map(type, numbers)))
+        odd = [kind for kind in kinds if kind.__module__ == "numpy"] or kinds[1:]
+        if not odd:
+            return self._atom(values)
+        rest = [value for value in values if type(value) is not odd[0]]
+        if int in kinds and odd[0].__name__ in WIDE_INTS:
+            return _as_int(odd[0], self._scalar(rest))
+        if len({(type(v), v) for v in numbers}) > len(set(numbers)):  # these must stay equal
+            return self._atom(values)
+        return _labelled(odd[0], self._scalar(rest))
 
     def _atom(self, values: Sequence[object]) -> Conversion:
         kinds = kinds_of_values(values)
         others = tuple({id(v): v for v in values if not is_value(v, kinds)}.values())
-        is_atom = self._graph.is_atom
+        graph = self._graph
+        if not all(map(graph.is_atom, others)):
+            return _or_scalar(_one_of(others))
 
         def freeze(value: object, seen: list[object]) -> object:
-            if not is_value(value, kinds):
-                _expect(any(value is other for other in others) or is_atom(value))
+            if not (is_value(value, kinds) or any(value is other for other in others)):
+                _expect_atom(graph, value)
             return value
 
         return Conversion(freeze, _same)
@@ -155,6 +250,8 @@ class _TreeInference:
     def _field(self, values: Sequence[Any]) -> Conversion:
         """All positions share a large table that seems never to change."""
         first = values[0]
+        if not self._shares_tables:
+            return self.conversion(values)
         is_table = type(first) in (list, dict, set) or (
             type(first) in (tuple, frozenset) and is_value(first, ())
         )
@@ -171,19 +268,20 @@ class _TreeInference:
         def freeze(value: object, seen: list[object]) -> None:
             _expect(value is pristine or (type(value) is type(pristine) and value == pristine))
 
-        return Conversion(freeze, lambda key: shared)
+        return Conversion(freeze, lambda key, made: shared)
 
     def _row(self, kind: type, values: Sequence[Any]) -> Conversion:
         """A tuple, or a short list of objects, such as the players, that may differ in class."""
         _expect(kind in (list, tuple) or (hasattr(kind, "_fields") and not _has_dict(values[0])))
         parts = [self.conversion(column) for column in zip(*values, strict=True)]
-        items = "".join(f"thaw_{at}(key[{at}]), " for at in range(len(parts)))
-        made = f"[{items}]" if kind is list else f"({items})"
+        items = "(" + "".join(f"thaw_{at}(key[{at}], made), " for at in range(len(parts))) + ")"
+        as_list = ["thing = []", "made.append(thing)", f"thing.extend({items})"]
+        as_tuple = [f"thing = {items if kind is tuple else f'new_tuple(kind, {items})'}"]
         return _generated(
             kind,
             {f"thing[{at}]": part for at, part in enumerate(parts)},
             checks=[f"len(thing) == {len(parts)}"],
-            thawing=[f"thing = {made if kind in (list, tuple) else f'new_tuple(kind, {made})'}"],
+            thawing=as_list if kind is list else as_tuple,
         )
 
     def _record(self, kind: Any, values: Sequence[Any]) -> Conversion:
@@ -202,14 +300,16 @@ class _TreeInference:
         else:
             _expect(_has_dict(values[0]) and all(attributes_of(v).keys() == names for v in values))
             checks.append(f"count_fields(thing) == {len(names)}")
-        _expect(all(hasattr(value, name) for value in values for name in names))
+        optional = {name for name in names if not all(hasattr(value, name) for value in values)}
+        if optional:
+            raise Unexpected(f"the field {min(optional)} in only some positions")
         _expect(all(name.isidentifier() and not iskeyword(name) for name in names))
         fields = {name: self._field([getattr(v, name) for v in values]) for name in sorted(names)}
-        contents = {name: f"thaw_{at}(key[{at}])" for at, name in enumerate(fields)}
+        contents = {name: f"thaw_{at}(key[{at}], made)" for at, name in enumerate(fields)}
         contents |= {name: repr(blank()) for name, blank in tallies.items() if name not in names}
         is_usual = kind.__setattr__ is object.__setattr__
         store = "thing.{} = {}" if is_usual else "store(thing, {!r}, {})"
-        thawing = ["thing = new(kind)", *(store.format(*each) for each in contents.items())]
+        thawing = ["thing = new(kind)", "made.append(thing)", *(store.format(*each) for each in contents.items())]
         parts = {f"thing.{name}": part for name, part in fields.items()}
         return _generated(kind, parts, checks, thawing)
 
@@ -229,7 +329,7 @@ def _generated(
         *([] if issubclass(kind, tuple) else ["seen.append(thing)"]),
         f"return ({frozen})",
     ]
-    bodies = {"freeze(thing, seen)": freezing, "thaw(key)": [*thawing, "return thing"]}
+    bodies = {"freeze(thing, seen)": freezing, "thaw(key, made)": [*thawing, "return thing"]}
     source = "".join(f"def {head}:\n " + "\n ".join(body) + "\n" for head, body in bodies.items())
     exec(compile(source, f"<fields of {kind.__name__}>", "exec"), scope)
     return Conversion(scope["freeze"], scope["thaw"])
@@ -247,6 +347,11 @@ def _count_fields(thing: object) -> int:
     return len(vars(thing))
 
 
+@compiled_as(UNLIKE)
+def _expect_atom(graph: ObjectGraph, value: object) -> None:
+    _expect(graph.is_atom(value))
+
+
 def _or_scalar(other: Conversion) -> Conversion:
     """Such as a square that holds None or a piece."""
     freeze_other, thaw_other = other
@@ -254,63 +359,166 @@ def _or_scalar(other: Conversion) -> Conversion:
     def freeze(value: object, seen: list[object]) -> object:
         return value if value is None or isinstance(value, SCALARS) else freeze_other(value, seen)
 
-    def thaw(key: object) -> object:
-        return key if key is None or isinstance(key, SCALARS) else thaw_other(key)
+    def thaw(key: object, made: list[object]) -> object:
+        return key if key is None or isinstance(key, SCALARS) else thaw_other(key, made)
 
     return Conversion(freeze, thaw)
 
 
+def _one_of(constants: Sequence[object]) -> Conversion:
+    """Objects that all positions share, but that cannot be hashed."""
+    listed = list(constants)
+
+    def freeze(value: object, seen: list[object]) -> object:
+        _expect((at := _index(listed, value, len(listed))) >= 0)
+        return (at,)
+
+    return Conversion(freeze, lambda key, made: listed[key[0]])
+
+
+def _or_reference(other: Conversion) -> Conversion:
+    """Such as the player to move, who is also among the players."""
+    freeze_other, thaw_other = other
+
+    def freeze(value: object, seen: list[object]) -> object:
+        at = _index(seen, value, len(seen))
+        return at, None if at >= 0 else freeze_other(value, seen)
+
+    def thaw(key: tuple[int, object], made: list[object]) -> object:
+        return made[key[0]] if key[0] >= 0 else thaw_other(key[1], made)
+
+    return Conversion(freeze, thaw)
+
+
+def _either(kind: type, first: Conversion, second: Conversion) -> Conversion:
+    """Such as pieces of several classes."""
+    (freeze_first, thaw_first), (freeze_second, thaw_second) = first, second
+
+    def freeze(value: object, seen: list[object]) -> object:
+        if type(value) is kind:
+            return Branches(True, freeze_first(value, seen), None)
+        return Branches(False, None, freeze_second(value, seen))
+
+    def thaw(key: Branches, made: list[object]) -> object:
+        return thaw_first(key.first, made) if key.is_first else thaw_second(key.second, made)
+
+    return Conversion(freeze, thaw)
+
+
+class Branches(NamedTuple):
+    is_first: bool
+    first: object
+    second: object
+
+
+def _as_int(kind: type, other: Conversion) -> Conversion:
+    freeze_other, thaw_other = other
+
+    def freeze(value: Any, seen: list[object]) -> object:
+        return int(value) if type(value) is kind else freeze_other(value, seen)
+
+    return Conversion(freeze, thaw_other)
+
+
+def _labelled(kind: type, other: Conversion) -> Conversion:
+    """A number of one class, by the name of that class and its plain value."""
+    (freeze_other, thaw_other), label = other, kind.__name__
+    is_numpy = kind.__module__ == "numpy"
+
+    def freeze(value: Any, seen: list[object]) -> object:
+        if type(value) is kind:
+            return Labelled(label, value.item() if is_numpy else value)
+        return freeze_other(value, seen)
+
+    def thaw(key: Any, made: list[object]) -> object:
+        is_own = type(key) is Labelled and key.label == label
+        return kind(key.number) if is_own else thaw_other(key, made)
+
+    return Conversion(freeze, thaw)
+
+
+class Labelled(NamedTuple):
+    label: str
+    number: object
+
+
 def _collection(kind: Any, items: Conversion) -> Conversion:
     freeze_item, thaw_item = items
-    are_atoms, is_set = thaw_item is _same, kind is set
+    are_atoms, is_set = thaw_item is _same, kind in (set, frozenset)
+    is_mutable = kind not in (tuple, frozenset)
 
     def freeze(value: Any, seen: list[object]) -> object:
         _expect(type(value) is kind)
-        seen.append(value)
+        if is_mutable:
+            seen.append(value)
+        if is_set and not are_atoms:  # its members have no order to be numbered in
+            return frozenset([freeze_item(item, []) for item in value])
         if not are_atoms:
             return tuple([freeze_item(item, seen) for item in value])
         for item in value:
             freeze_item(item, seen)
         return frozenset(value) if is_set else tuple(value)
 
-    def thaw(key: Any) -> object:
-        return kind(key) if are_atoms else kind([thaw_item(item) for item in key])
+    def thaw(key: Any, made: list[object]) -> object:
+        if are_atoms or is_set:
+            thing = kind(key) if are_atoms else kind([thaw_item(item, []) for item in key])
+            if is_mutable:
+                made.append(thing)
+        elif is_mutable:
+            made.append(thing := kind())
+            for item in key:
+                thing.append(thaw_item(item, made))
+        else:
+            thing = tuple([thaw_item(item, made) for item in key])
+        return thing
 
     return Conversion(freeze, thaw)
 
 
 def _table(kind: Any, keys: Conversion, values: Conversion) -> Conversion:
-    freeze_key, (freeze_value, thaw_value) = keys.freeze, values
+    """Only for positions in which no part refers to another, so `made` is not needed."""
+    (freeze_key, thaw_key), (freeze_value, thaw_value) = keys, values
 
     def freeze(table: Any, seen: list[object]) -> FrozenDict:
         _expect(type(table) is kind)
         seen.append(table)
         return FrozenDict({freeze_key(k, seen): freeze_value(v, seen) for k, v in table.items()})
 
-    def thaw(key: FrozenDict) -> object:
-        return kind({k: thaw_value(v) for k, v in key.entries.items()})
+    def thaw(key: FrozenDict, made: list[object]) -> object:
+        table = {thaw_key(k, []): thaw_value(v, []) for k, v in key.entries.items()}
+        return table if kind is dict else kind(table)
 
     return Conversion(freeze, thaw)
 
 
 def _ordered_table(kind: Any, keys: Conversion, values: Conversion) -> Conversion:
-    freeze_key, (freeze_value, thaw_value) = keys.freeze, values
+    (freeze_key, thaw_key), (freeze_value, thaw_value) = keys, values
 
     def freeze(table: Any, seen: list[object]) -> object:
         _expect(type(table) is kind)
         seen.append(table)
         return tuple([(freeze_key(k, seen), freeze_value(v, seen)) for k, v in table.items()])
 
-    return Conversion(freeze, lambda key: kind({k: thaw_value(v) for k, v in key}))
+    def thaw(key: Any, made: list[object]) -> object:
+        made.append(table := kind())
+        for name, value in key:
+            name = thaw_key(name, made)
+            table[name] = thaw_value(value, made)
+        return table
+
+    return Conversion(freeze, thaw)
 
 
 def _array(sample: Any) -> Conversion:
     kind, shape, dtype, array = type(sample), sample.shape, sample.dtype, sys.modules["numpy"].array
-    _expect(kind is type(array(0)))
 
     def freeze(value: Any, seen: list[object]) -> object:
         _expect(type(value) is kind and value.shape == shape and value.dtype == dtype)
         seen.append(value)
         return tuple(value.flatten().tolist())
 
-    return Conversion(freeze, lambda key: array(key, dtype=dtype).reshape(shape))
+    def thaw(key: Any, made: list[object]) -> object:
+        made.append(value := array(key, dtype=dtype).reshape(shape))
+        return value
+
+    return Conversion(freeze, thaw)

@@ -1,6 +1,7 @@
 """The positions and moves of rules that are separate from their states, as a textbook has them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import getattr_static
 from types import FunctionType, MethodType
@@ -15,15 +16,16 @@ from statespace.core.adapters.adapted import (
     sampled,
     shown,
     text_of,
-    unwrapped,
+    unwrapping,
     wrapping,
 )
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
-from statespace.core.adapters.object_tree import Storage, storage_for
+from statespace.core.adapters.object_tree import Storage, copier_for, storage_for
 from statespace.core.adapters.usage import usage_of
+from statespace.core.errors import InputError
 
 INITIAL = "initial initial_state"
-LENGTH, COUNT = 30, 90  # of a sampling walk, and of all
+LENGTH, COUNT = 64, 128  # of a sampling walk, and of all
 
 
 class Positions(NamedTuple):
@@ -34,36 +36,48 @@ class Positions(NamedTuple):
     samples: list[Foreign]
 
 
+class Mechanics(NamedTuple):
+    """How play goes on from a position. Without a `result`, each action is the next position."""
+
+    actions: Function
+    result: Function | None
+    is_end: Function
+    given: Sequence[object]  # all of the user's own rules; the second makes a move
+    names: Sequence[str] = ("to_move",)  # of the fields that the adapter itself reads
+
+
 def positions_of(
-    owner: object,
-    initial: Foreign,
-    actions: Function,
-    result: Function,
-    is_end: Function,
-    others: Iterable[object],
-    show: Function | None = None,
+    owner: object, initial: Foreign, mechanics: Mechanics, show: Function | None = None
 ) -> Positions:
-    """`others` are the remaining rules. A position that can serve as a key is used as it is."""
-    (freeze, thaw, obstacle), samples = _storage(initial, actions, result, is_end, others)
+    """A position that can serve as a key is used as it is."""
+    actions, result = mechanics.actions, mechanics.result
+    graph = ObjectGraph(usage_of(mechanics.given, initial, mechanics.names))
+    storage, graph, samples = _storage(graph, initial, mechanics)
+    freeze, thaw, obstacle, _ = storage
     are_keys = thaw is _as_it_is
-    seen = [action for sample in samples[:-1] for action in actions(sample)]  # the last may fail
-    are_bare = are_keys and all(action is not None and is_value(action, ()) for action in seen)
-    wrap, methods = wrapping(seen), _methods_of(owner)
+    copies = [thaw(freeze(sample)) for sample in samples[:-1:3]]  # the last may fail
+    listed = [(copy, list(actions(copy))) for copy in copies]
+    wrap = wrapping(action for _, some in listed for action in some)
+    unwrap = unwrapping(actions, copier_for(graph, storage, listed) if result else None)
+    methods = _methods_of(owner)
 
     def action_of(state: Adapted, position: Foreign, move: Foreign) -> Foreign:
-        if are_keys:
+        if are_keys or (result is None and isinstance(move, WrappedMove)):
             return move.original if isinstance(move, WrappedMove) else move
-        return unwrapped(move, state, position, actions)
+        return unwrap(move, state, position)
 
     class SeparateState(Adapted):
         __slots__ = ()
         _stays_in_python = obstacle
+        _untracked = frozenset() if are_keys else graph.untracked()
 
         def moves(self) -> Foreign:
-            moves = actions(thaw(self.key))
-            return list(moves) if are_bare else wrap(self, moves)
+            position = thaw(self.key)
+            return wrap(self, position, actions(position))
 
         def apply(self, move: Foreign) -> Self:
+            if result is None:
+                return type(self)(freeze(action_of(self, None, move)))
             position = thaw(self.key)
             return type(self)(freeze(result(position, action_of(self, position, move))))
 
@@ -101,18 +115,49 @@ def _as_it_is(position: Foreign) -> Foreign:
 
 
 def _storage(
-    initial: Foreign,
-    actions: Function,
-    result: Function,
-    is_end: Function,
-    others: Iterable[object],
-) -> tuple[Storage, list[Foreign]]:
-    """How to store positions, and some of them."""
-    if _is_key(initial):
-        samples = sampled(initial, actions, result, LENGTH, COUNT)
-        if all(map(_is_key, samples)):
-            return Storage(_as_it_is, _as_it_is), samples
-    graph = ObjectGraph(usage_of([actions, result, is_end, *others], initial, ["to_move"]))
+    graph: ObjectGraph, initial: Foreign, mechanics: Mechanics
+) -> tuple[Storage, ObjectGraph, list[Foreign]]:
+    """How to store positions, and some of them. Their own `==` decides if it takes more of them
+    for one than their fields do, or if they cannot be stored by their fields."""
+    actions, result = mechanics.actions, mechanics.result or _second
+    if not _is_key(initial):
+        return _by_fields(graph, initial, mechanics)
+    found = None
+    if not graph.is_atom(initial):
+        with suppress(InputError):
+            found = _by_fields(graph, initial, mechanics)
+        if found and changes_in_place(found[1], initial, actions, result):
+            return found
+    samples = sampled(initial, actions, result, LENGTH, COUNT)
+    if not all(map(_is_key, samples)):
+        return found or _by_fields(graph, initial, mechanics)
+    if found and not found[0].obstacle and len(set(map(found[0].freeze, samples))) <= len(set(samples)):
+        return found
+    return Storage(_as_it_is, _as_it_is), graph, samples
+
+
+def _second(position: Foreign, action: Foreign) -> Foreign:
+    return action
+
+
+def changes_in_place(
+    graph: ObjectGraph, initial: Foreign, actions: Function, result: Function
+) -> bool:
+    """Whether any first move changes the position that it is made in."""
+    key = graph.freeze(initial)
+    for at in range(len(list(actions(graph.thaw(key))))):
+        action = list(actions(position := graph.thaw(key)))[at]
+        before = graph.freeze(position)
+        result(position, action)
+        if graph.freeze(position) != before:
+            return True
+    return False
+
+
+def _by_fields(
+    graph: ObjectGraph, initial: Foreign, mechanics: Mechanics
+) -> tuple[Storage, ObjectGraph, list[Foreign]]:
+    actions, result, is_end = mechanics.actions, mechanics.result or _second, mechanics.is_end
 
     def child(key: Hashable, index: int) -> Hashable:
         position = graph.thaw(key)
@@ -129,7 +174,7 @@ def _storage(
         graph = tried
         keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
     samples = list(map(graph.thaw, keys))
-    return storage_for(graph, samples), samples
+    return storage_for(graph, samples), graph, samples
 
 
 def _is_key(position: object) -> bool:

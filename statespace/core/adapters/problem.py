@@ -15,7 +15,7 @@ from statespace.core.adapters.adapted import (
     name_in,
     named_after,
 )
-from statespace.core.adapters.positions import INITIAL, positions_of
+from statespace.core.adapters.positions import INITIAL, Mechanics, positions_of
 from statespace.core.errors import InputError
 from statespace.core.notes import note
 
@@ -24,13 +24,13 @@ STEP_COST = "action_cost step_cost cost"  # each takes a state, an action and th
 
 
 def adapt(problem: Foreign) -> Adapted:
-    initial = member(problem, INITIAL)
+    initial, is_goal = member(problem, INITIAL), member(problem, IS_GOAL)
+    given = problem.actions, problem.result, is_goal
+    optional = (member(problem, names) for names in ("path_cost", STEP_COST, "h", "heuristic"))
     state = puzzle_state(
         problem,
         initial,
-        problem.actions,
-        problem.result,
-        member(problem, IS_GOAL),
+        Mechanics(problem.actions, problem.result, is_goal, [*given, *filter(callable, optional)]),
         _step_cost(problem),
         _heuristic(problem, initial),
     )
@@ -41,17 +41,13 @@ def adapt(problem: Foreign) -> Adapted:
 def puzzle_state(
     owner: object,
     initial: Foreign,
-    actions: Function,
-    result: Function,
-    is_goal: Function,
+    mechanics: Mechanics,
     step_cost: Foreign,
     heuristic: Foreign,
 ) -> Adapted:
     """The first state of a puzzle whose rules are functions of a position."""
-    others, show = (step_cost, heuristic), member(owner, "state_representation")
-    base, key, thaw, action_of, _ = positions_of(
-        owner, initial, actions, result, is_goal, others, show
-    )
+    is_goal, show = mechanics.is_end, member(owner, "state_representation")
+    base, key, thaw, action_of, _ = positions_of(owner, initial, mechanics, show)
 
     class ProblemState(base):  # type: ignore[misc,valid-type]
         __slots__ = ()
