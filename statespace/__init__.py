@@ -28,12 +28,13 @@ from statespace.solvers.tablebase import Tablebase, build_tablebase
 
 if TYPE_CHECKING:
     from statespace.checking import check
-    from statespace.core.adapters.functions import from_successors
+    from statespace.core.adapters.functions import from_moves, from_successors
     from statespace.export.graph import StateGraph, state_graph
     from statespace.export.look import Look
 else:
     _LATE = {  # few jobs need these, so the others do not import them
         "check": "statespace.checking",
+        "from_moves": "statespace.core.adapters.functions",
         "from_successors": "statespace.core.adapters.functions",
         "Look": "statespace.export.look",
         "StateGraph": "statespace.export.graph",
@@ -80,6 +81,7 @@ __all__ = [
     "build_tablebase",
     "check",
     "enumerate_states",
+    "from_moves",
     "from_successors",
     "listening",
     "note",

@@ -140,6 +140,9 @@ class Caller:
         self, function: FunctionType, args: tuple[Value, ...], named: Named
     ) -> Value:
         e = self._e
+        if isinstance(simpler := vars(function).get("_compiled_as"), str):
+            e.fail()
+        function = simpler or function
         if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
             return _named_tuple(e, function.__name__, args, named)
         inline = partial(self._inline, opened := _opened(function), args, named)

@@ -115,6 +115,10 @@ class Calls:
             return known
         if hashable and callee in library.STAND_INS:
             return instead(library.STAND_INS[callee])
+        if isinstance(callee, FunctionType) and (simpler := vars(callee).get("_compiled_as")):
+            if isinstance(simpler, str):
+                raise Unsupported(simpler)
+            return instead(simpler)
         if isinstance(callee, FunctionType):
             if callee not in self._closures:
                 self._closures[callee] = Closure.of(callee)

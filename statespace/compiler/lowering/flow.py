@@ -96,10 +96,12 @@ class Flow:
         if block.catch and self.graph.is_in_try(block):  # any other handler only raises again
             e.catcher = partial(self._catch, block, self.stack[: block.catch.depth])
         name = os.path.basename(self.function.code.co_filename)
+        is_adapter = str(self.function.scope.get("__name__")).startswith("statespace.core.")
         for number, step in enumerate(block.steps):
             e.site = self._site, block.offset, number
             generated = name.startswith("<") and e.inlined[1:] and e.place[:1] not in "<"
-            if not (self.in_library or generated):
+            generated = generated or name.startswith("<fields of")
+            if not (self.in_library or generated or is_adapter):
                 e.place = f"{name}, line {step.line}"
             self.execute(step)
         if block.following is not None and not e.label.ended:

@@ -17,7 +17,6 @@ from statespace.core.random_walk import random_walks
 T = TypeVar("T")
 Foreign = Any  # an object of the user's, of which nothing is known but the names of its methods
 Function = Callable[..., Foreign]
-MOST_IDLE_MOVES = 20
 
 
 class Interface(NamedTuple):
@@ -216,10 +215,3 @@ def sampled(
     except Exception:  # if a search gets there, it will show the error with its line
         pass
     return samples
-
-
-def require_change(name: str, keys: list[Hashable]) -> None:
-    """Refuse a way to make moves after which all the sampled positions are the first one."""
-    if len(keys) > MOST_IDLE_MOVES and len(set(keys)) == 1:
-        advice = "it must change the position that it is given, or return the next one"
-        raise InputError(f"{name} changes nothing; {advice}.")

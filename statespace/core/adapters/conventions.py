@@ -1,5 +1,7 @@
 """Games that follow a well-known book or library, each stated in terms of plain functions."""
 
+from copy import deepcopy
+
 from statespace.core.adapters.adapted import (
     Adapted,
     Foreign,
@@ -51,12 +53,12 @@ def _classic_board(board: Foreign) -> Adapted:
     def worth(position: Foreign, players: Foreign) -> int:
         return payoff(position) if turn(position) == players[0] else -payoff(position)
 
-    end = board
+    end = deepcopy(board)
     for _ in range(LONGEST_GAME):
         end = move(end, next(iter(actions(end)))) if actions(end) else end
     if is_win(end) and evaluate(end, turn(end)) > 0:
         raise InputError(f"{name}.evaluate favours the player who has not moved; use from_moves.")
-    mechanics = Mechanics(actions, move, is_over, (moves, move, is_win, is_draw, turn))
+    mechanics = Mechanics(actions, move, is_over)
     return game_state(actions, name, board, mechanics, Scoring(turn, worth, is_won_or_lost=True))
 
 
@@ -70,7 +72,7 @@ def _mcts_state(state: Foreign) -> Adapted:
     def worth(position: Foreign, players: Foreign) -> Foreign:
         return reward(position) + 0  # a draw may be False
 
-    mechanics = Mechanics(actions, take, is_terminal, (moves, take, is_terminal, reward, turn))
+    mechanics = Mechanics(actions, take, is_terminal)
     return game_state(actions, type(state).__name__, state, mechanics, Scoring(turn, worth, (1, -1)))
 
 
@@ -95,7 +97,7 @@ def _uct_state(state: Foreign) -> Adapted:
     def worth(position: Foreign, players: Foreign) -> float:
         return payoff(position, players[0])
 
-    mechanics = Mechanics(moves, play, is_end, (moves, do_move, result), names=(field,))
+    mechanics = Mechanics(moves, play, is_end, names=(field,))
     return game_state(play, name, state, mechanics, Scoring(turn, worth, (1, 2)))
 
 
@@ -121,7 +123,7 @@ def _alpha_zero_game(game: Foreign) -> Adapted:
         value = ended(position[0], position[1])  # a draw is a small number
         return (1 if value == 1 else -1 if value == -1 else 0) * position[1]
 
-    mechanics = Mechanics(actions, result, is_over, (valid, following, ended))
+    mechanics = Mechanics(actions, result, is_over)
     scoring = Scoring(turn, worth, (1, -1), is_won_or_lost=True)
     return game_state(game, type(game).__name__, (game.getInitBoard(), 1), mechanics, scoring)
 
@@ -147,7 +149,7 @@ def _berkeley_problem(problem: Foreign) -> Adapted:
     def cost(position: Foreign, action: Foreign, child: Foreign) -> Foreign:
         return step(position, action)[2]
 
-    mechanics = Mechanics(actions, result, is_goal, (successors, None, is_goal))
+    mechanics = Mechanics(actions, result, is_goal)
     state = puzzle_state(actions, start(), mechanics, cost, None)
     named_after(problem, type(state))
     return state

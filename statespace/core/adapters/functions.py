@@ -52,8 +52,7 @@ def from_successors(
 
     if not all(map(callable, (is_goal, cost or len, estimate or len))):
         raise InputError("is_goal, cost and estimate must be functions of a position.")
-    given = successors, None, is_goal, cost, estimate
-    mechanics = Mechanics(actions, result if are_named else None, is_goal, given)
+    mechanics = Mechanics(actions, result if are_named else None, is_goal)
     return _named(first, puzzle_state(actions, first, mechanics, cost and step_cost, estimate))
 
 
@@ -102,16 +101,16 @@ def from_moves(
     rules = {name: getattr(rule, "fget", rule) for name, rule in rules.items() if rule is not None}
     _check_rules(rules, players)
     name = type(first).__name__ if is_record(first) else "The game"
-    given, turn = list(rules.values()), rules.get("turn")
+    turn = rules.get("turn")
     is_paired = bool(players) and not turn
     initial = (first, players[0]) if is_paired else first
     if is_paired:
         turn = given_turn
-    calls = {n: _of_position(n, rules[n], turn, is_paired) for n in rules.keys() - {"turn"}}
-    graph = ObjectGraph(usage_of(given, initial))
+    calls = {n: _of_position(n, rules[n], turn, is_paired) for n in rules if n != "turn"}
+    graph = ObjectGraph(usage_of([*calls.values(), turn], initial))
     result = _result(name, graph, initial, calls["moves"], calls["play"], players if is_paired else ())
     if is_goal:
-        mechanics = Mechanics(calls["moves"], result, calls["is_goal"], given)
+        mechanics = Mechanics(calls["moves"], result, calls["is_goal"])
         return _named(first, puzzle_state(result, initial, mechanics, None, None))
     if not players and not payoff:
         players = _players(name, graph, initial, calls["moves"], result, rules["turn"])
@@ -125,7 +124,7 @@ def from_moves(
         return is_decided(position) or not (has_end or list(list_moves(position)))
 
     scoring = Scoring(turn, worth, tuple(players), is_won_or_lost=not payoff)
-    return game_state(actions, name, initial, Mechanics(actions, result, is_end, given), scoring)
+    return game_state(actions, name, initial, Mechanics(actions, result, is_end), scoring)
 
 
 def _check_rules(rules: dict[str, Foreign], players: Sequence[object]) -> None:

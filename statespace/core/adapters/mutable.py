@@ -21,7 +21,6 @@ from statespace.core.adapters.adapted import (
     Interface,
     name_in,
     named_after,
-    require_change,
     sampled,
     shown,
     unwrapping,
@@ -264,7 +263,9 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
         keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
         if not any(changed):
             break
-    require_change(f"{kind.__name__}.{name_in(game, MAKE)}", keys)
+    if len(keys) == COUNT and len(set(keys)) == 1 and all(counts.values()):
+        advice = "it must change its object, or return the next one and nothing else"
+        raise InputError(f"{kind.__name__}.{name_in(game, MAKE)} changes nothing; {advice}.")
     if _with_constants(game, usage) != before:
         _refuse_outside_changes(game)
     if (tried := graph.tried_on(keys, outcome)) is not graph:

@@ -121,6 +121,10 @@ class ObjectGraph:
         """Their places, by id."""
         return {id(thing): at for at, thing in enumerate(self.usage.constants)}
 
+    @cached_property
+    def blanks(self) -> dict[type, dict[str, type]]:
+        return {}
+
     def is_atom(self, thing: object) -> bool:
         """Whether all copies of a position can share this object."""
         if isinstance(thing, tuple | frozenset):
@@ -131,7 +135,12 @@ class ObjectGraph:
         return is_shared and not any(map(self.usage.reads, _uncompared(thing)))
 
     def tried_on(self, keys: list[Hashable], outcome: Callable[[Any], object]) -> "ObjectGraph":
-        """This graph; or one that tells dicts apart by their order, if that changes an outcome."""
+        """This graph; or one that keeps more, if blanks or the order of a dict change an outcome."""
+        try:
+            outcome(keys[-1])  # where the samples ended, if that was at an error
+        except Exception:
+            if self.usage.passed:
+                return ObjectGraph(self.usage.with_passed_fields())
         ordered = ObjectGraph(evolve(self.usage, sees_order=True))
         distinct = list(dict.fromkeys(keys))
         for key in distinct[:: len(distinct) // MOST_REORDERED + 1]:
@@ -151,17 +160,27 @@ class ObjectGraph:
             name: value
             for name, value in fields
             if self.usage.reads(name) or (name in self.usage.extended and not _is_tally(value))
+            if name not in self.usage.passed
         }
 
     def tallies_of(self, record: object) -> dict[str, type]:
-        """The fields that are only ever extended or passed on, each with a class of blanks."""
-        usage = self.usage
+        """The fields that are only ever extended, with their classes."""
+        names = {name for name in self.usage.extended if not self.usage.reads(name)}
+        fields = sorted(attributes_of(record).items())
         return {
-            name: NoneType if name in usage.passed else type(value)
-            for name, value in sorted(attributes_of(record).items())
-            if name in usage.passed or (name in usage.extended and _is_tally(value))
-            if not usage.reads(name)
+            name: type(value)
+            for name, value in fields
+            if name in names - self.usage.passed and _is_tally(value)
         }
+
+    def blanks_of(self, record: object) -> dict[str, type]:
+        """For the fields that are only passed on, classes that make a value to pass."""
+        blanks = self.blanks.setdefault(type(record), {})
+        for name, value in attributes_of(record).items():
+            if name in self.usage.passed and name not in blanks:
+                is_simple = _is_tally(value) or type(value) in (bool, dict, set)
+                blanks[name] = type(value) if is_simple else NoneType
+        return blanks
 
     def is_compared_by_value(self, thing: object) -> bool:
         """Whether a record has its own hash and the rules never change it, so a copy will do."""
@@ -191,7 +210,7 @@ class ObjectGraph:
 
     def thaw(self, key: Hashable, repeat: object = None) -> Any:
         """If `repeat` is given, it stands for each part that has been met before."""
-        return _Thawing(self.usage.constants, repeat).thaw(key)
+        return _Thawing(self, repeat).thaw(key)
 
 
 def _is_named_tuple(thing: object) -> bool:
@@ -237,7 +256,8 @@ class _Freezing:
         if not is_record(thing):
             return FrozenObject(None, self._pickled(thing))
         tallies = self._graph.tallies_of(thing)
-        self.hidden += [getattr(thing, name) for name in tallies if tallies[name] is list]
+        extended = self._graph.blanks_of(thing).keys() & self._graph.usage.extended
+        self.hidden += [getattr(thing, name, None) for name in (*tallies, *extended)]
         fields = self._graph.fields_of(thing) | {name: blank() for name, blank in tallies.items()}
         return FrozenObject(kind, tuple((name, self.freeze(v)) for name, v in fields.items()))
 
@@ -265,15 +285,15 @@ class _Freezing:
 
 
 class _Thawing:
-    def __init__(self, constants: tuple[object, ...], repeat: object = None) -> None:
-        self._constants, self._repeat = constants, repeat
+    def __init__(self, graph: ObjectGraph, repeat: object = None) -> None:
+        self._graph, self._repeat = graph, repeat
         self._made: list[Any] = []
 
     def thaw(self, key: Any) -> Any:
         if type(key) is BackReference:
             return self._repeat or self._made[key.number]
         if type(key) is SharedObject:
-            return self._constants[key.number]
+            return self._graph.usage.constants[key.number]
         if type(key) is not FrozenObject:
             return key
         kind, contents = key
@@ -282,7 +302,7 @@ class _Thawing:
         if issubclass(kind, tuple):
             return tuple.__new__(kind, [self.thaw(item) for item in contents])
         if kind in (set, frozenset):
-            self._made.append(kind(_Thawing(self._constants).thaw(member) for member in contents))
+            self._made.append(kind(self._graph.thaw(member) for member in contents))
             return self._made[-1]
         thing: Any = kind() if kind in (list, dict) else object.__new__(kind)
         self._made.append(thing)
@@ -291,6 +311,8 @@ class _Thawing:
         elif kind is dict:
             thing.update(self._thawed_entries(contents))
         else:
+            for name, blank in self._graph.blanks.get(kind, {}).items():
+                object.__setattr__(thing, name, blank())
             for name, value in contents:
                 object.__setattr__(thing, name, self.thaw(value))
         return thing

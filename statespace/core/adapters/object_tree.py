@@ -288,6 +288,7 @@ class _TreeInference:
         graph, usage = self._graph, self._graph.usage
         names = {name for value in values for name in graph.fields_of(value)}
         tallies = {name: blank for v in values for name, blank in graph.tallies_of(v).items()}
+        tallies |= {name: blank for v in values for name, blank in graph.blanks_of(v).items()}
         checks = []
         if usage.is_complete:  # a field may yet appear only if some code assigns it
             later = (usage.assigned | usage.initialised) & (usage.read | usage.extended)

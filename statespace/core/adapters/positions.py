@@ -42,16 +42,16 @@ class Mechanics(NamedTuple):
     actions: Function
     result: Function | None
     is_end: Function
-    given: Sequence[object]  # all of the user's own rules; the second makes a move
     names: Sequence[str] = ("to_move",)  # of the fields that the adapter itself reads
 
 
 def positions_of(
-    owner: object, initial: Foreign, mechanics: Mechanics, show: Function | None = None
+    owner: object, initial: Foreign, mechanics: Mechanics, others: Sequence[object], show: Function | None
 ) -> Positions:
-    """A position that can serve as a key is used as it is."""
+    """`others` are the remaining rules. A position that can serve as a key is used as it is."""
     actions, result = mechanics.actions, mechanics.result
-    graph = ObjectGraph(usage_of(mechanics.given, initial, mechanics.names))
+    rules = actions, result or _second, mechanics.is_end, *others
+    graph = ObjectGraph(usage_of(rules, initial, mechanics.names))
     storage, graph, samples = _storage(graph, initial, mechanics)
     freeze, thaw, obstacle, _ = storage
     are_keys = thaw is _as_it_is
@@ -171,8 +171,7 @@ def _by_fields(
 
     keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
     if (tried := graph.tried_on(keys, outcome)) is not graph:
-        graph = tried
-        keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
+        return _by_fields(tried, initial, mechanics)
     samples = list(map(graph.thaw, keys))
     return storage_for(graph, samples), graph, samples
 

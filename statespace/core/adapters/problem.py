@@ -25,12 +25,10 @@ STEP_COST = "action_cost step_cost cost"  # each takes a state, an action and th
 
 def adapt(problem: Foreign) -> Adapted:
     initial, is_goal = member(problem, INITIAL), member(problem, IS_GOAL)
-    given = problem.actions, problem.result, is_goal
-    optional = (member(problem, names) for names in ("path_cost", STEP_COST, "h", "heuristic"))
     state = puzzle_state(
         problem,
         initial,
-        Mechanics(problem.actions, problem.result, is_goal, [*given, *filter(callable, optional)]),
+        Mechanics(problem.actions, problem.result, is_goal),
         _step_cost(problem),
         _heuristic(problem, initial),
     )
@@ -47,7 +45,7 @@ def puzzle_state(
 ) -> Adapted:
     """The first state of a puzzle whose rules are functions of a position."""
     is_goal, show = mechanics.is_end, member(owner, "state_representation")
-    base, key, thaw, action_of, _ = positions_of(owner, initial, mechanics, show)
+    base, key, thaw, action_of, _ = positions_of(owner, initial, mechanics, (step_cost, heuristic), show)
 
     class ProblemState(base):  # type: ignore[misc,valid-type]
         __slots__ = ()

@@ -40,8 +40,7 @@ def adapt(game: Foreign) -> Adapted:
         value = utility(position, players[0])
         return zero_sum(name, value, utility(position, players[1])) if players[1:] else value
 
-    given = list_actions, result, is_terminal, utility, to_move
-    mechanics = Mechanics(actions, result, is_terminal, given)
+    mechanics = Mechanics(actions, result, is_terminal)
     return game_state(game, name, initial, mechanics, Scoring(to_move, worth))
 
 
@@ -56,7 +55,7 @@ def game_state(
     owner: object, name: str, initial: Foreign, mechanics: Mechanics, scoring: Scoring
 ) -> Adapted:
     """The first state of a game whose rules are functions of a position."""
-    base, key, thaw, _, samples = positions_of(owner, initial, mechanics, member(owner, "display"))
+    base, key, thaw, _, samples = positions_of(owner, initial, mechanics, scoring[:2], member(owner, "display"))
     is_over, (turn, worth, players, is_won_or_lost) = mechanics.is_end, scoring
     in_play, ended = map(list, partition(is_over, samples))
     if turn and not players:

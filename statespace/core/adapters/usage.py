@@ -1,27 +1,21 @@
 """Read off the code of foreign rules which fields they use, and which objects they share."""
 
 import dis
-from collections.abc import Hashable, Iterable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 from more_itertools import triplewise
 
-from statespace.core.adapters.data_flow import Callee, DataFlow, UnknownStep, Use, callees_of, result_of, variable
-from statespace.core.introspection import attributes_of, items_of
 from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
+from statespace.core.slicing.semantics import Semantics
+from statespace.core.slicing.taints import AbstractHeap, Taint, joined
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
 BY_ORDER = {"iter", "popitem", "most_common"}  # these single out an entry of a dict by its place
-# A position's own methods of these names count only if the rules may use a position in this way.
-CALLED_BY = {
-    Use.COMPARED: ("__eq__", "__ne__"),
-    Use.ORDERED: ("__lt__", "__le__", "__gt__", "__ge__"),
-    Use.WRITTEN: ("__str__", "__repr__", "__format__"),
-}
 LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
 
 
@@ -29,14 +23,18 @@ LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
 class Usage:
     """Fields go by name alone: if the rules read `size` of one object, they read every `size`."""
 
-    read: frozenset[str]  # in a way that may decide something
-    extended: frozenset[str]  # by `+` or `append`, which needs a value but does not look at it
-    passed: frozenset[str]  # only to other such fields, like a node's parent
+    read: frozenset[str]
+    extended: frozenset[str]  # by `+=` or `append`, which needs a value but does not look at it
     assigned: frozenset[str]  # by code other than a constructor
     initialised: frozenset[str]
     is_complete: bool  # or may the rules use a field without naming it, as with `getattr`?
     sees_order: bool  # of the entries of a dict
     constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
+    passed: frozenset[str] = frozenset()  # only to others of their kind, like a parent or a depth
+
+    def with_passed_fields(self) -> "Usage":
+        """For rules that fail if those fields are blank."""
+        return evolve(self, read=self.read | self.passed, passed=frozenset())
 
     def reads(self, name: str) -> bool:
         return name in self.read or not (self.is_complete or name in BOOKKEEPING)
@@ -45,7 +43,8 @@ class Usage:
         """Whether a position that is stored with this in mind loses nothing that `other` needs."""
         are_shared = {*map(id, other.constants)} <= {*map(id, self.constants)}
         has_fields = other.read <= self.read and other.extended <= self.extended
-        has_fields = has_fields and other.assigned <= self.assigned and other.passed <= self.passed
+        has_fields = has_fields and other.assigned <= self.assigned
+        has_fields = has_fields and other.passed <= self.passed | self.read
         has_fields = has_fields and other.sees_order <= self.sees_order
         return are_shared and has_fields and self.is_complete <= other.is_complete
 
@@ -57,89 +56,52 @@ def usage_of(
     skip: object = None,
     is_copied: bool = False,
 ) -> Usage:
-    """Follow some functions of a position, and the methods that they name. The second one makes a
-    move. The adapter itself reads `names`, and the function `skip` is known to be no part of the
-    rules. A position that `is_copied` is no constant, even if the code can reach it."""
+    """Follow some functions of a position, and the methods that they name. The first lists the
+    moves, and the second makes one. The adapter itself reads `names`, and the function `skip` is
+    known to be no part of the rules. A position that `is_copied` is no constant, even if the code
+    can reach it."""
     rules, names = list(rules), set(names)
-    parts = position if type(position) is tuple else [position]
-    kinds = [type(part) for part in parts if is_record(part)]
-    uses = set[Use]()
-    while True:  # until the methods that are left out are seen never to be called
-        idle = _members(kinds, [n for use in CALLED_BY.keys() - uses for n in CALLED_BY[use]])
-        reach = _Reach([*rules, position], names, [skip, *idle])
-        try:
-            flow, positions = _flow_of(reach, rules, names, kinds)
-            found_uses = flow.uses_of_objects(positions) if reach.is_whole else set(Use)
-        except UnknownStep:
-            flow, found_uses = None, set(Use)
-        if found_uses & CALLED_BY.keys() <= uses:
-            break
-        uses |= found_uses
+    reach = _Reach([*rules, position], names, [skip])
     found = {"read": set(names), "extended": set(), "assigned": set(), "initialised": set()}
-    variables, passed = set[str](), set[str]()
+    variables = set[str]()
     for function in reach.functions:
         variables.update(mentions(function.__code__).globals)
         for access, name in _accesses(function.__code__):
             found[access].add(name)
-    mentioned = found["read"] | found["extended"]
     if "__init__" in found["read"]:  # as a reset, and not by a constructor for its base
         found["assigned"] |= found["initialised"]
-    elif flow:
-        by_field = {name: flow.uses_of_field(name) for name in flow.loaded}
-        templates = {name for each in reach.functions for name in formatted(each.__code__)}
-        read = {name for name in by_field if Use.DECIDES in by_field[name]} - {"__init__"}
-        found["read"] = names | templates | read
-        found["extended"] |= {name for name in by_field if Use.EXTENDED in by_field[name]}
-        passed = flow.loaded - found["read"] - found["extended"]
-    is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | mentioned)
+    is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
     classes = [thing for thing in reach.things if isinstance(thing, type)]
-    skipped = [skip, *idle, position] if is_copied else [skip, *idle]
+    skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
+    passed = (found["read"] - names) & _idle_fields(rules, position) if is_complete else set()
+    found["read"] -= passed
     return Usage(
-        **{access: frozenset(names) for access, names in found.items()},
         passed=frozenset(passed),
+        **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
         sees_order=not BY_ORDER.isdisjoint(variables | found["read"]),
         constants=tuple(filter(is_record, shared)),
     )
 
 
-def _members(kinds: Iterable[type], names: Iterable[str]) -> list[FunctionType]:
-    members = (vars(base).get(name) for name in names for kind in kinds for base in kind.__mro__)
-    return [member for member in members if isinstance(member, FunctionType)]
+def _idle_fields(rules: list[object], position: object) -> set[str]:
+    """The names of the fields that are outside the backward slice of some rules."""
+    run = Semantics(AbstractHeap())
+    positions = Taint(objects=run.constant(position).objects)
+    list_moves, play, *others = map(run.constant, rules)
 
+    def answers() -> Taint:
+        nonlocal positions
+        moves = run.call(list_moves, [positions])
+        child = run.call(play, [positions, moves])
+        found = [run.call(rule, [positions, moves, positions]) for rule in others if rule.objects]
+        run.heap.has_changed |= not child.instances <= positions.objects
+        positions |= Taint(objects=child.instances)
+        return joined([moves, child, *found])
 
-def _flow_of(
-    reach: "_Reach", rules: list[object], names: set[str], kinds: list[type]
-) -> tuple[DataFlow, list[Hashable]]:
-    """The flow of values, and the variables in which a position first appears."""
-    owners = [thing for thing in reach.things if isinstance(thing, type | ModuleType)]
-    flow = DataFlow(reach.functions, owners)
-    members = [getattr(member, "fget", member) for name in names for member in flow.members(name)]
-    positions = list[Hashable]()
-    for at, rule in enumerate([*rules, *members]):
-        if not (callees := callees_of(rule)) and callable(rule):  # such as a `partial`
-            callees = [Callee(each.__code__) for each in _Reach([rule], (), []).functions]
-        for code, bound in callees:
-            parameters = code.co_varnames[bound : code.co_argcount]
-            is_play = at == 1 and bool(callees_of(rule))
-            positions += [variable(code, name) for name in parameters[: 1 if is_play else None]]
-            flow.link([result_of(code)], Use.DECIDES)
-    # Nothing is known of the caller of a special method, or of a function in a table or a wrapper.
-    held = [
-        each.code
-        for thing in reach.things
-        if not isinstance(thing, type | ModuleType)
-        for part in (*items_of(thing), *attributes_of(thing).values())
-        for each in callees_of(part)
-    ]
-    unnamed = {function.__code__ for function in reach.functions} - flow.called
-    flow.link(map(result_of, [*held, *unnamed]), Use.DECIDES)
-    special = {name for kind in kinds for name in dir(kind) if name.startswith("__")}
-    methods = [method.__code__ for method in _members(kinds, special) if method in reach.functions]
-    flow.link(map(result_of, methods), Use.DECIDES)
-    positions += [variable(code, code.co_varnames[0]) for code in methods if code.co_argcount]
-    return flow, positions
+    deciding = run.heap.closure(run.fixed_point(answers).sources)
+    return set[str]().union(*run.heap.names.values()) - {field.name for field in deciding}
 
 
 def is_record(thing: object) -> bool:
