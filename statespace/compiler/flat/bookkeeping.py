@@ -3,16 +3,19 @@
 A *counter* is written but never read. A *memo* is a dict in which one function keeps its results.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from statespace.compiler.lowering import classes
 from statespace.core.bytecode import codes
 from statespace.frontend.bytecode import Operation, translate
 
 Scope = dict[str, Any]
 
+TALLIES = (dict, Counter, defaultdict, list)
 FETCHES = ("load", "load_cell", "load_global")
 BY_NAME = {"getattr", "hasattr", "attrgetter", "globals", "vars", "__dict__"}
 ITEM_UPDATE = [("copy", 2), ("copy", 2), ("subscript", None)]  # as in `counts[key] += 1`
@@ -102,6 +105,13 @@ def is_counter(name: str, scope: Scope, code: CodeType) -> bool:
         return after[0][0] in ("const", "load") and (is_added_to or after[1:] == ITEM_UPDATE)
 
     return all(is_update(*place) for place in _mentions(name, rule_codes(scope) | {code}))
+
+
+def is_plain_attribute(owner: object, name: str) -> bool:
+    """Whether assigning it runs no code."""
+    cls = type(owner)
+    is_property = isinstance(classes.lookup(cls, name)[1], property)
+    return not (is_property or classes.special_method(cls, "__setattr__"))
 
 
 def is_private(name: str, scope: Scope, code: CodeType) -> bool:

@@ -2,12 +2,11 @@
 
 import builtins
 import sys
-from collections import Counter, defaultdict
 from types import CodeType
 from typing import Any
 
 from statespace.compiler.flat import comparisons, hashing, objects, operators, sequences
-from statespace.compiler.flat.bookkeeping import is_counter
+from statespace.compiler.flat.bookkeeping import TALLIES, is_counter, is_plain_attribute
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import (
     as_dict,
@@ -34,11 +33,9 @@ from statespace.compiler.flat.values import (
     is_a,
     is_constant,
 )
-from statespace.compiler.lowering import classes
 from statespace.frontend.bytecode import Operation
 
 NULL, UNBOUND = Placeholder.NULL, Placeholder.UNBOUND
-TALLIES = (dict, Counter, defaultdict, list)
 # A class pattern such as `int(n)` captures the whole of one of these.
 WHOLE = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
@@ -160,7 +157,7 @@ class StackMachine:
 
     def _store_attr(self, name: str) -> None:
         value, owner = self.take(2)
-        if not (self._is_counted(owner, name, value) and _is_plain_attribute(owner, name)):
+        if not (self._is_counted(owner, name, value) and is_plain_attribute(owner, name)):
             objects.assign(self.e, owner, name, value)
 
     def _subscript(self, _: None) -> list[Value]:
@@ -355,13 +352,6 @@ class StackMachine:
             return sequence(e, tuple, dense([one] * is_itself + parts))
 
         return [by_shape(self.e, captured, by_class(self.e, subject))]
-
-
-def _is_plain_attribute(owner: object, name: str) -> bool:
-    """Whether assigning it runs no code."""
-    cls = type(owner)
-    is_property = isinstance(classes.lookup(cls, name)[1], property)
-    return not (is_property or classes.special_method(cls, "__setattr__"))
 
 
 def _columns(e: Context, rows: list[Slot]) -> FlatIterator:

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag
 from functools import partial
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
+
+import numpy as np
 
 from statespace.compiler.lowering import classes, iteration, library
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.aliasing import THAWED, is_frozen
+from statespace.compiler.lowering.dtypes import NUMBERS
 from statespace.compiler.lowering.emitter import ORDER, STORED, Emitter
-from statespace.compiler.lowering.heap import Foreign, runtime_class
-from statespace.compiler.lowering.memory import Marker, Wide
+from statespace.compiler.lowering.heap import runtime_class
+from statespace.compiler.lowering.memory import Foreign, Marker, Wide
 from statespace.compiler.lowering.values import (
     ANY,
     UNBOUND,
@@ -27,6 +30,7 @@ from statespace.compiler.lowering.values import (
     type_of,
 )
 
+OF_NUMBERS = "item", "tolist", "any", "all", "astype", "bit_count", "is_integer"
 FROZEN = "changing a state, or something global"
 
 
@@ -208,8 +212,15 @@ def body(e: Emitter, thing: Value) -> str:
 def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | None = None) -> Value:
     definer, found = classes.lookup(cls, name, after)
     definer = Flag if issubclass(cls, Flag) and (Flag, name) in library.METHODS else definer
-    if definer and (stand_in := library.METHODS.get((definer, name))):
+    is_foreign = classes.is_numpy(cls) and not issubclass(cls, str)
+    if is_foreign and (getter := library.PROPERTIES.get((cls, name))):
+        return e.call(Const(getter), owner)
+    if is_foreign and isinstance(found, MethodDescriptorType) and (np.generic, name) in library.METHODS:
+        definer = definer if cls is np.ndarray else np.generic
+    if definer and (stand_in := library.METHODS.get((definer, name))) and definer is not np.ndarray:
         return bound(stand_in, owner)
+    if isinstance(found, MethodDescriptorType):  # CPython may run it
+        return bound(found, owner)
     if definer and "_fields" in vars(definer) and name in vars(definer)["_fields"]:
         return iteration.part_of(e, owner, vars(definer)["_fields"].index(name))
     if definer and "_fields" in vars(definer) and (tuple, name) in library.METHODS:
@@ -240,6 +251,8 @@ def call_method(e: Emitter, owner: Value, name: str, call: Callable[[Value], Val
     """Call a method of a value of unknown class. Classes that share their code share a case."""
     cases: dict[Hashable, list[type]] = {}
     for cls in e.world.having(name):
+        if cls in NUMBERS and name not in OF_NUMBERS:  # they have all the methods of an array
+            continue
         definer = classes.lookup(cls, name)[0] or cls
         cases.setdefault(library.METHODS.get((definer, name), cls), []).append(cls)
 

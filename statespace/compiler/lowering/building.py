@@ -19,7 +19,7 @@ from statespace.compiler.lowering.heap import TooLarge
 from statespace.compiler.lowering.machine import Image, module_with_gates
 from statespace.compiler.lowering.runtime import entries, protocols
 from statespace.compiler.lowering.values import KNOWN_TYPES
-from statespace.compiler.lowering.world import World
+from statespace.compiler.lowering.world import NUMPY, World
 from statespace.core.errors import NotCompiled
 
 SECONDS, MOST_PASSES = 60, 20
@@ -38,6 +38,8 @@ def world_for(universe: Sequence[object], seen: Sequence[object]) -> World:
     for cls in EXPECTED:
         if any(type(thing) is cls for thing in seen):
             world.number(cls)
+    if any(type(thing) in NUMPY for thing in seen):
+        world.number(NUMPY[0])
     return world
 
 
@@ -86,5 +88,4 @@ def image_of(
                 modules.append(object_code(text, is_cold=is_cold))
     constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
     return Image(
-        tuple(modules), tuple(names), width, constants, chores, world.remembers, unit.messages
-    )
+        tuple(modules), tuple(names), width, constants, chores, world.remembers, unit.messages, tuple(world.python_calls.values()))

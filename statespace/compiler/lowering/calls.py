@@ -2,11 +2,12 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from enum import EnumMeta
 from functools import partial
-from inspect import CO_VARARGS
+from inspect import CO_VARARGS, signature
 from itertools import chain, count
 from types import (
     BuiltinMethodType,
@@ -18,10 +19,14 @@ from types import (
 )
 from typing import Any, NewType
 
+import numpy as np
+
+from statespace.compiler.flat.native_calls import is_pure
 from statespace.compiler.lowering import attributes, bags, classes, library, operators
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.emitter import Emitter, Keywords
 from statespace.compiler.lowering.primitives.defining import Primitive
+from statespace.compiler.lowering.python_calls import is_pure_in_numpy
 from statespace.compiler.lowering.values import (
     Const,
     Form,
@@ -29,6 +34,7 @@ from statespace.compiler.lowering.values import (
     Unsupported,
     Value,
     VirtualObject,
+    Word,
     class_of,
     entries_of,
     filled,
@@ -43,6 +49,9 @@ PURE = {
     *(ord, range, repr, round, str, sum, tuple, math.sqrt, math.isqrt, math.gcd),
 }
 GETTERS = {operator.itemgetter: "get_items", operator.attrgetter: "get_attributes"}
+# The classes, besides the basic ones, of what the functions of a module may give.
+GIVEN_BY: dict[str, tuple[type, ...]] = {"re": (re.Match,), "numpy": (np.ndarray, bytes)}
+GIVEN_BY |= dict.fromkeys(("math", "statistics", "json", "ast"), (float,))
 MOST_FOLDED = 4096
 
 
@@ -113,8 +122,12 @@ class Calls:
         hashable = isinstance(callee, Hashable) and not classes.is_record(type(callee))
         if hashable and callee in PURE and not named and (known := _folded(callee, args)):
             return known
-        if hashable and callee in library.STAND_INS:
-            return instead(library.STAND_INS[callee])
+        is_numpy = hashable and is_pure_in_numpy(callee)
+        if hashable and (stand_in := library.STAND_INS.get(callee)):
+            if not is_numpy or _takes(stand_in, args, named):
+                return instead(stand_in)
+        if (is_numpy or (hashable and is_pure(callee))) and not _has_own_way(callee):
+            return _call_python(e, callee, args, named)
         if isinstance(callee, FunctionType) and (simpler := vars(callee).get("_compiled_as")):
             if isinstance(simpler, str):
                 raise Unsupported(simpler)
@@ -171,7 +184,10 @@ class Calls:
     ) -> Value:
         """A call such as `str.upper(text)`."""
         owner, name = callee.__objclass__, callee.__name__
-        if (owner, name) not in library.METHODS:
+        stand_in = library.METHODS.get((owner, name))
+        if not stand_in or (owner is np.ndarray and not _takes(stand_in, args, named)):
+            if is_pure(callee) or is_pure_in_numpy(callee):
+                return _call_python(e, callee, args, named)
             raise Unsupported(f"{owner.__name__}.{name}()")
         args = [e.published(args[0]), *args[1:]]
         if not has_form(args[0], Form.SPREAD):
@@ -197,6 +213,44 @@ class Calls:
         elif new is object.__new__ and (args or named):
             raise Unsupported("a call with the wrong arguments")
         return thing
+
+
+def _has_own_way(callee: object) -> bool:
+    """Whether one of the other cases deals with a pure function."""
+    is_method = isinstance(callee, MethodDescriptorType | MethodType)
+    is_own = isinstance(owner := getattr(callee, "__self__", None), type) and (
+        (owner, callee.__name__) in library.METHODS  # type: ignore[attr-defined]
+    )
+    return is_method or is_own or isinstance(callee, EnumMeta)
+
+
+def _takes(function: Any, args: Sequence[Value], named: Keywords) -> bool:
+    try:
+        signature(function).bind(*args, **named)
+    except TypeError:
+        return False
+    return True
+
+
+def _call_python(e: Emitter, function: Any, args: Sequence[Value], named: Keywords) -> Value:
+    """Now, if the arguments are constants and the result cannot change; or else at run time."""
+    if any(has_form(each, Form.SPREAD) for each in args) or named.keys() & {"**", "out"}:
+        raise Unsupported(f"a starred argument, or `out`, in a call of {function.__name__}")
+    values = [each.value for each in (*args, *named.values()) if isinstance(each, Const)]
+    for value in values:
+        is_data = classes.is_plain(value) and not isinstance(value, frozenset)
+        if not (is_data or isinstance(value, type | re.Pattern | np.dtype | np.ndarray | slice)):
+            args = [Word(e.word(a)) if a == Const(value) else a for a in args]
+            named = {n: Word(e.word(a)) if a == Const(value) else a for n, a in named.items()}
+    if all(isinstance(each, Const) for each in (*args, *named.values())):
+        with suppress(Exception):
+            result = function(*values[: len(args)], **dict(zip(named, values[len(args) :], strict=True)))
+            if classes.is_plain(result) or isinstance(result, re.Pattern | np.dtype):
+                return Const(result)
+    module = str(getattr(getattr(function, "__objclass__", function), "__module__", ""))
+    for cls in GIVEN_BY.get("numpy" if is_pure_in_numpy(function) else module, ()):
+        e.world.number(cls)
+    return e.call(Const(e.program.routine("call_python")), Const(function), *args, **named)
 
 
 def _unchanged(value: object, /) -> object:

@@ -20,7 +20,7 @@ from statespace.compiler.code_cache import load_code, save_code
 from statespace.compiler.lowering import classes, parts
 from statespace.compiler.lowering.artifact import Artifact
 from statespace.compiler.rules_identity import rules_identity
-from statespace.core.fingerprint import is_library_class
+from statespace.core.fingerprint import is_library_class, library_of
 from statespace.core.introspection import ATOMS, attributes_of, compared_attributes
 from statespace.core.model import Model
 
@@ -73,6 +73,9 @@ class _Pickler(pickle.Pickler):
                 return NotImplemented
         elif thing is parts.instance or thing is _container:
             return NotImplemented
+        elif callable(thing) and library_of(_module_of(thing)):
+            if getattr(thing, "__closure__", None) is None:  # so its name says all about it
+                return NotImplemented
         elif isinstance(thing, Enum):
             return cls, (thing.value,)
         elif has(cls) and cls.__module__.startswith("statespace.compiler."):
@@ -96,6 +99,10 @@ class _Unpickler(pickle.Unpickler):
 
     def persistent_load(self, number: int) -> object:
         return self._objects[number]
+
+
+def _module_of(function: object) -> object:
+    return getattr(getattr(function, "__objclass__", function), "__module__", None)
 
 
 def _container(cls: Any, items: list[object]) -> object:

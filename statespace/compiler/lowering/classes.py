@@ -31,6 +31,8 @@ def special_method(cls: type, name: str) -> FunctionType | None:
     method = lookup(cls, name)[1]
     if getattr(method, "__module__", None) in ("enum", "collections"):
         method = METHODS.get((Flag, name)) if issubclass(cls, Flag) else None
+    if cls.__module__ in ("numpy", "re"):
+        method = METHODS.get((cls, name))
     return method if isinstance(method, FunctionType) else None
 
 

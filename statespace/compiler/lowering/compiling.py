@@ -20,7 +20,7 @@ from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
 from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS, Wide
-from statespace.compiler.lowering.parts import Span, all_parts, is_flat_only
+from statespace.compiler.lowering.parts import Span, all_parts, has_arrays, is_flat_only
 from statespace.compiler.lowering.runtime import entries
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
@@ -167,7 +167,7 @@ def flat_game(
     """`samples` are the states, packed."""
     rule, offered = _abilities_of(model, states)
     some, seen = sampling.spread(samples or [0], PROFILED), reduce(or_, samples, 0)
-    is_only_form = bool(hard_states) or is_flat_only(layout.state)
+    is_only_form = bool(hard_states) or is_flat_only(layout.state) or has_arrays(layout.state)
     has_odds = "odds" in offered
     return FlatGame(
         layout, [*some, *hard_states], seen, model.two_players, has_odds, rule, is_only_form

@@ -37,7 +37,7 @@ from statespace.compiler.lowering.values import (
     type_of,
     word_count,
 )
-from statespace.compiler.lowering.world import World
+from statespace.compiler.lowering.world import NUMPY, World
 
 Arm = Callable[[], Value]
 Keywords = dict[str, Value]
@@ -328,6 +328,16 @@ class Emitter(Assembly):
         for cls in classes:
             test = self.either(test, self.test("eq", number, self.class_word(cls)))
         return test
+
+    def is_numpy(self, value: Value) -> str:
+        """Whether it is an array or a number of NumPy's."""
+        if class_of(value) or not isinstance(value, Word):
+            return "true" if class_of(value) in NUMPY else "false"
+        if not self.world.exists(NUMPY[0]):
+            return "false"
+        first, last = (self.class_word(cls) >> 5 << 5 for cls in (NUMPY[0], NUMPY[-1]))
+        beyond = self.math("sub", self.any_field(value, at.CLASS), first)
+        return self.test("ult", beyond, last + 32 - first)
 
     def integer(self, value: Value) -> str:
         """The word of an int, for a value that must be an int, a bool or an IntEnum."""

@@ -1,16 +1,21 @@
 """Lay constant Python objects out as the words that compiled code reads."""
 
+import re
 import struct
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
+from math import prod
 from random import Random
 from types import MappingProxyType
+from typing import Any
 
-from statespace.compiler.lowering import classes
+import numpy as np
+
+from statespace.compiler.lowering import classes, dtypes
 from statespace.compiler.lowering import memory as at
-from statespace.compiler.lowering.memory import Marker, Wide, is_small, kind_of
-from statespace.compiler.lowering.world import World
+from statespace.compiler.lowering.memory import Foreign, Marker, Wide, is_small, kind_of
+from statespace.compiler.lowering.world import NUMPY, World
 from statespace.core.errors import NotCompiled
 
 LATIN_STRIDE = 64  # bytes from one character to the next
@@ -22,15 +27,12 @@ class TooLarge(Exception):
     """The rules' constants are too many to copy for every thread."""
 
 
-class Foreign:
-    """The class, at run time, of objects whose insides are out of reach."""
-
-
 def runtime_class(cls: type) -> type:
     """The class that an instance of `cls` has in compiled code."""
     if cls is MappingProxyType:
         return dict
-    usual = cls in (*at.BASES, *classes.ATOMS, *CONTAINERS, slice) or classes.is_record(cls)
+    basic = *at.BASES, *classes.ATOMS, *CONTAINERS, *NUMPY, slice, re.Match
+    usual = cls in basic or classes.is_record(cls)
     return (
         cls
         if usual or cls is type(NotImplemented) or issubclass(cls, tuple | frozenset | str)
@@ -63,6 +65,7 @@ class Heap:
         if type(thing) is int and is_small(thing):
             return 2 * thing
         key = (type(thing), thing) if type(thing) in (str, bytes, int) else id(thing)
+        key = (np.dtype, thing.str) if isinstance(thing, np.dtype) else key
         if key not in self._placed:
             if len(self.words) > MOST_WORDS:
                 raise TooLarge
@@ -91,14 +94,18 @@ class Heap:
         if isinstance(thing, deque) and thing.maxlen is not None:
             raise NotCompiled("a constant table: a deque with a maxlen")
         cls = Wide if type(thing) is int else runtime_class(type(thing))
+        is_odd_array = isinstance(thing, np.ndarray) and not dtypes.is_supported(thing)
+        cls = Foreign if cls is re.Match or is_odd_array else cls
         kind, names = kind_of(cls), self._names(cls, thing)
         sizes = {at.DICT: at.DICT_SIZE - at.BODY, at.WIDE: at.WIDE_BITS // 64}
         sizes |= dict.fromkeys(at.SETS, self._world.set_words)
+        sizes |= {at.OBJECT: dtypes.ARRAY_SIZE} if cls is np.ndarray else {}
         start = len(self.words)
         self.words += [2 * self._world.number(cls), 2, at.NO_CODE, 8 * (start + at.BODY)]
         self.words += [0] * sizes.get(kind, max(1, len(names)))
         self._placed[key] = 8 * start + 1, thing  # first, since the contents may lead back here
-        for field, word in self._fields(kind, thing, 8 * start + 1).items():
+        fields = self._array_fields(thing) if cls is np.ndarray else self._fields(kind, thing, 8 * start + 1)
+        for field, word in fields.items():
             self.words[start + field] = word
         if names:
             known = classes.attributes_of(thing) if cls is not slice else {}
@@ -126,6 +133,8 @@ class Heap:
             return {at.LENGTH: 0 if thing is None else 2, at.CODE: code}
         if isinstance(thing, float):
             return {at.LENGTH: 2 * bool(thing), at.BODY: _signed(struct.pack("=d", thing))[0]}
+        if isinstance(thing, np.integer | np.bool_) and not is_small(thing := int(thing)):
+            raise TooLarge
         if isinstance(thing, int):
             if kind == at.WHOLE:
                 return {at.LENGTH: 2 * bool(thing), at.CODE: 2 * int(thing)}
@@ -146,6 +155,20 @@ class Heap:
         if kind in (at.STR, at.TUPLE) and len(items) < 8 and classes.is_plain(thing):
             self.hashable.append(word)
         return {at.LENGTH: 2 * len(items), at.ITEMS: self._items(items)}
+
+    def _array_fields(self, array: Any) -> dict[int, int]:
+        """Its items lie row by row, whatever NumPy does."""
+        strides = [prod(array.shape[axis + 1 :]) for axis in range(array.ndim)]
+        fields = {
+            dtypes.OWNER: self.word([]),
+            dtypes.DATA: self._items(array.ravel().tolist()),
+            dtypes.RANK: 2 * array.ndim,
+            dtypes.SHAPE: self._items(array.shape),
+            dtypes.STRIDES: self._items(strides),
+            dtypes.DTYPE: 2 * dtypes.code_of_dtype(array.dtype),
+            dtypes.IS_LAID_OUT: 2 * array.flags.c_contiguous,
+        }
+        return {at.BODY + field: word for field, word in fields.items()}
 
     def _items(self, things: Iterable[object]) -> int:
         return self.array([self.word(thing) for thing in things])

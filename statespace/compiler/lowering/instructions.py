@@ -6,6 +6,7 @@ from enum import Enum
 from types import CodeType, NoneType
 from typing import TypeVar
 
+from statespace.compiler.flat.bookkeeping import TALLIES, is_counter, is_plain_attribute
 from statespace.compiler.lowering import attributes, bags, classes, iteration, library, operators
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.closures import UNASSIGNED, AnyCell, Cell, Closure, new_cell
@@ -78,7 +79,15 @@ class Frame(Flow):
         self.stack.pop()
 
     def do_store_global(self, step: Operation) -> None:
-        raise Unsupported(f"assigning the global variable {step.arg}; keep it in the state")
+        e, value, scope = self.e, self.pop(), self.function.scope
+        if not self._is_counter(step.arg):  # it may still be given the value that it has
+            problem = f"assigning the global variable {step.arg}; keep it in the state"
+            is_same = step.arg in scope and e.run("same", value, Const(scope[step.arg]))
+            e.require(operators.truth(e, is_same or Const(False)), problem)
+
+    def _is_counter(self, name: str) -> bool:
+        """Whether the rules only update a global or an attribute, so that it can be left out."""
+        return is_counter(name, self.function.scope, self.function.code)
 
     def do_unsupported(self, step: Operation) -> None:
         raise Unsupported(step.arg)
@@ -185,7 +194,11 @@ class Frame(Flow):
 
     def do_store_attr(self, step: Operation) -> None:
         value, owner = self.take(2)
-        attributes.assign(self.e, owner, step.arg, value)
+        is_global = isinstance(owner, Const) and is_plain_attribute(owner.value, step.arg)
+        if is_global and self._is_counter(step.arg):
+            self.e.require(operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN)
+        else:
+            attributes.assign(self.e, owner, step.arg, value)
 
     def do_subscript(self, step: Operation) -> Value:
         key = self.pop()
@@ -195,8 +208,15 @@ class Frame(Flow):
         value, container, key = self.take(3)
         if isinstance(container, VirtualObject) and container.form is Form.ATTRIBUTES:
             self.e.call(Const(object.__setattr__), container.parts[0], key, value)
+        elif isinstance(container, Const) and self._is_tally(container.value):
+            self.e.require(operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN)
         else:
             self.e.run("store_item", container, key, value)
+
+    def _is_tally(self, table: object) -> bool:
+        """Whether a global dict or list only holds counters."""
+        names = [name for name, each in self.function.scope.items() if each is table]
+        return type(table) in TALLIES and bool(names) and all(map(self._is_counter, names))
 
     def do_delete_item(self, step: Operation) -> None:
         self.e.run("delete_item", *self.take(2))
@@ -221,10 +241,12 @@ class Frame(Flow):
         return operators.binary(e, symbol, *self.take(2))
 
     def do_compare(self, step: Operation) -> Value:
+        is_own = self.in_library and self.function.code.co_name != "<lambda>"  # as `operator.eq` is
+        compare = operators.compare if is_own else operators.compare_for_game
         if self.stack[-1] == VirtualObject(list, ()) and step.arg in ("==", "!="):
             empty = self.pop()
-            return operators.compare(self.e, step.arg, self.peek(), empty)
-        return operators.compare(self.e, step.arg, *self.take(2))
+            return compare(self.e, step.arg, self.peek(), empty)
+        return compare(self.e, step.arg, *self.take(2))
 
     def do_is(self, step: Operation) -> Value:
         if self.stack[-1] == NONE:

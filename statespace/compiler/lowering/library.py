@@ -22,6 +22,7 @@ TAKE_BAGS: set[object] = set()
 COMMUTATIVE: set[object] = set()
 STAND_INS: dict[object, object] = {}
 METHODS: dict[tuple[type, str], object] = {}
+PROPERTIES: dict[tuple[type, str], object] = {}
 
 
 def shared(function: F) -> F:

@@ -188,8 +188,7 @@ class Lowered:
         rule = f"{self._name}.{'moves or apply' if name == 'children' else name}"
         obstacle = self._artifact.flat.obstacles.get(name, "")
         is_about_memo = "something global" in reason and "a memo" in obstacle
-        is_about_numpy = hasattr(sys.modules.get("numpy"), reason.removesuffix("()"))
-        needs_flat = is_about_memo or is_about_numpy or is_flat_only(self._settings.layout.state)
+        needs_flat = is_about_memo or is_flat_only(self._settings.layout.state)
         if obstacle and needs_flat:
             place, reason = obstacle.split(": ", 1) if ", line " in obstacle else ("", obstacle)
         return f"{place or rule}: {reason if reason == DIFFERENT else with_advice(reason)}"

@@ -10,6 +10,7 @@ from attrs import frozen
 from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
+from statespace.compiler.lowering.python_calls import Interpreter, PythonCall
 from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 
@@ -122,6 +123,7 @@ class Image:
     chores: tuple[Sequence[int], Sequence[int]]  # the constants for `prepare` to index and to hash
     remembers: bool  # whether any function is cached
     messages: Sequence[str]
+    python_calls: Sequence[PythonCall]
 
 
 class Machine:
@@ -131,6 +133,7 @@ class Machine:
         self._code = MachineCode(*image.modules)
         self.addresses = {name: self._code.address(name) for name in image.entries}
         self._width, self._messages = image.width, image.messages
+        self._python = Interpreter(image.python_calls)
         if (status := self._load(image, threads)) < 0:
             raise NotCompiled(f"a constant table: {self.cause(status)[1]}")
 
@@ -154,6 +157,7 @@ class Machine:
         first = self.blocks[0]
         first[: len(words)] = words
         first[at.ARENA], first[at.LIMIT] = 8 * len(words), room
+        first[at.CALLBACK] = ctypes.cast(self._python.callback, ctypes.c_void_p).value
         lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in chores]
         prepare = ENTRY(self.addresses["prepare"])
         status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)

@@ -20,7 +20,7 @@ EXTRA = ITEMS  # a set's dict of the members that have no bit, or 0
 # Registers. Objects below FROZEN may not change; those below ROOT belong to a state or a constant.
 TOP, LIMIT, FROZEN, ROOT, FLOOR, ERROR, PLACE, DEPTH, FUEL, ORDERS, CHOICES = range(11)
 PINNED_LOW, PINNED_HIGH, PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK = range(11, 19)
-FAILED_ENTRY, REGISTERS = 19, 24
+FAILED_ENTRY, CALLBACK, REGISTERS = 19, 20, 24
 MOST_TURNS = 1 << 27  # of loops that may not end, in one call: the FUEL that it starts with
 SHARED_WORDS, MOST_WIDTH = 256, 32
 MEMO_SLOTS = 64  # words at MEMO_START, one for each cached function
@@ -64,6 +64,10 @@ class Stream:
     """An iterator that is kept as a value: the items that it has yet to give."""
 
 
+class Foreign:
+    """The class, at run time, of objects whose insides are out of reach."""
+
+
 class Marker(Enum):
     UNBOUND = "a variable or an attribute that has no value"
     ABSENT = "an argument that was left out, or a key that was not found"
@@ -77,8 +81,9 @@ BASES: tuple[type, ...] = (
 
 
 def kind_of(cls: type) -> int:
-    """The kind of a class's instances. IntEnums are WHOLE, like bools."""
-    if cls is not int and issubclass(cls, int):
+    """The kind of a class's instances. IntEnums and NumPy's ints are WHOLE, like bools."""
+    is_numpy = cls.__module__ == "numpy" and cls.__name__.startswith(("int", "uint", "bool"))
+    if is_numpy or (cls is not int and issubclass(cls, int)):
         return WHOLE
     return next(kind for kind, base in enumerate(BASES) if issubclass(cls, base))
 

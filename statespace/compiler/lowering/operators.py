@@ -9,8 +9,8 @@ from typing import Any
 from statespace.compiler.lowering import classes, integers, iteration
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.emitter import WRONG_TYPE, Emitter
-from statespace.compiler.lowering.heap import Foreign, is_singleton, runtime_class
-from statespace.compiler.lowering.memory import Wide
+from statespace.compiler.lowering.heap import is_singleton, runtime_class
+from statespace.compiler.lowering.memory import Foreign, Wide
 from statespace.compiler.lowering.values import (
     CHARACTER,
     INT,
@@ -85,7 +85,7 @@ def binary(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
     a, b = (e.run("new_set", v) if has_form(v, Form.KEYS, Form.ITEMS) else v for v in (a, b))
 
     def general() -> Value:
-        return e.run(f"i{name}_" if in_place and name in IN_PLACE else f"{name}_", a, b)
+        return e.run(f"i{name}_" if in_place and (name in IN_PLACE or e.is_numpy(a) != "false") else f"{name}_", a, b)
 
     if name not in integers.OPERATORS:
         return general()
@@ -128,7 +128,7 @@ def truth(e: Emitter, value: Value) -> str:
     if cls and any(classes.special_method(cls, name) for name in ("__bool__", "__len__")):
         return truth(e, e.run("own_truth", value))
     if isinstance(value, Const):
-        if runtime_class(type(value.value)) is Foreign and hasattr(value.value, "__array__"):
+        if runtime_class(cls or object) is Foreign and hasattr(value.value, "__array__"):
             raise Unsupported("a NumPy value")
         return "true" if value.value else "false"
     if isinstance(value, Static) or has_form(value, Form.METHOD, Form.PARTIAL):
@@ -191,6 +191,15 @@ def _class_word(e: Emitter, cls: Value) -> str | int:
     if isinstance(cls, Const) and isinstance(cls.value, type):
         return e.class_word(cls.value)
     raise Unsupported("comparing classes")
+
+
+def compare_for_game(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
+    """A comparison whose result may be used as more than a truth value, as NumPy's can be."""
+    name = {"==": "eq", "!=": "ne", **RELATIONS}[symbol]
+    own = e.is_one_of(a, e.world.defining(f"__{name}__")) if e.is_numpy(b) != "false" else "false"
+    is_numpy = e.either(e.is_numpy(a), e.both(e.is_numpy(b), e.negated(own)))
+    numpy = is_numpy, lambda: e.run("numpy_comparison", Const(name), a, b)
+    return e.choose([numpy], lambda: compare(e, symbol, a, b))
 
 
 def compare(e: Emitter, symbol: str, a: Value, b: Value) -> Value:

@@ -402,11 +402,10 @@ def all_parts(part: Part) -> list[Part]:
 def is_flat_only(part: Part) -> bool:
     """Whether a part covers values that the general form of the compiler does not know."""
     for each in all_parts(part):
-        kinds = set(map(type, getattr(each, "members", ())))
-        if (
-            isinstance(each, Array | Contents)
-            or complex in kinds
-            or any(map(classes.is_numpy, kinds))
-        ):
+        if isinstance(each, Contents) or complex in map(type, getattr(each, "members", ())):
             return True
     return False
+
+
+def has_arrays(part: Part) -> bool:
+    return any(isinstance(each, Array) for each in all_parts(part))

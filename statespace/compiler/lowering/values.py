@@ -1,14 +1,17 @@
 """What the compiler knows about a value: all of it, its parts, its type, or nothing."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import reduce
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
 from attrs import evolve, frozen
 
-from statespace.compiler.lowering.memory import Marker, Wide, is_small
+from statespace.compiler.lowering.dtypes import is_supported
+from statespace.compiler.lowering.memory import Foreign, Marker, Wide, is_small
 
 BY_VALUE = (int, bool, str, bytes, range)
 DEEPEST_TYPE = 4
@@ -161,6 +164,8 @@ def class_of(value: Value | Shape) -> type | None:
         thing = value.value
         if type(thing) is MappingProxyType:
             return dict
+        if type(thing) is re.Match or (type(thing) is np.ndarray and not is_supported(thing)):
+            return Foreign
         return Wide if type(thing) is int and not is_small(thing) else type(thing)
     if isinstance(value, VirtualObject | Bundle) and isinstance(value.form, type):
         return value.form

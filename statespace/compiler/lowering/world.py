@@ -8,10 +8,15 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from types import CodeType, NoneType
 from typing import TypeVar
 
+import numpy as np
+
 from statespace.compiler.lowering import classes
+from statespace.compiler.lowering.dtypes import NUMBERS
 from statespace.compiler.lowering.memory import BASES, OBJECT, Stream, View, kind_of
+from statespace.compiler.lowering.python_calls import PythonCall
 from statespace.compiler.lowering.values import Shape, word_count
 
+NUMPY: tuple[type, ...] = (np.ndarray, *NUMBERS)
 T = TypeVar("T")
 
 ERRORS = (IndexError, KeyError, ValueError, StopIteration, ZeroDivisionError)
@@ -27,6 +32,7 @@ class World:
         self.copies_deeply = False  # whether any rule calls `deepcopy`
         self.catches = False  # whether any exception can reach an `except` or a `finally`
         self.functions: list[object] = []
+        self.python_calls: dict[Hashable, PythonCall] = {}
         self.callables: dict[Shape, type] = {}
         self.blanks: dict[tuple[type, str], CodeType | None] = {}
         """Attributes whose true values are not kept; for a cache, with the method that fills it."""
@@ -39,6 +45,10 @@ class World:
 
     def number(self, cls: type) -> int:
         """What a class's instances have in their CLASS field. From now on, they may exist."""
+        if cls in NUMPY and cls not in self._classes:  # in a row, so that one test finds them all
+            self.number(float)
+            for each in NUMPY:
+                self._classes[each] = kind_of(each) + 16 * (len(self._classes) + 1)
         if cls not in self._classes:
             kind = kind_of(cls)
             basic = cls is BASES[kind]

@@ -3,7 +3,14 @@
 Each form is known by its methods and has a module here. None of the libraries is imported.
 """
 
-from statespace.core.adapters import chess_board, conventions, mutable, open_spiel, problem, textbook_game
+from statespace.core.adapters import (
+    chess_board,
+    conventions,
+    mutable,
+    open_spiel,
+    problem,
+    textbook_game,
+)
 from statespace.core.adapters.adapted import Adapted, Interface
 from statespace.core.errors import InputError
 

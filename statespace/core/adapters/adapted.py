@@ -1,15 +1,13 @@
 """What all adapters share: how a form is known, the base of their states, and wrapped moves."""
 
 import io
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import redirect_stdout, suppress
 from itertools import islice, repeat
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from attrs import define
 
-from statespace.core.adapters.object_graph import is_value, kinds_of_values
-from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of
 from statespace.core.random_walk import random_walks
@@ -78,96 +76,6 @@ class Adapted:
 def named_after(thing: object, kind: type) -> None:
     """Messages about a state should name the user's class."""
     kind.__name__ = kind.__qualname__ = type(thing).__name__
-
-
-@define(eq=False, repr=False)
-class WrappedMove:
-    """A move that cannot be hashed, may change, or has no name: the `index`th of a state."""
-
-    state: Adapted
-    index: int
-    among: list[Foreign]
-    position: Foreign  # the private copy that listed it
-
-    @property
-    def original(self) -> Foreign:
-        return self.among[self.index]
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, WrappedMove) and self.index == other.index and str(self) == str(other)
-        )
-
-    def __hash__(self) -> int:
-        return self.index
-
-    def __repr__(self) -> str:
-        return _name_among(self.among, self.index)
-
-
-def wrapping(samples: Iterable[Foreign]) -> Function:
-    """A function from a state, its position and its foreign moves to moves that engines and people
-    can use."""
-    seen = list(samples)
-    kinds = kinds_of_values(move for move in seen if " at 0x" not in str(move))
-
-    def is_bare(move: Foreign) -> bool:
-        return move is not None and is_value(move, kinds)
-
-    def wrap(state: Adapted, position: Foreign, listed: Iterable[Foreign]) -> list[Foreign]:
-        moves = list(listed)
-        return [
-            move if is_bare(move) else WrappedMove(state, at, moves, position)
-            for at, move in enumerate(moves)
-        ]
-
-    def keep(state: Adapted, position: Foreign, listed: Iterable[Foreign]) -> list[Foreign]:
-        """It takes the moves in any order, such as that of a set."""
-        return [move if is_bare(move) else _refuse_move() for move in listed]
-
-    return compiled_as(keep)(wrap) if all(map(is_bare, seen)) else wrap
-
-
-@compiled_as("a move of another class than all early ones; keep to one class")
-def _refuse_move() -> NoReturn:
-    raise AssertionError
-
-
-def unwrapping(list_moves: Function, copy_move: Function | None) -> Function:
-    """A function that gives the foreign move for a copy of a state's position. The move may be a
-    part of that very copy, and is then listed again."""
-
-    def listed_again(move: WrappedMove, state: Adapted, position: Foreign) -> Foreign:
-        moves = list(list_moves(position))
-        return moves[move.index] if move.state is state else _same_move(move, moves)
-
-    def copied(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
-        assert copy_move
-        return copy_move(move.position, move.original) if isinstance(move, WrappedMove) else move
-
-    def unwrap(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
-        if not isinstance(move, WrappedMove):
-            return move
-        own = copied(move, state, position) if copy_move and move.state is state else None
-        return listed_again(move, state, position) if own is None else own
-
-    return compiled_as(copied)(unwrap) if copy_move else unwrap
-
-
-@compiled_as("a move of another state")
-def _same_move(move: WrappedMove, moves: list[Foreign]) -> Foreign:
-    """Equal states may list their moves in another order."""
-    name = str(move)
-    for index, other in enumerate(moves):
-        if _name_among(moves, index) == name:
-            return other
-    raise InputError(f"{move} is not a legal move.")
-
-
-def _name_among(moves: list[Foreign], index: int) -> str:
-    """Moves that look alike are numbered, so that each can be typed."""
-    *earlier, text = map(text_of, moves[: index + 1])
-    return f"{text} #{earlier.count(text) + 1}" if text in earlier else text
 
 
 def text_of(thing: object, depth: int = 4) -> str:

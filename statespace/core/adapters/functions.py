@@ -37,11 +37,18 @@ def from_successors(
     named = type(example) if _is_other_table(example) else dict
     are_named = isinstance(example, named)
 
-    def actions(position: T) -> Foreign:
+    def checked(position: T) -> Foreign:
         found = successors(position)
         if isinstance(found, named) != are_named and found:
             raise InputError("successors must give a dict for every position, or for none.")
-        return list(found)
+        return found
+
+    def actions(position: T) -> Foreign:
+        return list(checked(position))
+
+    def children(position: T) -> Foreign:
+        found = checked(position)
+        return found.values() if are_named and found else found
 
     def result(position: T, action: Foreign) -> Foreign:
         found: Foreign = successors(position)
@@ -52,7 +59,7 @@ def from_successors(
 
     if not all(map(callable, (is_goal, cost or len, estimate or len))):
         raise InputError("is_goal, cost and estimate must be functions of a position.")
-    mechanics = Mechanics(actions, result if are_named else None, is_goal)
+    mechanics = Mechanics(actions, result if are_named else None, is_goal, children)
     return _named(first, puzzle_state(actions, first, mechanics, cost and step_cost, estimate))
 
 

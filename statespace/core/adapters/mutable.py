@@ -23,11 +23,10 @@ from statespace.core.adapters.adapted import (
     named_after,
     sampled,
     shown,
-    unwrapping,
-    wrapping,
 )
+from statespace.core.adapters.moves import wrapping
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
-from statespace.core.adapters.object_tree import copier_for, storage_for
+from statespace.core.adapters.object_tree import storage_for
 from statespace.core.adapters.players import refuse_player, stuck, two_players, winner_among
 from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.errors import InputError
@@ -101,17 +100,15 @@ def adapt(game: Foreign) -> Adapted:
         f"{type(game).__name__}.{name_in(game, MOVES)} changes a field in some positions; "
         f"let {name_in(game, MAKE)} do that."
     )
-    freeze, thaw, obstacle, _ = storage = storage_for(graph, samples)
-    copies = [_copy(graph, sample) for sample in samples[:-1:4]]
-    listed = [(copy, list(list_moves(copy))) for copy in copies]
-    wrap = wrapping(move for _, some in listed for move in some)
-    unwrap = unwrapping(list_moves, copier_for(graph, storage, listed))
+    storage = storage_for(graph, samples)
+    freeze, thaw = storage.freeze, storage.thaw
+    wrap, unwrap = wrapping(graph, storage, list_moves, (_copy(graph, s) for s in samples[:-1:4]))
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
 
     class MutableState(Adapted):
         __slots__ = ()
-        _stays_in_python = obstacle
+        _stays_in_python = storage.obstacle
         _untracked = graph.untracked()
 
         def moves(self) -> Foreign:

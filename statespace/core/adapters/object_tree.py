@@ -57,6 +57,7 @@ class Storage(NamedTuple):
     thaw: Callable[[Any], Any]
     obstacle: str | None = None  # to compiling
     tree: Conversion | None = None
+    is_identity: bool = False  # whether a position is its own key
 
 
 def storage_for(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
@@ -90,37 +91,32 @@ def storage_for(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
     return Storage(freeze, thaw, None, tree)
 
 
-def copier_for(
-    graph: ObjectGraph, storage: Storage, samples: Iterable[tuple[object, list[object]]]
-) -> Callable[[Any, Any], Any] | None:
-    """A function that copies a move, or gives None if it is built unlike the samples or shares a
-    part with its position. There is no such function if the sampled moves share parts."""
-    rows = list(samples)
-    moves = [move for _, some in rows for move in some]
-    if not (storage.tree and moves and all(graph.survey((at, x))[1] for at, xs in rows for x in xs[:3])):
+def conversion_of_moves(
+    graph: ObjectGraph, storage: Storage, samples: Sequence[tuple[object, list[object]]]
+) -> tuple[Callable[[Any, Any], list[Any]], Callable[[Any, list[object]], Any]] | None:
+    """Functions to freeze all the moves of a position, and to thaw one. The first refuses a move
+    that shares a part with the position; if the sampled ones do, there are none."""
+    if not (storage.tree and all(graph.survey((at, x))[1] for at, xs in samples for x in xs[:3])):
         return None
     try:
-        freeze_move, thaw_move = _TreeInference(graph, shares_tables=False).conversion(moves)
+        inference = _TreeInference(graph, is_of_positions=False)
+        freeze_move, thaw_move = inference.conversion([x for _, xs in samples for x in xs])
     except Unexpected:
         return None
     freeze_tree = storage.tree.freeze
 
-    def copy_usual(position: object, move: object) -> object:
-        held: list[object] = []
+    def freeze_one(move: object, held: list[object]) -> object:
         parts: list[object] = []
-        freeze_tree(position, held)
         key = freeze_move(move, parts)
         _expect(_are_distinct(parts) and _are_apart(parts, held))
-        return thaw_move(key, [])
+        return key
 
-    @compiled_as(copy_usual)
-    def copy(position: object, move: object) -> object:
-        try:
-            return copy_usual(position, move)
-        except (Unexpected, AttributeError):
-            return None
+    def freeze(position: object, moves: Iterable[object]) -> list[Any]:
+        held: list[object] = []
+        freeze_tree(position, held)
+        return [freeze_one(move, held) for move in moves]
 
-    return copy
+    return freeze, thaw_move
 
 
 @compiled_as(UNLIKE)
@@ -183,8 +179,8 @@ def _holds_numpy(atom: object) -> bool:
 
 
 class _TreeInference:
-    def __init__(self, graph: ObjectGraph, shares_tables: bool = True) -> None:
-        self._graph, self._shares_tables = graph, shares_tables
+    def __init__(self, graph: ObjectGraph, is_of_positions: bool = True) -> None:
+        self._graph, self._is_of_positions = graph, is_of_positions
         self.tables: list[tuple[object, object]] = []
 
     def conversion(self, values: Sequence[Any]) -> Conversion:
@@ -245,12 +241,13 @@ class _TreeInference:
                 _expect_atom(graph, value)
             return value
 
-        return Conversion(freeze, _same)
+        # Compiled code packs a position's key into words, which refuses anything else.
+        return Conversion(compiled_as(_same)(freeze) if self._is_of_positions else freeze, _same)
 
     def _field(self, values: Sequence[Any]) -> Conversion:
         """All positions share a large table that seems never to change."""
         first = values[0]
-        if not self._shares_tables:
+        if not self._is_of_positions:
             return self.conversion(values)
         is_table = type(first) in (list, dict, set) or (
             type(first) in (tuple, frozenset) and is_value(first, ())
@@ -296,7 +293,7 @@ class _TreeInference:
                 default = getattr(kind, name, None)
                 if not hasattr(kind, name) or isinstance(default, MemberDescriptorType):
                     checks.append(f"lacks(thing, {name!r})")
-                elif not hasattr(default, "__get__"):
+                elif usage.reads(name) and not hasattr(default, "__get__"):
                     names.add(name)
         else:
             _expect(_has_dict(values[0]) and all(attributes_of(v).keys() == names for v in values))
@@ -448,6 +445,13 @@ def _collection(kind: Any, items: Conversion) -> Conversion:
     are_atoms, is_set = thaw_item is _same, kind in (set, frozenset)
     is_mutable = kind not in (tuple, frozenset)
 
+    def check(value: Any, seen: list[object]) -> None:
+        for item in value:
+            freeze_item(item, seen)
+
+    if vars(freeze_item).get("_compiled_as") is _same:
+        compiled_as(_same)(check)
+
     def freeze(value: Any, seen: list[object]) -> object:
         _expect(type(value) is kind)
         if is_mutable:
@@ -456,8 +460,7 @@ def _collection(kind: Any, items: Conversion) -> Conversion:
             return frozenset([freeze_item(item, []) for item in value])
         if not are_atoms:
             return tuple([freeze_item(item, seen) for item in value])
-        for item in value:
-            freeze_item(item, seen)
+        check(value, seen)
         return frozenset(value) if is_set else tuple(value)
 
     def thaw(key: Any, made: list[object]) -> object:

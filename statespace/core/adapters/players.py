@@ -10,7 +10,6 @@ from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.errors import InputError
 from statespace.core.notes import one_line
 
-
 DRAWS = None, 0, "", "draw", "tie", "Draw", "Tie", "DRAW", "TIE"
 
 

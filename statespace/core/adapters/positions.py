@@ -11,28 +11,27 @@ from statespace.core.adapters.adapted import (
     Adapted,
     Foreign,
     Function,
-    WrappedMove,
     member,
     sampled,
     shown,
     text_of,
-    unwrapping,
-    wrapping,
 )
+from statespace.core.adapters.moves import original_of, wrapping
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
-from statespace.core.adapters.object_tree import Storage, copier_for, storage_for
+from statespace.core.adapters.object_tree import Storage, storage_for
+from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import usage_of
 from statespace.core.errors import InputError
 
 INITIAL = "initial initial_state"
-LENGTH, COUNT = 64, 128  # of a sampling walk, and of all
+LENGTH, COUNT = 64, 96  # of a sampling walk, and of all
 
 
 class Positions(NamedTuple):
     base: Foreign  # a class of states with `moves` and `apply`
     first_key: Hashable
     thaw: Function  # from a state's key to its position
-    action_of: Function  # from a state, its position and a move to the user's action
+    unwrap: Function  # from a move, its state and its position to the user's action
     samples: list[Foreign]
 
 
@@ -42,6 +41,7 @@ class Mechanics(NamedTuple):
     actions: Function
     result: Function | None
     is_end: Function
+    children: Function | None = None  # all next positions, if no rule needs to know the action
     names: Sequence[str] = ("to_move",)  # of the fields that the adapter itself reads
 
 
@@ -53,22 +53,18 @@ def positions_of(
     rules = actions, result or _second, mechanics.is_end, *others
     graph = ObjectGraph(usage_of(rules, initial, mechanics.names))
     storage, graph, samples = _storage(graph, initial, mechanics)
-    freeze, thaw, obstacle, _ = storage
-    are_keys = thaw is _as_it_is
-    copies = [thaw(freeze(sample)) for sample in samples[:-1:3]]  # the last may fail
-    listed = [(copy, list(actions(copy))) for copy in copies]
-    wrap = wrapping(action for _, some in listed for action in some)
-    unwrap = unwrapping(actions, copier_for(graph, storage, listed) if result else None)
-    methods = _methods_of(owner)
+    freeze, thaw, are_keys = storage.freeze, storage.thaw, storage.is_identity
+    copies = (thaw(freeze(sample)) for sample in samples[:-1:4])  # the last may fail
+    wrap, unwrap = wrapping(graph, storage if result else AS_THEY_ARE, actions, copies)
+    methods, children = _methods_of(owner), mechanics.children
 
-    def action_of(state: Adapted, position: Foreign, move: Foreign) -> Foreign:
-        if are_keys or (result is None and isinstance(move, WrappedMove)):
-            return move.original if isinstance(move, WrappedMove) else move
-        return unwrap(move, state, position)
+    def list_children(state: Adapted) -> Foreign:
+        assert children
+        return [type(state)(freeze(child)) for child in children(thaw(state.key))]
 
     class SeparateState(Adapted):
         __slots__ = ()
-        _stays_in_python = obstacle
+        _stays_in_python = storage.obstacle
         _untracked = frozenset() if are_keys else graph.untracked()
 
         def moves(self) -> Foreign:
@@ -77,9 +73,13 @@ def positions_of(
 
         def apply(self, move: Foreign) -> Self:
             if result is None:
-                return type(self)(freeze(action_of(self, None, move)))
+                return type(self)(freeze(original_of(move)))
             position = thaw(self.key)
-            return type(self)(freeze(result(position, action_of(self, position, move))))
+            return type(self)(freeze(result(position, unwrap(move, self, position))))
+
+        if children:  # so compiled code need not work them all out again for each move
+            compiled_as(list_children)(moves)
+            compiled_as(lambda state, child: child)(apply)
 
         @property
         def original(self) -> Foreign:
@@ -101,7 +101,7 @@ def positions_of(
         def __str__(self) -> str:
             return shown(show, self.original) if show else text_of(self.original)
 
-    return Positions(SeparateState, freeze(initial), thaw, action_of, samples)
+    return Positions(SeparateState, freeze(initial), thaw, unwrap, samples)
 
 
 def _methods_of(owner: object) -> list[object]:
@@ -112,6 +112,9 @@ def _methods_of(owner: object) -> list[object]:
 
 def _as_it_is(position: Foreign) -> Foreign:
     return position
+
+
+AS_THEY_ARE = Storage(_as_it_is, _as_it_is, is_identity=True)
 
 
 def _storage(
@@ -133,7 +136,7 @@ def _storage(
         return found or _by_fields(graph, initial, mechanics)
     if found and not found[0].obstacle and len(set(map(found[0].freeze, samples))) <= len(set(samples)):
         return found
-    return Storage(_as_it_is, _as_it_is), graph, samples
+    return AS_THEY_ARE, graph, samples
 
 
 def _second(position: Foreign, action: Foreign) -> Foreign:

@@ -45,7 +45,7 @@ def puzzle_state(
 ) -> Adapted:
     """The first state of a puzzle whose rules are functions of a position."""
     is_goal, show = mechanics.is_end, member(owner, "state_representation")
-    base, key, thaw, action_of, _ = positions_of(owner, initial, mechanics, (step_cost, heuristic), show)
+    base, key, thaw, unwrap, _ = positions_of(owner, initial, mechanics, (step_cost, heuristic), show)
 
     class ProblemState(base):  # type: ignore[misc,valid-type]
         __slots__ = ()
@@ -58,7 +58,7 @@ def puzzle_state(
             def cost(self, move: Foreign) -> Foreign:
                 position = thaw(self.key)
                 child = thaw(self.apply(move).key)
-                return step_cost(position, action_of(self, position, move), child)
+                return step_cost(position, unwrap(move, self, position), child)
 
         if heuristic:
 

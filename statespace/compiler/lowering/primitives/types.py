@@ -174,7 +174,9 @@ def attribute_names(e: Emitter, cls: Value) -> Value:
 @primitive
 def blank(e: Emitter, cls: Value) -> Value:
     """An instance whose attributes have no values yet."""
-    if not classes.is_record(record := known_value(cls)) or issubclass(record, Enum):
+    if not isinstance(record := known_value(cls), type):
+        raise Unsupported("a call with the wrong arguments")
+    if not classes.is_record(record) or issubclass(record, Enum):
         raise Unsupported(f"{record.__name__}()")
     words = [e.word(UNBOUND)] * len(e.world.attributes(record))
     return Word(e.new_object(record, words), Type(record))

@@ -58,11 +58,11 @@ def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
     orders = m.register(ORDERS)
     result = m.built(function.__wrapped__(*args))
     guards.require_no_aliases(result)
-    return _remember(slot, key, result) if m.register(ORDERS) == orders else result
+    return remember(slot, key, result) if m.register(ORDERS) == orders else result
 
 
 @shared
-def _remember(slot: int, key: Any, result: Any) -> Any:
+def remember(slot: int, key: Any, result: Any) -> Any:
     if is_crowded():
         return result
     top, limit, frozen = m.register(TOP), m.register(LIMIT), m.register(FROZEN)

@@ -83,6 +83,8 @@ def str_(value: Any = "") -> Any:
 def _text(value: Any) -> str:
     if m.is_int(value):
         return digits_of(value, 10)
+    if m.is_numpy(value):
+        return _checked(m.run("call_python", str, value))  # type: ignore[no-any-return]
     if (own := m.special("__str__", value)) is not NotImplemented:
         return _checked(own)  # type: ignore[no-any-return]
     if isinstance(value, Enum):
@@ -111,6 +113,8 @@ def repr_(value: Any) -> str:
         if type(value) is list:
             return f"[{inside}]"
         return f"({inside},)" if len(value) == 1 else f"({inside})"
+    if m.is_numpy(value):
+        return _checked(m.run("call_python", repr, value))  # type: ignore[no-any-return]
     if (own := m.special("__repr__", value)) is not NotImplemented:
         return _checked(own)  # type: ignore[no-any-return]
     return _enum_text(value, repr)  # type: ignore[no-any-return]

@@ -5,6 +5,7 @@ from typing import Any
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.aliasing import ALIASED, is_mutable, is_value_class
 from statespace.compiler.lowering.classes import STALE, cached_getter, is_record, lazy_method
+from statespace.compiler.lowering.dtypes import OWNER
 from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
@@ -41,6 +42,8 @@ def _can_change(record: Any) -> Any:
 def _visit(value: Any, seen: list[Any], depth: int) -> None:
     m.require(depth < DEEPEST, TOO_DEEP)
     can_change = m.is_a(value, LIST, BYTEARRAY, DEQUE, DICT, SET)
+    if m.is_a(value, OBJECT) and m.is_numpy(value):
+        return _visit(m.load(m.body(value), OWNER), seen, depth)
     if m.is_a(value, OBJECT):
         if not (m.defines(value, "__eq__") and m.by_class(value, is_record, _is_packed, ALIASED)):
             return

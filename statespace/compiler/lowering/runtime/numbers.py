@@ -209,6 +209,8 @@ def bit_count(value: Any) -> int:
 @replaces(abs)
 @generic
 def abs_(value: Any) -> Any:
+    if m.is_numpy(value):
+        return m.run("numpy_absolute", value)
     if is_whole(value):
         number = m.integer(value)
         return -number if number < 0 else number

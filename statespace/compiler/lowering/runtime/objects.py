@@ -9,6 +9,7 @@ from enum import Enum, Flag
 from typing import Any
 
 import attrs
+import numpy as np
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import (
@@ -46,6 +47,7 @@ from statespace.compiler.lowering.runtime.sequences import copied
 from statespace.compiler.lowering.runtime.sets import copy_set
 from statespace.compiler.lowering.runtime.tables import copy_dict
 from statespace.compiler.lowering.values import Form, Unsupported
+from statespace.frontend.bytecode import translate
 
 ABSENT: Any = Marker.ABSENT
 NOT_A_RECORD = "a call that needs an instance of one of the game's own classes, on another object"
@@ -101,7 +103,7 @@ def _is_member(known: Any) -> bool:
 @shared
 def _is_one_object(a: Any, b: Any) -> bool:
     """`a is b`. A state keeps its values, but not which of them were one object in Python."""
-    is_mutable = m.is_a(a, LIST, BYTEARRAY, DEQUE, DICT, SET)
+    is_mutable = m.is_a(a, LIST, BYTEARRAY, DEQUE, DICT, SET) or type(a) is np.ndarray
     if a is not b:
         is_new = max(m.typed(a, int), m.typed(b, int)) > m.register(ROOT)
         m.require((is_new and (is_mutable or m.is_a(a, OBJECT))) or not same(a, b), IDENTITY)
@@ -398,11 +400,17 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     for at in range(0, len(copies), 2):
         if copies[at] is value:
             return copies[at + 1]
-    m.require(not m.defines(value, "__deepcopy__"), "__deepcopy__")
+    if m.defines(value, "__deepcopy__"):  # it is given no memo, so it must not need one
+        m.require(m.by_class(value, is_any_class, _ignores_memo, NOT_A_RECORD), "__deepcopy__")
+        twin = m.special("__deepcopy__", value, None)
+        copies += value, twin
+        return twin
     twin = shallow_copy(value)
     if m.is_a(value, TUPLE):
         twin = copied(copied(value, LIST), m.number(value, CLASS))
     copies += value, twin
+    if m.is_numpy(value):
+        return twin
     array, count = contents_of(twin)
     for index in range(count):
         item = m.load(array, index)
@@ -412,6 +420,18 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
             item if item is Marker.UNBOUND or item is ABSENT else _deep_copy(item, copies),
         )
     return twin
+
+
+def _ignores_memo(known: Any) -> Any:
+    return m.compute(never_reads_memo, type(known))
+
+
+def never_reads_memo(cls: type) -> bool:
+    """Runs while compiling."""
+    code = getattr(special_method(cls, "__deepcopy__"), "__code__", None)
+    if not code or code.co_argcount != 2:
+        return False
+    return all(step.arg != code.co_varnames[1] for each in translate(code) for step in each.steps)
 
 
 def contents_of(thing: Any) -> tuple[int, int]:

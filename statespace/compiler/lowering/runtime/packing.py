@@ -4,10 +4,12 @@ from collections import Counter
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.dtypes import code_of_dtype
 from statespace.compiler.lowering.inference import NARROW
 from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import LENGTH, TUPLE, WIDE
 from statespace.compiler.lowering.parts import (
+    Array,
     Choice,
     Either,
     Fixed,
@@ -19,15 +21,15 @@ from statespace.compiler.lowering.parts import (
     Span,
     is_flat_only,
 )
-from statespace.compiler.lowering.runtime import guards, numbers, sequences, sets, tables
+from statespace.compiler.lowering.runtime import arrays, guards, numbers, sequences, sets, tables
 from statespace.compiler.lowering.runtime.sameness import same, same_attributes
 from statespace.compiler.lowering.values import ANY, INT, Const, Type, type_of
 
 UNCHECKED = True
 MISFIT = "a state that does not fit its words"
 FLAT_ONLY = (
-    "`try`, or a loop or a number with no small limit, in a state that has NumPy arrays, complex "
-    "numbers or objects without __eq__; hold tuples of ints instead"
+    "`try`, or a loop or a number with no small limit, in a state that has complex numbers or "
+    "objects without __eq__; hold tuples of ints instead"
 )
 
 
@@ -94,7 +96,18 @@ def _fits(condition: Any) -> None:
 # Parts that are at most NARROW go to and from one int.
 
 
+def _items_of_array(part: Array, value: Any) -> Any:
+    return arrays.row_of_array(value, part.shape, m.compute(code_of_dtype, part.dtype), MISFIT)
+
+
+def _array(part: Array, items: Any) -> Any:
+    m.require((dtype := m.compute(code_of_dtype, part.dtype)) >= 0, arrays.ITEM)
+    return _typed(arrays.array_on(items, part.shape, dtype, False), part)
+
+
 def encode(part: Any, value: Any) -> Any:
+    if type(part) is Array:
+        return encode(part.items, _items_of_array(part, value))
     if type(part) is Fixed:
         _fits(not part.guarded or value is part.value or same(part.value, value))
         return 0
@@ -242,6 +255,8 @@ def _choose(part: Either, value: Any, tag: int, action: Any) -> Any:
 
 
 def decode(part: Any, number: int) -> Any:
+    if type(part) is Array:
+        return _array(part, decode(part.items, number))
     if type(part) is Fixed:
         return part.value
     if type(part) is Span:
@@ -348,6 +363,8 @@ def write(part: Any, value: Any, words: int, at: int) -> None:
     width = _of(part, "width")
     if width <= NARROW:
         put_bits(words, at, width, encode(part, value))
+    elif type(part) is Array:
+        write(part.items, _items_of_array(part, value), words, at)
     elif type(part) is Span:
         _fits(m.is_int(value) or m.is_a(value, WIDE))
         for offset in range(0, width, NARROW):
@@ -444,6 +461,8 @@ def read(part: Any, words: int, at: int) -> Any:
     width = _of(part, "width")
     if width <= NARROW:
         return decode(part, get_bits(words, at, width))
+    if type(part) is Array:
+        return _array(part, read(part.items, words, at))
     if type(part) is Span:
         value = 0
         for offset in range((width - 1) // NARROW * NARROW, -1, -NARROW):

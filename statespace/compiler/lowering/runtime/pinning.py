@@ -7,6 +7,7 @@ the code gives up on a change to any object from PINNED_LOW to PINNED_HIGH.
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.dtypes import OWNER
 from statespace.compiler.lowering.emitter import STORED
 from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import (
@@ -34,6 +35,8 @@ def pin(value: Any, depth: int) -> None:
     address = m.typed(value, int)
     if m.is_int(value) or address < m.register(ROOT):  # a state or a constant cannot change
         return
+    if m.is_numpy(value):
+        return pin(m.load(m.body(value), OWNER), depth) if m.is_a(value, OBJECT) else None
     m.require(depth < DEEPEST, TOO_DEEP)
     m.require(not m.is_a(value, ITERATOR), STORED)
     if m.is_a(value, LIST, BYTEARRAY, DEQUE, DICT, SET, OBJECT):

@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import special_method
 from statespace.compiler.lowering.emitter import WRONG_TYPE
-from statespace.compiler.lowering.heap import Foreign
 from statespace.compiler.lowering.library import generic, orderless, shared
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
@@ -23,6 +24,8 @@ from statespace.compiler.lowering.memory import (
     STR,
     TUPLE,
     VIEW,
+    WHOLE,
+    Foreign,
 )
 from statespace.compiler.lowering.operators import NAMES
 from statespace.compiler.lowering.runtime import (
@@ -54,7 +57,7 @@ def _are_alike(a: Any, b: Any) -> bool:
 
 
 def is_foreign(value: Any) -> bool:
-    return type(value) is Foreign or type(value) is slice
+    return type(value) is Foreign or type(value) is slice or type(value) is np.ndarray
 
 
 def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
@@ -66,8 +69,14 @@ def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
 
 
 def _operate(name: str, forward: str, backward: str, a: Any, b: Any) -> Any:
+    is_repeat = name == "mul" and (_is_sequence(a) or _is_sequence(b))
+    is_repeat = is_repeat and (m.is_a(a, WHOLE) or m.is_a(b, WHOLE))
+    if m.is_numpy(a) and not is_repeat:
+        return m.run("numpy_operation", name, a, b)
     if (own := _overloaded(forward, backward, a, b)) is not NotImplemented:
         return own
+    if m.is_numpy(b) and not (is_repeat or (name == "mod" and m.is_a(a, STR))):
+        return m.run("numpy_operation", name, a, b)
     if name in ("or", "and", "sub", "xor") and is_set(a):
         m.require(is_set(b), WRONG_TYPE)
         return sets.combine_sets(name, a, b)
@@ -94,7 +103,10 @@ def _operate_in_place(name: str, own_name: str, a: Any, b: Any) -> Any:
     """The changed operand, or NotImplemented if it cannot change."""
     if (own := m.special(own_name, a, b)) is not NotImplemented:
         return own
-    if name == "add" and _is_growing(a):
+    if type(a) is np.ndarray:
+        m.run("numpy_in_place", name, a, b)
+    elif name == "add" and _is_growing(a):
+        m.require(not m.is_numpy(b), "adding an array to a list in place; use extend")
         sequences.extend(a, b)
     elif name == "mul" and _is_growing(a):
         sequences.splice(a, 0, m.length(a), sequences.repeated(a, b))
@@ -133,6 +145,8 @@ OPERATORS = {key: each for name in NAMES.values() for key, each in _operator(nam
 
 @generic
 def neg_(a: Any) -> Any:
+    if m.is_numpy(a):
+        return m.run("numpy_negative", a)
     if (own := m.special("__neg__", a)) is not NotImplemented:
         return own
     return a * -1 if m.is_a(a, FLOAT) else 0 - a
@@ -142,12 +156,14 @@ def neg_(a: Any) -> Any:
 def pos_(a: Any) -> Any:
     if type(a) is Counter:
         return a + Counter()
-    m.require(numbers.is_number(a), WRONG_TYPE)
-    return a * 1
+    m.require(numbers.is_number(a) or m.is_numpy(a), WRONG_TYPE)
+    return m.run("numpy_negative", -a) if m.is_numpy(a) else a * 1
 
 
 @generic
 def invert_(a: Any) -> Any:
+    if m.is_numpy(a):
+        return m.run("numpy_inverse", a)
     if (own := m.special("__invert__", a)) is not NotImplemented:
         return own
     m.require(not m.is_a(a, FLOAT), WRONG_TYPE)
@@ -340,6 +356,8 @@ def occurs(source: Any, item: Any) -> bool:
 @shared
 def listed(source: Any) -> Any:
     """The items of an iterable that is not a sequence. They may be unordered."""
+    if type(source) is np.ndarray:
+        return m.run("rows_of_array", source, True)
     if m.defines(source, "__iter__"):
         source = m.by_class(source, is_iterable, m.run_ahead, WRONG_TYPE)
     if is_set(source):
@@ -351,7 +369,7 @@ def listed(source: Any) -> Any:
 
 
 def is_iterable(cls: type) -> bool:
-    return special_method(cls, "__iter__") is not None
+    return special_method(cls, "__iter__") is not None and cls is not np.ndarray
 
 
 def match_keys(subject: Any, keys: tuple[Any, ...]) -> Any:

@@ -48,6 +48,8 @@ def _same_objects(a: Any, b: Any, depth: int) -> bool:
         return m.run("is_subset", a, b) and (m.is_int(others) or _has_keys(others, b, depth))
     if m.is_a(a, DICT):
         return _same_dicts(a, b, depth)
+    if m.is_numpy(a) and not m.is_a(a, FLOAT):
+        return bool(m.run("are_same_in_numpy", a, b))
     if m.is_a(a, FLOAT):
         return m.load(m.body(a), 0) is m.load(m.body(b), 0)
     if m.is_a(a, WIDE):

@@ -1,0 +1,124 @@
+"""Foreign moves, in a form that engines and people can use."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, NoReturn
+
+from attrs import define
+
+from statespace.core.adapters.adapted import Adapted, Foreign, Function, text_of
+from statespace.core.adapters.object_graph import ObjectGraph, is_value, kinds_of_values
+from statespace.core.adapters.object_tree import Storage, Unexpected, conversion_of_moves
+from statespace.core.adapters.shortcuts import compiled_as
+from statespace.core.errors import InputError
+
+
+@define(eq=False, repr=False)
+class WrappedMove:
+    """A move that cannot be hashed, may change, or has no name: at a `place` among those of a state."""
+
+    state: Adapted
+    place: int
+    among: list[Foreign]
+    key: object = None  # the move, frozen, unless it shares a part with its position
+
+    @property
+    def original(self) -> Foreign:
+        return self.among[self.place]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, WrappedMove) and self.place == other.place and str(self) == str(other)
+        )
+
+    def __hash__(self) -> int:
+        return self.place
+
+    def __repr__(self) -> str:
+        return _name_among(self.among, self.place)
+
+
+class Wrapping(NamedTuple):
+    """Compiled code shows its moves to nobody, so it takes a shorter way through both of these."""
+
+    wrap: Function  # from a state, a copy of its position and the foreign moves of that, to moves
+    unwrap: Function  # from a move, a state and a copy of its position, to the foreign move
+
+
+def wrapping(
+    graph: ObjectGraph, storage: Storage, list_moves: Function, samples: Iterable[Foreign]
+) -> Wrapping:
+    """A move may be a part of the very copy that lists it, and must then be listed again."""
+    listed = [(sample, list(list_moves(sample))) for sample in samples]
+    seen = [move for _, moves in listed for move in moves]
+    kinds = kinds_of_values(move for move in seen if " at 0x" not in str(move))
+
+    def is_bare(move: Foreign) -> bool:
+        return move is not None and is_value(move, kinds)
+
+    are_values = all(move is None or is_bare(move) for move in seen)
+    freeze, thaw = (not are_values and conversion_of_moves(graph, storage, listed)) or (None, None)
+
+    def wrap(state: Adapted, position: Foreign, foreign: Iterable[Foreign]) -> list[Foreign]:
+        moves = list(foreign)
+        try:
+            keys = freeze(position, moves) if freeze else [None] * len(moves)
+        except (Unexpected, AttributeError):
+            keys = [None] * len(moves)
+        return [
+            move if is_bare(move) else WrappedMove(state, at, moves, keys[at])
+            for at, move in enumerate(moves)
+        ]
+
+    def unwrap(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
+        if not isinstance(move, WrappedMove):
+            return move
+        if move.state is state and thaw and move.key is not None:
+            return thaw(move.key, [])
+        moves = list(list_moves(position))
+        return moves[move.place] if move.state is state else _same_move(move, moves)
+
+    def as_they_are(state: Adapted, position: Foreign, moves: Iterable[Foreign]) -> Foreign:
+        return [move if is_value(move, kinds) else _refuse_move() for move in moves]
+
+    short = Wrapping(
+        lambda state, position, moves: range(len(list(moves))),
+        lambda move, state, position: list(list_moves(position))[move],
+    )
+    if freeze and thaw:
+        short = Wrapping(lambda _, at, moves: freeze(at, moves), lambda move, *_: thaw(move, []))
+    elif storage.is_identity:  # so nothing is copied, and nothing changes
+        short = Wrapping(lambda state, position, moves: moves, lambda move, *_: move)
+        return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(_original()))
+    elif are_values:
+        short = Wrapping(as_they_are, lambda move, *_: move)
+    return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(unwrap))
+
+
+def _original() -> Function:
+    return lambda move, *_: original_of(move)
+
+
+def original_of(move: Foreign) -> Foreign:
+    return move.original if isinstance(move, WrappedMove) else move
+
+
+@compiled_as("a move of another class than all early ones; keep to one class")
+def _refuse_move() -> NoReturn:
+    raise AssertionError
+
+
+def _same_move(move: WrappedMove, moves: list[Foreign]) -> Foreign:
+    """Equal states may list their moves in another order."""
+    name = str(move)
+    for index, other in enumerate(moves):
+        if _name_among(moves, index) == name:
+            return other
+    raise InputError(f"{move} is not a legal move.")
+
+
+def _name_among(moves: list[Foreign], index: int) -> str:
+    """Moves that look alike are numbered, so that each can be typed."""
+    *earlier, text = map(text_of, moves[: index + 1])
+    return f"{text} #{earlier.count(text) + 1}" if text in earlier else text
+
+
