@@ -44,6 +44,7 @@ class Context:
 
     is_only_form = False  # whether the general form is known to fail, so that cost does not count
     copies_deeply = False  # whether `deepcopy` is allowed, since states are tested for aliases
+    most_steps = MOST_STEPS
     is_proof = False  # whether the IR is only to be reasoned about, and never to run
 
     def __init__(self, ir: Builder, samples: Interpreter) -> None:
@@ -63,7 +64,7 @@ class Context:
     def count(self, steps: int) -> None:
         self.steps += steps
         self.work += steps * self.share()
-        if self.steps > MOST_STEPS * (3 if self.is_only_form else 1):
+        if self.steps > self.most_steps * (3 if self.is_only_form else 1):
             raise TooManyNodes
 
     def share(self) -> float:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from attrs import evolve
+
 from statespace.compiler.backend.entries import Sizes, module_text
 from statespace.compiler.backend.flat_code import FlatCode
 from statespace.compiler.backend.machine_code import object_code
@@ -16,6 +18,7 @@ from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import part_for
 from statespace.compiler.lowering.parts import Part
 
+FEW_STEPS = 20_000  # for each further rule, once one has proved too costly
 MOST_CHILD_WORDS = 8192  # of all children together, which may lie on the stack
 
 
@@ -34,6 +37,8 @@ class FlatForm:
                     raise NotFlat("states that have this many moves")
                 self._routines.append(flat_routine(game, name, outliner))
             except NotFlat as problem:
+                if isinstance(problem, TooCostly) and not game.is_only_form:  # as the others may be
+                    game = evolve(game, most_steps=min(game.most_steps, FEW_STEPS))
                 self._too_costly |= {name} if isinstance(problem, TooCostly) else set()
                 self._obstacles[name] = f"{problem.place and f'{problem.place}: '}{problem}"
             except Exception as problem:  # the general form can still do it

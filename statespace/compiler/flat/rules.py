@@ -19,7 +19,7 @@ from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import class_of, sequence
-from statespace.compiler.flat.context import Context, deep_recursion
+from statespace.compiler.flat.context import MOST_STEPS, Context, deep_recursion
 from statespace.compiler.flat.hashing import as_scalar
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.merging import by_class, by_shape
@@ -67,6 +67,7 @@ class FlatGame:
     rule: Callable[[type, str], object]  # an ability of a class of states, or None
     is_only_form: bool = False  # whether the general form is known to fail
     copies_deeply: bool = False  # whether the class uses `deepcopy`
+    most_steps: int = MOST_STEPS
 
 
 def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) -> Routine:
@@ -75,6 +76,7 @@ def flat_routine(game: FlatGame, name: str, outliner: Outliner | None = None) ->
     state = ir.input((1 << game.layout.state.width) - 1 or 1)
     e = Context(ir, Interpreter({state: game.samples}, outliner.callees if outliner else ()))
     e.is_only_form, e.copies_deeply = game.is_only_form, game.copies_deeply
+    e.most_steps = game.most_steps
     Caller(e, outliner)
     try:
         with deep_recursion():

@@ -215,7 +215,11 @@ def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | No
     is_foreign = classes.is_numpy(cls) and not issubclass(cls, str)
     if is_foreign and (getter := library.PROPERTIES.get((cls, name))):
         return e.call(Const(getter), owner)
-    if is_foreign and isinstance(found, MethodDescriptorType) and (np.generic, name) in library.METHODS:
+    if (
+        is_foreign
+        and isinstance(found, MethodDescriptorType)
+        and (np.generic, name) in library.METHODS
+    ):
         definer = definer if cls is np.ndarray else np.generic
     if definer and (stand_in := library.METHODS.get((definer, name))) and definer is not np.ndarray:
         return bound(stand_in, owner)

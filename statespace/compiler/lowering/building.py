@@ -23,6 +23,7 @@ from statespace.compiler.lowering.world import NUMPY, World
 from statespace.core.errors import NotCompiled
 
 SECONDS, MOST_PASSES = 60, 20
+LONG_TEXT = 1_200_000  # characters of LLVM, which would take it many seconds to optimise in full
 EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter)
 
 _compiling = threading.Lock()
@@ -85,7 +86,15 @@ def image_of(
         for is_cold in False, True:
             if some := [name for name in names if (name in {*cold, "prepare"}) == is_cold]:
                 text = module_with_gates(unit.text([names[n] for n in some]), names, some, width)
-                modules.append(object_code(text, is_cold=is_cold))
+                modules.append(object_code(text, is_cold=is_cold or len(text) > LONG_TEXT))
     constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
     return Image(
-        tuple(modules), tuple(names), width, constants, chores, world.remembers, unit.messages, tuple(world.python_calls.values()))
+        tuple(modules),
+        tuple(names),
+        width,
+        constants,
+        chores,
+        world.remembers,
+        unit.messages,
+        tuple(world.python_calls.values()),
+    )

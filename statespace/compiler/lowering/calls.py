@@ -123,9 +123,9 @@ class Calls:
         if hashable and callee in PURE and not named and (known := _folded(callee, args)):
             return known
         is_numpy = hashable and is_pure_in_numpy(callee)
-        if hashable and (stand_in := library.STAND_INS.get(callee)):
-            if not is_numpy or _takes(stand_in, args, named):
-                return instead(stand_in)
+        stand_in = library.STAND_INS.get(callee) if hashable else None
+        if stand_in and (not is_numpy or _takes(stand_in, args, named)):
+            return instead(stand_in)
         if (is_numpy or (hashable and is_pure(callee))) and not _has_own_way(callee):
             return _call_python(e, callee, args, named)
         if isinstance(callee, FunctionType) and (simpler := vars(callee).get("_compiled_as")):
@@ -244,7 +244,9 @@ def _call_python(e: Emitter, function: Any, args: Sequence[Value], named: Keywor
             named = {n: Word(e.word(a)) if a == Const(value) else a for n, a in named.items()}
     if all(isinstance(each, Const) for each in (*args, *named.values())):
         with suppress(Exception):
-            result = function(*values[: len(args)], **dict(zip(named, values[len(args) :], strict=True)))
+            result = function(
+                *values[: len(args)], **dict(zip(named, values[len(args) :], strict=True))
+            )
             if classes.is_plain(result) or isinstance(result, re.Pattern | np.dtype):
                 return Const(result)
     module = str(getattr(getattr(function, "__objclass__", function), "__module__", ""))

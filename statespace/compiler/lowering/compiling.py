@@ -24,12 +24,14 @@ from statespace.compiler.lowering.parts import Span, all_parts, has_arrays, is_f
 from statespace.compiler.lowering.runtime import entries
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
+from statespace.core.adapters.adapted import Adapted
 from statespace.core.blame import raised_by_us
 from statespace.core.errors import InputError, NotCompiled, Stopped
 from statespace.core.model import Model
 from statespace.core.notes import note
 
 KEYS, WATCHED, PROFILED = 300, 12, 160  # samples
+FOREIGN_STEPS = 50_000  # for a flat rule; those of other programs often unroll into far more
 MOST_HARD_STATES = 6
 MOST_MOVES = 1 << AGAIN_BIT
 
@@ -141,6 +143,8 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     sizes = Sizes(width, key_width, settings.max_moves)
     profile = flat_game(model, layout, states, samples, settings.hard_states)
     profile = evolve(profile, copies_deeply=settings.copies_deeply)
+    if isinstance(model.start, Adapted) and not profile.is_only_form:
+        profile = evolve(profile, most_steps=FOREIGN_STEPS)
     flat = FlatForm(profile, abilities * settings.flat, sizes)
     functions = [entries.children, *map(entries.entry_for, names)]
     for name, (function, arguments, result) in flat.calls.items():

@@ -9,8 +9,8 @@ import numpy as np
 # SHAPE and STRIDES point to RANK ints each. Views share their OWNER, a list (see `arrays.py`).
 OWNER, DATA, RANK, SHAPE, STRIDES, DTYPE, IS_LAID_OUT, ARRAY_SIZE = range(8)
 
-NUMBERS = np.bool_, np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32
-NUMBERS += np.uint64, np.float64  # type: ignore[assignment]
+INTS: tuple[Any, ...] = np.int8, np.int16, np.int32, np.int64
+NUMBERS: tuple[Any, ...] = (np.bool_, *INTS, np.uint8, np.uint16, np.uint32, np.uint64, np.float64)
 BOOL, INT64, UINT8, UINT64, FLOAT64 = 0, 4, 5, 8, 9
 TEXT, LONGEST_TEXT = 9, 32  # the dtype of strings of n characters is TEXT + n
 DTYPES = (*map(np.dtype, NUMBERS), *(np.dtype(f"U{n + 1}") for n in range(LONGEST_TEXT)))
@@ -38,7 +38,8 @@ def is_supported(array: Any) -> bool:
 def _promoted(a: int, b: int) -> int:
     if (FLOAT64 < a < WEAK_INT) != (FLOAT64 < b < WEAK_INT):
         return UNKNOWN
-    return code_of_dtype(np.result_type(*((*DTYPES, 0, 0.0)[code] for code in (a, b))))
+    models: tuple[Any, ...] = (*DTYPES, 0, 0.0)
+    return code_of_dtype(np.result_type(models[a], models[b]))
 
 
 def promotions() -> tuple[tuple[int, ...], ...]:

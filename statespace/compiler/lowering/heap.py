@@ -104,7 +104,11 @@ class Heap:
         self.words += [2 * self._world.number(cls), 2, at.NO_CODE, 8 * (start + at.BODY)]
         self.words += [0] * sizes.get(kind, max(1, len(names)))
         self._placed[key] = 8 * start + 1, thing  # first, since the contents may lead back here
-        fields = self._array_fields(thing) if cls is np.ndarray else self._fields(kind, thing, 8 * start + 1)
+        fields = (
+            self._array_fields(thing)
+            if cls is np.ndarray
+            else self._fields(kind, thing, 8 * start + 1)
+        )
         for field, word in fields.items():
             self.words[start + field] = word
         if names:

@@ -196,7 +196,9 @@ class Frame(Flow):
         value, owner = self.take(2)
         is_global = isinstance(owner, Const) and is_plain_attribute(owner.value, step.arg)
         if is_global and self._is_counter(step.arg):
-            self.e.require(operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN)
+            self.e.require(
+                operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN
+            )
         else:
             attributes.assign(self.e, owner, step.arg, value)
 
@@ -209,7 +211,9 @@ class Frame(Flow):
         if isinstance(container, VirtualObject) and container.form is Form.ATTRIBUTES:
             self.e.call(Const(object.__setattr__), container.parts[0], key, value)
         elif isinstance(container, Const) and self._is_tally(container.value):
-            self.e.require(operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN)
+            self.e.require(
+                operators.is_instance(self.e, value, Const(int | float)), attributes.FROZEN
+            )
         else:
             self.e.run("store_item", container, key, value)
 

@@ -85,7 +85,13 @@ def binary(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
     a, b = (e.run("new_set", v) if has_form(v, Form.KEYS, Form.ITEMS) else v for v in (a, b))
 
     def general() -> Value:
-        return e.run(f"i{name}_" if in_place and (name in IN_PLACE or e.is_numpy(a) != "false") else f"{name}_", a, b)
+        return e.run(
+            f"i{name}_"
+            if in_place and (name in IN_PLACE or e.is_numpy(a) != "false")
+            else f"{name}_",
+            a,
+            b,
+        )
 
     if name not in integers.OPERATORS:
         return general()

@@ -47,7 +47,9 @@ class PythonCall:
 
     def result(self, varying: Sequence[Any]) -> Any:
         rest = iter(varying)
-        values = [self.constants[n] if n in self.constants else next(rest) for n in range(self.count)]
+        values = [
+            self.constants[n] if n in self.constants else next(rest) for n in range(self.count)
+        ]
         split = self.count - len(self.names)
         return self.function(*values[:split], **dict(zip(self.names, values[split:], strict=True)))
 
@@ -172,5 +174,10 @@ def rearranged(
         raise ValueError
     offsets = (result - (reach + 1)).ravel().tolist()
     if np.may_share_memory(result, memory):
-        return offsets[0], result.shape, tuple(n // step for n in result.strides), result.flags.writeable
+        return (
+            offsets[0],
+            result.shape,
+            tuple(n // step for n in result.strides),
+            result.flags.writeable,
+        )
     return None, result.shape, tuple(offsets), result.flags.c_contiguous

@@ -29,7 +29,8 @@ def _rule(thing: object, names: str) -> Function:
     """A method or a property, as a function."""
     name = name_in(thing, names) or ""
     found = getattr(type(thing), name, None)
-    if not callable(function := getattr(found, "fget", found)):
+    function: Function | None = getattr(found, "fget", found)
+    if not callable(function):
         raise InputError(f"{type(thing).__name__}.{name} must be a method; or use from_moves.")
     return function
 
@@ -73,7 +74,9 @@ def _mcts_state(state: Foreign) -> Adapted:
         return reward(position) + 0  # a draw may be False
 
     mechanics = Mechanics(actions, take, is_terminal)
-    return game_state(actions, type(state).__name__, state, mechanics, Scoring(turn, worth, (1, -1)))
+    return game_state(
+        actions, type(state).__name__, state, mechanics, Scoring(turn, worth, (1, -1))
+    )
 
 
 def _uct_state(state: Foreign) -> Adapted:
@@ -168,7 +171,9 @@ def _node(node: Foreign) -> Adapted:
         found = successors(node)
         children = list(found.values() if isinstance(found, dict) else found)
     except TypeError as problem:
-        raise InputError(f"{name}() must give the next states; or use from_successors.") from problem
+        raise InputError(
+            f"{name}() must give the next states; or use from_successors."
+        ) from problem
     if not all(isinstance(child, type(node)) for child in children):
         raise InputError(f"{name}() must give only the next states; or use from_successors.")
     state: Adapted = from_successors(node, successors, is_goal)
@@ -183,7 +188,13 @@ CLASSIC_BOARD = Interface(
 )
 MCTS_STATE = Interface(
     "a state for Monte Carlo tree search",
-    ("get_possible_actions()", "take_action(action)", "is_terminal()", "get_reward()", "get_current_player()"),
+    (
+        "get_possible_actions()",
+        "take_action(action)",
+        "is_terminal()",
+        "get_reward()",
+        "get_current_player()",
+    ),
     _mcts_state,
 )
 UCT_STATE = Interface(
@@ -193,7 +204,12 @@ UCT_STATE = Interface(
 )
 ALPHA_ZERO_GAME = Interface(
     "a game for alpha-zero-general",
-    ("getInitBoard()", "getValidMoves(board,player)", "getNextState(board,player,action)", "getGameEnded(board,player)"),
+    (
+        "getInitBoard()",
+        "getValidMoves(board,player)",
+        "getNextState(board,player,action)",
+        "getGameEnded(board,player)",
+    ),
     _alpha_zero_game,
 )
 BERKELEY_PROBLEM = Interface(

@@ -100,12 +100,15 @@ def from_moves(
 
     >>> from statespace import solve
     >>> takes = lambda pile: [take for take in (1, 2) if take <= pile]
-    >>> solve(from_moves(7, takes, lambda pile, take: pile - take, payoff=lambda pile: -1)).best_move
+    >>> nim = from_moves(7, takes, lambda pile, take: pile - take, payoff=lambda pile: -1)
+    >>> solve(nim).best_move
     1
     """
     ends = {"is_goal": is_goal, "winner": winner, "has_won": has_won, "payoff": payoff}
-    rules = {"moves": moves, "play": play, "turn": turn, "is_over": is_over} | ends
-    rules = {name: getattr(rule, "fget", rule) for name, rule in rules.items() if rule is not None}
+    given = {"moves": moves, "play": play, "turn": turn, "is_over": is_over} | ends
+    rules: dict[str, Foreign] = {
+        n: getattr(f, "fget", f) for n, f in given.items() if f is not None
+    }
     _check_rules(rules, players)
     name = type(first).__name__ if is_record(first) else "The game"
     turn = rules.get("turn")
@@ -115,7 +118,9 @@ def from_moves(
         turn = given_turn
     calls = {n: _of_position(n, rules[n], turn, is_paired) for n in rules if n != "turn"}
     graph = ObjectGraph(usage_of([*calls.values(), turn], initial))
-    result = _result(name, graph, initial, calls["moves"], calls["play"], players if is_paired else ())
+    result = _result(
+        name, graph, initial, calls["moves"], calls["play"], players if is_paired else ()
+    )
     if is_goal:
         mechanics = Mechanics(calls["moves"], result, calls["is_goal"])
         return _named(first, puzzle_state(result, initial, mechanics, None, None))
@@ -192,8 +197,10 @@ def _result(
         before, after = graph.freeze(own), play(position, move)
         has_changed = graph.freeze(own) != before
         # One that changes its position may also return what it needs to take the move back.
-        is_undo = has_changed and isinstance(after, kind) and (
-            kind in (list, dict, set) or graph.freeze(after) == before
+        is_undo = (
+            has_changed
+            and isinstance(after, kind)
+            and (kind in (list, dict, set) or graph.freeze(after) == before)
         )
         returns_next |= isinstance(after, kind) and not is_undo
         changes |= has_changed

@@ -14,10 +14,10 @@ from statespace.core.errors import InputError
 
 @define(eq=False, repr=False)
 class WrappedMove:
-    """A move that cannot be hashed, may change, or has no name: at a `place` among those of a state."""
+    """A move that cannot be hashed, may change, or has no name."""
 
     state: Adapted
-    place: int
+    place: int  # among the moves of the state
     among: list[Foreign]
     key: object = None  # the move, frozen, unless it shares a part with its position
 
@@ -120,5 +120,3 @@ def _name_among(moves: list[Foreign], index: int) -> str:
     """Moves that look alike are numbered, so that each can be typed."""
     *earlier, text = map(text_of, moves[: index + 1])
     return f"{text} #{earlier.count(text) + 1}" if text in earlier else text
-
-

@@ -260,13 +260,13 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
         keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
         if not any(changed):
             break
-    if len(keys) == COUNT and len(set(keys)) == 1 and all(counts.values()):
-        advice = "it must change its object, or return the next one and nothing else"
-        raise InputError(f"{kind.__name__}.{name_in(game, MAKE)} changes nothing; {advice}.")
     if _with_constants(game, usage) != before:
         _refuse_outside_changes(game)
     if (tried := graph.tried_on(keys, outcome)) is not graph:
         return _sampled_play(game, methods, tried)
+    if len(keys) == COUNT and len(set(keys)) == 1 and all(counts.values()):
+        advice = "it must change its object, or return the next one and nothing else"
+        raise InputError(f"{kind.__name__}.{name_in(game, MAKE)} changes nothing; {advice}.")
     return SampledPlay(graph, play, asks_first, list(map(graph.thaw, keys)))
 
 

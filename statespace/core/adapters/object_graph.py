@@ -135,7 +135,7 @@ class ObjectGraph:
         return is_shared and not any(map(self.usage.reads, _uncompared(thing)))
 
     def tried_on(self, keys: list[Hashable], outcome: Callable[[Any], object]) -> "ObjectGraph":
-        """This graph; or one that keeps more, if blanks or the order of a dict change an outcome."""
+        """This graph; or one that keeps more, if blanks or a dict's order change an outcome."""
         try:
             outcome(keys[-1])  # where the samples ended, if that was at an error
         except Exception:

@@ -187,7 +187,9 @@ class _TreeInference:
         if any(type(value) is Repeat for value in values):
             rest = [value for value in values if type(value) is not Repeat]
             return _or_reference(self.conversion(rest))
-        if all(self._is_shared(v) and not (isinstance(v, tuple) and _holds_numpy(v)) for v in values):
+        if all(
+            self._is_shared(v) and not (isinstance(v, tuple) and _holds_numpy(v)) for v in values
+        ):
             return self._scalar(values)
         others = [value for value in values if not (value is None or isinstance(value, SCALARS))]
         if len(others) < len(values):
@@ -307,7 +309,11 @@ class _TreeInference:
         contents |= {name: repr(blank()) for name, blank in tallies.items() if name not in names}
         is_usual = kind.__setattr__ is object.__setattr__
         store = "thing.{} = {}" if is_usual else "store(thing, {!r}, {})"
-        thawing = ["thing = new(kind)", "made.append(thing)", *(store.format(*each) for each in contents.items())]
+        thawing = [
+            "thing = new(kind)",
+            "made.append(thing)",
+            *(store.format(*each) for each in contents.items()),
+        ]
         parts = {f"thing.{name}": part for name, part in fields.items()}
         return _generated(kind, parts, checks, thawing)
 
@@ -409,7 +415,7 @@ class Branches(NamedTuple):
     second: object
 
 
-def _as_int(kind: type, other: Conversion) -> Conversion:
+def _as_int(kind: Any, other: Conversion) -> Conversion:
     freeze_other, thaw_other = other
 
     def freeze(value: Any, seen: list[object]) -> object:
@@ -418,7 +424,7 @@ def _as_int(kind: type, other: Conversion) -> Conversion:
     return Conversion(freeze, thaw_other)
 
 
-def _labelled(kind: type, other: Conversion) -> Conversion:
+def _labelled(kind: Any, other: Conversion) -> Conversion:
     """A number of one class, by the name of that class and its plain value."""
     (freeze_other, thaw_other), label = other, kind.__name__
     is_numpy = kind.__module__ == "numpy"

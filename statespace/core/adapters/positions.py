@@ -46,7 +46,11 @@ class Mechanics(NamedTuple):
 
 
 def positions_of(
-    owner: object, initial: Foreign, mechanics: Mechanics, others: Sequence[object], show: Function | None
+    owner: object,
+    initial: Foreign,
+    mechanics: Mechanics,
+    others: Sequence[object],
+    show: Function | None,
 ) -> Positions:
     """`others` are the remaining rules. A position that can serve as a key is used as it is."""
     actions, result = mechanics.actions, mechanics.result
@@ -134,7 +138,11 @@ def _storage(
     samples = sampled(initial, actions, result, LENGTH, COUNT)
     if not all(map(_is_key, samples)):
         return found or _by_fields(graph, initial, mechanics)
-    if found and not found[0].obstacle and len(set(map(found[0].freeze, samples))) <= len(set(samples)):
+    if (
+        found
+        and not found[0].obstacle
+        and len(set(map(found[0].freeze, samples))) <= len(set(samples))
+    ):
         return found
     return AS_THEY_ARE, graph, samples
 

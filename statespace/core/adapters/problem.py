@@ -45,7 +45,9 @@ def puzzle_state(
 ) -> Adapted:
     """The first state of a puzzle whose rules are functions of a position."""
     is_goal, show = mechanics.is_end, member(owner, "state_representation")
-    base, key, thaw, unwrap, _ = positions_of(owner, initial, mechanics, (step_cost, heuristic), show)
+    base, key, thaw, unwrap, _ = positions_of(
+        owner, initial, mechanics, (step_cost, heuristic), show
+    )
 
     class ProblemState(base):  # type: ignore[misc,valid-type]
         __slots__ = ()

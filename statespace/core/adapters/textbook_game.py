@@ -55,7 +55,9 @@ def game_state(
     owner: object, name: str, initial: Foreign, mechanics: Mechanics, scoring: Scoring
 ) -> Adapted:
     """The first state of a game whose rules are functions of a position."""
-    base, key, thaw, _, samples = positions_of(owner, initial, mechanics, scoring[:2], member(owner, "display"))
+    base, key, thaw, _, samples = positions_of(
+        owner, initial, mechanics, scoring[:2], member(owner, "display")
+    )
     is_over, (turn, worth, players, is_won_or_lost) = mechanics.is_end, scoring
     in_play, ended = map(list, partition(is_over, samples))
     if turn and not players:

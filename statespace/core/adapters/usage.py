@@ -74,7 +74,8 @@ def usage_of(
     classes = [thing for thing in reach.things if isinstance(thing, type)]
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
-    passed = (found["read"] - names) & _idle_fields(rules, position) if is_complete else set()
+    named = names.union(*(formatted(function.__code__) for function in reach.functions))
+    passed = (found["read"] - named) & _idle_fields(rules, position) if is_complete else set()
     found["read"] -= passed
     return Usage(
         passed=frozenset(passed),
@@ -86,9 +87,12 @@ def usage_of(
 
 
 def _idle_fields(rules: list[object], position: object) -> set[str]:
-    """The names of the fields that are outside the backward slice of some rules."""
+    """The position's own fields that are outside the backward slice of some rules."""
+    parts = position if type(position) is tuple else [position]
+    if not (kinds := {type(part) for part in parts if is_record(part)}):
+        return set()
     run = Semantics(AbstractHeap())
-    positions = Taint(objects=run.constant(position).objects)
+    positions = Taint(places=frozenset(["position"]), objects=run.constant(position).objects)
     list_moves, play, *others = map(run.constant, rules)
 
     def answers() -> Taint:
@@ -98,10 +102,12 @@ def _idle_fields(rules: list[object], position: object) -> set[str]:
         found = [run.call(rule, [positions, moves, positions]) for rule in others if rule.objects]
         run.heap.has_changed |= not child.instances <= positions.objects
         positions |= Taint(objects=child.instances)
-        return joined([moves, child, *found])
+        return run.heap.current(joined([positions, moves, child, *found]))
 
     deciding = run.heap.closure(run.fixed_point(answers).sources)
-    return set[str]().union(*run.heap.names.values()) - {field.name for field in deciding}
+    inner = (names for kind, names in run.heap.names.items() if kind not in kinds)
+    own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
+    return own.difference(*inner) - {field.name for field in deciding}
 
 
 def is_record(thing: object) -> bool:
@@ -136,7 +142,9 @@ class _Reach(_Traversal):
         self.is_whole = True
         self.add(tuple(roots))
         self.follow_attributes()
-        self.is_whole = self.is_whole and self._names.isdisjoint(REFLECTION)
+        calls_dir = any(thing is dir for thing in self.things)  # a field may have that name too
+        is_reflective = calls_dir or not self._names.isdisjoint(REFLECTION - {"dir"})
+        self.is_whole = self.is_whole and not is_reflective
 
     def _add_new(self, thing: object) -> None:
         self.things.append(thing)

@@ -20,7 +20,8 @@ isinstance(v[0], int), type(b) is np.ndarray, v[0] in (0, 1), {1: "a"}.get(v[0])
 np.sum(np.abs(b[:, c]), dtype=int), b.astype(str).tolist(), np.convolve(v, [1, 1]), np.sort(v)
 (b * 1.0)[r, c] == 1, np.zeros(3)[r] + 1, b[None, r], np.argmax(v == 2), b[::-1][r][::2].copy()
 changed_in_a_loop(b[r].copy()), changed_in_a_loop([v.copy(), [1, 2, 3]][r % 2]), b.T.copy().ravel()
-re.match(r"(\\d)-(\\d)", f"{r}-{c}").groups(), PAIR.search(f"a{r}{c}")[1], re.match("1", str(r)) is None
+re.match(r"(\\d)-(\\d)", f"{r}-{c}").groups(), PAIR.search(f"a{r}{c}")[1]
+re.match("1", str(r)) is None, re.sub("1", "x", f"{r}{c}")
 math.hypot(r, c), f"r{r} c".title(), re.findall(r"\\d", f"{r}x{c}") + [""], math.atan2(r, c)"""
 PAIR = re.compile(r"[01](\d)")
 

@@ -1,6 +1,6 @@
 """NumPy's operators, item by item, and its reductions. Types wrap and promote as in NumPy."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -42,7 +42,11 @@ def numpy_operation(name: str, a: Any, b: Any) -> Any:
 
 
 def numpy_comparison(name: str, a: Any, b: Any) -> Any:
-    code = m.compute(tuple.index, OPERATIONS, name)
+    return _compare(m.compute(tuple.index, OPERATIONS, name), a, b)
+
+
+@shared
+def _compare(code: int, a: Any, b: Any) -> Any:
     if numbers.is_whole(a) and numbers.is_whole(b):
         return arrays.SCALAR_TRUTHS[_compared(code, m.integer(a), m.integer(b))]
     return _operate(code, a, b)
@@ -121,10 +125,15 @@ def _operate(code: int, a: Any, b: Any) -> Any:
         dtype = _result_dtype(code, a, b)
         return arrays.boxed_item(_one(code, arrays.unboxed(a), arrays.unboxed(b), dtype), dtype)
     m.require(code != MUL or is_array(a) or is_array(b), ODD)
-    a, b = (arrays.as_array(a) if is_array_like(a) else a), (arrays.as_array(b) if is_array_like(b) else b)
+    a, b = (
+        (arrays.as_array(a) if is_array_like(a) else a),
+        (arrays.as_array(b) if is_array_like(b) else b),
+    )
     dtype, shape = _result_dtype(code, a, b), arrays.shape_of_array(a if is_array(a) else b)
     if is_array(a) and is_array(b) and shape != arrays.shape_of_array(b):
-        shape = m.typed(call_remembered(np.broadcast_shapes, shape, arrays.shape_of_array(b)), tuple)
+        shape = m.typed(
+            call_remembered(np.broadcast_shapes, shape, arrays.shape_of_array(b)), tuple
+        )
     items = arrays.broadcast_items(a if is_array(a) else b, shape)
     others = arrays.broadcast_items(b, shape) if is_array(a) and is_array(b) else None
     scalar = None if others is not None else arrays.unboxed(b if is_array(a) else a)
@@ -133,7 +142,11 @@ def _operate(code: int, a: Any, b: Any) -> Any:
         if code == EQ and m.is_int(x) and m.is_int(y):
             m.store(m.items(items), at, x is y)
         else:
-            m.store(m.items(items), at, _one(code, x, y, dtype) if is_array(a) else _one(code, y, x, dtype))
+            m.store(
+                m.items(items),
+                at,
+                _one(code, x, y, dtype) if is_array(a) else _one(code, y, x, dtype),
+            )
     is_laid_out = all(not is_array(each) or arrays.is_row_major(each) for each in (a, b))
     return arrays.array_on(items, shape, dtype, is_laid_out)
 
@@ -151,20 +164,28 @@ def numpy_in_place(name: str, array: Any, other: Any) -> Any:
 @shared
 def numpy_negative(value: Any) -> Any:
     m.require(dtype_in_operation(value) < FLOAT64 + 1 and dtype_in_operation(value) != BOOL, ODD)
-    return _operate(MUL, value, -1) if dtype_in_operation(value) == FLOAT64 else _operate(SUB, 0, value)
+    return (
+        _operate(MUL, value, -1)
+        if dtype_in_operation(value) == FLOAT64
+        else _operate(SUB, 0, value)
+    )
 
 
 @shared
 def numpy_inverse(value: Any) -> Any:
     dtype = dtype_in_operation(value)
     m.require(dtype < UINT64, ODD)
-    return _operate(XOR, value, True if dtype == BOOL else GREATEST[dtype] if dtype >= UINT8 else -1)
+    return _operate(
+        XOR, value, True if dtype == BOOL else GREATEST[dtype] if dtype >= UINT8 else -1
+    )
 
 
 @shared
 def numpy_absolute(value: Any) -> Any:
     if not is_array_like(value):
-        return arrays.boxed_item(_magnitude(arrays.unboxed(value), dtype := arrays.dtype_of_item(value)), dtype)
+        return arrays.boxed_item(
+            _magnitude(arrays.unboxed(value), dtype := arrays.dtype_of_item(value)), dtype
+        )
     array = arrays.as_array(value)
     dtype, items = array_field(array, DTYPE), arrays.items_in_array(array)
     items = [_magnitude(item, dtype) for item in items]
@@ -173,7 +194,13 @@ def numpy_absolute(value: Any) -> Any:
 
 def _magnitude(item: Any, dtype: int) -> Any:
     m.require(dtype <= FLOAT64, ODD)
-    return item if dtype == BOOL else abs(item) if dtype == FLOAT64 else arrays.wrapped(abs(item), dtype)
+    return (
+        item
+        if dtype == BOOL
+        else abs(item)
+        if dtype == FLOAT64
+        else arrays.wrapped(abs(item), dtype)
+    )
 
 
 @method("__contains__", np.ndarray)
@@ -220,7 +247,7 @@ def _reduce_all(how: int, value: Any) -> Any:
 
 def _counts_as_int() -> bool:
     """Runs while compiling. It depends on NumPy's version."""
-    return type(np.count_nonzero(np.zeros(1))) is int
+    return not isinstance(cast(object, np.count_nonzero(np.zeros(1))), np.generic)
 
 
 @shared
@@ -230,7 +257,9 @@ def _reduce_along(how: int, value: Any, axis: int) -> Any:
     items, size = arrays.items_in_array(array), m.integer(shape[-1])
     m.require(size > 0, ODD)
     starts = range(0, m.length(items), size)
-    rows = (m.typed(sequences.made(LIST, size, m.beyond(m.items(items), at)), list) for at in starts)
+    rows = (
+        m.typed(sequences.made(LIST, size, m.beyond(m.items(items), at)), list) for at in starts
+    )
     results = [_reduced(how, row, dtype) for row in rows]
     if array_field(array, RANK) == 1:
         return arrays.boxed_item(results[0], _reduced_dtype(how, dtype))

@@ -30,7 +30,9 @@ from statespace.compiler.lowering.runtime.arrays import (
 from statespace.compiler.lowering.runtime.python_calls import call_python
 
 Function = Callable[..., Any]
-MOVING = "flip fliplr flipud rot90 roll transpose swapaxes moveaxis diagonal diag tile repeat delete"
+MOVING = (
+    "flip fliplr flipud rot90 roll transpose swapaxes moveaxis diagonal diag tile repeat delete"
+)
 RESHAPING = "reshape", "ravel", "squeeze"
 UFUNCS = {
     **{"equal": "eq", "not_equal": "ne", "add": "add", "subtract": "sub", "multiply": "mul"},
@@ -90,7 +92,9 @@ METHODS[np.ndarray, "__copy__"] = lambda a: _array(a)
 
 @_in_numpy(".copy")
 def _copy(a: Any) -> Any:
-    return m.typed(array_on(items_in_array(a), shape_of_array(a), array_field(a, DTYPE), True), np.ndarray)
+    return m.typed(
+        array_on(items_in_array(a), shape_of_array(a), array_field(a, DTYPE), True), np.ndarray
+    )
 
 
 @_in_numpy(".flatten")
@@ -141,7 +145,7 @@ def _fill(a: Any, value: Any) -> None:
 @shared
 def _to_list(a: Any) -> list[Any]:
     if array_field(a, RANK) == 1:
-        return items_in_array(a)  # type: ignore[no-any-return]
+        return items_in_array(a)
     return [_to_list(row) for row in arrays.rows_of_array(a, False)]
 
 
@@ -248,10 +252,14 @@ def _where(condition: Any, /, *options: Any) -> Any:
 def _either(condition: Any, yes: Any, no: Any) -> Any:
     shape = shape_of_array(condition)
     both = [as_array(each) if arrays.is_array_like(each) else each for each in (yes, no)]
-    dtype = arrays.promoted_dtype(arithmetic.dtype_in_operation(both[0]), arithmetic.dtype_in_operation(both[1]))
+    dtype = arrays.promoted_dtype(
+        arithmetic.dtype_in_operation(both[0]), arithmetic.dtype_in_operation(both[1])
+    )
     flags = items_in_array(condition)
     first, second = [
-        arrays.broadcast_items(each, shape) if arrays.is_array(each) else [arrays.unboxed(each)] * len(flags)
+        arrays.broadcast_items(each, shape)
+        if arrays.is_array(each)
+        else [arrays.unboxed(each)] * len(flags)
         for each in both
     ]
     items = [first[at] if flag else second[at] for at, flag in enumerate(flags)]

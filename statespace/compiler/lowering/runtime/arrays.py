@@ -149,7 +149,7 @@ def items_in_array(array: Any) -> list[Any]:
     items = _places(array)
     for index in range(m.length(items)):
         m.store(m.items(items), index, m.load(data, m.load_number(m.items(items), index)))
-    return items  # type: ignore[no-any-return]
+    return items
 
 
 # Items
@@ -271,7 +271,9 @@ def new_array(value: Any, dtype: int) -> Any:
         items, own = items_in_array(value), array_field(value, DTYPE)
         if dtype not in (UNKNOWN, own):
             convert_all(items, dtype, True)
-        return array_on(items, shape_of_array(value), own if dtype < 0 else dtype, is_row_major(value))
+        return array_on(
+            items, shape_of_array(value), own if dtype < 0 else dtype, is_row_major(value)
+        )
     shape: list[int] = []
     items = []
     own = _collect(value, 0, shape, items, UNKNOWN)
@@ -327,7 +329,7 @@ def broadcast_items(array: Any, shape: Any) -> list[Any]:
     """An array's items, repeated to fill a shape."""
     if shape_of_array(array) != shape:
         array = rearrange(np.broadcast_to, array, shape)
-    return items_in_array(array)  # type: ignore[no-any-return]
+    return items_in_array(array)
 
 
 # Subscripts
@@ -342,7 +344,9 @@ def _offset(array: Any, axis: int, index: int) -> int:
 
 
 def _is_index(key: Any) -> bool:
-    return m.is_int(key) or (m.is_a(key, WHOLE) and type(key) is not bool and type(key) is not np.bool_)
+    return m.is_int(key) or (
+        m.is_a(key, WHOLE) and type(key) is not bool and type(key) is not np.bool_
+    )
 
 
 @shared
@@ -385,7 +389,9 @@ def _basic_view(array: Any, key: Any) -> Any:
             continue
         if type(part) is slice:
             step = 1 if part.step is None else m.integer(part.step)
-            first, count = sequences.strides(sequences.made(TUPLE, count, 0), part.start, part.stop, step)
+            first, count = sequences.strides(
+                sequences.made(TUPLE, count, 0), part.start, part.stop, step
+            )
         elif axis < m.length(parts):
             return None
         m.store(shape, kept, count)
@@ -397,7 +403,11 @@ def _basic_view(array: Any, key: Any) -> Any:
 @shared
 def _chosen(array: Any, key: Any) -> Any:
     """For any other subscript: an array of the offsets of the items that it picks."""
-    if is_array(key) and array_field(key, DTYPE) == BOOL and shape_of_array(key) == shape_of_array(array):
+    if (
+        is_array(key)
+        and array_field(key, DTYPE) == BOOL
+        and shape_of_array(key) == shape_of_array(array)
+    ):
         flags, places = items_in_array(key), _places(array)
         kept = [m.item(places, at) for at in range(m.length(places)) if m.item(flags, at) is True]
         return array_on(kept, (len(kept),), INT64, True)
@@ -414,19 +424,24 @@ def _chosen(array: Any, key: Any) -> Any:
 
 
 def _is_vector(part: Any) -> bool:
-    return is_array(part) and array_field(part, RANK) == 1 and BOOL < array_field(part, DTYPE) < FLOAT64
+    return (
+        is_array(part)
+        and array_field(part, RANK) == 1
+        and BOOL < array_field(part, DTYPE) < FLOAT64
+    )
 
 
 @shared
 def _get(array: Any, key: Any) -> Any:
+    if _is_index(key):
+        return _row(array, m.integer(key))
     dtype = array_field(array, DTYPE)
     if (view := _basic_view(array, key)) is not None:
         has_axes = array_field(view, RANK) > 0
         return view if has_axes else boxed_item(m.load(array_field(view, DATA), 0), dtype)
-    chosen = _chosen(array, key)
     if not _is_advanced(key):
         return rearrange(operator.getitem, array, key)
-    items = items_in_array(chosen)
+    items = items_in_array(chosen := _chosen(array, key))
     for at in range(m.length(items)):
         m.store(m.items(items), at, m.load(array_field(array, DATA), m.integer(m.item(items, at))))
     return array_on(items, shape_of_array(chosen), dtype, False)

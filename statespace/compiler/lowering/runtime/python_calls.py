@@ -13,7 +13,9 @@ from statespace.compiler.lowering.library import METHODS, shared
 from statespace.compiler.lowering.runtime import caching, codes, numbers, sequences, tables
 
 UNCHECKED = True
-UNSENDABLE = "a call of a library with a set or an object; give it numbers, strings, lists or tuples"
+UNSENDABLE = (
+    "a call of a library with a set or an object; give it numbers, strings, lists or tuples"
+)
 NO_ROOM = "a result of a library's function that is of a class which the rules seemed not to use"
 CHARACTERS = tuple(map(chr, range(256)))
 
@@ -71,7 +73,9 @@ def _write(value: Any, row: list[int]) -> None:
     if m.is_int(value):
         _put(row, tag.INT, m.integer(value))
     elif value is None or value is Ellipsis or type(value) is bool:
-        _put(row, tag.SINGLETON, 0 if value is None else 3 if value is Ellipsis else 1 + bool(value))
+        _put(
+            row, tag.SINGLETON, 0 if value is None else 3 if value is Ellipsis else 1 + bool(value)
+        )
     elif type(value) is tuple or type(value) is list or type(value) is bytes:
         kind = tag.TUPLE if type(value) is tuple else tag.LIST if type(value) is list else tag.BYTES
         _write_all(kind, m.sequence(value), row)
@@ -131,9 +135,13 @@ def _read(answer: Any, cursor: list[int]) -> Any:
     array = m.allocate(number)
     for index in range(number):
         is_text = kind == tag.STR
-        m.store(array, index, CHARACTERS[_next(answer, cursor)] if is_text else _read(answer, cursor))
+        m.store(
+            array, index, CHARACTERS[_next(answer, cursor)] if is_text else _read(answer, cursor)
+        )
     if kind == tag.DICT:
-        tables.put_all(table := tables.empty_dict(), m.typed(sequences.made(at.TUPLE, number, array), tuple))
+        tables.put_all(
+            table := tables.empty_dict(), m.typed(sequences.made(at.TUPLE, number, array), tuple)
+        )
         return table
     m.require(kind != tag.SLICE and (kind != tag.BYTES or m.exists(bytes)), NO_ROOM)
     cls = at.STR if kind == tag.STR else at.LIST if kind == tag.LIST else at.BYTES
