@@ -10,7 +10,7 @@ from attrs import frozen
 from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
-from statespace.compiler.lowering.python_calls import Interpreter, PythonCall
+from statespace.compiler.lowering.python_calls import PythonCaller, PythonCall
 from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 
@@ -133,7 +133,7 @@ class Machine:
         self._code = MachineCode(*image.modules)
         self.addresses = {name: self._code.address(name) for name in image.entries}
         self._width, self._messages = image.width, image.messages
-        self._python = Interpreter(image.python_calls)
+        self._python = PythonCaller(image.python_calls)
         if (status := self._load(image, threads)) < 0:
             raise NotCompiled(f"a constant table: {self.cause(status)[1]}")
 

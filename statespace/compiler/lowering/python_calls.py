@@ -54,7 +54,7 @@ class PythonCall:
         return self.function(*values[:split], **dict(zip(self.names, values[split:], strict=True)))
 
 
-class Interpreter:
+class PythonCaller:
     """Answers the calls of one machine, whose threads reach it through `callback`."""
 
     def __init__(self, calls: Sequence[PythonCall]) -> None:
