@@ -10,7 +10,7 @@ from attrs import frozen
 from statespace.compiler.backend.machine_code import MachineCode
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import PRELUDE
-from statespace.compiler.lowering.python_calls import PythonCaller, PythonCall
+from statespace.compiler.lowering.python_calls import PythonCall, PythonCaller
 from statespace.core.errors import NotCompiled
 from statespace.core.record import Words
 
