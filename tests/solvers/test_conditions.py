@@ -303,3 +303,23 @@ def test_built_in_games_take_conditions():
     board = sliding.start(grid="2x2")
     assert solve(board, until=lambda other: other.labels == (3, 2, 1, 0)).length == 6
     assert check(edge_removal.start(graph="cycle:4"), invariant=lambda _: True).states == 16
+
+
+def test_a_condition_on_a_field_that_an_adapter_drops_is_refused():
+    class Foreign:
+        def __init__(self):
+            self.at = self.steps = 0
+
+        def legal_moves(self):
+            return [1, 2]
+
+        def make_move(self, move):
+            self.at = (self.at + move) % 5
+            self.steps += 1
+
+        def is_solved(self):
+            return self.at == 4
+
+    assert solve(Foreign(), until=lambda state: state.original.at == 3).length == 2
+    with pytest.raises(InputError, match="the condition reads steps"):
+        solve(Foreign(), until=lambda state: state.original.steps == 3)

@@ -124,11 +124,12 @@ def _deciding_fields(state: object) -> "set[FieldName]":
 
 
 def _check_tracked(start: Any, test: Condition) -> None:
-    """An adapter drops the fields of a foreign object that its rules change but never read."""
+    """An adapter drops the fields of a foreign object that its rules never read."""
     if untracked := getattr(type(start), "_untracked", ()):
         from statespace.core.adapters.usage import usage_of
 
-        if lost := sorted(filter(usage_of([test], start.original).reads, untracked)):
+        usage = usage_of([test, test], start.original).with_passed_fields()  # it wants two rules
+        if lost := sorted(filter(usage.reads, untracked)):
             cause = "which the rules never read, so that states do not keep it"
             raise InputError(f"the condition reads {', '.join(lost)}, {cause}.")
 
