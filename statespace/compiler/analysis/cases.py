@@ -267,12 +267,23 @@ class BoxCase:
         if differ and differ.op != "or":
             differ = differ.separated()
         if not differ:
-            return None
+            return _zero_sum(operate("sub", [a, b], ()), support)
         if differ.constant or not all(0 in table for table in differ.tables.values()):
             return 0
         variable = min(differ.tables)
         classes = [each == 0 for each in differ.tables[variable]]
         return Undecided(0, 1, 0, variable, classes, support)
+
+
+def _zero_sum(number: Known | None, support: int) -> Abstract | None:
+    """Whether a sum is 0. Its widest term is tried first, as the highest digit of a number is."""
+    if not isinstance(number, Terms) or not (summed := number.joined_by("add")):
+        return None
+    low, high = summed.bounds() or (0, 0)
+    variable, table = max(summed.tables.items(), key=lambda term: max(term[1]) - min(term[1]))
+    low, high = low - min(table), high - max(table)
+    classes = [each if low <= -each <= high else None for each in table]
+    return Undecided(0, 1, 0, variable, classes, support) if len(set(classes)) > 1 else 0
 
 
 def _single(value: Abstract) -> tuple[int, Table] | None:

@@ -5,10 +5,10 @@ Each kind of container has a class here. It takes real values apart and builds t
 same for the symbolic values of the flat form. What it does not cover raises `Misfit`, or fails.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ from statespace.compiler.flat.values import (
     Value,
     boolean,
     integer,
+    is_constant,
     listed_cases,
 )
 from statespace.compiler.lowering import classes
@@ -192,30 +193,56 @@ class StackCells:
 
 @frozen
 class KeyCells:
-    """A dict whose keys vary, or come in any order: a cell for each possible key."""
+    """A dict whose keys vary, or a tuple of its items in order: a cell for each possible key."""
 
     keys: Mask
+    cls: type
 
     def cells(self, value: Any) -> Iterator[Any]:
-        _require(type(value) is dict)
-        self.keys.number(frozenset(value))
-        _require(self.keys.is_exact(frozenset(value)))
-        return (value.get(key, ABSENT) for key in self.keys.members)
+        _require(type(value) is self.cls)
+        pairs = list(value.items() if self.cls is dict else value)
+        _require(all(type(pair) is tuple and len(pair) == 2 for pair in pairs))
+        _require(self._are_known([key for key, _ in pairs]))
+        return map(dict(pairs).get, self.keys.members, repeat(ABSENT))
 
     def value(self, cells: Iterator[Any]) -> Any:
         pairs = zip(self.keys.members, cells, strict=False)
-        return {key: cell for key, cell in pairs if cell is not ABSENT}
+        return self.cls((key, cell) for key, cell in pairs if cell is not ABSENT)
 
     def read(self, e: Context, cells: Iterator[Value]) -> Value:
-        slots = {key: _slot(e, next(cells)) for key in self.keys.members}
-        return FlatDict(dict, {k: slot for k, slot in slots.items() if slot[0] != 0}, True)
+        slots = {key: slot for key in self.keys.members if (slot := _slot(e, next(cells)))[0] != 0}
+        if self.cls is dict:
+            return FlatDict(dict, slots, is_unordered=True)
+        pairs = ((t, sequence(e, tuple, dense([key, x]))) for key, (t, x) in slots.items())
+        return sequence(e, tuple, pairs)
 
     def written(self, e: Context, value: Value) -> list[Value]:
-        _require_class(value, dict)
-        slots = as_dict(e, value).slots
-        known = {key for key in slots if key in self.keys.numbers and self.keys.is_exact({key})}
-        e.fail_if(e.ir.any(there for key, (there, _) in slots.items() if key not in known))
+        _require_class(value, self.cls)
+        if self.cls is dict:
+            entries = list(as_dict(e, value).slots.items())
+        else:
+            entries = [_entry(e, slot) for slot in sequences.in_order(e, value)]
+        e.fail_if(e.ir.any(there for key, (there, _) in entries if not self._are_known([key])))
+        entries = [entry for entry in entries if self._are_known([entry[0]])]
+        if not self._are_known([key for key, _ in entries]):
+            raise NotFlat("pairs whose keys may repeat, or come out of order")
+        slots = dict(entries)
         return [_cell(e, slots[key]) if key in slots else ABSENT for key in self.keys.members]
+
+    def _are_known(self, keys: list[Any]) -> bool:
+        """In a tuple, they must also be in order."""
+        if not all(isinstance(key, Hashable) and key in self.keys.numbers for key in keys):
+            return False
+        is_ordered = all(a < b for a, b in pairwise(map(self.keys.numbers.__getitem__, keys)))
+        return self.keys.is_exact(frozenset(keys)) and (is_ordered or self.cls is dict)
+
+
+def _entry(e: Context, slot: Slot) -> tuple[Any, Slot]:
+    _require_class(slot[1], tuple)
+    key, item = sequences.exactly(e, sequences.in_order(e, slot[1]), 2)
+    if not is_constant(key):
+        raise NotFlat("pairs whose keys vary")
+    return key, (slot[0], item)
 
 
 @frozen

@@ -1,7 +1,6 @@
 """Choose the cells of a state, from its layout and from samples. A poor choice fails the proof."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, count, pairwise
 from math import ceil, log2
@@ -38,7 +37,8 @@ from statespace.compiler.lowering.sampling import spread
 
 MOST_VALUES = 256  # of a cell
 FEW_NUMBERS = 40  # an int with no more values is one cell, however large they are
-BASES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 16, 32, 64, 100, 256)
+USUAL_BASES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 16, 32, 64)
+BASES = (*range(2, 37), 64, 100, 128, 256)
 ROOMY_BITS = 48  # for a packed int whose high digits change too rarely to be seen
 ADVICE = "keep the tokens in a tuple, a string, a set or a dict, with a few values for each place"
 
@@ -73,6 +73,8 @@ class CellChooser:
         """`values` are all those that were seen in this place, or in places like it."""
         if isinstance(part, Fixed):
             return NoCell(part), []
+        if isinstance(part, Ladder | Row) and _are_entries(values):
+            return self._keyed(list(map(dict, values)), tuple, name)
         if isinstance(part, Mask | Ladder):
             return self._members(part)
         if isinstance(part, Choice) or (self._is_token(part, is_item) and _are_few(values)):
@@ -105,6 +107,9 @@ class CellChooser:
 
     def _number(self, values: Sequence[int], name: str) -> Chosen:
         pool, distinct = next(self._pools), set(values)
+        steps = sum(abs(a - b) == 1 for a, b in pairwise(values))
+        if len(distinct) > 2 * FEW_NUMBERS and steps > 0.8 * len(values):
+            raise NotDerived(f"{name}, which counts the moves; keep counters out of the state")
         if max(distinct) - min(distinct) < MOST_VALUES or len(distinct) <= FEW_NUMBERS // 4:
             return OneCell(), [CellRole(pool)]
         bases, is_conserved = _likely_bases(values) if min(distinct) >= 0 else ([], False)
@@ -126,25 +131,32 @@ class CellChooser:
         return self._choose(part, list(chain.from_iterable(rows)), f"an item of {name}", True)
 
     def _row(self, part: Row, values: Sequence[Any], name: str) -> Chosen:
-        if part.is_unordered and part.cls in (dict, set, frozenset):
+        if part.cls is dict:
+            return self._keyed(values, dict, name)
+        if part.cls in (set, frozenset):
             members = tuple(classes.in_order(filled_in(set(chain.from_iterable(values)))))
-            if len(members) > 2 * MOST_VALUES:
-                raise NotDerived(f"{name}, which has over {2 * MOST_VALUES} possible members")
-            if part.cls is not dict:
+            if len(members) <= 2 * MOST_VALUES:
                 return self._members(Mask(members, part.cls))
-            if _are_few([item for table in values for item in table.values()]):
-                keys = tuple(classes.in_order(set(chain.from_iterable(values))))
-                return KeyCells(Mask(keys, frozenset)), [CellRole(next(self._pools))] * len(keys)
         elif not part.is_unordered:
             rows = list(map(classes.items_of, values))
             if part.shortest == part.longest:
                 item, roles = self._item(part.item, rows, name)
-                return ItemCells(part.cls, (item,) * part.longest), roles * part.longest
+                marks = _punctuation(rows) if part.cls is str else {}
+                items = (
+                    NoCell(Fixed(marks[at])) if at in marks else item for at in range(part.longest)
+                )
+                return ItemCells(part.cls, tuple(items)), roles * (part.longest - len(marks))
             if _are_few(list(chain.from_iterable(rows))):
                 pool, size = next(self._pools), max(map(len, rows)) + self._is_roomy
                 roles = [CellRole(pool, is_stacked=at > 0) for at in range(size)]
                 return StackCells(part.cls, size), roles
         raise NotDerived(f"{name}, whose size varies and whose items have many values; {ADVICE}")
+
+    def _keyed(self, tables: Sequence[dict[Any, Any]], cls: type, name: str) -> Chosen:
+        keys = tuple(classes.in_order(set(chain.from_iterable(tables))))
+        if not _are_few([item for table in tables for item in table.values()]):
+            raise NotDerived(f"{name}, whose keys vary and whose items have many values; {ADVICE}")
+        return KeyCells(Mask(keys, frozenset), cls), [CellRole(next(self._pools))] * len(keys)
 
     def _record(self, part: Record, values: Sequence[Any], name: str) -> Chosen:
         columns = list(zip(*map(part.fields_of, values), strict=True))
@@ -169,8 +181,37 @@ def _are_few(values: Sequence[Any]) -> bool:
     return False
 
 
+def _are_entries(values: Sequence[Any]) -> bool:
+    """Whether these look like `tuple(sorted(table.items()))`."""
+    for pairs in values:
+        if type(pairs) is not tuple or not all(type(p) is tuple and len(p) == 2 for p in pairs):
+            return False
+        if len(pairs) < 4 or not all(map(classes.is_plain, keys := [key for key, _ in pairs])):
+            return False
+        if not all(a < b for a, b in pairwise(map(classes.rank, keys))):
+            return False
+    return True
+
+
+def _punctuation(texts: Sequence[Sequence[str]]) -> dict[int, str]:
+    """The walls and the ends of rows in a board's text, by their place."""
+    columns = list(map(set, zip(*texts, strict=True)))
+    moving = set[str]().union(*(column for column in columns if len(column) > 1))
+    still = {at: min(column) for at, column in enumerate(columns) if column.isdisjoint(moving)}
+    return {at: mark for at, mark in still.items() if not mark.isalnum()}
+
+
 def _digits_needed(number: int, base: int) -> int:
     return next(size for size in count(1) if base**size > number)
+
+
+def _are_rearrangements(rows: Iterator[tuple[int, ...]]) -> bool:
+    seen = {first := next(rows)}
+    for row in rows:
+        if sorted(row) != sorted(first):
+            return False
+        seen.add(row)
+    return len(seen) > 2
 
 
 def _likely_bases(numbers: Sequence[int]) -> tuple[list[int], bool]:
@@ -178,17 +219,21 @@ def _likely_bases(numbers: Sequence[int]) -> tuple[list[int], bool]:
     in which the digits take the fewest bits to write down, and False."""
     some, most = spread(numbers, 100), max(numbers)
     sizes = {base: size for base in BASES if (size := _digits_needed(most, base)) > 2}
-    rows = {b: [list(DigitCells(b, size).cells(n)) for n in some] for b, size in sizes.items()}
+
+    def digits(base: int, numbers: Sequence[int]) -> Iterator[list[int]]:
+        return (list(DigitCells(base, sizes[base]).cells(number)) for number in numbers)
+
     for base in reversed(sizes):
         for kept in slice(None), slice(1, None), slice(-1):  # an end may say where the blank is
-            if all(Counter(a[kept]) == Counter(b[kept]) for a, b in pairwise(rows[base])):
+            rows = (tuple(row[kept]) for row in digits(base, some))
+            if _are_rearrangements(rows):
                 return [base], True
 
     def unlikelihood(base: int) -> tuple[float, int]:
         """Moves change few digits in the right base, and a digit has few values."""
-        walk = [list(DigitCells(base, sizes[base]).cells(n)) for n in numbers[-200:]]
+        walk = digits(base, numbers[-200:])
         changed = sum(x != y for a, b in pairwise(walk) for x, y in zip(a, b, strict=True))
-        values = len(set(chain.from_iterable(rows[base])))
-        return changed * (2 + log2(values)), base
+        values = len(set(chain.from_iterable(digits(base, some))))
+        return changed * (3 + log2(values)), base
 
-    return sorted(sizes, key=unlikelihood)[:3], False
+    return sorted(sizes.keys() & USUAL_BASES, key=unlikelihood)[:3], False

@@ -13,15 +13,15 @@ from contextlib import contextmanager, suppress
 from inspect import unwrap
 from itertools import islice
 from os.path import basename
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
-from more_itertools import split_into
+from more_itertools import split_into, split_when
 
 from statespace.compiler.analysis.boxes import Count, Invariants, Masks
 from statespace.compiler.analysis.cases import BoxCase, Splitter
 from statespace.compiler.analysis.choosing_cells import ADVICE, CellChooser
-from statespace.compiler.analysis.effects import Conservation, effects_in, merged
+from statespace.compiler.analysis.effects import Conservation, Effect, effects_in, merged
 from statespace.compiler.analysis.factored import (
     Box,
     FactoredPuzzle,
@@ -30,8 +30,8 @@ from statespace.compiler.analysis.factored import (
     orbit_labels,
 )
 from statespace.compiler.analysis.slots import SlotCodec, on_slots, reachable, slots_of
-from statespace.compiler.analysis.symbolic_rules import SymbolicRules
-from statespace.compiler.analysis.variables import StateVariables, guess_variables
+from statespace.compiler.analysis.symbolic_rules import SymbolicMove, SymbolicRules
+from statespace.compiler.analysis.variables import NO_MOVES, StateVariables, guess_variables
 from statespace.compiler.flat.context import deep_recursion
 from statespace.compiler.flat.values import NotFlat, PathEnds
 from statespace.compiler.ir.builder import TooManyNodes
@@ -45,10 +45,15 @@ from statespace.core.errors import InputError, Stopped
 from statespace.core.model import Model
 from statespace.core.notes import one_line
 
-MOST_WORK = 1_500_000  # nodes and terms evaluated: a few seconds
+MOST_WORK = 600_000  # nodes and terms evaluated: about two seconds
 MOST_CASES = 1000  # of one move, or of the goal
 MOST_OPERATORS, MOST_ROUNDS, MOST_WITNESSES = 4096, 4, 12
 MOST_SAMPLES, PROFILED, COMPARED = 1000, 100, 6
+
+LOCAL_MOVES = "let each move take tokens to other places, and test only a few cells"
+
+T = TypeVar("T")
+Failures = list[tuple[str, Masks]]  # the name of a rule, and a box in which it may fail
 
 
 class _TooManyCases(Exception):
@@ -102,8 +107,8 @@ class _Derivation:
                 rounds += 1
                 self._learn_from(doubt, is_last=rounds == MOST_ROUNDS)
             except NotDerived:
-                attempt += 1
-                if not chooser.has_other_bases or self._work > MOST_WORK:
+                attempt, self._work = attempt + 1, MOST_WORK // 2
+                if not chooser.has_other_bases:
                     raise
 
     def _variables(self, chooser: CellChooser) -> StateVariables:
@@ -138,7 +143,7 @@ class _Derivation:
         return f"{line}{cls.__name__}.{rule}"
 
     @contextmanager
-    def _reading(self, rule: str, advice: str) -> Iterator[None]:
+    def _reading(self, rule: str, advice: str = LOCAL_MOVES) -> Iterator[None]:
         try:
             yield
         except NotFlat as problem:
@@ -163,7 +168,7 @@ class _Derivation:
     def _proved(self, variables: StateVariables) -> FactoredPuzzle:
         some = [*self._witnesses[: 2 * PROFILED], *sampling.spread(self._states, PROFILED)]
         sizes = tuple(len(domain.contents) for domain in variables.domains)
-        with self._reading("moves", "list the moves with plain tests on a few cells"):
+        with self._reading("moves"):
             samples = list(map(variables.encode, some))
             rules = SymbolicRules(self._model, variables, samples, self._copies_deeply)
         operators, failures, variables = self._operators(rules, variables, sizes)
@@ -185,43 +190,50 @@ class _Derivation:
 
     def _operators(
         self, rules: SymbolicRules, variables: StateVariables, sizes: tuple[int, ...]
-    ) -> tuple[list[Operator], list[tuple[str, Masks]], StateVariables]:
+    ) -> tuple[list[Operator], Failures, StateVariables]:
         """Also the boxes in which a rule fails, and the variables less any false invariants."""
-        advice = "let each move take tokens to other places, and test only a few cells"
-        with self._reading("apply", advice):
+        with self._reading("apply"):
             failed, moves = rules.moves()
         while True:
             invariants = Invariants((*variables.guessed, *variables.stacked), len(sizes))
             whole = self._whole(rules, invariants, [(1 << size) - 1 for size in sizes])
             conservation, broken = Conservation(variables.guessed, sizes), set[Count]()
             operators: dict[object, Operator] = {}
-            with self._reading("moves", advice):
+            with self._reading("moves"):
                 failures = [("moves", case.box) for case in _limited(whole.where(failed))]
-            for move in moves:
-                with self._reading("moves", advice):
-                    legal = list(_limited(whole.where(move.guard)))
-                with self._reading("apply", advice):
-                    parts = list(_limited(p for case in legal for p in case.deciding(move.failed)))
-                    failures += [("apply", case.box) for case, fails in parts if fails]
-                    working = (case for case, fails in parts if not fails)
-                    found = list(
-                        _limited(e for c in working for e in effects_in(c, move, variables))
-                    )
-                    broken.update(*map(conservation.broken_by, found))
-                    for effect in merged(found, invariants):
-                        operator = effect.operator(move.name, sizes)
-                        operators.setdefault((effect.cost, effect.targets, operator.maps), operator)
-                    self._spend(len(found) * sum(sizes) // 10)
-                    if len(operators) > MOST_OPERATORS:
-                        raise _TooManyCases
+            for alike in split_when(moves, lambda a, b: a.place != b.place):
+                found = [
+                    e for move in alike for e in self._effects(whole, move, variables, failures)
+                ]
+                broken.update(*map(conservation.broken_by, found))
+                for effect in merged(found, invariants):
+                    operator = effect.operator(alike[0].name, sizes)
+                    operators.setdefault((effect.cost, effect.targets, operator.maps), operator)
+                if len(operators) > MOST_OPERATORS:
+                    cause = f"which has over {MOST_OPERATORS:,} different effects"
+                    raise NotDerived(f"{self._place('apply')}, {cause}; {LOCAL_MOVES}")
             if not broken:
                 return list(operators.values()), failures, variables
             variables = variables.without(broken)
 
+    def _effects(
+        self, whole: BoxCase, move: SymbolicMove, variables: StateVariables, failures: Failures
+    ) -> list[Effect]:
+        """Adds to `failures` the boxes in which the move is legal but fails."""
+        with self._reading("moves"):
+            legal = list(_limited(whole.where(move.guard)))
+        with self._reading("apply"):
+            parts = list(_limited(part for case in legal for part in case.deciding(move.failed)))
+            failures += [("apply", case.box) for case, fails in parts if fails]
+            working = (case for case, fails in parts if not fails)
+            found = list(_limited(e for case in working for e in effects_in(case, move, variables)))
+            self._spend(len(found) * sum(map(int.bit_count, whole.box)) // 10)
+            return found
+
     def _goals(
         self, rules: SymbolicRules, codec: SlotCodec
     ) -> tuple[tuple[Box, ...], tuple[str, ...]]:
-        model, self._work = self._model, MOST_WORK * 2 // 3
+        model, self._work = self._model, MOST_WORK // 2
         advice = "compare the state with the goal, or list the solved states in goals()"
         try:
             with self._reading("solved", advice):
@@ -259,7 +271,7 @@ class _Derivation:
                 raise NotDerived(f"{type(state).__name__}, {cause}; are the rules pure?")
 
 
-def _limited(cases: Iterator[Any]) -> Iterator[Any]:
+def _limited(cases: Iterator[T]) -> Iterator[T]:
     yield from islice(cases, MOST_CASES)
     for _ in cases:
         raise _TooManyCases
@@ -270,7 +282,7 @@ def _on_slots(first: FactoredPuzzle, codec: SlotCodec) -> tuple[FactoredPuzzle, 
     slots = slots_of(operators, box, first.start, codec.variables.redundant)
     codec = evolve(codec, reached=tuple(box), slots=slots)
     if not (start := codec.joined(first.start)):
-        raise NotDerived("a start from which no move changes anything")
+        raise NotDerived(NO_MOVES)
     sizes = tuple(len(slot.contents) for slot in slots)
     joined = (on_slots(operator, slots) for operator in operators)
     usable = (o for o in joined if all(max(table) >= 0 for table in o.maps))

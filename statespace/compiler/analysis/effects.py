@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from operator import invert
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Effect(NamedTuple):
     cost: int
     targets: tuple[int, ...]
     maps: tuple[dict[int, int], ...]
+
+    def changes(self) -> tuple[bool, ...]:
+        """For each variable, whether anything happens to its value."""
+        rows = enumerate(zip(self.targets, self.maps, strict=True))
+        return tuple(to != at or [*table] != [*table.values()] for at, (to, table) in rows)
 
     def operator(self, move: str, sizes: Sequence[int]) -> Operator:
         pairs = zip(self.maps, sizes, strict=True)
@@ -95,9 +101,7 @@ def merged(effects: Iterable[Effect], invariants: Invariants) -> list[Effect]:
     """Join neighbouring cases that were split for nothing. They cover just what they did."""
     groups = defaultdict[object, list[Effect]](list)
     for effect in effects:
-        changes = tuple(any(x != y for x, y in table.items()) for table in effect.maps)
-        moved = tuple(changes[at] or to != at for at, to in enumerate(effect.targets))
-        group = groups[effect.cost, effect.targets, moved]
+        group = groups[effect.cost, effect.targets, effect.changes()]
         group.append(effect)
         while len(group) > 1 and (both := _union(*group[-2:], invariants=invariants)):
             group[-2:] = [both]
@@ -105,6 +109,9 @@ def merged(effects: Iterable[Effect], invariants: Invariants) -> list[Effect]:
 
 
 def _union(a: Effect, b: Effect, *, invariants: Invariants) -> Effect | None:
+    apart = (not ours.keys() & theirs.keys() for ours, theirs in zip(a.maps, b.maps, strict=True))
+    if sum(compress(apart, a.changes())) > 1:  # a blank's way there and its way back stay two
+        return None
     maps = []
     for ours, theirs in zip(a.maps, b.maps, strict=True):
         maps.append(both := ours | theirs)

@@ -1,6 +1,7 @@
 """A puzzle's rules in the IR, with an input for each state variable."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from statespace.compiler.analysis.boxes import Count
@@ -13,10 +14,16 @@ from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import dense, sequence
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.hashing import as_scalar
+from statespace.compiler.flat.hashing import as_scalar, cases_of
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.scalars import number_of, picked, tabulate
-from statespace.compiler.flat.values import FlatSequence, Value, is_constant, is_integer
+from statespace.compiler.flat.values import (
+    FlatSequence,
+    NotFlat,
+    Value,
+    is_constant,
+    is_integer,
+)
 from statespace.compiler.ir.builder import Builder
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
@@ -27,6 +34,7 @@ MOST_COST = 1 << 20
 
 
 class SymbolicMove(NamedTuple):
+    place: int  # among the moves; several values of one move may share it
     name: str
     guard: Operand
     failed: Operand  # it counts only if the guard holds
@@ -74,9 +82,21 @@ class SymbolicRules:
         e = self._e
         e.failed = self._unread
         slots = objects.frozen(e, drained(e, self._call("moves"))).slots
-        return e.failed, [self._move(there, move, at + 1) for at, (there, move) in enumerate(slots)]
+        failed = e.failed
+        try:
+            return failed, [self._move(t, move, at) for at, (t, move) in enumerate(slots)]
+        except NotFlat:
+            if all(is_constant(move) for _, move in slots):
+                raise
+        # A move that depends on the state, such as a tile's name, may have a flat form once known.
+        e.guard = e.region = ALWAYS
+        e.failed, known = failed, list[tuple[Operand, Value, int]]()
+        for at, (there, move) in enumerate(slots):
+            cases = e.provided(there, partial(cases_of, e, move), ())
+            known += [(e.ir.op("and", there, holds), case, at) for holds, case in cases]
+        return e.failed, [self._move(there, move, at) for there, move, at in known if there != 0]
 
-    def _move(self, there: Operand, move: Value, number: int) -> SymbolicMove:
+    def _move(self, there: Operand, move: Value, place: int) -> SymbolicMove:
         e = self._e
         e.guard = e.region = e.split(there)[0]
         e.failed = 0
@@ -84,8 +104,8 @@ class SymbolicRules:
         with e.path():
             effect = self._cost(move), self._values(without_aliases(e, self._call("apply", move)))
         e.guard = e.region = ALWAYS
-        name = describe(move) if is_constant(move) else f"move {number}"
-        return SymbolicMove(name, there, e.failed, *effect)
+        name = describe(move) if is_constant(move) else f"move {place + 1}"
+        return SymbolicMove(place, name, there, e.failed, *effect)
 
     def _cost(self, move: Value) -> Operand:
         e = self._e

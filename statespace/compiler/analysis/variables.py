@@ -17,6 +17,8 @@ from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.parts import Misfit
 
 MOST_VARIABLES, MOST_JOINED = 400, 10
+NO_MOVES = "a start from which no move changes anything"
+
 Held = tuple[Any, ...]  # of the cells of one variable
 Codes = NDArray[np.intp]  # a row for each sample, with a number for the contents of each variable
 
@@ -79,8 +81,10 @@ def guess_variables(cells: Cells, roles: list[CellRole], states: Sequence[Any]) 
     """`states` come mostly in the order of walks."""
     rows = [tuple(cells.cells(state)) for state in states]
     places = _joined(roles, rows)
-    if not 0 < len(places) <= MOST_VARIABLES:
-        raise NotDerived(f"a state of {len(places)} cells; it may have 1 to {MOST_VARIABLES}")
+    if not places:
+        raise NotDerived(NO_MOVES)
+    if len(places) > MOST_VARIABLES:
+        raise NotDerived(f"a state of {len(places)} cells; it may have {MOST_VARIABLES}")
     numbers: dict[tuple[Held, Hashable], int] = {}  # the classes keep True apart from 1
     columns, by_cell = [], list(zip(*rows, strict=True))
     for some in places:
@@ -106,9 +110,7 @@ def guess_variables(cells: Cells, roles: list[CellRole], states: Sequence[Any]) 
         values += _between(values) if len(group) > 2 and not counts else []
         if len(values) > MOST_VALUES:
             raise NotDerived(f"a cell that takes over {MOST_VALUES} values; {ADVICE}")
-        # If one cell changes in every move, cells are tokens, and their values are places.
-        are_places = (codes[1:, group] != codes[:-1, group]).mean(axis=0).max() > 0.9
-        domain = Domain(tuple(values), frozenset(() if are_places and len(group) > 3 else counts))
+        domain = Domain(tuple(values), frozenset(() if _are_places(codes[:, group]) else counts))
         domains |= dict.fromkeys(group, domain)
         codes[:, group] = np.argsort(seen)[np.searchsorted(sorted(seen), codes[:, group])]
 
@@ -180,6 +182,13 @@ def _regrouped(pools: list[list[int]], codes: Codes) -> list[list[int]]:
             some = [best, [variable for variable in every if variable not in best]]
         groups += filter(None, some)
     return groups
+
+
+def _are_places(codes: Codes) -> bool:
+    """Whether cells seem to be tokens, and values their places: one, the blank, always changes."""
+    changes = codes[1:] != codes[:-1]
+    steps = changes[changes.sum(axis=1) == 2]
+    return 2 * len(steps) > len(changes) and codes.shape[1] > 3 and steps.mean(axis=0).max() > 0.9
 
 
 def _between(values: list[Held]) -> list[Held]:

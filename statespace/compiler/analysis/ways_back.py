@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,14 +23,21 @@ def is_reversible(puzzle: FactoredPuzzle) -> bool:
     return True
 
 
-def goal_states(puzzle: FactoredPuzzle) -> list[Any] | None:
-    """The solved states, among which are all that can be reached; or None if there are many."""
+def goal_values(puzzle: FactoredPuzzle) -> list[Values] | None:
+    """The arrangements of the tokens that lie in a goal; or None if there are many."""
     found: dict[Values, None] = {}
     steps = (step for goal in puzzle.goals for step in _arrangements(puzzle, goal))
-    for values in islice(steps, MOST_STEPS):
+    for count, values in enumerate(steps):
         if len(values) == len(puzzle.sizes):
             found[values] = None
-    if len(found) > MOST_GOALS or next(steps, None) is not None:
+        if len(found) > MOST_GOALS or count > MOST_STEPS:
+            return None
+    return list(found)
+
+
+def goal_states(puzzle: FactoredPuzzle) -> list[Any] | None:
+    """The solved states, among which are all that can be reached; or None if there are many."""
+    if (found := goal_values(puzzle)) is None:
         return None
     return [state for state in map(puzzle.codec.decode, found) if state is not None]
 

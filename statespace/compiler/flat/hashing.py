@@ -167,7 +167,9 @@ def look_up(e: Context, table: Value, key: Value) -> Slot:
 
 
 def put(e: Context, table: FlatDict, key: Value, value: Value) -> None:
-    flag, cases = e.write(table), cases_of(e, key)
+    cases = cases_of(e, key)
+    flag = e.write(table, commutes=not any(case in table.slots for _, case in cases))
+    table.is_unordered |= e.is_shared(table)
     for holds, case in cases:
         is_hit = e.ir.op("and", flag, holds)
         there, old = table.slots.get(case, (0, value))

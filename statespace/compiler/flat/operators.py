@@ -43,6 +43,7 @@ from statespace.compiler.flat.values import (
     HashOf,
     NotFlat,
     Placeholder,
+    Slot,
     Symbolic,
     Value,
     classes_of,
@@ -94,7 +95,7 @@ def _binary(e: Context, symbol: str, a: Value, b: Value) -> Value:
     if is_a(a, *SETS) and is_a(b, *SETS) and symbol in "|&^-":
         return flat_set(e, base_of(class_of(a)), combined(e, symbol, bits_of(e, a), bits_of(e, b)))
     has_few_cases = is_scalar(a) and is_scalar(b) and (is_constant(a) or is_constant(b))
-    for base in (tuple, list, str, bytes) if not has_few_cases else ():
+    for base in (tuple, list, str, bytes, bytearray) if not has_few_cases else ():
         if symbol == "+" and is_a(a, base) and is_a(b, base):
             return sequence(e, base, sequences.in_order(e, a) + sequences.in_order(e, b))
     for items, times in (a, b), (b, a):
@@ -129,7 +130,7 @@ def _arithmetic(e: Context, name: str, a: Operand, b: Operand) -> Operand | None
     if name in ("floordiv", "mod"):
         e.fail_if(ir.op("eq", b, 0))
         result = ir.op(name, a, b)
-        if is_op(result, name) and max(bits_needed(a), bits_needed(b)) > 63:
+        if is_op(result, name) and max(bits_needed(a), bits_needed(b)) > 63 and not e.is_proof:
             raise NotFlat("dividing a number that needs more than a word")
         return result
     if name in ("lshift", "rshift"):
@@ -248,9 +249,21 @@ def store_item(e: Context, container: Value, key: Value, value: Value) -> None:
             new = sequences.in_order(e, drained(e, value))
             sequences.replace_slice(e, target, key.start, key.stop, new)
         else:
-            raise NotFlat("assigning to a slice with a step")
+            _overwrite(e, target, key, sequences.in_order(e, drained(e, value)))
 
     by_shape(e, store, container)
+
+
+def _overwrite(e: Context, target: FlatSequence, key: Value, new: list[Slot]) -> None:
+    """Assign to a slice whose places are known, and that gets one item for each."""
+    old, ends = sequences.in_order(e, target), (key.start, key.stop, key.step)
+    is_known = all(type(end) in (int, type(None)) for end in ends) and key.step != 0
+    if not is_known or target.cls not in (list, bytearray) or any(t != 1 for t, _ in old + new):
+        raise NotFlat("assigning to a slice with a step, or of bytes, whose places vary")
+    if not new or len(places := range(len(old))[slice(*ends)]) != len(new):
+        raise NotFlat("assigning to a slice with a step, or of bytes, that changes in length")
+    for place, (_, item) in zip(places, new, strict=True):
+        sequences.set_item(e, target, place, _storable(e, target, item))
 
 
 def delete_item(e: Context, container: Value, key: Value) -> None:

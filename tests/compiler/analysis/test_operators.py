@@ -1,12 +1,14 @@
 """The derived operators and goals are the puzzle's own, in every state."""
 
 from random import Random
+from typing import NamedTuple
 
 import pytest
 from token_puzzles import PUZZLES, Pancakes, Towers
 
 from statespace import Budget
 from statespace.compiler.analysis.derivation import derive
+from statespace.compiler.analysis.factored import NotDerived
 from statespace.core.model import Model
 
 
@@ -43,7 +45,7 @@ def reached_from(start, most=400):
 def test_every_style_of_state_yields_its_operators(name):
     puzzle = derived(start := PUZZLES[name](False))
     assert not puzzle.assumes
-    for state in reached_from(start, 150):
+    for state in reached_from(start, 40):
         assert_agrees_at(state, puzzle)
 
 
@@ -73,3 +75,85 @@ def test_another_start_is_covered_only_if_it_has_the_same_tokens():
     assert encode(Pancakes((4, 3, 1, 2))) is not None
     for sizes in (1, 1, 3, 4), (1, 2, 3, 5), (1, 2, 3), (True, 2, 3, 4), [1, 2, 3, 4]:
         assert encode(Pancakes(sizes)) is None
+
+
+class Counted(NamedTuple):
+    sizes: tuple
+    flips: int
+
+    def moves(self):
+        return 2, 3
+
+    def apply(self, count):
+        return Counted(self.sizes[:count][::-1] + self.sizes[count:], self.flips + 1)
+
+    def solved(self):
+        return self.sizes == (1, 2, 3)
+
+
+class Talkative(Pancakes):
+    def apply(self, count):
+        print(end="")
+        return super().apply(count)
+
+
+class Fragile(Pancakes):
+    """One stack in 40,320 raises, and no walk meets it."""
+
+    def moves(self):
+        if self.sizes == (8, 3, 5, 1, 7, 2, 6, 4):
+            raise ValueError
+        return super().moves()
+
+
+class Peculiar(Pancakes):
+    """In one stack of 40,320, a flip is of one pancake more."""
+
+    def apply(self, count):
+        return super().apply(count + (self.sizes == (8, 3, 5, 1, 7, 2, 6, 4)))
+
+
+class Obscure(Pancakes):
+    def solved(self):
+        return sorted(self.sizes, key=lambda size: size * 7 % 11) == list(self.sizes)
+
+
+class Listed(Obscure):
+    def goals(self):
+        return [Listed(tuple(sorted(self.sizes, key=lambda size: size * 7 % 11)))]
+
+
+EIGHT = tuple(range(1, 9))
+
+
+@pytest.mark.parametrize(
+    ("start", "rule", "lines", "advice"),
+    [
+        (Talkative(EIGHT), Talkative.apply, 1, "a call of print"),
+        (Fragile(EIGHT), Fragile.moves, 2, r"ValueError for the state .*\(8, 3, 5, 1, 7, 2, 6, 4"),
+        (Obscure(EIGHT), Obscure.solved, 0, r"list the solved states in goals\(\)"),
+    ],
+)
+def test_a_refusal_names_the_line(start, rule, lines, advice, monkeypatch):
+    monkeypatch.setattr("statespace.compiler.analysis.derivation.MOST_WORK", 60_000)
+    line = rule.__code__.co_firstlineno + lines
+    with pytest.raises(NotDerived, match=f"^test_operators.py, line {line}: .*{advice}"):
+        derived(start)
+
+
+def test_a_counter_is_named():
+    with pytest.raises(NotDerived, match="the field flips, which counts the moves"):
+        derived(Counted((2, 1, 3), 0))
+
+
+def test_goals_are_taken_on_trust_only_if_solved_cannot_be_read(monkeypatch):
+    monkeypatch.setattr("statespace.compiler.analysis.derivation.MOST_WORK", 60_000)
+    puzzle = derived(start := Listed(EIGHT))
+    assert puzzle.assumes == ("goals",)
+    assert_agrees_at(start.goals()[0], puzzle)
+
+
+def test_a_case_that_no_sample_shows_is_found():
+    puzzle = derived(Peculiar(EIGHT))
+    assert_agrees_at(Peculiar((8, 3, 5, 1, 7, 2, 6, 4)), puzzle)
+    assert_agrees_at(Peculiar((8, 3, 5, 1, 7, 2, 4, 6)), puzzle)

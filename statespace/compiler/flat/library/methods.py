@@ -219,13 +219,36 @@ def _replace(e: Context, text: Value, old: Value, new: Value, most: Value = -1) 
 def _translate(e: Context, text: Value, table: Value) -> Value:
     one = partial(tabulate, e, str.translate)
     slots = sequences.in_order(e, text)
-    if not is_constant(table):
+    if not is_constant(table := hashing.as_scalar(e, table, may_copy=True)):
         raise NotFlat("a translation that varies")
     return _join(
         e,
         "",
         FlatSequence(tuple, [(t, e.provided(t, partial(one, x, table), "")) for t, x in slots]),
     )
+
+
+@handles(bytes.translate)
+def _translate_bytes(e: Context, data: Value, table: Value) -> Value:
+    if type(table) is not bytes or len(table) != 256 or not is_a(data, bytes):
+        raise NotFlat("a translation that varies")
+    one = partial(tabulate, e, table.__getitem__)
+    slots = sequences.in_order(e, data)
+    return sequence(e, bytes, [(t, e.provided(t, partial(one, x), 0)) for t, x in slots])
+
+
+@handles(str.split)
+def _split(e: Context, text: Value, separator: Value) -> Value:
+    """If the separators are always in the same places, as between the rows of a board."""
+    if is_scalar(text) or not (type(separator) is str and len(separator) == 1):
+        return NotImplemented
+    pieces = [list[Slot]()]
+    for slot, flag in zip(sequences.in_order(e, text), _matches(e, text, separator), strict=True):
+        if not isinstance(flag, int):
+            return NotImplemented
+        pieces += [[]] if flag else []
+        pieces[-1] += [] if flag else [slot]
+    return sequence(e, list, [(1, sequence(e, str, piece)) for piece in pieces])
 
 
 @handles(str.startswith)

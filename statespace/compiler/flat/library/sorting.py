@@ -22,6 +22,7 @@ from statespace.compiler.flat.values import (
     NotFlat,
     OneOf,
     Value,
+    is_a,
     is_constant,
     is_scalar,
 )
@@ -81,6 +82,14 @@ def _extreme(sign: int) -> Callable[..., Value]:
 HANDLERS[min], HANDLERS[max] = _extreme(1), _extreme(-1)
 
 
+def _head(rank: Value) -> Value:
+    """A tuple's first item. If those are known and differ, as a dict's keys do, they decide."""
+    slots = (
+        rank.slots if isinstance(rank, FlatSequence) else dense(rank) if type(rank) is tuple else []
+    )
+    return slots[0][1] if slots and slots[0][0] == 1 and is_a(rank, tuple) else None
+
+
 @handles(sorted)
 def sorted_list(
     e: Context, source: Value, /, *, key: Value = None, reverse: Value = False
@@ -91,6 +100,9 @@ def sorted_list(
     rows = list(_keyed(e, drained(e, source), key))
     if not _has_total_order([rank for _, _, rank in rows]):
         raise NotFlat("sorting something else than ints, strings or tuples of them")
+    heads = [_head(rank) for _, _, rank in rows]
+    if all(type(head) in (int, str, tuple) for head in heads) and len(set(heads)) == len(heads):
+        rows = [(there, item, head) for (there, item, _), head in zip(rows, heads, strict=True)]
     if all(is_constant(rank) for _, _, rank in rows):
         order = tabulate(e, lambda: sorted(rows, key=lambda row: row[2], reverse=reverse))
         return sequence(e, list, [(there, item) for there, item, _ in order])
