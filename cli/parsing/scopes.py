@@ -25,9 +25,6 @@ class Scope(NamedTuple):
 
 TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
 NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
-QUICK = Scope(
-    lambda model: model.quick_route and not model.odds, "puzzles that have a quick method"
-)
 CERTAIN_GAMES = Scope(
     lambda model: model.two_players and not model.odds, "games with two players and no chance"
 )

@@ -14,7 +14,7 @@ from cli.printing.terminal import FAULT_FOUND, status_of
 from cli.running.job import Job
 from statespace.core.findings import verdict_on_invariant
 from statespace.core.position import Position
-from statespace.core.results import Compilation, Fault, Report
+from statespace.core.results import Compilation, Derivation, Fault, Report
 from statespace.core.summaries import count_of_states
 from statespace.core.wording import Wording
 from statespace.solvers.conditions.condition import condition_named
@@ -66,7 +66,8 @@ def run(
         if invariant is not None:
             route = report.counterexample
             answer["boards"] = route and list(map(str, route.states or ()))
-        say_json(answer | {"unchecked": report.unchecked, "compilation": compilation}, report)
+        answer |= {"unchecked": report.unchecked, "compilation": compilation}
+        say_json(answer | {"derivation": report.derivation and report.derivation._asdict()}, report)
     else:
         say("\n".join(_verdict(start, report, invariant is not None, words)))
         for phrase in report.unchecked:
@@ -79,6 +80,8 @@ def run(
                 filter(None, [_compilation_text(report.compilation), report.compilation.ir])
             )
         )
+    if report.derivation and not json:
+        say(_derivation_text(report.derivation))
     if report.canonical and not json:
         hint = "The board seems to be symmetric. If you know that it is, paste this into the class:"
         say(f"\n{words(hint)}\n\n{indent(report.canonical, '    ')}")
@@ -114,3 +117,17 @@ def _compilation_text(compilation: Compilation) -> str:
         f"The class compiles, to {counted(words, 'word')} a state. On one core it expands "
         f"{float(f'{rate:.2g}'):,.0f} states a second, {speedup:.0f} times as fast as Python."
     )
+
+
+def _derivation_text(derivation: Derivation) -> str:
+    operators, tokens, goals, reversible, indices, assumes, obstacle = derivation
+    if operators is None or tokens is None:
+        return f"No estimate can be derived, in {obstacle}."
+    source = "as goals() lists them" if assumes else "read off solved()"
+    facts = [
+        f"{counted(operators, 'operator')} on {counted(tokens, 'token')}",
+        f"{'many goals' if goals is None else counted(goals, 'goal')}, {source}",
+        "a move back for every move" if reversible else "the ways back",
+        *([f"a dense index below {indices:,}"] if indices else []),
+    ]
+    return f"Derived from the rules: {'; '.join(facts)}. Searches build their own estimate."

@@ -10,6 +10,7 @@ from itertools import chain
 from math import inf
 
 from statespace.checking.compiling import compilation_of
+from statespace.checking.deriving import derivation_of
 from statespace.checking.inspection import FatalFault, Inspection
 from statespace.checking.invariant import check_invariant
 from statespace.checking.packing import packing_faults
@@ -41,7 +42,8 @@ def check(
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
     By default it looks at 10,000 states, or in a slow class at fewer, for about 5 seconds.
     The report's `unchecked` names what it had to leave out.
-    With `compile`, it also compiles and times an ordinary class that has no faults.
+    With `compile`, it also compiles and times an ordinary class that has no faults, and says what
+    can be derived from a puzzle's rules.
 
     With an `invariant`, a function of a state, it checks instead that this is true of all reachable
     states, by a breadth-first `engine`. If it is not, the report has a `counterexample`.
@@ -58,7 +60,8 @@ def check(
     if engine != "auto":
         raise InputError("`engine` is for checking an `invariant`.")
     faults: dict[str, Fault] = {}
-    inspection, compilation, canonical, is_finished = None, None, None, False
+    inspection = compilation = derivation = canonical = None
+    is_finished = False
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
@@ -69,6 +72,7 @@ def check(
             canonical = None if faults else suggest_canonical(inspection)
             if compile and not (faults or inspection.model.packed):
                 compilation = _compilation(inspection)
+                derivation = derivation_of(inspection)
         except FatalFault as fatal:  # nothing else can be trusted after this
             faults[fatal.fault.kind] = fatal.fault
     unchecked = inspection.unchecked if inspection else []
@@ -80,6 +84,7 @@ def check(
         complete=bool(inspection and inspection.complete and not budget.stopped),
         unchecked=tuple(dict.fromkeys(unchecked)),
         compilation=compilation,
+        derivation=derivation,
         canonical=canonical,
         **budget.effort("check"),
     )

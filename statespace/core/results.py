@@ -222,6 +222,18 @@ class Compilation(NamedTuple):
     ir: str | None = None  # the flat rules, and why each other rule has no flat form
 
 
+class Derivation(NamedTuple):
+    """What follows from a puzzle's rules by proof, or what prevents that."""
+
+    operators: int | None = None
+    tokens: int | None = None
+    goals: int | None = None  # the solved arrangements of the tokens, unless they are many
+    reversible: bool | None = None
+    indices: int | None = None  # of the dense index, if there is one
+    assumes: tuple[str, ...] = ()
+    obstacle: str | None = None
+
+
 @frozen(kw_only=True, repr=False)
 class Report(Result):
     """What `check` found. `complete` says that it looked at every reachable state.
@@ -235,6 +247,7 @@ class Report(Result):
     states: int
     complete: bool
     compilation: Compilation | None = None
+    derivation: Derivation | None = None
     unchecked: tuple[str, ...] = ()
     counterexample: Route[Any] | None = field(default=None, repr=False)
     canonical: str | None = None

@@ -18,18 +18,18 @@ class Guide:
         self._quick_routes: dict[Identity, Route[Playable]] = {}
 
     def route(self, state: Playable) -> Route[Playable]:
-        """The shortest route if there is time for it; else a quick one, if the puzzle has that."""
+        """The shortest route if there is time for it; else a quick one, if there is any."""
         route = uninterrupted(self.solver.solve(state))
-        if route.stopped and self._model.quick_route:
+        if route.stopped and (route.moves or self._model.quick_route or self._quick_routes):
             with suppress(InputError):
-                quick = self._quick_route(state)
+                quick = self._quick_route(state, route if route.moves else None)
                 return evolve(quick, lower=max(route.lower or 0, quick.lower or 0))
         return route
 
-    def _quick_route(self, state: Playable) -> Route[Playable]:
+    def _quick_route(self, state: Playable, found: Route[Playable] | None) -> Route[Playable]:
         """Go on with the last one if it was followed. A new one each time could lead in circles."""
         route = self._quick_routes.get(identity(state))
-        route = route or uninterrupted(self.solver.solve(state, quick=True))
+        route = route or found or uninterrupted(self.solver.solve(state, quick=True))
         if route.moves and route.cost is not None:
             cost = route.cost - self._model.price(state, route.moves[0])
             rest = evolve(route, moves=route.moves[1:], cost=cost, lower=0)

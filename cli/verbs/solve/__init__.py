@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.parsing.options import Flag
-from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, QUICK, TWO_PLAYERS
+from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, TWO_PLAYERS
 from cli.printing.output import form_of
 from cli.running.job import Job
 from cli.verbs.solve.answer import Request
@@ -26,7 +26,7 @@ def run(
     until: Annotated[
         str | None, "Find the nearest state for which this method is true.", Flag("METHOD")
     ] = None,
-    quick: Annotated[bool, "Give some route at once, not the shortest.", QUICK] = False,
+    quick: Annotated[bool, "Give some route at once, not the shortest.", CERTAIN_PUZZLES] = False,
     count_routes: Annotated[bool, "Also count the shortest routes.", CERTAIN_PUZZLES] = False,
     list_routes: Annotated[
         int | None, "List up to this many shortest routes.", Flag(least=1), CERTAIN_PUZZLES

@@ -1,12 +1,13 @@
 """The engines that go through every state. Each yields the states at distance 0, 1, 2, ..."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import define
 
+from statespace.core.rules import AnyRules
 from statespace.engines.breadth_first_layers import layers
 from statespace.solvers.plan.rows import (
     PLAIN_VISITS,
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
 QUICKER_THAN_COMPILING = 2_000_000  # states, in plain Python, at the very most
+VISITS_BEFORE_INDEX, BYTES_PER_VISIT = 5_000_000, 400  # the children of a visit are stored too
+INDICES_PER_VISIT, LEAST_GAIN = 512, 8  # indices for each visit so far, at most and at least
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 
@@ -48,10 +51,10 @@ def _in_python(task: Task) -> Engine:
     return _Unsaved(partial(layers, task.model, task.budget, task.up_to_symmetry))
 
 
-def _program(task: Task) -> "Program":
+def _program(task: Task, rules: AnyRules | None = None) -> "Program":
     from statespace.compiler.program import Program
 
-    return Program(task.rules(), task.budget, up_to_symmetry=task.up_to_symmetry)
+    return Program(rules or task.rules(), task.budget, up_to_symmetry=task.up_to_symmetry)
 
 
 def _hashed(task: Task) -> Engine:
@@ -68,13 +71,24 @@ def _in_memory(task: Task) -> Engine:
     return SortedLayers(Steps(_program(task)))
 
 
+def _indexed(task: Task) -> AnyRules | None:
+    """A class has no index of its own, but one may follow from its operators."""
+    if task.model.packed:
+        return task.rules()
+    from statespace.compiler.analysis.dense_index import indexed_rules
+
+    puzzle = task.factored(with_goals=False)
+    return indexed_rules(puzzle, task.model.start) if puzzle else None
+
+
 def _in_bitmap(task: Task) -> Engine:
     from statespace.layers.bitmap import BitmapLayers
     from statespace.layers.unsorted import UnsortedLayers
 
-    rules = task.rules()
-    fits_three = rules.fits_bitmap(task.budget.room() * 3 // 4)
-    return (BitmapLayers if rules.state_at and fits_three else UnsortedLayers)(_program(task))
+    rules = _indexed(task)
+    assert rules
+    fits_three = rules.state_at and rules.fits_bitmap(task.budget.room() * 3 // 4)
+    return (BitmapLayers if fits_three else UnsortedLayers)(_program(task, rules))
 
 
 def _on_disk(task: Task) -> Engine:
@@ -119,7 +133,7 @@ def _is_elsewhere(task: Task) -> str | None:
 def _has_no_bitmap(task: Task) -> str | None:
     if task.up_to_symmetry:
         return "does not count up to symmetry"
-    fits = task.rules().fits_bitmap(task.budget.room())
+    fits = (rules := _indexed(task)) and rules.fits_bitmap(task.budget.room())
     return None if fits else "needs rules with an index, and memory for a bit per number"
 
 
@@ -141,7 +155,7 @@ def _index_promises(task: Task) -> list[str]:
 
 
 def _bitmap_promises(task: Task) -> list[str]:
-    promises = _index_promises(task)
+    promises = _index_promises(task) if task.model.packed else []
     return [*promises, *_sorting_promises(task)] if "state_at" in promises else promises
 
 
@@ -184,16 +198,40 @@ def _order(task: Task) -> Iterator[Stage[Engine]]:
 def _native_order(task: Task) -> Iterator[Stage[Engine]]:
     rules = task.rules()
     is_narrow = len(rules.start) == 1 and rules.max_moves <= FEW_MOVES and not task.up_to_symmetry
-    if not BITMAP.refusal(task):
+    if rules.index and not BITMAP.refusal(task):
         row, children = BITMAP, max(HASHED_CHILDREN, rules.index_count // INDICES_PER_CHILD)
     elif rules.reversible and is_narrow:
         row, children = SORTED, HASHED_CHILDREN
     else:  # sorted layers are slower here, but where moves can be undone they keep only two
-        yield from (Stage(HASHED, next_needs_less_memory=rules.reversible), Stage(SORTED))
+        hashed = Stage(HASHED, next_needs_less_memory=rules.reversible)
+        if not (task.model.packed or task.up_to_symmetry or task.max_depth is not None):
+            yield from _hashed_until_index_pays(task, hashed)
+        else:
+            yield hashed
+        yield Stage(SORTED)
         return
     if _expected(task) <= (visits := children // max(1, rules.max_moves)):
         yield Stage(HASHED, visits)
     yield Stage(row)
+
+
+def _hashed_until_index_pays(task: Task, hashed: Stage[Engine]) -> Iterator[Stage[Engine]]:
+    """Once a count is large, an index is derived. A bitmap takes over unless it is too sparse."""
+    budget, room, first = task.budget, task.budget.room(), task.budget.visited
+
+    @cache
+    def indices() -> int:
+        rules = _indexed(task)
+        return rules.index_count if rules and rules.fits_bitmap(room * 3 // 4) else 0
+
+    def goes_on() -> bool:
+        visits = budget.visited - first
+        is_short_of_memory = 2 * budget.room() < room
+        is_dense = LEAST_GAIN * visits <= indices() <= INDICES_PER_VISIT * visits
+        return not (indices() and (is_dense or is_short_of_memory))
+
+    yield hashed._replace(visits=min(VISITS_BEFORE_INDEX, room // BYTES_PER_VISIT), goes_on=goes_on)
+    yield Stage(BITMAP)
 
 
 ROWS = BREADTH_FIRST, HASHED, SORTED, BITMAP, DISK, CLUSTER, CUDA

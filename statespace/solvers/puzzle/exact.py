@@ -1,12 +1,12 @@
 """Cheapest routes in a puzzle without chance."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import Generic
 
 from attrs import evolve
 
-from statespace.core.errors import InputError
+from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import is_same
 from statespace.core.model import Model
 from statespace.core.notes import note
@@ -24,7 +24,8 @@ from statespace.solvers.promises import Promises
 from statespace.solvers.promises.route_audit import RouteAudit, exceeds
 from statespace.solvers.puzzle.confirmation import confirm_route
 from statespace.solvers.puzzle.listing import route_graph
-from statespace.solvers.puzzle.replay import Replay, priced, replay, replay_quick_route
+from statespace.solvers.puzzle.quick import QuickSearch
+from statespace.solvers.puzzle.replay import Replay, priced, replay
 from statespace.solvers.tablebase import Tablebase
 
 MOST_REMEMBERED = 10_000  # states on routes
@@ -76,7 +77,9 @@ class ExactRouteFinder(Generic[P]):
             route = self._answer = self._ruled_out(task) or (
                 self._quick(task)
                 if quick
-                else self._stored(task) or self._remembered(task) or self._searched(task)
+                else self._stored(task)
+                or self._remembered(task)
+                or (self._searched if counts or lists else self._searched_in_time)(task)
             )
         if counts:
             route = self._answer = self._counted(evolve(task, trace=UNWATCHED), route)
@@ -101,21 +104,61 @@ class ExactRouteFinder(Generic[P]):
         return self._confirmed(task, self._no_route(reason, ["obstacle"]))
 
     def _quick(self, task: Task) -> Route[P]:
-        model, self._runner.name = task.model, "quick"
-        lower = self._lower = model.least_cost(model.start)
-        assumes = self._lower_assumes = {"estimate"} if lower else set()
-        moves, cost = replay_quick_route(model, self._budget)
-        RouteAudit(model, assumes).check_estimate(model.start, cost)
-        route = Route[P](
-            solvable=True,
-            moves=moves,
-            cost=cost,
-            lower=lower,
-            optimal=cost <= lower,
-            assumes=assumes,
-            **self._budget.effort("quick"),
-        )
-        return self._confirmed(task, route)
+        search, self._runner.name = QuickSearch(task), "quick"
+        exact: list[Route[P]] = []
+
+        def search_exactly(seconds: float) -> bool:
+            try:
+                with self._budget.trial(seconds=seconds):
+                    exact.append(self._searched(task))
+                    return True
+            except Stopped as stop:
+                if stop.reason != "memory":
+                    raise
+            finally:
+                search.bound_by(self._lower, set(self._lower_assumes))
+            self._runner.name = "quick"
+            return False
+
+        if route := self._some_route(task, search, partial(search.find, search_exactly)):
+            return self._confirmed(task, route)
+        return exact[0] if exact else self._searched(task)
+
+    def _searched_in_time(self, task: Task) -> Route[P]:
+        """If the time limit draws near, look for some route with the time that is left."""
+        budget, search = self._budget, QuickSearch(task)
+        if self._engine == "auto" and budget.seconds is not None and task.trace is UNWATCHED:
+            seconds = budget.seconds_left - search.seconds_wanted
+            with budget.trial(seconds=seconds, overtime=lambda: not search.is_possible):
+                return self._searched(task)
+            search.bound_by(self._lower, set(self._lower_assumes))
+            if (route := self._some_route(task, search, search.improve)) and route.optimal:
+                return self._confirmed(task, route)
+        return self._searched(task)
+
+    def _some_route(
+        self, task: Task, search: QuickSearch, run: Callable[[], None]
+    ) -> Route[P] | None:
+        """The best route that `run` finds. It is the answer even if a limit cuts that short."""
+        try:
+            run()
+        finally:
+            self._lower, self._lower_assumes = search.lower, set(search.assumes)
+            if search.moves is not None:
+                audit = RouteAudit(task.model, search.assumes)
+                audit.check_estimate(task.model.start, search.cost)
+                if exceeds(search.lower, search.cost):
+                    raise audit.unexplained(f"it ruled out a route of cost {search.cost}")
+                self._answer = Route(
+                    solvable=True,
+                    moves=search.moves,
+                    cost=search.cost,
+                    lower=search.lower,
+                    optimal=search.is_optimal,
+                    assumes=search.assumes,
+                    **self._budget.effort(self._runner.name),
+                )
+        return self._answer
 
     def _stored(self, task: Task) -> Route[P] | None:
         model = task.model

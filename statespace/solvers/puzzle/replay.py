@@ -1,6 +1,6 @@
 """Play a proposed route through the puzzle's own rules, whoever proposed it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Generic, NamedTuple
@@ -39,11 +39,11 @@ def priced(model: Model[P], path: Sequence[P], moves: Sequence[Move]) -> Replay[
     return Replay(tuple(path), tuple(moves), tuple(map(model.price, path, moves)))
 
 
-def replay_quick_route(model: Model[P], budget: Budget) -> tuple[tuple[Move, ...], float]:
+def replay_quick_route(
+    model: Model[P], proposed: Iterable[Move], budget: Budget
+) -> tuple[tuple[Move, ...], float]:
     """The moves of the puzzle's `quick_route`, and their cost. It is too long to keep states."""
     state, moves, cost = model.start, [], 0
-    if not model.quick_route or (proposed := model.quick_route(state)) is None:
-        raise InputError("there is no quick method for this puzzle, or for this shape of it.")
     for move in proposed:
         budget.tick()
         if not any(is_same(move, legal) for legal in state.moves()):

@@ -83,7 +83,7 @@ class PuzzleSolver(Generic[P]):
     ) -> Route[P]:
         """Find a cheapest route, or prove that there is none.
 
-        With `quick`, take the puzzle's own `quick_route` instead, with a lower bound beside it.
+        With `quick`, take its `quick_route` or a beam search instead, with a lower bound beside it.
         With `count_routes`, also count all sequences of moves that are as cheap, and with
         `list_routes` give up to that many. With `unique`, count the solutions that differ in more
         than the order of independent moves, and list only one route of each. With `each_move`,

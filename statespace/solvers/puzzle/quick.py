@@ -1,0 +1,129 @@
+"""Some route, where the cheapest is out of reach."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from math import inf
+from time import monotonic
+from typing import Any
+
+from statespace.core.errors import InputError
+from statespace.core.protocols import Move
+from statespace.engines.beam_search import BeamSpace, beam_search, space_of
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.plan.translation import NoCompiler, load_numba
+from statespace.solvers.promises.route_audit import exceeds
+from statespace.solvers.puzzle.replay import replay, replay_quick_route
+
+IMPROVING_VISITS = 5000  # after the first route is found
+RIVAL_VISITS = 30_000  # before a derived estimate, or an exact search, gets a turn
+RIVAL_SHARE = 2  # times what the last beam took
+SHARE_OF_LIMIT, MOST_SECONDS, LEAST_LIMIT = 0.1, 1.5, 2
+
+
+class QuickSearch:
+    """Tries the puzzle's `quick_route`, then beams with its `estimate`, then with a derived one.
+
+    The best route so far is in `moves` and `cost`. No route costs less than `lower`, if the
+    promises in `assumes` hold.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self.moves: tuple[Move, ...] | None = None
+        self.cost: float = inf
+        self.lower: float = 0
+        self.assumes: set[str] = set()
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.moves is not None and not exceeds(self.cost, self.lower)
+
+    @property
+    def seconds_wanted(self) -> float:
+        """What a search for the cheapest route should leave of its time limit."""
+        return min(MOST_SECONDS, SHARE_OF_LIMIT * (self._task.budget.seconds or 0))
+
+    @cached_property
+    def is_possible(self) -> bool:
+        """Under a short time limit, nothing is derived for this."""
+        model, is_patient = self._task.model, (self._task.budget.seconds or 0) >= LEAST_LIMIT
+        return bool(model.quick_route or model.estimate or (is_patient and self._task.factored()))
+
+    def find(self, rival: Callable[[float], bool]) -> None:
+        """Find a route, and improve it for a moment. `moves` stays None if an exact search is best.
+
+        Beams can be misled where an exact search is not. So after each long beam that fails, the
+        `rival` is given some seconds, and says whether it has the answer.
+        """
+        model = self._task.model
+        if self._follow_own_method() or model.is_goal(model.start) or not [*model.start.moves()]:
+            return
+        if not (self._task.model.estimate or self._task.factored()):
+            cause = self._task.translation.not_factored
+            raise InputError(
+                "there is no quick method for this puzzle, or for this shape of it: it needs "
+                "quick_route() or estimate()"
+                + (f", since none can be derived, in {cause}." if cause else ".")
+            )
+        beams, budget, started = self._beams(), self._task.budget, monotonic()
+        for _ in beams:
+            if self.moves is not None:
+                with budget.trial(visits=IMPROVING_VISITS):
+                    self._until_optimal(beams)
+                return
+            if budget.visited > RIVAL_VISITS and rival(RIVAL_SHARE * (monotonic() - started)):
+                return
+            started = monotonic()
+
+    def improve(self) -> None:
+        """Go on until a limit is met, or until no cheaper route is to be found."""
+        self._follow_own_method()
+        self._until_optimal(self._beams())
+
+    def bound_by(self, lower: float, assumes: set[str]) -> None:
+        if lower > self.lower:
+            self.lower, self.assumes = lower, assumes
+
+    def _until_optimal(self, beams: Iterator[None]) -> None:
+        for _ in () if self.is_optimal else beams:
+            if self.is_optimal:
+                return
+
+    def _follow_own_method(self) -> bool:
+        model = self._task.model
+        if (least := model.least_cost(model.start)) < inf:
+            self.bound_by(least, {"estimate"})
+        if model.quick_route and (moves := model.quick_route(model.start)) is not None:
+            self.moves, self.cost = replay_quick_route(model, moves, self._task.budget)
+        return self.moves is not None
+
+    def _beams(self) -> Iterator[None]:
+        """Yields after each beam."""
+        task, budget = self._task, self._task.budget
+        if task.model.estimate:
+            for _ in self._beams_in(space_of(task.model, budget), lambda state: state):
+                yield
+                if self.moves is None and budget.visited > RIVAL_VISITS and task.factored():
+                    break
+            else:
+                return
+        if puzzle := task.factored():
+            try:
+                load_numba(budget)
+            except NoCompiler:
+                return
+            from statespace.native.factored.beam import FactoredBeam
+
+            beam, start = FactoredBeam(puzzle, budget), puzzle.facts_of(task.model.start)
+            assert start is not None
+            if (least := beam.least_cost(start)) is not None:
+                self.bound_by(least, {*puzzle.assumes})
+                yield from self._beams_in(beam.space(start), beam.state)
+
+    def _beams_in(self, space: BeamSpace[Any], state_of: Callable[[Any], Any]) -> Iterator[None]:
+        model = self._task.model
+        for goal in beam_search(space, self._task.budget, self.cost):
+            if goal:
+                found = replay(model, [model.start, *map(state_of, goal.path()[1:])])
+                self.moves, self.cost = found.moves, sum(found.prices)
+            yield
