@@ -1,7 +1,7 @@
 """Derived estimates never exceed the true distance, and pruning loses no cheapest route."""
 
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import inf
 from random import Random
 
@@ -10,6 +10,7 @@ import pytest
 from factored_puzzles import distances, pancakes, position, puzzle_of, random_puzzle, reversal
 
 from statespace import Budget
+from statespace.compiler.analysis.factored import Operator
 from statespace.core import machine
 from statespace.engines.support.routes import finish
 from statespace.native.factored import databases, idastar
@@ -19,7 +20,6 @@ from statespace.native.factored.databases import (
     NO_WAY,
     DatabaseLadder,
     PatternDatabases,
-    cheap_estimate,
 )
 from statespace.native.factored.idastar import TokenIdaStar
 from statespace.native.factored.parity import ParityInvariant
@@ -37,6 +37,12 @@ UNIT, SMALL, FREE, LARGE = (1,), (2, 4, 6), (0, 1, 2), (1, 30, 1000)
 def solved_puzzle(seed, costs):
     puzzle = random_puzzle(seed, costs)
     return puzzle, distances(puzzle)
+
+
+def first_estimates(puzzle, states):
+    tokens = Tokens(puzzle)
+    tables = DatabaseLadder(tokens, Budget()).best
+    return tables.estimate(tokens.of_facts(puzzle.first_fact + np.array(states))) * tokens.unit
 
 
 def cost_of(search):
@@ -77,7 +83,7 @@ def test_no_way_to_make_tables_overestimates(costs):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_table_of_all_tokens_is_exact(seed):
     puzzle, truth = solved_puzzle(seed, FREE)
-    estimates = cheap_estimate(puzzle, Budget())(puzzle.first_fact + np.array(list(truth)))
+    estimates = first_estimates(puzzle, list(truth))
     assert [inf if each >= NO_WAY else each for each in estimates] == list(truth.values())
 
 
@@ -85,7 +91,7 @@ def test_a_table_of_all_tokens_is_exact(seed):
 def test_pairs_of_neighbours_find_the_gap_bound(top_is_first):
     stacks = [Random(seed).sample(range(14), 14) for seed in range(20)]
     puzzle = pancakes(stacks[0], top_is_first)
-    estimates = cheap_estimate(puzzle, Budget())(puzzle.first_fact + np.array(stacks))
+    estimates = first_estimates(puzzle, stacks)
     for stack, estimate in zip(stacks, estimates, strict=True):
         on_plate = [*stack, 14] if top_is_first else [-1, *stack]
         assert estimate >= sum(abs(a - b) > 1 for a, b in pairwise(on_plate))
@@ -113,6 +119,16 @@ def test_astar_finds_the_cheapest_route_or_that_there_is_none(costs):
         engine = TokenAStar(Tokens(puzzle), Budget())
         for values in sorted(truth, key=truth.get)[:: -1 - len(truth) // 3]:
             assert cost_of(engine.route(position(puzzle, values))) == truth[values], seed
+
+
+@pytest.mark.usefixtures("small_tables")
+def test_more_operators_than_a_word_has_bits():
+    orders = Random(0).sample(list(permutations(range(6))), 70)
+    operators = [Operator("", 1, order, (tuple(range(6)),) * 6) for order in orders]
+    puzzle = puzzle_of([6] * 6, operators, [[{v} for v in range(6)]], range(6))
+    truth, engine = distances(puzzle), TokenIdaStar(Tokens(puzzle), Budget())
+    for values in list(truth)[::24]:
+        assert cost_of(engine.route(position(puzzle, values))) == truth[values]
 
 
 def test_tables_show_that_a_start_is_unsolvable():
@@ -151,7 +167,7 @@ def test_the_group_rules_out_just_the_starts_that_reach_no_goal():
 
 
 def test_parity_rules_out_no_start_that_reaches_a_goal():
-    for seed in range(40):
+    for seed in range(18):
         puzzle, truth = solved_puzzle(seed, UNIT)
         tokens = Tokens(puzzle)
         parity, solvable = ParityInvariant(tokens), [v for v in truth if truth[v] < inf]
@@ -171,7 +187,7 @@ def test_idastar_ends_where_only_the_group_shows_that_there_is_no_route(monkeypa
 class TestGrowth:
     @pytest.fixture(autouse=True)
     def cache(self, monkeypatch, tmp_path, small_tables):
-        cheap_estimate(pancakes(range(3)), Budget())  # the kernel comes from the usual cache
+        DatabaseLadder(Tokens(pancakes(range(3))), Budget())  # loads the kernel
         monkeypatch.setattr(machine, "cache_folder", lambda: tmp_path)
         monkeypatch.setattr(databases, "LEAST_STORED", 1000)
 

@@ -3,5 +3,6 @@
 `tokens` numbers the states. `patterns` says which tokens share a table, `building` fills a table,
 and `databases` keeps ever larger sets of them. `pruning` finds redundant sequences of operators.
 `idastar` and its `kernel` search with all that; `astar` packs it for a search that keeps its
-states. Operators are data here, so one compiled kernel serves every puzzle.
+states. `parity` and `schreier_sims` rule out unsolvable starts. Operators are data here, so one
+compiled kernel serves every puzzle.
 """

@@ -1,6 +1,5 @@
 """Pattern databases: the best kind by trial, and larger ones as the searches outspend them."""
 
-from collections.abc import Callable
 from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from statespace.compiler.analysis.factored import BLOCKED, FactoredPuzzle, Facts
+from statespace.compiler.analysis.factored import BLOCKED, Facts
 from statespace.core.arrays import ByteArray, RowArray, WordArray
 from statespace.core.background import is_background
 from statespace.core.budget import Budget
@@ -164,16 +163,6 @@ class DatabaseLadder:
         arrays = tokens.step, tokens.costs, tokens.in_goal, tokens.variable_of
         contents = [(array.shape, sha256(array.tobytes()).digest()) for array in arrays]
         return sha256(repr((VERSION, tokens.places, contents)).encode()).digest()
-
-
-def cheap_estimate(puzzle: FactoredPuzzle, budget: Budget) -> Callable[[Facts], WordArray]:
-    """A lower bound for rows of the puzzle's facts, from tables that take a moment to build.
-
-    It is NO_WAY or more for a state that cannot reach a goal.
-    """
-    tokens = Tokens(puzzle)
-    databases = DatabaseLadder(tokens, budget).best
-    return lambda facts: databases.estimate(tokens.of_facts(facts)) * tokens.unit
 
 
 def _samples(tokens: Tokens) -> Facts:

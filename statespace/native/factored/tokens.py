@@ -5,9 +5,9 @@ the *places* that one token can be in are a range of facts.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 from math import comb, gcd, prod
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from statespace.compiler.analysis.factored import BLOCKED, FactoredPuzzle, Facts
-from statespace.compiler.analysis.ways_back import is_reversible
+from statespace.compiler.analysis.ways_back import goal_values, is_reversible
 from statespace.core.arrays import RowArray, WordArray
 from statespace.core.errors import InputError
 from statespace.core.protocols import Move, Puzzle
@@ -23,7 +23,7 @@ from statespace.core.protocols import Move, Puzzle
 Flags = NDArray[np.bool_]
 
 LANES = 8  # operators whose children are indexed at once
-MOST_GOALS, MOST_TRIES = 1024, 100_000  # for listing the states that are goals
+MOST_GOALS = 1024  # that are listed
 
 
 class OperatorArrays(NamedTuple):
@@ -112,29 +112,10 @@ class Tokens:
     @cached_property
     def goals(self) -> Facts | None:
         """The tokens of each state that is a goal; or None, if there are too many to list."""
-        tries = list(islice(self._tries(), MOST_TRIES))
-        goals = sorted({*filter(None, tries)})
-        if len(tries) == MOST_TRIES or len(goals) > MOST_GOALS:
+        if (goals := goal_values(self.puzzle)) is None or len(goals) > MOST_GOALS:
             return None
-        return np.array(goals, np.int32).reshape(-1, len(self.places))
-
-    def _tries(self) -> Iterator[tuple[int, ...]]:
-        """Give each variable a fact, with as many from each orbit as it has tokens.
-
-        Yields a goal, or nothing for a step on the way to one.
-        """
-        orbit_of = {fact: places for places in set(self.places) for fact in places}
-        tokens, variables = Counter(self.places), range(len(self.places))
-        for box in self.in_goal:
-            choices = [np.flatnonzero(box & (self.variable_of == v)).tolist() for v in variables]
-            waiting: list[tuple[int, ...]] = [()]
-            while waiting:
-                if len(chosen := waiting.pop()) == len(choices):
-                    yield tuple(sorted(chosen))
-                    continue
-                yield ()
-                left = tokens - Counter(orbit_of[fact] for fact in chosen)
-                waiting += [(*chosen, f) for f in choices[len(chosen)] if orbit_of.get(f) in left]
+        values = np.array(goals, np.int32).reshape(-1, len(self.places))
+        return self.of_facts(self.puzzle.first_fact + values)
 
 
 def as_words(flags: Flags) -> RowArray:
