@@ -1,4 +1,4 @@
-"""An order for games that are won by a margin: a move's points, and the estimate of what follows.
+"""An order for games with points: a move's points, and the estimate of what follows.
 
 A review looks ahead, and the further as more work has been spent. That also trains the estimates.
 """

@@ -13,28 +13,27 @@ from statespace.native.minimax.ordering import Ordering, by_evaluation, by_polic
 from statespace.native.minimax.ordering.lookahead import new_lookahead
 
 SAMPLED_MOVES = 600
-FEW_PAYOFFS = 2  # sizes of them; with no more, a game is only won, drawn or lost
 
 
 def learning_for(program: Program, root: Words) -> tuple[Ordering[Any], Callable[[], object]]:
     """An ordering, and what makes a thread's learner for it.
 
     Where moves place or shift a piece, the same few changes to the bits recur, and a policy does
-    best. Where they sow or flip, an evaluation does better, if the game is won by a margin.
+    best. Where they change much, as sowing does, and also score, an evaluation does better.
     """
-    changes, has_margins = _sample(program, root)
+    changes, has_points = _sample(program, root)
     is_local = 2 * changes < SAMPLED_MOVES
-    if has_margins and not is_local:
+    if has_points and not is_local:
         return by_evaluation, partial(new_lookahead, root, program.most_moves)
     return by_policy, partial(by_policy.new_policy, root, is_local, program.origin.move_name_bit)
 
 
 def _sample(program: Program, root: Words) -> tuple[int, bool]:
-    """How many different changes some random moves make, and whether there are margins."""
+    """How many different changes some random moves make, and whether any of them scores."""
     rules, data, random = program.rules, program.plain_data, Random(0)
-    score, payoff = rules.score or hooks.score, rules.payoff or hooks.payoff
+    score = rules.score or hooks.score
     moves, at = [0] * program.most_moves, [root]
-    changes, payoffs, has_points = set[Words](), set[int](), False
+    changes, has_points = set[Words](), False
     with program.replaying(at):
         for _ in range(SAMPLED_MOVES):
             [state] = at
@@ -44,7 +43,6 @@ def _sample(program: Program, root: Words) -> tuple[int, bool]:
                 at[0] = rules.apply(data, state, move)
                 changes.add(tuple(map(xor, state, at[0])))
             else:
-                payoffs.add(abs(payoff(data, state)))
                 at[0] = root
             program.budget.tick(0)
-    return len(changes), has_points or len(payoffs) > FEW_PAYOFFS
+    return len(changes), has_points
