@@ -25,12 +25,15 @@ class GameVariables:
         self._namespaces: list[tuple[object, dict[str, object]]] = []
         self._cached: list[object] = []
         self._seen: dict[int, object] = {}  # by id; an object stays alive with it
+        self.had_changed = False  # whether the last `restore` had to empty a memo
         self._record_new_modules()
 
     def restore(self) -> None:
         """Undo what the game has written since this was made."""
+        self.had_changed = False
         for container, copy in self._containers:
             if len(container) != len(copy) or any(map(is_not, *map(items_of, (container, copy)))):
+                self.had_changed = True
                 container.clear()
                 refill = container.extend if isinstance(container, list) else container.update
                 refill(copy)  # type: ignore[arg-type]
@@ -72,7 +75,7 @@ class GameVariables:
         elif isinstance(thing, ModuleType | type):
             if self._owns(thing):
                 self._namespaces.append((thing, variables := _variables(thing)))
-                yield from variables.values()
+                yield from (*variables.values(), *filter(callable, vars(thing).values()))
         elif self._owns(type(thing)):
             yield getattr(thing, "__dict__", None)
 

@@ -2,20 +2,27 @@
 
 That is up to `==`, with two exceptions. Python compares named tuples as bare tuples, so it takes
 `Left(3)` for `Right(3)`, although their classes give them different rules. And a class's own `==`
-may leave out a field on which the future depends, such as a key that was picked up.
+may leave out a field on which the future depends; `equality_audit` looks into that.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from statespace.core.bytecode import codes
-from statespace.core.introspection import ATOMS, attributes_of, items_of
-from statespace.core.notes import note
+from statespace.core.introspection import ATOMS, attributes_of, is_plain, items_of
+from statespace.core.notes import warn
 from statespace.core.protocols import AnyState, is_state
 
-# Ignored fields that have kept states apart. Many states then share a hash, so these go first.
-_lasting_fields: dict[type, set[str]] = {}
+if TYPE_CHECKING:
+    from statespace.core.equality_audit import EqualityAudit
+
+MOST_AUDITS = 16
+
+_audits: dict[tuple[type, ...], "EqualityAudit"] = {}
+_current: dict[tuple[type, ...], "EqualityAudit"] = {}  # those that hold for this question's rules
+_reliances: list[set[str]] = []
 
 
 class Identity(tuple[Hashable]):
@@ -46,45 +53,90 @@ def is_same(one: object, other: object) -> bool:
     """
     if one is other:
         return True
-    for name in _lasting_fields.get(type(one), ()):
-        if getattr(one, name, None) != getattr(other, name, None):
-            return False
-    differing: list[object] = []
-    if not bool(one == other) or _classes_clash(one, other, differing):
+    if _current and (audit := _current.get((type(one),))):
+        for name in audit.lasting:  # many states then share a hash, so this must be quick
+            if getattr(one, name, None) != getattr(other, name, None):
+                return False
+    met: list[object] = []
+    if not bool(one == other) or _classes_clash(one, other, met):
         return False
-    if differing and (field := ignored_field(one, other)):
-        _note_ignored(type(differing[0]), field)  # type: ignore[arg-type]
-        return False
-    return True
+    return not met or _are_copies(one, other) or not ignored_field(one, other)
 
 
 def ignored_field(one: object, other: object) -> str | None:
-    """A field that `==` ignores, and that may give these equal states different futures."""
-    if is_state(one) and type(one) is type(other) and getattr(one, "trusted", None) is not True:
-        from statespace.core.ignored_fields import field_apart, is_lasting  # few need them
+    """A field for which these equal states are kept apart, since their futures may differ."""
+    if not (is_state(one) and is_state(other)):
+        pairs = zip(items_of(one), items_of(other), strict=False) if type(one) is tuple else ()
+        return next(filter(None, (ignored_field(*pair) for pair in pairs)), None)
+    if getattr(one, "trusted", None) is True:
+        return None
+    from statespace.core.equality_audit import Standing  # few classes need it
 
-        state, twin = cast(AnyState, one), cast(AnyState, other)
-        if (field := field_apart(state, twin)) and is_lasting(field, state, twin):
-            _lasting_fields.setdefault(type(one), set()).add(field)
-        return field
-    pairs = zip(items_of(one), items_of(other), strict=False) if type(one) is tuple else ()
-    return next(filter(None, (ignored_field(*pair) for pair in pairs)), None)
+    audit = _audit_of(type(one), type(other))
+    if not (difference := audit.difference(cast(AnyState, one), cast(AnyState, other))):
+        return None
+    if audit.standing is not Standing.PROMISED:
+        for promises in _reliances:
+            promises.discard("__eq__")
+        _warn_of(audit, type(one).__name__, difference.name)
+        return difference.name
+    for promises in _reliances:
+        promises.add("__eq__")
+    return None
 
 
-@lru_cache(maxsize=64)
-def _note_ignored(kind: type, field: str) -> None:
-    cause = f"{kind.__name__}'s == ignores {field}, on which the rules depend"
-    note(f"{cause}, so states that differ in it are kept apart. Make == and hash look at it.")
+@contextmanager
+def relying_on_equality(promises: set[str]) -> Iterator[None]:
+    """The block of a question. `promises` gets `__eq__` if states are merged on its word alone."""
+    if not _reliances:
+        _current.clear()
+    _reliances.append(promises)
+    try:
+        yield
+    finally:
+        _reliances.pop()
 
 
-def _classes_clash(one: object, other: object, differing: list[object]) -> bool:
+def _audit_of(*kinds: type) -> "EqualityAudit":
+    from statespace.core.equality_audit import EqualityAudit
+
+    if (key := tuple(sorted(set(kinds), key=id))) not in _current:
+        if audit := _audits.pop(key, None):
+            audit.forget_other_rules()
+        if len(_audits) >= MOST_AUDITS:
+            del _audits[next(iter(_audits))]
+        _current[key] = _audits[key] = audit or EqualityAudit(key[0])
+    return _current[key]
+
+
+@lru_cache(maxsize=MOST_AUDITS)
+def _warn_of(_: "EqualityAudit", kind: str, field: str) -> None:
+    cause = f"Equal states of {kind} differ in {field}, on which the rules depend"
+    warn(f"{cause}, so they are kept apart. That is slow: make == and hash tell them apart.")
+
+
+def _are_copies(one: object, other: object, depth: int = 6) -> bool:
+    """Whether nothing at all differs, whatever the `==` of any class says. It may miss that."""
+    if type(one) is not type(other) or not depth:
+        return False
+    if is_plain(one):
+        return one == other
+    if isinstance(one, frozenset | set) or not (items_of(one) or attributes_of(one)):
+        return False
+    ours, theirs = (items_of(each) + items_of(attributes_of(each)) for each in (one, other))
+    return len(ours) == len(theirs) and all(
+        a is b or _are_copies(a, b, depth - 1) for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def _classes_clash(one: object, other: object, met: list[object]) -> bool:
     """Whether two equal things hold tuples of two different subclasses in the same place.
 
-    On the way, it lists the objects in one whose fields differ from those in the other.
+    On the way, it lists the objects that may have fields which `==` does not tell apart.
     """
     pairs: Iterable[tuple[object, object]]
-    if _may_ignore_fields(type(one)) and not _have_equal_fields(one, other):  # type: ignore[arg-type]
-        differing.append(one)
+    if _may_ignore_fields(type(one)):  # type: ignore[arg-type]
+        met.append(one)
     if isinstance(one, tuple | list) and isinstance(other, tuple | list):
         if type(one) is not type(other) and not {type(one), type(other)} & {tuple, list}:
             return True
@@ -98,7 +150,7 @@ def _classes_clash(one: object, other: object, differing: list[object]) -> bool:
         pairs = _compared_fields(one, other)
     for mine, theirs in pairs:
         is_compound = mine is not theirs and type(mine) not in ATOMS
-        if is_compound and _classes_clash(mine, theirs, differing):
+        if is_compound and _classes_clash(mine, theirs, met):
             return True
     return False
 
@@ -108,13 +160,6 @@ def _may_ignore_fields(kind: type) -> bool:
     """Our own classes do not, and nor do built-in containers and plain named tuples."""
     has_more = hasattr(kind.__eq__, "__code__") or kind.__dictoffset__
     return bool(has_more) and not kind.__module__.startswith("statespace.")
-
-
-def _have_equal_fields(one: object, other: object) -> bool:
-    try:
-        return attributes_of(one) == attributes_of(other) and items_of(one) == items_of(other)
-    except Exception:  # such as the truth of a comparison of arrays
-        return False
 
 
 def _matched(

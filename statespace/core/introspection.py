@@ -1,5 +1,6 @@
 """What an object holds, read without running any code of its class."""
 
+from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
@@ -29,7 +30,7 @@ def items_of(thing: object) -> list[object]:
     """The contents of a built-in container. A dict gives its keys and then its values."""
     if isinstance(thing, dict):
         return [*dict.keys(thing), *dict.values(thing)]
-    base = next((base for base in CONTAINERS if isinstance(thing, base)), None)
+    base = next((base for base in (*CONTAINERS, deque) if isinstance(thing, base)), None)
     return list(base.__iter__(thing)) if base else []  # type: ignore[arg-type]
 
 

@@ -17,6 +17,7 @@ from statespace.solvers.conditions.puzzle import ConditionPuzzle
 from statespace.solvers.layer_count import LayerCount, Visitor
 from statespace.solvers.plan.layers import CLUSTER, DISK, LAYERS, SORTED
 from statespace.solvers.plan.rows import Task
+from statespace.solvers.promises.equality import naming_equality
 from statespace.solvers.puzzle.dead_ends import find_dead_ends
 from statespace.solvers.retracing import retracing
 from statespace.solvers.state_filter import StateFilter
@@ -25,6 +26,7 @@ from statespace.solvers.tablebase.selecting import Wanted
 
 
 @checking_arguments
+@naming_equality
 def enumerate_states(
     start: S | AnyRules,
     *,

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from statespace.core.budget import Budget
+from statespace.core.identity import relying_on_equality
 from statespace.core.model import Model
 from statespace.core.protocols import S
 from statespace.core.rules import PackedState
@@ -26,12 +27,13 @@ class ReusedSearch(Generic[S, T]):
         self._search = build(model)
         self._snapshot: RulesSnapshot | None = None
         self._question: int | None = None
+        self.assumes: set[str] = set()  # `__eq__`, once its tables rest on that
         self.is_single_use = False  # if so, no time goes to a snapshot
 
     @contextmanager
     def question(self, state: S) -> Iterator[T]:
         """Begin a question of the budget. The parts of a larger question share one level."""
-        with retracing(state), self._budget.question():
+        with retracing(state), self._budget.question(), relying_on_equality(self.assumes):
             is_trusted = self._model.trusted and type(state) is type(self._model.start)
             is_new = self._question != self._budget.questions and not is_trusted
             if is_new:

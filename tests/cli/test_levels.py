@@ -98,3 +98,18 @@ def test_a_board_that_is_commented_out_is_said_to_be(ss):
     run = ss("solve sliding --batch - --json", stdin="# 1 0 2 3\n1 0 2 3")
     assert (run.status, answers(run, "input_line")) == (0, [2])
     assert "line 1 is no position" in run.err
+
+
+def test_a_memo_that_all_states_share_does_not_outlive_its_level(ss, tmp_path):
+    (game := tmp_path / "shared.py").write_text("""
+class Pile:
+    def __init__(self, n, most, memo={}): self.n, self.most, self.memo = n, most, memo
+    def __eq__(self, other): return self.n == other.n
+    def __hash__(self): return self.n
+    def moves(self): return self.memo.setdefault(self.n, range(1, min(self.n, self.most) + 1))
+    def apply(self, take): return Pile(self.n - take, self.most)
+    def score(self, take): return 0, False
+    def payoff(self): return -1
+def start(most: int = 2): return Pile(12, most)
+""")
+    assert answers(ss("solve", game, "--most", "2..5", "--json"), "value") == [-1, -1, 1, -1]

@@ -83,6 +83,21 @@ def yielded(self):
     return any(flag for flag in flags())
 
 
+def looked_up(self):
+    try:
+        [self.key].index(True)
+    except ValueError:
+        return False
+    return True
+
+
+def imported(self):
+    from dataclasses import asdict
+
+    return asdict(Bag(self.key))["key"]
+
+
+KEY_OF = attrgetter("key")
 READERS = [
     Walk.has_key,
     caught,
@@ -100,6 +115,11 @@ READERS = [
     lambda self: {"is": opens}["is"](*[self]),
     lambda self: copy.deepcopy(self).key,
     lambda self: "True" in f"{self.key}",
+    lambda self: "True" in "{0.key}".format(self),  # noqa: UP030, UP032
+    lambda self: (lambda state=self: state.key)(),
+    lambda self: KEY_OF(self),
+    looked_up,
+    imported,
 ]
 
 
@@ -159,11 +179,33 @@ class Nested:
         return self.at == 2 and self.bag.key
 
 
+class Counted(Walk):
+    """Its `==` reads the key, but loses it."""
+
+    def __eq__(self, other):
+        return (self.at, len([self.key])) == (other.at, len([other.key]))
+
+    __hash__ = Walk.__hash__
+
+
+class Phase(Walk):
+    def apply(self, step):
+        at = (self.at + step) % SIZE
+        return (LatePhase if at == 6 else type(self))(at)
+
+
+class LatePhase(Phase):
+    def has_key(self):
+        return True
+
+
 def handed_over():
     return from_successors(Walk(), lambda s: [s.apply(m) for m in s.moves()], Walk.solved)
 
 
-@pytest.mark.parametrize("start", [Teleport, Sliced, Unpacked, Tuple, Nested, handed_over])
+@pytest.mark.parametrize(
+    "start", [Teleport, Sliced, Unpacked, Tuple, Nested, Counted, Phase, handed_over]
+)
 def test_a_key_is_remembered_wherever_it_is_kept(start):
     assert solve(start()).cost == 10
 
@@ -172,7 +214,7 @@ def test_the_field_is_named():
     start, notes = type("Fresh", (Walk,), {})(), []
     with listening(notes.append):
         solve(start)
-    assert any("ignores key" in text for text in notes)
+    assert any("differ in key" in text for text in notes)
     assert "differs in key" in check(start).faults[0].message
 
 
@@ -282,9 +324,58 @@ class Mirrored(Walk):
     def __hash__(self):
         return self.key
 
+    def solved(self):
+        return self.key == 2
+
 
 @pytest.mark.parametrize(
     ("start", "count"), [(Noted, 12), (Copied, 12), (Inherited, 12), (Replaced, 12), (Mirrored, 7)]
 )
 def test_notes_caches_and_symmetry_keep_no_states_apart(start, count):
     assert enumerate_states(start(), budget=Budget(seconds=10)).states == count
+
+
+class Starred(Walk):
+    """The slice cannot tell that the depth is only a note."""
+
+    def __init__(self, at=0, depth=0):
+        self.at, self.depth = at, depth
+
+    def apply(self, step):
+        return Starred(*[(self.at + step) % SIZE, self.depth + 1])
+
+    def solved(self):
+        return False
+
+
+def test_a_note_that_may_decide_is_a_promise_and_the_search_ends():
+    count, route = enumerate_states(Starred()), solve(Starred())
+    assert (count.states, count.assumes) == (SIZE, ("__eq__",))
+    assert (route.solvable, route.assumes) == (False, ("__eq__",))
+
+
+def test_a_symmetry_of_a_small_game_is_proved():
+    assert enumerate_states(Mirrored()).assumes == ()
+
+
+class Long(Walk):
+    def apply(self, step):
+        at = (self.at + step) % 3000
+        return Long(at, self.key or at == 1500)
+
+
+def test_a_flag_is_kept_apart_in_a_game_too_large_to_explore(monkeypatch):
+    monkeypatch.setattr("statespace.core.equality_audit.MOST_WORK", 100)
+    route = solve(Long(), engine="breadth-first")
+    assert (route.cost, route.assumes) == (2998, ())
+
+
+class Onward(Noted):
+    """It never takes a move back, so its parent decides, but its parent's parent does not."""
+
+    def moves(self):
+        return [m for m in (1, -1) if not self.parent or (self.at + m) % SIZE != self.parent.at]
+
+
+def test_a_parent_is_compared_only_as_far_as_the_rules_look():
+    assert enumerate_states(Onward(), budget=Budget(seconds=10)).states == 1 + 2 * SIZE

@@ -91,7 +91,9 @@ class Session:
         if not self._job.game.is_built_in:
             before, self._rules = self._rules, fingerprint(start.state)
             if self._rules is None or self._rules != before:
-                variables_of(self._job.game).clear_caches()
+                (variables := variables_of(self._job.game)).clear_caches()
+                if variables.had_changed:  # a solver would fill it again, from the level before
+                    self._forget()
         if self._job.trace:  # of a whole search, not of what the one before it left to do
             self._forget()
         is_game = start.model.two_players and self._request.until is None

@@ -42,6 +42,10 @@ class RulesSlice:
         heap = self._rules.heap
         return field in heap.closure(heap.read(field).sources)
 
+    def is_chained(self, field: FieldName) -> bool:
+        """Whether the rules follow a pointer, such as that to a parent, more than once."""
+        return field in self._rules.chained
+
     def include(self, state: object, *parts: object) -> None:
         """Take account of a state's class, and of the classes of some objects in it."""
         self._shown.update(map(type, (state, *parts)))
@@ -50,7 +54,9 @@ class RulesSlice:
         answers = self._rules.fixed_point(self._run_rules)
         equalities = self._equality.fixed_point(lambda: self._run_equalities(state, *parts))
         self.compared = self._equality.heap.closure(equalities.sources)
-        self.deciding = self._rules.heap.closure(answers.sources | self.compared)
+        self.deciding = self._rules.heap.closure(
+            self._rules.heap.current(answers).sources | self.compared
+        )
 
     def _run_rules(self) -> Taint:
         run, states = self._rules, self._states

@@ -36,7 +36,6 @@ OPERATORS = {
     "format": (2, "str repr format"),
     "get_iter": (1, "iter next getitem"),
     "list_to_tuple": (1, ""),
-    "import_name": (2, ""),
 }
 KEEP_PLACES = "subscript", "get_iter", "list_to_tuple"
 ITEMS_ADDED = {"list_append", "list_extend", "set_add", "set_update", "dict_update", "dict_merge"}
@@ -52,6 +51,7 @@ class Meanings(Protocol):
     raising: Conditions  # on which it depends whether an exception has been raised
 
     def variable(self, function: CodeIn, name: str) -> Taint: ...
+    def module(self, function: CodeIn, name: str) -> Taint: ...
     def attribute(self, owner: Taint, name: str) -> Taint: ...
     def assign(self, owner: Taint, name: str, value: Taint) -> None: ...
     def fields_of(self, owner: Taint, names: Iterable[str] | None = None) -> Taint: ...
@@ -198,7 +198,11 @@ class Activation:
                 return [_container(meanings.call_loosely(callee, joined(given)), site)]
             case "set_function_attribute":
                 defaults, function = self._take(2)
-                return [function.given(defaults.sources) if arg < 4 else function]
+                return [
+                    function | Taint(defaults.sources, objects=defaults.instances)
+                    if arg < 4
+                    else function
+                ]
             case "return" | "yield":
                 self._result |= self._given(stack.pop())
                 return [NOTHING]
@@ -211,8 +215,11 @@ class Activation:
                 return [NOTHING] * (op != "pop")
             case "push_exc_info":
                 return [NOTHING]
+            case "import_name":
+                self._take(2)
+                return [meanings.module(self._function, arg)]
             case "import_from":
-                return [taint_of(LibraryCall(arg))]
+                return [meanings.attribute(stack[-1], arg)]
             case "jump" | "delete" | "make_function" | "raise" | "reraise":
                 pass
             case _:
@@ -223,10 +230,10 @@ class Activation:
         meanings, (count, methods) = self._meanings, OPERATORS[step.op]
         operands = self._take(count)
         result = meanings.special(methods, joined(operands))
-        if step.op == "subscript":
+        if step.op == "subscript" or step.arg in ("/", "//", "%"):
             meanings.raising |= result.sources
-            if meanings.only_whole and previous in ("const", "build_slice"):
-                result = result._replace(sources=frozenset())
+        if step.op == "subscript" and meanings.only_whole and previous in ("const", "build_slice"):
+            result = result._replace(sources=frozenset())
         if step.op in KEEP_PLACES:
             return result._replace(places=operands[0].places)
         if step.op != "binary":

@@ -1,6 +1,8 @@
 """What attributes and calls do to taints. A function is run once for each kind of arguments."""
 
 import builtins
+import itertools
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -44,7 +46,10 @@ SPECIAL_METHODS = {  # those that a library's function calls, besides the ones o
     **dict.fromkeys(["isinstance", "issubclass", "id", "hash", "print"], ""),
     "sum": "add radd iter getitem",
 }
-READING_ALL = "vars", "asdict", "astuple", "_asdict", "dumps", "getattr", "hasattr"
+READING_ALL = "vars", "_asdict", "getattr", "hasattr", "format"
+READING_NONE = CONTAINER_METHODS.union(  # of the fields of an object that they are given
+    dir(builtins), dir(itertools), SPECIAL_METHODS, ["reduce", "partial", "cast", "deque"]
+)
 
 
 class Semantics:
@@ -54,6 +59,7 @@ class Semantics:
         self.heap, self.only_whole = heap, only_whole
         self.conditions: Conditions = frozenset()
         self.raising: Conditions = frozenset()
+        self.chained: set[FieldName] = set()  # read of their own values, as in `self.parent.parent`
         self.constant = KnownObjects(heap).taint
         self._results: dict[Hashable, tuple[Taint, Conditions]] = {}
         self._begun: set[Hashable] = set()  # in this round
@@ -78,6 +84,12 @@ class Semantics:
             with suppress(ValueError):  # it has no value yet
                 found = self.constant(cells[name].cell_contents)
         return found | self.heap.read((outermost, name))
+
+    def module(self, function: CodeIn, name: str) -> Taint:
+        """Any that an import inside a function may mean. The rules have run, so it is loaded."""
+        package = function.outermost().__globals__.get("__package__")
+        names = name, name.partition(".")[0], f"{package}.{name}".removesuffix(".")
+        return joined(self.constant(sys.modules.get(each)) for each in names)
 
     def attribute(self, owner: Taint, name: str) -> Taint:
         definer = next((each.definer for each in owner.objects if isinstance(each, SuperOf)), None)
@@ -119,6 +131,7 @@ class Semantics:
             for kind in owner.classes
             for name in (self.heap.names.get(kind, ()) if names is None else names)
         )
+        self.chained |= fields & owner.places
         held = joined(self.heap.current(self.heap.read(field)) for field in fields)
         return Taint(fields | owner.sources, fields, held.objects)
 
@@ -176,6 +189,8 @@ class Semantics:
     def _call(self, thing: Referent, callee: Taint, args: Sequence[Taint], named: Named) -> Taint:
         match thing:
             case CodeIn():
+                if thing.code is not thing.outermost().__code__ and callee.instances:
+                    named = {"*": Taint(objects=callee.instances), **named}  # its defaults
                 return self._enter(thing, args, named)
             case BoundTo(function, receiver):
                 return self._call(function, callee, [taint_of(receiver), *args], named)
@@ -286,15 +301,16 @@ class Semantics:
                 return NOTHING
             case "getattr" | "hasattr" if len(args) > 1 and args[1].text:
                 return joined([self.attribute(first, args[1].text), *args[2:]])
-            case "attrgetter" | "methodcaller":
+            case "attrgetter" | "methodcaller" if texts:
                 everything = taint_of(*map(InstanceOf, self.heap.classes))
                 found = joined(self.attribute(everything, text) for text in texts)
                 return found | self.call_loosely(found, given)
             case "replace" | "evolve" | "_replace" | "__replace__" if named:
                 return self._fill(Taint(first.sources, objects=first.instances), named)
         given = (given | receiver)._replace(places=frozenset())
-        if name in READING_ALL:
-            return self._contents(given)
+        self.raising |= given.sources
+        if name in READING_ALL or name not in READING_NONE:
+            given |= self._contents(given)
         found = self.special(SPECIAL_METHODS.get(name, "iter next getitem len bool"), given)
         may_make = name in ("map", "starmap", "partial")
         functions = [

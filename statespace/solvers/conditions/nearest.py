@@ -10,6 +10,7 @@ from statespace.engines.support.routes import RouteSearch, finish
 from statespace.solvers.conditions.puzzle import NO_MATCH, ConditionPuzzle, unwrapped
 from statespace.solvers.plan.rows import EngineRow, Question, Stage, Task, plain_stage
 from statespace.solvers.plan.runner import Runner
+from statespace.solvers.promises.equality import naming_equality
 from statespace.solvers.puzzle.replay import replay
 
 Search = RouteSearch[Any]
@@ -41,6 +42,7 @@ NEAREST = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)],
 ENGINES = "auto", "native", PLAIN.name, NATIVE.name
 
 
+@naming_equality
 def nearest(puzzle: ConditionPuzzle, engine: str, budget: Budget) -> Route[Any]:
     """A route with the fewest moves. Only this search can do without a compiled condition."""
     task, runner = puzzle.task(budget), Runner[Engine](engine)

@@ -99,12 +99,13 @@ class GameSolver(Generic[G]):
         """Find the value and, if asked, a full best line and the value of every move."""
         state = state_in(state, self._model.start)
         solution = self._ask(state, lambda search, state: search.solve(state, line, each_move))
-        return evolve(solution, start=Transient(state))
+        assumes = *solution.assumes, *self._search.assumes
+        return evolve(solution, start=Transient(state), assumes=assumes)
 
     def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
         with self._search.question(state := state_in(state, self._model.start)) as search:
             answer = ask(search, state)
-        self.assumes = tuple(sorted({*self.assumes, *search.assumes}))
+        self.assumes = tuple(sorted({*self.assumes, *search.assumes, *self._search.assumes}))
         return answer
 
 

@@ -127,6 +127,7 @@ class PuzzleSolver(Generic[P]):
         return evolve(route, move_values=values, assumes=assumes)
 
     def _noted(self, route: Route[P]) -> Route[P]:
+        route = evolve(route, assumes=(*route.assumes, *self._search.assumes))
         self.assumes = tuple(sorted({*self.assumes, *route.assumes}))
         return route
 

@@ -62,7 +62,9 @@ def digest_keys(forms: Sequence[object], budget: Budget) -> tuple[list[Words], F
     if named:
         keys = list(keys_by(lambda form: digest(form, unnamed)))
     if len(set(keys)) < len(keys):
-        raise InputError("some states differ in no attribute, so they cannot be stored apart.")
+        raise InputError(
+            "some states differ in nothing that == compares, so they cannot be stored apart."
+        )
     return keys, {"keys": "digest", "unnamed": unnamed}
 
 

@@ -9,10 +9,12 @@ when a program raises. So only the runs in which compiled code gave a result are
 import ctypes
 import gc
 import os
+import signal
 import sys
 import tempfile
 import warnings
 from collections import Counter
+from contextlib import contextmanager, suppress
 from random import Random
 from unittest.mock import patch
 
@@ -37,6 +39,7 @@ from statespace.compiler.lowering.parts import Choice, Mask, Record, Row, Span
 from statespace.compiler.lowering.world import World
 
 PROGRAMS = 100  # for each seed. They share a module, and so the run-time library
+MOST_SECONDS = 2  # for all the cases of a program in CPython
 TEXTS = "", "a", "ab", "banana", "a long string"
 
 
@@ -63,13 +66,34 @@ def layout_of_cases(shortest, longest):
     return Record(tuple, (number, number, row, row, Choice(TEXTS), members))
 
 
+class Endless(BaseException):
+    """A program may extend a list with a generator that reads the same list."""
+
+
+@contextmanager
+def processor_limit(seconds):
+    def stop(*_):
+        raise Endless
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
 def returning_program(random, theme, cases):
-    """A program that raises in under a third of the first cases."""
+    """A program that always ends, and raises in under a third of the first cases."""
     while True:
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             program = random_program(random, theme)
-        if sum(result_of(program, case) is None for case in cases[:9]) < 3:
-            return program
+        with suppress(Endless), processor_limit(MOST_SECONDS):
+            if sum(result_of(program, case) is None for case in cases[:9]) < 3:
+                for case in cases[9:]:
+                    result_of(program, case)
+                return program
 
 
 class NodeRecorder:
