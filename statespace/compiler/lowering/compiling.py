@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from copy import deepcopy
 from functools import partial, reduce
 from operator import or_
+from os.path import basename
 from typing import Any
 
 from attrs import evolve
@@ -25,6 +26,7 @@ from statespace.compiler.lowering.runtime import entries
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.adapters.adapted import Adapted
+from statespace.core.adapters.chess_board import BOARD
 from statespace.core.blame import raised_by_us
 from statespace.core.errors import InputError, NotCompiled, Stopped
 from statespace.core.model import Model
@@ -122,6 +124,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     names = [name for name in COMPILED if ABILITIES[name].decides != other_kind]
     names = [name for name in names if name in offered - settings.left_out]
     seen = sampling.objects_used(partial(_exercise, sampling.spread(states, WATCHED), rule, names))
+    _refuse_chess(model, seen)
     world = building.world_for(universe_for(layout, seen if settings.guesses else None), seen)
     if any(thing is deepcopy for thing in seen):  # knowing it now saves compiling twice
         settings = evolve(settings, copies_deeply=True)
@@ -204,6 +207,16 @@ def _exercise(states: list[Any], rule: RuleOf, names: list[str]) -> None:
                 state.apply(move)
             for name in names:
                 rule(type(state), name)(state)
+
+
+def _refuse_chess(model: Model[Any], seen: list[object]) -> None:
+    """It takes seconds to follow python-chess as far as the first thing that does not compile."""
+    distinct = {type(thing): thing for thing in seen}.values()
+    if any(not (isinstance(thing, type) or BOARD.missing(thing)) for thing in distinct):
+        code = getattr(type(model.start).moves, "__code__", None)
+        place = f"{basename(code.co_filename)}, line {code.co_firstlineno}" if code else "moves"
+        advice = "keep the pieces in a tuple, and write out their moves"
+        raise NotCompiled(f"{place}: a use of python-chess, which stays in Python; {advice}")
 
 
 def _room_for(moves: int) -> int:

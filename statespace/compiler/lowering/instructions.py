@@ -501,14 +501,32 @@ class Frame(Flow):
 
     def do_yield(self, step: Operation) -> Value:
         assert self.on_yield
-        if self.graph.is_in_try(self.block):  # Python runs it when a generator is dropped
-            raise Unsupported("a yield inside a try statement")
+        if self._may_catch_exit():
+            raise Unsupported("a yield under `finally` or a bare `except`; name the exception")
         e, item = self.e, self.pop()
         state = self.state(set(self.variables), list(map(self.kept, self.stack)))
         kept = {name: Slots.holding(e, value) for name, value in state.items()}
         self.on_yield(item)
         self.restore({name: slots.load(e) for name, slots in kept.items()})
         return NONE
+
+    def _may_catch_exit(self) -> bool:
+        """Whether a clause may run when Python drops a generator that waits here."""
+        blocks, block, scope = self.graph.blocks, self.block, vars(builtins) | self.function.scope
+        while block.catch:
+            clause = block = blocks[block.catch.target]
+            while block.is_clause and clause.steps[0].op != "reraise":
+                names = [step.arg for step in clause.steps if step.op == "load_global"]
+                caught = [scope.get(name) for name in names]
+                are_errors = all(isinstance(c, type) and issubclass(c, Exception) for c in caught)
+                is_test = [step.op for step in clause.steps[-2:]] == [
+                    "check_exc_match",
+                    "jump_unless",
+                ]
+                if not (names and are_errors and is_test):
+                    return True
+                clause = blocks[clause.steps[-1].arg]
+        return False
 
     # Exceptions. Only their classes are kept.
 

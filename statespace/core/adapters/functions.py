@@ -1,6 +1,6 @@
 """A puzzle or a game that is given as plain functions."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from inspect import signature
 from typing import Any, NoReturn, TypeVar
 
@@ -35,11 +35,11 @@ def from_successors(
     """
     example = successors(first)
     named = type(example) if _is_other_table(example) else dict
-    are_named = isinstance(example, named)
+    are_named, is_lazy = isinstance(example, named), isinstance(example, Iterator)
 
     def checked(position: T) -> Foreign:
         found = successors(position)
-        if isinstance(found, named) != are_named and found:
+        if not is_lazy and isinstance(found, named) != are_named and found:
             raise InputError("successors must give a dict for every position, or for none.")
         return found
 

@@ -46,6 +46,13 @@ class Unexpected(Exception):
     """An object is not built like the samples."""
 
 
+class FrozenFields(tuple[object, ...]):
+    """Like a named tuple, it tells the compiler to give each item a layout of its own."""
+
+    __slots__ = ()
+    _fields = ()
+
+
 class Repeat:
     """In a sample, it stands for an object that the sample also holds in an earlier place."""
 
@@ -264,6 +271,10 @@ class _TreeInference:
         shared, pristine = deepcopy(first), deepcopy(first)
         self.tables.append((shared, pristine))
 
+        def freeze_unchanged(value: object, seen: list[object]) -> None:
+            _expect(type(value) is type(shared) and value == shared)
+
+        @compiled_as(freeze_unchanged)  # which cannot change a constant
         def freeze(value: object, seen: list[object]) -> None:
             _expect(value is pristine or (type(value) is type(pristine) and value == pristine))
 
@@ -298,8 +309,9 @@ class _TreeInference:
                 elif usage.reads(name) and not hasattr(default, "__get__"):
                     names.add(name)
         else:
-            _expect(_has_dict(values[0]) and all(attributes_of(v).keys() == names for v in values))
-            checks.append(f"count_fields(thing) == {len(names)}")
+            every = names | tallies.keys()
+            _expect(_has_dict(values[0]) and all(attributes_of(v).keys() == every for v in values))
+            checks.append(f"count_fields(thing) == {len(every)}")
         optional = {name for name in names if not all(hasattr(value, name) for value in values)}
         if optional:
             raise Unexpected(f"the field {min(optional)} in only some positions")
@@ -323,15 +335,15 @@ def _generated(
 ) -> Conversion:
     """Code with a line for each part, as `dataclasses` writes it. A loop would compile poorly."""
     scope: dict[str, Any] = {"kind": kind, "expect": _expect, "lacks": _lacks}
-    scope |= {"count_fields": _count_fields, "store": object.__setattr__}
-    scope |= {"new": object.__new__, "new_tuple": tuple.__new__}
+    scope |= {"count_fields": count_fields, "store": object.__setattr__}
+    scope |= {"new": object.__new__, "new_tuple": tuple.__new__, "fields": FrozenFields}
     for at, part in enumerate(parts.values()):
         scope |= {f"freeze_{at}": part.freeze, f"thaw_{at}": part.thaw}
     frozen = "".join(f"freeze_{at}({part}, seen), " for at, part in enumerate(parts))
     freezing = [
         *(f"expect({check})" for check in ("type(thing) is kind", *checks)),
         *([] if issubclass(kind, tuple) else ["seen.append(thing)"]),
-        f"return ({frozen})",
+        f"return new_tuple(fields, ({frozen}))",
     ]
     bodies = {"freeze(thing, seen)": freezing, "thaw(key, made)": [*thawing, "return thing"]}
     source = "".join(f"def {head}:\n " + "\n ".join(body) + "\n" for head, body in bodies.items())
@@ -347,7 +359,7 @@ def _lacks(thing: object, name: str) -> bool:
     return not hasattr(thing, name)
 
 
-def _count_fields(thing: object) -> int:
+def count_fields(thing: object) -> int:
     return len(vars(thing))
 
 
@@ -386,7 +398,7 @@ def _or_reference(other: Conversion) -> Conversion:
 
     def freeze(value: object, seen: list[object]) -> object:
         at = _index(seen, value, len(seen))
-        return at, None if at >= 0 else freeze_other(value, seen)
+        return tuple.__new__(FrozenFields, (at, None if at >= 0 else freeze_other(value, seen)))
 
     def thaw(key: tuple[int, object], made: list[object]) -> object:
         return made[key[0]] if key[0] >= 0 else thaw_other(key[1], made)

@@ -37,7 +37,8 @@ class Usage:
         return evolve(self, read=self.read | self.passed, passed=frozenset())
 
     def reads(self, name: str) -> bool:
-        return name in self.read or not (self.is_complete or name in BOOKKEEPING)
+        is_known = self.is_complete or name in BOOKKEEPING or name in self.passed
+        return name in self.read or not is_known
 
     def covers(self, other: "Usage") -> bool:
         """Whether a position that is stored with this in mind loses nothing that `other` needs."""
@@ -70,12 +71,14 @@ def usage_of(
             found[access].add(name)
     if "__init__" in found["read"]:  # as a reset, and not by a constructor for its base
         found["assigned"] |= found["initialised"]
-    is_complete = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
+    is_followed = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
+    is_complete = is_followed and not reach.is_reflective
     classes = [thing for thing in reach.things if isinstance(thing, type)]
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    passed = (found["read"] - named) & _idle_fields(rules, position) if is_complete else set()
+    passed = _idle_fields(rules, position) - named if is_followed else set()
+    passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
         passed=frozenset(passed),
@@ -143,8 +146,7 @@ class _Reach(_Traversal):
         self.add(tuple(roots))
         self.follow_attributes()
         calls_dir = any(thing is dir for thing in self.things)  # a field may have that name too
-        is_reflective = calls_dir or not self._names.isdisjoint(REFLECTION - {"dir"})
-        self.is_whole = self.is_whole and not is_reflective
+        self.is_reflective = calls_dir or not self._names.isdisjoint(REFLECTION - {"dir"})
 
     def _add_new(self, thing: object) -> None:
         self.things.append(thing)

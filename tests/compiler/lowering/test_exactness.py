@@ -109,7 +109,7 @@ def identity_of_equal_texts(n):
     return "a" * n is TEXT
 
 
-@refused("a yield inside a try")
+@refused("a yield under `finally`")
 def an_abandoned_generator(n):
     def scan():
         try:

@@ -18,6 +18,7 @@ MORE = """\
 isinstance(v[0], int), type(b) is np.ndarray, v[0] in (0, 1), {1: "a"}.get(v[0]), [0] * v[1]
 (v[0], v[1]) == (r, c), list(range(v[0])), f"{v[0]} {b[r, c]!r}", v[0] == None, abs(b[r, c]) / 2
 np.sum(np.abs(b[:, c]), dtype=int), b.astype(str).tolist(), np.convolve(v, [1, 1]), np.sort(v)
+v + v[::-1], v - (r, c, 1), v[0] - r, 3 + v[1], added_in_place(v, v), changed(v, r, b[r, c])
 (b * 1.0)[r, c] == 1, np.zeros(3)[r] + 1, b[None, r], np.argmax(v == 2), b[::-1][r][::2].copy()
 changed_in_a_loop(b[r].copy()), changed_in_a_loop([v.copy(), [1, 2, 3]][r % 2]), b.T.copy().ravel()
 re.match(r"(\\d)-(\\d)", f"{r}-{c}").groups(), PAIR.search(f"a{r}{c}")[1]
@@ -42,7 +43,7 @@ def compiled_texts(texts):
     scope = vars(test_arrays) | globals()
     functions = [eval(f"lambda b, v, r, c: {text}", scope) for text in texts]
     sending = [eval(f"lambda b, v, r, c: call_python(text_of, {text})", scope) for text in texts]
-    return functions, Compiled(sending, CASES)
+    return functions, Compiled(sending, CASES, cold=True)
 
 
 def test_expressions_give_what_numpy_gives():

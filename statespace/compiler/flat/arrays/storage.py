@@ -35,6 +35,7 @@ from statespace.compiler.ir.nodes import Operand, high_of, low_of
 
 Handler = Callable[..., Value]
 
+STEPS_PER_CALL = 12  # of bytecode that take as long as a call of NumPy, here or in the general form
 KINDS = "biufU"  # bools, ints, floats and strings
 VARYING = "this use of an array whose length varies; loop over it, or use tolist()"
 
@@ -51,6 +52,7 @@ def handles_numpy(*names: str) -> Callable[[Handler], Handler]:
                 parameters.bind(e, *args, **named)
             except TypeError:
                 raise NotFlat(f"these arguments of NumPy's {names[0]}; leave some out") from None
+            e.count(STEPS_PER_CALL)
             apart = (_arrays_apart(e, arg) for arg in args)
             return by_shape(e, lambda e, *each: handler(e, *each, **named), *apart)
 

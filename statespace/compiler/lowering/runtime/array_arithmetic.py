@@ -117,8 +117,33 @@ def _on_ints(code: int, x: int, y: int) -> Any:
     return x << y if code == LSHIFT else x >> y if code == RSHIFT else x**y
 
 
+def _is_wide_int(value: Any) -> bool:
+    return m.is_int(value) or type(value) is np.int64
+
+
+def _are_vectors_of_ints(a: Any, b: Any) -> bool:
+    """Such as a square and a direction."""
+    if not (is_array(a) and is_array(b) and array_field(a, RANK) == array_field(b, RANK) == 1):
+        return False
+    is_alike = array_field(a, DTYPE) == array_field(b, DTYPE) == INT64
+    return is_alike and arrays.extent(a, 0) == arrays.extent(b, 0)
+
+
+def _add_vectors(a: Any, b: Any, sign: int) -> Any:
+    items, others = arrays.items_in_array(a), arrays.items_in_array(b)
+    for at in range(m.length(items)):
+        total = m.integer(m.item(items, at)) + sign * m.integer(m.item(others, at))
+        m.store(m.items(items), at, m.integer(total))
+    return arrays.array_on(items, arrays.shape_of_array(a), INT64, True)
+
+
 @shared
 def _operate(code: int, a: Any, b: Any) -> Any:
+    if code in (ADD, SUB) and _is_wide_int(a) and _is_wide_int(b):  # the commonest case
+        x, y = m.integer(a), m.integer(b)
+        return arrays.boxed_item(m.integer(x + y if code == ADD else x - y), INT64)
+    if code in (ADD, SUB) and _are_vectors_of_ints(a, b):
+        return _add_vectors(a, b, 1 if code == ADD else -1)
     if not (is_array_like(a) or is_array_like(b)):
         if code <= NE and (a is None or b is None or m.is_a(a, STR) or m.is_a(b, STR)):
             return code == NE
@@ -157,7 +182,7 @@ def numpy_in_place(name: str, array: Any, other: Any) -> Any:
     is_signed = BOOL < own <= INT64 and given <= INT64
     is_same_shape = arrays.shape_of_array(result) == arrays.shape_of_array(array)
     m.require(is_same_shape and (own == given or is_signed), arrays.MISFIT)
-    arrays.store_in_array(array, (), result)
+    arrays.overwrite_array(array, result)
     return array
 
 

@@ -457,6 +457,32 @@ def _is_advanced(key: Any) -> bool:
 @shared
 def store_in_array(array: Any, key: Any, value: Any) -> None:
     m.require_fresh(_owner(array))
+    rank, is_pair = array_field(array, RANK), m.is_a(key, TUPLE) and m.length(key) == 2
+    if rank == 1 and _is_index(key):
+        offset = _offset(array, 0, m.integer(key))
+    elif rank == 2 and is_pair and _is_index(m.item(key, 0)) and _is_index(m.item(key, 1)):
+        row, column = m.integer(m.item(key, 0)), m.integer(m.item(key, 1))
+        offset = _offset(array, 0, row) + _offset(array, 1, column)
+    else:
+        return _store_many(array, key, value)
+    place = m.beyond(array_field(array, DATA), offset)
+    m.store(place, 0, converted_item(unboxed(value), array_field(array, DTYPE), False))
+    return _tell_loops(_owner(array), place)
+
+
+def overwrite_array(array: Any, source: Any) -> None:
+    """With a new array of the same shape."""
+    is_alike = array_field(array, DTYPE) == array_field(source, DTYPE) and is_row_major(array)
+    if is_alike and m.is_fresh(_owner(array)) and not m.length(_owner(array)):
+        m.require_fresh(_owner(array))
+        data = array_field(source, DATA)
+        sequences.copy_over(array_field(array, DATA), data, size_of_array(array))
+    else:
+        store_in_array(array, (), source)
+
+
+@shared
+def _store_many(array: Any, key: Any, value: Any) -> None:
     dtype, target = array_field(array, DTYPE), _basic_view(array, key)
     if target is None:
         places, data = items_in_array(target := _chosen(array, key)), array_field(array, DATA)

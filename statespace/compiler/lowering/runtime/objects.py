@@ -47,6 +47,7 @@ from statespace.compiler.lowering.runtime.sequences import copied
 from statespace.compiler.lowering.runtime.sets import copy_set
 from statespace.compiler.lowering.runtime.tables import copy_dict
 from statespace.compiler.lowering.values import Form, Unsupported
+from statespace.core.adapters.object_tree import count_fields
 from statespace.frontend.bytecode import translate
 
 ABSENT: Any = Marker.ABSENT
@@ -201,6 +202,15 @@ def attribute_dict(owner: Any) -> Any:
     names = m.attribute_names(type(owner))
     m.each(enter, names)
     return table
+
+
+@replaces(count_fields)
+def count_attributes(owner: Any) -> Any:
+    def count(known: Any) -> int:
+        places = range(len(m.attribute_names(type(known))))
+        return sum(m.load(m.body(known), at) is not Marker.UNBOUND for at in places)
+
+    return m.by_class(owner, is_record, count, NOT_A_RECORD)
 
 
 def update_attributes(owner: Any, source: Any = (), /, **more: Any) -> None:
