@@ -140,8 +140,8 @@ def _add_vectors(a: Any, b: Any, sign: int) -> Any:
 @shared
 def _operate(code: int, a: Any, b: Any) -> Any:
     if code in (ADD, SUB) and _is_wide_int(a) and _is_wide_int(b):  # the commonest case
-        x, y = m.integer(a), m.integer(b)
-        return arrays.boxed_item(m.integer(x + y if code == ADD else x - y), INT64)
+        total = m.integer(a) + (m.integer(b) if code == ADD else -m.integer(b))
+        return arrays.boxed_item(m.integer(total), INT64)
     if code in (ADD, SUB) and _are_vectors_of_ints(a, b):
         return _add_vectors(a, b, 1 if code == ADD else -1)
     if not (is_array_like(a) or is_array_like(b)):
