@@ -91,8 +91,9 @@ def test_a_class_is_counted_in_a_bitmap(name):
     assert (counted.layers, counted.assumes, listed) == (plain.layers, (), wanted)
 
 
-def test_a_large_count_goes_over_to_the_bitmap(monkeypatch):
-    monkeypatch.setattr(layers, "VISITS_BEFORE_INDEX", 500)
+def test_a_count_that_would_not_fit_goes_over_to_the_bitmap(monkeypatch):
+    monkeypatch.setattr(layers, "BYTES_PER_STATE", 10**9)
+    monkeypatch.setattr(layers, "ROOM_PER_VISIT", 10**8)
     counted = enumerate_states(Pancakes(tuple(range(1, 10))), engine="native")
     assert counted.engine == "native-bitmap"
     assert counted.layers == (1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804)

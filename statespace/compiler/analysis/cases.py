@@ -18,6 +18,7 @@ from statespace.compiler.analysis.terms import (
     function_of,
     operate,
 )
+from statespace.compiler.flat.values import NotFlat
 from statespace.compiler.ir.nodes import Node, Operand, is_flag, meaning
 
 WORK_AT_ONCE = 2000  # nodes and terms, between two reports
@@ -164,7 +165,8 @@ class BoxCase:
         op, operands, splitter = node.op, node.args, self._splitter
         splitter.work += 1
         if op == "input":
-            variable = splitter.inputs[node]
+            if (variable := splitter.inputs.get(node)) is None:
+                raise NotFlat("a comparison of hashes")
             return function_of(variable, values_in(self.box[variable]), 1 << variable)
         if op == "bits":
             return self._bits(operands[0], *node.data)

@@ -7,11 +7,12 @@ samples, and the proof starts again.
 """
 
 import copy
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from inspect import unwrap
-from itertools import islice
+from itertools import count, islice
 from os.path import basename
 from typing import Any, TypeVar
 
@@ -46,11 +47,13 @@ from statespace.core.model import Model
 from statespace.core.notes import one_line
 
 MOST_WORK = 600_000  # nodes and terms evaluated: about two seconds
+MOST_STEPS = 300_000  # lines of Python, for the children of one state
 MOST_CASES = 1000  # of one move, or of the goal
 MOST_OPERATORS, MOST_ROUNDS, MOST_WITNESSES = 4096, 4, 12
 MOST_SAMPLES, PROFILED, COMPARED = 1000, 100, 6
 
 LOCAL_MOVES = "let each move take tokens to other places, and test only a few cells"
+UNREACHED = "if no moves lead there, let the rules accept that state all the same"
 
 T = TypeVar("T")
 Failures = list[tuple[str, Masks]]  # the name of a rule, and a box in which it may fail
@@ -58,6 +61,10 @@ Failures = list[tuple[str, Masks]]  # the name of a rule, and a box in which it 
 
 class _TooManyCases(Exception):
     pass
+
+
+class _Endless(BaseException):
+    """The rules must not catch it."""
 
 
 class _Unproved(Exception):
@@ -122,15 +129,18 @@ class _Derivation:
         """Run the class where the proof failed: that shows an error, or values that were missed."""
         for state in doubt.states:
             try:
-                self._witnesses += [state, *map(state.apply, sampling.moves_of(state))]
+                with _few_steps():
+                    self._witnesses += [state, *map(state.apply, sampling.moves_of(state))]
+            except _Endless:
+                cause = f"which does not soon end for the state {one_line(state)}"
+                raise NotDerived(f"{self._place(doubt.rule)}, {cause}; {UNREACHED}") from None
             except Exception as problem:
                 frames = blame(problem).frames
                 place = (
                     f"{basename(frames[-1].filename)}, line {frames[-1].lineno}: " if frames else ""
                 )
                 cause = f"{type(problem).__name__} for the state {one_line(state)}"
-                advice = "if no moves lead there, let the rules accept that state all the same"
-                raise NotDerived(f"{place}{cause}; {advice}") from None
+                raise NotDerived(f"{place}{cause}; {UNREACHED}") from None
         if is_last or not doubt.states:
             cause = "gives ever more values, or costs that are not whole, or may fail"
             advice = "keep counters and history out of the state"
@@ -253,10 +263,10 @@ class _Derivation:
             raise NotDerived(
                 f"{self._place('goals')}, which lists too many states, or unsolved ones"
             )
-        encoded = (values for values in map(codec.encode, listed) if values is not None)
+        encoded = [values for values in map(codec.encode, listed) if values is not None]
+        if len(encoded) < len(listed):  # such a state may yet be equal to one that is reached
+            raise NotDerived(f"{self._place('goals')}, whose states are not all like the start")
         goals = tuple(tuple(frozenset({x}) for x in values) for values in encoded)
-        if not goals:  # its states may be equal to solved ones, and yet of another form
-            raise NotDerived(f"{self._place('goals')}, whose states are not like the start")
         return goals, () if "goals" in model.proved else ("goals",)
 
     def _compare(self, puzzle: FactoredPuzzle) -> None:
@@ -269,6 +279,23 @@ class _Derivation:
             if values is None or children != {pair for pair in ours if pair[0] is not None}:
                 cause = f"whose moves from {one_line(state)} are not those that were derived"
                 raise NotDerived(f"{type(state).__name__}, {cause}; are the rules pure?")
+
+
+@contextmanager
+def _few_steps() -> Iterator[None]:
+    """A state that no moves lead to may keep a loop from ending."""
+    before, steps = sys.gettrace(), count()
+
+    def trace(*_: object) -> Any:
+        if next(steps) > MOST_STEPS:
+            raise _Endless
+        return trace
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def _limited(cases: Iterator[T]) -> Iterator[T]:
@@ -298,6 +325,6 @@ def _states_in(boxes: list[Masks], codec: SlotCodec) -> list[Any]:
     states = []
     for box in boxes:
         if values := codec.invariants.completed(list(map(int.__and__, box, codec.reached))):
-            with suppress(Exception):  # the constructor may refuse it
+            with suppress(Exception, _Endless), _few_steps():  # the constructor may refuse it
                 states.append(codec.variables.decode(values))
     return states

@@ -24,13 +24,14 @@ from statespace.compiler.flat.values import (
     is_constant,
     is_integer,
 )
-from statespace.compiler.ir.builder import Builder
+from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
 from statespace.core.blame import describe
 from statespace.core.model import Model
 
 MOST_COST = 1 << 20
+MOST_STEPS = 100_000  # of bytecode, for all moves together
 
 
 class SymbolicMove(NamedTuple):
@@ -56,7 +57,7 @@ class SymbolicRules:
         nodes = [ir.input(max(1, len(domain.contents) - 1)) for domain in variables.domains]
         self.inputs: dict[Node, int] = {node: at for at, node in enumerate(nodes)}
         columns = dict(zip(nodes, zip(*samples, strict=True), strict=True))
-        e = self._e = Context(ir, Interpreter(columns))
+        e = self._e = _BriefContext(ir, Interpreter(columns))
         e.is_proof = e.is_only_form = True
         e.copies_deeply = copies_deeply
         self._caller = _CallerWithInvariants(e)
@@ -139,6 +140,15 @@ class SymbolicRules:
         e.failed, e.guard, e.region, e.steps = self._unread, ALWAYS, ALWAYS, 0
         is_solved = truth(e, e.call(self._model.solved, self._state))
         return e.failed, is_solved
+
+
+class _BriefContext(Context):
+    """A search waits for the proof, so it gives up sooner than the compiler does."""
+
+    def count(self, steps: int) -> None:
+        super().count(steps)
+        if self.steps > MOST_STEPS:
+            raise TooManyNodes
 
 
 class _CallerWithInvariants(Caller):

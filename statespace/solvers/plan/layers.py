@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
 QUICKER_THAN_COMPILING = 2_000_000  # states, in plain Python, at the very most
-VISITS_BEFORE_INDEX, BYTES_PER_VISIT = 5_000_000, 400  # the children of a visit are stored too
-INDICES_PER_VISIT, LEAST_GAIN = 512, 8  # indices for each visit so far, at most and at least
+BYTES_PER_STATE = 12  # in a hash table, about
+ROOM_PER_VISIT = 400  # bytes; when a hash table has made so many visits, it may be a tenth full
+INDICES_PER_VISIT = 512  # with more, a bitmap may be mostly empty
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 
@@ -216,7 +217,7 @@ def _native_order(task: Task) -> Iterator[Stage[Engine]]:
 
 
 def _hashed_until_index_pays(task: Task, hashed: Stage[Engine]) -> Iterator[Stage[Engine]]:
-    """Once a count is large, an index is derived. A bitmap takes over unless it is too sparse."""
+    """A derived index is slower than hashing, so it takes over only if memory would run out."""
     budget, room, first = task.budget, task.budget.room(), task.budget.visited
 
     @cache
@@ -225,12 +226,10 @@ def _hashed_until_index_pays(task: Task, hashed: Stage[Engine]) -> Iterator[Stag
         return rules.index_count if rules and rules.fits_bitmap(room * 3 // 4) else 0
 
     def goes_on() -> bool:
-        visits = budget.visited - first
-        is_short_of_memory = 2 * budget.room() < room
-        is_dense = LEAST_GAIN * visits <= indices() <= INDICES_PER_VISIT * visits
-        return not (indices() and (is_dense or is_short_of_memory))
+        is_sparse = indices() > INDICES_PER_VISIT * (budget.visited - first)
+        return indices() * BYTES_PER_STATE < room or (is_sparse and 2 * budget.room() > room)
 
-    yield hashed._replace(visits=min(VISITS_BEFORE_INDEX, room // BYTES_PER_VISIT), goes_on=goes_on)
+    yield hashed._replace(visits=room // ROOM_PER_VISIT, goes_on=goes_on)
     yield Stage(BITMAP)
 
 

@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 import pytest
-from token_puzzles import PUZZLES, Pancakes, Towers
+from token_puzzles import PUZZLES, Pancakes, Towers, neighbours
 
 from statespace import Budget
 from statespace.compiler.analysis.derivation import derive
@@ -139,6 +139,60 @@ def test_a_refusal_names_the_line(start, rule, lines, advice, monkeypatch):
     line = rule.__code__.co_firstlineno + lines
     with pytest.raises(NotDerived, match=f"^test_operators.py, line {line}: .*{advice}"):
         derived(start)
+
+
+class Wandering(Pancakes):
+    """Its loop never ends for a stack that its flips, all even permutations, cannot reach."""
+
+    def moves(self):
+        if self.sizes == (2, 1, 3, 4, 5, 6, 7, 8):
+            for _ in iter(int, 1):
+                pass
+        return 4, 5, 8
+
+
+def test_a_loop_that_never_ends_in_a_state_out_of_reach_does_not_hang_the_proof():
+    with pytest.raises(NotDerived, match="does not soon end for the state"):
+        derived(Wandering(EIGHT))
+
+
+class Entries(NamedTuple):
+    pairs: tuple
+
+    def moves(self):
+        tokens = dict(self.pairs)
+        return [(a, b) for a in tokens for b in ((a + 1) % 5, (a + 2) % 5) if b not in tokens]
+
+    def apply(self, move):
+        tokens = dict(self.pairs)
+        tokens[move[1]] = tokens.pop(move[0])
+        return Entries(tuple(sorted(tokens.items())))
+
+    def solved(self):
+        return self.pairs == tuple(enumerate("abcd"))
+
+
+class Text(NamedTuple):
+    """A move names a letter, which only `translate` looks for."""
+
+    text: str
+
+    def moves(self):
+        cells = "".join(self.text.split("/"))
+        return [cells[at] for at in neighbours(cells.index("."), 3, 6)]
+
+    def apply(self, letter):
+        return Text(self.text.translate(str.maketrans(letter + ".", "." + letter)))
+
+    def solved(self):
+        return self.text == "abc/de."
+
+
+@pytest.mark.parametrize("start", [Entries(tuple(enumerate("badc"))), Text("abc/d.e")])
+def test_rarer_styles_yield_their_operators_too(start):
+    puzzle = derived(start)
+    for state in reached_from(start, 40):
+        assert_agrees_at(state, puzzle)
 
 
 def test_a_counter_is_named():

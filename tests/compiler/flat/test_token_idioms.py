@@ -9,7 +9,7 @@ TABLE = bytes(reversed(range(256)))
 
 
 def equal_dicts(a, b, t, u, s, w, f, g):
-    ours = dict.fromkeys(t[:2], a > 0)
+    ours = {x: a > x for x in t[:2]}
     return ours == {t[0]: b > 0, u[0]: a > 0}, ours != {0: True, 1: True}, ours == dict(ours)
 
 
