@@ -42,7 +42,7 @@ def check(
     """Look for faults in up to `max_states` states. In a test: `assert not check(start).faults`.
 
     It reports one fault of each kind, with the shortest sequence of moves that it found to show it.
-    By default it looks at 10,000 states, or in a slow class at fewer, for about 5 seconds.
+    By default it looks at 10,000 states, or in a slow class at fewer, for a few seconds.
     The report's `unchecked` names what it had to leave out.
     With `compile`, it also compiles and times an ordinary class that has no faults, and says what
     can be derived from a puzzle's rules.
@@ -67,7 +67,8 @@ def check(
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
-            inspection.explore(max_states or MAX_STATES, inf if max_states else SECONDS)
+            seconds = SECONDS / 2 if compile else SECONDS  # since compiling takes several more
+            inspection.explore(max_states or MAX_STATES, inf if max_states else seconds)
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)
             is_finished = True

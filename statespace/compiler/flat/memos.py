@@ -88,8 +88,8 @@ def call_without_memo(
     run: Callable[[], Value],
 ) -> Value:
     store, table = memo
-    _require_private(function, store.table, table)
-    _audit(function, store, table, variables, _constants(e, function, store, variables))
+    require_private(function, store.table, table)
+    audit(function, store, table, variables, _constants(e, function, store, variables))
     entry = e.call(MemoEntry, _key(e, store.key, store, variables))
     outer, began_at, oldest = e.stand_ins, entry.born_at, e.oldest_written
     e.stand_ins, e.oldest_written = outer | {id(table): entry}, began_at
@@ -122,7 +122,7 @@ def _key(e: Context, key: Key, store: Store, variables: Variables) -> Value:
     return e.call(tuple, value) if key in store.as_tuples else value
 
 
-def _require_private(function: FunctionType, reference: Reference, table: object) -> None:
+def require_private(function: FunctionType, reference: Reference, table: object) -> None:
     scope = function.__globals__
     names = [*reference.attributes[-1:], *(name for name in scope if scope[name] is table)]
     if not all(bookkeeping.is_private(name, scope, function.__code__) for name in names):
@@ -170,7 +170,7 @@ def _fields(value: Value) -> list[str]:
     return [] if is_constant(value) else list(getattr(getattr(value, "cls", None), "_fields", ()))
 
 
-def _audit(
+def audit(
     function: FunctionType,
     store: Store,
     table: dict[Any, Any],
@@ -178,18 +178,18 @@ def _audit(
     constants: dict[Reference, Any],
 ) -> None:
     """Work out anew, in Python, each result that the dict holds already."""
-    audit = _audits.setdefault(function, _Audit(constants))
-    if not classes.is_same(audit.constants, constants):
+    known = _audits.setdefault(function, _Audit(constants))
+    if not classes.is_same(known.constants, constants):
         raise NotFlat(f"a memo whose key leaves out an argument that differs by call; {ADVICE}")
     entries = dict(table)
     try:
         for key, value in entries.items():
-            if audit.checked.get(key, audit) is not value:
+            if known.checked.get(key, known) is not value:
                 table.clear()
                 _call_for(function, constants | _bound_to(store.key, key), variables)
                 if not classes.is_same(table[key], value):
                     raise ValueError
-                audit.checked[key] = value
+                known.checked[key] = value
     except Exception:
         raise NotFlat(f"a memo that holds what its function would not give; {ADVICE}") from None
     finally:

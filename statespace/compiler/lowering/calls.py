@@ -132,6 +132,9 @@ class Calls:
             if isinstance(simpler, str):
                 raise Unsupported(simpler)
             return instead(simpler)
+        if isinstance(callee, FunctionType) and (twin := self._without_memo(e, callee)):
+            with e.uncatchable("an exception in a function that has a memo; use functools.cache"):
+                return instead(twin)
         if isinstance(callee, FunctionType):
             if callee not in self._closures:
                 self._closures[callee] = Closure.of(callee)
@@ -165,6 +168,12 @@ class Calls:
         if method := classes.special_method(type(callee), "__call__"):
             return instead(method, Const(callee))
         raise Unsupported(f"{getattr(callee, '__qualname__', type(callee).__name__)}()")
+
+    def _without_memo(self, e: Emitter, function: FunctionType) -> object:
+        if library.is_library(function.__globals__):
+            return None
+        find: Any = e.program.routine("cached_twin")
+        return e.program.constant(("memo", function), lambda: find(function)).value
 
     def _call_function(
         self, e: Emitter, callee: FunctionType, args: Sequence[Value], named: Keywords

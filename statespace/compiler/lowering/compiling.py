@@ -14,6 +14,7 @@ from statespace.compiler.backend.entries import Sizes
 from statespace.compiler.flat.form import FlatForm
 from statespace.compiler.flat.rules import FlatGame
 from statespace.compiler.lowering import building, sampling
+from statespace.compiler.lowering.advice import with_advice
 from statespace.compiler.lowering.aliasing import ALIASED, has_aliases
 from statespace.compiler.lowering.artifact import Artifact, Settings
 from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
@@ -258,4 +259,4 @@ def _layout_for(
     try:
         return infer(states, keys, before)
     except Unpackable as problem:
-        raise NotCompiled(str(problem)) from None
+        raise NotCompiled(with_advice(str(problem))) from None
