@@ -10,6 +10,7 @@ from random_games import WIDTH, Table, apply, flat, moves, payoff, score
 
 import statespace
 from statespace import Budget, Rules
+from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.native.minimax import NativeMinimax, engine
 from statespace.native.minimax.ordering import by_evaluation, by_policy
@@ -72,8 +73,21 @@ def test_those_games_are_long_enough_for_reviews(name, monkeypatch):
     assert oracle._driver.total(LOOKED_AHEAD) > 0
 
 
+@pytest.mark.parametrize("name", LEARNING)
+def test_a_cycle_is_still_noticed(name, monkeypatch):
+    monkeypatch.setattr(engine, "UNORDERED_VISITS", 0)
+    monkeypatch.setattr(engine, "SOLO_VISITS", 5)
+    monkeypatch.setattr(engine, "learning_for", lambda *_: LEARNING[name])
+    game = long_game(1, 3)
+    for node, count in enumerate(game.data.counts):
+        if count == 0:  # now no game ends
+            game.data.counts[node], game.data.targets[WIDTH * node] = 1, 0
+    oracle, _ = oracle_for(state := game.state())
+    with pytest.raises(Cycle):
+        oracle.probe(state, 0)
+
+
 def test_a_policy_proves_a_win_in_few_visits_and_the_code_shows_that_none_is_greater():
-    """In the order of `moves`, it takes millions."""
     oracle, budget = oracle_for(board := domineering(6))
     assert oracle.probe(board, 0) == (1, 1)
     assert oracle._ordering is by_policy
