@@ -25,8 +25,10 @@ SMALL = {
     "pig": "--goal 4",
     "peg_solitaire": "--layout plus",
     "connect_four": "--columns 4 --rows 2",
+    "traffic": "--level ..B/AAB/.../...",
 }
 LARGE = ["pocket_cube", "dobutsu"]
+WITHOUT_GOAL = ["lock"]  # tests/cli/test_questions.py and its tutorial run it
 each_example = pytest.mark.parametrize("name", SMALL)
 
 
@@ -40,7 +42,7 @@ def start(name, **options):
 
 
 def test_every_example_is_tested_and_uses_only_the_public_api():
-    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*SMALL, *LARGE}
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*SMALL, *LARGE, *WITHOUT_GOAL}
     for path in EXAMPLES.glob("*.py"):
         for line in re.findall(r"^(?:from|import) (?:statespace|cli|games).*", read(path), re.M):
             names = line.removeprefix("from statespace import ").split(", ")

@@ -7,6 +7,7 @@ from inspect import Signature
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import typer
+from more_itertools import flatten
 from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
@@ -74,8 +75,20 @@ class Command(TyperCommand):
         ctx.meta["arguments"] = args.copy()
         return super().parse_args(ctx, list(self._spread(args)))
 
+    def format_help(self, ctx: "Context", formatter: "HelpFormatter") -> None:
+        ctx.meta["unfit"] = self.unfit(ctx.meta["arguments"])
+        super().format_help(ctx, formatter)
+
+    def collect_usage_pieces(self, ctx: "Context") -> list[str]:
+        unfit = ctx.meta.get("unfit", ())
+        hidden = {
+            key for key, e in self.entries.items() if e.panel != GAME and e.option.name in unfit
+        }
+        shown = (parameter for parameter in self.params if parameter.name not in hidden)
+        return ["[OPTIONS]", *flatten(parameter.get_usage_pieces(ctx) for parameter in shown)]
+
     def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
-        unfit = self.unfit(ctx.meta["arguments"])
+        unfit = ctx.meta["unfit"]
         panels = defaultdict[str, list[tuple[str, str]]](list)
         for parameter in self.params:
             option, panel, *_ = self.entries[parameter.name]

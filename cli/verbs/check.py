@@ -12,7 +12,7 @@ from cli.printing.boards import boards_text, positions_along
 from cli.printing.output import counted, say, say_json
 from cli.printing.terminal import FAULT_FOUND, status_of
 from cli.running.job import Job
-from statespace.core.findings import verdict_on_invariant
+from statespace.core.findings import SEEMS_SYMMETRIC, verdict_on_invariant
 from statespace.core.position import Position
 from statespace.core.results import Compilation, Derivation, Fault, Report
 from statespace.core.summaries import count_of_states
@@ -83,8 +83,7 @@ def run(
     if report.derivation and not json:
         say(_derivation_text(report.derivation))
     if report.canonical and not json:
-        hint = "The board seems to be symmetric. If you know that it is, paste this into the class:"
-        say(f"\n{words(hint)}\n\n{indent(report.canonical, '    ')}")
+        say(f"\n{words(SEEMS_SYMMETRIC)}\n\n{indent(report.canonical, '    ')}")
     return FAULT_FOUND if report.faults else status_of(report.stopped)
 
 

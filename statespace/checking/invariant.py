@@ -12,7 +12,7 @@ from statespace.core.errors import InputError, Stopped
 from statespace.core.language import Message
 from statespace.core.model import Model
 from statespace.core.results import Enumeration, Fault, Report
-from statespace.solvers.conditions.condition import Condition, opposite
+from statespace.solvers.conditions.condition import Condition, check_condition, opposite
 from statespace.solvers.conditions.nearest import NEAREST, nearest
 from statespace.solvers.conditions.puzzle import ConditionPuzzle
 from statespace.solvers.layer_count import LayerCount
@@ -22,6 +22,7 @@ from statespace.solvers.state_filter import StateFilter
 
 INSPECTED, SECONDS = 300, 0.3  # states near the start, for faults that would void the proof
 BEYOND = "states that are {count} or more moves from the start"
+NO_ANSWER = "{name} gives None, which counts as false"
 WAY_THERE = "the way to the nearest state that breaks it, {count} moves from the start"
 
 
@@ -31,11 +32,11 @@ def check_invariant(
     """The search ends with the first layer that breaks the invariant, or reaches `max_states`."""
     model: Model[Any] = Model.of(start)
     NEAREST.check(Task(model, budget), engine)
-    name = getattr(invariant, "__name__", "")
     with retracing(None), budget.question():
         try:
             if fault := _fault_of_rules(model, budget):
                 return Report(faults=(fault,), states=0, complete=False, **budget.effort("check"))
+            check_condition(invariant, model.start)
             puzzle = ConditionPuzzle(model, opposite(invariant))
             task = puzzle.task(budget)
             NEAREST.check(task, engine)
@@ -44,7 +45,9 @@ def check_invariant(
             report = _report_on(evolve(layers, assumes=puzzle.assumes(task)))
             if not layers.matches:
                 return report
-            return _with_way_there(report, len(layers.layers) - 1, name, puzzle, engine, budget)
+            return _with_way_there(
+                report, len(layers.layers) - 1, invariant, puzzle, engine, budget
+            )
         except (InputError, Stopped, MemoryError):
             raise
         except Exception as problem:
@@ -84,7 +87,12 @@ def _report_on(layers: Enumeration) -> Report:
 
 
 def _with_way_there(
-    report: Report, depth: int, name: str, puzzle: ConditionPuzzle, engine: str, budget: Budget
+    report: Report,
+    depth: int,
+    test: Condition,
+    puzzle: ConditionPuzzle,
+    engine: str,
+    budget: Budget,
 ) -> Report:
     """The layers keep no parents, so that a proof needs less memory. A second search finds them."""
     route = nearest(puzzle, engine, budget)
@@ -93,8 +101,10 @@ def _with_way_there(
         message = Message.of("the invariant is false after {count} more moves", count=depth)
         unchecked = (Message.of(WAY_THERE, count=depth),)
         return evolve(report, faults=(Fault("invariant", message, ()),), unchecked=unchecked)
-    if route.moves is None or route.length != depth:
+    if route.moves is None or not route.states or route.length != depth:
         raise InputError("the invariant gives two answers for one state; it must not change.")
+    name = getattr(test, "__name__", "")
     subject = name if name.isidentifier() else Message.of("the invariant")
-    fault = Fault("invariant", Message.of("{name} is false", name=subject), route.moves)
+    text = NO_ANSWER if test(route.states[-1]) is None else "{name} is false"
+    fault = Fault("invariant", Message.of(text, name=subject), route.moves)
     return evolve(report, faults=(fault,), counterexample=route)

@@ -94,6 +94,17 @@ def checking_arguments(function: Callable[Arguments, T]) -> Callable[Arguments, 
     return checked
 
 
+def takes(function: Callable[..., object], count: int) -> bool:
+    """Whether it can be called with so many arguments."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # a function written in C, which does not tell
+        pass
+    return True
+
+
 def why_no_state(thing: object) -> str:
     """The message for something that was given where a state is wanted."""
     if isinstance(thing, type):

@@ -94,6 +94,7 @@ DUTCH = {
         "De invariant geldt in {states}, maar dat zijn ze niet allemaal."
     ),
     "{name} is false": "{name} is onwaar",
+    "{name} gives None, which counts as false": "{name} geeft None, wat als onwaar telt",
     "the invariant": "de invariant",
     "the invariant is false after {count} more moves": (
         "de invariant is onwaar na nog {count} zetten"

@@ -6,6 +6,10 @@ from statespace.core.results import Enumeration, Report, Route
 from statespace.core.summaries import count_of_states
 from statespace.core.wording import Wording
 
+SEEMS_SYMMETRIC = (
+    "The board seems to be symmetric. If you know that it is, paste this into the class:"
+)
+
 
 def sentences_on_route(words: Wording, route: Route[Any]) -> list[str]:
     """Those that follow the verdict."""

@@ -72,6 +72,8 @@ class Translator:
     def number(self, number: float) -> str:
         """With the language's marks for thousands and decimals."""
         text = number_text(number) if isinstance(number, int) else f"{float(number):.6g}"
+        if "e+" in text and abs(number) < 1e9:  # beyond that, the last digits may not be proved
+            text = f"{float(number):,.0f}"
         if text.startswith("about "):
             text = self("about {number}", number=text.removeprefix("about "))
         return self.digits(text)

@@ -9,7 +9,7 @@ from typing import Any, cast
 from attrs import evolve, field, frozen
 
 from statespace.core.abilities import ABILITIES, Abilities
-from statespace.core.arguments import why_no_state
+from statespace.core.arguments import takes, why_no_state
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import one_line, warn
@@ -48,7 +48,7 @@ class Model(Abilities[S, AnyRules]):
             abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
         reversible = getattr(first, "reversible", False)
         if callable(reversible):
-            reversible = _takes(reversible, 0) and reversible()
+            reversible = takes(reversible, 0) and reversible()
         trusted = getattr(type(first), "trusted", None) is True
         return cls(first, bool(reversible), trusted, **abilities)
 
@@ -186,23 +186,13 @@ def _abilities(kind: type, members: tuple[Any, ...]) -> dict[str, Any]:
             found[name] = member.fget
         elif name == "payoff" and not callable(member):
             del found[name]  # a constant, which `Model.of` reads
-        elif not _takes(member, 1 + len(parameters)):
+        elif not takes(member, 1 + len(parameters)):
             if callable(member) and callable(found.get(decides)):
                 raise InputError(f"{kind.__name__}.{name} must be {form}.")
             warn(f"{kind.__name__}.{name} is not {form}, so the search does not use it.")
             del found[name]
     _note_near_misses(kind, [name for name in ABILITIES if name not in found])
     return found
-
-
-def _takes(member: Any, count: int) -> bool:
-    try:
-        inspect.signature(member).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # a function written in C, which does not tell
-        pass
-    return True
 
 
 def _note_near_misses(kind: type, missing: list[str]) -> None:

@@ -48,6 +48,22 @@ def middle(lower: float | None, upper: float | None) -> float | None:
     return (lower + upper) / 2 if is_close else None
 
 
+def exceeds(more: float, less: float, scale: float = 1) -> bool:
+    """Whether one cost is above another. Sums of floats may differ in their last digits.
+
+    Near zero, those are the last digits of `scale`.
+
+    >>> exceeds(0.8 + 1.6 + 0.6, 3), exceeds(10**12 + 1, 10**12), exceeds(1e-12, 0, scale=1e-10)
+    (False, True, True)
+    """
+    is_rounded = isinstance(more - less, float)
+    return more > less + (TOLERANCE * max(scale, less) if is_rounded else 0)
+
+
+def is_same_cost(one: float, other: float) -> bool:
+    return not (exceeds(one, other, 0) or exceeds(other, one, 0))
+
+
 def window_after(alpha: Number, beta: Number, points: Number, again: bool) -> tuple[Number, Number]:
     """The window on the next state's value that matches this one on a move's worth."""
     return (alpha - points, beta - points) if again else (points - beta, points - alpha)

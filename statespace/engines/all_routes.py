@@ -13,11 +13,13 @@ from typing import Generic, NamedTuple
 from attrs import Factory, define
 
 from statespace.core.budget import Budget
-from statespace.core.errors import Stopped
+from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import identity
 from statespace.core.language import Message
 from statespace.core.model import Model
 from statespace.core.protocols import Move, P
+from statespace.core.values import is_same_cost
+from statespace.engines.shortest_path_dag import FREE_MOVE
 
 MOST_BEGINNINGS = 1_000_000  # of solutions, over all states
 TOO_MANY = "the routes begin in more than {count} different ways, too many to compare"
@@ -140,6 +142,8 @@ class RouteGraph(Generic[P]):
             for move in () if self._model.is_goal(state) else state.moves():
                 child, spent = state.apply(move), node.spent + self._model.price(state, move)
                 if self.holds(child, spent):
+                    if is_same_cost(spent, node.spent):  # the routes could then go round for ever
+                        raise InputError(FREE_MOVE.format(move=move))
                     reached = self._nodes.setdefault(identity(child), DagNode(child, spent))
                     steps[identity(move)] = move, reached
             node.steps = steps

@@ -8,8 +8,7 @@ from statespace.core.errors import InputError
 from statespace.core.identity import Identity, identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
-
-SLACK = 1e-9  # costs that differ by less than this share are sums of the same fractions
+from statespace.core.values import exceeds
 
 
 def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
@@ -19,10 +18,10 @@ def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
     """
     waiting = defaultdict[float, Counter[Identity]](Counter, {0: Counter([identity(model.start)])})
     reached: set[Identity] = set()
-    routes, slack = 0, SLACK * cost if isinstance(cost, float) else 0
+    routes = 0
     while waiting:
         so_far, layer = min(waiting), Counter[Identity]()
-        for alike in [spent for spent in waiting if spent <= so_far + slack]:
+        for alike in [spent for spent in waiting if not exceeds(spent, so_far, cost)]:
             layer.update(waiting.pop(alike))
         for key, ways in layer.items():
             if key in reached:
@@ -31,11 +30,11 @@ def count_routes(model: Model[P], budget: Budget, cost: float) -> int:
             state = cast(P, key[0])
             if state.solved():
                 routes += ways
-            elif so_far + model.least_cost(state) <= cost + slack:
+            elif not exceeds(so_far + model.least_cost(state), cost, cost):
                 budget.tick()
                 for move in state.moves():
-                    if (price := model.price(state, move)) <= slack:
+                    if not exceeds(price := model.price(state, move), 0, cost):
                         raise InputError(f"routes cannot be counted: the move {move} is free.")
-                    if so_far + price <= cost + slack:
+                    if not exceeds(so_far + price, cost, cost):
                         waiting[so_far + price][identity(state.apply(move))] += ways
     return routes

@@ -13,12 +13,9 @@ from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.model import Model
 from statespace.core.protocols import P
-from statespace.engines.route_count import SLACK
+from statespace.core.values import exceeds
 
-
-def slack_for(cost: float) -> float:
-    """Costs that differ by no more than this are sums of the same fractions."""
-    return SLACK * cost if isinstance(cost, float) else 0
+FREE_MOVE = "routes cannot be listed: the move {move} is free."
 
 
 def shortest_path_dag(model: Model[P], budget: Budget, cost: float) -> dict[Hashable, float]:
@@ -26,7 +23,7 @@ def shortest_path_dag(model: Model[P], budget: Budget, cost: float) -> dict[Hash
 
     The estimate must never be too high, or routes are lost.
     """
-    slack, serial, start = slack_for(cost), count(1), identity(model.start)
+    serial, start = count(1), identity(model.start)
     spent: dict[Hashable, float] = {start: 0}
     parents: dict[Hashable, list[Hashable]] = {start: []}
     frontier: list[tuple[float, int, P]] = [(0, 0, model.start)]
@@ -38,18 +35,18 @@ def shortest_path_dag(model: Model[P], budget: Budget, cost: float) -> dict[Hash
             continue  # a cheaper way here was found since
         if model.is_goal(state):
             goals.append(key)
-        elif so_far + model.least_cost(state) <= cost + slack:
+        elif not exceeds(so_far + model.least_cost(state), cost, cost):
             budget.tick()
             for move in state.moves():
-                if (price := model.price(state, move)) <= slack:
-                    raise InputError(f"routes cannot be listed: the move {move} is free.")
-                if (total := so_far + price) > cost + slack:
+                if not exceeds(price := model.price(state, move), 0, cost):
+                    raise InputError(FREE_MOVE.format(move=move))
+                if exceeds(total := so_far + price, cost, cost):
                     continue
                 known = spent.get(reached := identity(child := state.apply(move)))
-                if known is None or total < known - slack:
+                if known is None or exceeds(known, total, cost):
                     spent[reached], parents[reached] = total, [key]
                     heappush(frontier, (total, next(serial), child))
-                elif total <= known + slack:
+                elif not exceeds(total, known, cost):
                     parents[reached].append(key)
     dag: dict[Hashable, float] = {}
     while goals:

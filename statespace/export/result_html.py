@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import inf
 from typing import cast
 
-from statespace.core.findings import sentence_on_matches, sentences_on_route
+from statespace.core.findings import SEEMS_SYMMETRIC, sentence_on_matches, sentences_on_route
 from statespace.core.model import Model
 from statespace.core.position import Playable, Position
 from statespace.core.results import Enumeration, Report, Result, Route, Solution, Tabulation
@@ -59,6 +59,8 @@ def _solution(solution: Solution) -> Iterator[str]:
     else:
         verdict = WORDS.verdict(start, solution.value)
         yield _verdict(" ".join([verdict, *WORDS.length_of_game(solution.distance)]))
+    if solution.grundy is not None:
+        yield _paragraph(f"The Grundy value is {solution.grundy}.")
     if solution.best_move is not None and not moves:
         proved = "The best move" if solution.exact and not solution.stopped else "The best so far"
         yield _paragraph(f"{proved} is {solution.best_move}.")
@@ -134,6 +136,9 @@ def _report(report: Report) -> Iterator[str]:
     if compilation := report.compilation:
         obstacle = f"The class does not compile, in {compilation.obstacle}."
         yield _paragraph(obstacle if compilation.obstacle else "The class compiles.")
+    if report.canonical:
+        yield _paragraph(SEEMS_SYMMETRIC)
+        yield f"<pre>{escape(report.canonical)}</pre>"
 
 
 def _effort(result: Result) -> Iterator[str]:

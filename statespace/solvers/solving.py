@@ -19,6 +19,8 @@ from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.retracing import retracing
 from statespace.solvers.tablebase import Stored
 
+FOR_PUZZLES = "count_routes", "list_routes", "quick", "unique"
+
 
 @overload
 def solve(
@@ -103,6 +105,7 @@ def solve(
     3
     """
     model = Model.of(start)
+    _check_keywords(wanted, is_game=model.two_players and until is None)
     if until is not None:
         if tablebase is not None or fastest or wanted.get("quick"):
             raise InputError("`until` does not go with `tablebase`, `fastest` or `quick`.")
@@ -147,6 +150,14 @@ def shortest_routes(
         first = ConditionPuzzle(model, until, weighs=True).start
         solver = PuzzleSolver(first, engine=engine, budget=budget)
         return map(unwrapped, solver.routes(first, unique=unique))
+
+
+def _check_keywords(wanted: dict[str, Any], is_game: bool) -> None:
+    for name in wanted:
+        if is_game and name in FOR_PUZZLES:
+            raise InputError(f"`{name}` is for puzzles, and this is a game for two.")
+        if not is_game and name == "line":
+            raise InputError("`line` is for games for two; a route always has its `moves`.")
 
 
 def _solve_until(

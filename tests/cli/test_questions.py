@@ -74,3 +74,56 @@ def test_answers_in_dutch(command, dutch, ss):
 def test_a_wrong_question_gets_one_message(verb, options, message, ss):
     status, out, err = ss(f"{verb} {LOCK} {options}")
     assert (status, out, err.count("\n")) == (2, "", 1) and message in err
+
+
+def test_routes_to_a_condition_are_listed_in_a_game_for_two(ss, tmp_path):
+    (game := tmp_path / "pile.py").write_text(
+        "class Pile(int):\n"
+        "    def moves(self): return [take for take in (1, 2) if take <= self]\n"
+        "    def apply(self, take): return Pile(self - take)\n"
+        "    def score(self, take): return 0, False\n"
+        "    def is_empty(self): return self == 0\n"
+        "def start(): return Pile(3)\n"
+    )
+    answer = ss(f"solve {game} --until is_empty --list-routes 9 --count-routes --json").json
+    assert (answer["lines"], answer["routes"]) == ([["1", "2"], ["2", "1"]], 2)
+    assert "is for puzzles" in ss(f"solve {game} --list-routes 9").err
+
+
+def test_an_expression_is_no_condition(ss):
+    assert (
+        "the name of a method of Threads, not 'turn==0'" in ss(f"solve {LOCK} --until turn==0").err
+    )
+
+
+def test_a_table_of_sums_has_the_grundy_values(ss):
+    out = ss(f"solve {ROOT / 'docs/examples/kayles.py'} --pins 1..6 --csv --no-line").out
+    assert [row["grundy"] for row in csv.DictReader(out.splitlines())] == list("123143")
+
+
+def test_a_long_expected_play_is_written_out(ss, tmp_path):
+    (game := tmp_path / "heads.py").write_text(
+        "class Run(int):\n"
+        "    def moves(self): return 'HT'\n"
+        "    def odds(self): return 0.5, 0.5\n"
+        "    def apply(self, toss): return Run(self + 1 if toss == 'H' and self < 25 else 0)\n"
+        "    def solved(self): return self == 25\n"
+        "def start(): return Run(0)\n"
+    )
+    assert "67,108,862 moves" in ss(f"solve {game}").out
+
+
+def test_a_failed_level_is_shown_with_its_line_of_code_unchanged(ss, tmp_path):
+    (game := tmp_path / "bad.py").write_text(
+        "from statespace import Source\n"
+        "def start(level: Source, /, n: int = 1):\n"
+        "    return 1 / 0\n"
+    )
+    (pack := tmp_path / "pack").write_text("a\n")
+    lines = ss(f"solve {game} --levels {pack} --n 1..1").err.splitlines()
+    assert lines[0].endswith("by zero, with n 1.") and lines[1].strip() == "return 1 / 0"
+
+
+def test_the_usage_of_compare_offers_files_only_to_a_game_that_reads_them(ss):
+    assert "FILE" not in ss(f"compare {JUGS} --help").out.splitlines()[0]
+    assert "[FILE]..." in ss("compare edge-removal --help").out.splitlines()[0]

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import runpy
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
@@ -137,3 +138,11 @@ def test_staying_in_python_is_a_warning_unless_someone_listens(caplog, monkeypat
         ("INFO", "100% routine"),
     ]
     assert heard[0].endswith("Carrying on in Python.")
+
+
+def test_a_grundy_value_and_a_suggested_symmetry_are_shown():
+    def start(name, **options):
+        return runpy.run_path(str(NOTEBOOK.with_name(f"{name}.py")))["start"](**options)
+
+    assert "The Grundy value is 3." in Shown(solve(start("kayles", pins=3))).text
+    assert "def canonical(self):" in Shown(check(start("hex", size=2))).text

@@ -88,7 +88,7 @@ def test_a_condition_need_not_respect_the_promises():
 def test_a_condition_may_read_a_field_that_equality_ignores(condition):
     assert solve(Dial(), until=condition).moves == (4,)
     found = enumerate_states(Dial(), where=condition)
-    assert (found.states, found.matches) == (6, 3)
+    assert (found.states, found.matches) == (7, 3)  # the start, and 3 places by 2 moves
 
 
 def test_an_ignored_field_may_come_from_another():

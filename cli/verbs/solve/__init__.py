@@ -58,6 +58,9 @@ def run(
         raise InputError("give either --boards or --no-line, not both.")
     if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
         note("`seed` and `simulations` change nothing here: they are for --engine mcts.")
+    if until is not None:  # it makes a puzzle without chance of any game
+        scopes = {flag: scope for flag, scope in job.scopes.items() if scope is not CERTAIN_PUZZLES}
+        job = evolve(job, scopes=scopes)
     job = evolve(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations
     )

@@ -46,14 +46,15 @@ class Case(NamedTuple):
         """The message of a problem, saying where it is."""
         message, line = str(problem), self.line
         if line and self.ranged:
-            message = f"{message.removesuffix('.')}, with {_with_numbers('', self.ranged)}."
+            cause, *code = message.split("\n")
+            cause = f"{cause.removesuffix('.')}, with {_with_numbers('', self.ranged)}."
+            message = "\n".join([cause, *code])
         if message.startswith(f"{line.name}, line" if line else self.name):
             return message
         if not line:
             return f"{self.name}: {message}"
-        return str(
-            line.error(message.removeprefix(f"{line.name}: ").removesuffix("."), line.first_line)
-        )
+        cause, *code = message.removeprefix(f"{line.name}: ").split("\n")
+        return "\n".join([str(line.error(cause.removesuffix("."), line.first_line)), *code])
 
 
 def cases_of(job: Job, batch: Source | None, levels: Source | None) -> list[Case]:

@@ -9,7 +9,7 @@ from statespace import GameSolver, Move, Solution
 from statespace.core.position import Playable, Position
 from statespace.core.wording import Wording, excess
 
-COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move"
+COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move", "grundy"
 
 
 def answer_game(
@@ -18,7 +18,7 @@ def answer_game(
     solution = solver.solve(start.state, line=request.line, each_move=request.each_move)
     keys, effort = _keys(start, solution, words.players), effort_of(solution)
     moves = [str(step.move) for step in solution.line or ()]
-    columns = {name: keys[name] for name in COLUMNS} | effort_columns(solution)
+    columns = {name: keys[name] for name in COLUMNS if name in keys} | effort_columns(solution)
     columns["line"] = separator(moves).join(moves)
     if solution.value is None:
         text = _unsolved(start, solution, words)

@@ -1,11 +1,12 @@
 """A condition is a function of a state. The command makes one from the name of a method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from inspect import signature
+from inspect import ismethod, isroutine
 from types import FunctionType
 from typing import Any
 
+from statespace.core.arguments import takes
 from statespace.core.errors import InputError
 
 Condition = Callable[[Any], object]
@@ -21,14 +22,32 @@ def condition_named(name: str, state: object) -> Condition:
     owner = state if hasattr(state, name) else getattr(state, "original", state)
     kind = type(state).__name__
     if not hasattr(owner, name):
+        if not name.isidentifier():
+            raise InputError(f"a condition is the name of a method of {kind}, not {name!r}.")
         public = [known for known in dir(owner) if known[0] != "_"]
         hint = "".join(f" Was {meant} meant?" for meant in get_close_matches(name, public, n=1))
         raise InputError(f"{kind} has no method {name}.{hint}")
     if not callable(member := getattr(owner, name)):
         return _with_name(name, (lambda s: s.NAME) if owner is state else lambda s: s.original.NAME)
-    if not _needs_no_arguments(member):
+    if not takes(member, 0):
         raise InputError(f"{kind}.{name} takes arguments, so it cannot be a condition.")
     return _with_name(name, (lambda s: s.NAME()) if owner is state else lambda s: s.original.NAME())
+
+
+def check_condition(test: Condition, state: object) -> None:
+    """A generator or a method that was not called would count as true in every state."""
+    if not takes(test, 1):
+        name = getattr(test, "__qualname__", "")
+        hint = f"; write {name}, with the class and not a state" if ismethod(test) else ""
+        raise InputError(f"the condition must take one argument, a state{hint}.")
+    try:
+        answer = test(state)
+    except Exception:  # the search meets that in its turn
+        return
+    if isinstance(answer, Iterator):
+        raise InputError("the condition gives an iterator; is `all` or `any` missing?")
+    if isroutine(answer):
+        raise InputError(f"the condition gives the function {answer.__name__}; call it, with ().")
 
 
 def opposite(test: Condition) -> Condition:
@@ -44,13 +63,3 @@ def _with_name(name: str, template: Condition) -> Condition:
     code = template.__code__
     names = tuple(name if each == "NAME" else each for each in code.co_names)
     return FunctionType(code.replace(co_names=names, co_name=name, co_qualname=name), {})
-
-
-def _needs_no_arguments(method: Callable[..., object]) -> bool:
-    try:
-        signature(method).bind()
-    except TypeError:
-        return False
-    except ValueError:  # a function written in C, which does not tell
-        pass
-    return True

@@ -18,7 +18,7 @@ from statespace.core.origin import Origin, Words
 from statespace.core.protocols import Move
 from statespace.core.results import Route
 from statespace.core.rules import AnyRules, PackedState
-from statespace.solvers.conditions.condition import Condition
+from statespace.solvers.conditions.condition import Condition, check_condition
 from statespace.solvers.plan.rows import NO_PROMISE, Task
 from statespace.solvers.plan.translation import NoCompiler, Translation
 
@@ -59,6 +59,7 @@ class ConditionPuzzle:
         self, game: Model[Any], test: Condition, *, weighs: bool = False, heeds_odds: bool = True
     ) -> None:
         _check_tracked(game.start, test)
+        check_condition(test, game.start)
         has_costs = bool(weighs and game.cost and not game.two_players)
         has_odds = bool(heeds_odds and game.odds)
         self.game, self.wrap = game, _wrapping(game, test, has_costs, has_odds)

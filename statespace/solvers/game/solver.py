@@ -26,6 +26,8 @@ from statespace.solvers.tablebase import Stored, opened
 
 T = TypeVar("T")
 
+IS_PUZZLE = "this is a puzzle, so it needs a PuzzleSolver."
+
 
 class GameSolver(Generic[G]):
     """Answers questions about `start` and the states after it, keeping its table between them.
@@ -56,7 +58,7 @@ class GameSolver(Generic[G]):
     ) -> None:
         self._model, self._budget = Model.of(start), budget or Budget()
         if not self._model.two_players:
-            raise InputError("this is a puzzle, so it needs a PuzzleSolver.")
+            raise InputError(IS_PUZZLE)
 
         def search_for(model: Model[G]) -> GameSearch[G]:
             nonlocal tablebase  # a file is opened once, and later levels may be missing from it
@@ -81,7 +83,7 @@ class GameSolver(Generic[G]):
 
     def move_value(self, state: G, move: Move) -> float:
         """What a move is worth to the player who makes it."""
-        state = state_in(state, self._model.start)
+        state = self._state_in(state)
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
 
     def distance(self, state: G) -> int | None:
@@ -97,13 +99,21 @@ class GameSolver(Generic[G]):
 
     def solve(self, state: G, *, line: bool = True, each_move: bool = False) -> Solution:
         """Find the value and, if asked, a full best line and the value of every move."""
-        state = state_in(state, self._model.start)
+        state = self._state_in(state)
         solution = self._ask(state, lambda search, state: search.solve(state, line, each_move))
         assumes = *solution.assumes, *self._search.assumes
         return evolve(solution, start=Transient(state), assumes=assumes)
 
+    def _state_in(self, given: G) -> G:
+        """A class for finished games needs no `score`."""
+        state = state_in(given, self._model.start)
+        has_score = callable(getattr(state, "score", None))
+        if not has_score and (hasattr(state, "solved") or any(True for _ in state.moves())):
+            raise InputError(IS_PUZZLE)
+        return state
+
     def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
-        with self._search.question(state := state_in(state, self._model.start)) as search:
+        with self._search.question(state := self._state_in(state)) as search:
             answer = ask(search, state)
         self.assumes = tuple(sorted({*self.assumes, *search.assumes, *self._search.assumes}))
         return answer

@@ -8,7 +8,8 @@ from typing import Any
 from statespace.core.identity import identity
 from statespace.core.language import Message
 from statespace.core.notes import warn
-from statespace.engines.shortest_path_dag import shortest_path_dag, slack_for
+from statespace.core.values import is_same_cost
+from statespace.engines.shortest_path_dag import shortest_path_dag
 from statespace.solvers.plan.routes import weighs
 from statespace.solvers.plan.rows import (
     EngineRow,
@@ -33,8 +34,8 @@ def _in_python(task: Task, cost: float) -> OnRoute:
             warn(Message.of(STAYS_IN_PYTHON))
 
     with task.budget.alarm(PATIENCE, explain):
-        dag, slack = shortest_path_dag(task.model, task.budget, cost), slack_for(cost)
-    return lambda state, spent: abs(dag.get(identity(state), inf) - spent) <= slack
+        dag = shortest_path_dag(task.model, task.budget, cost)
+    return lambda state, spent: is_same_cost(dag.get(identity(state), inf), spent)
 
 
 def _compiled(task: Task, cost: float) -> OnRoute:

@@ -11,7 +11,7 @@ from statespace.core.promises import BrokenPromise, blame_all, one_way, unlisted
 from statespace.core.protocols import P, S
 from statespace.core.rules import NO_LIMIT, plain_data
 from statespace.core.trace import Trace
-from statespace.core.values import TOLERANCE
+from statespace.core.values import exceeds
 
 
 class RouteAudit(Generic[P]):
@@ -96,12 +96,6 @@ def check_reversible(state: S) -> None:
 
 def _is_among(state: S, states: Iterable[S]) -> bool:
     return any(map(is_same, states, repeat(state)))
-
-
-def exceeds(more: float, less: float) -> bool:
-    """Whether one cost is above another. Sums of floats may differ in their last digits."""
-    is_rounded = isinstance(more - less, float)
-    return more > less + (TOLERANCE * max(1, less) if is_rounded else 0)
 
 
 class _AuditedTrace(Trace):

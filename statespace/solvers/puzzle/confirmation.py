@@ -4,11 +4,12 @@ from math import inf
 
 from statespace.core.protocols import P
 from statespace.core.results import Route
+from statespace.core.values import exceeds
 from statespace.engines.route_count import count_routes
 from statespace.engines.support.routes import finish
 from statespace.solvers.plan.routes import ROUTES
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.promises.route_audit import RouteAudit, exceeds
+from statespace.solvers.promises.route_audit import RouteAudit
 from statespace.solvers.puzzle.replay import replay
 
 

@@ -13,6 +13,7 @@ from statespace.core.notes import note
 from statespace.core.protocols import P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Visit
+from statespace.core.values import exceeds
 from statespace.engines.all_routes import RouteGraph
 from statespace.engines.support.routes import finish
 from statespace.engines.support.tablebase_entries import NO_ROUTE
@@ -21,7 +22,7 @@ from statespace.solvers.plan.routes import NATIVE_BREADTH_FIRST, NATIVE_IDASTAR,
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
-from statespace.solvers.promises.route_audit import RouteAudit, exceeds
+from statespace.solvers.promises.route_audit import RouteAudit
 from statespace.solvers.puzzle.confirmation import confirm_route
 from statespace.solvers.puzzle.listing import route_graph
 from statespace.solvers.puzzle.quick import QuickSearch

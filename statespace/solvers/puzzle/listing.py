@@ -13,8 +13,9 @@ from statespace.core.errors import InputError
 from statespace.core.promises import BrokenPromise, blame_all
 from statespace.core.protocols import P
 from statespace.core.results import Route
+from statespace.core.values import is_same_cost
 from statespace.engines.all_routes import Line, RouteGraph
-from statespace.engines.shortest_path_dag import shortest_path_dag, slack_for
+from statespace.engines.shortest_path_dag import shortest_path_dag
 from statespace.solvers.plan.route_graphs import ROUTE_GRAPHS, Engine, OnRoute
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
@@ -50,7 +51,7 @@ def route_graph(
 
 def _by_table(table: Tablebase, cost: float, state: object, spent: float) -> bool:
     fate = table.look_up(state)
-    return bool(fate and abs(spent + fate.value - cost) <= slack_for(cost))
+    return bool(fate and is_same_cost(spent + fate.value, cost))
 
 
 def _confirm(start: P, cost: float, on_route: OnRoute, assumes: set[str], unaided: Task) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 
 from statespace.core.errors import InputError
 from statespace.core.protocols import Move
+from statespace.core.values import exceeds
 from statespace.engines.beam_search import BeamSpace, beam_search, space_of
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.translation import NoCompiler, load_numba
-from statespace.solvers.promises.route_audit import exceeds
 from statespace.solvers.puzzle.replay import replay, replay_quick_route
 
 IMPROVING_VISITS = 5000  # after the first route is found

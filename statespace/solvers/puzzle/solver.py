@@ -91,7 +91,7 @@ class PuzzleSolver(Generic[P]):
         """
         if quick and each_move:
             raise InputError("`each_move` does not go with `quick`.")
-        with self._search.question(state := state_in(state, self._start)) as finder:
+        with self._search.question(state := self._state_in(state)) as finder:
             if list_routes is None and not unique:
                 route = finder.route(state, quick, count_routes)
             else:
@@ -107,9 +107,15 @@ class PuzzleSolver(Generic[P]):
 
         The search is done at once, but a route is made only when it is asked for.
         """
-        with self._search.question(state := state_in(state, self._start)) as finder:
+        with self._search.question(state := self._state_in(state)) as finder:
             route = (exact := _without_chance(finder)).route(state, False, False, True)
             return each_route(self._noted(route), exact.graph, unique, self._budget)
+
+    def _state_in(self, given: P) -> P:
+        state = state_in(given, self._start)
+        if not hasattr(state, "solved") and callable(getattr(state, "score", None)):
+            raise InputError("this is a game for two, so it needs a GameSolver.")
+        return state
 
     def _with_each_move(self, route: Route[P], state: P, finder: Finder[P]) -> Route[P]:
         model, assumes = Model.of(state), {*route.assumes}
