@@ -251,7 +251,8 @@ def _call_python(e: Emitter, function: Any, args: Sequence[Value], named: Keywor
         if not (is_data or isinstance(value, type | re.Pattern | np.dtype | np.ndarray | slice)):
             args = [Word(e.word(a)) if a == Const(value) else a for a in args]
             named = {n: Word(e.word(a)) if a == Const(value) else a for n, a in named.items()}
-    if all(isinstance(each, Const) for each in (*args, *named.values())):
+    may_change = any(isinstance(value, np.ndarray) for value in values)
+    if all(isinstance(each, Const) for each in (*args, *named.values())) and not may_change:
         with suppress(Exception):
             result = function(
                 *values[: len(args)], **dict(zip(named, values[len(args) :], strict=True))

@@ -147,7 +147,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     sizes = Sizes(width, key_width, settings.max_moves)
     profile = flat_game(model, layout, states, samples, settings.hard_states)
     profile = evolve(profile, copies_deeply=settings.copies_deeply)
-    if isinstance(model.start, Adapted) and not profile.is_only_form:
+    if isinstance(model.start, Adapted):
         profile = evolve(profile, most_steps=FOREIGN_STEPS)
     flat = FlatForm(profile, abilities * settings.flat, sizes)
     functions = [entries.children, *map(entries.entry_for, names)]

@@ -140,9 +140,9 @@ def test_a_count_of_flags_can_still_index_a_table_once_it_is_optimised():
 
 class Spectral(Lights):
     def solved(self):
-        return np.linalg.det(self.grid) > 0
+        return np.fft.fft(self.grid)[0, 0].real > 0
 
 
 def test_a_numpy_function_that_is_not_known_is_named_with_its_line():
-    with pytest.raises(NotCompiled, match=r"test_arrays.py, line \d+: a call of det; write it out"):
+    with pytest.raises(NotCompiled, match=r"test_arrays.py, line \d+: fft\(\); write it out"):
         compiled(Spectral(np.eye(2, dtype=np.int8)))

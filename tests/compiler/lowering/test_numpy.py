@@ -79,6 +79,7 @@ def test_what_compiled_code_cannot_follow_is_left_to_python():
         "changed_through_a_possible_copy(b)": "may or may not have copied",
         "changed_by_python(b)": "fill_diagonal(), which here raises, changes an argument",
         "np.atleast_2d(b.copy())": "atleast_2d()",
+        "np.fill_diagonal(TABLE, 1)": "fill_diagonal()",
         "b.fill(0)": "changing a state",
         "v[0] // 0": "divides by zero",
         "math.fsum({r, c, 7})": "with a set",
@@ -86,3 +87,4 @@ def test_what_compiled_code_cannot_follow_is_left_to_python():
     _, compiled = compiled_texts(texts)
     for number, reason in enumerate(texts.values()):
         assert reason in compiled.run(number, 0).reason
+    assert test_arrays.TABLE[0, 0] == 0
