@@ -1,17 +1,25 @@
 """Put a game's variables back as they were, since a memo may belong to the level before."""
 
 import sys
-from collections.abc import Iterator
-from enum import Enum
-from functools import cache, lru_cache
-from operator import is_not
-from types import CellType, FunctionType, ModuleType
+from array import array
+from collections import UserDict, UserList, deque
+from collections.abc import Callable, Iterator
+from copy import copy
+from enum import EnumType
+from functools import cache, lru_cache, partial
+from operator import is_not, setitem
+from random import Random, SystemRandom
+from threading import local
+from types import CellType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cli.loading import game_file
 from cli.loading.catalogue import GameModule
-from statespace.core.introspection import ATOMS, items_of
+from statespace.core.introspection import ATOMS, attributes_of, items_of
 
 CACHED_FUNCTION, EMPTY = type(cache(len)), CellType()
+HOLDERS = SimpleNamespace, UserDict, UserList, WeakKeyDictionary, WeakValueDictionary, local
 
 Container = dict[object, object] | list[object] | set[object]
 
@@ -23,6 +31,7 @@ class GameVariables:
         self._game = game
         self._containers: list[tuple[Container, Container]] = []  # each with its copy
         self._namespaces: list[tuple[object, dict[str, object]]] = []
+        self._copies: list[Callable[[], object]] = []  # each puts back an object of a library
         self._cached: list[object] = []
         self._seen: dict[int, object] = {}  # by id; an object stays alive with it
         self.had_changed = False  # whether the last `restore` had to empty a memo
@@ -31,19 +40,21 @@ class GameVariables:
     def restore(self) -> None:
         """Undo what the game has written since this was made."""
         self.had_changed = False
-        for container, copy in self._containers:
-            if len(container) != len(copy) or any(map(is_not, *map(items_of, (container, copy)))):
+        for container, held in self._containers:
+            if len(container) != len(held) or any(map(is_not, *map(items_of, (container, held)))):
                 self.had_changed = True
                 container.clear()
                 refill = container.extend if isinstance(container, list) else container.update
-                refill(copy)  # type: ignore[arg-type]
+                refill(held)  # type: ignore[arg-type]
+        for put_back in self._copies:
+            put_back()
         for owner, before in self._namespaces:
             now = _variables(owner)
             for name in now.keys() - before.keys():
-                delattr(owner, name)
+                _base_of(owner).__delattr__(owner, name)
             for name, value in before.items():
                 if name not in now or now[name] is not value:
-                    setattr(owner, name, value)
+                    _base_of(owner).__setattr__(owner, name, value)
 
     def clear_caches(self) -> None:
         """Empty each `functools.cache` and `lru_cache`."""
@@ -74,15 +85,19 @@ class GameVariables:
                 yield from (cell.cell_contents for cell in thing.__closure__ or () if cell != EMPTY)
         elif isinstance(thing, ModuleType | type):
             if self._owns(thing):
-                self._namespaces.append((thing, variables := _variables(thing)))
+                variables = _variables(thing)
+                if not isinstance(thing, EnumType):  # whose members must stay the same objects
+                    self._namespaces.append((thing, variables))
                 yield from (*variables.values(), *filter(callable, vars(thing).values()))
-        elif self._owns(type(thing)):
-            yield getattr(thing, "__dict__", None)
+        elif self._owns(type(thing)) or isinstance(thing, HOLDERS):
+            self._namespaces.append((thing, variables := _variables(thing)))
+            yield from variables.values()
+        elif put_back := _copy_of(thing):
+            self._copies.append(put_back)
 
     def _owns(self, thing: ModuleType | type) -> bool:
-        """An enum is left out, since its members must stay the same objects."""
         if isinstance(thing, type):
-            home = None if issubclass(thing, Enum) else sys.modules.get(thing.__module__)
+            home = sys.modules.get(thing.__module__)
             return type(home) is ModuleType and self._owns(home)
         names = vars(thing)
         has_run = getattr(names.get("__getattr__"), "__module__", "") != game_file.__name__
@@ -95,11 +110,31 @@ def variables_of(game: GameModule) -> GameVariables:
     return GameVariables(game)
 
 
+def _base_of(owner: object) -> Any:
+    """The class whose own way to set attributes works, even if the object is frozen."""
+    return next((base for base in (type, local) if isinstance(owner, base)), object)
+
+
 def _modules() -> list[ModuleType]:
     return [module for module in list(sys.modules.values()) if type(module) is ModuleType]
 
 
 def _variables(owner: object) -> dict[str, object]:
     """A module is left out, since Python binds a submodule only at its first import."""
-    named = vars(owner).items()
+    slots = {} if isinstance(owner, type | ModuleType) else attributes_of(owner)
+    named = {**getattr(owner, "__dict__", {}), **slots}.items()
     return {n: v for n, v in named if not (n.endswith("__") or isinstance(v, ModuleType))}
+
+
+def _copy_of(thing: object) -> Callable[[], object] | None:
+    """A function that gives an array, a deque or a random generator its present content again."""
+    if isinstance(thing, Random) and not isinstance(thing, SystemRandom):
+        return partial(thing.setstate, thing.getstate())
+    if isinstance(thing, deque):
+        items = list(thing)
+        return lambda: (thing.clear(), thing.extend(items))  # type: ignore[func-returns-value]
+    if isinstance(thing, array | bytearray):
+        return partial(thing.__setitem__, slice(None), copy(thing))
+    if getattr(getattr(thing, "flags", None), "writeable", False):  # NumPy's
+        return partial(setitem, thing, ..., copy(thing))
+    return None

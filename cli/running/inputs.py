@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from traceback import walk_stack
 from types import ModuleType
 
 from statespace import InputError
@@ -13,11 +14,13 @@ from statespace import InputError
 STANDARD_INPUT = 0
 
 _read: set[str] = set()
+_outputs: set[str] = set()
 
 
 def record_inputs() -> None:
     """From now on, note each file that is opened for reading, be it by us or by the game."""
     _read.clear()
+    _outputs.clear()
     _install_hook()
 
 
@@ -27,9 +30,13 @@ def add_inputs(paths: Iterable[str | Path]) -> None:
 
 
 def refuse_overwriting(output: Path) -> None:
-    """Raise `InputError` if `output` is Python code or an input, under any name or link."""
+    """Raise `InputError` if `output` is Python code or an input, under any name or link.
+
+    The rules may read it later on, so it is tested again at the moment when it is replaced.
+    """
     if not output.is_file():
         return
+    _outputs.add(os.path.realpath(output))
     modules = [vars(m).get("__file__") for m in list(sys.modules.values()) if type(m) is ModuleType]
     if output.resolve().suffix == ".py" or _is_among(output, filter(None, modules)):
         raise InputError(f"{output}: will not overwrite Python code; name another file.")
@@ -46,6 +53,12 @@ def _is_among(path: Path, others: Iterable[str | int]) -> bool:
     return False
 
 
+def _is_our_look() -> bool:
+    """Whether a file is being opened to see if it is a tablebase, which may be replaced."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(None))
+    return "statespace.solvers.tablebase.file" in modules
+
+
 @cache
 def _install_hook() -> None:
     def hook(event: str, details: tuple[object, ...]) -> None:
@@ -53,6 +66,10 @@ def _install_hook() -> None:
             path, _, flags = details
             is_read = isinstance(flags, int) and not flags & os.O_WRONLY
             if is_read and isinstance(path, str | bytes | Path):
-                _read.add(os.path.abspath(os.fsdecode(path)))
+                name = os.path.abspath(os.fsdecode(path))
+                if not (_outputs and os.path.realpath(name) in _outputs and _is_our_look()):
+                    _read.add(name)
+        elif event == "os.rename" and str(details[1]) in _outputs:
+            refuse_overwriting(Path(str(details[1])))
 
     sys.addaudithook(hook)  # which can never be removed

@@ -5,13 +5,14 @@ That is up to `==`, with two exceptions. Python compares named tuples as bare tu
 may leave out a field on which the future depends; `equality_audit` looks into that.
 """
 
+import marshal
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 from statespace.core.bytecode import codes
-from statespace.core.introspection import ATOMS, attributes_of, is_plain, items_of
+from statespace.core.introspection import ATOMS, CONTAINERS, attributes_of, is_plain, items_of
 from statespace.core.notes import warn
 from statespace.core.protocols import AnyState, is_state
 
@@ -119,8 +120,8 @@ def _are_copies(one: object, other: object, depth: int = 6) -> bool:
     """Whether nothing at all differs, whatever the `==` of any class says. It may miss that."""
     if type(one) is not type(other) or not depth:
         return False
-    if is_plain(one):
-        return one == other
+    if is_plain(one):  # `==` would take 1 for 1.0, and 0.0 for -0.0
+        return is_plain(other) and marshal.dumps(one, 2) == marshal.dumps(other, 2)  # type: ignore[arg-type]
     if isinstance(one, frozenset | set) or not (items_of(one) or attributes_of(one)):
         return False
     ours, theirs = (items_of(each) + items_of(attributes_of(each)) for each in (one, other))
@@ -149,24 +150,30 @@ def _classes_clash(one: object, other: object, met: list[object]) -> bool:
     else:
         pairs = _compared_fields(one, other)
     for mine, theirs in pairs:
-        is_compound = mine is not theirs and type(mine) not in ATOMS
-        if is_compound and _classes_clash(mine, theirs, met):
-            return True
+        if mine is not theirs:
+            if type(mine) not in ATOMS:
+                if _classes_clash(mine, theirs, met):
+                    return True
+            elif type(mine) is not type(theirs) or mine == 0:
+                met.append(mine)
     return False
 
 
 @lru_cache(maxsize=256)
 def _may_ignore_fields(kind: type) -> bool:
-    """Our own classes do not, and nor do built-in containers and plain named tuples."""
-    has_more = hasattr(kind.__eq__, "__code__") or kind.__dictoffset__
-    return bool(has_more) and not kind.__module__.startswith("statespace.")
+    """Whether equal instances may yet differ. Our own do not, nor do plain named tuples."""
+    equality: object = kind.__eq__
+    is_simple = kind in CONTAINERS or kind in ATOMS or equality is tuple.__eq__
+    return bool(not is_simple or kind.__dictoffset__) and not kind.__module__.startswith(
+        "statespace."
+    )
 
 
 def _matched(
     members: Iterable[Hashable], others: Iterable[Hashable]
 ) -> list[tuple[object, object]]:
     """Each member of a set, with the one that it equals in another."""
-    if ATOMS.issuperset(map(type, members)):
+    if len(kinds := {*map(type, members), *map(type, others)}) < 2 and kinds <= ATOMS:
         return []
     equals = {member: member for member in others}
     return [(member, equals[member]) for member in members if member in equals]
@@ -178,7 +185,12 @@ def _compared_fields(one: object, other: object) -> list[tuple[object, object]]:
     if "__dict__" in names or "vars" in names:
         names = tuple(getattr(one, "__dict__", ()))
     pairs = ((getattr(one, name, None), getattr(other, name, None)) for name in names)
-    return [(a, b) for a, b in pairs if a is not b and type(a) not in ATOMS and (a == b) is True]
+    try:
+        return [
+            (a, b) for a, b in pairs if a is not b and type(a) not in ATOMS and (a == b) is True
+        ]
+    except ValueError:  # arrays of two shapes
+        return []
 
 
 @lru_cache(maxsize=256)

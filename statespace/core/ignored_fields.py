@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from statespace.core.introspection import ATOMS, is_record_class, items_of
@@ -59,28 +59,27 @@ def _closure_of(function: FunctionType) -> tuple[object, ...]:
 
 
 def _have_one_shape(one: object, other: object) -> bool:
-    """Whether two values are equal, but for what lies in their lists, tuples and dicts."""
+    """Whether no rule could tell two values apart, but by what lies in their containers."""
     if isinstance(one, tuple | list | deque) and isinstance(other, tuple | list | deque):
-        return len(one) == len(other)
-    if isinstance(one, dict) and isinstance(other, dict):
-        return list(one) == list(other)
+        limits = [getattr(each, "maxlen", None) for each in (one, other)]
+        return len(one) == len(other) and limits[0] == limits[1]
     if type(one) is not type(other):
-        if is_followed(type(one)) or is_followed(type(other)):  # its `==` may not expect the other
-            return False
-    else:
-        if tobytes := getattr(type(one), "tobytes", None):
-            return bool(tobytes(one) == tobytes(other))
-        if type(one).__eq__ is object.__eq__ and hasattr(one, "__dict__"):  # a library's, copied
-            return _are_stored_alike(one, other)
-    return (one == other) is True
+        return False
+    if isinstance(one, dict) and isinstance(other, dict):
+        factories = [getattr(each, "default_factory", None) for each in (one, other)]
+        return list(one) == list(other) and factories[0] is factories[1]
+    if isinstance(one, set | frozenset | str | bytes | int | CodeType):
+        return one == other
+    return _are_stored_alike(one, other)
 
 
 def _are_stored_alike(one: object, other: object) -> bool:
+    """For a float, an array or any other object of a library, whose `==` may pass over things."""
     import pickle
 
     with suppress(Exception):
         return pickle.dumps(one) == pickle.dumps(other)
-    return False
+    return (one == other) is True
 
 
 def counterparts(one: object, other: object) -> list[tuple[object, object]]:

@@ -113,3 +113,35 @@ class Pile:
 def start(most: int = 2): return Pile(12, most)
 """)
     assert answers(ss("solve", game, "--most", "2..5", "--json"), "value") == [-1, -1, 1, -1]
+
+
+@pytest.mark.parametrize(
+    ("holder", "place"),
+    [
+        ("numpy.zeros(1, int)", "memo[0]"),
+        ("array.array('i', [0])", "memo[0]"),
+        ("collections.deque([0])", "memo[0]"),
+        ("collections.UserDict(most=0)", "memo['most']"),
+        ("types.SimpleNamespace(most=0)", "memo.most"),
+        ("Slotted()", "memo.most"),
+    ],
+)
+def test_no_kind_of_memo_outlives_its_level(ss, tmp_path, holder, place):
+    (game := tmp_path / "held.py").write_text(f"""
+import array, collections, numpy, types
+class Slotted:
+    __slots__ = ("most",)
+    def __init__(self): self.most = 0
+memo = {holder}
+class Pile(collections.namedtuple("Pile", "n")):
+    def moves(self):
+        {place} = {place} or MOST
+        return range(1, min(self.n, {place}) + 1)
+    def apply(self, take): return Pile(self.n - take)
+    def solved(self): return not self.n
+def start(most: int = 2):
+    global MOST
+    MOST = most
+    return Pile(12)
+""")
+    assert answers(ss("solve", game, "--most", "1..3", "--json")) == [12, 6, 4]

@@ -65,3 +65,19 @@ def test_standard_input_is_an_input(spawn):
 @pytest.mark.parametrize("line", ["dot own.py -o out.dot", "tablebase own.py -o out.tb"])
 def test_an_earlier_output_is_replaced(ss, line):
     assert (ss(line).status, ss(line).status) == (0, 0)
+
+
+def test_a_file_that_only_the_rules_read_is_not_replaced(ss, tmp_path):
+    (data := tmp_path / "map.dot").write_text("3")
+    (game := tmp_path / "late.py").write_text(f"""
+from collections import namedtuple
+class Walk(namedtuple("Walk", "at")):
+    def moves(self):
+        with open({str(data)!r}) as file: return [1] * (self.at < int(file.read()))
+    def apply(self, step): return Walk(self.at + step)
+    def solved(self): return False
+def start(): return Walk(0)
+""")
+    run = ss("dot", game, "-o", data)
+    assert (run.status, data.read_text()) == (2, "3")
+    assert "will not overwrite" in run.err

@@ -379,3 +379,40 @@ class Onward(Noted):
 
 def test_a_parent_is_compared_only_as_far_as_the_rules_look():
     assert enumerate_states(Onward(), budget=Budget(seconds=10)).states == 1 + 2 * SIZE
+
+
+class Text(str, Walk):
+    def __new__(cls, at=0, key=False):
+        return super().__new__(cls, at)
+
+
+class Typed(namedtuple("Typed", "at zero", defaults=[0, 0])):
+    """Its key is the difference between two values that are equal."""
+
+    __slots__ = ()
+    moves = Walk.moves
+
+    def apply(self, step):
+        at = (self.at + step) % SIZE
+        return self._replace(at=at, zero=self.other if at == 6 else self.zero)
+
+    def solved(self):
+        return self.at == 2 and repr(self.zero) == repr(self.other)
+
+
+def test_a_string_may_have_fields():
+    assert solve(Text()).cost == 10
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (0, 0.0),
+        (0, False),
+        (0.0, -0.0),
+        (frozenset({1}), frozenset({1.0})),
+        (range(0), range(2, 2)),
+    ],
+)
+def test_equal_values_that_the_rules_tell_apart_are_kept_apart(one, other):
+    assert solve(type("Typed", (Typed,), {"__slots__": (), "other": other})(0, one)).cost == 10

@@ -55,7 +55,7 @@ class KnownObjects:
         self._unread: list[object] = []  # a long chain of parents must not overflow the stack
 
     def taint(self, thing: object) -> Taint:
-        if isinstance(thing, str):
+        if type(thing) is str:
             return Taint(text=thing)
         objects = self._objects(thing)
         while self._unread:
