@@ -5,7 +5,8 @@ picked up. So the states that follow such a pair are explored, with all differen
 
 - If that ends, and equal states always behaved alike, it is proved that those count as one.
 - If two behaved differently, all states that differ are kept apart.
-- If there are too many states to tell, they are also kept apart where that costs little.
+- If there are too many states to tell, they are also kept apart if `==` ignores the field, and
+  either it has few values or the rules test it.
 - Otherwise `==` is a promise, and results name it.
 """
 
@@ -53,14 +54,17 @@ class EqualityAudit:
         self.standing = Standing.PROVED_SO_FAR
         self.lasting: set[str] = set()  # counters and flags, whose differences need no looking into
         self._proved: Variants = {}
+        self._sampled: Variants = {}  # those of an exploration that did not end
         self._outlines: dict[AnyState, object] = {}
         self._work, self._seconds = 0, 0.0
 
-    def forget_other_rules(self) -> None:
-        """What was found out holds for one level, and walls may be in a global."""
+    def forget_other_rules(self, state: AnyState) -> None:
+        """What was found out holds for one level, whose walls may be in a global or in a field."""
         before, self._fingerprint = self._fingerprint, fingerprint(None, self._kind)
         if before is None or before != self._fingerprint:
             self._rules = RulesSlice()
+            self._start_afresh()
+        elif self.standing is Standing.PROMISED and not self._is_among(state, self._sampled):
             self._start_afresh()
 
     def difference(self, one: AnyState, other: AnyState) -> FieldDifference | None:
@@ -97,6 +101,7 @@ class EqualityAudit:
         for state in waiting:
             self._seconds = process_time() - began
             if self._work > MOST_WORK or self._seconds > MOST_SECONDS:
+                self._sampled = found
                 return self._sample(one, other, difference)
             if not (self._is_among(state, found) or self._is_among(state, self._proved)):
                 found.setdefault(state, []).append(state)
@@ -117,8 +122,8 @@ class EqualityAudit:
                     values.add(object() if is_state(value) or callable(value) else repr(value))
                 if process_time() > end:
                     break
-        is_cheap = difference.is_ignored and len(values) <= FEW_VALUES
-        return Standing.DOUBTED if is_cheap else Standing.PROMISED
+        is_worth_it = len(values) <= FEW_VALUES or self._rules.is_tested(difference.name)
+        return Standing.DOUBTED if difference.is_ignored and is_worth_it else Standing.PROMISED
 
     def _behaves_like_its_equals(self, state: AnyState, children: list[AnyState]) -> bool:
         """Moves may have other names in a mirror image, so only what they lead to is compared."""

@@ -73,7 +73,7 @@ def ignored_field(one: object, other: object) -> str | None:
         return None
     from statespace.core.equality_audit import Standing  # few classes need it
 
-    audit = _audit_of(type(one), type(other))
+    audit = _audit_of(cast(AnyState, one), cast(AnyState, other))
     if not (difference := audit.difference(cast(AnyState, one), cast(AnyState, other))):
         return None
     if audit.standing is not Standing.PROMISED:
@@ -98,12 +98,12 @@ def relying_on_equality(promises: set[str]) -> Iterator[None]:
         _reliances.pop()
 
 
-def _audit_of(*kinds: type) -> "EqualityAudit":
+def _audit_of(state: AnyState, twin: AnyState) -> "EqualityAudit":
     from statespace.core.equality_audit import EqualityAudit
 
-    if (key := tuple(sorted(set(kinds), key=id))) not in _current:
+    if (key := tuple(sorted({type(state), type(twin)}, key=id))) not in _current:
         if audit := _audits.pop(key, None):
-            audit.forget_other_rules()
+            audit.forget_other_rules(state)
         if len(_audits) >= MOST_AUDITS:
             del _audits[next(iter(_audits))]
         _current[key] = _audits[key] = audit or EqualityAudit(key[0])

@@ -416,3 +416,24 @@ def test_a_string_may_have_fields():
 )
 def test_equal_values_that_the_rules_tell_apart_are_kept_apart(one, other):
     assert solve(type("Typed", (Typed,), {"__slots__": (), "other": other})(0, one)).cost == 10
+
+
+class Gate(Walk):
+    """The way to the goal opens only after more moves than a sample makes."""
+
+    def __init__(self, at=0, depth=0):
+        self.at, self.depth = at, depth
+
+    def moves(self):
+        return [step for step in (1, -1) if self.at + step in (0, 1) or self.depth > 1100]
+
+    def apply(self, step):
+        return Gate(self.at + step, self.depth + 1)
+
+    def solved(self):
+        return self.at == 2
+
+
+def test_a_counter_that_the_rules_test_is_kept_apart(monkeypatch):
+    monkeypatch.setattr("statespace.core.equality_audit.MOST_WORK", 100)
+    assert solve(Gate(), engine="breadth-first").cost == 1102

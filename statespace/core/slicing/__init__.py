@@ -42,6 +42,10 @@ class RulesSlice:
         heap = self._rules.heap
         return field in heap.closure(heap.read(field).sources)
 
+    def is_tested(self, name: str) -> bool:
+        """Whether the rules compare such a field itself, and not just what may come from it."""
+        return name in self._rules.tested
+
     def is_chained(self, field: FieldName) -> bool:
         """Whether the rules follow a pointer, such as that to a parent, more than once."""
         return field in self._rules.chained

@@ -47,6 +47,7 @@ class Meanings(Protocol):
 
     heap: AbstractHeap
     only_whole: bool
+    tested: set[str]
     conditions: Conditions  # on which it depends whether the present step runs
     raising: Conditions  # on which it depends whether an exception has been raised
 
@@ -234,6 +235,8 @@ class Activation:
             meanings.raising |= result.sources
         if step.op == "subscript" and meanings.only_whole and previous in ("const", "build_slice"):
             result = result._replace(sources=frozenset())
+        if step.op == "compare" or step.arg == "%":
+            meanings.tested |= {each.name for each in result.places if isinstance(each, FieldName)}
         if step.op in KEEP_PLACES:
             return result._replace(places=operands[0].places)
         if step.op != "binary":

@@ -60,6 +60,7 @@ class Semantics:
         self.conditions: Conditions = frozenset()
         self.raising: Conditions = frozenset()
         self.chained: set[FieldName] = set()  # read of their own values, as in `self.parent.parent`
+        self.tested: set[str] = set()  # the fields that are compared as they are, with a limit, say
         self.constant = KnownObjects(heap).taint
         self._results: dict[Hashable, tuple[Taint, Conditions]] = {}
         self._begun: set[Hashable] = set()  # in this round
