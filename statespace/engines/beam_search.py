@@ -3,7 +3,7 @@
 It finds some route where the cheapest is out of reach, and proves nothing about it.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
@@ -31,28 +31,31 @@ class BeamSpace(NamedTuple, Generic[T]):
     identity: Callable[[T], Hashable]
 
 
-def beam_search(
-    space: BeamSpace[T], budget: Budget, bound: float = inf
-) -> Iterator[SearchNode[T] | None]:
-    """For ever wider beams, yield the end of a route that is cheaper than the last, or None.
+class BeamStep(NamedTuple, Generic[T]):
+    ends_beam: bool
+    goal: SearchNode[T] | None = None  # the end of a route that is cheaper than the last
 
-    The first must cost less than `bound`. It ends once a beam has left nothing out.
+
+def beam_search(space: BeamSpace[T], budget: Budget, bound: float = inf) -> Iterator[BeamStep[T]]:
+    """Ever wider beams, a layer at a time, until one has left nothing out.
+
+    The first route must cost less than `bound`.
     """
     if space.is_goal(space.start):
-        yield SearchNode(space.start)
+        yield BeamStep(True, SearchNode(space.start))
         return
     for tries in count():
         budget.report(f"A beam of {GROWTH**tries:,} states")
-        goal, is_complete = _one_beam(space, GROWTH**tries, bound, budget)
+        goal, is_complete = yield from _one_beam(space, GROWTH**tries, bound, budget)
         if is_complete:
             return
         bound = goal.cost if goal else bound
-        yield goal
+        yield BeamStep(True, goal)
 
 
 def _one_beam(
     space: BeamSpace[T], width: int, bound: float, budget: Budget
-) -> tuple[SearchNode[T] | None, bool]:
+) -> Generator[BeamStep[T], None, tuple[SearchNode[T] | None, bool]]:
     layer, is_complete = [SearchNode(space.start)], True
     reached: dict[Hashable, float] = {space.identity(space.start): 0}
     lowest, idle = inf, 0
@@ -72,6 +75,7 @@ def _one_beam(
             layer.append(node)
             if estimate < lowest:
                 lowest, idle = estimate, 0
+        yield BeamStep(False)
     return None, is_complete and not layer
 
 

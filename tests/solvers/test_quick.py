@@ -7,7 +7,10 @@ import pytest
 from token_puzzles import PUZZLES, Pancakes
 
 from statespace import Budget, InputError, check, enumerate_states, solve
+from statespace.core.model import Model
 from statespace.solvers.plan import layers
+from statespace.solvers.plan.rows import Task
+from statespace.solvers.puzzle import quick
 
 
 def shuffled(cls, size, seed=0):
@@ -33,6 +36,11 @@ class Opaque(Pancakes):
     def moves(self):
         print(end="")
         return super().moves()
+
+
+class Level(Opaque):
+    def estimate(self):
+        return 0
 
 
 def test_sixty_pancakes_are_sorted_without_an_estimate():
@@ -107,3 +115,17 @@ def test_a_search_from_both_ends_needs_no_promises():
 def test_check_says_what_was_derived():
     found = check(shuffled(Pancakes, 7), max_states=50, compile=True).derivation
     assert found == (6, 7, 1, True, 5040, (), None)
+
+
+def test_a_long_beam_is_interrupted_for_the_exact_search(monkeypatch):
+    start, budget, turns = Level(shuffled(Pancakes, 12).sizes), Budget(), []
+    monkeypatch.setattr(quick, "monotonic", lambda: budget.visited)
+    monkeypatch.setattr(quick, "RIVAL_VISITS", 10)
+
+    def rival(seconds):
+        turns.append(seconds)
+        return len(turns) == 5
+
+    quick.QuickSearch(Task(Model.of(start), budget)).find(rival)
+    assert len(turns) == 5
+    assert all(later < 1.2 * quick.TURN_GROWTH * turn for turn, later in pairwise(turns))

@@ -16,7 +16,8 @@ from statespace.solvers.puzzle.replay import replay, replay_quick_route
 
 IMPROVING_VISITS = 5000  # after the first route is found
 RIVAL_VISITS = 30_000  # before a derived estimate, or an exact search, gets a turn
-RIVAL_SHARE = 2  # times what the last beam took
+RIVAL_SHARE = 3  # times what the beams took in their last turn
+TURN_GROWTH = 4  # the exact search begins anew in each turn, so it must not have many
 SHARE_OF_LIMIT, MOST_SECONDS, LEAST_LIMIT = 0.1, 1.5, 2
 
 
@@ -52,8 +53,8 @@ class QuickSearch:
     def find(self, rival: Callable[[float], bool]) -> None:
         """Find a route, and improve it for a moment. `moves` stays None if an exact search is best.
 
-        Beams can be misled where an exact search is not. So after each long beam that fails, the
-        `rival` is given some seconds, and says whether it has the answer.
+        Beams can be misled where an exact search is not. So they take ever longer turns with the
+        `rival`, which is given some seconds, and says whether it has the answer.
         """
         model = self._task.model
         if self._follow_own_method() or model.is_goal(model.start) or not [*model.start.moves()]:
@@ -66,14 +67,16 @@ class QuickSearch:
                 + (f", since none can be derived, in {cause}." if cause else ".")
             )
         beams, budget, started = self._beams(), self._task.budget, monotonic()
+        turn = 0.0
         for _ in beams:
             if self.moves is not None:
                 with budget.trial(visits=IMPROVING_VISITS):
                     self._until_optimal(beams)
                 return
-            if budget.visited > RIVAL_VISITS and rival(RIVAL_SHARE * (monotonic() - started)):
-                return
-            started = monotonic()
+            if budget.visited > RIVAL_VISITS and (taken := monotonic() - started) >= turn:
+                if rival(RIVAL_SHARE * taken):
+                    return
+                started, turn = monotonic(), TURN_GROWTH * taken
 
     def improve(self) -> None:
         """Go on until a limit is met, or until no cheaper route is to be found."""
@@ -84,7 +87,7 @@ class QuickSearch:
         if lower > self.lower:
             self.lower, self.assumes = lower, assumes
 
-    def _until_optimal(self, beams: Iterator[None]) -> None:
+    def _until_optimal(self, beams: Iterator[bool]) -> None:
         for _ in () if self.is_optimal else beams:
             if self.is_optimal:
                 return
@@ -97,13 +100,14 @@ class QuickSearch:
             self.moves, self.cost = replay_quick_route(model, moves, self._task.budget)
         return self.moves is not None
 
-    def _beams(self) -> Iterator[None]:
-        """Yields after each beam."""
+    def _beams(self) -> Iterator[bool]:
+        """Yields after each layer whether it was the last of its beam."""
         task, budget = self._task, self._task.budget
         if task.model.estimate:
-            for _ in self._beams_in(space_of(task.model, budget), lambda state: state):
-                yield
-                if self.moves is None and budget.visited > RIVAL_VISITS and task.factored():
+            for ends_beam in self._beams_in(space_of(task.model, budget), lambda state: state):
+                yield ends_beam
+                has_failed = ends_beam and self.moves is None
+                if has_failed and budget.visited > RIVAL_VISITS and task.factored():
                     break
             else:
                 return
@@ -120,10 +124,10 @@ class QuickSearch:
                 self.bound_by(least, {*puzzle.assumes})
                 yield from self._beams_in(beam.space(start), beam.state)
 
-    def _beams_in(self, space: BeamSpace[Any], state_of: Callable[[Any], Any]) -> Iterator[None]:
+    def _beams_in(self, space: BeamSpace[Any], state_of: Callable[[Any], Any]) -> Iterator[bool]:
         model = self._task.model
-        for goal in beam_search(space, self._task.budget, self.cost):
+        for ends_beam, goal in beam_search(space, self._task.budget, self.cost):
             if goal:
                 found = replay(model, [model.start, *map(state_of, goal.path()[1:])])
                 self.moves, self.cost = found.moves, sum(found.prices)
-            yield
+            yield ends_beam
