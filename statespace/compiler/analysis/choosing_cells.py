@@ -140,6 +140,8 @@ class CellChooser:
         elif not part.is_unordered:
             rows = list(map(classes.items_of, values))
             if part.shortest == part.longest:
+                if pieces := self._named_pieces(part, rows):
+                    return pieces
                 item, roles = self._item(part.item, rows, name)
                 marks = _punctuation(rows) if part.cls is str else {}
                 items = (
@@ -151,6 +153,32 @@ class CellChooser:
                 roles = [CellRole(pool, is_stacked=at > 0) for at in range(size)]
                 return StackCells(part.cls, size), roles
         raise NotDerived(f"{name}, whose size varies and whose items have many values; {ADVICE}")
+
+    def _named_pieces(self, part: Row, rows: Sequence[Sequence[Any]]) -> Chosen | None:
+        """Of pieces such as `Disc(size, peg)`, each in its own place, only one field is a cell."""
+        if type(piece := part.item) is not Record or piece.cls is dict:
+            return None
+        places = list(zip(*rows, strict=True))
+        columns = [list(zip(*map(piece.fields_of, place), strict=True)) for place in places]
+        varying = {
+            at
+            for fields in columns
+            for at, seen in enumerate(fields)
+            if not all(classes.is_same(each, seen[0]) for each in seen)
+        }
+        has_names = sum(not isinstance(each, Fixed) for each in piece.parts) > 1
+        if len(varying) != 1 or not has_names:
+            return None
+        if not _are_few([each for fields in columns for each in fields[min(varying)]]):
+            return None
+        items = []
+        for fields in columns:
+            cells = (
+                OneCell() if at in varying else NoCell(Fixed(seen[0]))
+                for at, seen in enumerate(fields)
+            )
+            items.append(FieldCells(piece, tuple(cells)))
+        return ItemCells(part.cls, tuple(items)), [CellRole(next(self._pools))] * len(items)
 
     def _keyed(self, tables: Sequence[dict[Any, Any]], cls: type, name: str) -> Chosen:
         keys = tuple(classes.in_order(set(chain.from_iterable(tables))))

@@ -122,7 +122,8 @@ def indexed_rules(puzzle: FactoredPuzzle, start: Any) -> AnyRules | None:
 def _most_moves(puzzle: FactoredPuzzle) -> int:
     """A token is one fact of its orbit, and that fact allows only so many operators."""
     allowed = (puzzle.step != BLOCKED).sum(axis=0)
-    return max(1, min(int(allowed[list(orbit.facts)].max()) for orbit in puzzle.orbits))
+    held = (list(orbit.facts) for orbit in puzzle.orbits if orbit.tokens)
+    return max(1, min(int(allowed[facts].max()) for facts in held))
 
 
 def _automaton(puzzle: FactoredPuzzle) -> tuple[int, list[int], list[int]] | None:

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from itertools import pairwise
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,11 @@ from statespace.compiler.flat.containers import (
     bits_of,
 )
 from statespace.compiler.flat.context import Context
-from statespace.compiler.flat.hashing import as_scalar, combined, has_member, look_up
+from statespace.compiler.flat.hashing import as_scalar, combined, has_member, look_up, members_of
 from statespace.compiler.flat.iteration import drained, special
 from statespace.compiler.flat.merging import by_shape, in_each_case
 from statespace.compiler.flat.native_calls import call_natively
-from statespace.compiler.flat.scalars import limited, number_of, tabulate
+from statespace.compiler.flat.scalars import MOST_CASES, limited, number_of, tabulate
 from statespace.compiler.flat.sequences import compacted, count, in_order
 from statespace.compiler.flat.values import (
     DictView,
@@ -54,7 +55,7 @@ from statespace.compiler.lowering import classes
 RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 PLAIN = (*SEQUENCES, *SETS, dict, int, float, complex, type(None))  # none equals another's kind
-FEW_TEXTS = 8
+FEW_TEXTS, FEW_KEYS = 8, 100
 
 
 def truth(e: Context, value: Value) -> Operand:
@@ -326,6 +327,8 @@ def contains(e: Context, container: Value, item: Value) -> Value:
 def _contains(e: Context, container: Value, item: Value) -> Value:
     if method := special(container, "__contains__"):
         return boolean(truth(e, e.call(method, container, item)))
+    if keys := _few_keys(e, container, item):
+        return boolean(_is_among(e, keys, item))
     if is_a(container, *SETS) and not is_constant(container):
         return boolean(has_member(e, container, item))
     if isinstance(container, DictView) and container.kind == "keys":
@@ -345,10 +348,37 @@ def _contains(e: Context, container: Value, item: Value) -> Value:
         return _has_text(e, container, as_scalar(e, item))
     if is_a(container, bytes, bytearray):
         item = integer(limited(e, number_of(e, item), 0, 255))
-    slots = _held(e, container)
-    return boolean(
-        e.ir.any(e.ir.op("and", t, e.provided(t, lambda: equal(e, x, item), 0)) for t, x in slots)
+    return boolean(_is_among(e, _held(e, container), item))
+
+
+def _is_among(e: Context, slots: list[Slot], item: Value) -> Operand:
+    return e.ir.any(
+        e.ir.op("and", t, e.provided(t, lambda: equal(e, x, item), 0)) for t, x in slots
     )
+
+
+def _few_keys(e: Context, container: Value, item: Value) -> list[Slot]:
+    """A whole board has too many cases to be looked up, but it can be compared with a few goals."""
+    if not isinstance(item, FlatSequence) or _plain_cases(item) <= MOST_CASES:
+        return []
+    keys: list[Slot] = []
+    if isinstance(container, FlatSet):
+        keys = members_of(e, container)
+    elif type(container) in (set, frozenset, dict) and len(container) <= FEW_KEYS:
+        keys = [(1, key) for key in container]
+    return keys if len(keys) <= FEW_KEYS and all(_is_plain(key) for _, key in keys) else []
+
+
+def _plain_cases(value: Value) -> int:
+    """At most how many things a value can be; or 0 unless its hash surely agrees with `==`."""
+    if isinstance(value, Integer):
+        return value.node.high - value.node.low + 1
+    if isinstance(value, FlatSequence):
+        owners = {classes.lookup(value.cls, name)[0] for name in ("__eq__", "__hash__")}
+        is_usual = owners <= {tuple, str, bytes}
+        return is_usual * prod(_plain_cases(item) for _, item in value.slots)
+    cases = listed_cases(value)
+    return len(cases) if all(map(_is_plain, cases)) else 0
 
 
 def _occurs(items: Iterable[object], wanted: object) -> bool:

@@ -1,5 +1,6 @@
 """The derived operators and goals are the puzzle's own, in every state."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -188,7 +189,47 @@ class Text(NamedTuple):
         return self.text == "abc/de."
 
 
-@pytest.mark.parametrize("start", [Entries(tuple(enumerate("badc"))), Text("abc/d.e")])
+class EitherWay(Pancakes):
+    def solved(self):
+        return self.sizes in {EIGHT, EIGHT[::-1]} or self in SPARE_GOALS
+
+
+SPARE_GOALS = frozenset({EitherWay((2, 1, *EIGHT[2:]))})
+
+
+@dataclass(frozen=True)
+class Disc:
+    size: int
+    peg: str
+
+
+class NamedDiscs(NamedTuple):
+    discs: tuple
+
+    def top(self, peg):
+        return min((d for d in self.discs if d.peg == peg), key=lambda d: d.size, default=None)
+
+    def moves(self):
+        pairs = [(self.top(a), self.top(b), b) for a, b in ("ab", "bc", "ca")]
+        return [(x.size, peg) for x, y, peg in pairs if x and (not y or x.size < y.size)]
+
+    def apply(self, move):
+        return NamedDiscs(tuple(Disc(*move) if d.size == move[0] else d for d in self.discs))
+
+    def solved(self):
+        return all(disc.peg == "c" for disc in self.discs)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        Entries(tuple(enumerate("badc"))),
+        Text("abc/d.e"),
+        EitherWay(EIGHT),
+        NamedDiscs(tuple(Disc(size, "a") for size in range(7))),
+    ],
+    ids=lambda start: type(start).__name__,
+)
 def test_rarer_styles_yield_their_operators_too(start):
     puzzle = derived(start)
     for state in reached_from(start, 40):
