@@ -38,7 +38,7 @@ class MateProver(Protocol[S_contra]):
         """The entries in its table."""
 
     @property
-    def stake(self) -> int:
+    def max_gain(self) -> int:
         """The most that anyone can win in a state that it has met; infinite once a move scores."""
 
     def proves(self, state: S_contra, claim: Claim, depth: int) -> bool: ...
@@ -66,7 +66,7 @@ class MateSearch(Generic[G]):
         self._model, self._budget = model, budget
         self._identity = model.identity(up_to_symmetry=False)
         self._vertices: dict[Hashable, _Vertex[G]] = {}
-        self.size = self.stake = 0
+        self.size = self.max_gain = 0
 
     def proves(self, state: G, claim: Claim, depth: int) -> bool:
         return unwind(self._search(self._vertex(state), claim, depth))
@@ -99,12 +99,12 @@ class MateSearch(Generic[G]):
         for at, move in enumerate(vertex.moves):
             if at == len(vertex.children):
                 score = self._model.outcome(vertex.state, move)
-                self.stake = INFINITY if score[0] else self.stake
+                self.max_gain = INFINITY if score[0] else self.max_gain
                 vertex.children.append((self._vertex(vertex.state.apply(move)), score))
             yield vertex.children[at]
 
     def _vertex(self, state: G) -> _Vertex[G]:
         if not (vertex := self._vertices.get(key := self._identity(state))):
             vertex = self._vertices[key] = _Vertex(state, self._model)
-            self.stake = max(self.stake, -vertex.limits.lower, vertex.limits.upper)
+            self.max_gain = max(self.max_gain, -vertex.limits.lower, vertex.limits.upper)
         return vertex

@@ -4,8 +4,8 @@ The maximiser fixes a policy, the minimiser finds the best reply, and the maximi
 policy. Each pair of policies is a Markov chain, which is solved directly.
 
 The result is proved by inequalities that are tested at the end: no value is more than what any move
-of the minimiser, or the mean of chance, gives. Two small handicaps let those hold in spite of
-rounding. Each step costs `TOLL`, and the minimiser may bend the odds by more than floats are off.
+of the minimiser, or the mean of chance, gives. Two small changes let those hold in spite of
+rounding. Each step costs `PENALTY`, and the minimiser may shift odds by more than floats are off.
 """
 
 from collections import defaultdict
@@ -21,7 +21,8 @@ from statespace.engines.support.backend import Backend
 from statespace.engines.support.expected_values import EPSILON
 from statespace.engines.support.graph import SparseGraph
 
-DIGITS, TOLL, LARGEST = 200, Decimal("1e-100"), Decimal("1e90")  # so rounding is far below a toll
+DIGITS, LARGEST = 200, Decimal("1e90")
+PENALTY = Decimal("1e-100")  # far more than is lost in rounding the largest value to those digits
 ODDS_ERROR = Decimal(2 * EPSILON)  # at most, as a share of each probability
 ZERO, ONE = Decimal(0), Decimal(1)
 
@@ -73,7 +74,7 @@ def policy_iteration(
             tried.append(better := dict(policy))
             for node, at in policy.items():
                 gains = _gains(game.actions[node], node, values)
-                policy[node] = gains.index(max(gains)) if max(gains) > gains[at] + TOLL else at
+                policy[node] = gains.index(max(gains)) if max(gains) > gains[at] + PENALTY else at
             if policy in tried:
                 return better, values
 
@@ -104,19 +105,19 @@ def _best_reply(game: StochasticGame, spend: Callable[[int], None], budget: Budg
             ways = list(zip(own, gains := _gains(own, node, values), strict=True))
             if node in chance:
                 mean = sum(action.odds * (gain - ODDS_ERROR * abs(gain)) for action, gain in ways)
-                is_proved &= mean >= TOLL / 2
+                is_proved &= mean >= PENALTY / 2
                 chain[node] = [
                     _step(action, -2 * ODDS_ERROR.copy_sign(gain)) for action, gain in ways
                 ]
-            elif min(gains) < TOLL / 2:
+            elif min(gains) < PENALTY / 2:
                 is_proved, chain[node] = False, [_step(own[gains.index(min(gains))])]
     if max(map(abs, values.values())) > LARGEST:
         raise NotSolved
     return values | {node: values[into] for node, into in merged.items()}
 
 
-def _step(action: Action, bend: Decimal = ZERO) -> Transition:
-    return action.odds * (1 + bend), action.reward - TOLL, action.target
+def _step(action: Action, shift: Decimal = ZERO) -> Transition:
+    return action.odds * (1 + shift), action.reward - PENALTY, action.target
 
 
 def _gains(actions: list[Action], node: int, values: Values) -> list[Decimal]:
@@ -145,7 +146,7 @@ def _end_components(
 ) -> dict[int, int]:
     """For each node where the minimiser can keep play going for free, one that stands for its set.
 
-    Within such a set it can go anywhere, so all have one value. Tolls there would add up for ever.
+    Within such a set it can go anywhere, so all have one value. Penalties there would never end.
     """
     kept = dict.fromkeys(game.actions, 0)  # with a label for the set that each may still be in
     while True:

@@ -37,7 +37,7 @@ from statespace.native.support.state_index import StateIndex
 FRAME = np.dtype([(name, np.int64) for name in ("slot", "entry", "count", "tried")])
 SLOT = np.dtype([(name, np.int64) for name in ("side", "margin", "replies")])
 ENTRY = np.dtype([("fails", np.int32), ("holds", np.int32)])  # the best depths known, or 0
-HEIGHT, DEPTH, VERDICT, STAKE = own_registers(4)  # HEIGHT counts the frames; DEPTH is the root's
+HEIGHT, DEPTH, VERDICT, MAX_GAIN = own_registers(4)  # HEIGHT counts frames; DEPTH is the root's
 FAILS, HOLDS, OPEN = range(3)  # verdicts
 TRIED = 1 << 62  # as a slot's replies
 ROUND, FIRST_CAPACITY = 1 << 18, 1 << 12
@@ -83,7 +83,7 @@ def enter(data: object, like: Words, stack: MateStack, slot: int) -> int:
     is_over = hooks.moves(data, state, stack.moves) == 0
     if is_over:
         lower = upper = whole(hooks.payoff(data, state))
-    registers[STAKE] = max(registers[STAKE], min(max(-lower, upper), UNBOUNDED))
+    registers[MAX_GAIN] = max(registers[MAX_GAIN], min(max(-lower, upper), UNBOUNDED))
     depth = registers[DEPTH] - registers[HEIGHT]
     if margin > (upper if side == MOVER else -lower):
         return FAILS
@@ -104,7 +104,7 @@ def enter(data: object, like: Words, stack: MateStack, slot: int) -> int:
         child = stack.slots[first + at]
         child.side, child.margin = side if again else -side, margin - side * whole(points)
         child.replies = 0
-        registers[STAKE] = UNBOUNDED if points else registers[STAKE]
+        registers[MAX_GAIN] = UNBOUNDED if points else registers[MAX_GAIN]
     for at in range(first, first + frame.count if depth >= SORTING_DEPTH else first):
         stack.slots[at].replies = hooks.moves(data, load(stack.states, at, like), stack.moves)
     registers[HEIGHT] += 1
@@ -153,8 +153,8 @@ class NativeMateSearch:
         return int(self._driver.workspaces[0].table.size[0])
 
     @property
-    def stake(self) -> int:
-        return INFINITY if (stake := self._driver.total(STAKE)) >= UNBOUNDED else stake
+    def max_gain(self) -> int:
+        return INFINITY if (max_gain := self._driver.total(MAX_GAIN)) >= UNBOUNDED else max_gain
 
     def proves(self, state: object, claim: Claim, depth: int) -> bool:
         driver, pack = self._driver, self._program.rules.pack

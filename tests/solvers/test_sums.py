@@ -10,6 +10,9 @@ import pytest
 from helpers import ROOT
 
 from statespace import Budget, GameSolver, check, listening, solve
+from statespace.core.model import Model
+from statespace.core.promises import BrokenPromise
+from statespace.solvers.promises.grundy_audit import GrundyAudit
 
 kayles = runpy.run_path(str(ROOT / "docs/examples/kayles.py"))["start"]
 
@@ -201,3 +204,30 @@ def test_check_passes_true_parts():
     for start in Heaps(2, (5, 9)), Strips(1023), kayles(pins=7):
         report = check(start)
         assert report.complete and not report.faults and not report.unchecked
+
+
+class Twins(NamedTuple):
+    """Its `parts` forgets a second heap of one size, and a search meets only single heaps."""
+
+    sizes: tuple[int, ...]
+
+    def moves(self):
+        return [at for at, size in enumerate(self.sizes) if size]
+
+    def apply(self, at):
+        return Twins((*self.sizes[:at], self.sizes[at] - 1, *self.sizes[at + 1 :]))
+
+    def score(self, at):
+        return 0, False
+
+    def payoff(self):
+        return -1
+
+    def parts(self):
+        return [Twins((size,)) for size in set(self.sizes)]
+
+
+def test_the_ends_of_random_games_show_false_parts_of_a_large_start():
+    audit = GrundyAudit(Model.of(Twins((21,) * 8)), Budget())
+    with pytest.raises(BrokenPromise, match="its parts give"):
+        audit.check_endgames()

@@ -1,6 +1,6 @@
 """The nearest state that meets a condition, by breadth-first search."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from statespace.core.budget import Budget
@@ -8,7 +8,7 @@ from statespace.core.results import Route
 from statespace.engines.breadth_first import breadth_first
 from statespace.engines.support.routes import RouteSearch, finish
 from statespace.solvers.conditions.puzzle import NO_MATCH, ConditionPuzzle, unwrapped
-from statespace.solvers.plan.rows import EngineRow, Question, Stage, Task, plain_stage
+from statespace.solvers.plan.rows import EngineRow, Task, plain_then_native
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises.equality import naming_equality
 from statespace.solvers.puzzle.replay import replay
@@ -32,13 +32,7 @@ def _compiled(task: Task) -> Search:
 
 PLAIN = EngineRow[Engine]("breadth-first", lambda _: _in_python)
 NATIVE = EngineRow[Engine]("native-breadth-first", lambda _: _compiled, is_native=True)
-
-
-def _order(task: Task) -> Iterator[Stage[Engine]]:
-    yield from (plain_stage(PLAIN, task), Stage(NATIVE))
-
-
-NEAREST = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
+NEAREST = plain_then_native(PLAIN, NATIVE)
 ENGINES = "auto", "native", PLAIN.name, NATIVE.name
 
 

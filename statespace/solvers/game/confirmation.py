@@ -51,6 +51,9 @@ class ValueConfirmation(Generic[G]):
                 for state in sorted(seen, key=lambda state: ilen(state.moves())):
                     unaided.budget.tick(0)
                     self._audit_of_sums(unaided).check_state(state)
+            if sums:
+                with unaided.budget.trial(seconds=MOST_SECONDS / 6):
+                    self._audit_of_sums(unaided).check_endgames()
             # Later claims lie nearer the end of the game, where even a large one can be checked.
             for state, bounds in reversed(claims):
                 if not self._holds(self._search(unaided), state, bounds, fate(state)):

@@ -45,7 +45,7 @@ class ForcedWins(Generic[G]):
         self.runner = Runner[MateProver[G]](MATE_SEARCH.name)
         self._progress: dict[Hashable, _Progress] = {}
         self._ranges: dict[type, Bounds] = {}
-        self._stake = self._size = 0  # as the engine last gave them
+        self._max_gain = self._size = 0  # as the engine last gave them
         self._deepest = 0  # of the searches that met something new
 
     @property
@@ -81,8 +81,8 @@ class ForcedWins(Generic[G]):
         if not (self.has_proof(state) and (value := self.value(state))):
             return None
         depth = self._least_depth(state, Claim(MOVER if value > 0 else OPPONENT, abs(value)))
-        stake = min(self._stake, self._range(state).upper)
-        return None if depth is None or stake > abs(value) else Fate(value, depth)
+        max_gain = min(self._max_gain, self._range(state).upper)
+        return None if depth is None or max_gain > abs(value) else Fate(value, depth)
 
     def choices(self, state: G) -> list[Move] | None:
         """The first of the quickest wins or slowest losses. None unless it is proved to be best."""
@@ -182,7 +182,7 @@ class ForcedWins(Generic[G]):
     def _proves(self, state: G, claim: Claim, depth: int) -> bool:
         def ask(engine: MateProver[G]) -> bool:
             holds = engine.proves(state, claim, depth)
-            self._stake, self._size = max(self._stake, engine.stake), engine.size
+            self._max_gain, self._size = max(self._max_gain, engine.max_gain), engine.size
             return holds
 
         stages = MATES.stages(self._task, self._engine)

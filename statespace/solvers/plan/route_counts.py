@@ -1,6 +1,6 @@
 """The engines that count a puzzle's cheapest routes, once one is known."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,10 +8,8 @@ from statespace.engines import route_count
 from statespace.solvers.plan.routes import weighs
 from statespace.solvers.plan.rows import (
     EngineRow,
-    Question,
-    Stage,
     Task,
-    plain_stage,
+    plain_then_native,
     promised_by_model,
     promised_by_rules,
 )
@@ -39,14 +37,7 @@ NATIVE = EngineRow(
     assumes=promised_by_rules("canonical"),
     is_native=True,
 )
-
-
-def _order(task: Task) -> Iterator[Stage[Engine]]:
-    if not NATIVE.refusal(task):
-        yield from (plain_stage(PLAIN, task), Stage(NATIVE))
-
-
-COUNTS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
+COUNTS = plain_then_native(PLAIN, NATIVE)
 
 
 def count_routes(

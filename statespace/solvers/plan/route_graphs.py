@@ -1,6 +1,6 @@
 """The engines that find all the states on a puzzle's cheapest routes, once the cost is known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import Any
@@ -13,10 +13,8 @@ from statespace.engines.shortest_path_dag import shortest_path_dag
 from statespace.solvers.plan.routes import weighs
 from statespace.solvers.plan.rows import (
     EngineRow,
-    Question,
-    Stage,
     Task,
-    plain_stage,
+    plain_then_native,
     promised_by_model,
     promised_by_rules,
 )
@@ -54,13 +52,4 @@ NATIVE = EngineRow[Engine](
     assumes=promised_by_rules("estimate"),
     is_native=True,
 )
-
-
-def _order(task: Task) -> Iterator[Stage[Engine]]:
-    if not NATIVE.refusal(task):
-        yield from (plain_stage(PLAIN, task), Stage(NATIVE))
-
-
-ROUTE_GRAPHS = Question(
-    lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN
-)
+ROUTE_GRAPHS = plain_then_native(PLAIN, NATIVE)

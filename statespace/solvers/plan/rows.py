@@ -219,3 +219,12 @@ class Question(NamedTuple, Generic[E]):
                 if not stage.row.refusal(task):
                     yield from stage.row.steps(task) if stage.row.steps else [stage]
         yield Stage(self.last_resort(task))
+
+
+def plain_then_native(plain: EngineRow[E], native: EngineRow[E]) -> Question[E]:
+    """A question with one engine in Python, which gives way to its compiled form if that can."""
+
+    def order(task: Task) -> list[Stage[E]]:
+        return [] if native.refusal(task) else [plain_stage(plain, task), Stage(native)]
+
+    return Question(lambda _: [plain, native], order, lambda _: [Stage(native)], lambda _: plain)

@@ -10,7 +10,7 @@ from statespace.core.protocols import G
 from statespace.core.values import Bounds
 from statespace.engines.sprague_grundy import GrundySolver, SpragueGrundy, count_moves, parts_of
 from statespace.engines.support.splitting import Splitting
-from statespace.solvers.plan.rows import EngineRow, Question, Stage, Task, plain_stage
+from statespace.solvers.plan.rows import EngineRow, Task, plain_then_native
 from statespace.solvers.plan.runner import Runner
 
 T = TypeVar("T")
@@ -40,12 +40,7 @@ class SumOracle(Oracle[G]):
             PLAIN, lambda _: SpragueGrundy(task.model, task.budget, self._watch)
         )
         native = EngineRow(NATIVE, partial(_native, task.model), is_native=True)
-        parts = Question[Engine](
-            lambda _: [plain, native],
-            lambda task: [plain_stage(plain, task), Stage(native)],
-            lambda _: [Stage(native)],
-            lambda _: plain,
-        )
+        parts = plain_then_native(plain, native)
         parts.check(self._task, engine)
         self._stages = list(parts.stages(self._task, engine))
 

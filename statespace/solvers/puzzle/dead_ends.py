@@ -1,6 +1,6 @@
 """The states of a puzzle from which no goal can be reached: work back from the goals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from statespace.core.arrays import WordArray
 from statespace.core.rules import AnyRules
@@ -9,10 +9,8 @@ from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.rows import (
     EngineRow,
-    Question,
-    Stage,
     Task,
-    plain_stage,
+    plain_then_native,
     promised_by_rules,
 )
 from statespace.solvers.plan.runner import Runner
@@ -63,13 +61,7 @@ PLAIN = EngineRow[Engine]("retrograde", lambda _: _in_python)
 NATIVE = EngineRow[Engine](
     "native-retrograde", lambda _: _compiled, assumes=promised_by_rules(), is_native=True
 )
-
-
-def _order(task: Task) -> Iterator[Stage[Engine]]:
-    yield from (plain_stage(PLAIN, task), Stage(NATIVE))
-
-
-DEAD_ENDS = Question(lambda _: [PLAIN, NATIVE], _order, lambda _: [Stage(NATIVE)], lambda _: PLAIN)
+DEAD_ENDS = plain_then_native(PLAIN, NATIVE)
 
 
 def find_dead_ends(task: Task, engine: str) -> tuple[StateFilter, set[str]]:
