@@ -6,6 +6,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 import pytest
+from attrs import evolve
 
 from statespace import Budget, PuzzleSolver, Rules, Stopped, solve
 from statespace.native import bidirectional
@@ -14,6 +15,7 @@ from statespace.native.idastar.perimeter import Perimeter
 from statespace.solvers.plan import routes
 
 DEGREE = 4
+GRAPH = nx.random_regular_graph(DEGREE, 300, 0)
 
 
 class Maze(NamedTuple):
@@ -61,6 +63,39 @@ def test_routes_are_shortest(threads, monkeypatch):
         for node in random.sample(range(3000), 15):
             assert solver.value(type(first)((node,))) == truth[node], seed
     assert max(radii) >= 3
+
+
+class Walker(NamedTuple):
+    node: int
+    exit: int
+    reversible = True
+
+    def moves(self):
+        return list(GRAPH[self.node])
+
+    def apply(self, node):
+        return Walker(node, self.exit)
+
+    def solved(self):
+        return self.node == self.exit
+
+    def goals(self):
+        return [self.apply(self.exit)]
+
+    def packed(self):
+        rules = rules_of(GRAPH, [self.exit])
+        return evolve(
+            rules,
+            start=(self.node,),
+            pack=lambda state: (state.node,),
+            unpack=lambda words: self.apply(int(words[0])),
+        )
+
+
+def test_a_start_with_another_goal_gets_its_own_perimeter():
+    solver = PuzzleSolver(Walker(0, 1), engine="native-perimeter", budget=Budget(threads=1))
+    for goal in range(1, 4):
+        assert solver.value(Walker(0, goal)) == nx.shortest_path_length(GRAPH, 0, goal)
 
 
 @pytest.fixture

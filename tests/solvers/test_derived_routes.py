@@ -92,3 +92,9 @@ class Counting(Pancakes):
 def test_rules_without_operators_are_refused_by_name(engine, cause):
     with pytest.raises(InputError, match=f"needs .*{cause}"):
         solve(Counting((2, 1, 3)), engine=engine)
+
+
+def test_a_named_engine_serves_starts_with_other_tokens():
+    solver = PuzzleSolver(Pancakes((2, 1, 4, 3)), engine="native-derived-idastar")
+    for sizes in (2, 1, 4, 3), (3, 1, 2, 5, 4), (3, 1, 1, 2):
+        assert solver.value(Pancakes(sizes)) == solve(Pancakes(sizes), engine="breadth-first").cost

@@ -135,9 +135,15 @@ DERIVED_IDASTAR = EngineRow(
     (_has_no_operators, _is_unfit_for_idastar),
     assumes=_assumes,
     is_native=True,
+    built_from=_puzzle_of,
 )
 DERIVED_ASTAR = EngineRow(
-    "native-derived-astar", _astar, (_has_no_operators,), assumes=_assumes, is_native=True
+    "native-derived-astar",
+    _astar,
+    (_has_no_operators,),
+    assumes=_assumes,
+    is_native=True,
+    built_from=_puzzle_of,
 )
 
 

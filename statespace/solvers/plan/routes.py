@@ -10,7 +10,7 @@ from attrs import evolve
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.record import Words
-from statespace.core.rules import AnyRules
+from statespace.core.rules import AnyRules, PackedState
 from statespace.core.trace import Trace
 from statespace.engines.astar import astar
 from statespace.engines.bidirectional import bidirectional
@@ -136,6 +136,13 @@ def _with_perimeter(task: Task) -> Engine:
     return lambda task, lower: engine.route(task.model.start)
 
 
+def _perimeter_basis(task: Task) -> object:
+    """Another start may have other goals, or other data in its packed rules."""
+    if task.model.packed and not isinstance(task.model.start, PackedState):
+        return task.model.start
+    return frozenset(_packed_goals(task, task.rules()))
+
+
 def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
     """IDA* with ever stronger estimates, if the puzzle has such a ladder."""
     model = task.model
@@ -181,6 +188,7 @@ NATIVE_PERIMETER = EngineRow(
     (_is_one_way, weighs),
     assumes=_reverses("estimate"),
     is_native=True,
+    built_from=_perimeter_basis,
 )
 ROWS = (
     *(BREADTH_FIRST, BIDIRECTIONAL, ASTAR, IDASTAR),

@@ -129,6 +129,8 @@ class EngineRow(Generic[E]):
     steps: Callable[[Task], Iterable["Stage[E]"]] | None = None  # if it works in several stages
     assumes: Reliance = field(default=promised_by_model(), kw_only=True)
     is_native: bool = field(default=False, kw_only=True)  # whether it runs compiled code
+    # What it keeps of a task, if another start can change that. It is then built again.
+    built_from: Callable[[Task], object] | None = field(default=None, kw_only=True)
 
     def refusal(self, task: Task) -> str | None:
         return next(filter(None, (refuses(task) for refuses in self.refusals)), None)

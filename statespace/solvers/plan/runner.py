@@ -93,7 +93,9 @@ class Runner(Generic[E]):
 
     def _engine_for(self, stage: Stage[E], task: Task) -> E:
         self.name = stage.row.name
-        purpose = self.name, stage.account, len(abandoned_threads)  # one may still use its memory
+        basis = stage.row.built_from and stage.row.built_from(task)
+        # An abandoned thread may still use the engine's memory.
+        purpose = self.name, stage.account, basis, len(abandoned_threads)
         if self.engine is None or self._built_for != purpose:
             self.engine = None  # two engines may not fit at once
             if stage.row.is_native:
