@@ -47,7 +47,7 @@ def reversal(count, size, first, end, turn=0, cost=1):
     """Reverse some of `count` variables. `turn` flips the lowest bit of their values."""
     targets = [*range(first), *reversed(range(first, end)), *range(end, count)]
     maps = [tuple(x ^ turn * (first <= v < end) for x in range(size)) for v in range(count)]
-    return Operator(f"{first}-{end}", cost, tuple(targets), tuple(maps))
+    return Operator(cost, tuple(targets), tuple(maps))
 
 
 def pancakes(start, top_is_first=True):
@@ -72,7 +72,7 @@ def random_puzzle(seed, costs=(1,)):
         if seed % 2 == 0:
             v = random.randrange(count)
             maps[v] = tuple(BLOCKED if random.random() < 0.25 else x for x in maps[v])
-        operators.append(Operator(operator.move, cost, tuple(targets), tuple(maps)))
+        operators.append(Operator(cost, tuple(targets), tuple(maps)))
     start = [twists * v % size for v in random.sample(range(count), count)]
     reachable = list(graph_of(puzzle_of([size] * count, operators, [], start)))
     goals = [

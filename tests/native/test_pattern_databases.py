@@ -124,7 +124,7 @@ def test_astar_finds_the_cheapest_route_or_that_there_is_none(costs):
 @pytest.mark.usefixtures("small_tables")
 def test_more_operators_than_a_word_has_bits():
     orders = Random(0).sample(list(permutations(range(6))), 70)
-    operators = [Operator("", 1, order, (tuple(range(6)),) * 6) for order in orders]
+    operators = [Operator(1, order, (tuple(range(6)),) * 6) for order in orders]
     puzzle = puzzle_of([6] * 6, operators, [[{v} for v in range(6)]], range(6))
     truth, engine = distances(puzzle), TokenIdaStar(Tokens(puzzle), Budget())
     for values in list(truth)[::24]:

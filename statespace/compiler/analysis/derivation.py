@@ -39,7 +39,7 @@ from statespace.compiler.ir.builder import TooManyNodes
 from statespace.compiler.lowering import sampling
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
-from statespace.compiler.lowering.parts import Misfit, Part
+from statespace.compiler.lowering.parts import Fixed, Misfit, Part, Record, all_parts
 from statespace.core.blame import blame, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
@@ -101,6 +101,7 @@ class _Derivation:
         self._model, self._budget, self._with_goals, self._work = model, budget, with_goals, 0
         self._states = list(dict.fromkeys(sampling.walks([model.start]).states))[:MOST_SAMPLES]
         self._witnesses: list[Any] = []
+        self._ignored: list[str] = []  # fields that are no cells, so that reading them fails
         scope = getattr(type(model.start).apply, "__globals__", {}).values()
         self._copies_deeply = any(thing is copy or thing is copy.deepcopy for thing in scope)
 
@@ -122,6 +123,7 @@ class _Derivation:
         self._budget.tick(0)
         states = [*self._witnesses, *self._states]
         layout: Part = infer([*self._states[:1], *states], [], None).state
+        self._ignored = list(_ignored_fields(layout))
         cells, roles = chooser.cells_for(layout, states)
         return guess_variables(cells, roles, states)
 
@@ -160,9 +162,15 @@ class _Derivation:
             place, advice = problem.place or self._place(rule), "use plain loops and comparisons"
             raise NotDerived(f"{place}: {problem}; {advice}") from None
         except PathEnds:
-            raise NotDerived(f"{self._place(rule)}, which always fails") from None
+            raise self._always_fails(rule) from None
         except (TooManyNodes, RecursionError, _TooManyCases):
             raise NotDerived(f"{self._place(rule)}, which has too many cases; {advice}") from None
+
+    def _always_fails(self, rule: str) -> NotDerived:
+        if not self._ignored:
+            return NotDerived(f"{self._place(rule)}, which always fails")
+        cause = f"which ignores {' and '.join(self._ignored)}; let the rules read no such field"
+        return NotDerived(f"{self._place('__eq__')}, {cause}")
 
     def _spend(self, work: int) -> None:
         self._budget.tick(0)
@@ -182,6 +190,8 @@ class _Derivation:
             samples = list(map(variables.encode, some))
             rules = SymbolicRules(self._model, variables, samples, self._copies_deeply)
         operators, failures, variables = self._operators(rules, variables, sizes)
+        if failures and self._ignored and not operators:
+            raise self._always_fails(failures[0][0])
         invariants = Invariants((*variables.guessed, *variables.stacked), len(sizes))
         start = tuple(variables.encode(self._model.start))
         codec = SlotCodec(variables, invariants, (), (), self._copies_deeply)
@@ -217,7 +227,7 @@ class _Derivation:
                 ]
                 broken.update(*map(conservation.broken_by, found))
                 for effect in merged(found, invariants):
-                    operator = effect.operator(alike[0].name, sizes)
+                    operator = effect.operator(sizes)
                     operators.setdefault((effect.cost, effect.targets, operator.maps), operator)
                 if len(operators) > MOST_OPERATORS:
                     cause = f"which has over {MOST_OPERATORS:,} different effects"
@@ -279,6 +289,13 @@ class _Derivation:
             if values is None or children != {pair for pair in ours if pair[0] is not None}:
                 cause = f"whose moves from {one_line(state)} are not those that were derived"
                 raise NotDerived(f"{type(state).__name__}, {cause}; are the rules pure?")
+
+
+def _ignored_fields(layout: Part) -> Iterator[str]:
+    for record in all_parts(layout):
+        if isinstance(record, Record):
+            fields = zip(record.names, record.parts, strict=False)
+            yield from (name for name, x in fields if isinstance(x, Fixed) and not x.guarded)
 
 
 @contextmanager

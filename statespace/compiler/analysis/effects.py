@@ -28,10 +28,10 @@ class Effect(NamedTuple):
         rows = enumerate(zip(self.targets, self.maps, strict=True))
         return tuple(to != at or [*table] != [*table.values()] for at, (to, table) in rows)
 
-    def operator(self, move: str, sizes: Sequence[int]) -> Operator:
+    def operator(self, sizes: Sequence[int]) -> Operator:
         pairs = zip(self.maps, sizes, strict=True)
         maps = (tuple([table.get(x, BLOCKED) for x in range(size)]) for table, size in pairs)
-        return Operator(move, self.cost, self.targets, tuple(maps))
+        return Operator(self.cost, self.targets, tuple(maps))
 
 
 def effects_in(whole: BoxCase, move: SymbolicMove, variables: StateVariables) -> Iterator[Effect]:

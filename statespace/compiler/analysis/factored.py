@@ -6,7 +6,7 @@ fact of a state can be followed by itself, as a *token*: a tile, a pancake, a cu
 Leaving tokens out gives an abstraction, in which no route is longer than it really is.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, Protocol
@@ -14,9 +14,6 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
-
-from statespace.core.model import Model
-from statespace.core.protocols import Move
 
 BLOCKED = -1
 
@@ -37,7 +34,6 @@ class Operator:
     map is one to one, so an operator can be followed backwards, even if no move undoes it.
     """
 
-    move: str  # for people to read; one move may be several operators
     cost: int  # 0 or more
     targets: tuple[int, ...]
     maps: tuple[tuple[int, ...], ...]
@@ -133,18 +129,6 @@ class FactoredPuzzle:
     def values_of(self, facts: Iterable[int]) -> Values:
         """The facts may come in any order."""
         return tuple((np.sort(np.fromiter(facts, np.int32)) - self.first_fact).tolist())
-
-    def moves_along(self, model: Model[Any], operators: Sequence[int]) -> list[Move]:
-        """The user's own moves for a route of operators from the model's start."""
-        state, route = model.start, []
-        for number in operators:
-            values = self.codec.encode(state)
-            wanted = None if values is None else self.operators[number].applied(values)
-            assert wanted is not None
-            alike = (m for m in state.moves() if self.codec.encode(state.apply(m)) == wanted)
-            route.append(min(alike, key=lambda move: model.price(state, move)))
-            state = state.apply(route[-1])
-        return route
 
 
 def orbit_labels(step: Facts) -> Facts:

@@ -189,4 +189,4 @@ def on_slots(operator: Operator, slots: Sequence[JoinedVariable]) -> Operator:
         else:
             images = [(table[x],) for (x,) in slot.contents]
         maps.append(tuple([numbers.get(image, BLOCKED) for image in images]))
-    return Operator(operator.move, operator.cost, tuple(targets), tuple(maps))
+    return Operator(operator.cost, tuple(targets), tuple(maps))

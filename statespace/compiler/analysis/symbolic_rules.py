@@ -27,7 +27,6 @@ from statespace.compiler.flat.values import (
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
-from statespace.core.blame import describe
 from statespace.core.model import Model
 
 MOST_COST = 1 << 20
@@ -36,7 +35,6 @@ MOST_STEPS = 100_000  # of bytecode, for all moves together
 
 class SymbolicMove(NamedTuple):
     place: int  # among the moves; several values of one move may share it
-    name: str
     guard: Operand
     failed: Operand  # it counts only if the guard holds
     cost: Operand
@@ -105,8 +103,7 @@ class SymbolicRules:
         with e.path():
             effect = self._cost(move), self._values(without_aliases(e, self._call("apply", move)))
         e.guard = e.region = ALWAYS
-        name = describe(move) if is_constant(move) else f"move {place + 1}"
-        return SymbolicMove(place, name, there, e.failed, *effect)
+        return SymbolicMove(place, there, e.failed, *effect)
 
     def _cost(self, move: Value) -> Operand:
         e = self._e

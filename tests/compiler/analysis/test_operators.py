@@ -1,6 +1,6 @@
 """The derived operators and goals are the puzzle's own, in every state."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
@@ -234,6 +234,21 @@ def test_rarer_styles_yield_their_operators_too(start):
     puzzle = derived(start)
     for state in reached_from(start, 40):
         assert_agrees_at(state, puzzle)
+
+
+@dataclass(frozen=True)
+class Noted:
+    sizes: tuple
+    depth: int = field(default=0, compare=False)
+    moves, solved = Counted.moves, Counted.solved
+
+    def apply(self, count):
+        return Noted(self.sizes[:count][::-1] + self.sizes[count:], self.depth + 1)
+
+
+def test_a_field_that_the_rules_read_and_equality_ignores_is_named():
+    with pytest.raises(NotDerived, match=r"Noted.__eq__, which ignores depth"):
+        derived(Noted((2, 1, 3)))
 
 
 def test_a_counter_is_named():
