@@ -12,10 +12,10 @@ PHRASES = {"en": "{player} knocks down {move}", "nl": "{player} gooit {move} om"
 
 class Throw(NamedTuple):
     first: int
-    count: int
+    pins: int
 
     def __str__(self) -> str:
-        return "+".join(str(self.first + 1 + offset) for offset in range(self.count))
+        return "+".join(str(self.first + 1 + offset) for offset in range(self.pins))
 
 
 class Pins(NamedTuple):
@@ -24,12 +24,12 @@ class Pins(NamedTuple):
     lane: str
 
     def moves(self) -> list[Throw]:
-        throws = (Throw(first, count) for first in range(len(self.lane)) for count in (1, 2))
-        return [throw for throw in throws if self.lane.startswith("|" * throw.count, throw.first)]
+        throws = (Throw(first, pins) for first in range(len(self.lane)) for pins in (1, 2))
+        return [throw for throw in throws if self.lane.startswith("|" * throw.pins, throw.first)]
 
     def apply(self, throw: Throw) -> "Pins":
-        first, count = throw
-        return Pins(self.lane[:first] + "." * count + self.lane[first + count :])
+        first, pins = throw
+        return Pins(self.lane[:first] + "." * pins + self.lane[first + pins :])
 
     def score(self, throw: Throw) -> tuple[int, bool]:
         return 0, False

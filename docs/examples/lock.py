@@ -3,7 +3,9 @@
 Each thread runs its program for ever. `me` is its number, and `you` that of the other.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 PROGRAMS = {
     # want[me] = True; while turn != me: (while want[you]: pass); turn = me
@@ -16,7 +18,7 @@ PROGRAMS = {
 THREADS = "AB"
 
 
-def put(pair, me, value):
+def put(pair: tuple[T, T], me: int, value: T) -> tuple[T, T]:
     return (value, pair[1]) if me == 0 else (pair[0], value)
 
 
@@ -26,14 +28,14 @@ class Threads(NamedTuple):
     want: tuple[bool, bool] = (False, False)
     turn: int = 0
 
-    def moves(self):
+    def moves(self) -> list[str]:
         return [name for me, name in enumerate(THREADS) if not self.is_blocked(me)]
 
-    def is_blocked(self, me):
+    def is_blocked(self, me: int) -> bool:
         line, you = self.program[self.lines[me]], 1 - me
         return self.want[you] and (line == "wait" or (line == "wait or go" and self.turn == you))
 
-    def apply(self, name):
+    def apply(self, name: str) -> "Threads":
         me = THREADS.index(name)
         line, following = self.program[self.lines[me]], self.lines[me] + 1
         want, turn = self.want, self.turn
@@ -49,16 +51,16 @@ class Threads(NamedTuple):
             want, following = put(want, me, False), 0
         return Threads(self.program, put(self.lines, me, following), want, turn)
 
-    def exclusive(self):
+    def exclusive(self) -> bool:
         return any(self.program[line] != "INSIDE" for line in self.lines)
 
-    def deadlocked(self):
+    def deadlocked(self) -> bool:
         return not self.moves()
 
-    def both_want(self):
+    def both_want(self) -> bool:
         return all(self.want)
 
-    def __str__(self):
+    def __str__(self) -> str:
         a, b = (self.program[line] for line in self.lines)
         wanting = "".join(name for name, wants in zip(THREADS, self.want, strict=True) if wants)
         return f"A: {a:10}  B: {b:10}  turn {THREADS[self.turn]}  wanted by {wanting or '-'}"

@@ -13,7 +13,7 @@ class CarPark(NamedTuple):
     cells: str
     side: int
 
-    def moves(self):
+    def moves(self) -> list[str]:
         found = []
         for car in sorted(set(self.cells) - {"."}):
             first, last = self.cells.index(car), self.cells.rindex(car)
@@ -31,8 +31,8 @@ class CarPark(NamedTuple):
             found += [car + way for way, to, has_room in ways if has_room and self.cells[to] == "."]
         return found
 
-    def apply(self, move):
-        car, way = move
+    def apply(self, move: str) -> "CarPark":
+        car, way = move[0], move[1]
         first, last = self.cells.index(car), self.cells.rindex(car)
         step = 1 if way in "<>" else self.side
         old, new = (last, first - step) if way in "<^" else (first, last + step)
@@ -40,16 +40,16 @@ class CarPark(NamedTuple):
         cells[old], cells[new] = ".", car
         return CarPark("".join(cells), self.side)
 
-    def solved(self):
+    def solved(self) -> bool:
         return self.cells.rindex("A") % self.side == self.side - 1
 
-    def rows(self):
+    def rows(self) -> list[str]:
         return [self.cells[at : at + self.side] for at in range(0, len(self.cells), self.side)]
 
-    def picture(self):
+    def picture(self) -> Tiles:
         return Tiles([row.replace(".", " ") for row in self.rows()])
 
-    def __str__(self):
+    def __str__(self) -> str:
         return "/".join(self.rows())
 
 
