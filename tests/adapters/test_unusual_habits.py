@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import pytest
 
-from statespace import InputError, from_successors, solve
+from statespace import InputError, from_moves, from_successors, solve
 
 
 @dataclass(frozen=True)
@@ -184,3 +184,17 @@ def test_the_turn_is_not_passed_on_if_a_move_may_have_asked_to_keep_it():
 def test_any_mapping_names_the_moves():
     steps = from_successors(1, lambda n: MappingProxyType({1: n + 1, 2: n + 2}), lambda n: n == 7)
     assert solve(steps).moves == (2, 2, 2)
+
+
+def test_a_table_that_only_the_text_reads_is_still_there():
+    class Pile:
+        def __init__(self, n):
+            self.n, self.names = n, {0: "none", 1: "one"}
+
+        def __str__(self):
+            return self.names[self.n]
+
+    first = from_moves(
+        Pile(1), lambda p: [1] * p.n, lambda p, k: Pile(p.n - k), payoff=lambda p: -1
+    )
+    assert str(first.apply(1)) == "none"

@@ -109,6 +109,7 @@ def adapt(game: Foreign) -> Adapted:
     class MutableState(Adapted):
         __slots__ = ()
         _stays_in_python = storage.obstacle
+        _is_all_read = True
         _untracked = graph.untracked()
 
         def moves(self) -> Foreign:
@@ -125,7 +126,7 @@ def adapt(game: Foreign) -> Adapted:
         @property
         def original(self) -> Foreign:
             copy = _copy(graph, thaw(self.key))
-            complete(copy, game)
+            complete(copy, game, graph.usage.passed)
             return copy
 
         def of_same_game(self, thing: Foreign) -> Self | None:

@@ -4,7 +4,7 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property, lru_cache
 from numbers import Number
@@ -338,17 +338,17 @@ class _Thawing:
         return thing
 
 
-def complete(copy: object, model: object, depth: int = 4) -> None:
-    """Give a thawed copy the fields that were left out of it, as they are in another position."""
+def complete(copy: object, model: object, blank: Container[str], depth: int = 4) -> None:
+    """Give a thawed copy the fields that it lacks or that are `blank`, as in another position."""
     if type(copy) is not type(model) or copy is model or not depth:
         return
     if isinstance(copy, list | tuple) and isinstance(model, list | tuple):
         for part, other in zip(copy, model, strict=False):
-            complete(part, other, depth - 1)
+            complete(part, other, blank, depth - 1)
     elif is_record(copy):
         own = attributes_of(copy)
         for name, value in attributes_of(model).items():
-            if name in own:
-                complete(own[name], value, depth - 1)
+            if name in own and name not in blank:
+                complete(own[name], value, blank, depth - 1)
             else:
                 object.__setattr__(copy, name, value)

@@ -31,7 +31,7 @@ LARGE = 24  # items; a smaller table costs little to copy, even if it never chan
 WIDE_INTS = "int32", "int64"  # NumPy's, which a field may hold in turn with Python's own
 UNLIKE = (
     "a position whose fields differ in class or shape from those of all early ones; "
-    "give each field one class from the start"
+    "give each field one class and one length from the start, with no history that the rules read"
 )
 
 

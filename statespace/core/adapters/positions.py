@@ -69,6 +69,7 @@ def positions_of(
     class SeparateState(Adapted):
         __slots__ = ()
         _stays_in_python = storage.obstacle
+        _is_all_read = not are_keys
         _untracked = frozenset() if are_keys else graph.untracked()
 
         def moves(self) -> Foreign:
@@ -89,7 +90,7 @@ def positions_of(
         def original(self) -> Foreign:
             position = thaw(self.key)
             if not are_keys:
-                complete(position, initial)
+                complete(position, initial, graph.usage.passed)
             return position
 
         def of_same_game(self, thing: Foreign) -> Self | None:

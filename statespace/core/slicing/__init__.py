@@ -54,6 +54,10 @@ class RulesSlice:
         """Take account of a state's class, and of the classes of some objects in it."""
         self._shown.update(map(type, (state, *parts)))
         self._states |= self._rules.constant(state)
+        if getattr(state, "_is_all_read", False):  # an adapter has left out the other fields
+            names = self._rules.heap.names.items()
+            self.deciding = self.compared = {FieldName(k, n) for k, some in names for n in some}
+            return
         self._equality.constant(state)
         answers = self._rules.fixed_point(self._run_rules)
         equalities = self._equality.fixed_point(lambda: self._run_equalities(state, *parts))
@@ -68,7 +72,9 @@ class RulesSlice:
         for kind in states.classes:
             state = Taint(objects=frozenset([InstanceOf(kind)]))
             for name in RULES:
-                if isfunction(getattr(kind, name, None)) or name in ("moves", "apply", "payoff"):
+                member = getattr(kind, name, None)
+                is_field = name == "payoff" and name in run.heap.names.get(kind, ())
+                if is_field or callable(member) or (name == "payoff" and member is not None):
                     rule = run.attribute(state, name)
                     answers |= (answer := run.call(rule, [moves]) | rule)
                     if name == "apply":

@@ -221,6 +221,10 @@ class Activation:
                 return [meanings.module(self._function, arg)]
             case "import_from":
                 return [meanings.attribute(stack[-1], arg)]
+            case "unsupported" if arg == "a with statement":
+                return [meanings.special("enter exit", stack.pop())] * 2
+            case "unsupported" if arg in ("a bare raise", "the instruction WITH_EXCEPT_START"):
+                return [NOTHING] * (arg != "a bare raise")
             case "jump" | "delete" | "make_function" | "raise" | "reraise":
                 pass
             case _:

@@ -2,6 +2,7 @@
 
 import builtins
 import itertools
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -32,7 +33,7 @@ from statespace.core.slicing.taints import (
 
 Named = Mapping[str, Taint]
 
-MOST_ACTIVATIONS = 5_000  # after so many, functions are only searched for the names in them
+MOST_CALLS = 12_000  # past this, all fields are taken to matter
 NO_KEYWORDS: Named = MappingProxyType({})
 CONTAINER_METHODS = {"_replace", "_asdict"}.union(*map(dir, (list, dict, set, deque)))
 CHANGING = """append appendleft extend extendleft insert add update remove discard pop popleft
@@ -46,10 +47,16 @@ SPECIAL_METHODS = {  # those that a library's function calls, besides the ones o
     **dict.fromkeys(["isinstance", "issubclass", "id", "hash", "print"], ""),
     "sum": "add radd iter getitem",
 }
+HIGHER_ORDER = """map filter filterfalse starmap reduce accumulate partial sorted sort min max iter
+    groupby takewhile dropwhile"""
 READING_ALL = "vars", "_asdict", "getattr", "hasattr", "format"
 READING_NONE = CONTAINER_METHODS.union(  # of the fields of an object that they are given
     dir(builtins), dir(itertools), SPECIAL_METHODS, ["reduce", "partial", "cast", "deque"]
 )
+
+
+class SliceTooLarge(Exception):
+    """The analysis would take longer than it is worth."""
 
 
 class Semantics:
@@ -61,16 +68,19 @@ class Semantics:
         self.raising: Conditions = frozenset()
         self.chained: set[FieldName] = set()  # read of their own values, as in `self.parent.parent`
         self.tested: set[str] = set()  # the fields that are compared as they are, with a limit, say
+        self._calls = 0
         self.constant = KnownObjects(heap).taint
         self._results: dict[Hashable, tuple[Taint, Conditions]] = {}
         self._begun: set[Hashable] = set()  # in this round
 
     def fixed_point(self, run: Callable[[], Taint]) -> Taint:
-        while True:
-            self.heap.has_changed, self._begun = False, set()
-            result = run()
-            if not self.heap.has_changed:
-                return result
+        with suppress(SliceTooLarge):
+            while True:
+                self.heap.has_changed, self._begun = False, set()
+                result = run()
+                if not self.heap.has_changed:
+                    return result
+        return self.fields_of(taint_of(*map(InstanceOf, self.heap.classes)))
 
     # Variables and attributes
 
@@ -93,6 +103,8 @@ class Semantics:
         return joined(self.constant(sys.modules.get(each)) for each in names)
 
     def attribute(self, owner: Taint, name: str) -> Taint:
+        if name == "format" and owner.text and not re.search(r"\{[^{}:!]*\.", owner.text):
+            return taint_of(LibraryCall("str")).given(owner.sources)  # it names no attribute
         definer = next((each.definer for each in owner.objects if isinstance(each, SuperOf)), None)
         found, is_own = Taint(owner.sources), False
         for thing in owner.objects:
@@ -188,6 +200,9 @@ class Semantics:
         return self.call(callee, [], {"*": given._replace(text=None)})
 
     def _call(self, thing: Referent, callee: Taint, args: Sequence[Taint], named: Named) -> Taint:
+        self._calls += 1
+        if self._calls > MOST_CALLS:
+            raise SliceTooLarge
         match thing:
             case CodeIn():
                 if thing.code is not thing.outermost().__code__ and callee.instances:
@@ -209,16 +224,14 @@ class Semantics:
     def _enter(self, function: CodeIn, args: Sequence[Taint], named: Named) -> Taint:
         variables = self._parameters(function, args, named)
         key = function, tuple(variables.values()), self.conditions
-        if len(self._begun) > MOST_ACTIVATIONS:
-            key = function, (), frozenset()
         if key not in self._begun:  # a recursive call gets the result of the round before
             self._begun.add(key)
             outer, self.raising = (self.conditions, self.raising), frozenset()
             try:
-                if len(self._begun) > MOST_ACTIVATIONS:
-                    raise RecursionError
                 result = Activation(self, function, variables).run()
-            except (NotImplementedError, RecursionError, LookupError, ValueError):
+            except RecursionError:
+                raise SliceTooLarge from None
+            except (NotImplementedError, LookupError, ValueError):
                 result = self._by_names(function, joined(variables.values()))
             known, raising = before = self._results.get(key, (NOTHING, frozenset()))
             self._results[key] = known | result, raising | self.raising
@@ -314,9 +327,10 @@ class Semantics:
             given |= self._contents(given)
         found = self.special(SPECIAL_METHODS.get(name, "iter next getitem len bool"), given)
         may_make = name in ("map", "starmap", "partial")
+        may_call = name in HIGHER_ORDER.split() or name not in READING_NONE
         functions = [
             each
-            for each in given.objects
+            for each in joined([*args, *named.values()] if may_call else []).objects
             if isinstance(each, CodeIn | BoundTo | PartlyApplied)
             or (isinstance(each, type) and may_make)
         ]
