@@ -170,9 +170,7 @@ class _Function:
         code.lines += ["store i64 0, ptr %count", "store i64 0, ptr %failed"]
         stored, width = 64 * sizes.state, width_of(state)
         words = code.emit(f"load i{stored}, ptr %words, align 8")
-        code.names[state] = (
-            words if stored == width else code.emit(f"zext i{stored} {words} to i{width}")
-        )
+        code.names[state] = code.resized(words, stored, width, is_signed=False)
 
     def answer(self) -> str:
         (output,) = self._routine.outputs

@@ -28,7 +28,7 @@ class Selector:
     def value(self, operand: Operand, width: int = 64) -> str:
         if isinstance(operand, int):
             return str((operand + (1 << width - 1)) % (1 << width) - (1 << width - 1))
-        return self._resized(self.names[operand], width_of(operand), width, operand.low < 0)
+        return self.resized(self.names[operand], width_of(operand), width, operand.low < 0)
 
     def test(self, flag: Operand) -> str:
         return self.emit(f"icmp ne i64 {self.value(flag)}, 0")
@@ -41,9 +41,9 @@ class Selector:
             width = max(width, -(-(node.data[0] + node.data[1] + 1) // 64) * 64)
         args = [self.value(arg, width) for arg in node.args]
         result = self._instruction(node, f"i{width}", args)
-        self.names[node] = self._resized(result, width, width_of(node), True)
+        self.names[node] = self.resized(result, width, width_of(node), True)
 
-    def _resized(self, name: str, old: int, new: int, is_signed: bool) -> str:
+    def resized(self, name: str, old: int, new: int, is_signed: bool) -> str:
         if old == new:
             return name
         return self.emit(
@@ -82,7 +82,7 @@ class Selector:
         (guard, argument), width = node.args, width_of(node.args[1])
         given = f"ptr %pool, i64 {self.value(guard)}, i{width} {self.value(argument, width)}"
         result = emit(f"call i{width_of(node)} @call_{data[0]}({given})")
-        return self._resized(result, width_of(node), int(t[1:]), False)
+        return self.resized(result, width_of(node), int(t[1:]), False)
 
     def _flag(self, comparison: str, t: str) -> str:
         return self.emit(f"zext i1 {self.emit(comparison)} to {t}")
@@ -122,7 +122,7 @@ class Selector:
         name = self._tables.setdefault(tuple(values), f"@table_{len(self._tables)}")
         size = element_width(values)
         pointer = emit(f"getelementptr i{size}, ptr {name}, {t} {index}")
-        return self._resized(emit(f"load i{size}, ptr {pointer}"), size, int(t[1:]), True)
+        return self.resized(emit(f"load i{size}, ptr {pointer}"), size, int(t[1:]), True)
 
     def _vector_tests(self, word: str, masks: Sequence[int], values: Sequence[int]) -> str:
         emit, lanes = self.emit, 64 if len(masks) > 32 else 32 if len(masks) > 16 else 16
@@ -134,13 +134,13 @@ class Selector:
             return "<" + ", ".join(f"i{size} {number}" for number in padded) + ">"
 
         one = emit(
-            f"insertelement {t} poison, i{size} {self._resized(word, 64, size, False)}, i32 0"
+            f"insertelement {t} poison, i{size} {self.resized(word, 64, size, False)}, i32 0"
         )
         spread = emit(f"shufflevector {t} {one}, {t} poison, <{lanes} x i32> zeroinitializer")
         passes = emit(
             f"icmp eq {t} {emit(f'and {t} {spread}, {vector(masks, 0)}')}, {vector(values, 1)}"
         )
-        return self._resized(emit(f"bitcast <{lanes} x i1> {passes} to i{lanes}"), lanes, 64, False)
+        return self.resized(emit(f"bitcast <{lanes} x i1> {passes} to i{lanes}"), lanes, 64, False)
 
 
 def element_width(values: Sequence[int]) -> int:
