@@ -6,7 +6,6 @@ from typing import Annotated
 from attrs import frozen
 
 from cli.loading.catalogue import GameModule
-from cli.loading.game_variables import variables_of
 from cli.notation.lines import read_line
 from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given
@@ -43,9 +42,8 @@ class Job:
     simulations: int | None = None
 
     def position(self, **overrides: object) -> Position:
-        """The position that the options describe, as if no other had been set up before."""
+        """The position that the options describe."""
         with self.budget.question(), watching_set_up(self.budget):
-            variables_of(self.game).restore()
             model = self.game.model({**self.game_options, **overrides})
         for output in self.outputs:  # `start` may have read it
             refuse_overwriting(output)

@@ -53,6 +53,6 @@ class CarPark(NamedTuple):
         return "/".join(self.rows())
 
 
-def start(level: str = "BBC../..C../AAC../...../.....") -> CarPark:
+def start(level: str = "GFFEH/G.DEH/AADC./..BC./..B..") -> CarPark:
     cells = level.replace("/", "")
     return CarPark(cells, isqrt(len(cells)))

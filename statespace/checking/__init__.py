@@ -25,7 +25,7 @@ from statespace.solvers.plan.translation import NoCompiler, load_numba
 from statespace.solvers.promises.equality import naming_equality
 
 MAX_STATES = 10_000
-SECONDS = 4.0  # for looking at them, unless another number of states is asked for
+SECONDS = 5.0  # for looking at them, unless another number of states is asked for
 
 
 @checking_arguments
@@ -67,8 +67,7 @@ def check(
     with budget.question(), budget.attempt():
         try:
             inspection = Inspection(start, budget)
-            seconds = SECONDS / 2 if compile else SECONDS  # since compiling takes several more
-            inspection.explore(max_states or MAX_STATES, inf if max_states else seconds)
+            inspection.explore(max_states or MAX_STATES, inf if max_states else SECONDS)
             for fault in chain(packing_faults(inspection), promise_faults(inspection)):
                 faults.setdefault(fault.kind, fault)
             is_finished = True

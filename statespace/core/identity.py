@@ -61,14 +61,18 @@ def is_same(one: object, other: object) -> bool:
     met: list[object] = []
     if not bool(one == other) or _classes_clash(one, other, met):
         return False
-    return not met or _are_copies(one, other) or not ignored_field(one, other)
+    return not met or _are_copies(one, other) or not _field_apart(one, other)
 
 
 def ignored_field(one: object, other: object) -> str | None:
     """A field for which these equal states are kept apart, since their futures may differ."""
+    return None if _classes_clash(one, other, []) else _field_apart(one, other)
+
+
+def _field_apart(one: object, other: object) -> str | None:
     if not (is_state(one) and is_state(other)):
         pairs = zip(items_of(one), items_of(other), strict=False) if type(one) is tuple else ()
-        return next(filter(None, (ignored_field(*pair) for pair in pairs)), None)
+        return next(filter(None, (_field_apart(*pair) for pair in pairs)), None)
     if getattr(one, "trusted", None) is True:
         return None
     from statespace.core.equality_audit import Standing  # few classes need it

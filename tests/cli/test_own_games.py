@@ -99,7 +99,7 @@ def test_parameters_become_options(ss):
         assert text in usage
     assert ss("solve nim.py --stones 8 --most 3 --json").json["winner"] == "Blue"
     assert ss("solve nim.py --stones 4 --goal leave --json").json["winner"] == "Blue"
-    assert "'--most': Input should be a valid integer" in ss("solve nim.py --most few").err
+    assert "'--most': it takes a whole number" in ss("solve nim.py --most few").err
 
 
 def test_start_may_be_the_class_of_the_states(ss):
@@ -172,7 +172,7 @@ def test_an_exception_shows_the_line_and_the_state(ss, verb):
     status, _, err = ss(verb, "nim.py")
     assert status == 2
     assert err.startswith("Error: nim.py, line 14, in apply: ZeroDivisionError")
-    assert err.endswith("state: 3 stones\n  move: 1\n")
+    assert "state: 3 stones\n  move: 1\n  reached by: " in err
 
 
 @pytest.mark.parametrize("line", ["solve climb.py", "solve climb.py --duel", "enumerate climb.py"])
@@ -181,7 +181,7 @@ def test_an_exception_in_compiled_rules_shows_them_too(ss, line):
     status, _, err = ss(line, "--engine", "native")
     assert status == 2
     assert "Error: climb.py, line 9, in apply: ZeroDivisionError" in err
-    assert err.endswith("state: rung 7\n  move: 3\n")
+    assert "state: rung 7\n  move: 3\n  reached by: " in err
 
 
 @pytest.mark.parametrize(

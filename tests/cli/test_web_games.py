@@ -44,12 +44,14 @@ GAMES = {
     "hex": {"size": 3},
     "jugs": {},
     "kalah": {},
+    "kayles": {"pins": 4},
     "mu_torere": {},
     "pancakes": {"sizes": "3 1 4 2"},
     "peg_solitaire": {"layout": "plus"},
     "pig": {"goal": 4},
     "pocket_cube": {},
     "tic_tac_toe": {},
+    "traffic": {"level": "..B./AAB./..../...."},
 }
 SCRAMBLE, SEED = "R U2 F'", 3
 COUNT = "document.querySelectorAll('#line button').length"
@@ -139,7 +141,8 @@ def make(user, gestures, position, move):
 
 def test_no_game_is_left_out():
     built_in = {entry.name for entry in entry_points(group="statespace.games")}
-    assert GAMES.keys() == built_in | {path.stem for path in EXAMPLES.glob("*.py")}
+    examples = {path.stem for path in EXAMPLES.glob("*.py")}
+    assert GAMES.keys() == built_in | examples - {"lock"}  # which has no goal and no winner
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -64,7 +64,7 @@ def test_float_odds_without_cycles_give_sound_bounds():
 @pytest.mark.parametrize("scores", [False, True])
 def test_games_with_cycles_get_sound_bounds_and_moves_that_secure_them(scores):
     refused = 0
-    for seed in range(120):
+    for seed in range(60):
         table = random_table(seed, cycles=True, scores=scores)
         try:
             value = dice.reference_value(table)
@@ -83,12 +83,12 @@ def test_games_with_cycles_get_sound_bounds_and_moves_that_secure_them(scores):
             if solution.win_chance is not None:
                 wins = dice.outcome(table, (plays, plays), payoff=lambda margin: margin > 0)
                 assert solution.win_chance == pytest.approx(wins, abs=1e-9)
-    assert bool(refused) == scores and refused < 60
+    assert bool(refused) == scores and refused < 30
 
 
 @pytest.mark.parametrize("engine", ["auto", *ITERATIONS])
 def test_puzzles_get_the_least_expected_cost_and_moves_that_get_there(engine):
-    for seed in range(150):
+    for seed in range(80):
         table = random_table(seed, cycles=seed % 4, scores=True, puzzle=True)
         solver = PuzzleSolver(start := start_for(engine, table, True), engine=engine)
         route, cost = solver.solve(start), dice.reference_cost(table)

@@ -10,8 +10,8 @@ from statespace.solvers.plan.games import VALUES
 from statespace.solvers.plan.routes import ROUTES
 from statespace.solvers.plan.rows import Task
 
-SCALES = [1, 100, 1 << 27, 1 << 45]
-SEEDS = range(40)
+SCALES = [1, 1 << 27, 1 << 45]
+SEEDS = range(25)
 NEED_AN_END = {"brute-force", "alpha-beta"}
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from cli.loading.game_variables import variables_of
 from cli.parsing.options import Given, spelling
 from cli.parsing.ranges import combinations
 from cli.printing.output import line_label
@@ -118,6 +119,7 @@ def _batch(job: Job, batch: Source) -> Iterator[tuple[str, Source]]:
 
 
 def _is_position(job: Job, line: Source) -> bool:
+    variables_of(job.game)
     try:
         with listening(lambda _: None):
             job.position(**{job.game.file_parameter or "": line})

@@ -42,6 +42,7 @@ class Session:
 
     def answers(self, cases: Sequence[Case]) -> Generator[CaseAnswer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
+        variables_of(self._job.game)
         self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
@@ -62,6 +63,8 @@ class Session:
     def answer(self, case: Case, keep: bool = True) -> CaseAnswer:
         """The limits hold for the set-up and the search together. With `keep`, more will follow."""
         job = self._job
+        if keep:
+            variables_of(job.game).restore()
         with job.budget.question():
             try:
                 with blaming(job.game.name, job.game.file):  # one bad level must not end the rest
