@@ -1,4 +1,4 @@
-"""Catch rules that roll dice. A search would take one roll for the only outcome."""
+"""Catch rules that roll dice, or change a state. A search would trust their first answer."""
 
 from contextlib import suppress
 from itertools import islice, repeat
@@ -26,9 +26,13 @@ def check_repeatable(model: Model[S]) -> None:
     effort = WHEN_SUSPECT if any(code and SUSPECT & {*code.co_names} for code in codes) else 1
     end, faults = monotonic() + effort * SECONDS, list[str]()
     phases: dict[type, S] = {}
+    first_seen: list[tuple[S, tuple[int, int]]] = []
+    changed: list[S] = []
 
     def apply_twice(state: S, move: Move) -> S:
         child = state.apply(move)
+        if hash(state) != first_seen[-1][1][0]:  # a second swap could undo that
+            changed.append(state)
         if fault := _difference(model, state, move, child):
             faults.append(f"in the state {state}, {fault}")
         return child
@@ -37,14 +41,24 @@ def check_repeatable(model: Model[S]) -> None:
         walks = random_walks(repeat(model.start), effort * STEPS, apply=apply_twice)
         for state in islice(walks, effort * STEPS):
             phases.setdefault(type(state), state)
+            first_seen.append((state, _outward_signs(state)))
             if faults or monotonic() > end:
                 break
+        changed += [state for state, signs in first_seen if signs != _outward_signs(state)]
     for state in phases.values():
         model.like(state)  # which refuses an unfit phase now, rather than late in the search
+    if changed and not (faults and effort > 1):  # dice explain that better
+        cause = f"the state {one_line(changed[0])} changes after it is made, or its moves do"
+        advice = "Let apply copy each list, set or dict before it changes one, and change no global"
+        raise InputError(f"{cause}. {advice}.")
     if faults:
         advice = "If that is chance, make each random outcome a move, and give its odds()."
         raise InputError(one_line(f"{faults[0]}. {advice}"))
     _passed.add(kind)
+
+
+def _outward_signs(state: S) -> tuple[int, int]:
+    return hash(state), len(list(state.moves()))
 
 
 def _difference(model: Model[S], state: S, move: Move, child: S) -> str | None:

@@ -10,7 +10,15 @@ from operator import attrgetter
 import attrs
 import pytest
 
-from statespace import Budget, check, enumerate_states, from_successors, listening, solve
+from statespace import (
+    Budget,
+    InputError,
+    check,
+    enumerate_states,
+    from_successors,
+    listening,
+    solve,
+)
 
 SIZE = 12
 
@@ -437,3 +445,36 @@ class Gate(Walk):
 def test_a_counter_that_the_rules_test_is_kept_apart(monkeypatch):
     monkeypatch.setattr("statespace.core.equality_audit.MOST_WORK", 100)
     assert solve(Gate(), engine="breadth-first").cost == 1102
+
+
+class Tour(Noted):
+    """It may visit no place twice, and finds those by following its parents."""
+
+    def visited(self):
+        return [self.at] + (self.parent.visited() if self.parent else [])
+
+    def moves(self):
+        return [m for m in (1, 2, 3) if (self.at + m) % 6 not in self.visited()]
+
+    def apply(self, step):
+        return Tour((self.at + step) % 6, self)
+
+
+def test_a_chain_of_parents_is_compared_if_the_rules_follow_it():
+    def paths(state):
+        return 1 + sum(paths(state.apply(move)) for move in state.moves())
+
+    assert enumerate_states(Tour()).states == paths(Tour())
+
+
+def test_a_bag_that_all_states_share_is_refused():
+    class Shared(Walk):
+        def moves(self):
+            return [1] if self.key else [1, -1]
+
+        def apply(self, step):
+            self.key.append(step)
+            return Shared((self.at + step) % SIZE, self.key)
+
+    with pytest.raises(InputError, match="changes after it is made"):
+        solve(Shared(0, []))

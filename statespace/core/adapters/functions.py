@@ -37,6 +37,9 @@ def from_successors(
     named = type(example) if _is_other_table(example) else dict
     are_named, is_lazy = isinstance(example, named), isinstance(example, Iterator)
 
+    if is_lazy and not isinstance(first, Hashable) and any(each is first for each in example):
+        raise InputError("successors yields the very object that it was given; yield a copy.")
+
     def checked(position: T) -> Foreign:
         found = successors(position)
         if not is_lazy and isinstance(found, named) != are_named and found:

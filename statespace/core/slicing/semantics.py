@@ -66,7 +66,7 @@ class Semantics:
         self.heap, self.only_whole = heap, only_whole
         self.conditions: Conditions = frozenset()
         self.raising: Conditions = frozenset()
-        self.chained: set[FieldName] = set()  # read of their own values, as in `self.parent.parent`
+        self.chained: set[FieldName] = set()  # as `parent` is in `self.parent.parent`
         self.tested: set[str] = set()  # the fields that are compared as they are, with a limit, say
         self._calls = 0
         self.constant = KnownObjects(heap).taint
@@ -107,12 +107,19 @@ class Semantics:
             return taint_of(LibraryCall("str")).given(owner.sources)  # it names no attribute
         definer = next((each.definer for each in owner.objects if isinstance(each, SuperOf)), None)
         found, is_own = Taint(owner.sources), False
+        came_from = owner.places | (owner.sources - self.conditions)
         for thing in owner.objects:
             if isinstance(thing, ModuleType):
                 found, is_own = found | self.constant(vars(thing).get(name)), True
             elif isinstance(thing, InstanceOf | type):
                 kind = thing.kind if isinstance(thing, InstanceOf) else thing
                 member = _member(kind, name, definer)
+                is_code = callable(member) or isinstance(member, property | cached_property)
+                self.chained |= {
+                    each
+                    for each in came_from
+                    if isinstance(each, FieldName) and (is_code or each == (kind, name))
+                }
                 found |= self._member_of(thing, kind, name, member)
                 is_own |= isfunction(member) or name in self.heap.names.get(kind, ())
         if name in CONTAINER_METHODS or not (is_own or owner.classes):
@@ -144,7 +151,6 @@ class Semantics:
             for kind in owner.classes
             for name in (self.heap.names.get(kind, ()) if names is None else names)
         )
-        self.chained |= fields & owner.places
         held = joined(self.heap.current(self.heap.read(field)) for field in fields)
         return Taint(fields | owner.sources, fields, held.objects)
 
