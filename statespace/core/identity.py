@@ -54,6 +54,8 @@ def is_same(one: object, other: object) -> bool:
     """
     if one is other:
         return True
+    if type(one) is type(other) and type(one) in (int, str):  # as most moves are
+        return one == other
     if _current and (audit := _current.get((type(one),))):
         for name in audit.lasting:  # many states then share a hash, so this must be quick
             if getattr(one, name, None) != getattr(other, name, None):
@@ -190,9 +192,7 @@ def _compared_fields(one: object, other: object) -> list[tuple[object, object]]:
         names = tuple(getattr(one, "__dict__", ()))
     pairs = ((getattr(one, name, None), getattr(other, name, None)) for name in names)
     try:
-        return [
-            (a, b) for a, b in pairs if a is not b and type(a) not in ATOMS and (a == b) is True
-        ]
+        return [(a, b) for a, b in pairs if a is not b and (a == b) is True]
     except ValueError:  # arrays of two shapes
         return []
 

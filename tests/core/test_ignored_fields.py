@@ -478,3 +478,10 @@ def test_a_bag_that_all_states_share_is_refused():
 
     with pytest.raises(InputError, match="changes after it is made"):
         solve(Shared(0, []))
+
+
+def test_a_bare_number_is_not_taken_for_an_equal_float():
+    def successors(x):
+        return [y for y in (x / 2, x - 4, x + 3) if 1 <= y < 30 and y % 1 == 0]
+
+    assert solve(from_successors(8, successors, lambda x: str(x) == "4")).cost == 1

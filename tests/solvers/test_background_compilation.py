@@ -168,6 +168,13 @@ def test_python_pauses_rather_than_take_the_memory_that_compiled_code_needs(tmp_
     assert job.run(fill) == "compiled"
 
 
+def test_a_long_search_waits_for_the_compiler(tmp_path, monkeypatch):
+    monkeypatch.setattr(background_compilation, "MOST_SECONDS", 0)
+    monkeypatch.setattr(background_compilation, "POLL_SECONDS", 0)
+    (tmp_path / "released").touch()
+    assert Job(tmp_path).run(lambda visit: visit == 10) == "compiled"
+
+
 @pytest.mark.parametrize("obstacle", ["thread", "fork", "cache", "switch"])
 def test_without_a_second_process_this_one_compiles(obstacle, tmp_path, monkeypatch):
     def fail():

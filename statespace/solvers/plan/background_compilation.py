@@ -8,7 +8,7 @@ once. A mark is only a hint: where it is wrong, the search compiles for itself.
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
-from time import monotonic
+from time import monotonic, process_time
 from types import TracebackType
 from typing import Any
 
@@ -27,6 +27,7 @@ from statespace.solvers.plan.translation import NoCompiler
 DRY_RUN_VISITS, DRY_RUN_SECONDS = 2_000_000, 1.5
 LEAST_ROOM = 512 << 20  # bytes, for a second process
 SHARE_OF_ROOM = 0.25  # for the plain search, since Python may not give memory back
+MOST_SECONDS = 2.0  # of overtime; a search that needs more is long, and waits for the compiler
 
 _latest: dict[str, BackgroundProcess] = {}  # by its mark; only one, which may outlast its question
 
@@ -40,6 +41,7 @@ class Overtime:
         self._task, self._row, self._later_stages = task, row, later_stages
         self._mark: str | None = None
         self._excuse, self._next_poll, self._least_room = ExitStack(), 0.0, 0.0
+        self._end = 0.0  # in processor time
         self._is_waiting = False  # for a process that compiles these very rules
         self.is_over = False
 
@@ -76,13 +78,14 @@ class Overtime:
         if load_code(mark) or load_code(rough_mark) or budget.room() < LEAST_ROOM:
             return None
         self._least_room = (1 - SHARE_OF_ROOM) * budget.room()
+        self._end = process_time() + MOST_SECONDS
         return mark
 
     def _is_compiling(self, mark: str) -> bool:
         task, budget = self._task, self._task.budget
         for its_mark, process in _latest.items():
             self._is_waiting |= its_mark == mark and not process.has_ended()
-            while budget.room() < self._least_room and not process.has_ended(POLL_SECONDS):
+            while self._must_pause() and not process.has_ended(POLL_SECONDS):
                 budget.report("Compiling")
             if not process.has_ended():
                 return True
@@ -90,6 +93,9 @@ class Overtime:
                 with task.translation.attempt(task.model):
                     raise NotCompiled(process.report)
         return not self._is_waiting and self._start(mark)
+
+    def _must_pause(self) -> bool:
+        return process_time() > self._end or self._task.budget.room() < self._least_room
 
     def _start(self, mark: str) -> bool:
         from statespace.compiler.code_cache import check_writable
