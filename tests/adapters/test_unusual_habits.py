@@ -198,3 +198,19 @@ def test_a_table_that_only_the_text_reads_is_still_there():
         Pile(1), lambda p: [1] * p.n, lambda p, k: Pile(p.n - k), payoff=lambda p: -1
     )
     assert str(first.apply(1)) == "none"
+
+
+def test_what_is_written_through_an_alias_is_not_lost():
+    class House:
+        def __init__(self):
+            self.rooms, self.at = [{"lit": False}, {"lit": False}], 0
+            self.room = self.rooms[0]
+
+        def light(self, move):
+            self.room["lit"], self.at = True, 1 - self.at
+            self.room = self.rooms[self.at]
+
+    def is_lit(house):
+        return all(room["lit"] for room in house.rooms)
+
+    assert solve(from_moves(House(), lambda _: ["light"], House.light, is_goal=is_lit)).cost == 2

@@ -1,6 +1,7 @@
 """Read off the code of foreign rules which fields they use, and which objects they share."""
 
 import dis
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -10,6 +11,7 @@ from more_itertools import triplewise
 
 from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
+from statespace.core.introspection import ATOMS, attributes_of, items_of
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, Taint, joined
 
@@ -110,7 +112,19 @@ def _idle_fields(rules: list[object], position: object) -> set[str]:
     deciding = run.heap.closure(run.fixed_point(answers).sources)
     inner = (names for kind, names in run.heap.names.items() if kind not in kinds)
     own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
-    return own.difference(*inner) - {field.name for field in deciding}
+    shared = {name for part in parts if is_record(part) for name in _aliases(part)}
+    return own.difference(*inner) - shared - {field.name for field in deciding}
+
+
+def _aliases(record: object) -> set[str]:
+    """The fields that hold a list, a set or a dict which also lies in another field."""
+    fields = attributes_of(record)
+    level = list(fields.values())
+    held = Counter(map(id, level))
+    for _ in range(3):
+        level = [item for each in level for item in items_of(each) if type(item) not in ATOMS]
+        held.update(map(id, level))
+    return {n for n, v in fields.items() if isinstance(v, list | set | dict) and held[id(v)] > 1}
 
 
 def is_record(thing: object) -> bool:

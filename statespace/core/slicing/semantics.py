@@ -167,8 +167,14 @@ class Semantics:
                 self.heap.write(FieldName(kind, name), value)
 
     def change(self, container: Taint, by: Taint) -> None:
+        """A field may be another name for a part of a second one, which then changes too."""
+        added = Taint(by.sources | self.conditions, objects=by.objects)
         for place in container.places:
-            self.heap.write(place, Taint(by.sources | self.conditions, objects=by.objects))
+            self.heap.write(place, added)
+            if isinstance(place, FieldName):
+                for alias in self.heap.read(place).places - {place}:
+                    if isinstance(alias, FieldName):
+                        self.heap.write(alias, added.given(frozenset([place])))
 
     def special(self, names: str, operands: Taint) -> Taint:
         """The operands of an operator, with whatever their special methods may return."""
