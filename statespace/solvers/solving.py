@@ -143,13 +143,13 @@ def shortest_routes(
         if model.two_players:
             raise InputError("a game for two has no routes, unless `until` says where they end.")
         solver = PuzzleSolver(model.start, engine=engine, budget=budget, tablebase=tablebase)
-        return solver.routes(model.start, unique=unique)
+        return solver._routes(model.start, unique=unique)
     if tablebase is not None:
         raise InputError("`until` does not go with `tablebase`.")
     with retracing(model.start):
         first = ConditionPuzzle(model, until, weighs=True).start
         solver = PuzzleSolver(first, engine=engine, budget=budget)
-        return map(unwrapped, solver.routes(first, unique=unique))
+        return map(unwrapped, solver._routes(first, unique=unique))
 
 
 def _check_keywords(wanted: dict[str, Any], is_game: bool) -> None:

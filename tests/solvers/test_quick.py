@@ -120,12 +120,12 @@ def test_check_says_what_was_derived():
 def test_a_long_beam_is_interrupted_for_the_exact_search(monkeypatch):
     start, budget, turns = Level(shuffled(Pancakes, 12).sizes), Budget(), []
     monkeypatch.setattr(quick, "monotonic", lambda: budget.visited)
-    monkeypatch.setattr(quick, "RIVAL_VISITS", 10)
+    monkeypatch.setattr(quick, "FIRST_VISITS", 10)
 
-    def rival(seconds):
+    def search_exactly(seconds):
         turns.append(seconds)
         return len(turns) == 5
 
-    quick.QuickSearch(Task(Model.of(start), budget)).find(rival)
+    quick.QuickSearch(Task(Model.of(start), budget)).find(search_exactly)
     assert len(turns) == 5
     assert all(later < 1.2 * quick.TURN_GROWTH * turn for turn, later in pairwise(turns))

@@ -66,22 +66,27 @@ class AnytimeSearch(Generic[G]):
                 self._guess = guess
 
     def best_so_far(self) -> tuple[Move | None, Guess | None]:
-        """The move that looks best, or else has the best proved guarantee; None if all tie.
+        """The move that looks best, or else has the best proved guarantee.
 
+        None if all tie, or if it is not known which move gets what the state is proved to be worth.
         What the moves prove together is added to the state's own bounds.
         """
-        values, state, guess = self._values, self._state, self._guess
+        model, values, state, guess = self._task.model, self._values, self._state, self._guess
         if not (moves := list(state.moves())):
             return None, None
         known, end = [Bounds()] * len(moves), monotonic() + SECONDS_AFTER_A_STOP
         for at, move in enumerate(takewhile(lambda _: monotonic() < end, moves)):
-            known[at] = values.bounds(state.apply(move)).before(*state.score(move))
+            known[at] = values.bounds(state.apply(move)).before(*model.outcome(state, move))
         sure, most = max(known).lower, max(bounds.upper for bounds in known)
         secures = -INFINITY < values.proved(state).lower <= sure
-        values.learn(state, Bounds(sure, most))
+        least = values.learn(state, Bounds(sure, most).meet(values.bounds(state))).lower
+        least = max(least, model.limits(state).lower)
         if guess and (sure < 0 or guess.estimate >= sure):
             guessed = known[first(locate(moves, partial(is_same, guess.move)))]
-            if guessed.upper > sure:
+            if guessed.upper > sure and guessed.upper >= least:
                 return guess.move, guess  # no proof speaks against it
+        if sure < least:
+            hopeful = [at for at, bounds in enumerate(known) if bounds.upper >= least]
+            return moves[hopeful[0]] if len(hopeful) == 1 else None, None
         stands_out = secures or len(known) == 1 or len(set(known)) > 1
         return moves[known.index(max(known))] if stands_out else None, None

@@ -44,7 +44,7 @@ class ValueConfirmation(Generic[G]):
         that `sums` has given.
         """
         wrong: list[G] = []
-        grundy_claims, seen = sums.hand_over() if sums else ([], [])
+        grundy_claims, seen = sums.take_claims() if sums else ([], [])
 
         def check(unaided: Task) -> None:
             with unaided.budget.trial(seconds=MOST_SECONDS / 3):

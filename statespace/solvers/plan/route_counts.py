@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from statespace.engines import route_count
-from statespace.solvers.plan.routes import weighs
+from statespace.solvers.plan.routes import refuses_costs
 from statespace.solvers.plan.rows import (
     EngineRow,
     Task,
@@ -33,7 +33,7 @@ PLAIN = EngineRow("breadth-first", _in_python, assumes=promised_by_model("estima
 NATIVE = EngineRow(
     "native-breadth-first",
     _compiled,
-    (weighs,),
+    (refuses_costs,),
     assumes=promised_by_rules("canonical"),
     is_native=True,
 )

@@ -10,7 +10,7 @@ from statespace.core.language import Message
 from statespace.core.notes import warn
 from statespace.core.values import is_same_cost
 from statespace.engines.shortest_path_dag import shortest_path_dag
-from statespace.solvers.plan.routes import weighs
+from statespace.solvers.plan.routes import refuses_costs
 from statespace.solvers.plan.rows import (
     EngineRow,
     Task,
@@ -48,7 +48,7 @@ PLAIN = EngineRow[Engine](
 NATIVE = EngineRow[Engine](
     "native-breadth-first",
     lambda task: partial(_compiled, task),
-    (weighs,),
+    (refuses_costs,),
     assumes=promised_by_rules("estimate"),
     is_native=True,
 )

@@ -42,7 +42,7 @@ BLIND_VISITS = 5_000_000  # before the estimates of a `ladder` are prepared, if 
 EASY_VISITS = 1_000_000
 
 
-def weighs(task: Task) -> str | None:
+def refuses_costs(task: Task) -> str | None:
     return "cannot weigh moves by their cost; use astar" if task.model.cost else None
 
 
@@ -152,7 +152,7 @@ def _ladder_stages(task: Task) -> Iterator[Stage[Engine]]:
         yield Stage(row, visits, id(rules) if rules else task, min(visits, EASY_VISITS))
 
 
-BREADTH_FIRST = EngineRow("breadth-first", _plain(breadth_first), (weighs,))
+BREADTH_FIRST = EngineRow("breadth-first", _plain(breadth_first), (refuses_costs,))
 BIDIRECTIONAL = EngineRow[Engine](
     "bidirectional", lambda _: _bidirectional, (_has_no_way_back,), assumes=_ways_back
 )
@@ -161,7 +161,7 @@ IDASTAR = EngineRow("idastar", _plain(idastar), assumes=promised_by_model("estim
 NATIVE_BREADTH_FIRST = EngineRow[Engine](
     "native-breadth-first",
     lambda _: _shortest_route,
-    (weighs,),
+    (refuses_costs,),
     assumes=promised_by_rules("canonical"),
     is_native=True,
 )
@@ -185,7 +185,7 @@ NATIVE_IDASTAR = EngineRow(
 NATIVE_PERIMETER = EngineRow(
     "native-perimeter",
     _with_perimeter,
-    (_is_one_way, weighs),
+    (_is_one_way, refuses_costs),
     assumes=_reverses("estimate"),
     is_native=True,
     built_from=_perimeter_basis,
@@ -201,6 +201,12 @@ def _is_vast(model: Model[Any]) -> bool:
     return bool(model.estimate) and (model.size or 0) > FITS_FROM_BOTH_ENDS
 
 
+def may_never_end(task: Task, engine: str) -> bool:
+    """Whether an engine keeps no states, although they may be few enough to go through."""
+    depth_first = NATIVE_IDASTAR.name, NATIVE_PERIMETER.name, DERIVED_IDASTAR.name
+    return engine in depth_first and not _is_vast(task.model)
+
+
 def _in_python(task: Task) -> EngineRow[Engine]:
     model = task.model
     if _is_vast(model) and not model.cost:
@@ -210,7 +216,7 @@ def _in_python(task: Task) -> EngineRow[Engine]:
     return ASTAR if model.estimate or model.cost else BREADTH_FIRST
 
 
-def _twin(task: Task) -> EngineRow[Engine]:
+def _compiled_form(task: Task) -> EngineRow[Engine]:
     """The compiled engine that finds the same route as the plain one."""
     row = next(row for row in ROWS if row.name == f"native-{_in_python(task).name}")
     if not row.refusal(task):
@@ -221,20 +227,22 @@ def _twin(task: Task) -> EngineRow[Engine]:
 def _order(task: Task) -> Iterator[Stage[Engine]]:
     row = _in_python(task)
     yield plain_stage(row, task, PLAIN_ESTIMATES if row is IDASTAR else PLAIN_VISITS)
-    if not task.model.packed:  # and with no `steps`, whose stages would ignore the trial's limit
-        yield from derived_stages(task, evolve(_twin(task), steps=None), NATIVE_BIDIRECTIONAL)
+    if not task.model.packed:
+        # The stages that its `steps` give would ignore the limit of a trial.
+        usual = evolve(_compiled_form(task), steps=None)
+        yield from derived_stages(task, usual, NATIVE_BIDIRECTIONAL)
     yield from _native_order(task)
 
 
 def _native_order(task: Task) -> Iterator[Stage[Engine]]:
-    """The twin of the plain engine. The searches that keep no states are for lack of memory."""
-    model, row = task.model, _twin(task)
-    hashes = bool(model.goals and model.reversible) and not (model.cost or model.ladder)
+    """The plain engine's compiled form; and if memory runs out, those that keep no states."""
+    model, row = task.model, _compiled_form(task)
+    has_perimeter = bool(model.goals and model.reversible) and not (model.cost or model.ladder)
     if row is not NATIVE_IDASTAR:
         visits = BLIND_VISITS if model.ladder and model.size is None else inf
-        goes_on = bool(model.estimate) or hashes
+        goes_on = bool(model.estimate) or has_perimeter
         yield Stage(row, visits, least_visits=visits, next_needs_less_memory=goes_on)
-        if hashes:
+        if has_perimeter:
             yield Stage(NATIVE_PERIMETER, next_needs_less_memory=bool(model.estimate))
     yield Stage(NATIVE_IDASTAR)
 

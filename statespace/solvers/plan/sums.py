@@ -67,10 +67,10 @@ class SumOracle(Oracle[G]):
         self._claims.append((state, total))
         return total
 
-    def hand_over(self) -> tuple[list[tuple[G, int]], list[G]]:
+    def take_claims(self) -> tuple[list[tuple[G, int]], list[G]]:
         """For an audit: the Grundy values given since the last, and some states that were split."""
-        news, self._claims, self._seen = (self._claims, self._seen), [], []
-        return news
+        taken, self._claims, self._seen = (self._claims, self._seen), [], []
+        return taken
 
     def _split(self, state: G) -> tuple[int, list[tuple[Hashable, G]]]:
         """The sum of the parts that are solved; and the others, by their keys, smallest first."""

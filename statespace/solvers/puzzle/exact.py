@@ -18,7 +18,13 @@ from statespace.engines.all_routes import RouteGraph
 from statespace.engines.support.routes import finish
 from statespace.engines.support.tablebase_entries import NO_ROUTE
 from statespace.solvers.plan.route_counts import count_routes
-from statespace.solvers.plan.routes import NATIVE_BREADTH_FIRST, NATIVE_IDASTAR, ROUTES, Engine
+from statespace.solvers.plan.routes import (
+    NATIVE_BREADTH_FIRST,
+    NATIVE_IDASTAR,
+    ROUTES,
+    Engine,
+    may_never_end,
+)
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
@@ -26,6 +32,7 @@ from statespace.solvers.promises.route_audit import RouteAudit
 from statespace.solvers.puzzle.confirmation import confirm_route
 from statespace.solvers.puzzle.listing import route_graph
 from statespace.solvers.puzzle.quick import QuickSearch
+from statespace.solvers.puzzle.reachability import ReachabilityTest
 from statespace.solvers.puzzle.replay import Replay, priced, replay
 from statespace.solvers.tablebase import Tablebase
 
@@ -51,9 +58,7 @@ class ExactRouteFinder(Generic[P]):
         self._answer: Route[P] | None = None  # kept, since a limit may stop what comes after it
         self._has_warned = False
         self._first_visit = 0  # of the search that answers, after any that were given up
-        self.graph: RouteGraph[P] | None = (
-            None  # of all cheapest routes, if the last question asked
-        )
+        self.graph: RouteGraph[P] | None = None  # of all cheapest routes, if those were asked for
 
     def route(self, state: P, quick: bool, counts: bool, lists: bool = False) -> Route[P]:
         if (quick := quick or self._is_quick) and (counts or lists):
@@ -213,22 +218,29 @@ class ExactRouteFinder(Generic[P]):
         budget, name = self._budget, self._runner.name
         assumes = ROUTES.assumes(task, name)
         trace, self._first_visit = self._audit(task, assumes).watching(task.trace), budget.visited
+        is_unsure = self._engine in ("auto", "native") and may_never_end(task, name)
+        test = ReachabilityTest(task) if is_unsure else None
 
         def keep(lower: float) -> bool:
-            if name == NATIVE_BREADTH_FIRST.name and lower == 1:  # it may begin again, unreduced
+            if name == NATIVE_BREADTH_FIRST.name and lower == 1:  # it may begin anew
                 self._first_visit = budget.visited
             self._lower = max(self._lower, lower)
             budget.task, budget.fraction = f"No route is under {float(self._lower):g}", None
-            return False
+            return bool(test and test.rules_out())
 
         with budget.alarm(PATIENCE, partial(self._warn, task.model)):
             try:
                 search = engine(evolve(task, trace=trace), self._lower)
-                return finish(search, until=keep), assumes
+                path = finish(search, until=keep)
             finally:
                 if not ROUTES.is_native(task, name):  # it may have met a phase with more promises
                     assumes |= ROUTES.assumes(task, name)
                 self._lower_assumes |= assumes
+        if test and test.searched is not None:
+            self._runner.name = NATIVE_BREADTH_FIRST.name
+            self._first_visit = budget.visited - test.searched
+            return None, ROUTES.assumes(test.task, NATIVE_BREADTH_FIRST.name)
+        return path, assumes
 
     def _counted(self, task: Task, route: Route[P]) -> Route[P]:
         if not route.states:

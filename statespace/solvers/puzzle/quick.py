@@ -15,10 +15,11 @@ from statespace.solvers.plan.translation import NoCompiler, load_numba
 from statespace.solvers.puzzle.replay import replay, replay_quick_route
 
 IMPROVING_VISITS = 5000  # after the first route is found
-RIVAL_VISITS = 30_000  # before a derived estimate, or an exact search, gets a turn
-RIVAL_SHARE = 3  # times what the beams took in their last turn
+FIRST_VISITS = 30_000  # of the beams, before a derived estimate, or an exact search, gets a turn
+EXACT_SHARE = 3  # the exact search gets so many times what the beams took in their last turn
 TURN_GROWTH = 4  # the exact search begins anew in each turn, so it must not have many
-SHARE_OF_LIMIT, MOST_SECONDS, LEAST_LIMIT = 0.1, 1.5, 2
+SHARE_OF_LIMIT, MOST_SECONDS = 0.1, 1.5  # kept back from a time limit, to find some route
+LEAST_LIMIT = 2  # seconds; under a shorter time limit, no estimate is derived for that
 
 
 class QuickSearch:
@@ -46,15 +47,15 @@ class QuickSearch:
 
     @cached_property
     def is_possible(self) -> bool:
-        """Under a short time limit, nothing is derived for this."""
+        """Whether it has a method or an estimate to go by."""
         model, is_patient = self._task.model, (self._task.budget.seconds or 0) >= LEAST_LIMIT
         return bool(model.quick_route or model.estimate or (is_patient and self._task.factored()))
 
-    def find(self, rival: Callable[[float], bool]) -> None:
+    def find(self, search_exactly: Callable[[float], bool]) -> None:
         """Find a route, and improve it for a moment. `moves` stays None if an exact search is best.
 
-        Beams can be misled where an exact search is not. So they take ever longer turns with the
-        `rival`, which is given some seconds, and says whether it has the answer.
+        Beams can be misled where an exact search is not. So they take ever longer turns with
+        `search_exactly`, which is given some seconds, and says whether it has the answer.
         """
         model = self._task.model
         if self._follow_own_method() or model.is_goal(model.start) or not [*model.start.moves()]:
@@ -73,8 +74,8 @@ class QuickSearch:
                 with budget.trial(visits=IMPROVING_VISITS):
                     self._until_optimal(beams)
                 return
-            if budget.visited > RIVAL_VISITS and (taken := monotonic() - started) >= turn:
-                if rival(RIVAL_SHARE * taken):
+            if budget.visited > FIRST_VISITS and (taken := monotonic() - started) >= turn:
+                if search_exactly(EXACT_SHARE * taken):
                     return
                 started, turn = monotonic(), TURN_GROWTH * taken
 
@@ -107,7 +108,7 @@ class QuickSearch:
             for ends_beam in self._beams_in(space_of(task.model, budget), lambda state: state):
                 yield ends_beam
                 has_failed = ends_beam and self.moves is None
-                if has_failed and budget.visited > RIVAL_VISITS and task.factored():
+                if has_failed and budget.visited > FIRST_VISITS and task.factored():
                     break
             else:
                 return

@@ -9,8 +9,10 @@ from attrs import evolve
 from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.identity import is_same
 from statespace.core.model import Model, state_in
-from statespace.core.protocols import P
+from statespace.core.move_mapping import by_move
+from statespace.core.protocols import Move, P
 from statespace.core.results import Route
 from statespace.core.trace import UNWATCHED, Recording
 from statespace.solvers.plan.rows import Task
@@ -102,7 +104,7 @@ class PuzzleSolver(Generic[P]):
                 route = self._with_each_move(route, state, finder)
             return self._noted(evolve(route, **self._budget.effort(route.engine)))
 
-    def routes(self, state: P, *, unique: bool = False) -> Iterator[Route[P]]:
+    def _routes(self, state: P, *, unique: bool = False) -> Iterator[Route[P]]:
         """All the cheapest routes, or with `unique` one of each solution.
 
         The search is done at once, but a route is made only when it is asked for.
@@ -119,17 +121,21 @@ class PuzzleSolver(Generic[P]):
 
     def _with_each_move(self, route: Route[P], state: P, finder: Finder[P]) -> Route[P]:
         model, assumes = Model.of(state), {*route.assumes}
-        known = None if route.solvable or model.odds else inf
-        values: dict[Any, float | None] = dict.fromkeys(state.moves(), known)
-        if route.moves:
-            values[route.moves[0]] = route.cost
-        for move in [move for move in values if values[move] is None]:
+
+        def least_cost(move: Move) -> float | None:
+            if not (route.solvable or model.odds):
+                return inf
+            if route.moves and is_same(move, route.moves[0]):
+                return route.cost
             if self._budget.stopped:
-                break
+                return None
             rest = finder.route(state.apply(move), False, False)
-            if rest.cost is not None or rest.solvable is False:
-                values[move] = model.price(state, move) + (inf if rest.cost is None else rest.cost)
-                assumes.update(rest.assumes)
+            if rest.cost is None and rest.solvable is not False:
+                return None
+            assumes.update(rest.assumes)
+            return model.price(state, move) + (inf if rest.cost is None else rest.cost)
+
+        values = by_move(moves := list(state.moves()), map(least_cost, moves))
         return evolve(route, move_values=values, assumes=assumes)
 
     def _noted(self, route: Route[P]) -> Route[P]:

@@ -11,7 +11,7 @@ from statespace.core.protocols import G, Move
 from statespace.engines.support.recursion import Call, unwind
 from statespace.solvers.game import GameSolver
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.state_graph.region import too_many
+from statespace.solvers.state_graph.subgraph import too_many
 
 
 class Proof(Generic[G]):

@@ -63,10 +63,10 @@ class Exploration(Generic[S]):
 
     `line` holds the numbers along a best line or a shortest route, as far as the graph goes.
     `merged` says that a node stands for all states that are the same up to symmetry. An arrow's
-    moves are those of its source's own state; they may lead to a twin of its target's. `trace`
-    holds the steps of a search, each with the number of its node. `true_costs` says that a
-    puzzle's values come from a solver, and so hold beyond the graph. `assumes` names the
-    game's promises on which the graph and its values rest.
+    moves are those of its source's own state; they may lead to a mirror image of its target's.
+    `trace` holds the steps of a search, each with the number of its node. `true_costs` says that
+    a puzzle's values come from a solver, and so hold beyond the graph. `assumes` names the game's
+    promises on which the graph and its values rest.
     """
 
     nodes: tuple[StateNode[S], ...]

@@ -7,6 +7,7 @@ from attrs import evolve
 from statespace.core.budget import Budget
 from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import P, S
+from statespace.core.values import is_same_cost
 from statespace.engines.dijkstra import costs_to_goals
 from statespace.engines.support.expected_values import alike
 from statespace.engines.support.graph import SparseGraph
@@ -20,8 +21,8 @@ def with_routes(drawn: Exploration[S], graph: SparseGraph, budget: Budget) -> Ex
     fates = costs_to_goals(graph, budget)
 
     def is_best(arrow: Arrow) -> bool:
-        price = arrow.cost + fates[arrow.target].value
-        return price == fates[arrow.source].value < inf and not drawn.nodes[arrow.source].goal
+        price, least = arrow.cost + fates[arrow.target].value, fates[arrow.source].value
+        return price < inf and is_same_cost(price, least) and not drawn.nodes[arrow.source].goal
 
     if drawn.only:  # the line is a cheapest route
         lower, assumes = [0 if fate == NO_ROUTE else fate.value for fate in fates], drawn.assumes

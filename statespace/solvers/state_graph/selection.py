@@ -19,8 +19,8 @@ from statespace.solvers.promises import Promises
 from statespace.solvers.puzzle import PuzzleSolver
 from statespace.solvers.state_graph.proof import Proof
 from statespace.solvers.state_graph.records import Exploration, Part
-from statespace.solvers.state_graph.region import Subgraph
 from statespace.solvers.state_graph.routes import with_routes, with_true_costs
+from statespace.solvers.state_graph.subgraph import Subgraph
 from statespace.solvers.state_graph.values import with_values
 from statespace.solvers.tablebase import Stored
 
@@ -38,85 +38,85 @@ class GraphOptions:
     tablebase: Stored
 
 
-def explore(task: Task, wishes: GraphOptions) -> Exploration[Any]:
+def explore(task: Task, options: GraphOptions) -> Exploration[Any]:
     """Raises `Stopped` at a limit, since half a drawing would mislead."""
-    if refusal := _refusal(task, wishes):
+    if refusal := _refusal(task, options):
         raise InputError(refusal)
-    # A line and a search pass through the states themselves, and not through their twins.
-    if wishes.trace or wishes.only == "line":
+    # A line and a search pass through the states themselves, and not through their mirror images.
+    if options.trace or options.only == "line":
         task = evolve(task, up_to_symmetry=False)
     promises = Promises(task)
     with task.budget.question():
-        return promises.keeping(lambda _: _explore(promises, wishes))
+        return promises.keeping(lambda _: _explore(promises, options))
 
 
-def _explore(promises: Promises, wishes: GraphOptions) -> Exploration[Any]:
+def _explore(promises: Promises, options: GraphOptions) -> Exploration[Any]:
     task = promises.task
     model, budget, start = task.model, task.budget, task.model.start
     merged = task.up_to_symmetry and model.canonical is not None
     assumes = {"canonical"} if merged else set()
     is_sound = merged and promises.confirm(lambda unaided: verify_symmetry(model, unaided.budget))
-    if is_sound and not wishes.components:  # which lie beyond what was solved
+    if is_sound and not options.components:  # which lie beyond what was solved
         assumes.clear()
     kind = GameSolver if model.two_players else PuzzleSolver
     solver: GameSolver[Any] | PuzzleSolver[Any] | None = None
-    if model.two_players or model.odds or wishes.tablebase or wishes.only:
-        engine = "auto" if wishes.trace else wishes.engine
-        solver = kind(start, engine=engine, budget=budget, tablebase=wishes.tablebase)
+    if model.two_players or model.odds or options.tablebase or options.only:
+        engine = "auto" if options.trace else options.engine
+        solver = kind(start, engine=engine, budget=budget, tablebase=options.tablebase)
 
     visits: tuple[Visit[Any], ...] = ()
     follows = None
-    if wishes.trace:
-        tracer = kind(start, engine=wishes.engine, budget=budget, trace=True)
+    if options.trace:
+        tracer = kind(start, engine=options.engine, budget=budget, trace=True)
         visits, follows = _searched(tracer.solve(start))
         assumes.update(tracer.assumes)
-    elif solver and wishes.only == "line":
+    elif solver and options.only == "line":
         follows = _along(start, _moves_of(solver.solve(start)))
-    elif isinstance(solver, GameSolver) and wishes.only:
-        follows = Proof(task, solver, wishes.max_states, wishes.prune).holds
-    region = Subgraph[Any](task, wishes.max_states, wishes.prune, follows)
-    others = model.everything(start) if wishes.components and model.everything else ()
-    region.explore(chain([start], others))
+    elif isinstance(solver, GameSolver) and options.only:
+        follows = Proof(task, solver, options.max_states, options.prune).holds
+    subgraph = Subgraph[Any](task, options.max_states, options.prune, follows)
+    others = model.everything(start) if options.components and model.everything else ()
+    subgraph.explore(chain([start], others))
 
     graph = Exploration(
-        tuple(region.nodes),
-        tuple(region.arrows()),
+        tuple(subgraph.nodes),
+        tuple(subgraph.arrows()),
         line=(),
         two_players=model.two_players,
         merged=merged,
-        only=wishes.only,
-        trace=_placed(visits, [node.state for node in region.nodes]),
+        only=options.only,
+        trace=_placed(visits, [node.state for node in subgraph.nodes]),
         model=model,
     )
     if isinstance(solver, GameSolver):
         graph = with_values(graph, solver, budget)
-    elif solver and not wishes.only:
+    elif solver and not options.only:
         graph = with_true_costs(graph, solver)
     else:
-        graph = with_routes(graph, region.explorer.graph, budget)
+        graph = with_routes(graph, subgraph.explorer.graph, budget)
     assumes.update(graph.assumes, solver.assumes if solver else ())
     return evolve(graph, line=_best_line(graph), assumes=tuple(sorted(assumes)))
 
 
-def _refusal(task: Task, wishes: GraphOptions) -> str | None:
-    model, only = task.model, wishes.only
+def _refusal(task: Task, options: GraphOptions) -> str | None:
+    model, only = task.model, options.only
     if only not in (None, "line", "proof"):
         return f"`only` takes line or proof, not {only!r}."
-    if bool(only) + wishes.trace + wishes.components > 1:
+    if bool(only) + options.trace + options.components > 1:
         return "choose one of `only`, `trace` and `components`."
     if only == "proof" and not model.two_players:
         return "a proof is for games with two players; in a puzzle, draw only the line."
-    if model.odds and (only or wishes.trace or wishes.prune):
+    if model.odds and (only or options.trace or options.prune):
         return "with chance, every outcome counts, so `only`, `trace` and `prune` do not apply."
-    if wishes.trace and (wishes.prune or task.max_depth is not None):
+    if options.trace and (options.prune or task.max_depth is not None):
         return "a search is drawn whole, so `trace` goes with neither `prune` nor `max_depth`."
-    if wishes.engine != "auto" and not (model.two_players or model.odds or only or wishes.trace):
+    if options.engine != "auto" and not (model.two_players or model.odds or only or options.trace):
         return "a puzzle's drawing has no choice of engine, unless it shows a search or a line."
-    if wishes.components and not model.everything:
+    if options.components and not model.everything:
         return "this game cannot list the states that are out of reach."
-    if wishes.components and task.max_depth is not None:
+    if options.components and task.max_depth is not None:
         return "components are drawn whole, so they cannot be cut off at a depth."
-    if wishes.prune and not model.obvious:
+    if options.prune and not model.obvious:
         return "this game knows no states whose value is obvious."
     return None
 

@@ -8,8 +8,9 @@ from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from inspect import getattr_static
-from numbers import Integral, Real
-from typing import Any
+from numbers import Complex, Integral, Number, Real
+from types import WrapperDescriptorType
+from typing import Any, cast
 
 import attrs
 
@@ -116,6 +117,9 @@ def _text(thing: object, depth: int, label: Label) -> str:
             return f"{{{','.join(sorted(texts(thing.items())))}}}"
         case Real():
             return str(int(float(thing))) if thing % 1 == 0 else f"{float(thing).hex()}"
+        case Number() if label:  # such as a complex number or a `Decimal`
+            number = complex(cast(Complex, thing))
+            return "+".join(texts([number.real, number.imag] if number.imag else [number.real]))
         case bytes() | bytearray():
             return f"#{_hashed(thing).hex()}"
     if tobytes := getattr(thing, "tobytes", None):
@@ -123,7 +127,15 @@ def _text(thing: object, depth: int, label: Label) -> str:
     if callable(thing) and hasattr(thing, "__qualname__"):
         return f"@{thing.__qualname__}"
     with_compared = bool(label) and not isinstance(thing, PackedState)  # see `data_digest`
-    return f"{type(thing).__name__}({','.join(texts(_fields(thing, with_compared)))})"
+    fields = _fields(thing, with_compared)
+    if label and not fields and _is_compared_in_c(type(thing)):  # such as a date
+        fields = [repr(thing)]
+    return f"{type(thing).__name__}({','.join(texts(fields))})"
+
+
+def _is_compared_in_c(kind: type) -> bool:
+    equality: object = kind.__eq__
+    return isinstance(equality, WrapperDescriptorType) and equality is not object.__eq__
 
 
 def _fields(thing: object, with_compared: bool) -> list[object]:

@@ -15,6 +15,7 @@ from statespace.core.notes import note
 from statespace.solvers.tablebase.file import Facts
 from statespace.tables import Table, load_table, save_table
 
+VERSION = 1  # of what a stored table of checked rows means
 LONG_CHECK = 10_000  # rows; such a check is announced, and its outcome is kept in the cache
 LONG_IN_PYTHON = 200_000  # rows; a table with more repays the time that compiling takes
 
@@ -47,7 +48,8 @@ class Verifier:
         from hashlib import sha256  # slow to import
 
         self._path, self._rows, self._checks, self._budget = path, rows, checks, budget
-        self._name = rules and f"checked-{sha256(json.dumps([facts, rules]).encode()).hexdigest()}"
+        subject = json.dumps([VERSION, facts, rules]).encode()
+        self._name = rules and f"checked-{sha256(subject).hexdigest()}"
         self._found: list[object] = []  # the states of the check that is under way
         self._has_noted, self._is_compiled = False, facts["keys"] != "digest"
         # A bit for each row. Each class has its own, since two classes can share a digest.
