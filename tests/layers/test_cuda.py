@@ -1,6 +1,7 @@
-"""The kernels for a graphics card, without one: on Numba's simulator, and compiled to PTX."""
+"""The kernels for a graphics card: on Numba's simulator, as PTX, and on a card if there is one."""
 
 import os
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -24,7 +25,13 @@ def assert_passes(name, **variables):
 
 @needs_extra
 def test_the_simulator_finds_the_processors_layers():
-    assert_passes("on_simulator.py", NUMBA_ENABLE_CUDASIM="1")
+    assert_passes("on_card.py", NUMBA_ENABLE_CUDASIM="1")
+
+
+@needs_extra
+@pytest.mark.skipif(not shutil.which("nvidia-smi"), reason="needs a card")
+def test_a_card_finds_the_processors_layers():
+    assert_passes("on_card.py")
 
 
 @needs_extra

@@ -112,13 +112,9 @@ def _on_cluster(task: Task) -> Engine:
 
 def _on_gpu(task: Task) -> Engine:
     with task.budget.excused():
-        from statespace.layers.cuda import bitmap, device, hashed
-        from statespace.layers.steps import Steps
+        from statespace.layers.cuda.choice import layers_on_card
 
-    found = device.Device(Steps(_program(task)))
-    return (
-        bitmap.DeviceBitmapLayers(found) if bitmap.fits(found) else hashed.DeviceHashLayers(found)
-    )
+    return layers_on_card(_program(task))
 
 
 def _is_a_class(task: Task) -> str | None:

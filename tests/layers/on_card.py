@@ -1,4 +1,4 @@
-"""Run by `test_cuda` in a process of its own, since the simulator is chosen when Numba loads."""
+"""Run by `test_cuda` in its own process, since Numba picks a card or its simulator on loading."""
 
 import pytest
 from attrs import evolve
@@ -6,7 +6,8 @@ from twins import found_by, node_of, twins
 
 from games import sliding
 from statespace import Budget, enumerate_states, listening
-from statespace.layers.cuda import device
+from statespace.layers.cuda import bitmap, device
+from statespace.layers.cuda.porting import cuda
 
 CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
 GAME = evolve(twins(1, nodes=200), checked=False)
@@ -17,9 +18,11 @@ pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 @pytest.fixture(autouse=True, params=[1 << 30, 2000], ids=["large", "small"])
 def size_of_card(request, monkeypatch):
     """The small one takes many pieces and parts, and leaves layers with the host."""
-    monkeypatch.setattr(device, "MOST_ON_SIMULATOR", request.param)
-    monkeypatch.setattr(device, "THREADS", 2)
-    monkeypatch.setattr(device, "MOST_BLOCKS", 2)
+    monkeypatch.setattr(device, "free_memory", lambda most_moves: request.param)
+    monkeypatch.setattr(bitmap, "WORDS_AT_ONCE", min(request.param // 500, bitmap.WORDS_AT_ONCE))
+    if cuda.config.ENABLE_CUDASIM:
+        monkeypatch.setattr(device, "THREADS", 2)
+        monkeypatch.setattr(device, "MOST_BLOCKS", 2)
 
 
 def index(graph, state):
@@ -48,6 +51,14 @@ def test_sliding_runs_unchanged(grid):
     result = enumerate_states(start, max_depth=5, **CUDA)
     assert result.engine == "native-cuda"
     assert result.layers == enumerate_states(start, max_depth=5).layers
+
+
+def test_an_index_that_state_at_does_not_invert_is_dropped():
+    rules = evolve(GAME, index=node_of, index_count=200, state_at=lambda _, node: (0, node << 50))
+    with listening((notes := []).append):
+        result = enumerate_states(rules, **CUDA)
+    assert "which state_at gives to" in " ".join(notes)
+    assert result.layers == enumerate_states(GAME).layers
 
 
 def test_a_wrong_index_is_dropped():
