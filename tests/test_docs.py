@@ -1,13 +1,15 @@
 """The manual is true: its examples run, its pictures are current and its links lead somewhere.
 
 A `console` block shows `$ ss ...` commands, each followed by its standard output, or by its notes
-and then its output. `...` stands for any text.
+and then its output. `...` stands for any text. An SVG file that it writes is in `docs/pictures`.
+A `python` block after "Save this as `NAME`:" is a file that the examples of its page may use.
 """
 
 import doctest
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,6 +17,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PICTURES = ROOT / "docs/pictures"
+SAVED = re.compile(r"^Save this as `(\S+)`:\n\n```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -38,7 +42,7 @@ def commands(page):
 
 
 def pictures_made(command):
-    return [word for word in shlex.split(command) if word.startswith("docs/pictures/")]
+    return [word for word in shlex.split(command) if word.endswith(".svg")]
 
 
 def words_in(svg):
@@ -67,12 +71,17 @@ def anchors(page):
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    """Work in a folder that has the examples, and no pictures yet."""
+def checkout(page, tmp_path, monkeypatch):
+    """Work in a folder that has the examples, and the files that the page tells you to save."""
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
-    (tmp_path / "docs/pictures").mkdir()
+    saved = dict(SAVED.findall(page.read_text("utf-8")))
+    for name, text in saved.items():
+        (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.chdir(tmp_path)
-    return tmp_path
+    monkeypatch.syspath_prepend(tmp_path)
+    yield tmp_path
+    for name in saved:
+        sys.modules.pop(Path(name).stem, None)
 
 
 @each_page("console")
@@ -84,7 +93,8 @@ def test_commands_print_and_draw_what_is_shown(page, ss, checkout):
         fails = re.search(r"^(Error|Stopped|\d+ faults?):", shown, re.MULTILINE)
         assert bool(status) == bool(fails), command
         for picture in pictures_made(command):
-            assert words_in(ROOT / picture) == words_in(checkout / picture), f"run again: {command}"
+            is_current = words_in(PICTURES / picture) == words_in(checkout / picture)
+            assert is_current, f"run this again, and move its picture to docs/pictures: {command}"
 
 
 @each_page("pycon")
@@ -106,8 +116,8 @@ def test_links_and_images_exist(page):
 
 def test_every_picture_has_its_command():
     shown = [command for page in PAGES for command, _ in commands(page)]
-    made = {ROOT / picture for command in shown for picture in pictures_made(command)}
-    assert made == set(ROOT.glob("docs/pictures/*.svg"))  # the rest are screenshots
+    made = {PICTURES / picture for command in shown for picture in pictures_made(command)}
+    assert made == set(PICTURES.glob("*.svg"))  # the rest are screenshots
 
 
 def test_the_readme_lists_every_page():
