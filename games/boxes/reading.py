@@ -1,4 +1,4 @@
-"""Read a board as people draw it. `docs/boxes.md` describes that."""
+"""Read a board as people draw it. `docs/edge-removal.md` describes that."""
 
 import re
 from collections.abc import Iterator, Sequence
