@@ -11,11 +11,12 @@ from statespace.layers.cuda.porting import cuda
 
 CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
 GAME = evolve(twins(1, nodes=200), checked=False)
+LARGE = 60_000 if cuda.config.ENABLE_CUDASIM else 1 << 30  # it is too slow for large bitmaps
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
 
-@pytest.fixture(autouse=True, params=[1 << 30, 2000], ids=["large", "small"])
+@pytest.fixture(autouse=True, params=[LARGE, 2000], ids=["large", "small"])
 def size_of_card(request, monkeypatch):
     """The small one takes many pieces and parts, and leaves layers with the host."""
     monkeypatch.setattr(device, "free_memory", lambda most_moves: request.param)

@@ -99,7 +99,7 @@ def pushing(most: int, threads: int) -> Kernel:
         """Set the bit of every child of a stretch of a layer, whose first bit is number `first`.
 
         A block takes a tile, which has a word for each thread. Its threads list the bits that are
-        set, and then share them out evenly. One tile in `period` has its children's indices verified.
+        set, and then share them out evenly. Indices are verified in one tile out of `period`.
         """
         moves, thread, size = cuda.local.array(most, int64), cuda.threadIdx.x, cuda.blockDim.x
         listed = cuda.shared.array(most_bits, uint16)
