@@ -21,7 +21,7 @@ from statespace.core import machine
 def run(arguments: list[str], program: str = "ss") -> int:
     """Run one command line, and return its exit status."""
     sys.set_int_max_str_digits(0)  # n! has thousands of digits on a large board
-    terminal.voice.translate = str
+    terminal.remark_style.translate = str
     try:
         with statespace.listening(terminal.remark):
             status = get_command(app).main(arguments, program, standalone_mode=False)

@@ -11,7 +11,6 @@ from operator import is_not, setitem
 from random import Random, SystemRandom
 from threading import local
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cli.loading import game_file
@@ -34,15 +33,12 @@ class GameVariables:
         self._copies: list[Callable[[], object]] = []  # each puts back an object of a library
         self._cached: list[object] = []
         self._seen: dict[int, object] = {}  # by id; an object stays alive with it
-        self.had_changed = False  # whether the last `restore` had to empty a memo
         self._record_new_modules()
 
     def restore(self) -> None:
         """Undo what the game has written since this was made."""
-        self.had_changed = False
         for container, held in self._containers:
             if len(container) != len(held) or any(map(is_not, *map(items_of, (container, held)))):
-                self.had_changed = True
                 container.clear()
                 refill = container.extend if isinstance(container, list) else container.update
                 refill(held)  # type: ignore[arg-type]
@@ -110,7 +106,7 @@ def variables_of(game: GameModule) -> GameVariables:
     return GameVariables(game)
 
 
-def _base_of(owner: object) -> Any:
+def _base_of(owner: object) -> type[object]:
     """The class whose own way to set attributes works, even if the object is frozen."""
     return next((base for base in (type, local) if isinstance(owner, base)), object)
 

@@ -25,7 +25,11 @@ from statespace.core.position import Position
 
 ROLLS = ["{player} gets {move} by chance", "Chance picks {move}"]
 LABELS = {"moves", "line", "route", "solution", "answer", "zetten", "oplossing", "antwoord"}
-TABLES_BEGIN = ["Value of each move, for {player}:", "The search, in order:"]
+TABLES_BEGIN = [
+    "Value of each move, for {player}:",
+    "The least cost by each first move, that move included:",
+    "The search, in order:",
+]
 SENTENCES = [key for key in DUTCH if key.endswith((".", ":", ")")) and key != "Moves: {count}."]
 NUMBERED_TITLE = re.compile(
     r"(?i)\b(level|puzzle|board|game|exercise|problem|week|try|attempt|puzzel|opgave|poging) \d+"
@@ -67,7 +71,7 @@ def read_line(source: Source, start: Position, game: GameModule, language: str =
 def _rows(source: Source) -> Iterator[tuple[int, str]]:
     """The lines that are not blank; of our JSON or CSV, the moves in its `line`."""
     rows = [(n, text.replace("\xa0", " ").strip()) for n, text in source.lines() if text.strip()]
-    with suppress(ValueError, LookupError, TypeError):
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
         steps = json.loads(source.text)["line"]
         rows = [(rows[0][0], str(s["move"] if isinstance(s, dict) else s)) for s in steps]
     if rows and re.fullmatch("name,.*,line", rows[0][1]):

@@ -14,9 +14,9 @@ from more_itertools import one
 from cli.loading.catalogue import GameModule
 from cli.parsing.command import GAME, OUR_PREFIX, SEARCH, VERB, Command, Entry, Typed
 from cli.parsing.options import Option, call, options_of
-from cli.parsing.ranges import combinations, number_or_range
+from cli.parsing.ranges import combinations, number_or_range, whole_number
 from cli.printing.failure import blaming
-from cli.printing.terminal import bar, voice
+from cli.printing.terminal import bar, remark_style
 from cli.running.inputs import add_inputs, refuse_overwriting
 from cli.running.job import Job, search_options
 from cli.running.watchdog import watching_rules
@@ -54,12 +54,11 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
 
     def run(typed: Typed) -> int:
         of_game, of_verb, of_search = (typed.get(panel, {}) for panel in (GAME, VERB, SEARCH))
-        scopes = {
-            e.flag: s for e in entries if (s := e.option.scope) and e.option.name in typed[e.panel]
-        }
-        voice.flags = {e.option.name: e.flag for e in entries if e.panel != GAME}
-        voice.flags["check"] = "`ss check`"
-        voice.translate = game.wording(str(of_verb.get("lang", "en"))).translate
+        used = [entry for entry in entries if entry.option.name in typed[entry.panel]]
+        scopes = {entry.flag: entry.option.scope for entry in used if entry.option.scope}
+        remark_style.flags = {e.option.name: e.flag for e in entries if e.panel != GAME}
+        remark_style.flags["check"] = "`ss check`"
+        remark_style.translate = game.wording(str(of_verb.get("lang", "en"))).translate
         with blaming(game.name, game.file), bar:
             outputs = _outputs(entries, typed)
             if not takes_job:
@@ -71,7 +70,7 @@ def game_command(verb: str, game: GameModule, summary: str, epilog: str) -> Comm
                 return int(call(module.run, of_verb, job))
 
     command = Command.of(entries, run, f"{summary}\n\n{game.description}", epilog)
-    command.unfit = lambda arguments: _unfit(command, module, game, arguments)
+    command.hidden_options = lambda arguments: _hidden_options(command, module, game, arguments)
     return command
 
 
@@ -79,18 +78,19 @@ def _side_by_side(
     game: GameModule, theirs: list[Option], ours: dict[str, list[Option]]
 ) -> list[Entry]:
     """In a clash of names, the game's option keeps its own, and ours becomes `--ss-NAME`."""
-    theirs = [o._replace(kind=number_or_range) if o.kind is int else o for o in theirs]
     takes_batch = any(option.name == "batch" for option in ours[VERB])
+    number = number_or_range if takes_batch else whole_number
+    theirs = [option._replace(kind=number) if option.kind is int else option for option in theirs]
     entries = [
         Entry(option._replace(many=True), GAME, required=False)  # any number of files will do
         if takes_batch and option.name == game.file_parameter
         else Entry(option, GAME, option.is_required)
         for option in theirs
     ]
-    taken = {word for option in theirs if not option.is_positional for word in option.words()}
+    taken = {name for option in theirs if not option.is_positional for name in option.flag_names()}
     for panel, options in ours.items():
         for option in options:
-            prefix = "" if taken.isdisjoint(option.words()) else OUR_PREFIX
+            prefix = "" if taken.isdisjoint(option.flag_names()) else OUR_PREFIX
             entries.append(Entry(option, panel, option.is_required, prefix))
     return entries
 
@@ -110,20 +110,24 @@ def _outputs(entries: list[Entry], typed: Typed) -> tuple[Path, ...]:
     return tuple(outputs)
 
 
-def _unfit(command: Command, verb: ModuleType, game: GameModule, typed: list[str]) -> set[str]:
-    """The names of our options that do not apply, as far as that can be told.
+def _hidden_options(
+    command: Command, verb: ModuleType, game: GameModule, typed: list[str]
+) -> set[str]:
+    """The names of our options that do not apply to this game, as far as that can be told.
 
-    A verb may name more in `unfit_options`, and also one choice of an option, as in `only proof`.
+    A verb may name more in `hidden_options`, and also one choice of an option, as in `only proof`.
     """
     if hasattr(verb, "game_options"):  # what was typed may not be for `start`
         model = _sample(game_command("solve", game, "", ""), game, [])
     else:
         model = _sample(command, game, typed)
     names = set(() if game.file_parameter else FILE_OPTIONS)
-    if hasattr(verb, "unfit_options"):
-        names.update(verb.unfit_options(game, model))
-    options = [entry.option for entry in command.entries.values()]
-    return names | {o.name for o in options if model and o.scope and not o.scope.holds(model)}
+    if hasattr(verb, "hidden_options"):
+        names.update(verb.hidden_options(game, model))
+    for option, *_ in command.entries.values():
+        if model and option.scope and not option.scope.is_offered(model):
+            names.add(option.name)
+    return names
 
 
 def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playable] | None:
@@ -140,8 +144,8 @@ def _sample(command: Command, game: GameModule, typed: list[str]) -> Model[Playa
         with suppress(Exception):
             kind: type = get_type_hints(game.start).get("return") or _only_state_class(game)
             base = next(base for base in kind.__mro__ if base.__module__ == "builtins")
-            make_shell: Callable[..., Playable] = base.__new__  # it has the class's abilities
-            return Model.of(make_shell(kind))
+            uninitialised: Callable[..., Playable] = base.__new__  # enough to find the abilities
+            return Model.of(uninitialised(kind))
     return None
 
 

@@ -32,14 +32,14 @@ class Entry(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return f"--{self.option.words(self.prefix)[0]}"
+        return f"--{self.option.flag_names(self.prefix)[0]}"
 
 
 class Command(TyperCommand):
     """Typer's command, with help in panels, and lists typed as `--heaps 1 2 4`."""
 
     entries: dict[str, Entry]
-    unfit: Callable[[list[str]], set[str]]  # what help leaves out, given the arguments
+    hidden_options: Callable[[list[str]], set[str]]  # what help leaves out, given the arguments
 
     @staticmethod
     def of(
@@ -61,7 +61,7 @@ class Command(TyperCommand):
         settings = {"help_option_names": ["-h", f"--{prefix}help"]}
         app.command(cls=Command, help=help, epilog=epilog, context_settings=settings)(callback)
         command = cast(Command, get_command(app))
-        command.entries, command.unfit = keyed, lambda _: set()
+        command.entries, command.hidden_options = keyed, lambda _: set()
         return command
 
     def typed(self, values: dict[str, object]) -> Typed:
@@ -76,24 +76,21 @@ class Command(TyperCommand):
         return super().parse_args(ctx, list(self._spread(args)))
 
     def format_help(self, ctx: "Context", formatter: "HelpFormatter") -> None:
-        ctx.meta["unfit"] = self.unfit(ctx.meta["arguments"])
+        ctx.meta["hidden"] = self.hidden_options(ctx.meta["arguments"])
         super().format_help(ctx, formatter)
 
     def collect_usage_pieces(self, ctx: "Context") -> list[str]:
-        unfit = ctx.meta.get("unfit", ())
-        hidden = {
-            key for key, e in self.entries.items() if e.panel != GAME and e.option.name in unfit
-        }
-        shown = (parameter for parameter in self.params if parameter.name not in hidden)
+        names = ctx.meta.get("hidden", ())
+        keys = {k for k, e in self.entries.items() if e.panel != GAME and e.option.name in names}
+        shown = (parameter for parameter in self.params if parameter.name not in keys)
         return ["[OPTIONS]", *flatten(parameter.get_usage_pieces(ctx) for parameter in shown)]
 
     def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
-        unfit = ctx.meta["unfit"]
         panels = defaultdict[str, list[tuple[str, str]]](list)
         for parameter in self.params:
             option, panel, *_ = self.entries[parameter.name]
-            row, hidden = parameter.get_help_record(ctx), unfit if panel != GAME else set()
-            if row and option.name not in hidden:
+            hidden = ctx.meta["hidden"] if panel != GAME else set()
+            if (row := parameter.get_help_record(ctx)) and option.name not in hidden:
                 name, text = map(_plain, row)
                 choices = [
                     part for part in name.split("|") if f"{option.name} {part}" not in hidden

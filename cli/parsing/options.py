@@ -25,14 +25,20 @@ from typing import (
 
 import typer
 
-from cli.parsing.ranges import number_or_range
+from cli.parsing.ranges import number_or_range, whole_number
 from cli.parsing.scopes import Scope
-from statespace import InputError, Source
+from statespace import Source
 
 T = TypeVar("T")
 Given = Mapping[str, object]  # what was typed, by the name of the parameter
 
-PLACEHOLDERS: dict[object, str] = {int: "N", number_or_range: "N", float: "NUMBER", Source: "FILE"}
+PLACEHOLDERS: dict[object, str] = {
+    int: "N",
+    whole_number: "N",
+    number_or_range: "N",
+    float: "NUMBER",
+    Source: "FILE",
+}
 
 
 class Flag(NamedTuple):
@@ -67,10 +73,10 @@ class Option(NamedTuple):
     def is_required(self) -> bool:
         return self.parameter.default is Parameter.empty
 
-    def words(self, prefix: str = "") -> list[str]:
-        """What follows the dashes: one word, or two for a switch that is on by default."""
-        word = prefix + self.name.rstrip("_").replace("_", "-")
-        return [word, f"no-{word}"] if self.parameter.default is True else [word]
+    def flag_names(self, prefix: str = "") -> list[str]:
+        """What follows the dashes: one name, or two for a switch that is on by default."""
+        name = prefix + self.name.rstrip("_").replace("_", "-")
+        return [name, f"no-{name}"] if self.parameter.default is True else [name]
 
     def declared(self, key: str, prefix: str, panel: str, required: bool) -> Parameter:
         """This option as Typer wants it. It is None unless typed, so our own default holds."""
@@ -79,11 +85,11 @@ class Option(NamedTuple):
             text += f" Default: {spelling(default)}."
         choices = self._choices()
         placeholder = self.flag.placeholder or "|".join(choices) or PLACEHOLDERS.get(kind)
-        flags = "/".join(f"--{word}" for word in self.words(prefix))
+        flags = "/".join(f"--{name}" for name in self.flag_names(prefix))
         info = typer.Argument(...) if self.is_positional else typer.Option(..., flags)
         info.default, info.show_default = ... if required else None, False
         info.help, info.rich_help_panel, info.min = text.strip(), panel, self.flag.least
-        info.metavar = placeholder or self.words()[0].upper()
+        info.metavar = placeholder or self.flag_names()[0].upper()
         info.metavar += "..." * (self.many and not self.is_positional)
         if self.flag.short:
             info.param_decls = self.flag.short, flags
@@ -94,20 +100,15 @@ class Option(NamedTuple):
 
     def expanded(self, typed: object) -> object:
         """Expand `*.txt` in a list of files, which the shells of Windows leave to us."""
-        if not (
-            isinstance(typed, list | tuple)
-            and (self.takes_a_file or self.flag.placeholder == "FILE")
-        ):
-            return typed
-        return [path for name in typed for path in _matches(name)]
+        names_files = self.takes_a_file or self.flag.placeholder == "FILE"
+        if names_files and isinstance(typed, list | tuple):
+            return [path for name in typed for path in _matches(name)]
+        return typed
 
     def value(self, given: object) -> object:
         """The argument for what was typed. A file is read only now, so that the limits cover it."""
         if self.many and isinstance(given, list | tuple):
             return tuple(map(self._replace(many=False).value, given))
-        if isinstance(given, range):
-            typed = f"{self.words()[0]} {given[0]}..{given[-1]}"
-            raise InputError(f"{typed} is a range, which only solve takes; give one number.")
         return Source.read(given) if self.kind is Source and isinstance(given, str) else given
 
     def _parse(self, text: str) -> object:

@@ -11,8 +11,18 @@ RANGE = re.compile(r"\s*([-+]?\d+)\s*\.\.\s*([-+]?\d+)\s*")
 MOST_COMBINATIONS = 10_000
 
 
+def whole_number(text: str) -> int:
+    """What was typed for such an option, in a verb that takes one position."""
+    if RANGE.fullmatch(text):
+        raise ValueError(f"{text} is a range, which only solve takes; give one number")
+    try:
+        return int(text)
+    except ValueError:
+        raise ValueError(f"it takes a whole number, not {text!r}") from None
+
+
 def number_or_range(text: str) -> int | range:
-    """What was typed for such an option. A range includes both its ends."""
+    """What was typed for such an option in `solve`. A range includes both its ends."""
     if ends := RANGE.fullmatch(text):
         if not (numbers := range(int(ends[1]), int(ends[2]) + 1)):
             raise ValueError(f"a range goes from low to high, as in 2..5, not {text}")

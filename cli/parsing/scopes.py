@@ -9,17 +9,25 @@ from statespace.core.position import Playable
 
 
 class Scope(NamedTuple):
-    """Where it does not hold, the option is refused; or only noted, if the answer is the same."""
+    """Where it does not hold, the option is refused; or only noted, if it is `harmless`.
+
+    An option that goes `with_until` also applies to any other game, if `--until` is given.
+    """
 
     holds: Callable[[Model[Playable]], object]
     games: str
     harmless: bool = False
+    with_until: bool = False
+
+    def is_offered(self, model: Model[Playable]) -> bool:
+        return self.with_until or bool(self.holds(model))
 
     def enforce(self, flag: str, model: Model[Playable]) -> None:
         if self.holds(model):
             return
         if not self.harmless:
-            raise InputError(f"{flag} is for {self.games}.")
+            otherwise = ", or goes with `until`" * self.with_until
+            raise InputError(f"{flag} is for {self.games}{otherwise}.")
         note(f"{flag} changes nothing here: it is for {self.games}.")
 
 
@@ -31,6 +39,7 @@ CERTAIN_GAMES = Scope(
 CERTAIN_PUZZLES = Scope(
     lambda model: not (model.two_players or model.odds), "puzzles without chance"
 )
+ROUTES = CERTAIN_PUZZLES._replace(with_until=True)
 WITH_GOALS = Scope(
     lambda model: model.solved and not (model.two_players or model.odds),
     "puzzles with a goal and no chance",

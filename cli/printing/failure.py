@@ -56,7 +56,7 @@ def _explaining(name: str, game_file: str | None) -> Iterator[None]:
             lines += [f"  called from {place_of(frame)}" for frame in callers[:-4:-1]]
         elif game_file is None:  # it could not even be imported
             lines = [f"{name}: {cause}"]
-        elif fault := _fault_in_game(problem, state):  # we tripped over something that it gave us
+        elif fault := _fault_in_game(problem, state):  # our code failed on what the game gave it
             raise InputError(f"{name}: {fault}") from problem
         elif isinstance(problem, AttributeError) and is_state(problem.obj):  # in a later phase
             lines = [f"{name}: {type(problem.obj).__name__} has no method {problem.name}."]

@@ -15,9 +15,9 @@ from statespace.core.wording import Wording
 OPENING = '{"listing": ['
 BAR = 40  # characters, for the largest layer
 MOST_ROWS = 200  # past this, each row of the histogram sums several layers
-ENTRY = "value", "distance"
+ENTRY_KEYS = "value", "distance"
 
-Entry = dict[str, float | None]
+TableEntry = dict[str, float | None]
 
 
 class Listing:
@@ -51,30 +51,30 @@ class Listing:
     def finish(self, result: Enumeration) -> None:
         words = self._words
         parts = [[self._sentence(result)]]
-        if result.matches is None:  # or else these would bury the answer
+        if result.matches is None:  # after a list of matches, these would only distract
             parts += _farthest(words, result), _histogram(words, result)
         say("\n" * self._has_begun + "\n\n".join(map("\n".join, filter(None, parts))))
 
     def _begin_layer(self, depth: int) -> None:
         print(self._words("Depth {depth}", depth=depth))
 
-    def _print(self, depth: int, text: str, entry: Entry) -> None:
-        if facts := [
-            f"{self._words(k)} {self._words.number(n)}" for k, n in entry.items() if n is not None
-        ]:
-            text += ("\n" if "\n" in text else "  ") + ", ".join(facts)
-        elif entry:
-            text += ("\n" if "\n" in text else "  ") + self._words("dead end")
+    def _print(self, depth: int, text: str, entry: TableEntry) -> None:
+        if entry:
+            words, gap = self._words, "\n" if "\n" in text else "  "
+            facts = [f"{words(key)} {words.number(n)}" for key, n in entry.items() if n is not None]
+            text += gap + (", ".join(facts) or words("dead end"))
         sys.stdout.write(
             f"{self._count:6}  " + printable(text).replace("\n", "\n" + " " * 8) + "\n"
         )
 
-    def _entry(self, state: object) -> Entry:
+    def _entry(self, state: object) -> TableEntry:
         """A dead end has no value, and neither it nor a draw has a distance."""
         if not (self.table and (fate := self.table.look_up(state))):
             return {}
         distance = fate.distance if self.table.is_decided(fate) else None
-        return dict(zip(ENTRY, (None if fate.value == inf else fate.value, distance), strict=True))
+        return dict(
+            zip(ENTRY_KEYS, (None if fate.value == inf else fate.value, distance), strict=True)
+        )
 
     def _sentence(self, result: Enumeration) -> str:
         sentence = sentence_on_layers(self._words, result, self._census)
@@ -97,9 +97,9 @@ class CsvListing(Listing):
 
     def _begin_layer(self, depth: int) -> None:
         if not self._has_begun:
-            say_csv(["number", "depth", "state", *(ENTRY if self.table else ())])
+            say_csv(["number", "depth", "state", *(ENTRY_KEYS if self.table else ())])
 
-    def _print(self, depth: int, text: str, entry: Entry) -> None:
+    def _print(self, depth: int, text: str, entry: TableEntry) -> None:
         say_csv([self._count, depth, text, *entry.values()])
 
 
@@ -124,7 +124,7 @@ class JsonListing(Listing):
     def _begin_layer(self, depth: int) -> None:
         pass
 
-    def _print(self, depth: int, text: str, entry: Entry) -> None:
+    def _print(self, depth: int, text: str, entry: TableEntry) -> None:
         row = json.dumps({"number": self._count, "depth": depth, "state": text, **entry})
         sys.stdout.write((", " if self._has_begun else OPENING) + row)
 

@@ -42,23 +42,27 @@ def ending_by(handler: Callable[[int, object], None]) -> Iterator[None]:
 
 
 def printable(text: str, keep: str = "") -> str:
-    """A user's names may hold anything, but they are not to steer the terminal."""
+    """The text with control characters escaped, since a user's names may hold anything."""
     return CONTROLS.sub(lambda c: c[0] if c[0] in keep else ascii(c[0])[1:-1], text)
 
 
-class Voice:
-    """How this run puts remarks. The library names its own calls and arguments, in English."""
+class RemarkStyle:
+    """How remarks are reworded: in the user's language, and with flags for keywords."""
 
     def __init__(self) -> None:
         self.flags: dict[str, str] = {}
         self.translate: Callable[[str], str] = str
 
 
-voice = Voice()
+remark_style = RemarkStyle()
 
 
 def remark(text: str) -> None:
-    text = re.sub(r"`(\w+)`", lambda name: voice.flags.get(name[1], name[0]), voice.translate(text))
+    text = re.sub(
+        r"`(\w+)`",
+        lambda name: remark_style.flags.get(name[1], name[0]),
+        remark_style.translate(text),
+    )
     print(printable(text), file=sys.stderr, flush=True)
 
 

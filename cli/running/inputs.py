@@ -10,6 +10,7 @@ from traceback import walk_stack
 from types import ModuleType
 
 from statespace import InputError
+from statespace.solvers.tablebase.file import check_replaceable
 
 STANDARD_INPUT = 0
 
@@ -53,10 +54,9 @@ def _is_among(path: Path, others: Iterable[str | int]) -> bool:
     return False
 
 
-def _is_our_look() -> bool:
-    """Whether a file is being opened to see if it is a tablebase, which may be replaced."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(None))
-    return "statespace.solvers.tablebase.file" in modules
+def _is_checking_replaceable() -> bool:
+    """Whether an output is being opened only to see that it is a tablebase, and may be replaced."""
+    return any(frame.f_code is check_replaceable.__code__ for frame, _ in walk_stack(None))
 
 
 @cache
@@ -67,7 +67,7 @@ def _install_hook() -> None:
             is_read = isinstance(flags, int) and not flags & os.O_WRONLY
             if is_read and isinstance(path, str | bytes | Path):
                 name = os.path.abspath(os.fsdecode(path))
-                if not (_outputs and os.path.realpath(name) in _outputs and _is_our_look()):
+                if not (_outputs and _is_checking_replaceable()):
                     _read.add(name)
         elif event == "os.rename" and str(details[1]) in _outputs:
             refuse_overwriting(Path(str(details[1])))

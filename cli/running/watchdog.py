@@ -1,4 +1,4 @@
-"""Hold code to a budget although it never looks at one: a reader, a `start`, a rule that loops."""
+"""Enforce a budget on code that never looks at one: a reader, a `start`, a rule that loops."""
 
 import os
 import sys

@@ -1,9 +1,8 @@
 """`ss check`: look for faults in a game's rules."""
 
+from collections.abc import Iterator
 from textwrap import indent
 from typing import Annotated
-
-from attrs import evolve
 
 import statespace
 from cli.parsing.flags import Json, Lang
@@ -12,6 +11,7 @@ from cli.printing.boards import boards_text, positions_along
 from cli.printing.output import counted, say, say_json
 from cli.printing.terminal import FAULT_FOUND, status_of
 from cli.running.job import Job
+from statespace import InputError
 from statespace.core.findings import SEEMS_SYMMETRIC, verdict_on_invariant
 from statespace.core.position import Position
 from statespace.core.results import Compilation, Derivation, Fault, Report
@@ -19,8 +19,10 @@ from statespace.core.summaries import count_of_states
 from statespace.core.wording import Wording
 from statespace.solvers.conditions.condition import condition_named
 
+COMPILATION_KEYS = "words", "states_per_second", "speedup", "obstacle"
 
-def unfit_options(*_: object) -> list[str]:
+
+def hidden_options(*_: object) -> list[str]:
     return ["engine"]
 
 
@@ -40,6 +42,8 @@ def run(
     json: Json = False,
 ) -> int:
     job.refuse_engine("check")
+    if ir and (json or no_compile or invariant is not None):
+        raise InputError("`ir` does not go with `json`, `no_compile` or `invariant`.")
     start, words = job.position(), job.game.wording(lang)
     report = statespace.check(
         start.state,
@@ -49,42 +53,44 @@ def run(
         invariant=None if invariant is None else condition_named(invariant, start.state),
         engine="breadth-first" if no_compile and invariant is not None else "auto",
     )
-    if report.compilation and not ir:
-        report = evolve(report, compilation=report.compilation._replace(ir=None))
     if json:
-        faults = [
+        say_json(_keys(report, invariant is not None), report)
+    else:
+        text = _verdict(start, report, invariant is not None, words)
+        text += [words("Not checked: {what}.", what=words.translate(p)) for p in report.unchecked]
+        text += job.game.assumption(report.assumes, lang)
+        say("\n".join([*text, *_remarks(report, ir, words)]))
+    return FAULT_FOUND if report.faults else status_of(report.stopped)
+
+
+def _keys(report: Report, of_invariant: bool) -> dict[str, object]:
+    compilation, route = report.compilation, report.counterexample
+    keys: dict[str, object] = {
+        "faults": [
             {"kind": kind, "message": message, "moves": list(map(str, moves))}
             for kind, message, moves in report.faults
-        ]
-        answer: dict[str, object] = {
-            "faults": faults,
-            "states": report.states,
-            "complete": report.complete,
-            "canonical": report.canonical,
-        }
-        compilation = report.compilation and report.compilation._asdict()
-        if invariant is not None:
-            route = report.counterexample
-            answer["boards"] = route and list(map(str, route.states or ()))
-        answer |= {"unchecked": report.unchecked, "compilation": compilation}
-        say_json(answer | {"derivation": report.derivation and report.derivation._asdict()}, report)
-    else:
-        say("\n".join(_verdict(start, report, invariant is not None, words)))
-        for phrase in report.unchecked:
-            say(words("Not checked: {what}.", what=words.translate(phrase)))
-        for sentence in job.game.assumption(report.assumes, lang):
-            say(sentence)
-    if report.compilation and not json:
-        say(
-            "\n\n".join(
-                filter(None, [_compilation_text(report.compilation), report.compilation.ir])
-            )
-        )
-    if report.derivation and not json:
-        say(_derivation_text(report.derivation))
-    if report.canonical and not json:
-        say(f"\n{words(SEEMS_SYMMETRIC)}\n\n{indent(report.canonical, '    ')}")
-    return FAULT_FOUND if report.faults else status_of(report.stopped)
+        ],
+        "states": report.states,
+        "complete": report.complete,
+        "unchecked": report.unchecked,
+        "canonical": report.canonical,
+        "compilation": compilation and {key: getattr(compilation, key) for key in COMPILATION_KEYS},
+    }
+    if of_invariant:
+        keys["boards"] = route and list(map(str, route.states or ()))
+    return keys
+
+
+def _remarks(report: Report, with_ir: bool, words: Wording) -> Iterator[str]:
+    """What was found out about the class, besides its faults."""
+    if report.compilation:
+        yield _compilation_text(report.compilation)
+        if with_ir and report.compilation.ir:
+            yield f"\n{report.compilation.ir}"
+    if report.derivation:
+        yield _derivation_text(report.derivation)
+    if report.canonical:
+        yield f"\n{words(SEEMS_SYMMETRIC)}\n\n{indent(report.canonical, '    ')}"
 
 
 def _verdict(start: Position, report: Report, of_invariant: bool, words: Wording) -> list[str]:

@@ -22,7 +22,7 @@ from statespace.solvers.state_graph.records import Part
 LEGIBLE = 4.5  # points; smaller print cannot be read
 
 
-def unfit_options(_: GameModule, model: Model[Playable] | None) -> list[str]:
+def hidden_options(_: GameModule, model: Model[Playable] | None) -> list[str]:
     return ["only proof"] if model and not model.two_players else []
 
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Annotated
 
 from cli.loading.catalogue import GameModule
+from cli.loading.game_variables import GameVariables
 from cli.parsing.flags import check_seconds
 from cli.parsing.options import Flag, Given, Option, call, options_of
 from cli.printing.output import say
@@ -18,7 +19,7 @@ from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
-PATIENCE = 2000  # draws in a row that bring nothing new
+MOST_REPEATS = 2000  # draws in a row that bring nothing new
 
 
 def game_options(game: GameModule) -> list[Option]:
@@ -27,7 +28,7 @@ def game_options(game: GameModule) -> list[Option]:
     return options_of(game.module.generate, skip=1)
 
 
-def unfit_options(game: GameModule, model: Model[Playable] | None) -> list[str]:
+def hidden_options(game: GameModule, model: Model[Playable] | None) -> list[str]:
     return ["value"] if not game.file_parameter or (model and not model.two_players) else []
 
 
@@ -77,21 +78,24 @@ def _wanted(
     """Positions of this value, if one is given. Symmetric ones count as alike."""
     seen: set[Hashable] = set()
     repeats = 0
-    while repeats < PATIENCE:
+    while repeats < MOST_REPEATS:
         budget.tick(0)
         with listening(lambda _: None):
             text = call(game.module.generate, given, random)
+            variables = GameVariables(game)  # taken after `generate`, which may keep a count
             model = _model_of(game, given, text)
+        variables.clear_caches()
         identity: Hashable = text
         if model:  # two levels may have equal starts, and differ in their walls
             rules = None if game.is_built_in else fingerprint(model.start) or text
             identity = rules, model.identity(up_to_symmetry=True)(model.start)
         repeats = repeats + 1 if identity in seen else 0
-        if not repeats:
-            seen.add(identity)
-            if value is None or _value_of(model, budget) == value:
-                yield text
-    raise Stopped("size", f"{PATIENCE:,} draws in a row gave nothing new")
+        seen.add(identity)
+        is_wanted = not repeats and (value is None or _value_of(model, budget) == value)
+        variables.restore()  # a memo that this position has filled may be wrong for the next
+        if is_wanted:
+            yield text
+    raise Stopped("size", f"{MOST_REPEATS:,} draws in a row gave nothing new")
 
 
 def _model_of(game: GameModule, given: Given, text: str) -> Model[Playable] | None:

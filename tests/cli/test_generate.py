@@ -98,7 +98,7 @@ def test_each_of_many_files_has_the_wanted_value(ss, tmp_path):
 
 
 def test_isomorphic_graphs_count_as_one_and_running_out_is_said(ss, monkeypatch):
-    monkeypatch.setattr("cli.verbs.generate.PATIENCE", 50)
+    monkeypatch.setattr("cli.verbs.generate.MOST_REPEATS", 50)
     status, out, err = ss("generate edge-removal --vertices 4 --edges 3 --count 3 --seed 1")
     assert (status, len(out.split("\n\n"))) == (3, 2) and "2 of 3" in err  # a path and a star
 

@@ -126,7 +126,9 @@ def test_a_range_has_a_column_that_hides_no_other(ss, stairs):
         ("solve stairs.py --length 3..2", "from low to high"),
         ("solve stairs.py --length 1...3", "a range such as 2..5"),
         ("solve stairs.py --length 1..99999999999999999999", "limit of 10,000"),
-        ("dot stairs.py --length 1..2", "length 1..2 is a range"),
+        ("dot stairs.py --length 1..2", "'--length': 1..2 is a range, which only solve"),
+        ("enumerate stairs.py --steps 1 2..3", "'--steps': 2..3 is a range"),
+        ("enumerate stairs.py --length two", "it takes a whole number, not 'two'"),
         ("solve stairs.py --levels -", "holds no level"),
         ("solve stairs.py stairs.py --levels -", "not both"),
     ],
@@ -142,3 +144,30 @@ def test_every_line_of_an_answer_is_indented_under_its_name(ss, stairs):
     )
     title, *details = ss("solve stairs.py --length 3..3").out.splitlines()
     assert (title, details) == ("length 3: The shortest route takes 3 moves.", ["  up 1"] * 3)
+
+
+def test_a_level_whose_rules_fail_in_the_search_does_not_end_the_pack(ss, stairs):
+    Path("stairs.py").write_text(GAME.replace("At(self.left - step)", "At(self.left - 4 // step)"))
+    run = ss("solve stairs.py --levels - --json", stdin="4 2\n\n4 0\n\n6 2\n")
+    assert [each.get("length") for each in answers(run)] == [2, None, 3]
+    assert run.status == 2 and "line 3: stairs.py, line 8, in apply: ZeroDivisionError" in run.err
+
+
+def test_a_memo_does_not_pass_from_one_generated_position_to_the_next(ss, tmp_path):
+    (game := tmp_path / "takes.py").write_text("""
+from typing import NamedTuple
+from statespace import Source
+MEMO, drawn = {}, 0
+class Pile(NamedTuple):
+    n: int
+    most: int
+    def moves(self): return MEMO.setdefault(self.n, range(1, min(self.n, self.most) + 1))
+    def apply(self, take): return Pile(self.n - take, self.most)
+    def score(self, take): return 0, False
+    def payoff(self): return -1
+def start(level: Source, /): return Pile(12, int(level.text))
+def generate(random):
+    global drawn
+    return str(drawn := drawn + 1)
+""")
+    assert ss("generate", game, "--value", "-1", "--count", "4").out.split() == list("1235")

@@ -87,7 +87,16 @@ def test_routes_to_a_condition_are_listed_in_a_game_for_two(ss, tmp_path):
     )
     answer = ss(f"solve {game} --until is_empty --list-routes 9 --count-routes --json").json
     assert (answer["lines"], answer["routes"]) == ([["1", "2"], ["2", "1"]], 2)
-    assert "is for puzzles" in ss(f"solve {game} --list-routes 9").err
+    assert "or goes with --until" in ss(f"solve {game} --list-routes 9").err
+    assert "does not go with" in ss(f"solve {game} --until is_empty --fastest").err
+    text = ss(f"solve {game} --help").out
+    assert all(f"  {flag} " in text for flag in ("--count-routes", "--list-routes", "--unique"))
+    assert "--quick" not in text
+
+
+def test_review_passes_over_the_table_of_first_moves(ss):
+    printed = ss(f"solve {JUGS} --each-move --unique --count-routes").out
+    assert ss(f"review {JUGS} --line - --json", stdin=printed).json["optimal"]
 
 
 def test_an_expression_is_no_condition(ss):

@@ -25,24 +25,24 @@ def setup_of(tmp_path):
 def test_a_twin_that_stands_in_has_the_same_turn_score_and_value(monkeypatch):
     monkeypatch.setattr(graph_boards, "MOST_BOARDS", 20)
     boards = GraphBoards(state_graph(edge_removal.start(graph="complete:4")), Look(), Budget())
-    boards.expand_twins()
-    turned = 0
+    boards.expand_equivalents()
+    stand_ins = 0
     for number, position in enumerate(boards.positions):
         transitions = boards.transitions.get(number, [])
-        for move, (target, _, is_turned) in zip(position.state.moves(), transitions, strict=True):
+        for move, (target, _, is_stand_in) in zip(position.state.moves(), transitions, strict=True):
             true, shown = position.after(move), boards.positions[target]
             assert (shown.player, shown.points) == (true.player, true.points)
             assert boards.value(target).value == solve(true.state, engine="minimax").value
-            assert is_turned == (shown.state != true.state)
-            turned += is_turned
-    assert turned > 20
+            assert is_stand_in == (shown.state != true.state)
+            stand_ins += is_stand_in
+    assert stand_ins > 20
 
 
 def test_past_the_limit_on_boards_every_state_of_the_map_still_has_its_moves(monkeypatch):
     monkeypatch.setattr(graph_boards, "HARD_LIMIT", 1)
     graph = state_graph(edge_removal.start(graph="complete:4"))
     boards = GraphBoards(graph, Look(), Budget())
-    boards.expand_twins()
+    boards.expand_equivalents()
     assert boards.transitions.keys() == {arrow.source for arrow in graph.arrows}
 
 

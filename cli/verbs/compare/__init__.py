@@ -24,7 +24,7 @@ def game_options(game: GameModule) -> list[Option]:
     return [option for option in options_of(game.start) if option.name != game.file_parameter]
 
 
-def unfit_options(game: GameModule, _: object) -> Iterator[str]:
+def hidden_options(game: GameModule, _: object) -> Iterator[str]:
     has_forms = len(game.choices(cases.FORM)) > 1
     yield from () if has_forms else ("python", "plot")
     yield from () if has_forms and hasattr(game.module, "sweep") else ("seed",)
@@ -80,7 +80,7 @@ def run(
     for timing in timings:
         if not timing.runs and not (budget.stopped and budget.stopped.reason == "interrupt"):
             slow = words("too large for brute force within --seconds {limit}", limit=f"{seconds:g}")
-            name, cause = report.name_of(words, timing.case), words.cause(timing.stopped or slow)
+            name, cause = timing.case.name(words), words.cause(timing.stopped or slow)
             remark(words("Not timed: {name}: {cause}.", name=name, cause=cause))
     return _status(budget, all(timing.agreed for timing in timings), measured == timings)
 

@@ -8,6 +8,7 @@ from cli.loading.catalogue import GameModule
 from cli.loading.game_variables import variables_of
 from cli.parsing.options import Given, options_of
 from statespace import InputError, Source, listening, note
+from statespace.core.language import Translator
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
@@ -34,9 +35,9 @@ class Instance(NamedTuple):
     labels: dict[str, str | int]
     forms: dict[str, SetUp]
 
-    def __str__(self) -> str:
+    def name(self, words: Translator) -> str:
         return ", ".join(
-            label if isinstance(label, str) else f"{label} {column}"
+            label if isinstance(label, str) else f"{label} {words.template(column)}"
             for column, label in self.labels.items()
         )
 
@@ -80,7 +81,9 @@ def variants(
         _try_out([only := SetUp(game, given)])
         return [({}, only)]
     if not game.choices(name := option.replace("-", "_")):
-        names = [other.words()[0] for other in options_of(game.start) if game.choices(other.name)]
+        names = [
+            other.flag_names()[0] for other in options_of(game.start) if game.choices(other.name)
+        ]
         raise InputError(f"--vary takes an option with choices: {', '.join(names) or 'none here'}.")
     return [({option: choice}, each) for choice, each in _set_ups(game, given, name).items()]
 

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cli.running.inputs import refuse_overwriting
-from cli.verbs.compare.report import name_of
 from cli.verbs.compare.timing import Timing
 from statespace.core.files import replacing
 from statespace.core.language import Translator
@@ -27,7 +26,7 @@ def save_plot(words: Translator, timings: list[Timing], path: Path) -> None:
 
     _draw(absolute, timings, [0.001] * len(timings))
     absolute.set(xscale="log", xlabel=words("time (ms)"))
-    labels = [_shortened(name_of(words, timing.case)) for timing in timings]
+    labels = [_shortened(timing.case.name(words)) for timing in timings]
     absolute.set_yticks(range(len(timings)), labels, parse_math=False)
     absolute.set_ylim(len(timings) - 0.5, -0.5)
 

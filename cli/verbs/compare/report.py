@@ -5,7 +5,6 @@ from itertools import groupby
 
 from more_itertools import map_reduce
 
-from cli.verbs.compare.cases import Instance
 from cli.verbs.compare.timing import RUNS_FOR_A_VERDICT, Timing
 from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
 from statespace.core.language import Translator
@@ -18,18 +17,11 @@ def verdict(timing: Timing) -> str:
     return timing.winner or (UNSURE if timing.runs < RUNS_FOR_A_VERDICT else CLOSE)
 
 
-def name_of(words: Translator, case: Instance) -> str:
-    return ", ".join(
-        label if isinstance(label, str) else f"{label} {words.template(column)}"
-        for column, label in case.labels.items()
-    )
-
-
 def conclusions(words: Translator, timings: list[Timing]) -> Iterator[str]:
     faulty = [timing for timing in timings if not timing.agreed]
     for timing in faulty:
         values = (words("{form} gives {value}", form=f, value=v) for f, v in timing.values.items())
-        fields = {"where": name_of(words, timing.case), "values": ", ".join(values)}
+        fields = {"where": timing.case.name(words), "values": ", ".join(values)}
         yield words("The values DISAGREE on {where}: {values}.", **fields)
     if not faulty:
         many = words("The values agree ({count} positions).", count=words.number(len(timings)))
@@ -83,7 +75,7 @@ def _winners(words: Translator, timings: list[Timing]) -> Iterator[str]:
     def names(group: list[Timing]) -> str:
         if len(group) == len(timings) > 1:
             return words("every position")
-        return ", ".join(name_of(words, timing.case) for timing in group)
+        return ", ".join(timing.case.name(words) for timing in group)
 
     groups = map_reduce(timings, verdict)
     for form in timings[0].times:

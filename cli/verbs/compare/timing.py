@@ -9,6 +9,7 @@ from more_itertools import ilen
 
 from cli.verbs.compare.cases import Instance
 from statespace import Budget, GameSolver, InputError, Stopped, note
+from statespace.core.language import Translator
 from statespace.core.model import Model
 from statespace.core.position import Playable
 
@@ -86,7 +87,7 @@ class Stopwatch:
         """Keep only whole rounds, so that every form has met the same changes in the load."""
         set_ups = timing.case.forms
         forms = list(set_ups)
-        self.budget.report(str(timing.case))
+        self.budget.report(timing.case.name(Translator()))
         try:
             with self.budget.trial(seconds=seconds):
                 for _ in range(self.repeats):

@@ -84,11 +84,11 @@ def conclusion(words: Translator, trials: list[Trial]) -> str:
         return words("No engine found the answer in time.")
     if not agree(trials):
         return words("The answers DISAGREE.")
-    sparing, quickest = (
+    fewest, quickest = (
         words(" with ").join(min(done, key=key).labels.values())
         for key in (lambda trial: trial.visited, lambda trial: median(trial.times))
     )
-    fields = {"sparing": sparing, "quickest": quickest}
+    fields = {"sparing": fewest, "quickest": quickest}
     return words("The answers agree. Fewest visits: {sparing}. Least time: {quickest}.", **fields)
 
 

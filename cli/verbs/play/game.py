@@ -2,6 +2,7 @@
 
 from random import Random
 
+from cli.printing.boards import positions_along
 from cli.printing.output import say
 from cli.running.job import Job
 from cli.verbs.play.opponent import Opponent
@@ -33,7 +34,7 @@ class GamePlay(Play):
         while self.position.player not in self._people and not self.over():
             (move, *others), is_proved = self.position.state.moves(), True
             if others:
-                _, move, is_proved, _ = self._opponent.think(self.position.state)
+                _, move, is_proved, _ = self._opponent.decide(self.position.state)
             doubt = "" if is_proved else "  " + self.words("(not proved best)")
             say(self.words.step(self.position, move) + doubt)
             self.advance(move)
@@ -46,7 +47,7 @@ class GamePlay(Play):
         return scores * (not is_scoreless) + self.words("{player} to move.", player=players[mover])
 
     def hint(self) -> str:
-        solution, move, is_proved, is_advised = self._opponent.think(self.position.state)
+        solution, move, is_proved, is_advised = self._opponent.decide(self.position.state)
         if is_proved:
             text = self.words("Hint: {move}.", move=move)
         elif is_advised:
@@ -65,10 +66,9 @@ class GamePlay(Play):
         if not solution.line:
             text = words("No best line was found: {cause}.", cause=words.cause(solution.stopped))
             return f"{text} {self._outlook(solution)}"
-        end, steps = self.position, []
-        for _, move, _ in solution.line:
-            steps.append(words.step(end, move))
-            end = end.after(move)
+        moves = [step.move for step in solution.line]
+        positions = positions_along(self.position, moves)
+        steps, end = map(words.step, positions, moves), positions[-1]
         ending = words("And so on for ever: a draw.") if solution.endless else self._verdict(end)
         return "\n  ".join([words("With best play from here:"), *steps, ending])
 

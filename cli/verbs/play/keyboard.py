@@ -10,7 +10,7 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cli.printing.terminal import Ended, bar, ending_by, printable
-from cli.verbs.play.board import DIRECTIONS
+from cli.verbs.play.arrows import DIRECTIONS
 from cli.verbs.play.turns import Play
 
 
@@ -32,7 +32,7 @@ def keyboard(play: Play) -> Iterator[Callable[[], str]]:
         return prompt.prompt()
 
     def end(number: int, _: object) -> None:
-        """At the prompt, leave by its own door, which puts the terminal back as it was."""
+        """At the prompt, let the prompt raise the exception, so that it restores the terminal."""
         if not (loop := prompt.app.loop):
             raise Ended(128 + number)
         loop.call_soon_threadsafe(lambda: prompt.app.exit(exception=Ended(128 + number)))

@@ -11,11 +11,11 @@ from statespace import GameSolver, Move, Solution
 from statespace.core.position import Playable, Position
 from statespace.core.values import worth
 
-REPEATABLE = 100_000  # simulations; a count, unlike a clock, ends alike on every run
+SEEDED_SIMULATIONS = 100_000  # with a seed, a count ends the search, so that it can be repeated
 
 
-class Thought(NamedTuple):
-    """`is_advised` is false if no search could tell the moves apart, and this is the greediest."""
+class Decision(NamedTuple):
+    """`is_advised` is false if no search gave a move, and this is the one that scores most."""
 
     solution: Solution
     move: Move
@@ -32,7 +32,7 @@ class Opponent:
 
     def __init__(self, job: Job, start: Position) -> None:
         if job.seed is not None:
-            job = evolve(job, simulations=job.simulations or REPEATABLE)
+            job = evolve(job, simulations=job.simulations or SEEDED_SIMULATIONS)
         self.solver, self._model = game_solver(job, start), start.model
         self._sampler: GameSolver[Playable] | None = None
         if job.engine == "auto" and (start.model.odds or not start.model.evaluate):
@@ -40,20 +40,20 @@ class Opponent:
                 evolve(job, engine="mcts", fastest=False, tablebase=None), start
             )
 
-    def think(self, state: Playable) -> Thought:
+    def decide(self, state: Playable) -> Decision:
         """In a state where a player is to choose."""
         solution = uninterrupted(self.solver.solve(state))
         if solution.exact and (solution.line or not solution.stopped):
-            return Thought(solution, self._most_natural(state, solution), True)
+            return Decision(solution, self._most_natural(state, solution), True)
         move = solution.best_move
         if self._sampler and (move is None or not solution.exact):
             sampled = uninterrupted(self._sampler.solve(state))
             if sampled.exact and sampled.best_move is not None:
-                return Thought(sampled, sampled.best_move, True)
+                return Decision(sampled, sampled.best_move, True)
             move = move if sampled.best_move is None else sampled.best_move
         if move is None:
-            return Thought(solution, max(state.moves(), key=state.score), False, False)
-        return Thought(solution, move, False)
+            return Decision(solution, max(state.moves(), key=state.score), False, False)
+        return Decision(solution, move, False)
 
     def _most_natural(self, state: Playable, solution: Solution) -> Move:
         """Of equally good moves, a winner takes one that ends the game, and a loser delays that."""

@@ -6,7 +6,7 @@ from random import Random
 from cli.notation.moves import separator, spelled
 from cli.printing.output import say
 from cli.running.job import Job
-from cli.verbs.play.board import arrow_moves
+from cli.verbs.play.arrows import arrow_moves
 from cli.verbs.play.guide import Guide
 from cli.verbs.play.turns import Play, wrapped
 from statespace import Move, Route

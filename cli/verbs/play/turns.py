@@ -28,7 +28,7 @@ MOST_LISTED = 200  # moves to choose from
 
 
 class Play(ABC):
-    """One sitting. `history` holds the length of the line before each move of a person."""
+    """A game in progress. `history` holds the length of the line before each move of a person."""
 
     solver: Solver
 
@@ -50,7 +50,7 @@ class Play(ABC):
         try:
             self.let_computer_move()
             while not self.over():
-                self._obey(ask().strip())
+                self._respond(ask().strip())
                 self.let_computer_move()
         except EOFError:
             say(self.words("Left unfinished.") + f" {self.status()}")
@@ -118,7 +118,7 @@ class Play(ABC):
     def conclude(self) -> None:
         """Say how it ended."""
 
-    def _obey(self, text: str) -> None:
+    def _respond(self, text: str) -> None:
         answers = {"undo": self._undo, "hint": self.hint, "solution": self.solution}
         answers |= {"help": self.help, "quit": self._quit}
         answers |= {self.words(command): answer for command, answer in answers.items()}
@@ -154,7 +154,7 @@ def wrapped(items: list[str], mark: str = "") -> str:
 
 
 def uninterrupted(result: R) -> R:
-    """A solver reports Ctrl-C like any other limit, but in play it ends the sitting."""
+    """A solver reports Ctrl-C like any other limit, but in play it ends the command."""
     if result.stopped and result.stopped.reason == "interrupt":
         raise KeyboardInterrupt
     return result

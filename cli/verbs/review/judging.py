@@ -66,7 +66,7 @@ def review(played: Played, solver: Solver, budget: Budget) -> Review:
     *before, end = played.positions
     is_endless = not end.model.odds and any(is_same(end.state, past.state) for past in before)
     with budget.question(), budget.attempt():
-        if is_endless and end.model.two_players:  # going round in circles cashes no win
+        if is_endless and end.model.two_players:  # a repetition ends only a drawn game
             is_endless = solver.value(end.state) == 0
         if isinstance(solver, PuzzleSolver) and not end.model.odds:
             losses = _losses_by_bisection(
@@ -98,7 +98,7 @@ def _losses_one_by_one(played: Played, solver: Solver) -> Iterator[Loss]:
 
 
 def _losses_by_bisection(played: Played, remaining: RemainingCosts) -> Iterator[Loss]:
-    """No move gains, so if a stretch of moves loses nothing in all, none of its moves does."""
+    """No loss is negative, so if a stretch of moves loses nothing, none of its moves does."""
     positions = played.positions
     prices = [
         p.model.price(p.state, move) for p, move in zip(positions, played.moves, strict=False)

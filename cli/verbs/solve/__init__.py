@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.parsing.options import Flag
-from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, TWO_PLAYERS
+from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, ROUTES, TWO_PLAYERS
 from cli.printing.output import form_of
 from cli.running.job import Job
 from cli.verbs.solve.answer import Request
@@ -27,12 +27,14 @@ def run(
         str | None, "Find the nearest state for which this method is true.", Flag("METHOD")
     ] = None,
     quick: Annotated[bool, "Give some route at once, not the shortest.", CERTAIN_PUZZLES] = False,
-    count_routes: Annotated[bool, "Also count the shortest routes.", CERTAIN_PUZZLES] = False,
+    count_routes: Annotated[
+        bool, "Also count the shortest routes: to a puzzle's goal, or with --until.", ROUTES
+    ] = False,
     list_routes: Annotated[
-        int | None, "List up to this many shortest routes.", Flag(least=1), CERTAIN_PUZZLES
+        int | None, "List up to this many of those routes.", Flag(least=1), ROUTES
     ] = None,
     unique: Annotated[
-        bool, "Say if the solution is unique, apart from the order of moves.", CERTAIN_PUZZLES
+        bool, "Say if there is just one, apart from the order of its moves.", ROUTES
     ] = False,
     fastest: Fastest = False,
     tablebase: TablebaseFile = None,
@@ -58,8 +60,10 @@ def run(
         raise InputError("give either --boards or --no-line, not both.")
     if job.engine.removeprefix("native-") != "mcts" and (seed is not None or simulations):
         note("`seed` and `simulations` change nothing here: they are for --engine mcts.")
-    if until is not None:  # it makes a puzzle without chance of any game
-        scopes = {flag: scope for flag, scope in job.scopes.items() if scope is not CERTAIN_PUZZLES}
+    if until is not None:
+        if tablebase or fastest or quick:
+            raise InputError("`until` does not go with `tablebase`, `fastest` or `quick`.")
+        scopes = {flag: scope for flag, scope in job.scopes.items() if not scope.with_until}
         job = evolve(job, scopes=scopes)
     job = evolve(
         job, trace=trace, fastest=fastest, tablebase=tablebase, seed=seed, simulations=simulations

@@ -119,7 +119,7 @@ def _batch(job: Job, batch: Source) -> Iterator[tuple[str, Source]]:
 
 
 def _is_position(job: Job, line: Source) -> bool:
-    variables_of(job.game)
+    variables_of(job.game).restore()
     try:
         with listening(lambda _: None):
             job.position(**{job.game.file_parameter or "": line})

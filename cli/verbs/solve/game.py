@@ -27,12 +27,8 @@ def answer_game(
     if request.boards:
         positions = positions_along(start, (step.move for step in solution.line or ()))
         keys["boards"] = None if solution.line is None else [str(at.state) for at in positions]
-    return with_trace(
-        CaseAnswer(keys | effort, text, columns, solution.stopped, solution.assumes),
-        solution.trace,
-        True,
-        words,
-    )
+    answer = CaseAnswer(keys | effort, text, columns, solution.stopped, solution.assumes)
+    return with_trace(answer, solution.trace, words, two_players=True)
 
 
 def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict[str, object]:
@@ -74,20 +70,16 @@ def _keys(start: Position, solution: Solution, players: tuple[str, str]) -> dict
 
 def _solved(start: Position, solution: Solution, words: Wording, boards: bool) -> list[str]:
     assert solution.value is not None
-    end, steps = start, []
-    for step in solution.line or ():
-        steps.append(words.step(end, step.move))
-        end = end.after(step.move)
-    rest = (start.margin(solution.value) - end.margin(0)) * (-1 if end.player else 1)
-    verdict = words.verdict(end, rest, with_totals=solution.line is not None)
-    text = [
-        words.expected_outcome(start, solution.value, solution.win_chance)
-        if start.model.odds
-        else verdict
-    ]
+    moves = [step.move for step in solution.line or ()]
+    positions = positions_along(start, moves)
+    steps, end = list(map(words.step, positions, moves)), positions[-1]
+    if start.model.odds:
+        text = [words.expected_outcome(start, solution.value, solution.win_chance)]
+    else:
+        rest = (start.margin(solution.value) - end.margin(0)) * (-1 if end.player else 1)
+        text = [words.verdict(end, rest, with_totals=solution.line is not None)]
     text += words.length_of_game(solution.distance)
     if steps and boards:
-        positions = positions_along(start, (step.move for step in solution.line or ()))
         steps = boards_text(positions, steps, words)
     if solution.grundy is not None:
         text.append(words("The Grundy value is {value}.", value=solution.grundy))
@@ -128,10 +120,11 @@ def _unsolved(start: Position, solution: Solution, words: Wording) -> list[str]:
         text[0] += " " + words("For {player}, the value is {value}.", player=mover, value=proved)
     if (move := solution.best_move) is not None:
         text.append(words("The best move so far, not proved best, is {move}.", move=move))
+    guess = f"{float(solution.estimate or 0):.3g}"
     if solution.simulations and solution.estimate is not None:
-        fields = {"count": words.number(solution.simulations), "value": f"{solution.estimate:.3g}"}
+        fields = {"count": words.number(solution.simulations), "value": guess}
         text.append(words("After {count} simulations, the value seems to be {value}.", **fields))
     elif solution.depth is not None:
-        fields = {"moves": words.moves(solution.depth), "value": f"{solution.estimate:.3g}"}
+        fields = {"moves": words.moves(solution.depth), "value": guess}
         text.append(words("Looking {moves} ahead, the value seems to be {value}.", **fields))
     return text

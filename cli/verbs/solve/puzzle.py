@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from math import inf
-from typing import Any
 
 from cli.notation.moves import separator, spelled
 from cli.printing.boards import boards_text, positions_along
@@ -20,19 +19,30 @@ from statespace.solvers.conditions.condition import condition_named
 def answer_puzzle(
     solver: PuzzleSolver[Playable], start: Position, request: Request, words: Wording
 ) -> CaseAnswer:
-    return _answer(solver.solve(start.state, **_keywords(request)), start, request, words)
-
-
-def answer_until(job: Job, start: Position, request: Request, words: Wording) -> CaseAnswer:
-    wanted, until = _keywords(request), condition_named(request.until or "", start.state)
-    wanted.update(until=until, trace=job.trace, tablebase=job.tablebase, fastest=job.fastest)
-    route = solve(start.state, engine=job.engine, budget=job.budget, **wanted)
+    route = solver.solve(
+        start.state,
+        quick=request.quick,
+        count_routes=request.count_routes,
+        each_move=request.each_move,
+        list_routes=request.list_routes,
+        unique=request.unique,
+    )
     return _answer(route, start, request, words)
 
 
-def _keywords(request: Request) -> dict[str, Any]:
-    names = "quick", "count_routes", "each_move", "list_routes", "unique"
-    return {name: getattr(request, name) for name in names}
+def answer_until(job: Job, start: Position, request: Request, words: Wording) -> CaseAnswer:
+    route = solve(
+        start.state,
+        until=condition_named(request.until or "", start.state),
+        engine=job.engine,
+        budget=job.budget,
+        count_routes=request.count_routes,
+        each_move=request.each_move,
+        list_routes=request.list_routes,
+        unique=request.unique,
+        trace=job.trace,
+    )
+    return _answer(route, start, request, words)
 
 
 def _answer(
@@ -80,7 +90,7 @@ def _answer(
     answer = CaseAnswer(
         keys | details | effort_of(route), text, columns, route.stopped, route.assumes
     )
-    return with_trace(answer, route.trace, False, words)
+    return with_trace(answer, route.trace, words, two_players=False)
 
 
 def _names(start: Position, moves: Iterable[Move], one_each: bool = False) -> list[str]:

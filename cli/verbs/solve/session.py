@@ -28,7 +28,7 @@ from statespace.solvers.tablebase import Tablebase
 
 SMALL_RUN = 24  # small positions in a row, before the next are taken to be small too
 LEAST_SHARED, ROUND = 64, 1024  # positions
-HEAD_START = 32  # positions whose share of the plain allowance may be spent in advance
+SHARES_IN_ADVANCE = 32  # positions whose share of the plain allowance may be spent early
 
 
 class Session:
@@ -42,12 +42,12 @@ class Session:
 
     def answers(self, cases: Sequence[Case]) -> Generator[CaseAnswer | InputError, None, None]:
         """One for each case, in order. Once they prove small, the next ones are shared out."""
-        variables_of(self._job.game)
+        variables_of(self._job.game)  # notes their values, before any `start` changes them
         self._open_tablebase(cases)
         budget, done, small = self._job.budget, 0, 0
         while done < len(cases):
             early: list[WorkerAnswer | None] = []
-            self._plain_share = min(1, (done + HEAD_START) / len(cases))
+            self._plain_share = min(1, (done + SHARES_IN_ADVANCE) / len(cases))
             if small >= SMALL_RUN and len(cases) - done >= LEAST_SHARED and workers_for(budget) > 1:
                 early = list(shared_out(self.answer, cases[done : done + ROUND], budget))
             for found in early or [None]:
@@ -56,6 +56,7 @@ class Session:
                 try:
                     yield found[0] if found else self.answer(cases[done])
                 except InputError as problem:
+                    self._forget()  # its search may have been cut off anywhere
                     yield problem
                 is_small = found or (self._games and budget.elapsed < SMALL / 2)
                 done, small = done + 1, small + 1 if is_small else 0
@@ -69,8 +70,8 @@ class Session:
             try:
                 with blaming(job.game.name, job.game.file):  # one bad level must not end the rest
                     start = job.position(**case.options)
-                with watching_rules(job.game, job.budget):
-                    answer = self._answer_in_turn(start) if keep else self._answer_alone(start)
+                    with watching_rules(job.game, job.budget):
+                        answer = self._answer_in_turn(start) if keep else self._answer_alone(start)
             except Stopped as stop:
                 self._forget()
                 keys = effort_of(Result(**job.budget.effort("")))
@@ -90,17 +91,16 @@ class Session:
         return answer_puzzle(self._puzzles, start, self._request, self._words)
 
     def _answer_in_turn(self, start: Position) -> CaseAnswer:
-        """A solver notices by itself that `start` has moved the walls. A game's cache does not."""
+        """If `start` has changed the rules, nothing that was learnt or cached may be kept."""
         if not self._job.game.is_built_in:
             before, self._rules = self._rules, fingerprint(start.state)
             if self._rules is None or self._rules != before:
-                (variables := variables_of(self._job.game)).clear_caches()
-                if variables.had_changed:  # a solver would fill it again, from the level before
-                    self._forget()
-        if self._job.trace:  # of a whole search, not of what the one before it left to do
+                variables_of(self._job.game).clear_caches()
+                self._forget()
+        if self._job.trace:  # it must show a whole search, not the rest of an earlier one
             self._forget()
         is_game = start.model.two_players and self._request.until is None
-        return self._answer_warm(start) if is_game else self._answer_alone(start)
+        return self._answer_game_in_turn(start) if is_game else self._answer_alone(start)
 
     def _forget(self) -> None:
         self._puzzles = self._games = None
@@ -119,8 +119,11 @@ class Session:
             self._job = evolve(self._job, tablebase=table)
             return
 
-    def _answer_warm(self, start: Position) -> CaseAnswer:
-        """Plain Python gets one allowance for the batch, and loses it by spending too fast."""
+    def _answer_game_in_turn(self, start: Position) -> CaseAnswer:
+        """The whole batch shares one allowance of visits in plain Python.
+
+        If the first positions use more than their share of it, the rest are searched compiled.
+        """
         job, budget = self._job, self._job.budget
 
         def answer_by(job: Job) -> CaseAnswer:

@@ -9,11 +9,15 @@ from statespace.core.position import Playable
 from statespace.core.trace import Visit
 from statespace.core.wording import Wording
 
-Step = dict[str, object]
+StepFields = dict[str, object]
 
 
 def with_trace(
-    answer: CaseAnswer, visits: Sequence[Visit[Playable]] | None, two_players: bool, words: Wording
+    answer: CaseAnswer,
+    visits: Sequence[Visit[Playable]] | None,
+    words: Wording,
+    *,
+    two_players: bool,
 ) -> CaseAnswer:
     if visits is None:
         return answer
@@ -23,7 +27,7 @@ def with_trace(
     return answer._replace(keys=answer.keys | keys, text=answer.text + text)
 
 
-def _table(steps: list[Step], words: Wording) -> str:
+def _table(steps: list[StepFields], words: Wording) -> str:
     heads = [name for name in steps[0] if any(step[name] not in (None, []) for step in steps)]
     rows = [[at, *(_cell(step[name]) for name in heads)] for at, step in enumerate(steps, 1)]
     align = "".join("<" if name in ("state", "waiting", "cut") else ">" for name in ["", *heads])
@@ -35,7 +39,7 @@ def _finite(value: object) -> object:
     return None if isinstance(value, float) and isinf(value) else value
 
 
-def _in_game(visit: Visit[Playable]) -> Step:
+def _in_game(visit: Visit[Playable]) -> StepFields:
     return {
         "depth": visit.depth,
         "state": str(visit.state),
@@ -46,7 +50,7 @@ def _in_game(visit: Visit[Playable]) -> Step:
     }
 
 
-def _in_puzzle(visit: Visit[Playable]) -> Step:
+def _in_puzzle(visit: Visit[Playable]) -> StepFields:
     return {
         "state": str(visit.state),
         "g": visit.g,

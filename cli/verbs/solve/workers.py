@@ -1,4 +1,4 @@
-"""Share a long run of small positions over the cores, in processes that start warm."""
+"""Share a long run of small positions over the cores, in forked processes that keep the solver."""
 
 import gc
 import os

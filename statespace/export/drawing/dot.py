@@ -19,8 +19,8 @@ from statespace.export.positions import positions_of
 from statespace.export.shapes import ACCENT, GREY, LILAC, PALE, RED, ROSE, SAND, TINT, printable
 from statespace.solvers.state_graph.records import Exploration
 
-CROWDED = 500  # with more links than this, dot's usual care takes minutes
-HASTE = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"
+CROWDED = 500  # with more links than this, dot's usual layout takes minutes
+QUICK_LAYOUT = "graph [splines=line, nslimit=3, mclimit=0.5, remincross=false];"
 
 
 def to_dot(graph: Exploration[S], look: Look) -> str:
@@ -54,7 +54,7 @@ def document(
     lines = [
         f"graph [fontname=Helvetica, nodesep=0.22, ranksep={gap:.1f}, newrank=true];",
         *["graph [rankdir=LR];"] * look.left_to_right,
-        *[HASTE] * (len(links) > CROWDED),
+        *[QUICK_LAYOUT] * (len(links) > CROWDED),
         f'node [shape=box, style=rounded, color="{GREY}", fontname=Helvetica, fontsize=11];',
         "edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];",
     ]

@@ -1,6 +1,6 @@
 """Run the Graphviz that comes with pygraphviz.
 
-It gets a process of its own, because it is deaf to Ctrl-C and its font library chatters.
+It gets a process of its own, because it ignores Ctrl-C and its font library prints warnings.
 """
 
 import json

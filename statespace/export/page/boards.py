@@ -10,11 +10,11 @@ from statespace.export.pictures.gestures import Gesture, Gestures, picture_at
 
 
 class Transition(NamedTuple):
-    """Where a move leads. `is_turned` if that is only a symmetric twin of the true position."""
+    """Where a move leads. `is_stand_in` if that board is only equivalent to the true position."""
 
     target: int
     gesture: Gesture | None
-    is_turned: bool
+    is_stand_in: bool
 
 
 class Boards:
@@ -45,8 +45,8 @@ class Boards:
             gestures = self._gestures.between(position, self.pictures[number], pictures)
             found = list(map(self._number, children, pictures))
             self.transitions[number] = [
-                Transition(target, gesture, is_turned)
-                for (target, is_turned), gesture in zip(found, gestures, strict=True)
+                Transition(target, gesture, is_stand_in)
+                for (target, is_stand_in), gesture in zip(found, gestures, strict=True)
             ]
         return [transition.target for transition in self.transitions[number]]
 
@@ -58,8 +58,8 @@ class Boards:
         key = identity(position.state), position.player, position.points, picture
         if (number := self._numbers.get(key)) is not None:
             return number, False
-        if (twin := self._stand_in(position)) is not None:
-            return twin, True
+        if (stand_in := self._stand_in(position)) is not None:
+            return stand_in, True
         self.positions.append(position)
         self.pictures.append(picture)
         return self._numbers.setdefault(key, len(self) - 1), False

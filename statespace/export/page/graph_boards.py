@@ -1,7 +1,7 @@
 """The boards of a state graph.
 
 A graph has one node for states that are symmetric, or that differ only in the turn and the score.
-The page also gets those twins, so that play can stay on the reader's own board.
+The page also gets those equivalent boards, so that play can stay on the reader's own board.
 """
 
 from collections.abc import Hashable
@@ -16,7 +16,7 @@ from statespace.export.page.judging import ProvedValue, by_the_rules
 from statespace.export.positions import positions_of
 from statespace.solvers.state_graph.records import Exploration
 
-MOST_BOARDS = 6000  # a few megabytes; from here on, a twin with the same score has to do
+MOST_BOARDS = 6000  # a few megabytes; from here on, an equivalent board has to do
 HARD_LIMIT = 30_000  # reached only where the score takes very many values
 
 
@@ -29,7 +29,7 @@ class GraphBoards(Boards):
         self._identity = graph.model.identity(graph.merged)
         self._nodes = {self._identity(node.state): n for n, node in enumerate(graph.nodes)}
         self._node_of: list[int | None] = []
-        self._twins: dict[Hashable, int] = {}
+        self._first_boards: dict[Hashable, int] = {}
         self._values: dict[int, ProvedValue] = {}
         self._opened = {arrow.source for arrow in graph.arrows}
         super().__init__(start)
@@ -46,8 +46,8 @@ class GraphBoards(Boards):
         self._budget.tick(0)
         return super().expand(number)
 
-    def expand_twins(self) -> None:
-        """Those twins come first that take the fewest departures from best play."""
+    def expand_equivalents(self) -> None:
+        """Add the boards that play can reach: first those with the fewest moves off best play."""
         best = {(arrow.source, arrow.target) for arrow in self._graph.arrows if arrow.best}
         frontier, seen = [(0, 0)], set()
         while frontier and len(self) < HARD_LIMIT:
@@ -84,9 +84,9 @@ class GraphBoards(Boards):
     def _stand_in(self, position: Position) -> int | None:
         node = self._nodes.get(self._identity(position.state))
         key = node, position.player, position.points
-        if node is not None and len(self) >= MOST_BOARDS and key in self._twins:
-            return self._twins[key]
-        self._twins.setdefault(key, len(self))
+        if node is not None and len(self) >= MOST_BOARDS and key in self._first_boards:
+            return self._first_boards[key]
+        self._first_boards.setdefault(key, len(self))
         self._node_of.append(node)
         return None
 

@@ -21,7 +21,7 @@ def page_of(graph: Exploration[Playable], look: Look, words: Wording, budget: Bu
     if graph.trace and not look.blank:
         more, is_judged = _trace(graph, boards, pack, words), False
     else:
-        boards.expand_twins()
+        boards.expand_equivalents()
         more, is_judged = {}, not look.blank
     pack.goal = boards.goal()
     for number, position in enumerate(boards.positions):

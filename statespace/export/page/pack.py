@@ -74,7 +74,7 @@ class Pack:
         """Those of a board that has been expanded."""
         transitions = self._boards.transitions[number]
         self._of(number)["moves"] = [
-            [self.share(kind), transition.target, *[1] * transition.is_turned]
+            [self.share(kind), transition.target, *[1] * transition.is_stand_in]
             for kind, transition in zip(self._kinds(number), transitions, strict=True)
         ]
 

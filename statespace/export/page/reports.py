@@ -162,7 +162,7 @@ class _GameReporter(_Reporter):
         lead = position.margin(move.worth)
         own_lead, winner = -lead if position.player else lead, words.players[lead < 0]
         if self.model.odds:
-            return self._on_gamble(move, own_lead)
+            return self._on_move_with_chance(move, own_lead)
         is_plain = self._is_plain(lead) and self._is_plain(self.own.value or 0)
         if not lead:
             outcome = words("draw")
@@ -178,7 +178,7 @@ class _GameReporter(_Reporter):
         remark = words("✗ worse") if is_plain else remark
         return MoveReport(tone, badge, outcome, remark * bool(move.loss))
 
-    def _on_gamble(self, move: JudgedMove, lead: float) -> MoveReport:
+    def _on_move_with_chance(self, move: JudgedMove, lead: float) -> MoveReport:
         """With chance there is no sure result, so the tone says whether the move is best."""
         words, mover = self.words, self.words.players[self.position.player]
         tone: Tone | None = None if move.loss is None else "bad" if move.loss else "good"

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from math import dist, isclose
 from typing import Literal, NamedTuple
 
+from statespace.core.errors import InputError
 from statespace.core.pictures import Content, Diagram, Picture, Piece, Place, Point, Tiles
 from statespace.core.position import Position
 from statespace.export.pictures.of_state import picture_of
@@ -137,13 +138,17 @@ def _occupied(picture: Picture) -> Cells:
 
 def _spot_at(picture: Picture, place: Place) -> Spot:
     """A point stands for the nearest cell, or for all that are equally near."""
-    if isinstance(picture, Diagram) and isinstance(place, int):
-        return Spot((picture.places[place],))
     cells = picture.cells()
-    if isinstance(place, int):
-        return Spot(tuple(at for at in cells if at[0] == place), "column")
-    nearest = min(dist(at, place) for at in cells)
-    return Spot(tuple(at for at in cells if isclose(dist(at, place), nearest)))
+    if not isinstance(place, int):
+        nearest = min((dist(at, place) for at in cells), default=0)
+        spot = Spot(tuple(at for at in cells if isclose(dist(at, place), nearest)))
+    elif isinstance(picture, Diagram):
+        spot = Spot(tuple(at for vertex, at in enumerate(picture.places) if vertex == place))
+    else:
+        spot = Spot(tuple(at for at in cells if at[0] == place), "column")
+    if not spot.points:
+        raise InputError(f"a picture has a click at {place}, where it has no cell or vertex.")
+    return spot
 
 
 def _changed_edge(before: Picture, after: Picture) -> tuple[Point, ...]:
@@ -160,16 +165,16 @@ def _changed_edge(before: Picture, after: Picture) -> tuple[Point, ...]:
 def _displacement(before: Cells, after: Cells, changed: list[Point], size: int) -> Gesture | None:
     """A piece leaves one cell and arrives in another."""
     left = [at for at in changed if _has_gone(before.get(at), after.get(at))]
-    for source, target in _routes(before, after, left, changed):
+    for source, target in _sources_and_targets(before, after, left, changed):
         is_slide = len(before) == len(after) == size - 1
         return Gesture((Spot(source), Spot((target,))), "slide" if is_slide else "carry")
     return None
 
 
-def _routes(
+def _sources_and_targets(
     before: Cells, after: Cells, left: list[Point], changed: list[Point]
 ) -> Iterator[tuple[tuple[Point, ...], Point]]:
-    """Sources and targets, the likeliest first."""
+    """The likeliest come first."""
     for vacated in left:  # all cells that show the same may be one block
         old, new = (
             sorted(at for at in cells if cells[at] == before[vacated]) for cells in (before, after)
@@ -179,9 +184,8 @@ def _routes(
             [(x, y)] = steps
             yield tuple(old), max(new, key=lambda at: at[0] * x + at[1] * y)
     pairs = [(a, b) for a in left for b in changed if _is_alike(before[a], after.get(b))]
-    for source, target in sorted(
-        pairs, key=lambda pair: -dist(*pair)
-    ):  # what is jumped lies nearer
+    pairs.sort(key=lambda pair: -dist(*pair))  # a piece that is jumped over lies nearer
+    for source, target in pairs:
         yield (source,), target
 
 

@@ -73,7 +73,7 @@ def _fields(state: object) -> dict[str, object]:
 def _frozen(value: object) -> object:
     """Lists and arrays as tuples, and sets as frozen ones."""
     items = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(items, list):
+    if isinstance(items, list) or type(items) is tuple:
         return tuple(map(_frozen, items))
     return frozenset(items) if isinstance(items, set) else items
 
@@ -98,8 +98,9 @@ def _is_stack(state: object, name: str, sizes: tuple[int, ...]) -> bool:
     """Whether these are distinct sizes, which moves only put in another order or turn over."""
 
     def in_order(sizes: object) -> list[int]:
-        is_numbers = isinstance(sizes, tuple) and all(type(size) is int for size in sizes)
-        return sorted(map(abs, sizes)) if isinstance(sizes, tuple) and is_numbers else []
+        if isinstance(sizes, tuple) and all(type(size) is int for size in sizes):
+            return sorted(map(abs, sizes))
+        return []
 
     own = in_order(sizes)
     if not (is_state(state) and own and own[0] > 0 and len(set(own)) == len(own)):
@@ -119,7 +120,7 @@ def _table(value: object) -> list[Sequence[object]]:
         rows = list(chunked(value, side)) if is_square else []
     elif all(isinstance(row, tuple) or (isinstance(row, str) and len(row) > 1) for row in value):
         rows = list(value)
-    elif is_square and set(value) == set(range(len(value))):  # numbered tiles and a blank
+    elif is_square and all(n in value for n in range(len(value))):  # numbered tiles and a blank
         rows = list(chunked((tile or None for tile in value), side))
     else:
         rows = list(chunked(value, side if is_square else 16))
@@ -131,8 +132,9 @@ def _field_texts(fields: dict[str, object], named: bool) -> list[str]:
     def plain(value: object) -> str:
         if isinstance(value, frozenset):
             return " ".join(sorted(str(item).replace(", ", ",") for item in value))
-        is_sequence = isinstance(value, tuple) and not hasattr(value, "_fields")
-        return " ".join(map(str, value)) if isinstance(value, tuple) and is_sequence else str(value)
+        if isinstance(value, tuple) and not hasattr(value, "_fields"):
+            return " ".join(map(str, value))
+        return str(value)
 
     return [f"{name.replace('_', ' ')}: " * named + plain(value) for name, value in fields.items()]
 

@@ -38,8 +38,8 @@ export function unpack(pack) {
   for (const { id, moves, report, reports = [] } of pack.boards) {
     const board = boards.get(id);
     if (!board) continue;
-    board.moves ??= moves?.map(([kind, to, turned], index) => {
-      return { ...shared[kind], index, to: boardAt(to), turned: Boolean(turned) };
+    board.moves ??= moves?.map(([kind, to, standIn], index) => {
+      return { ...shared[kind], index, to: boardAt(to), isStandIn: Boolean(standIn) };
     });
     if (report === undefined || pack.serial < (board.report?.serial ?? 0)) continue;
     const { serial } = pack;

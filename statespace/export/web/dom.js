@@ -15,7 +15,7 @@ export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
  * @param {Attributes} attributes
  * @param {(Node | string)[]} children
  */
-function furnished(element, attributes, children) {
+function withContent(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
   element.append(...children);
   return element;
@@ -23,11 +23,11 @@ function furnished(element, attributes, children) {
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
 export const html = (tag, attributes = {}, ...children) =>
-  furnished(document.createElement(tag), attributes, children);
+  withContent(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
-  furnished(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  withContent(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @param {Board} board */
 export const marksOf = (board) => board.marks.map(([tag, look, text]) => svg(tag, look, text));

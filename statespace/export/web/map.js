@@ -29,7 +29,7 @@ export class StateMap {
   #cards = new Map();
   /** The board on each card. Cards get one as they come into view. */
   #drawn = new Map();
-  /** The game's own boards, which take the place of their twins. */
+  /** The game's own boards, which take the place of equivalent ones. */
   #own = new Map();
   /** @type {number[][][]} */
   #rows = [];
@@ -83,7 +83,7 @@ export class StateMap {
     this.#wrapAt(Infinity);
     const unit = Number.parseFloat(getComputedStyle(document.body).fontSize) / 16;
     const fits = (/** @type {Box} */ box) => this.view.scaleToFit(box) >= READABLE * unit;
-    const box = [this.view.whole, this.#family()].find(fits) ?? this.#place(this.#here);
+    const box = [this.view.whole, this.#neighbourhood()].find(fits) ?? this.#place(this.#here);
     const most = box === this.#place(this.#here) ? READABLE : COMFORTABLE;
     this.view.centre(box, Math.min(this.view.scaleToFit(box), most * unit));
     if (box !== this.view.whole) this.view.raise();
@@ -92,11 +92,11 @@ export class StateMap {
 
   follow() {
     if (this.#isHidden || this.#columns < Infinity) return;
-    const [family, here] = [this.#family(), this.#place(this.#here)];
+    const [near, here] = [this.#neighbourhood(), this.#place(this.#here)];
     const { width } = this.view.visible;
-    const fits = this.view.scaleToFit(family) >= this.view.scale;
+    const fits = this.view.scaleToFit(near) >= this.view.scale;
     const below = { ...here, x: here.x + here.width / 2 - 0.4 * width, width: 0.8 * width };
-    this.view.reveal(fits ? family : { ...below, height: family.y + family.height - here.y });
+    this.view.reveal(fits ? near : { ...below, height: near.y + near.height - here.y });
     this.view.reveal(here);
   }
 
@@ -131,7 +131,7 @@ export class StateMap {
     return /** @type {Box} */ (this.#places.get(id));
   }
 
-  #family() {
+  #neighbourhood() {
     return around([this.#here, ...this.#replies].map((id) => this.#place(id)));
   }
 

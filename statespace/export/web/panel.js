@@ -84,7 +84,7 @@ function messageOf(game, { isHinted, isWaiting }) {
 /** @param {Game} game */
 function* remarksOn(game) {
   const board = boardOf(game);
-  if (game.moves[game.at - 1]?.turned) {
+  if (game.moves[game.at - 1]?.isStandIn) {
     yield words("This page cannot hold every board, so it goes on from one that plays the same.");
   }
   const first = game.moves.findIndex((_, at) => boardOf(game, at) === board);

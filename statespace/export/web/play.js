@@ -203,7 +203,7 @@ export class Play {
         "solve",
         mistakes.map(({ before }) => before),
       ),
-      ...each("glance", [...replies, ...ends]),
+      ...each("value", [...replies, ...ends]),
     ];
     return questions.find(
       ([question, one]) => !one.over && !wasAsked(question, one) && !wasAsked("solve", one),

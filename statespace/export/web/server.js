@@ -44,7 +44,7 @@ export function complain(problem) {
 export const wasAsked = (question, board) => asked.has(`${question}/${board.id}`);
 
 /**
- * Each question is asked once. `solve` also asks for a move, and `glance` is quicker.
+ * Each question is asked once. `solve` also asks for a move, and `value` is quicker.
  * @type {(question: Question, board: Board) => Promise<void>}
  */
 export function ask(question, board) {

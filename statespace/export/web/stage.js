@@ -58,7 +58,7 @@ export class Stage {
       ];
     }
     this.#scene = scene;
-    const ends = last && !last[1].turned ? last[1].spots : [];
+    const ends = last && !last[1].isStandIn ? last[1].spots : [];
     byId("last").setAttribute("transform", centred(last?.[0] ?? board));
     update(
       byId("last"),

@@ -62,7 +62,7 @@ interface BoardFacts {
   size: [number, number];
   player: number;
   points?: [number, number];
-  /** The board that stands for this one on the map: itself, or a twin. */
+  /** The board that stands for this one on the map: itself, or an equivalent one. */
   node?: number;
   depth?: number;
   component?: number;
@@ -83,7 +83,7 @@ interface Pack {
   boards: (BoardFacts & {
     marks?: number[];
     status?: number;
-    moves?: [kind: number, to: number, turned?: 1][];
+    moves?: [kind: number, to: number, standIn?: 1][];
     report?: number;
     reports?: number[];
   })[];
@@ -152,8 +152,8 @@ interface Setup {
 interface Move extends MoveKind {
   index: number;
   to: Board;
-  /** Set if `to` is only a twin of the true board. */
-  turned: boolean;
+  /** Set if `to` is only equivalent to the true board. */
+  isStandIn: boolean;
 }
 
 interface Board extends BoardFacts {
@@ -187,7 +187,7 @@ type Action =
   | { type: "look"; at: number }
   | { type: "jump"; root: Board; moves: Move[] };
 
-type Question = "moves" | "solve" | "glance";
+type Question = "moves" | "solve" | "value";
 
 interface PlayedMove {
   at: number;

@@ -23,7 +23,7 @@ from statespace.export.page.judging import ProvedValue, backed_up, by_the_rules
 from statespace.export.page.pack import Json, Pack
 from statespace.export.page.reports import report_on
 
-GLANCE = 0.2  # of the time to think, where only a value is wanted
+SHARE_FOR_VALUE = 0.2  # of the time to think, if only a value is wanted
 
 
 class PageBackend:
@@ -63,7 +63,7 @@ class PageBackend:
         """What is proved of a board in the time to think, and the move to play."""
         return self._learn(number, wants_move=True)
 
-    def glance(self, number: int) -> Json:
+    def value(self, number: int) -> Json:
         """What is proved of a board in a fraction of that time."""
         return self._learn(number, wants_move=False)
 
@@ -76,11 +76,13 @@ class PageBackend:
     def _learn(self, number: int, wants_move: bool) -> Json:
         position = self.boards.positions[number]
         with self._thinking:
-            known = self._value(number)
+            known = self._proved(number)
             if known.value is None or (
                 wants_move and known.choice is None and not position.is_over
             ):
-                self._budget.seconds = self._seconds and self._seconds * (wants_move or GLANCE)
+                self._budget.seconds = self._seconds and self._seconds * (
+                    wants_move or SHARE_FOR_VALUE
+                )
                 found = self._think(position, wants_move)
                 self._values[identity(position.state)] = _merged(known, found)
         with self._numbering:
@@ -96,10 +98,10 @@ class PageBackend:
             return _of_route(state, route)
         if position.odds or not wants_move:
             return _of_solution(player.solver.solve(state, line=False))
-        thought = player.think(state)
-        choice = _place_of(thought.move, state)
-        return _of_solution(thought.solution)._replace(
-            choice=choice, is_guess=not thought.is_proved
+        decision = player.decide(state)
+        choice = _place_of(decision.move, state)
+        return _of_solution(decision.solution)._replace(
+            choice=choice, is_guess=not decision.is_proved
         )
 
     def _note_goal(self, state: Playable | None) -> None:
@@ -114,7 +116,7 @@ class PageBackend:
             self._depths.setdefault(child, self._depths.setdefault(number, 0) + 1)
         return children
 
-    def _value(self, number: int) -> ProvedValue:
+    def _proved(self, number: int) -> ProvedValue:
         position = self.boards.positions[number]
         return self._values.get(identity(position.state)) or by_the_rules(position) or ProvedValue()
 
@@ -124,8 +126,8 @@ class PageBackend:
         for number in numbers:
             position = self.boards.positions[number]
             if identity(position.state) in self._values or by_the_rules(position):
-                afters = [self._value(t.target) for t in self.boards.transitions.get(number, ())]
-                own = backed_up(position, self._value(number), afters)
+                afters = [self._proved(t.target) for t in self.boards.transitions.get(number, ())]
+                own = backed_up(position, self._proved(number), afters)
                 pack.add_report(number, report_on(position, own, afters, self._words))
         if self._goal is not None:
             pack.goal = self._goal

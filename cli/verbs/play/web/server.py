@@ -22,7 +22,7 @@ from statespace.core.blame import blame
 from statespace.solvers.retracing import retracing
 
 REQUEST = re.compile(
-    r"/(?P<token>\w+)/(?P<question>moves|solve|glance|roll-[0-9]{1,6})/(?P<board>[0-9]{1,9})"
+    r"/(?P<token>\w+)/(?P<question>moves|solve|value|roll-[0-9]{1,6})/(?P<board>[0-9]{1,9})"
 )
 HEADERS = {
     "Cache-Control": "no-store",
@@ -77,7 +77,7 @@ class PageHandler(BaseHTTPRequestHandler):
         questions: dict[str, Callable[..., object]] = {
             "moves": backend.moves,
             "solve": backend.solve,
-            "glance": backend.glance,
+            "value": backend.value,
             "roll": backend.roll,
         }
         match = REQUEST.fullmatch(self.path)
