@@ -68,8 +68,8 @@ class Budget(Clock):
             self._next_poll = now + POLL_SECONDS
             self.report(self.task, self.fraction)
             if self._alarm and self.elapsed > self._alarm[0]:
-                (_, ring), self._alarm = self._alarm, None
-                ring()
+                (_, callback), self._alarm = self._alarm, None
+                callback()
             self.reserve(0)
 
     def report(self, task: str, fraction: float | None = None) -> None:
@@ -133,9 +133,9 @@ class Budget(Clock):
             self.stopped = Stopped("interrupt", "the search was interrupted")
 
     @contextmanager
-    def alarm(self, seconds: float, ring: Callable[[], object]) -> Iterator[None]:
-        """Call `ring` once, if the block is still running after this long."""
-        self._alarm = self.elapsed + seconds, ring
+    def alarm(self, seconds: float, callback: Callable[[], object]) -> Iterator[None]:
+        """Call `callback` once, if the block is still running after this long."""
+        self._alarm = self.elapsed + seconds, callback
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""The time and the visits that a search has used, held against its limit and its trials."""
+"""Count the time and the visits of a search, and end it, or a part of it, when they are up."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,6 +26,8 @@ class _TrialOver(Exception):
 
 
 class Clock:
+    """The limit ends a whole search, with `Stopped`. A `trial` ends only its own block."""
+
     def __init__(self, seconds: float | None) -> None:
         self.seconds, self.visited = seconds, 0
         self._trials: list[_Trial] = []
@@ -61,7 +63,7 @@ class Clock:
 
     @contextmanager
     def excused(self) -> Iterator[None]:
-        """Leave a block out of the time limits, or a short limit would forbid compiling."""
+        """Stop the clock during a block. Otherwise a short time limit would forbid compiling."""
         with _pausing:  # any thread may compile
             self._pauses, self._paused = self._pauses + 1, self._now()
         try:

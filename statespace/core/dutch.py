@@ -263,6 +263,13 @@ DUTCH = {
     "going through {count} states would never end; see the nearest with `max_depth`": (
         "{count} toestanden doorlopen zou nooit eindigen; bekijk de eerste lagen met `max_depth`"
     ),
+    (
+        "There are too many states to go through them all. If no goal can be reached, only a time "
+        "limit or Ctrl-C will end this search."
+    ): (
+        "Er zijn te veel toestanden om ze allemaal af te gaan. Als er geen doel te bereiken is, "
+        "stopt alleen een tijdslimiet of Ctrl-C deze zoektocht."
+    ),
     "Compiling an engine for these rules; later runs load it from the cache.": (
         "Voor deze regels wordt een zoeker gecompileerd; voortaan komt die uit de cache."
     ),

@@ -1,6 +1,7 @@
 """Write files so that a reader sees the old content or the new, never a part."""
 
 import errno
+import glob
 import os
 import stat
 import sys
@@ -54,16 +55,17 @@ def check_writable(path: Path) -> None:
 
 def leftovers(path: Path) -> list[Path]:
     """The temporary files that killed writers of this path have left beside it."""
-    return list(path.parent.glob(_temporary(path, "[0-9a-f]" * 8).name))
+    pattern = _temporary_name(glob.escape(path.name[:MOST_OF_NAME]), "[0-9a-f]" * 8)
+    return list(path.parent.glob(pattern))
 
 
-def _temporary(path: Path, tag: str) -> Path:
-    return path.with_name(f".{path.name[:MOST_OF_NAME]}.{tag}.part")
+def _temporary_name(stem: str, tag: str) -> str:
+    return f".{stem}.{tag}.part"
 
 
 @contextmanager
 def _atomic(path: Path) -> Iterator[BinaryIO]:
-    temporary = _temporary(path, os.urandom(4).hex())
+    temporary = path.with_name(_temporary_name(path.name[:MOST_OF_NAME], os.urandom(4).hex()))
     try:
         with temporary.open("xb") as file:
             if path.exists():

@@ -5,12 +5,12 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 from random import Random
-from typing import Any
+from typing import cast
 
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.notes import one_line
-from statespace.core.protocols import S
+from statespace.core.protocols import Move, S
 from statespace.core.values import TOLERANCE
 
 SIMPLE_DENOMINATOR = 10_000
@@ -21,7 +21,8 @@ def odds_of(model: Model[S], state: S) -> tuple[float, ...] | None:
 
     They are all fractions, if the game gave exact numbers, or else all floats.
     """
-    if not model.odds or (given := _given(model, state)) is None:
+    rule = model.odds and model.like(state).odds
+    if not rule or (given := rule(state)) is None:
         return None
     if not (count := sum(1 for _ in state.moves())):
         return None
@@ -33,15 +34,16 @@ def odds_of(model: Model[S], state: S) -> tuple[float, ...] | None:
         if not (isinstance(chance, Real | Decimal) and float(chance) >= 0):
             raise _refusal(state, f"include {chance!r}, which is no probability")
     is_exact = all(isinstance(chance, Rational | Decimal) for chance in odds)
-    odds = tuple(map(Fraction if is_exact else float, odds))
+    odds = tuple(cast(float, Fraction(chance)) if is_exact else float(chance) for chance in odds)
     if abs((total := sum(odds)) - 1) > (0 if is_exact else TOLERANCE):
         raise _refusal(state, f"sum to {total if is_exact else format(total, '.12g')}, not to 1")
     return odds if total == 1 else tuple(chance / total for chance in odds)
 
 
-def roll(model: Model[S], state: S, random: Random) -> Any:
+def roll(model: Model[S], state: S, random: Random) -> Move:
     """The move that chance makes."""
-    return random.choices(list(state.moves()), odds_of(model, state))[0]
+    moves: list[Move] = list(state.moves())
+    return random.choices(moves, odds_of(model, state))[0]
 
 
 def odds_text(chance: float) -> str:
@@ -57,12 +59,6 @@ def odds_text(chance: float) -> str:
     return (
         str(simple) if abs(simple - chance) < 1e-15 and not is_decimal else f"{float(chance):.3g}"
     )
-
-
-def _given(model: Model[S], state: S) -> Any:
-    """A game may have a class for each of its phases."""
-    odds = model.odds if type(state) is type(model.start) else getattr(type(state), "odds", None)
-    return odds(state) if callable(odds) else None
 
 
 def _refusal(state: object, fault: str) -> InputError:

@@ -1,7 +1,7 @@
 """What a game must provide, and what it may. Nobody needs to inherit from these.
 
 Besides the methods below, a state may have optional *abilities*, such as `estimate` and `packed`.
-`Model` lists them.
+`abilities.py` lists them.
 """
 
 from collections.abc import Hashable, Iterable

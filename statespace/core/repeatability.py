@@ -13,7 +13,7 @@ from statespace.core.random_walk import random_walks
 
 STEPS, SECONDS = 60, 0.005
 SUSPECT = {"random", "randint", "randrange", "choice", "choices", "shuffle", "integers", "secrets"}
-WHEN_SUSPECT = 100  # times as long
+WHEN_SUSPECT = 100  # times as long, if a method uses one of those names
 
 _passed = WeakSet[type]()
 
@@ -31,7 +31,8 @@ def check_repeatable(model: Model[S]) -> None:
 
     def apply_twice(state: S, move: Move) -> S:
         child = state.apply(move)
-        if hash(state) != first_seen[-1][1][0]:  # a second swap could undo that
+        _, (first_hash, _) = first_seen[-1]
+        if hash(state) != first_hash:  # test now, since making the move again may undo the change
             changed.append(state)
         if fault := _difference(model, state, move, child):
             faults.append(f"in the state {state}, {fault}")
@@ -41,13 +42,13 @@ def check_repeatable(model: Model[S]) -> None:
         walks = random_walks(repeat(model.start), effort * STEPS, apply=apply_twice)
         for state in islice(walks, effort * STEPS):
             phases.setdefault(type(state), state)
-            first_seen.append((state, _outward_signs(state)))
+            first_seen.append((state, _summary(state)))
             if faults or monotonic() > end:
                 break
-        changed += [state for state, signs in first_seen if signs != _outward_signs(state)]
+        changed += [state for state, summary in first_seen if summary != _summary(state)]
     for state in phases.values():
         model.like(state)  # which refuses an unfit phase now, rather than late in the search
-    if changed and not (faults and effort > 1):  # dice explain that better
+    if changed and not (faults and effort > 1):  # if it uses `random`, blame that instead
         cause = f"the state {one_line(changed[0])} changes after it is made, or its moves do"
         advice = "Let apply copy each list, set or dict before it changes one, and change no global"
         raise InputError(f"{cause}. {advice}.")
@@ -57,7 +58,8 @@ def check_repeatable(model: Model[S]) -> None:
     _passed.add(kind)
 
 
-def _outward_signs(state: S) -> tuple[int, int]:
+def _summary(state: S) -> tuple[int, int]:
+    """What would show that a state has changed: its hash, and its number of moves."""
     return hash(state), len(list(state.moves()))
 
 

@@ -10,8 +10,7 @@ from statespace.core.errors import InputError
 from statespace.core.notes import one_line
 from statespace.core.record import RuleFields, Words
 
-NO_LIMIT = 1 << 60
-
+NO_LIMIT = 1 << 60  # for an `estimate` that may stop early
 
 D = TypeVar("D")
 W = TypeVar("W", bound=Words)

@@ -34,8 +34,9 @@ def worth(points: Number, again: bool, rest: Number) -> Number:
 
 
 def middle(lower: float | None, upper: float | None) -> float | None:
-    """The value, if its bounds have met. Floats need only be within `TOLERANCE`, or above 1 within
-    that share of their size.
+    """The value, if its bounds have met.
+
+    Floats need only be within `TOLERANCE` of each other, which above 1 is a share of their size.
 
     >>> middle(0.25 - 2**-40, 0.25 + 2**-40), middle(0, 1)
     (0.25, None)
@@ -51,7 +52,7 @@ def middle(lower: float | None, upper: float | None) -> float | None:
 def exceeds(more: float, less: float, scale: float = 1) -> bool:
     """Whether one cost is above another. Sums of floats may differ in their last digits.
 
-    Near zero, those are the last digits of `scale`.
+    The difference that is allowed is a share of `less`, or of `scale` if that is more.
 
     >>> exceeds(0.8 + 1.6 + 0.6, 3), exceeds(10**12 + 1, 10**12), exceeds(1e-12, 0, scale=1e-10)
     (False, True, True)

@@ -21,7 +21,7 @@ from statespace.core.protocols import Move, P
 from statespace.core.values import is_same_cost
 from statespace.engines.shortest_path_dag import FREE_MOVE
 
-MOST_BEGINNINGS = 1_000_000  # of solutions, over all states
+MOST_PREFIXES = 1_000_000  # of solutions, over all states
 TOO_MANY = "the routes begin in more than {count} different ways, too many to compare"
 
 Line = tuple[Move, ...]
@@ -37,18 +37,21 @@ class DagNode(Generic[P]):
 
 
 @define(eq=False)
-class Beginning:
-    """Routes from the start to one node, all of the same solution: a set of a union-find forest."""
+class Prefix:
+    """A way from the start to a node: a shorter prefix `before` it, and one more move.
 
-    before: "Beginning | None" = None
+    Prefixes that differ only by swaps are merged, as the sets of a union-find forest are.
+    """
+
+    before: "Prefix | None" = None
     move: Move = None
-    joined_to: "Beginning | None" = None
-    longer: "dict[Hashable, Beginning]" = Factory(dict)  # by the identity of the next move
+    representative: "Prefix | None" = None
+    longer: "dict[Hashable, Prefix]" = Factory(dict)  # by the identity of the next move
 
-    def root(self) -> "Beginning":
-        while self.joined_to:
-            self.joined_to = self.joined_to.joined_to or self.joined_to
-            self = self.joined_to
+    def root(self) -> "Prefix":
+        while self.representative:
+            self.representative = self.representative.representative or self.representative
+            self = self.representative
         return self
 
     def line(self) -> Line:
@@ -95,28 +98,28 @@ class RouteGraph(Generic[P]):
     def solutions(self, budget: Budget) -> list[Line]:
         """One route of each solution.
 
-        The beginnings that end in a node are those of its parents, each with one more move. Two of
+        The prefixes that end in a node are those of its parents, each with one more move. Two of
         them are joined if they differ only by a swap of their last two moves; any earlier swap
-        has been seen to in the parents.
+        was dealt with in the parents.
         """
-        arriving: dict[DagNode[P], list[Beginning]] = {self._root: [Beginning()]}
+        arriving: dict[DagNode[P], list[Prefix]] = {self._root: [Prefix()]}
         swaps: dict[DagNode[P], list[Swap[P]]] = {}
         found, made = list[Line](), 0
         for node in self._in_order(budget):
             for earlier, first, second in swaps.pop(node, ()):
                 budget.tick(0)
-                for beginning in arriving[earlier]:
-                    one = beginning.longer[first].root().longer[second].root()
-                    other = beginning.longer[second].root().longer[first].root()
-                    other.joined_to = None if one is other else one
-            arriving[node] = beginnings = [b for b in arriving[node] if not b.joined_to]
+                for prefix in arriving[earlier]:
+                    one = prefix.longer[first].root().longer[second].root()
+                    other = prefix.longer[second].root().longer[first].root()
+                    other.representative = None if one is other else one
+            arriving[node] = prefixes = [b for b in arriving[node] if not b.representative]
             if self._model.is_goal(node.state):
-                found += map(Beginning.line, beginnings)
-            if (made := made + len(beginnings)) > MOST_BEGINNINGS:
-                raise Stopped("size", Message.of(TOO_MANY, count=f"{MOST_BEGINNINGS:,}"))
+                found += map(Prefix.line, prefixes)
+            if (made := made + len(prefixes)) > MOST_PREFIXES:
+                raise Stopped("size", Message.of(TOO_MANY, count=f"{MOST_PREFIXES:,}"))
             for key, (move, child) in self._steps(node).items():
-                for beginning in beginnings:
-                    beginning.longer[key] = longer = Beginning(beginning, move)
+                for prefix in prefixes:
+                    prefix.longer[key] = longer = Prefix(prefix, move)
                     arriving.setdefault(child, []).append(longer)
             for end, swap in self._swaps_at(node):
                 swaps.setdefault(end, []).append(swap)
@@ -125,7 +128,8 @@ class RouteGraph(Generic[P]):
     def has_other_moves(self, budget: Budget) -> bool:
         """Whether two routes are seen to differ in more than the order of their moves.
 
-        That takes one pass, however many solutions there are: equal sets have equal checksums.
+        A route's checksum is a sum over its moves, so their order does not change it. Comparing
+        the checksums at each node takes one pass, however many solutions there are.
         """
         checksums, goals = {self._root: 0}, 0
         for node in self._in_order(budget):

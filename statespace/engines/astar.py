@@ -16,11 +16,17 @@ def astar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSea
     """Find a cheapest route, provided that the estimate is never too high.
 
     Without an estimate this is Dijkstra's algorithm. It keeps every state that it reaches.
+
+    >>> from games import sliding
+    >>> from statespace.engines.support.routes import finish
+    >>> model = Model.of(sliding.start(start="1 2 5/3 4 0/6 7 8"))
+    >>> len(finish(astar(model, Budget()))) - 1
+    3
     """
     identity = model.identity(up_to_symmetry=False)
     root, estimate, serial = SearchNode(model.start), model.least_cost, count(1)
     reached = {identity(root.state): root}
-    # Of equal totals the farthest goes first, since it is the nearest to a goal.
+    # Of two equal totals, the one with the greater cost so far goes first: it is nearer to a goal.
     frontier: list[tuple[float, float, int, SearchNode[P]]] = [(estimate(root.state), 0, 0, root)]
     waiting = partial(next_in, frontier)
     while frontier:
@@ -29,7 +35,7 @@ def astar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSea
             continue  # a cheaper way here was found since
         yield total
         trace.expanded(state, node.cost, total - node.cost, len(frontier), waiting)
-        if state.solved():
+        if model.is_goal(state):
             return node.path()
         budget.tick()
         for move in state.moves():

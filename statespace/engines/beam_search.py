@@ -32,6 +32,8 @@ class BeamSpace(NamedTuple, Generic[T]):
 
 
 class BeamStep(NamedTuple, Generic[T]):
+    """What is yielded after each layer, so that the caller can pause."""
+
     ends_beam: bool
     goal: SearchNode[T] | None = None  # the end of a route that is cheaper than the last
 
@@ -56,6 +58,7 @@ def beam_search(space: BeamSpace[T], budget: Budget, bound: float = inf) -> Iter
 def _one_beam(
     space: BeamSpace[T], width: int, bound: float, budget: Budget
 ) -> Generator[BeamStep[T], None, tuple[SearchNode[T] | None, bool]]:
+    """Return the goal that it finds, if any, and whether it went through all that there is."""
     layer, is_complete = [SearchNode(space.start)], True
     reached: dict[Hashable, float] = {space.identity(space.start): 0}
     lowest, idle = inf, 0

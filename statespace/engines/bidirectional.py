@@ -15,13 +15,20 @@ from statespace.engines.support.routes import RouteSearch, SearchNode, next_in
 
 
 def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
-    """Find a cheapest route, provided that `goals()` lists all goals, and that `predecessors()` or
-    reversible moves give all the ways back.
+    """Find a cheapest route, provided that `goals()` lists every goal.
+
+    The search from the goals needs `predecessors()`, or else moves that can all be taken back.
+
+    >>> from games import sliding
+    >>> from statespace.engines.support.routes import finish
+    >>> model = Model.of(sliding.start(start="1 2 5/3 4 0/6 7 8"))
+    >>> len(finish(bidirectional(model, Budget()))) - 1
+    3
     """
     assert model.goals
     identity = model.identity(up_to_symmetry=False)
 
-    def before(state: P) -> Iterable[P]:
+    def parents_of(state: P) -> Iterable[P]:
         listed = model.like(state).predecessors or model.predecessors
         return listed(state) if listed else map(state.apply, state.moves())
 
@@ -29,7 +36,7 @@ def bidirectional(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> 
         return ((state.apply(move), model.price(state, move)) for move in state.moves())
 
     def backwards(state: P) -> Iterator[tuple[P, float]]:
-        for parent in before(state):  # the way there need not cost what the way back does
+        for parent in parents_of(state):  # a move and its reverse may differ in cost
             for move in parent.moves():
                 if (child := parent.apply(move)) == state and identity(child) == identity(state):
                     yield parent, model.price(parent, move)

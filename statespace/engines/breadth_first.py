@@ -11,8 +11,15 @@ from statespace.engines.support.routes import RouteSearch, SearchNode
 
 
 def breadth_first(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteSearch[P]:
-    """Find a route with the fewest moves. It keeps every state that it reaches."""
-    if (start := model.start).solved():
+    """Find a route with the fewest moves. It keeps every state that it reaches.
+
+    >>> from games import sliding
+    >>> from statespace.engines.support.routes import finish
+    >>> model = Model.of(sliding.start(start="1 2 5/3 4 0/6 7 8"))
+    >>> len(finish(breadth_first(model, Budget()))) - 1
+    3
+    """
+    if model.is_goal(start := model.start):
         return [start]
     identity = model.identity(up_to_symmetry=False)
     reached, frontier = {identity(start)}, deque([SearchNode(start)])

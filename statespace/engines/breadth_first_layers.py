@@ -8,7 +8,12 @@ from statespace.core.protocols import S
 
 
 def layers(model: Model[S], budget: Budget, up_to_symmetry: bool = False) -> Iterator[list[S]]:
-    """Yield the states at each distance from the start, each state once, in the order found."""
+    """Yield the states at each distance from the start, each state once, in the order found.
+
+    >>> from games import sliding
+    >>> [len(layer) for layer in layers(Model.of(sliding.start(grid="2x2")), Budget())]
+    [1, 2, 2, 2, 2, 2, 1]
+    """
     start, identity = model.start, model.identity(up_to_symmetry)
     reached, frontier = {identity(start)}, [start]
     while frontier:

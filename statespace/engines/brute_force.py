@@ -26,6 +26,11 @@ class BruteForce(Oracle[G]):
 
     The search never consults earlier results. They are kept only so that the line and the values
     of the first moves can be reported without walking the tree again.
+
+    >>> from games import edge_removal
+    >>> model = Model.of(edge_removal.start(graph="path:3"))
+    >>> BruteForce(model, Budget()).probe(model.start, target=3)
+    Bounds(lower=3, upper=3)
     """
 
     name = "brute-force"

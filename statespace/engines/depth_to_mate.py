@@ -27,7 +27,8 @@ class DepthToMate(Generic[G]):
     ) -> None:
         self._model, self._budget, self._secures = model, budget, secures
         self._identity = model.identity(up_to_symmetry=False)
-        self._table: dict[tuple[Hashable, int], tuple[int, float]] = {}  # least and most moves
+        # For a state and its value: the least and the most that its distance can be.
+        self._table: dict[tuple[Hashable, int], tuple[int, float]] = {}
         self._path: set[Hashable] = set()
 
     def has_met(self, state: G, value: int) -> bool:
@@ -40,6 +41,7 @@ class DepthToMate(Generic[G]):
     def choices(self, state: G, value: int) -> list[Move]:
         """The first move that keeps both the value and the distance, or none at the end."""
         distance, is_winner = self.distance(state, value), value >= 0
+        # After the move, `distance - 1` are left. For the loser, that means: not `distance - 2`.
         left = distance - 1 if is_winner else distance - 2
         self._path.clear()
         return unwind(self._find(state, value, left)) if distance else []
@@ -67,7 +69,10 @@ class DepthToMate(Generic[G]):
         return ends
 
     def _find(self, state: G, value: int, left: int) -> Call[list[Move]]:
-        """A best move after which the game ends in time, or for a loser one after which not."""
+        """A best move, if any, after which the game ends within `left` moves.
+
+        For the loser it is the other way round: a move after which the game lasts longer.
+        """
         for move in state.moves():
             if left < SHALLOW or self._secures(state, move, value):
                 points, again = self._model.outcome(state, move)

@@ -15,32 +15,38 @@ def idastar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteS
     """Find a cheapest route, provided that the estimate is never too high.
 
     It keeps only the current path, and pays for that by visiting states again.
+
+    >>> from games import sliding
+    >>> from statespace.engines.support.routes import finish
+    >>> model = Model.of(sliding.start(start="1 2 5/3 4 0/6 7 8"))
+    >>> len(finish(idastar(model, Budget()))) - 1
+    3
     """
     start, cost, estimate = model.start, model.price, model.least_cost
     identity = model.identity(up_to_symmetry=False)
     path: dict[Hashable, P] = {}
 
     def search(state: P, spent: float) -> Call[float | None]:
-        """None if `path` now ends in a goal; else the least total that was past the bound."""
+        """None if `path` now ends in a goal; else the least total that was beyond the bound."""
         if (total := spent + estimate(state)) > bound:
             return total
         budget.tick()
         trace.expanded(state, spent, total - spent, 0, tuple, bound=bound)
         path[identity(state)], least = state, inf
-        if state.solved():
+        if model.is_goal(state):
             return None
         for move in state.moves():
             if identity(child := state.apply(move)) not in path:
-                if (past := (yield search(child, spent + cost(state, move)))) is None:
+                if (beyond := (yield search(child, spent + cost(state, move)))) is None:
                     return None
-                least = min(least, past)
+                least = min(least, beyond)
         path.popitem()
         return least
 
     bound = estimate(start)
     while bound < inf:
         yield bound
-        if (past := unwind(search(start, 0))) is None:
+        if (beyond := unwind(search(start, 0))) is None:
             return list(path.values())
-        bound = past
+        bound = beyond
     return None

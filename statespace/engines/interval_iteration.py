@@ -4,10 +4,13 @@
 other side is. The value lies between the first and minus the second. Both start too low and only
 rise, and every sum is rounded down, so they are bounds at every moment.
 
-Strongly connected components are solved one at a time, the last first. Sweeps alone stall where a
-side can keep play going for ever: each state on such a cycle only repeats the next one's bound.
-`inflate` mends that. Where play is expected to go round very often, they creep, or rounding stops
-them short. Such a component is solved directly.
+Strongly connected components are solved one at a time, the last first. A *sweep* updates each state
+of the component once. Sweeps alone fail in two cases:
+
+- Where a side can keep play going for ever, each state on the cycle only repeats the bound of the
+  next one. `inflate` then raises them all at once.
+- Where play is expected to go round very often, the bounds rise too slowly, or rounding stops them
+  short. Such a component is solved directly, by policy iteration.
 """
 
 from copy import copy
@@ -33,11 +36,15 @@ INFLATE_EVERY = 64  # sweeps
 CLOSE = 1e-10  # a gap between bounds that needs no direct solution, as a share of the value
 FIRST_PATIENCE, MOST_SWEEPS = 256, 1 << 30  # sweeps before the first try at one, and between tries
 LEAST_WORK, MOST_SOLUTIONS = 100_000, 8  # operations for a try; solutions of one component
-HURRIED_SWEEPS, HURRIED_SECONDS = 8, 0.5  # for the bounds that are reported after a stop
+ROUGH_SWEEPS, ROUGH_SECONDS = 8, 0.5  # for the bounds that are reported after a stop
 
-# The registers: where the current component begins, its sweeps, the sweeps after which it is slow,
-# and its direct solutions; the patience with a new component; and whether a limit has been met.
-PLACE, SWEEPS, PATIENCE, SOLUTIONS, NEW_PATIENCE, IS_HURRIED = range(6)
+# The registers: the variables that last from one call of `iterate` to the next.
+PLACE = 0  # where the current component begins, in the order of the components
+SWEEPS = 1  # how many it has had
+PATIENCE = 2  # the sweeps after which a direct solution is tried
+SOLUTIONS = 3  # how often it has been solved directly
+NEW_PATIENCE = 4  # the patience with which a component starts
+IS_STOPPED = 5  # whether a limit has been met, so that rough bounds will do
 DONE, PAUSED, SLOW, SWEEPING = -1, -2, -3, -4
 
 
@@ -83,7 +90,7 @@ class IntervalIteration:
         work = max(LEAST_WORK, 2 * sweeps * (end - begin) * Backend.steps / backend.steps)
         if work > 10 * (end - begin) and solve_directly(game, begin, end, work, backend.budget):
             registers[SOLUTIONS] += 1
-        elif sweeps < registers[PATIENCE]:  # the sweeps stand still, so this was the last hope
+        elif sweeps < registers[PATIENCE]:  # the sweeps stand still too, so give up
             registers[SOLUTIONS] = MOST_SOLUTIONS
         registers[SWEEPS] = min(sweeps, MOST_SWEEPS // 2)
         registers[PATIENCE] = min(max(2 * sweeps, FIRST_PATIENCE), MOST_SWEEPS)
@@ -93,11 +100,11 @@ class IntervalIteration:
 
     def value_so_far(self, state: int) -> ExpectedValue:
         """Bounds at any moment. A few sweeps on a copy carry them to the components not begun."""
-        game, end = self.game, monotonic() + HURRIED_SECONDS
+        game, end = self.game, monotonic() + ROUGH_SECONDS
         game = game._replace(
             bounds=copy(game.bounds), chosen=copy(game.chosen), registers=copy(game.registers)
         )
-        game.registers[IS_HURRIED] = 1
+        game.registers[IS_STOPPED] = 1
         while (outcome := self._iterate(game, self._backend.steps)) == PAUSED and monotonic() < end:
             pass
         return ExpectedValue() if outcome >= 0 else _value_in(game, state)
@@ -127,13 +134,15 @@ def iterate(game: Intervals, updates: int) -> int:
             evaluate(game, state)
         else:
             outcome = (
-                hurry(game, begin, end) if registers[IS_HURRIED] else advance(game, begin, end)
+                bound_roughly(game, begin, end)
+                if registers[IS_STOPPED]
+                else advance(game, begin, end)
             )
             if outcome == SWEEPING:
                 continue
             if outcome != DONE:
                 return outcome
-        if not registers[IS_HURRIED]:
+        if not registers[IS_STOPPED]:
             mark_almost_sure(game, begin, end, END_DECISIVELY)
             for place in range(begin, end):
                 game.decisive[order[place]] = int(game.marks[order[place]] == SURE)
@@ -146,9 +155,9 @@ def advance(game: Intervals, begin: int, end: int) -> int:
     registers = game.registers
     if registers[SWEEPS] == 0:
         registers[PATIENCE], registers[SOLUTIONS] = registers[NEW_PATIENCE], 0
-        culprit = initialise(game, begin, end)
-        if culprit >= 0:
-            return culprit
+        scorer = initialise(game, begin, end)
+        if scorer >= 0:
+            return scorer
     elif registers[SOLUTIONS] == MOST_SOLUTIONS:
         return DONE
     has_risen = sweep(game, begin, end)
@@ -175,25 +184,25 @@ def is_close(game: Intervals, begin: int, end: int) -> bool:
     return True
 
 
-def hurry(game: Intervals, begin: int, end: int) -> int:
+def bound_roughly(game: Intervals, begin: int, end: int) -> int:
     """Give a component rough bounds, which rest on no `FLOOR`."""
     order, bounds, is_puzzle = game.components.order, game.bounds, game.endless < 0
     if game.registers[SWEEPS] == 0 and not is_puzzle:
-        culprit = initialise(game, begin, end)
-        if culprit >= 0:
-            return culprit
-    is_guesswork = False
+        scorer = initialise(game, begin, end)
+        if scorer >= 0:
+            return scorer
+    rests_on_floor = False
     for place in range(2 * begin, 2 * end):
-        is_guesswork |= -inf < bounds[2 * order[place // 2] + place % 2] <= FLOOR
+        rests_on_floor |= -inf < bounds[2 * order[place // 2] + place % 2] <= FLOOR
     for place in range(begin, end):
         slot = 2 * order[place]
-        if is_guesswork:
+        if rests_on_floor:
             bounds[slot + MOVER] = -inf
         if is_puzzle:
             bounds[slot + OTHER] = max(bounds[slot + OTHER], 0.0)
-        elif is_guesswork:
+        elif rests_on_floor:
             bounds[slot + OTHER] = -inf
-    for _ in range(HURRIED_SWEEPS if game.registers[SWEEPS] == 0 else 0):
+    for _ in range(ROUGH_SWEEPS if game.registers[SWEEPS] == 0 else 0):
         sweep(game, begin, end)
     return DONE
 
@@ -244,6 +253,7 @@ def initialise(game: Intervals, begin: int, end: int) -> int:
 
 
 def sweep(game: Intervals, begin: int, end: int) -> bool:
+    """Update each state of a component. Say whether any bound rose."""
     has_risen = False
     for place in range(begin, end):
         has_risen |= update(game, game.components.order[place])
@@ -263,7 +273,7 @@ def update(game: Intervals, state: int) -> bool:
 
 
 def raise_bound(game: Intervals, state: int, side: int, bound: float, edge: int) -> bool:
-    """An edge is chosen only when it does better, so chosen edges never just go round in a win."""
+    """Say whether it rose. A tie keeps the old edge, or a winner could choose to go in circles."""
     old = game.bounds[2 * state + side]
     if bound > old:
         game.bounds[2 * state + side] = bound

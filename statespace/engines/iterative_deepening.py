@@ -25,14 +25,14 @@ class Guess(NamedTuple):
 def deepen(model: Model[G], start: G, moves: Sequence[Move], budget: Budget) -> Iterator[Guess]:
     """Yield the best of `moves` at depth 1, 2, 3, ..., until a search needs no guess.
 
-    Where it stops, it asks the state's `evaluate()`. The earlier choice wins a tie, which makes
-    for the quickest win and the longest resistance.
+    At the depth limit it asks the state's `evaluate()`. In a tie, the move that was best at the
+    depth before is kept, which leads to the quickest win and the slowest loss.
     """
     search = _Lookahead(model, budget)
     for depth in count(1):
         search.guessed = False
-        estimate = unwind(search.among(start, moves, depth, -inf, inf))
-        yield Guess(search.favourites[search.identity(start)], estimate, depth)
+        estimate = unwind(search.best_of(start, moves, depth, -inf, inf))
+        yield Guess(search.best_moves[search.identity(start)], estimate, depth)
         if not search.guessed:
             return
 
@@ -43,7 +43,7 @@ class _Lookahead(Generic[G]):
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._model, self._budget = model, budget
         self.identity = model.identity(up_to_symmetry=False)
-        self.favourites: dict[Hashable, Move] = {}
+        self.best_moves: dict[Hashable, Move] = {}
         self.guessed = False
 
     def value(self, state: G, depth: int, alpha: float, beta: float) -> Call[float]:
@@ -54,19 +54,20 @@ class _Lookahead(Generic[G]):
             self.guessed = True
             evaluate = self._model.like(state).evaluate
             return float(evaluate(state)) if evaluate else 0.0
-        return (yield from self.among(state, moves, depth, alpha, beta))
+        return (yield from self.best_of(state, moves, depth, alpha, beta))
 
-    def among(
+    def best_of(
         self, state: G, moves: Sequence[Move], depth: int, alpha: float, beta: float
     ) -> Call[float]:
+        """The value of the best of these moves, which is noted in `best_moves`."""
         key, best = self.identity(state), -inf
-        for move in sorted(moves, key=partial(ne, self.favourites.get(key))):
-            points, again = state.score(move)
+        for move in sorted(moves, key=partial(ne, self.best_moves.get(key))):
+            points, again = self._model.outcome(state, move)
             window = window_after(max(alpha, best), beta, points, again)
             rest = yield self.value(state.apply(move), depth - 1, *window)
             if (value := worth(points, again, rest)) > best or best == -inf:
                 best, choice = value, move
             if best >= beta:
                 break
-        self.favourites[key] = choice
+        self.best_moves[key] = choice
         return best

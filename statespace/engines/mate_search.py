@@ -60,7 +60,7 @@ class _Vertex(Generic[G]):
 
 
 class MateSearch(Generic[G]):
-    """It goes by the game's `bounds`, but only to give up a claim."""
+    """It uses the game's `bounds` only to give up a claim, so its proofs do not rest on them."""
 
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._model, self._budget = model, budget

@@ -16,8 +16,13 @@ from statespace.engines.support.recursion import Call, unwind
 class Minimax(Oracle[G]):
     """Alpha-beta search. Its table holds a lower and an upper bound for each state.
 
-    It goes by the game's `bounds` and `canonical`, and raises `Contradiction` if it finds a value
-    that they rule out.
+    It believes the game's `bounds` and `canonical`, and raises `Contradiction` if it finds a value
+    that they rule out. It raises `Cycle` if play returns to a state.
+
+    >>> from games import edge_removal
+    >>> model = Model.of(edge_removal.start(graph="path:3"))
+    >>> Minimax(model, Budget()).probe(model.start, target=3)
+    Bounds(lower=3, upper=3)
     """
 
     name = "minimax"
@@ -26,7 +31,7 @@ class Minimax(Oracle[G]):
         self._budget = budget
         self._payoff = model.final_value
         self._score, self._limits = model.outcome, model.limits
-        # A game with an engine of its own has better uses for its symmetry.
+        # A game with an engine of its own leaves symmetry to that: its `canonical` may be slow.
         self._key = model.identity(up_to_symmetry=not model.oracle and model.can_use_symmetry())
         self._recurse = trace.watch(self._search)
         self._table: dict[Hashable, Bounds] = {}
@@ -68,7 +73,7 @@ class Minimax(Oracle[G]):
                 break  # the opponent has something better earlier on, so this is never reached
 
         self._path.remove(key)
-        if best == -INFINITY:
+        if best == -INFINITY:  # there is no move
             best, alpha, beta = self._payoff(state), -INFINITY, INFINITY  # exact in any window
         if not lower <= best <= upper:
             raise Contradiction(state)

@@ -89,7 +89,8 @@ class MonteCarlo(Sampler[G]):
 
     def search(self, state: G, simulations: float, seed: int) -> None:
         self._random, self._scale = Random(seed), 1.0
-        root = self._root = _Node(state, -inf, self._limits(state)[1])  # a move must earn the lower
+        # The game's own lower bound is left out, so that the search goes on until a move proves it.
+        root = self._root = _Node(state, -inf, self._limits(state)[1])
         self._expand(root)
         while root.lower < root.upper and root.visits < simulations:
             if root.visits % 256 == 0:
@@ -101,17 +102,18 @@ class MonteCarlo(Sampler[G]):
         return RootStatistics(tallies, self._scale, self._root.visits)
 
     def _simulate(self) -> None:
+        """The four steps: select a leaf, expand it, play out from there, and back the result up."""
         path = [node := self._root]
         while node.lower < node.upper:
             if not node.children and node.visits and self._may_grow and len(path) < LONGEST:
                 self._expand(node)
             if not node.children or node.lower >= node.upper:
                 break
-            path.append(node := self._pick(node))
+            path.append(node := self._select(node))
         self._budget.tick(len(path))
         value = self._play_out(node) if node.lower < node.upper else node.lower
         for node in reversed(path):
-            _tighten(node)
+            _update_bounds(node)
             value = min(max(value, node.lower), node.upper)
             self._scale = max(self._scale, abs(value))
             node.visits, node.total = node.visits + 1, node.total + value
@@ -123,22 +125,22 @@ class MonteCarlo(Sampler[G]):
             for move, points, again, odds, child in branches(self._model, node.state)
         ]
         self._random.shuffle(node.children)
-        _tighten(node)
+        _update_bounds(node)
 
-    def _pick(self, node: _Node[G]) -> _Node[G]:
+    def _select(self, node: _Node[G]) -> _Node[G]:
         if node.children[0].odds:
             return self._random.choices(node.children, [child.odds for child in node.children])[0]
-        curiosity = CURIOSITY * self._scale * sqrt(log(node.visits + 1))
+        exploration = CURIOSITY * self._scale * sqrt(log(node.visits + 1))
 
-        def appeal(child: _Node[G]) -> float:
+        def upper_confidence_bound(child: _Node[G]) -> float:
             visits, total, lower, upper = child.tally()
             if upper <= node.lower or lower >= upper:
-                return -inf  # it has nothing more to tell
+                return -inf  # it cannot be the best, or its value is proved
             if child.lower >= self._scale or child.upper <= -self._scale:
                 return -DECIDED * (1 + visits)
-            return total / visits + curiosity / sqrt(visits) if visits else inf
+            return total / visits + exploration / sqrt(visits) if visits else inf
 
-        return max(node.children, key=appeal)
+        return max(node.children, key=upper_confidence_bound)
 
     def _play_out(self, node: _Node[G]) -> float:
         """The result of random play. If the game is over already, that is a proof."""
@@ -173,7 +175,7 @@ def _mean(odds: list[float], values: list[float]) -> float:
     return min(max(mean, min(values)), max(values))  # so a sure win is not rounded to less
 
 
-def _tighten(node: _Node[G]) -> None:
+def _update_bounds(node: _Node[G]) -> None:
     if children := node.children:
         tallies = [child.tally() for child in children]
         lower, upper = combined(tallies, [child.odds for child in children])

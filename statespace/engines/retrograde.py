@@ -67,9 +67,8 @@ class Retrograde(FateOracle[G]):
         def is_decided(number: int) -> bool:
             return bool(self._fates) and self.look_up(explorer.states[number]) is not None
 
-        explorer = GraphExplorer(
-            self._model, self._budget, self._up_to_symmetry, is_leaf=is_decided
-        )
+        model, budget = self._model, self._budget
+        explorer = GraphExplorer(model, budget, self._up_to_symmetry, is_leaf=is_decided)
         return explorer
 
 
@@ -88,7 +87,7 @@ def retrograde_analysis(
         for state, fate in _work_back(graph, backward, stratum, decided, budget):
             decided[state] = fate if fate is ENDLESS else shared.setdefault(fate, fate)
             trace.decided(explorer.states[state], fate.value)
-    return list(filter(None, decided))  # which leaves nothing out
+    return list(filter(None, decided))  # none is None any more; this tells mypy so
 
 
 def _work_back(
@@ -111,8 +110,8 @@ def _work_back(
         return Fate(worth(graph.points[edge], goes_again(graph, edge), value), distance + 1)
 
     def is_exit(edge: int) -> bool:
-        """A move into endless play, unless it scores, is one that will never be refuted."""
-        rest = decided[graph.links[edge] >> 1]
+        """Whether a move's outcome is known. One into endless play counts only if it scores."""
+        rest = decided[target(graph, edge)]
         return bool(rest and (rest is not ENDLESS or graph.points[edge]))
 
     for state in filterfalse(decided.__getitem__, stratum):

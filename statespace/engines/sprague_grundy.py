@@ -76,6 +76,7 @@ class SpragueGrundy(Generic[G]):
         return found.value
 
     def _has_value(self, part: _Part[G], value: int) -> Call[bool]:
+        """Whether the mover loses the couple: no move in the part wins, and none in the heap."""
         if part.value is not None or part.excluded >> value & 1:
             return part.value == value
         self._budget.tick()
@@ -123,14 +124,17 @@ class SpragueGrundy(Generic[G]):
         self._watch(state)
         odd: list[_Part[G]] = []
         for part in map(self._part, parts_of(self._model, state)):
-            odd.remove(part) if part in odd else odd.append(part)
+            if part in odd:
+                odd.remove(part)
+            else:
+                odd.append(part)
         return sorted(odd, key=attrgetter("effort"))
 
     def _part(self, state: G) -> _Part[G]:
-        if not (part := self._by_state.get(name := self._identity(state))):
+        if not (part := self._by_state.get(own_key := self._identity(state))):
             if not (part := self._by_key.get(key := self._key(state))):
                 part = self._by_key[key] = _Part(state, count_moves(self._model, state))
-            self._by_state[name] = part
+            self._by_state[own_key] = part
         return part
 
 
@@ -143,6 +147,8 @@ def parts_of(model: Model[G], state: G) -> list[G]:
     for part in (parts := list(given)):
         if not is_state(part):
             raise BrokenPromise("parts", f"{part!r}, a part of the state {state}, is no state")
+    if not parts:
+        count_moves(model, state)  # which tests the payoff, if the game is over
     return parts
 
 
@@ -159,7 +165,7 @@ def options_of(model: Model[G], state: G) -> list[G]:
 
 
 def count_moves(model: Model[G], state: G) -> int:
-    """Whoever has none must lose."""
+    """The number of moves. A player who has none must lose, or the theory does not apply."""
     if not (count := ilen(state.moves())) and (payoff := model.final_value(state)) != -1:
         raise BrokenPromise("parts", f"the payoff is {payoff}, not -1, in the state {state}")
     return count

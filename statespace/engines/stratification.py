@@ -21,24 +21,24 @@ from statespace.engines.support.backend import Backend
 from statespace.engines.support.explorer import GraphExplorer
 from statespace.engines.support.graph import Cells, SparseGraph, edges, size, target
 
-NOBODY = -1
+NONE_FOUND = -1
 
 
 def stratify(graph: SparseGraph, backend: Backend) -> Cells[int]:
     """The stratum of each state. Raises `ScoringCycle` if there are none."""
     components = strongly_connected_components(graph, backend)
-    strata, culprit = backend.ints(size(graph)), NOBODY
+    strata, scorer = backend.ints(size(graph)), NONE_FOUND
     run = backend.prepare(assign, graph, components, strata, 0, 0)
     for first in range(0, size(graph), backend.steps):
         backend.budget.tick(0)
         found = run(graph, components, strata, first, min(first + backend.steps, size(graph)))
-        culprit = culprit if found == NOBODY else found  # a later one tends to be nearer the start
-    if culprit != NOBODY:
+        scorer = scorer if found == NONE_FOUND else found  # later ones tend to be nearer the start
+    if scorer != NONE_FOUND:
         scores_within = [
-            graph.points[edge] and components.ends[target(graph, edge)] == components.ends[culprit]
-            for edge in edges(graph, culprit)
+            graph.points[edge] and components.ends[target(graph, edge)] == components.ends[scorer]
+            for edge in edges(graph, scorer)
         ]
-        raise ScoringCycle(culprit, scores_within.index(True))
+        raise ScoringCycle(scorer, scores_within.index(True))
     return strata
 
 
@@ -46,7 +46,7 @@ def assign(
     graph: SparseGraph, components: Components, strata: Cells[int], first: int, end: int
 ) -> int:
     """Go through a part of the order. Return its last state that scores on a cycle, if any."""
-    order, ends, culprit = components.order, components.ends, NOBODY
+    order, ends, scorer = components.order, components.ends, NONE_FOUND
     for place in range(first, end):
         state = order[place]
         root = order[ends[state] - 1]  # it collects the stratum of its whole component
@@ -55,12 +55,12 @@ def assign(
             if ends[child] != ends[state]:
                 strata[root] = max(strata[root], strata[child] + scores)
             elif scores:
-                culprit = state
+                scorer = state
         member = place - 1
         while state == root and member >= 0 and ends[order[member]] == ends[root]:
             strata[order[member]] = strata[root]
             member -= 1
-    return culprit
+    return scorer
 
 
 class ScoringCycle(Exception):

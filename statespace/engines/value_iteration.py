@@ -43,8 +43,8 @@ class ValueIterationBase(StochasticSolver[S]):
         self._asked = None
         number = self.explored_number(state)
         self._asked = state, number
-        if (culprit := self.iteration.converge()) is not None:
-            raise scores_for_ever(self.state(culprit))
+        if (scorer := self.iteration.converge()) is not None:
+            raise scores_for_ever(self.state(scorer))
         return number
 
     def expected_value(self, state: S) -> ExpectedValue:

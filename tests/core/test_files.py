@@ -83,3 +83,8 @@ def test_a_named_pipe_stays_one(tmp_path):
 def test_the_longest_name_can_be_written(tmp_path):
     write(path := tmp_path / ("n" * 255))
     assert path.read_text() == "new"
+
+
+def test_a_name_is_no_pattern_for_leftovers(tmp_path):
+    with replacing(tmp_path / "level1.tb"), replacing(own := tmp_path / "level[12].tb"):
+        assert [path.name[:13] for path in leftovers(own)] == [".level[12].tb"]

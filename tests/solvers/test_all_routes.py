@@ -108,7 +108,7 @@ def test_routes_are_made_only_when_asked_for():
 
 
 def test_too_many_solutions_still_prove_what_they_can(monkeypatch):
-    monkeypatch.setattr(all_routes, "MOST_BEGINNINGS", 2)
+    monkeypatch.setattr(all_routes, "MOST_PREFIXES", 2)
     unlike = solve(Maze([[(1, 1), (1, 1)], [(2, 1), (2, 1)], []], exits={2}), unique=True)
     assert (unlike.stopped.reason, unlike.length, unlike.unique) == ("size", 2, False)
     alike = solve(Walk(2), unique=True)

@@ -1,4 +1,4 @@
-"""The value of every state in an explored graph, found with the help of none of the promises."""
+"""The value of every state in an explored graph, found without the game's promises."""
 
 from collections.abc import Hashable, Mapping
 
@@ -20,8 +20,8 @@ def exact_values(explorer: GraphExplorer[S]) -> dict[int, float]:
     model = explorer.model
     if model.odds:
         iteration, sign = iteration_on(explorer), 1 if model.two_players else -1
-        if (culprit := iteration.converge()) is not None:
-            raise scores_for_ever(explorer.states[culprit])
+        if (scorer := iteration.converge()) is not None:
+            raise scores_for_ever(explorer.states[scorer])
         values = (middle(*iteration.value(state)[:2]) for state in range(size(explorer.graph)))
         return {state: sign * value + 0 for state, value in enumerate(values) if value is not None}
     if model.two_players:

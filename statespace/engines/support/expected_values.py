@@ -65,7 +65,7 @@ def branches(model: Model[S], state: S) -> list[Branch[S]]:
         return []
     moves, odds = list(state.moves()), odds_of(model, state)
     return [
-        Branch(move, *terms(model, state, move), chance, state.apply(move))
+        Branch(move, *_reward(model, state, move), chance, state.apply(move))
         for move, chance in zip(moves, odds or [0] * len(moves), strict=True)
         if chance or not odds
     ]
@@ -76,7 +76,7 @@ def ends_play(model: Model[S], state: S) -> bool:
     return not model.two_players and model.is_goal(state)
 
 
-def terms(model: Model[S], state: S, move: Move) -> tuple[float, bool]:
+def _reward(model: Model[S], state: S, move: Move) -> tuple[float, bool]:
     """What a move earns, and whether the mover goes again."""
     return model.outcome(state, move) if model.two_players else (-model.price(state, move), True)
 
@@ -95,7 +95,7 @@ def alike(one: float | Fraction, other: float | Fraction) -> bool:
 
 
 def plus(one: float, other: float) -> float:
-    """A sum that is never rounded up. Adding a gain never makes less."""
+    """A sum that is never rounded up. If `one` is not negative, it is at least `other`."""
     total = one + other
     if total - one == other and total - other == one:
         return total

@@ -14,8 +14,9 @@ LARGEST_ORBIT = 48  # further states that are symmetric to one are left out
 
 def orbit_ends_in_goals(route: Sequence[P]) -> bool:
     """Whether the ways that are symmetric to a route, step for step, end in goals too."""
-    form, orbit = Model.of(route[0]).identity(up_to_symmetry=True), [route[0]]
+    model, orbit = Model.of(route[0]), [route[0]]
+    form = model.identity(up_to_symmetry=True)
     for key in map(form, route[1:]):
         children = unique_everseen((s.apply(move) for s in orbit for move in s.moves()), identity)
         orbit = list(islice((c for c in children if form(c) == key), LARGEST_ORBIT))
-    return all(state.solved() for state in orbit)
+    return all(map(model.is_goal, orbit))

@@ -8,7 +8,13 @@ Call = Generator[Any, T, T]
 
 
 def unwind(call: Call[T]) -> T:
-    """Run a recursion written with `yield` before each inner call, free of the recursion limit."""
+    """Run a recursion written with `yield` before each inner call, free of the recursion limit.
+
+    >>> def triangle(n):
+    ...     return n and n + (yield triangle(n - 1))
+    >>> unwind(triangle(10_000))
+    50005000
+    """
     stack = [call]
     result: Any = None
     while stack:

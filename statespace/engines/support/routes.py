@@ -33,7 +33,9 @@ class SearchNode(Generic[T]):
         return states[::-1]
 
 
-def finish(search: RouteSearch[T], until: Callable[[float], bool]) -> list[T] | None:
+def finish(
+    search: RouteSearch[T], until: Callable[[float], bool] = lambda _: False
+) -> list[T] | None:
     """Run a search to its end, or give it up as soon as `until` accepts its lower bound."""
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Hand a component in which sweeps make little headway to policy iteration.
+"""Hand a component in which sweeps make little progress to policy iteration.
 
 Each bound of `interval_iteration` is a node of one stochastic game. The side whose bound it is
 maximises, its opponent minimises, and a move out of the component earns the bound that it leads to.
@@ -40,9 +40,9 @@ def solve_directly(game: Intervals, begin: int, end: int, work: float, budget: B
         )
     except NotSolved:
         return False
-    is_guesswork = any(bounds[node] <= FLOOR for node in nodes)  # a value may lie below the floor
+    rests_on_floor = any(bounds[node] <= FLOOR for node in nodes)  # a value may lie below the floor
     for node in nodes:
-        if (bound := _rounded_down(values[node])) > bounds[node] or is_guesswork:
+        if (bound := _rounded_down(values[node])) > bounds[node] or rests_on_floor:
             bounds[node] = bound
             if node in policy:
                 game.chosen[node // 2] = list(options[node])[policy[node]]
@@ -50,7 +50,7 @@ def solve_directly(game: Intervals, begin: int, end: int, work: float, budget: B
 
 
 def _options(game: Intervals, node: int, inside: set[int]) -> dict[int, Action]:
-    """By their place among the state's edges. Nobody takes one after which no goal is sure."""
+    """A node's actions, by their place among its edges. One that may miss all goals is left out."""
     graph, (state, side), actions = game.graph, divmod(node, 2), {}
     for at, edge in enumerate(edges(graph, state)):
         points = Decimal(-graph.points[edge] if side == OTHER else graph.points[edge])

@@ -14,15 +14,15 @@ from statespace.core.arrays import AnyArray
 from statespace.core.record import Words
 
 ROWS_A_BUCKET = 16
-ODD = -0x61C8864680B583EB
+MULTIPLIER = -0x61C8864680B583EB  # 2**64 divided by the golden ratio, as in Fibonacci hashing
 
 
 def bucket_of(key: Words, buckets: int) -> int:
     mixed = 0
     for word in key:
-        mixed = wrap((mixed ^ word) * ODD)
+        mixed = wrap((mixed ^ word) * MULTIPLIER)
         mixed ^= shift_right(mixed, 32)
-    return shift_right(wrap(mixed * ODD), 32) * buckets >> 32
+    return shift_right(wrap(mixed * MULTIPLIER), 32) * buckets >> 32
 
 
 def buckets_for(rows: int) -> int:
@@ -41,8 +41,8 @@ class StoredColumn(NamedTuple):
 
 def column_of(array: AnyArray) -> StoredColumn:
     """A view of a NumPy array."""
-    kind = {"i": " bh i   q", "u": " BH I   Q", "f": "    f   d"}[array.dtype.kind][array.itemsize]
-    return StoredColumn(kind, array.data.cast("B"))
+    letters_by_size = {"i": " bh i   q", "u": " BH I   Q", "f": "    f   d"}[array.dtype.kind]
+    return StoredColumn(letters_by_size[array.itemsize], array.data.cast("B"))
 
 
 class StaticHashIndex:

@@ -18,7 +18,8 @@ from statespace.engines.support.static_hash_index import StaticHashIndex
 class Fate(NamedTuple):
     """What a state is worth, and the moves from there to the end.
 
-    In a game, whoever stands to gain hurries, and the other delays. If neither does, both hurry.
+    In a game, the winner takes the shortest way and the loser the longest. If neither wins, both
+    take the shortest.
     In a puzzle the value is the least cost to a goal, or infinity, and the moves are the fewest
     at that cost.
     """
@@ -58,7 +59,7 @@ def fate_of_move(model: Model[S], state: S, move: Move, rest: Fate) -> Fate:
 def best_move(
     model: Model[S], state: S, own: Fate, fate_of: Callable[[S], Fate | None]
 ) -> list[Move]:
-    """The first move that agrees with a state's entry, or none at the end. None may be a move."""
+    """The first move that agrees with a state's entry, in a list, which is empty at the end."""
     if not model.two_players and not own.distance:
         return []
     moves = list(state.moves())
