@@ -29,7 +29,9 @@ from statespace.core.introspection import (
     CONTAINERS,
     attributes_of,
     compared_attributes,
+    is_found_by_name,
     is_plain,
+    is_written_in_c,
     items_of,
     members_of,
     sort_key,
@@ -342,9 +344,7 @@ def library_of(module: object) -> str | None:
 
 def is_library_class(kind: type) -> bool:
     """A class that a library made for a game, as `make_dataclass` does, is the game's."""
-    is_written_in_c = kind.__flags__ & 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
-    is_named = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
-    return bool(library_of(kind.__module__) and (is_written_in_c or is_named))
+    return bool(library_of(kind.__module__) and (is_written_in_c(kind) or is_found_by_name(kind)))
 
 
 def _holds_nothing_unseen(base: type) -> bool:

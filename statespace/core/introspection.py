@@ -1,5 +1,6 @@
 """What an object holds, read without running any code of its class."""
 
+import sys
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -38,6 +39,15 @@ def is_record_class(kind: type) -> bool:
     """Whether its instances are nothing but their attributes."""
     allocate: object = kind.__new__
     return allocate is object.__new__ and kind is not object
+
+
+def is_written_in_c(kind: type) -> bool:
+    return bool(kind.__flags__ & 1 << 8)  # Py_TPFLAGS_IMMUTABLETYPE
+
+
+def is_found_by_name(kind: type) -> bool:
+    """Whether the module that a class names holds it. Not so if `make_dataclass` made it."""
+    return getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
 
 
 def members_of(kind: type) -> Mapping[str, object]:

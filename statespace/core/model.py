@@ -1,14 +1,12 @@
 """A game as engines see it: its first state, its abilities, and defaults for the rest."""
 
-import inspect
 from collections.abc import Callable, Hashable
-from functools import lru_cache
-from operator import attrgetter
 from typing import Any, cast
 
 from attrs import evolve, field, frozen
 
 from statespace.core.abilities import ABILITIES, Abilities
+from statespace.core.ability_lookup import abilities_of
 from statespace.core.arguments import takes, why_no_state
 from statespace.core.errors import InputError
 from statespace.core.identity import identity
@@ -16,8 +14,6 @@ from statespace.core.notes import one_line, warn
 from statespace.core.protocols import Move, S, is_state
 from statespace.core.rules import AnyRules, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
-
-MISTAKEN = (property, int, float)  # what people write where a method is wanted
 
 
 @frozen(eq=False)
@@ -41,16 +37,11 @@ class Model(Abilities[S, AnyRules]):
         first = state_in(start)
         if not is_state(first):
             raise InputError(why_no_state(first))
-        members = tuple(getattr(type(first), name, None) for name in ABILITIES)
-        members = tuple(m if callable(m) or isinstance(m, MISTAKEN) else None for m in members)
-        abilities = _abilities(type(first), members)
-        if "score" in abilities and "payoff" not in abilities and hasattr(first, "payoff"):
-            abilities = abilities | {"payoff": attrgetter("payoff")}  # a field or a constant
         reversible = getattr(first, "reversible", False)
         if callable(reversible):
             reversible = takes(reversible, 0) and reversible()
         trusted = getattr(type(first), "trusted", None) is True
-        return cls(first, bool(reversible), trusted, **abilities)
+        return cls(first, bool(reversible), trusted, **abilities_of(first))
 
     def without(self, *promises: str) -> "Model[S]":
         """The same game without some promises, such as `estimate`, in any phase."""
@@ -173,34 +164,3 @@ def state_in(start: S | AnyRules, like: object = None) -> S:
     if not is_state(state := adapt(start, like)) and like is not None:
         raise InputError(why_no_state(state))
     return cast(S, state)
-
-
-@lru_cache(maxsize=64)
-def _abilities(kind: type, members: tuple[Any, ...]) -> dict[str, Any]:
-    """Those members that can serve. A field that shares an ability's name is none of them."""
-    found = {name: member for name, member in zip(ABILITIES, members, strict=True) if member}
-    for name, member in list(found.items()):
-        parameters, decides = ABILITIES[name].parameters, ABILITIES[name].decides
-        form = f"a method {name}({', '.join(('self', *parameters))})"
-        if name == "payoff" and isinstance(member, property):
-            found[name] = member.fget
-        elif name == "payoff" and not callable(member):
-            del found[name]  # a constant, which `Model.of` reads
-        elif not takes(member, 1 + len(parameters)):
-            if callable(member) and callable(found.get(decides)):
-                raise InputError(f"{kind.__name__}.{name} must be {form}.")
-            warn(f"{kind.__name__}.{name} is not {form}, so the search does not use it.")
-            del found[name]
-    _note_near_misses(kind, [name for name in ABILITIES if name not in found])
-    return found
-
-
-def _note_near_misses(kind: type, missing: list[str]) -> None:
-    from difflib import get_close_matches
-
-    for name in dir(kind):
-        if name[0] != "_" and name not in ABILITIES and inspect.isfunction(getattr(kind, name, 0)):
-            bare = name.lower().removeprefix("get_").removeprefix("is_")
-            for meant in get_close_matches(bare, missing, n=1, cutoff=0.83):
-                if name.lower() != f"is_{meant.removesuffix('s')}" or meant == "solved":
-                    warn(f"{kind.__name__} has {name}, but no {meant}. Was that meant?")

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from statespace.core.arguments import checking_arguments
 from statespace.core.budget import Budget
+from statespace.core.equality.reliance import Reliance
 from statespace.core.errors import InputError
 from statespace.core.model import Model
 from statespace.core.protocols import S
@@ -17,7 +18,7 @@ from statespace.solvers.conditions.puzzle import ConditionPuzzle
 from statespace.solvers.layer_count import LayerCount, Visitor
 from statespace.solvers.plan.layers import CLUSTER, DISK, LAYERS, SORTED
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.promises.equality import naming_equality
+from statespace.solvers.promises.equality import VisitOnce
 from statespace.solvers.puzzle.dead_ends import find_dead_ends
 from statespace.solvers.retracing import retracing
 from statespace.solvers.state_filter import StateFilter
@@ -26,7 +27,6 @@ from statespace.solvers.tablebase.selecting import Wanted
 
 
 @checking_arguments
-@naming_equality
 def enumerate_states(
     start: S | AnyRules,
     *,
@@ -71,8 +71,11 @@ def enumerate_states(
     if is_picking:
         _check_picking(task, where is not None, dead_ends)
     engine = _engine_for(task, engine)
-    count = LayerCount(task, engine, visit)
-    with retracing(model.start), budget.question():
+    reliance = Reliance()
+    visit = once = visit and VisitOnce(visit, reliance)
+
+    def attempt() -> Enumeration:
+        count = LayerCount(task, engine, visit)
         count.refuse_if_endless()
         if not is_picking:
             return count.attempted()
@@ -86,6 +89,12 @@ def enumerate_states(
             result = _picked(task, engine, visit, where, filters)
             return evolve(result, assumes=(*result.assumes, *assumes))
         return count.result()  # which has no layers, since it is not known which states pass
+
+    with retracing(model.start), budget.question():
+        result = reliance.answer(attempt, once.restart if once else lambda: None)
+        if once:
+            once.flush()
+    return evolve(result, assumes=(*result.assumes, *reliance.assumes))
 
 
 def _picked(

@@ -1,11 +1,10 @@
 """Keep what a solver has learnt between questions, but only while the rules stay the same."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from statespace.core.budget import Budget
-from statespace.core.identity import relying_on_equality
+from statespace.core.equality.reliance import Reliance
 from statespace.core.model import Model
 from statespace.core.protocols import S
 from statespace.core.rules import PackedState
@@ -13,6 +12,7 @@ from statespace.core.snapshot import RulesSnapshot
 from statespace.solvers.retracing import retracing
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class ReusedSearch(Generic[S, T]):
@@ -27,23 +27,33 @@ class ReusedSearch(Generic[S, T]):
         self._search = build(model)
         self._snapshot: RulesSnapshot | None = None
         self._question: int | None = None
-        self.assumes: set[str] = set()  # `__eq__`, once its tables rest on that
+        self._reliance = Reliance()
         self.is_single_use = False  # if so, no time goes to a snapshot
 
-    @contextmanager
-    def question(self, state: S) -> Iterator[T]:
-        """Begin a question of the budget. The parts of a larger question share one level."""
-        with retracing(state), self._budget.question(), relying_on_equality(self.assumes):
-            is_trusted = self._model.trusted and type(state) is type(self._model.start)
-            is_new = self._question != self._budget.questions and not is_trusted
-            if is_new:
-                self._prepare_for(state)
-            self._question = self._budget.questions
-            try:
-                yield self._search
-            finally:
-                if is_new and not self.is_single_use:
-                    self._snapshot = RulesSnapshot(self._model.start, state)
+    @property
+    def assumes(self) -> set[str]:
+        """`__eq__`, once its tables rest on that."""
+        return self._reliance.assumes
+
+    def ask(self, state: S, question: Callable[[T], R]) -> R:
+        """Answer a question of the budget. The parts of a larger question share one level."""
+        with retracing(state), self._budget.question():
+            return self._reliance.answer(lambda: self._ask(state, question), self._forget)
+
+    def _ask(self, state: S, question: Callable[[T], R]) -> R:
+        is_trusted = self._model.trusted and type(state) is type(self._model.start)
+        is_new = self._question != self._budget.questions and not is_trusted
+        if is_new:
+            self._prepare_for(state)
+        self._question = self._budget.questions
+        try:
+            return question(self._search)
+        finally:
+            if is_new and not self.is_single_use:
+                self._snapshot = RulesSnapshot(self._model.start, state)
+
+    def _forget(self) -> None:
+        self._search = self._build(self._model)
 
     def _prepare_for(self, state: S) -> None:
         start = self._model.start
@@ -54,6 +64,7 @@ class ReusedSearch(Generic[S, T]):
         # An engine may serve only its first state and those after it, so keep that one if possible.
         model = Model.of(start if self._is_of(RulesSnapshot(start), state) else state)
         self._model, self._search = model, self._build(model)  # neither, if building fails
+        self._reliance.clear()
 
     def _is_of(self, level: RulesSnapshot, state: S) -> bool:
         return level.matches(state) and self._packs_alike(state)

@@ -373,7 +373,7 @@ class Long(Walk):
 
 
 def test_a_flag_is_kept_apart_in_a_game_too_large_to_explore(monkeypatch):
-    monkeypatch.setattr("statespace.core.equality_audit.MOST_WORK", 100)
+    monkeypatch.setattr("statespace.core.equality.audit.MOST_WORK", 100)
     route = solve(Long(), engine="breadth-first")
     assert (route.cost, route.assumes) == (2998, ())
 
@@ -443,7 +443,7 @@ class Gate(Walk):
 
 
 def test_a_counter_that_the_rules_test_is_kept_apart(monkeypatch):
-    monkeypatch.setattr("statespace.core.equality_audit.MOST_WORK", 100)
+    monkeypatch.setattr("statespace.core.equality.audit.MOST_WORK", 100)
     assert solve(Gate(), engine="breadth-first").cost == 1102
 
 

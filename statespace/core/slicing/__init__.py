@@ -26,7 +26,7 @@ class RulesSlice:
 
     def __init__(self) -> None:
         self.compared: set[FieldName] = set()  # those that some `==` looks at, whole
-        self.deciding: set[FieldName] = set()  # those too that can change the future
+        self.deciding: set[FieldName] = set()  # those, and all that can change the future
         self._rules, self._equality = (
             Semantics(AbstractHeap()),
             Semantics(AbstractHeap(), only_whole=True),
@@ -37,7 +37,7 @@ class RulesSlice:
     def covers(self, kind: type) -> bool:
         return kind in self._shown
 
-    def is_lasting(self, field: FieldName) -> bool:
+    def depends_on_itself(self, field: FieldName) -> bool:
         """Whether a field's next value depends on its present one, as a counter's does."""
         heap = self._rules.heap
         return field in heap.closure(heap.read(field).sources)

@@ -6,7 +6,13 @@ from types import FunctionType, MethodType, ModuleType
 
 from statespace.core.blame import is_users_own
 from statespace.core.fingerprint import library_of
-from statespace.core.introspection import attributes_of, is_plain, items_of
+from statespace.core.introspection import (
+    attributes_of,
+    is_found_by_name,
+    is_plain,
+    is_written_in_c,
+    items_of,
+)
 from statespace.core.slicing.taints import (
     NOTHING,
     AbstractHeap,
@@ -27,9 +33,8 @@ def is_followed(thing: type | FunctionType) -> bool:
     """Whether a class or a function is part of a game's rules, rather than of a library."""
     if isinstance(thing, FunctionType):
         return _is_of_a_game(str(thing.__globals__.get("__name__")))
-    is_named = getattr(sys.modules.get(thing.__module__), thing.__name__, None) is thing
-    is_written_in_c = thing.__flags__ & 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
-    return not is_written_in_c and (_is_of_a_game(thing.__module__) or not is_named)
+    is_of_a_game = _is_of_a_game(thing.__module__) or not is_found_by_name(thing)
+    return is_of_a_game and not is_written_in_c(thing)
 
 
 @cache

@@ -113,9 +113,9 @@ class GameSolver(Generic[G]):
         return state
 
     def _ask(self, state: G, ask: Callable[[GameSearch[G], G], T]) -> T:
-        with self._search.question(state := self._state_in(state)) as search:
-            answer = ask(search, state)
-        self.assumes = tuple(sorted({*self.assumes, *search.assumes, *self._search.assumes}))
+        state = self._state_in(state)
+        answer, assumes = self._search.ask(state, lambda it: (ask(it, state), it.assumes))
+        self.assumes = tuple(sorted({*self.assumes, *assumes, *self._search.assumes}))
         return answer
 
 

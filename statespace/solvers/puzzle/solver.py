@@ -93,7 +93,9 @@ class PuzzleSolver(Generic[P]):
         """
         if quick and each_move:
             raise InputError("`each_move` does not go with `quick`.")
-        with self._search.question(state := self._state_in(state)) as finder:
+        state = self._state_in(state)
+
+        def answer(finder: Finder[P]) -> Route[P]:
             if list_routes is None and not unique:
                 route = finder.route(state, quick, count_routes)
             else:
@@ -102,16 +104,22 @@ class PuzzleSolver(Generic[P]):
                     route = with_listing(route, exact.graph, list_routes, unique, self._budget)
             if each_move and route.solvable is not None:
                 route = self._with_each_move(route, state, finder)
-            return self._noted(evolve(route, **self._budget.effort(route.engine)))
+            return evolve(route, **self._budget.effort(route.engine))
+
+        return self._noted(self._search.ask(state, answer))
 
     def _routes(self, state: P, *, unique: bool = False) -> Iterator[Route[P]]:
         """All the cheapest routes, or with `unique` one of each solution.
 
         The search is done at once, but a route is made only when it is asked for.
         """
-        with self._search.question(state := self._state_in(state)) as finder:
+        state = self._state_in(state)
+
+        def answer(finder: Finder[P]) -> Iterator[Route[P]]:
             route = (exact := _without_chance(finder)).route(state, False, False, True)
             return each_route(self._noted(route), exact.graph, unique, self._budget)
+
+        return self._search.ask(state, answer)
 
     def _state_in(self, given: P) -> P:
         state = state_in(given, self._start)

@@ -1,12 +1,12 @@
 """Find a field in which two equal states differ, and on which their rules depend."""
 
 from collections import deque
-from collections.abc import Mapping
 from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
-from statespace.core.introspection import ATOMS, is_record_class, items_of
+from statespace.core.equality.likeness import counterparts, have_one_shape
+from statespace.core.introspection import ATOMS, is_record_class
 from statespace.core.slicing import RulesSlice
 from statespace.core.slicing.constants import fields_in, is_followed
 from statespace.core.slicing.taints import FieldName
@@ -22,6 +22,7 @@ class FieldDifference(NamedTuple):
 def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDifference | None:
     """None proves that the states have one future. A field that `==` ignores is named first."""
     found, seen = None, set[tuple[int, int]]()
+    # Pairs of values to compare, each with the field in which they lie.
     waiting: list[tuple[object, object, FieldDifference | None]] = [(state, twin, None)]
     for one, other, within in waiting:
         if one is other or (id(one), id(other)) in seen:
@@ -38,6 +39,7 @@ def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDiff
             ours, theirs = fields_in(one), fields_in(other)
             for name in ours | theirs:
                 field = FieldName(kind, name)
+                # A parent's parent counts only if the rules follow the chain that far.
                 is_unread = within == (name, True) and not rules.is_chained(field)
                 if field in rules.deciding and not is_unread:
                     inner = FieldDifference(name, field not in rules.compared)
@@ -45,7 +47,7 @@ def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDiff
                     waiting.append((ours.get(name, ABSENT), theirs.get(name, ABSENT), inner))
             if hasattr(kind, "_fields") or is_record_class(kind):
                 continue
-        if not _have_one_shape(one, other):
+        if not _look_alike(one, other):
             if within and within.is_ignored:
                 return within
             found = found or within or FieldDifference("its items", False)
@@ -58,17 +60,15 @@ def _closure_of(function: FunctionType) -> tuple[object, ...]:
     return function.__code__, id(function.__globals__), function.__defaults__, *cells
 
 
-def _have_one_shape(one: object, other: object) -> bool:
+def _look_alike(one: object, other: object) -> bool:
     """Whether no rule could tell two values apart, but by what lies in their containers."""
-    if isinstance(one, tuple | list | deque) and isinstance(other, tuple | list | deque):
-        limits = [getattr(each, "maxlen", None) for each in (one, other)]
-        return len(one) == len(other) and limits[0] == limits[1]
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
+        return len(one) == len(other)
     if type(one) is not type(other):
         return False
-    if isinstance(one, dict) and isinstance(other, dict):
-        factories = [getattr(each, "default_factory", None) for each in (one, other)]
-        return list(one) == list(other) and factories[0] is factories[1]
-    if isinstance(one, set | frozenset | str | bytes | int | CodeType):
+    if isinstance(one, set | frozenset | dict | deque):
+        return have_one_shape(one, other)
+    if isinstance(one, str | bytes | int | CodeType):
         return one == other
     return _are_stored_alike(one, other)
 
@@ -80,13 +80,3 @@ def _are_stored_alike(one: object, other: object) -> bool:
     with suppress(Exception):
         return pickle.dumps(one) == pickle.dumps(other)
     return (one == other) is True
-
-
-def counterparts(one: object, other: object) -> list[tuple[object, object]]:
-    """The items of one container, each with the one that stands in its place in another."""
-    if isinstance(one, Mapping) and isinstance(other, Mapping):
-        return [(one[key], other[key]) for key in one if key in other]
-    if isinstance(one, set | frozenset) and isinstance(other, set | frozenset):
-        equals = {member: member for member in other}
-        return [(member, equals[member]) for member in one if member in equals]
-    return list(zip(items_of(one), items_of(other), strict=False))

@@ -1,0 +1,111 @@
+"""Keep the audit of each class, and start a search again if it has merged states that differ."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar
+
+from statespace.core.notes import warn
+from statespace.core.protocols import AnyState
+
+if TYPE_CHECKING:
+    from statespace.core.equality.audit import EqualityAudit
+
+T = TypeVar("T")
+Classes = tuple[type, ...]  # one, or two whose instances can be equal
+
+MOST_AUDITS = 16
+
+current_audits: dict[Classes, "EqualityAudit"] = {}  # those that hold for this question's rules
+_recent_audits: dict[Classes, "EqualityAudit"] = {}  # the least recently used first
+_open: list["Reliance"] = []  # of the question that is being answered, and of those around it
+
+
+class _WronglyMerged(Exception):
+    """Ends a search early, since its `Reliance` is going to start it again."""
+
+
+class Reliance:
+    """The audits that have let one search, or one solver's tables, merge states that differ."""
+
+    def __init__(self) -> None:
+        self.audits: set[EqualityAudit] = set()
+        self.assumes: set[str] = set()  # `__eq__`, once states were merged without a proof
+
+    @property
+    def is_disproved(self) -> bool:
+        return any(audit.is_disproved for audit in self.audits)
+
+    def clear(self) -> None:
+        self.audits, self.assumes = set(), set()
+
+    def answer(self, search: Callable[[], T], forget: Callable[[], object] = lambda: None) -> T:
+        """The result of `search`. If an audit is disproved, call `forget` and search again.
+
+        Whatever such a search has returned or raised is dropped, so it does no harm if other code
+        catches `_WronglyMerged`. A disproved audit keeps states apart, so each restarts only once.
+        """
+        if not _open:
+            current_audits.clear()
+        _open.append(self)
+        try:
+            while True:
+                if self.is_disproved:
+                    forget()
+                    self.clear()
+                try:
+                    result = search()
+                    if not self.is_disproved:
+                        return result
+                except Exception:
+                    if not self.is_disproved:
+                        raise
+        finally:
+            _open.remove(self)
+
+
+def separating_field(one: AnyState, other: AnyState) -> str | None:
+    """A field for which two equal states are kept apart. If there is none, they may be merged."""
+    from statespace.core.equality.audit import Merge  # few classes need it
+
+    audit = _audit_of(one, other)
+    if not (difference := audit.difference(one, other)):
+        return None
+    merge = audit.merge(one, other, difference)
+    if audit.is_disproved:
+        if any(reliance.is_disproved for reliance in _open):
+            raise _WronglyMerged
+    elif merge is not Merge.REFUSED:
+        for reliance in _open:
+            reliance.audits.add(audit)
+            if merge is Merge.PROMISED:
+                reliance.assumes.add("__eq__")
+    if merge is not Merge.REFUSED:
+        return None
+    _warn_once(audit, type(one).__name__, difference.name)
+    return difference.name
+
+
+def _audit_of(one: AnyState, other: AnyState) -> "EqualityAudit":
+    from statespace.core.equality.audit import EqualityAudit
+
+    if (key := tuple(sorted({type(one), type(other)}, key=id))) not in current_audits:
+        if audit := _recent_audits.pop(key, None):
+            audit.forget_other_rules(one)
+        elif _is_namesake_disproved(key):
+            (audit := EqualityAudit(key[0])).disprove()
+        if len(_recent_audits) >= MOST_AUDITS:
+            del _recent_audits[next(iter(_recent_audits))]
+        current_audits[key] = _recent_audits[key] = audit or EqualityAudit(key[0])
+    return current_audits[key]
+
+
+def _is_namesake_disproved(classes: Classes) -> bool:
+    """A search that starts again may make its classes anew, as it does for a condition."""
+    disproved = (key for key, audit in current_audits.items() if audit.is_disproved)
+    return bool(_open) and any({*map(repr, key)} == {*map(repr, classes)} for key in disproved)
+
+
+@lru_cache(maxsize=MOST_AUDITS)
+def _warn_once(_: "EqualityAudit", kind: str, field: str) -> None:
+    cause = f"Equal states of {kind} differ in {field}, on which the rules depend"
+    warn(f"{cause}, so they are kept apart. That is slow: make == and hash tell them apart.")
