@@ -352,10 +352,10 @@ def _undecided(
         varying = varying if isinstance(control, int) else [control]
     is_logic = all(map(is_flag, node.args))
 
-    def urgency(value: Terms | Undecided) -> tuple[int, int]:
+    def priority(value: Terms | Undecided) -> tuple[int, int]:
         """Tests come before data. Of tests the earliest comes first, as it does in a scan."""
         if isinstance(value, Undecided):
             return 0, value.variable
         return 0 if is_logic else len(value.tables), min(value.tables)
 
-    return Undecided(low, high, ones, *_best_split(min(varying, key=urgency)), support)
+    return Undecided(low, high, ones, *_best_split(min(varying, key=priority)), support)

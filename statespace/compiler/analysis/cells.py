@@ -31,15 +31,9 @@ from statespace.compiler.flat.values import (
     is_constant,
     listed_cases,
 )
+from statespace.compiler.ir.nodes import Operand
 from statespace.compiler.lowering import classes
-from statespace.compiler.lowering.parts import (
-    Array,
-    Fixed,
-    Ladder,
-    Mask,
-    Misfit,
-    Record,
-)
+from statespace.compiler.lowering.parts import Array, Fixed, Ladder, Mask, Misfit, Record
 
 
 class Vacancy(Enum):
@@ -178,9 +172,10 @@ class StackCells:
         return built(self.cls, [cell for cell in islice(cells, self.count) if cell is not ABSENT])
 
     def read(self, e: Context, cells: Iterator[Value]) -> Value:
-        slots, is_filled = [], 1
+        slots = []
+        is_filled: Operand = 1
         for there, item in (_slot(e, cell) for cell in islice(cells, self.count)):
-            is_filled = e.ir.op("and", is_filled, there)  # type: ignore[assignment]
+            is_filled = e.ir.op("and", is_filled, there)
             slots.append((is_filled, item))
         return sequence(e, self.cls, slots)
 

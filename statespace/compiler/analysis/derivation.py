@@ -64,7 +64,7 @@ class _TooManyCases(Exception):
 
 
 class _Endless(BaseException):
-    """The rules must not catch it."""
+    """A rule has run for too long. This is no `Exception`, so that the rule cannot catch it."""
 
 
 class _Unproved(Exception):
@@ -111,9 +111,9 @@ class _Derivation:
             chooser = CellChooser(attempt, is_roomy=rounds > 0)
             try:
                 return self._proved(self._variables(chooser))
-            except _Unproved as doubt:
+            except _Unproved as unproved:
                 rounds += 1
-                self._learn_from(doubt, is_last=rounds == MOST_ROUNDS)
+                self._learn_from(unproved, is_last=rounds == MOST_ROUNDS)
             except NotDerived:
                 attempt, self._work = attempt + 1, MOST_WORK // 2
                 if not chooser.has_other_bases:
@@ -127,15 +127,15 @@ class _Derivation:
         cells, roles = chooser.cells_for(layout, states)
         return guess_variables(cells, roles, states)
 
-    def _learn_from(self, doubt: _Unproved, is_last: bool) -> None:
+    def _learn_from(self, unproved: _Unproved, is_last: bool) -> None:
         """Run the class where the proof failed: that shows an error, or values that were missed."""
-        for state in doubt.states:
+        for state in unproved.states:
             try:
                 with _few_steps():
                     self._witnesses += [state, *map(state.apply, sampling.moves_of(state))]
             except _Endless:
                 cause = f"which does not soon end for the state {one_line(state)}"
-                raise NotDerived(f"{self._place(doubt.rule)}, {cause}; {UNREACHED}") from None
+                raise NotDerived(f"{self._place(unproved.rule)}, {cause}; {UNREACHED}") from None
             except Exception as problem:
                 frames = blame(problem).frames
                 place = (
@@ -143,10 +143,10 @@ class _Derivation:
                 )
                 cause = f"{type(problem).__name__} for the state {one_line(state)}"
                 raise NotDerived(f"{place}{cause}; {UNREACHED}") from None
-        if is_last or not doubt.states:
+        if is_last or not unproved.states:
             cause = "gives ever more values, or costs that are not whole, or may fail"
             advice = "keep counters and history out of the state"
-            raise NotDerived(f"{self._place(doubt.rule)}, which {cause}; {advice}")
+            raise NotDerived(f"{self._place(unproved.rule)}, which {cause}; {advice}")
 
     def _place(self, rule: str) -> str:
         cls = type(self._model.start)
@@ -280,7 +280,7 @@ class _Derivation:
         return goals, () if "goals" in model.proved else ("goals",)
 
     def _compare(self, puzzle: FactoredPuzzle) -> None:
-        """No part of the proof: a net under faults in it, and under rules that are not pure."""
+        """No part of the proof: it catches faults in the proof, and rules that are not pure."""
         model, encode = self._model, puzzle.codec.encode
         for state in sampling.spread(self._states, COMPARED if len(puzzle.sizes) < 30 else 2):
             moves, values = list(state.moves()), encode(state)

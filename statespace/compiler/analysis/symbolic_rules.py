@@ -17,13 +17,7 @@ from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.hashing import as_scalar, cases_of
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.scalars import number_of, picked, tabulate
-from statespace.compiler.flat.values import (
-    FlatSequence,
-    NotFlat,
-    Value,
-    is_constant,
-    is_integer,
-)
+from statespace.compiler.flat.values import FlatSequence, NotFlat, Value, is_constant, is_integer
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand
@@ -55,7 +49,7 @@ class SymbolicRules:
         nodes = [ir.input(max(1, len(domain.contents) - 1)) for domain in variables.domains]
         self.inputs: dict[Node, int] = {node: at for at, node in enumerate(nodes)}
         columns = dict(zip(nodes, zip(*samples, strict=True), strict=True))
-        e = self._e = _BriefContext(ir, Interpreter(columns))
+        e = self._e = _ProofContext(ir, Interpreter(columns))
         e.is_proof = e.is_only_form = True
         e.copies_deeply = copies_deeply
         self._caller = _CallerWithInvariants(e)
@@ -139,7 +133,7 @@ class SymbolicRules:
         return e.failed, is_solved
 
 
-class _BriefContext(Context):
+class _ProofContext(Context):
     """A search waits for the proof, so it gives up sooner than the compiler does."""
 
     def count(self, steps: int) -> None:

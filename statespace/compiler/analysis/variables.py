@@ -176,8 +176,8 @@ def _regrouped(pools: list[list[int]], codes: Codes) -> list[list[int]]:
     for _, some in clusters:
         ends = [[pool[end]] for pool in some for end in (0, -1)]
         every = sorted(variable for pool in some for variable in pool)
-        rivals = [[v for v in every if v not in left] for left in [[], *some[:8], *ends[:16]]]
-        best = max(rivals, key=lambda group: len(_conserved(codes, group)))
+        candidates = [[v for v in every if v not in left] for left in [[], *some[:8], *ends[:16]]]
+        best = max(candidates, key=lambda group: len(_conserved(codes, group)))
         if len(_conserved(codes, best)) > sum(len(_conserved(codes, pool)) for pool in some):
             some = [best, [variable for variable in every if variable not in best]]
         groups += filter(None, some)

@@ -1,4 +1,4 @@
-"""What a search from both ends needs, made from the operators: goals, and moves taken back."""
+"""What a search from both ends needs, made from the operators: goals and predecessors."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -13,12 +13,12 @@ from statespace.compiler.backend.instruction_selection import Selector, element_
 from statespace.compiler.ir.nodes import Node, Operand, bits_needed, needed_by, ones_of
 from statespace.compiler.ir.routine import Output, Routine
 from statespace.compiler.lowering.memory import MOST_WIDTH, NO_MOVES
+from statespace.compiler.words import GOLDEN
 
 PARAMETERS = "ptr %pool, ptr %words, i64 %number, ptr %out, ptr %rows"
 FLAT_PARAMETERS = "ptr %pool, ptr %words, ptr %out, ptr %rows"
 BRANCH_FREE = 24  # nodes; a child that takes no more is made whether its move is legal or not
 TABLES_BITS, SLOTS_BITS = 3, 14  # of the cache of each call to the general form
-GOLDEN = 0x1E3779B97F4A7C15
 
 
 class Sizes(NamedTuple):
@@ -207,19 +207,15 @@ class _Function:
                 self._give_if_legal(output, has_room=earlier < self._sizes.most_moves)
         count = code.emit("load i64, ptr %count")
         if self._may_overflow():
-            self._fail_if(
-                code.emit(
-                    f"zext i1 {code.emit(f'icmp uge i64 {count}, {self._sizes.most_moves}')} to i64"
-                )
-            )
+            is_full = code.emit(f"icmp uge i64 {count}, {self._sizes.most_moves}")
+            self._fail_if(code.emit(f"zext i1 {is_full} to i64"))
         return self._finished(count)
 
     def _may_overflow(self) -> bool:
         """Whether there may be more moves than room. The last place then takes the rest."""
         loop = self._routine.loop
-        return (
-            loop.index.high + 1 if loop else len(self._routine.outputs)
-        ) > self._sizes.most_moves
+        moves = loop.index.high + 1 if loop else len(self._routine.outputs)
+        return moves > self._sizes.most_moves
 
     def _give_if_legal(self, output: Output, has_room: bool) -> None:
         code = self._code
@@ -237,14 +233,12 @@ class _Function:
         self._compute([child, label, output.failed])
         at = count = code.emit("load i64, ptr %count")
         if not has_room:
-            at = code.emit(
-                f"select i1 {code.emit(f'icmp ult i64 {count}, {last}')}, i64 {count}, i64 {last}"
-            )
+            fits = code.emit(f"icmp ult i64 {count}, {last}")
+            at = code.emit(f"select i1 {fits}, i64 {count}, i64 {last}")
         self._store(child, self._sizes.state, "%rows", at)
         word = code.emit(f"or i64 {code.value(label)}, {count}")
-        code.lines.append(
-            f"store i64 {word}, ptr {code.emit(f'getelementptr i64, ptr %out, i64 {at}')}"
-        )
+        place = code.emit(f"getelementptr i64, ptr %out, i64 {at}")
+        code.lines.append(f"store i64 {word}, ptr {place}")
         code.lines.append(f"store i64 {code.emit(f'add i64 {count}, {is_legal}')}, ptr %count")
         self._fail_if(code.emit(f"and i64 {code.value(output.failed)}, {is_legal}"))
 

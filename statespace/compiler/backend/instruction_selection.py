@@ -10,7 +10,11 @@ TESTS = {"eq": "eq", "lt": "slt"}
 
 
 def width_of(*values: Operand) -> int:
-    return -(-max(map(bits_needed, values)) // 64) * 64
+    return _whole_words(max(map(bits_needed, values)))
+
+
+def _whole_words(bits: int) -> int:
+    return -(-bits // 64) * 64
 
 
 class Selector:
@@ -36,12 +40,22 @@ class Selector:
     def define(self, node: Node) -> None:
         width = width_of(node, *node.args)
         if node.op in SHIFTS:
-            width = max(width, -(-(high_of(node.args[1]) + 1) // 64) * 64)
+            width = max(width, _whole_words(high_of(node.args[1]) + 1))
         if node.op == "field":
-            width = max(width, -(-(node.data[0] + node.data[1] + 1) // 64) * 64)
-        args = [self.value(arg, width) for arg in node.args]
+            width = _whole_words(node.data[0] + node.data[1] + 1)
+            args = [self._low_words(node.args[0], width)]
+        else:
+            args = [self.value(arg, width) for arg in node.args]
         result = self._instruction(node, f"i{width}", args)
         self.names[node] = self.resized(result, width, width_of(node), True)
+
+    def _low_words(self, source: Operand, width: int) -> str:
+        """A shift of many words is slow, so one whose high words are not wanted is done again."""
+        is_shift = isinstance(source, Node) and source.op == "shl" and width_of(source) > width
+        if not (isinstance(source, Node) and is_shift and high_of(source.args[1]) < width):
+            return self.value(source, width)
+        number, places = (self.value(arg, width) for arg in source.args)
+        return self.emit(f"shl i{width} {number}, {places}")
 
     def resized(self, name: str, old: int, new: int, is_signed: bool) -> str:
         if old == new:

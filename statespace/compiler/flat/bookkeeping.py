@@ -70,8 +70,8 @@ def rule_codes(scope: Scope) -> set[CodeType]:
 
 
 def _functions_in(scope: Scope) -> Iterator[tuple[str, FunctionType]]:
-    classes = [cls for cls in scope.values() if isinstance(cls, type)]
-    members = (item for cls in classes for base in cls.__mro__ for item in vars(base).items())
+    bases = (base for cls in scope.values() if isinstance(cls, type) for base in cls.__mro__)
+    members = (item for base in bases for item in vars(base).items())
     for name, member in (*scope.items(), *members):
         for holder in "fget", "func", "__func__":
             member = getattr(member, holder, member)

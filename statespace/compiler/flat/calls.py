@@ -87,7 +87,7 @@ class Caller:
                 )
         if _is_built_in(callee):
             return self._call_built_in(callee, args, named)
-        if callee is object.__setattr__.__get__ or callee == object.__setattr__.__get__:
+        if callee == object.__setattr__.__get__:
             return BoundMethod(object.__setattr__, args[0])
         if isinstance(callee, FunctionType):
             return self._call_function(callee, args, named)
@@ -116,7 +116,7 @@ class Caller:
             with suppress(NotFlat):
                 return call_natively(e, function, list(args), named)
         if function in STAND_INS:
-            return self._inline(_opened(STAND_INS[function]), args, named)
+            return self._inline(_as_local(STAND_INS[function]), args, named)
         if own and _takes(own, (e, *args), named):
             result = own(e, *args, **named)
             if result is not NotImplemented:
@@ -145,9 +145,9 @@ class Caller:
         function = simpler or function
         if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
             return _named_tuple(e, function.__name__, args, named)
-        inline = partial(self._inline, opened := _opened(function), args, named)
+        inline = partial(self._inline, local := _as_local(function), args, named)
         if stores_in(function.__code__):
-            variables = _variables(e, opened, args, named)
+            variables = _variables(e, local, args, named)
             if memo := memos.memo_of(e, function, variables):
                 return memos.call_without_memo(e, function, variables, memo, inline)
         if self._outliner and e.depth and not (named or e.is_only_form):
@@ -227,8 +227,8 @@ def _takes(handler: Callable[..., Value], args: tuple[Value, ...], named: Named)
     return bool(fits and (code.co_flags & inspect.CO_VARKEYWORDS or set(named) <= set(names)))
 
 
-def _opened(function: Any) -> LocalFunction:
-    """A real function. Its closure's variables cannot be changed."""
+def _as_local(function: Any) -> LocalFunction:
+    """A real function, ready to be inlined. The variables of its closure cannot be changed."""
     cells = []
     for cell in function.__closure__ or ():
         cells.append(Variable([(ALWAYS, Placeholder.UNBOUND)]))

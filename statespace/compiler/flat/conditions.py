@@ -9,7 +9,7 @@ from attrs import define
 
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
-from statespace.compiler.ir.nodes import Node, Operand
+from statespace.compiler.ir.nodes import Node, Operand, is_flag
 
 
 @define(eq=False)
@@ -101,7 +101,7 @@ class Conditions:
                 found = sum(1 << at for at, value in enumerate(test.table) if value == truth)
             elif test.op == "xor" and test.args[1] == 1:
                 found = self._allowed(test.args[0], 1 - truth, root, depth - 1)
-            elif test.op == ("and" if truth else "or") and all(map(_is_flag, test.args)):
+            elif test.op == ("and" if truth else "or") and all(map(is_flag, test.args)):
                 first, second = (self._allowed(arg, truth, root, depth - 1) for arg in test.args)
                 found = first & second
             else:
@@ -138,7 +138,3 @@ class Conditions:
 def _halves(a: Condition, other: Condition) -> tuple[Condition, Condition]:
     """What is left of `a` if the latest branch of the two is taken, and if it is not."""
     return (a.yes, a.no) if a.order >= other.order else (a, a)
-
-
-def _is_flag(value: Operand) -> bool:
-    return isinstance(value, Node) and value.low == 0 and value.high == 1

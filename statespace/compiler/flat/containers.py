@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from statespace.compiler.flat.context import Context
@@ -73,6 +74,11 @@ def sequence(e: Context, cls: type, slots: Iterable[Slot], is_unordered: bool = 
 
 def dense(items: Iterable[Value]) -> list[Slot]:
     return [(1, item) for item in items]
+
+
+def is_compact(e: Context, slots: list[Slot]) -> bool:
+    """Whether it is known that no slot that is there comes after one that is not."""
+    return all(e.ir.implies(later, there) for (there, _), (later, _) in pairwise(slots))
 
 
 def as_sequence(e: Context, value: Value) -> FlatSequence:

@@ -52,13 +52,12 @@ class Context:
         self.guard = self.region = ALWAYS
         self.failed: Operand = 0  # given that `region` holds
         self.set_loops: list[SetLoop] = []
-        self.has_used_set_order = False
         self.universe: dict[Hashable, int] = {}  # the bit of each member of a set
         self.members: list[Any] = []
         self.clock = self.steps = self.depth = 0
-        self.oldest_written = 0
+        self.oldest_written = 0  # the least `born_at` of what has changed since this was last set
         self.stand_ins: dict[int, Value] = {}  # for memos, by their `id`
-        self.packed_objects: dict[object, Operand] = {}  # and the flags under which they were
+        self.packed_objects: dict[object, Operand] = {}  # each with the flag that it was packed
         self.work = 0.0  # the steps of bytecode that Python takes, for the mean sample
 
     def count(self, steps: int) -> None:

@@ -37,9 +37,10 @@ class FlatForm:
                     raise NotFlat("states that have this many moves")
                 self._routines.append(flat_routine(game, name, outliner))
             except NotFlat as problem:
-                if isinstance(problem, TooCostly) and not game.is_only_form:  # as the others may be
-                    game = evolve(game, most_steps=min(game.most_steps, FEW_STEPS))
-                self._too_costly |= {name} if isinstance(problem, TooCostly) else set()
+                if isinstance(problem, TooCostly):
+                    self._too_costly.add(name)
+                    if not game.is_only_form:  # the other rules are likely to be costly too
+                        game = evolve(game, most_steps=min(game.most_steps, FEW_STEPS))
                 self._obstacles[name] = f"{problem.place and f'{problem.place}: '}{problem}"
             except Exception as problem:  # the general form can still do it
                 self._obstacles[name] = f"a fault in statespace, {problem!r}"

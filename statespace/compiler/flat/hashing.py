@@ -155,7 +155,7 @@ def change_set(e: Context, target: Value, symbol: str, bits: Operand) -> None:
         target.bits = e.ir.select(flag, combined(e, symbol, target.bits, bits), target.bits)
     else:
         target.bits = combined(e, symbol, target.bits, e.ir.select(flag, bits, 0))
-    target.shape += 1
+    target.version += 1
 
 
 def look_up(e: Context, table: Value, key: Value) -> Slot:
@@ -178,7 +178,7 @@ def put(e: Context, table: FlatDict, key: Value, value: Value) -> None:
             table.is_unordered |= case != next(reversed(table.slots))
             if repr(case) != repr(next(each for each in table.slots if each == case)):
                 raise NotFlat("a dict whose equal keys differ in class")
-        table.shape += there != 1
+        table.version += there != 1
         table.slots[case] = e.ir.op("or", there, is_hit), choose(e, is_hit, value, old)
 
 
@@ -190,4 +190,4 @@ def remove_key(e: Context, table: FlatDict, key: Value) -> None:
             table.slots[case] = e.ir.select(e.ir.op("and", flag, holds), 0, there), value
             if table.slots[case][0] == 0:
                 del table.slots[case]
-    table.shape += 1
+    table.version += 1

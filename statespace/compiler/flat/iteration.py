@@ -83,11 +83,11 @@ def iterate(e: Context, value: Value) -> Iterator[Yielded]:
     if isinstance(value, FlatDict):
         value = DictView(value, "keys")
     if isinstance(value, DictView):
-        return _entries(e, value.owner, value.kind, value.owner.shape)
+        return _entries(e, value.owner, value.kind, value.owner.version)
     if isinstance(value, FlatSequence):
-        return _items(e, value, value.shape)
+        return _items(e, value, value.version)
     if is_a(value, *SETS):
-        return _members(e, value, members_of(e, value), getattr(value, "shape", 0))
+        return _members(e, value, members_of(e, value), getattr(value, "version", 0))
     if is_scalar(value) and is_a(value, *LISTED):
         value = tabulate(e, tuple, value)
     if is_a(value, *SEQUENCES):
@@ -103,16 +103,16 @@ def _each_option(e: Context, options: list[Slot]) -> Iterator[Yielded]:
             yield found._replace(there=e.ir.op("and", holds, found.there))
 
 
-def _unchanged(e: Context, thing: Value, shape: int) -> None:
-    if isinstance(thing, Virtual) and e.read(thing).shape != shape:
+def _unchanged(e: Context, thing: Value, version: int) -> None:
+    if isinstance(thing, Virtual) and e.read(thing).version != version:
         raise NotFlat("a container that changes during a loop over it")
 
 
-def _items(e: Context, items: FlatSequence, shape: int) -> Iterator[Yielded]:
+def _items(e: Context, items: FlatSequence, version: int) -> Iterator[Yielded]:
     """A list may be appended to meanwhile, as in Python."""
     size = len(items.slots)
     for at in range(LONGEST + 1):
-        _unchanged(e, items, shape)
+        _unchanged(e, items, version)
         if at == LONGEST or (items.cls is deque and len(items.slots) != size):
             raise NotFlat("a container that changes during a loop over it")
         if at == len(items.slots):
@@ -120,24 +120,22 @@ def _items(e: Context, items: FlatSequence, shape: int) -> Iterator[Yielded]:
         yield Yielded(*items.slots[at], items.is_unordered)
 
 
-def _members(e: Context, owner: Value, slots: list[Slot], shape: int) -> Iterator[Yielded]:
-    e.has_used_set_order |= len(slots) > 1
+def _members(e: Context, owner: Value, slots: list[Slot], version: int) -> Iterator[Yielded]:
     for slot in slots:
-        _unchanged(e, owner, shape)
+        _unchanged(e, owner, version)
         yield Yielded(*slot, is_unordered=len(slots) > 1)
-    _unchanged(e, owner, shape)
+    _unchanged(e, owner, version)
 
 
-def _entries(e: Context, table: FlatDict, kind: str, shape: int) -> Iterator[Yielded]:
-    _unchanged(e, table, shape)
-    e.has_used_set_order |= table.is_unordered
+def _entries(e: Context, table: FlatDict, kind: str, version: int) -> Iterator[Yielded]:
+    _unchanged(e, table, version)
     for key in list(table.slots):
         there, value = table.slots[key]
         pair = kind == "items" and sequence(e, tuple, dense([key, value]))
         yield Yielded(
             there, {"keys": key, "values": value, "items": pair}[kind], table.is_unordered
         )
-        _unchanged(e, table, shape)
+        _unchanged(e, table, version)
 
 
 def one_by_one(e: Context, value: Value) -> Iterator[Yielded]:

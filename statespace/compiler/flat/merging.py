@@ -9,6 +9,7 @@ from statespace.compiler.flat.containers import (
     as_sequence,
     bits_of,
     flat_set,
+    is_compact,
     sequence,
 )
 from statespace.compiler.flat.context import Context
@@ -30,7 +31,7 @@ from statespace.compiler.flat.values import (
     is_integer,
     is_scalar,
 )
-from statespace.compiler.ir.nodes import Operand
+from statespace.compiler.ir.nodes import Node, Operand
 
 MOST_OPTIONS = 80
 APART = object()  # said of two values that have no common shape
@@ -40,12 +41,12 @@ def choose(e: Context, flag: Operand, yes: Value, no: Value) -> Value:
     """`yes if flag else no`."""
     if yes is no or isinstance(flag, int):
         return yes if flag else no
-    if (one := _blended(e, flag, yes, no)) is not APART:
+    if (one := _unified(e, flag, yes, no)) is not APART:
         return one
     options = _options(e, e.ir.negated(flag), no)
     for holds, value in _options(e, flag, yes):
         for at, (other_holds, other) in enumerate(options):
-            if (one := value if value is other else _blended(e, holds, value, other)) is not APART:
+            if (one := value if value is other else _unified(e, holds, value, other)) is not APART:
                 options[at] = e.ir.op("or", holds, other_holds), one
                 break
         else:
@@ -61,7 +62,7 @@ def _options(e: Context, flag: Operand, value: Value) -> list[Slot]:
     return [(flag, value)]
 
 
-def _blended(e: Context, flag: Operand, yes: Value, no: Value) -> Value:
+def _unified(e: Context, flag: Operand, yes: Value, no: Value) -> Value:
     """One value of the shape that both have, or else `APART`. Mutable objects stay apart."""
     if isinstance(yes, Placeholder) or isinstance(no, Placeholder):
         return APART
@@ -79,10 +80,10 @@ def _blended(e: Context, flag: Operand, yes: Value, no: Value) -> Value:
         return APART
     if issubclass(cls, frozenset):
         return flat_set(e, cls, e.ir.select(flag, bits_of(e, yes), bits_of(e, no)))
-    return _blended_sequences(e, flag, as_sequence(e, yes), as_sequence(e, no))
+    return _unified_sequences(e, flag, as_sequence(e, yes), as_sequence(e, no))
 
 
-def _blended_sequences(e: Context, flag: Operand, yes: FlatSequence, no: FlatSequence) -> Value:
+def _unified_sequences(e: Context, flag: Operand, yes: FlatSequence, no: FlatSequence) -> Value:
     """Item by item. The items that only the longer one has are there if that one is chosen."""
     slots: list[Slot] = [
         (e.ir.select(flag, there, other_there), choose(e, flag, item, other))
@@ -92,7 +93,20 @@ def _blended_sequences(e: Context, flag: Operand, yes: FlatSequence, no: FlatSeq
         slots += [
             (e.ir.op("and", holds, there), item) for there, item in longer.slots[len(slots) :]
         ]
+    if not e.is_proof and (sizes := _sizes(e, yes, no)):
+        size = e.ir.select(flag, *sizes)
+        slots = [(e.ir.op("lt", at, size), item) for at, (_, item) in enumerate(slots)]
     return sequence(e, yes.cls, slots, yes.is_unordered or no.is_unordered)
+
+
+def _sizes(e: Context, *rows: FlatSequence) -> list[Operand] | None:
+    """Their lengths, if these vary, and one small number says of each which items are there."""
+    flags = [{there for there, _ in row.slots if isinstance(there, Node)} for row in rows]
+    if max(map(len, flags)) < 2 or any(len({there.root for there in some}) > 1 for some in flags):
+        return None
+    if not all(is_compact(e, row.slots) for row in rows):
+        return None
+    return [e.ir.chain("add", (there for there, _ in row.slots)) for row in rows]
 
 
 def first_that_holds(e: Context, options: Sequence[Slot]) -> Value:

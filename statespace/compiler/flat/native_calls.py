@@ -106,7 +106,7 @@ def call_natively(
     kinds = set[str]()
 
     def run(*values: Any) -> Any:
-        _vet(function, values)
+        _require_harmless(function, values)
         given = values[: len(args)], dict(zip(named, values[len(args) :], strict=True))
         result = function(*given[0], **given[1])
         if isinstance(result, Iterator):
@@ -131,7 +131,7 @@ def call_natively(
     return result
 
 
-def _vet(function: Any, values: tuple[Any, ...]) -> None:
+def _require_harmless(function: Any, values: tuple[Any, ...]) -> None:
     """Refuse a call that would run a game's own code, show a set's order, or take for ever."""
     owner = getattr(function, "__objclass__", None)
     is_operator = getattr(function, "__module__", None) == "_operator"

@@ -55,7 +55,7 @@ from statespace.compiler.flat.values import (
     is_scalar,
     listed_cases,
 )
-from statespace.compiler.ir.nodes import Operand, bits_needed, high_of, is_op, low_of
+from statespace.compiler.ir.nodes import Node, Operand, high_of, is_long_division, low_of
 
 NAMES = {
     **{"+": "add", "-": "sub", "*": "mul", "//": "floordiv", "%": "mod", "/": "truediv"},
@@ -130,7 +130,7 @@ def _arithmetic(e: Context, name: str, a: Operand, b: Operand) -> Operand | None
     if name in ("floordiv", "mod"):
         e.fail_if(ir.op("eq", b, 0))
         result = ir.op(name, a, b)
-        if is_op(result, name) and max(bits_needed(a), bits_needed(b)) > 63 and not e.is_proof:
+        if isinstance(result, Node) and is_long_division(result.op, result.args) and not e.is_proof:
             raise NotFlat("dividing a number that needs more than a word")
         return result
     if name in ("lshift", "rshift"):

@@ -22,6 +22,7 @@ from statespace.compiler.flat.containers import (
 )
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.merging import bound, by_shape, in_each_case
+from statespace.compiler.flat.packed_arrays import concatenated
 from statespace.compiler.flat.scalars import limited, number_of, picked, tabulate
 from statespace.compiler.flat.values import (
     Alternatives,
@@ -283,7 +284,8 @@ def _bits(e: Context, part: Mask, bits: Operand) -> Fields:
 
 def _ladder(e: Context, part: Ladder, slots: list[Slot]) -> Fields:
     """Each item must have a higher bit than all before it."""
-    ir, bits = e.ir, 0
+    ir = e.ir
+    bits: Operand = 0
     for there, item in slots:
 
         def one() -> Operand:
@@ -293,7 +295,7 @@ def _ladder(e: Context, part: Ladder, slots: list[Slot]) -> Fields:
 
         bit = e.provided(there, one, 0)
         e.fail_if(ir.op("and", there, ir.negated(ir.op("lt", bits, bit))))
-        bits = ir.op("or", bits, ir.select(there, bit, 0))  # type: ignore[assignment]
+        bits = ir.op("or", bits, ir.select(there, bit, 0))
     return [(0, bits)]
 
 
@@ -316,12 +318,8 @@ def _row(e: Context, part: Row, value: Value) -> Fields:
     if part.is_unordered and len(slots) > MOST_LISTED:
         raise NotFlat("a set that is packed as a list of its members")
     numbered = [(t, e.provided(t, lambda: _packed(e, part.item, x), 0)) for t, x in slots]
-    index: Operand = 0
-    for there, number in sorted(numbered, key=lambda n: n[1]) if part.is_unordered else numbered:
-        place = ir.op("mul", ir.within(index, 0, max(0, part.longest - 1)), width)
-        fields.append((part.length_width, ir.op("shl", ir.select(there, number, 0), place)))
-        index = ir.op("add", index, there)
-    return fields
+    numbered = sorted(numbered, key=lambda slot: slot[1]) if part.is_unordered else numbered
+    return [*fields, (part.length_width, concatenated(ir, numbered, width, part.longest))]
 
 
 def _record(e: Context, part: Record, value: Value) -> Fields:

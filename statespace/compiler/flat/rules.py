@@ -208,10 +208,11 @@ class _FlatRule:
             e.failed = failed
 
     def _rolled(self, moves: list[Slot]) -> tuple[list[Output], ForEach] | None:
+        """One loop over the legal moves, if all moves are constants and that costs less."""
         e, random, work = self._e, Random(0), self._e.work
         guards = tuple(there for there, _ in moves)
         try:
-            constants = [e.provided(there, partial(as_scalar, e, move)) for there, move in moves]
+            constants = [e.provided(t, partial(as_scalar, e, move), move) for t, move in moves]
             if not all(map(is_constant, constants)):
                 return None
             legal = [
@@ -243,12 +244,13 @@ class _FlatRule:
     def _child(self, there: Operand, move: Value, position: int) -> Output:
         e = self._e
         e.guard = e.region = e.split(there)[0]
-        e.failed, values = 0, (0, 0)
+        e.failed = 0
+        values: tuple[Operand, Operand] = 0, 0
         try:
             with e.path():
                 label = self._label(move, position)
                 child = without_aliases(e, self._method("apply", move))
-                values = packing.packed(e, self._game.layout.state, child), label  # type: ignore[assignment]
+                values = packing.packed(e, self._game.layout.state, child), label
         finally:
             e.guard = e.region = ALWAYS
         return Output(there, values, e.failed)

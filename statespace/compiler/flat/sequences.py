@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from statespace.compiler.flat.containers import as_sequence, base_of, sequence
+from statespace.compiler.flat.containers import as_sequence, base_of, is_compact, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.merging import choose, first_that_holds
-from statespace.compiler.flat.scalars import Coding, limited, number_of, picked
+from statespace.compiler.flat.packed_arrays import PackedArray
+from statespace.compiler.flat.scalars import limited, number_of, picked
 from statespace.compiler.flat.values import (
     SET_ORDER,
     FlatSequence,
@@ -22,51 +23,6 @@ from statespace.compiler.flat.values import (
 from statespace.compiler.ir.nodes import Node, Operand, high_of, low_of
 
 FEW_PLACES = 2  # an index with more cases goes through a packed array
-WIDEST_ARRAY = 512  # bits
-
-
-class PackedArray:
-    """Scalars side by side in one number, so that an unknown index is a shift."""
-
-    def __init__(self, e: Context, coding: Coding, codes: Sequence[Operand]) -> None:
-        self._e, self._coding = e, coding
-        self._width = max(1, coding.high.bit_length())
-        # If they lie apart in the state, they stay so, and need not be moved.
-        offsets = [
-            code.data[0] for code in codes[:2] if isinstance(code, Node) and code.op == "field"
-        ]
-        gap = offsets[1] - offsets[0] if len(offsets) == 2 else 0
-        self._stride = gap if self._width <= gap <= self._width + 8 else self._width
-        self._bits = e.ir.assemble((at * self._stride, code) for at, code in enumerate(codes))
-
-    @classmethod
-    def of(cls, e: Context, items: Sequence[Value], *more: Value) -> "PackedArray | None":
-        if e.is_proof or not all(map(is_scalar, [*items, *more])):  # it hides what goes where
-            return None
-        coding = Coding([*items, *more])
-        if len(items) * coding.high.bit_length() > WIDEST_ARRAY:
-            return None
-        return cls(e, coding, [coding.encode(e, item) for item in items])
-
-    def __getitem__(self, index: Operand) -> Value:
-        return self._coding.decode(self._code(index), self._e)
-
-    def put(self, index: Operand, item: Value, flag: Operand) -> None:
-        ir = self._e.ir
-        change = ir.select(
-            flag, ir.op("xor", self._code(index), self._coding.encode(self._e, item)), 0
-        )
-        self._bits = ir.op(
-            "xor", self._bits, ir.op("shl", change, ir.op("mul", index, self._stride))
-        )
-
-    def _code(self, index: Operand) -> Operand:
-        ir, high = self._e.ir, self._coding.high
-        if isinstance(index, int):
-            return ir.field(self._bits, index * self._stride, self._width, high)
-        return ir.field(
-            ir.op("shr", self._bits, ir.op("mul", index, self._stride)), 0, self._width, high
-        )
 
 
 def count(e: Context, slots: Sequence[Slot]) -> Operand:
@@ -82,20 +38,17 @@ def in_order(e: Context, value: Value) -> list[Slot]:
 
 def compacted(e: Context, slots: list[Slot]) -> list[Slot]:
     """The same items, each at its index: no slot that is there comes after one that is not."""
-    if all(t == 1 or e.ir.op("and", t, u) == u for (t, _), (u, _) in pairwise(slots)):
+    if is_compact(e, slots):
         return slots
     settled = [(e.settled(there), item) for there, item in slots]
     if (settled := [slot for slot in settled if slot[0] != 0]) != slots:
         return compacted(e, settled)
     start = next(at for at, (there, _) in enumerate(slots) if there != 1)
     rest, size = slots[start:], count(e, slots[start:])
-    places = [count(e, rest[:at]) for at in range(len(rest))]
-    items: list[Value] = [item for _, item in rest]
-    if len(rest) > FEW_PLACES and (array := PackedArray.of(e, [items[0]] * len(rest), *items)):
-        for place, (there, item) in zip(places, rest, strict=True):
-            array.put(place, item, there)
+    if len(rest) > FEW_PLACES and (array := PackedArray.of_present(e, rest)):
         items = [array[at] for at in range(high_of(size))]
     else:
+        places = [count(e, rest[:at]) for at in range(len(rest))]
         items = [_at_place(e, rest[at:], places[at:], at) for at in range(high_of(size))]
     return slots[:start] + [(e.ir.op("lt", at, size), item) for at, item in enumerate(items)]
 
@@ -186,11 +139,21 @@ def set_item(e: Context, target: FlatSequence, index: Value, new: Value) -> None
         array.put(e.ir.op("sub", at, low), new, flag)
         items[low:stop] = [array[place] for place in range(stop - low)]
     else:
+        new = _without_gaps(e, new) if len(places) > FEW_PLACES else new
         for place in places:
             is_hit = e.ir.op("and", flag, e.ir.op("eq", at, place))
             items[place] = choose(e, is_hit, new, items[place])
-    target.shape += slots is not target.slots
+    target.version += slots is not target.slots
     target.slots = [(there, item) for (there, _), item in zip(slots, items, strict=True)]
+
+
+def _without_gaps(e: Context, value: Value) -> Value:
+    """A text or a tuple is merged with others in fewer steps once its gaps are closed."""
+    if not (isinstance(value, FlatSequence) and value.cls in (str, tuple)) or value.is_unordered:
+        return value
+    if e.is_proof or is_compact(e, value.slots) or not all(is_scalar(x) for _, x in value.slots):
+        return value
+    return sequence(e, value.cls, compacted(e, value.slots))
 
 
 def _span(e: Context, size: Operand, start: Value, stop: Value) -> tuple[Operand, Operand]:
@@ -263,7 +226,7 @@ def replace_slots(e: Context, target: FlatSequence, new: list[Slot]) -> None:
     for holds, longer in (flag, new), (ir.negated(flag), old):
         slots += [(ir.op("and", holds, there), item) for there, item in longer[len(slots) :]]
     target.slots = [slot for slot in slots if slot[0] != 0]
-    target.shape += 1
+    target.version += 1
 
 
 def append(e: Context, target: FlatSequence, item: Value, there: Operand = 1) -> None:

@@ -68,13 +68,17 @@ class Alternatives(Symbolic):
 
 @define(eq=False)
 class Virtual(Symbolic):
-    """An object that is never built. It may be changed only if it was `born` during this rule."""
+    """An object that is never built.
+
+    `born` is the path condition under which the rule made it. If that is None, the object may be
+    shared with other calls, and must not be changed.
+    """
 
     born: Condition | None = field(default=None, init=False)
     born_at: int = field(default=0, init=False)  # these three are by the context's clock
     read_at: int = field(default=-1, init=False)
     written_at: int = field(default=-1, init=False)
-    shape: int = field(default=0, init=False)  # goes up with each change that a loop would notice
+    version: int = field(default=0, init=False)  # goes up with each change that a loop would notice
 
 
 Slot = tuple[Operand, Value]  # whether an item is there, and what it is

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import pairwise, repeat
+from typing import TypeGuard
 
 from statespace.compiler.ir.nodes import (
     Node,
@@ -10,6 +11,7 @@ from statespace.compiler.ir.nodes import (
     bits_needed,
     high_of,
     is_flag,
+    is_long_division,
     is_op,
     low_of,
     meaning,
@@ -69,6 +71,10 @@ class Builder:
 
     def nonzero(self, value: Operand) -> Operand:
         return value if is_flag(value) else self.negated(self.op("eq", value, 0))
+
+    def implies(self, flag: Operand, other: Operand) -> bool:
+        """Whether it is plain to see that `other` holds wherever `flag` does."""
+        return other == 1 or self.op("and", flag, other) == flag
 
     def chain(self, op: str, values: Iterable[Operand], empty: Operand = 0) -> Operand:
         return reduce(lambda a, b: self.op(op, a, b), values, empty)
@@ -149,7 +155,8 @@ class Builder:
         if table.count(table[0]) == len(table):
             return table[0]
         if (key := (root, table)) not in self._made:
-            if (cost := 1 + sum(node.cost for node in nodes)) > LONGEST_FORMULA or op == "table":
+            cost = 1 + sum(node.cost for node in nodes)
+            if cost > LONGEST_FORMULA or op == "table" or is_long_division(op, args):
                 op, args, data, cost = "table", (root,), (root.low, *table), LONGEST_FORMULA
             node = self._made[key] = self._new(op, args, data, range_of_table(table), False)
             node.root, node.table, node.cost = root, table, cost
@@ -250,6 +257,9 @@ class Builder:
                 return self.op("and", self.negated(test), no)
             if no == 1:
                 return self.op("or", self.negated(test), yes)
+        if _is_free_field(yes) and _is_free_field(no) and yes.data == no.data:
+            # The fields beside these are likely to be selected too, and then share one `select`.
+            return self.field(self.select(test, yes.args[0], no.args[0]), *yes.data)
         for base, more in _splits(yes):  # such as a count that goes up by one on some paths
             for same, less in _splits(no):
                 is_small = _share_a_table(more, test) and _share_a_table(less, test)
@@ -267,6 +277,12 @@ def _share_a_table(a: Operand, b: Operand) -> bool:
     if isinstance(a, int):
         return isinstance(b, int) or b.root is not None
     return isinstance(b, Node) and a.root is not None and a.root is b.root
+
+
+def _is_free_field(value: Operand) -> TypeGuard[Node]:
+    """Whether this is a field of a word or two, for which no table stands."""
+    is_field = isinstance(value, Node) and value.op == "field" and not value.cost
+    return isinstance(value, Node) and is_field and bits_needed(value.args[0]) <= 128
 
 
 def _is_field_and_table(base: Operand, more: Operand, room: int | None) -> bool:

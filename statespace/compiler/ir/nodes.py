@@ -84,8 +84,13 @@ def is_op(value: Operand, op: str) -> bool:
 
 
 def bits_needed(value: Operand) -> int:
-    """With one for the sign."""
+    """The bits that hold every value in its range, with one for the sign."""
     return max(high_of(value), ~low_of(value), 0).bit_length() + 1
+
+
+def is_long_division(op: str, args: Iterable[Operand]) -> bool:
+    """Whether an operation divides numbers of more than a word, which the backend cannot do."""
+    return op in ("floordiv", "mod") and max(map(bits_needed, args)) > 63
 
 
 def operands_of_chain(value: Operand, op: str) -> list[Operand]:

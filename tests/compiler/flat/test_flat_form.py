@@ -6,6 +6,7 @@ import runpy
 from typing import NamedTuple
 
 import pytest
+from compiler.flat.flat_only import flat_children
 from helpers import ROOT
 
 from statespace import Budget
@@ -87,6 +88,28 @@ def test_a_state_that_fails_in_the_flat_form_goes_to_the_general_one():
     rules, listing = compiled(Rare())
     assert "fail if" in listing
     assert_same_children(rules, map(Rare, [776, 777, 778]))
+
+
+class RareMove(NamedTuple):
+    """It has enough moves for a loop. One state, which no sample is, also has a list as a move."""
+
+    number: int = 0
+
+    def moves(self):
+        moves = [None, *(step for step in range(2, 120, 2) if (self.number + step) % 64 < 2)]
+        if self.number == 77:
+            moves.append([5])
+        return moves
+
+    def apply(self, move):
+        step = move[0] if isinstance(move, list) else int(move or 0)
+        return RareMove((self.number + step) % 128)
+
+
+def test_a_move_that_is_no_constant_is_not_taken_for_none():
+    _, children = flat_children(RareMove())
+    for state in RareMove(16), RareMove(77):
+        assert children(state) == list(map(state.apply, state.moves()))
 
 
 class FirstOfSet(NamedTuple):

@@ -46,6 +46,20 @@ def test_an_operation_on_a_small_domain_becomes_one_table():
     assert_text(b.routine(value), "%0 = field state [2, 2]\n%1 = table %0 [3, 0, 2, 4]\ngive %1")
 
 
+def test_a_small_domain_of_numbers_beyond_a_word_is_divided_by_a_table():
+    b = Board()
+    value = b.ir.op("mod", b.ir.op("add", b.cells[1], 2**70), 7)
+    assert_text(b.routine(value), "%0 = field state [2, 2]\n%1 = table %0 [2, 3, 4, 5]\ngive %1")
+
+
+def test_fields_of_two_numbers_share_one_select():
+    b = Board()
+    test, moved = b.holds(0, 1), b.ir.op("shr", b.state, b.cells[1])
+    fields = [[b.ir.field(source, at, 3) for source in (b.state, moved)] for at in (6, 9)]
+    chosen = b.ir.assemble((3 * at, b.ir.select(test, *pair)) for at, pair in enumerate(fields))
+    assert [node.op for node in b.routine(chosen).nodes()].count("select") == 1
+
+
 def test_only_the_changed_field_is_written_back():
     b = Board()
     child = b.ir.assemble((2 * at, 3 if at == 1 else cell) for at, cell in enumerate(b.cells))

@@ -193,11 +193,12 @@ def _gathered(e: Context, array: FlatArray, indices: list[FlatArray]) -> Selecti
     slots = array.places.ravel().tolist()
 
     def place_of(*coordinates: Value) -> Value:
-        ir, position = e.ir, 0
+        ir = e.ir
+        position: Operand = 0
         for coordinate, size in zip(coordinates, array.shape, strict=True):
             at = limited(e, e.settled(number_of(e, coordinate)), -size, size - 1)
             at = ir.within(ir.select(ir.op("lt", at, 0), ir.op("add", at, size), at), 0, size - 1)
-            position = ir.op("add", ir.op("mul", position, size), at)  # type: ignore[assignment]
+            position = ir.op("add", ir.op("mul", position, size), at)
         is_in_order = slots == list(range(len(slots)))
         return integer(position) if is_in_order else picked(e, position, slots)
 

@@ -9,7 +9,9 @@ from statespace.compiler.flat.library import (  # noqa: F401
     loops,
     methods,
     numbers,
+    searching,
     sorting,
+    strings,
     writing,
 )
 from statespace.compiler.flat.library.generators import STAND_INS

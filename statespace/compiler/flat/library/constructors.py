@@ -5,13 +5,7 @@ from itertools import chain
 from typing import Any
 
 from statespace.compiler.flat import hashing, sequences
-from statespace.compiler.flat.containers import (
-    MUTABLE,
-    SETS,
-    bits_of,
-    flat_set,
-    sequence,
-)
+from statespace.compiler.flat.containers import MUTABLE, SETS, bits_of, flat_set, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained, one_by_one, special
 from statespace.compiler.flat.library.registry import HANDLERS, handles

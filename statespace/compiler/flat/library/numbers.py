@@ -5,10 +5,7 @@ from collections.abc import Callable
 
 from statespace.compiler.flat import comparisons, operators
 from statespace.compiler.flat.comparisons import truth
-from statespace.compiler.flat.containers import (
-    dense,
-    sequence,
-)
+from statespace.compiler.flat.containers import dense, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.library.registry import HANDLERS, handles
 from statespace.compiler.flat.native_calls import call_natively

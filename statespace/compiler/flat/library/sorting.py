@@ -6,11 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from statespace.compiler.flat.comparisons import less
-from statespace.compiler.flat.containers import (
-    class_of,
-    dense,
-    sequence,
-)
+from statespace.compiler.flat.containers import class_of, dense, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained, one_by_one
 from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles

@@ -22,9 +22,8 @@ def _joined(ir: Builder, truth: int, flags: list[Operand]) -> list[Operand] | No
     for flag in flags:
         if (test := bit_test(flag, truth)) and test.mask:
             at = (test.mask & -test.mask).bit_length() - 1
-            places.setdefault(BitTest(test.source, test.mask >> at, test.value >> at), {})[at] = (
-                flag
-            )
+            pattern = BitTest(test.source, test.mask >> at, test.value >> at)
+            places.setdefault(pattern, {})[at] = flag
         else:
             kept.append(flag)
     for pattern, found in places.items():

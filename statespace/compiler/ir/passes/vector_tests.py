@@ -1,4 +1,4 @@
-"""Find all legal moves with vector instructions, if each is legal when some bits are so and so."""
+"""Find all legal moves with vector instructions, where each guard compares some masked bits."""
 
 from collections.abc import Sequence
 from functools import cache, partial
