@@ -20,7 +20,7 @@ from statespace.core.introspection import ATOMS, attributes_of, items_of
 CACHED_FUNCTION, EMPTY = type(cache(len)), CellType()
 HOLDERS = SimpleNamespace, UserDict, UserList, WeakKeyDictionary, WeakValueDictionary, local
 
-Container = dict[object, object] | list[object] | set[object]
+Container = dict[object, object] | list[object] | set[object] | deque[object]
 
 
 class GameVariables:
@@ -28,29 +28,15 @@ class GameVariables:
 
     def __init__(self, game: GameModule) -> None:
         self._game = game
-        self._containers: list[tuple[Container, Container]] = []  # each with its copy
-        self._namespaces: list[tuple[object, dict[str, object]]] = []
-        self._copies: list[Callable[[], object]] = []  # each puts back an object of a library
+        self._undoers: list[Callable[[], object]] = []  # each puts one object back as it was
         self._cached: list[object] = []
         self._seen: dict[int, object] = {}  # by id; an object stays alive with it
         self._record_new_modules()
 
     def restore(self) -> None:
         """Undo what the game has written since this was made."""
-        for container, held in self._containers:
-            if len(container) != len(held) or any(map(is_not, *map(items_of, (container, held)))):
-                container.clear()
-                refill = container.extend if isinstance(container, list) else container.update
-                refill(held)  # type: ignore[arg-type]
-        for put_back in self._copies:
-            put_back()
-        for owner, before in self._namespaces:
-            now = _variables(owner)
-            for name in now.keys() - before.keys():
-                _base_of(owner).__delattr__(owner, name)
-            for name, value in before.items():
-                if name not in now or now[name] is not value:
-                    _base_of(owner).__setattr__(owner, name, value)
+        for undo in self._undoers:
+            undo()
 
     def clear_caches(self) -> None:
         """Empty each `functools.cache` and `lru_cache`."""
@@ -67,8 +53,8 @@ class GameVariables:
 
     def _record(self, thing: object) -> Iterator[object]:
         """Note what an object holds now, and give the objects that it leads to."""
-        if isinstance(thing, dict | list | set):
-            self._containers.append((thing, thing.copy()))
+        if undo := _undoer_of_content(thing):
+            self._undoers.append(undo)
         yield from items_of(thing)
         if isinstance(thing, CACHED_FUNCTION):
             self._cached.append(thing)
@@ -83,13 +69,11 @@ class GameVariables:
             if self._owns(thing):
                 variables = _variables(thing)
                 if not isinstance(thing, EnumType):  # whose members must stay the same objects
-                    self._namespaces.append((thing, variables))
+                    self._undoers.append(partial(_rebind, thing, variables))
                 yield from (*variables.values(), *filter(callable, vars(thing).values()))
         elif self._owns(type(thing)) or isinstance(thing, HOLDERS):
-            self._namespaces.append((thing, variables := _variables(thing)))
+            self._undoers.append(partial(_rebind, thing, variables := _variables(thing)))
             yield from variables.values()
-        elif put_back := _copy_of(thing):
-            self._copies.append(put_back)
 
     def _owns(self, thing: ModuleType | type) -> bool:
         if isinstance(thing, type):
@@ -122,15 +106,32 @@ def _variables(owner: object) -> dict[str, object]:
     return {n: v for n, v in named if not (n.endswith("__") or isinstance(v, ModuleType))}
 
 
-def _copy_of(thing: object) -> Callable[[], object] | None:
-    """A function that gives an array, a deque or a random generator its present content again."""
-    if isinstance(thing, Random) and not isinstance(thing, SystemRandom):
-        return partial(thing.setstate, thing.getstate())
-    if isinstance(thing, deque):
-        items = list(thing)
-        return lambda: (thing.clear(), thing.extend(items))  # type: ignore[func-returns-value]
+def _rebind(owner: object, before: dict[str, object]) -> None:
+    now = _variables(owner)
+    for name in now.keys() - before.keys():
+        _base_of(owner).__delattr__(owner, name)
+    for name, value in before.items():
+        if name not in now or now[name] is not value:
+            _base_of(owner).__setattr__(owner, name, value)
+
+
+def _undoer_of_content(thing: object) -> Callable[[], object] | None:
+    """A function that gives a container or a random generator its present content again."""
+    if isinstance(thing, deque):  # whose `copy` would call a subclass's constructor
+        return partial(_refill, thing, deque(thing))
+    if isinstance(thing, dict | list | set):
+        return partial(_refill, thing, thing.copy())
     if isinstance(thing, array | bytearray):
         return partial(thing.__setitem__, slice(None), copy(thing))
-    if getattr(getattr(thing, "flags", None), "writeable", False):  # NumPy's
-        return partial(setitem, thing, ..., copy(thing))
+    if isinstance(thing, Random) and not isinstance(thing, SystemRandom):
+        return partial(thing.setstate, thing.getstate())
+    if (numpy := sys.modules.get("numpy")) and isinstance(thing, numpy.ndarray):
+        return partial(setitem, thing, ..., copy(thing)) if thing.flags.writeable else None
     return None
+
+
+def _refill(container: Container, held: Container) -> None:
+    if len(container) != len(held) or any(map(is_not, items_of(container), items_of(held))):
+        container.clear()
+        refill = container.extend if isinstance(container, list | deque) else container.update
+        refill(held)  # type: ignore[arg-type]

@@ -92,7 +92,8 @@ class Session:
 
     def _answer_in_turn(self, start: Position) -> CaseAnswer:
         """If `start` has changed the rules, nothing that was learnt or cached may be kept."""
-        if not self._job.game.is_built_in:
+        may_change = not self._job.game.is_built_in
+        if may_change:
             before, self._rules = self._rules, fingerprint(start.state)
             if self._rules is None or self._rules != before:
                 variables_of(self._job.game).clear_caches()
@@ -100,7 +101,12 @@ class Session:
         if self._job.trace:  # it must show a whole search, not the rest of an earlier one
             self._forget()
         is_game = start.model.two_players and self._request.until is None
-        return self._answer_game_in_turn(start) if is_game else self._answer_alone(start)
+        answer = self._answer_game_in_turn(start) if is_game else self._answer_alone(start)
+        if may_change and self._rules and fingerprint(start.state) != self._rules:
+            # The search has filled a memo. Once that is emptied for the next level, this solver
+            # would fill it again from its own first state.
+            self._forget()
+        return answer
 
     def _forget(self) -> None:
         self._puzzles = self._games = None
