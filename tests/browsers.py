@@ -29,7 +29,8 @@ def installed(*names):
 @contextmanager
 def chromium():
     api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    program = installed("chromium", "chromium-browser", "google-chrome")
+    # The first is Chromium without its windows, and opens a page in a third of the time.
+    program = installed("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
     api.expect.set_options(timeout=1000 * PATIENCE)
     with api.sync_playwright() as playwright:

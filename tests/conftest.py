@@ -1,5 +1,6 @@
-"""A private cache, repeatable property tests, a steady clock, and ways to run the command."""
+"""A private cache, repeatable property tests, a steady clock, a browser, and ways to run `ss`."""
 
+import gc
 import io
 import os
 import shlex
@@ -20,6 +21,7 @@ from cli.main import run
 
 pytest.register_assert_rewrite("helpers")
 
+from browsers import chromium  # noqa: E402
 from helpers import PATIENCE, Outcome  # noqa: E402
 
 settings.register_profile(
@@ -40,6 +42,20 @@ def pytest_configure(config):
         folder = TemporaryDirectory(prefix="statespace-tests-")
         config.add_cleanup(folder.cleanup)
         os.environ["STATESPACE_CACHE"] = folder.name
+
+
+@pytest.fixture(scope="module", autouse=True)
+def rare_collections():
+    """Numba keeps millions of objects. Those that outlive a file are not examined again."""
+    gc.set_threshold(50_000)  # as in the command
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 class SteadyClock:

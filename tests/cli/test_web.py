@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from browsers import chromium, line, move, press, said, tab
+from browsers import line, move, press, said, tab
 from helpers import PATIENCE, ROOT
 from playwright.sync_api import expect
 
@@ -18,12 +18,6 @@ from cli.verbs.play.web.server import PageServer
 
 EXAMPLES = shlex.quote(str(ROOT / "docs/examples"))
 TIC_TAC_TOE = f"{EXAMPLES}/tic_tac_toe.py"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

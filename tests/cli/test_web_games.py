@@ -17,7 +17,6 @@ from browsers import (
     PHONE,
     ChromiumUser,
     FirefoxUser,
-    chromium,
     firefox,
     on_screen,
     wait_until,
@@ -117,12 +116,11 @@ def user(request, tmp_path_factory):
         with firefox(tmp_path_factory.mktemp("firefox") / "profile") as command:
             yield FirefoxUser(command)
         return
-    with chromium() as browser:
-        by_touch, errors = request.param == "phone", []
-        page = browser.new_page(**PHONE if by_touch else DESKTOP)
+    by_touch, errors = request.param == "phone", []
+    with request.getfixturevalue("browser").new_page(**PHONE if by_touch else DESKTOP) as page:
         page.on("pageerror", lambda error: errors.append(error))
         yield ChromiumUser(page, by_touch)
-        assert errors == []
+    assert errors == []
 
 
 def make(user, gestures, position, move):

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 import pytest
-from browsers import DESKTOP, PHONE, cell, chromium, line, middle, move, on_screen, press, said, tab
+from browsers import DESKTOP, PHONE, cell, line, middle, move, on_screen, press, said, tab
 from helpers import ROOT
 
 from cli.main import run
@@ -70,12 +70,6 @@ def own_packages():
     ours = {name: sys.modules[name] for name in ("cli", "games")}
     yield
     sys.modules.update(ours)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
