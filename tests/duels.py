@@ -5,6 +5,7 @@ from random import Random
 import networkx
 from attrs import evolve, frozen
 from mazes import WIDTH, Duel, Maze, packed_duel
+from random_games import cost, solved
 
 
 def random_duel(seed, with_points=True, largest=14):
@@ -97,11 +98,3 @@ def packed(game):
 
 def half(tables, state):
     return (state[0] // 2,)
-
-
-def solved(tables, state):
-    return tables.payoffs[state[0]] == 1
-
-
-def cost(tables, state, move):
-    return tables.cells[3 * (WIDTH * state[0] + move) + 1]

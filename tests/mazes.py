@@ -1,8 +1,7 @@
 """Games and puzzles given as explicit graphs, whose states are numbered."""
 
-from typing import NamedTuple
-
 from attrs import evolve, field, frozen
+from random_games import Table, apply, flat, moves, payoff, score
 
 from statespace import Rules
 
@@ -52,41 +51,9 @@ class Maze(Spot):
         return self.links[self.at][move][1]
 
 
-class Tables(NamedTuple):
-    counts: list
-    cells: list
-    payoffs: list
-
-
 def packed_duel(duel):
     """The same game, as packed rules only."""
-    rows = [[*links, *[(0, 0, 0)] * WIDTH][:WIDTH] for links in duel.links]
-    cells = [int(cell) for row in rows for link in row for cell in link]
-    return Rules(
-        data=Tables(list(map(len, duel.links)), cells, duel.payoffs),
-        start=(duel.at,),
-        max_moves=WIDTH,
-        moves=moves,
-        apply=apply,
-        score=score,
-        payoff=payoff,
-    )
-
-
-def moves(tables, state, out):
-    for move in range(tables.counts[state[0]]):
-        out[move] = move
-    return tables.counts[state[0]]
-
-
-def apply(tables, state, move):
-    return (tables.cells[3 * (WIDTH * state[0] + move)],)
-
-
-def score(tables, state, move):
-    at = 3 * (WIDTH * state[0] + move)
-    return tables.cells[at + 1], tables.cells[at + 2] == 1
-
-
-def payoff(tables, state):
-    return tables.payoffs[state[0]]
+    columns = (flat([[int(link[at]) for link in row] for row in duel.links]) for at in range(3))
+    table = Table([*map(len, duel.links)], *columns, duel.payoffs, estimates=0, stride=0)
+    rules = {"moves": moves, "apply": apply, "score": score, "payoff": payoff}
+    return Rules(data=table, start=(duel.at,), max_moves=WIDTH, **rules)

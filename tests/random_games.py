@@ -1,4 +1,7 @@
-"""Seeded random games and puzzles as tables, both as packed rules and solved by definition."""
+"""Seeded random games and puzzles as tables, both as packed rules and solved by definition.
+
+Other tests put their own tables in these rules, since an engine is compiled only once for them all.
+"""
 
 from math import inf
 from random import Random
@@ -18,20 +21,25 @@ class Table(NamedTuple):
     agains: list[int]
     ends: list[int]  # payoffs, or whether a node is a goal
     estimates: object
+    stride: int = WIDTH  # move `at` of a node is named `stride * node + at`
 
 
 def moves(table, state, out):
     for at in range(table.counts[state[0]]):
-        out[at] = WIDTH * state[0] + at
+        out[at] = table.stride * state[0] + at
     return table.counts[state[0]]
 
 
+def place(state, move):
+    return WIDTH * state[0] + move % WIDTH
+
+
 def apply(table, state, move):
-    return (table.targets[move],)
+    return (table.targets[place(state, move)],)
 
 
 def score(table, state, move):
-    return table.numbers[move], table.agains[move] == 1
+    return table.numbers[place(state, move)], table.agains[place(state, move)] == 1
 
 
 def payoff(table, state):
@@ -39,7 +47,7 @@ def payoff(table, state):
 
 
 def cost(table, state, move):
-    return table.numbers[move]
+    return table.numbers[place(state, move)]
 
 
 def solved(table, state):

@@ -37,7 +37,7 @@ def packed(duel, limit):
 
 
 def bounds(tables, state):
-    limit = tables.payoffs[len(tables.payoffs) - 1]
+    limit = tables.ends[len(tables.ends) - 1]
     return -limit, limit
 
 

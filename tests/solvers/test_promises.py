@@ -270,7 +270,7 @@ def test_a_promise_of_a_later_phase_is_checked_too(notes):
 
 
 def exits_of(tables):
-    return [(at,) for at, is_exit in enumerate(tables.payoffs) if is_exit]
+    return [(at,) for at, is_exit in enumerate(tables.ends) if is_exit]
 
 
 def test_compiled_search_from_both_ends_survives_one_way_moves_with_costs(notes):
