@@ -65,9 +65,9 @@ def test_jugs_take_six_moves():
 
 def test_tic_tac_toe_is_a_draw_with_the_known_counts():
     board = start("tic_tac_toe")
-    assert solve(board).value == 0
-    assert enumerate_states(board).states == 5478
-    assert enumerate_states(board, up_to_symmetry=True).states == 765
+    assert solve(board, engine="minimax").value == 0
+    assert enumerate_states(board, engine="breadth-first").states == 5478
+    assert enumerate_states(board, engine="breadth-first", up_to_symmetry=True).states == 765
 
 
 @pytest.mark.parametrize("pits, seeds", [(1, 1), (2, 2), (2, 5), (3, 1), (3, 2), (4, 1)])

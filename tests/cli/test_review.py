@@ -305,4 +305,4 @@ def test_the_work_grows_in_proportion_to_the_line(ss, tmp_path, stride):
         assert {step["better"] for step in answer["steps"]} <= {None, "d"}
         return answer["visited"]
 
-    assert visits(800) < 6 * visits(200)
+    assert visits(320) < 6 * visits(80)

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from statespace import Budget, InputError, Rules, enumerate_states, listening, solve
 from statespace.compiler import code_cache, differential_check, kernels
+from statespace.compiler.comparison import Comparison
 from statespace.tables import Table, load_table, save_table
 
 
@@ -41,7 +42,8 @@ def test_unsigned_data_is_read_as_signed_words(kind):
         return least, True
 
     rules = evolve(line(0, score=score), data=(3, np.array([1, 7, 4], kind)))
-    assert solve(rules, engine="native").value == -6 + 0 - 3
+    comparison = Comparison(rules, ["score"], Budget())
+    assert [comparison.examine((at,)) for at in range(3)] == [None] * 3
 
 
 def test_an_index_that_collides_is_shown_and_dropped():

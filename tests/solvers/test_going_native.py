@@ -99,7 +99,7 @@ from typing import NamedTuple
 import numba, statespace
 
 @numba.vectorize
-def gain(move): return move * FACTOR
+def taken(move): return move * FACTOR
 
 class Data(NamedTuple):
     unused: int
@@ -111,17 +111,16 @@ def moves(data, state, out):
 class Pile(NamedTuple):
     size: int
     def moves(self): return [1] if self.size else []
-    def apply(self, move): return Pile(self.size - move)
-    def score(self, move): return int(gain(move)), True
+    def apply(self, move): return Pile(self.size - int(taken(move)))
     def packed(self):
         return statespace.Rules(
             data=Data(0), start=(self.size,), max_moves=1, moves=moves, pack=tuple,
-            apply=lambda data, state, move: (state[0] - move,),
-            score=lambda data, state, move: (gain(move), True),
+            unpack=Pile._make,
+            apply=lambda data, state, move: (state[0] - taken(move),),
         )
 
 with statespace.listening(print):
-    print(statespace.solve(Pile(5), engine="native", line=False).value)
+    print(statespace.enumerate_states(Pile(20), engine="native").states)
 """
 
 
@@ -131,7 +130,7 @@ def test_rules_in_a_script_are_cached_and_see_edits_to_a_decorated_helper(tmp_pa
         command = [sys.executable, "-B", *how]
         return subprocess.check_output(command, cwd=tmp_path, timeout=PATIENCE).split()
 
-    assert output(1, "-c", "import script")[-1] == b"5"  # compiling during an import must not hang
-    assert output(1, "script.py")[-1] == b"5"
-    assert output(1, "script.py") == [b"5"]
-    assert output(20, "script.py")[-1] == b"100"
+    assert output(1, "-c", "import script")[-1] == b"21"  # it must not hang during an import
+    assert output(1, "script.py")[-1] == b"21"
+    assert output(1, "script.py") == [b"21"]
+    assert output(4, "script.py")[-1] == b"6"

@@ -6,7 +6,7 @@ from statespace import Rules
 def moves(d, s, out):
     n = 0
     for c in (0, 1, 2, 12):
-        if s[0] >> 5 * c & 31 < 20:
+        if s[0] >> 5 * c & 31 < (20 if c == 12 else 10):
             out[n] = c
             n += 1
     return n

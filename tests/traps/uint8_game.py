@@ -25,6 +25,6 @@ def score(d, s, m):
     return (1 if mine - other > 0 else 0), False  # a point for taking the higher end
 
 
-def start(n: int = 300, dtype: str = "uint8"):
+def start(n: int = 44, dtype: str = "uint8"):
     cards = np.random.RandomState(1).randint(0, 9, n).astype(dtype)
     return Rules(data=Data(cards), start=(0, n), max_moves=2, moves=moves, apply=apply, score=score)

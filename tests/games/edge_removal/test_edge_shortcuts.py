@@ -2,12 +2,12 @@
 
 import weakref
 from contextlib import suppress
-from functools import cache
 from random import Random
 
 import networkx as nx
 import pytest
 from attrs import evolve
+from helpers import reference_value as value
 
 import statespace
 from games import edge_removal
@@ -21,16 +21,6 @@ from games.graphs.canonical import canonical_form
 from statespace import Budget, Stopped
 from statespace.compiler.records import native_data
 from statespace.native import Bounds, NativeMinimax, compiled
-
-
-@cache
-def value(edges):
-    options = []
-    for at, edge in enumerate(edges):
-        rest = edges[:at] + edges[at + 1 :]
-        points = len(set(edge) - {end for other in rest for end in other})
-        options.append(points + value(rest) if points else -value(rest))
-    return max(options, default=0)
 
 
 def random_graphs(seed, count, most_edges=11):
