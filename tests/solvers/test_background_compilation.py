@@ -168,11 +168,50 @@ def test_python_pauses_rather_than_take_the_memory_that_compiled_code_needs(tmp_
     assert job.run(fill) == "compiled"
 
 
-def test_a_long_search_waits_for_the_compiler(tmp_path, monkeypatch):
-    monkeypatch.setattr(background_compilation, "MOST_SECONDS", 0)
-    monkeypatch.setattr(background_compilation, "POLL_SECONDS", 0)
+def test_the_dry_run_goes_twice_as_far_as_python_has_come(tmp_path, monkeypatch):
+    def endless():
+        while background.is_background():
+            now[0] += 1 / 64
+            job.budget.tick()
+            (tmp_path / "visits").write_text(str(job.budget.visited))
+        return "compiled"
+
+    def at_each_visit(visit):
+        now[0] += 1
+        if visit == 5:
+            assert the_process().has_ended(PATIENCE)
+
+    now = [1.0]  # Python makes 6 visits in its 5 seconds, and the dry run 64 in each further one
+    monkeypatch.setattr(background_compilation, "monotonic", lambda: now[0])
     (tmp_path / "released").touch()
-    assert Job(tmp_path).run(lambda visit: visit == 10) == "compiled"
+    job = Job(tmp_path)
+    assert job.run(at_each_visit, endless) == "compiled"
+    visits = int((tmp_path / "visits").read_text())
+    assert visits == int(2 * 6 / 5 * (5 + visits / 64))
+
+
+def test_a_batch_of_short_questions_hands_over(tmp_path, monkeypatch):
+    def plain():
+        budget.tick()
+        return "plain"
+
+    monkeypatch.setattr(background_compilation, "POLL_SECONDS", 0)
+    budget, runner = Budget(), Runner("plain")
+    stages = [
+        Stage(EngineRow("plain", lambda _: plain), visits=0, until_compiled=True),
+        Stage(EngineRow("second", lambda _: lambda: "compiled")),
+    ]
+    tasks = (Task(Model.of(Tree(at)), budget) for at in count(1))
+
+    def slow(engine):
+        while background.is_background() and not (tmp_path / "released").exists():
+            sleep(0.01)
+        return engine()
+
+    assert [runner.run(next(tasks), stages, slow) for _ in range(3)] == ["plain"] * 3
+    (tmp_path / "released").touch()
+    assert the_process().has_ended(PATIENCE)
+    assert runner.run(next(tasks), stages, slow) == "compiled"
 
 
 @pytest.mark.parametrize("obstacle", ["thread", "fork", "cache", "switch"])

@@ -1,19 +1,26 @@
 """Go on searching in Python while another process compiles, and hand over once it has.
 
-That process runs the compiled stages of the same question for a moment, which leaves all the code
+That process makes a *dry run* of the compiled stages of the same question, which leaves the code
 that they need in the cache. It then leaves a mark there, by which later runs know to hand over at
 once. A mark is only a hint: where it is wrong, the search compiles for itself.
+
+The compiled engine starts afresh, yet the whole should take at most 1.5 times as long as Python
+alone. The dry run sees to that in one of two ways:
+
+- It finds the answer. Then nothing is left to compile, and to find it again takes less than half
+  as long as Python has searched by now, since the dry run had to compile as well.
+- It gets twice as far as Python has come. Then the hand-over is in the first half of Python's time,
+  and the rest of the bound pays for the compiled search and for any kernel that it needs later.
 """
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from time import monotonic, process_time
-from types import TracebackType
+from time import monotonic
 from typing import Any
 
 from statespace.core.background import BackgroundProcess, can_fork
-from statespace.core.budget import POLL_SECONDS
+from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.bytecode import code_digest
 from statespace.core.errors import NotCompiled
 from statespace.core.fingerprint import fingerprint
@@ -23,112 +30,128 @@ from statespace.core.rules import PackedState
 from statespace.solvers.plan.rows import EngineRow, Task
 from statespace.solvers.plan.translation import NoCompiler
 
-# Far beyond what Python gets through meanwhile, so as to meet every kernel that may pay.
-DRY_RUN_VISITS, DRY_RUN_SECONDS = 2_000_000, 1.5
+DRY_RUN_LEAD = 2  # times the visits that Python has made
+DRY_RUN_SECONDS = 4  # of searching, at most; that is about as long as compiling takes
+USUAL_SPEED = 100_000  # visits a second, for a plain engine that has made none yet
 LEAST_ROOM = 512 << 20  # bytes, for a second process
 SHARE_OF_ROOM = 0.25  # for the plain search, since Python may not give memory back
-MOST_SECONDS = 2.0  # of overtime; a search that needs more is long, and waits for the compiler
 
 _latest: dict[str, BackgroundProcess] = {}  # by its mark; only one, which may outlast its question
 
 
 class Overtime:
-    """A plain engine's turn beyond its allowance. Like all compiling, it is off the clock."""
+    """A plain engine's work beyond its allowance, in as many turns as there are questions.
 
-    def __init__(
-        self, task: Task, row: EngineRow[object], later_stages: Callable[[], object]
-    ) -> None:
-        self._task, self._row, self._later_stages = task, row, later_stages
+    Like all compiling, it is off the clock.
+    """
+
+    def __init__(self, row: EngineRow[object]) -> None:
+        self._row = row
+        # That of the first turn. Each start of a batch has another, and none would be waited out.
         self._mark: str | None = None
-        self._excuse, self._next_poll, self._least_room = ExitStack(), 0.0, 0.0
-        self._end = 0.0  # in processor time
+        self._next_poll = self._least_room = 0.0
         self._is_waiting = False  # for a process that compiles these very rules
-        self.is_over = False
+        self._is_over = False
 
-    def __enter__(self) -> "Overtime":
-        return self
+    @contextmanager
+    def turn(self, task: Task, later_stages: Callable[[], object]) -> Iterator[Callable[[], bool]]:
+        """Yields a function that says whether the plain engine is still the best to be had.
 
-    def __exit__(
-        self, kind: type | None, problem: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._excuse.close()
-        if self._mark and isinstance(problem, KeyboardInterrupt):
-            for process in _latest.values():
-                process.kill()
+        The first call of it starts compiling.
+        """
+        budget, excuse, is_excused = task.budget, ExitStack(), False
+        dry_run = partial(_dry_run, budget, later_stages, budget.visited, monotonic())
 
-    def goes_on(self) -> bool:
-        """Whether the plain engine is still the best to be had. The first call starts compiling."""
-        if not (self.is_over or self._task.translation.failure) and monotonic() > self._next_poll:
-            self._next_poll = monotonic() + POLL_SECONDS
-            self._mark = self._mark or self._begin()
-            if not (self._mark and self._is_compiling(self._mark)):
-                self._excuse.close()
-                self.is_over = not self._task.translation.failure
-        return not self.is_over
+        def goes_on() -> bool:
+            nonlocal is_excused
+            if self._is_over or task.translation.failure:
+                return not self._is_over
+            if not is_excused:
+                is_excused = True
+                excuse.enter_context(budget.excused())
+            if monotonic() > self._next_poll:
+                self._next_poll = monotonic() + POLL_SECONDS
+                self._mark = self._mark or self._begin(task)
+                if not (self._mark and self._is_compiling(task, self._mark, dry_run)):
+                    excuse.close()
+                    self._is_over = not task.translation.failure
+            return not self._is_over
 
-    def _begin(self) -> str | None:
+        try:
+            with excuse:
+                yield goes_on
+        except KeyboardInterrupt:
+            if self._mark:
+                for process in _latest.values():
+                    process.kill()
+            raise
+
+    def _begin(self, task: Task) -> str | None:
         """The mark to wait for. None if it is there already, or this process has to compile."""
         from statespace.compiler.code_cache import load_code
 
-        task, budget = self._task, self._task.budget
-        if task.translation.lowered or not can_fork():
+        if not can_fork():
             return None
-        self._excuse.enter_context(budget.excused())
         mark, rough_mark = _marks_for(task, self._row)
-        if load_code(mark) or load_code(rough_mark) or budget.room() < LEAST_ROOM:
+        if load_code(mark) or load_code(rough_mark) or task.budget.room() < LEAST_ROOM:
             return None
-        self._least_room = (1 - SHARE_OF_ROOM) * budget.room()
-        self._end = process_time() + MOST_SECONDS
+        self._least_room = (1 - SHARE_OF_ROOM) * task.budget.room()
         return mark
 
-    def _is_compiling(self, mark: str) -> bool:
-        task, budget = self._task, self._task.budget
+    def _is_compiling(self, task: Task, mark: str, dry_run: Callable[[], None]) -> bool:
         for its_mark, process in _latest.items():
             self._is_waiting |= its_mark == mark and not process.has_ended()
-            while self._must_pause() and not process.has_ended(POLL_SECONDS):
-                budget.report("Compiling")
+            while task.budget.room() < self._least_room and not process.has_ended(POLL_SECONDS):
+                task.budget.report("Compiling")
             if not process.has_ended():
                 return True
-            if self._is_waiting and process.report:
+            if its_mark == mark and self._is_waiting and process.report:
                 with task.translation.attempt(task.model):
                     raise NotCompiled(process.report)
-        return not self._is_waiting and self._start(mark)
+        return not self._is_waiting and self._start(task, mark, dry_run)
 
-    def _must_pause(self) -> bool:
-        return process_time() > self._end or self._task.budget.room() < self._least_room
-
-    def _start(self, mark: str) -> bool:
+    def _start(self, task: Task, mark: str, dry_run: Callable[[], None]) -> bool:
         from statespace.compiler.code_cache import check_writable
 
         _latest.clear()
         with suppress(OSError):
             check_writable(mark)
             if can_fork():
-                _latest[mark] = BackgroundProcess(partial(self._compile, mark))
+                _latest[mark] = BackgroundProcess(partial(self._compile, task, mark, dry_run))
                 self._is_waiting = True
         return self._is_waiting
 
-    def _compile(self, mark: str) -> str:
+    def _compile(self, task: Task, mark: str, dry_run: Callable[[], None]) -> str:
         """The work of the other process. Returns why the rules do not compile, if they do not."""
         from statespace.compiler import code_cache
 
-        budget, translation = self._task.budget, self._task.translation
-        budget.lift_limits()
         with code_cache.locked(mark), listening(lambda _: None):
             if not code_cache.load_code(mark):  # or else another run has just done the work
-                # Any other exception will come again, in the process that can report it.
-                with (
-                    suppress(Exception),
-                    budget.trial(visits=DRY_RUN_VISITS, seconds=DRY_RUN_SECONDS),
-                ):
-                    self._later_stages()
-                if isinstance(translation.failure, NoCompiler):  # which takes no time to find out
-                    return ""
-                if translation.failure:
-                    return str(translation.failure)
-                now, rough_mark = _marks_for(self._task, self._row)
+                dry_run()
+                if failure := task.translation.failure:
+                    # A missing Numba takes no time to find out again, and has its own message.
+                    return "" if isinstance(failure, NoCompiler) else str(failure)
+                now, rough_mark = _marks_for(task, self._row)
                 code_cache.save_code(mark if now == mark else rough_mark, b"compiled")
         return ""
+
+
+def _dry_run(
+    budget: Budget, later_stages: Callable[[], object], first_visit: int, started: float
+) -> None:
+    """The plain engine's turn began at this visit and at this time."""
+    speed = (budget.visited - first_visit) / (monotonic() - started) or USUAL_SPEED
+    budget.lift_limits()
+
+    def is_behind() -> bool:
+        return budget.visited < DRY_RUN_LEAD * speed * (monotonic() - started)
+
+    with (
+        suppress(Exception),  # it will come again, in the process that can report it
+        budget.trial(seconds=DRY_RUN_SECONDS),
+        budget.trial(visits=0, overtime=is_behind),
+    ):
+        later_stages()
 
 
 def _marks_for(task: Task, row: EngineRow[object]) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import takewhile
 from math import inf
@@ -27,7 +27,7 @@ class Runner(Generic[E]):
         self.name = name
         self.engine: E | None = None
         self._built_for: Hashable = None
-        self._handed_over: set[str] = set()  # plain engines whose successors are compiled
+        self._overtimes: dict[str, Overtime] = {}  # of each plain engine
         self._visits, self._seconds = Counter[Hashable](), defaultdict[Hashable, float](float)
 
     def run(self, task: Task, stages: Iterable[Stage[E]], ask: Callable[[E], T]) -> T:
@@ -51,18 +51,14 @@ class Runner(Generic[E]):
                     return task.translation.retrying(partial(self._ask, stage, task, ask))
         raise AssertionError("the last stage of a plan has no allowance to run out of")
 
-    @contextmanager
     def _overtime(
         self, stage: Stage[E], task: Task, later_stages: Callable[[], object]
-    ) -> Iterator[Callable[[], bool]]:
+    ) -> AbstractContextManager[Callable[[], bool]]:
         """Yields a function that says whether the stage may go on beyond its allowance."""
-        if not stage.until_compiled or stage.row.name in self._handed_over:
-            yield stage.goes_on
-            return
-        with Overtime(task, stage.row, later_stages) as overtime:
-            yield overtime.goes_on
-        if overtime.is_over:
-            self._handed_over.add(stage.row.name)
+        if not stage.until_compiled:
+            return nullcontext(stage.goes_on)
+        overtime = self._overtimes.setdefault(stage.row.name, Overtime(stage.row))
+        return overtime.turn(task, later_stages)
 
     def _ask(self, stage: Stage[E], task: Task, ask: Callable[[E], T]) -> T:
         try:
