@@ -55,9 +55,10 @@ class Copier:
         return self._copies[thing]
 
     def _digest(self, function: FunctionType) -> str:
-        manner = self.counts_references, self.widens, self.layout, self.checks
-        found = reach.reach(function, self.swap, manner)
-        return reach.reach((), self.swap, found.digest, places(found.functions)).digest
+        found = reach.reach(function, self.swap, self.counts_references, self.checks)
+        # The form of a game's data matters only to its rules, so all kernels share the rest.
+        form = () if all(map(_is_in_library, found.functions)) else (self.widens, self.layout)
+        return reach.reach((), self.swap, found.digest, form, places(found.functions)).digest
 
     def _copy_module(self, module: ModuleType, names: tuple[str, ...]) -> ModuleType:
         copy = self._copies[module, names] = ModuleType(module.__name__)
@@ -78,6 +79,7 @@ class Copier:
             copy,
             from_python=is_root,
             counts_references=self.counts_references,
+            takes_literals=not _is_in_library(function),
             passes=self._passes(function),
         )
         inner = self._checking if function.__module__ == guards.__name__ else self
@@ -91,5 +93,8 @@ class Copier:
     def _passes(self, function: FunctionType) -> type | None:
         if self.checks:
             return Checking
-        is_ours = str(function.__module__).startswith("statespace.")
-        return Widening if self.widens and not is_ours else None
+        return Widening if self.widens and not _is_in_library(function) else None
+
+
+def _is_in_library(function: FunctionType) -> bool:
+    return str(function.__module__).startswith("statespace.")

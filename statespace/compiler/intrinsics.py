@@ -1,4 +1,4 @@
-"""Machine instructions for compiled code: the twins of `bits`, and atomic access."""
+"""Machine instructions for compiled code: the functions of `bits`, and atomic access."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -84,7 +84,10 @@ def _scratch_array(typer: object, size: types.Type) -> Typed:
     return kind(size), emit
 
 
-def _address(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
+def item_address(
+    context: Context, builder: Builder, signature: Signature, args: Values
+) -> ir.Value:
+    """Where `array[index]` is, for an intrinsic whose first two arguments are those."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
     return builder.gep(array.data, [args[1]])
 
@@ -93,7 +96,7 @@ def _load(typer: object, array: types.Array, index: types.Type) -> Typed:
     """Read `array[index]`, which another thread may be writing."""
 
     def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
-        return builder.load_atomic(_address(context, builder, signature, args), "acquire", 8)
+        return builder.load_atomic(item_address(context, builder, signature, args), "acquire", 8)
 
     return WORD(array, WORD), emit
 
@@ -102,7 +105,7 @@ def _store(typer: object, array: types.Array, index: types.Type, word: types.Typ
     """Write `array[index]`; a thread that sees it also sees everything written before."""
 
     def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
-        builder.store_atomic(args[2], _address(context, builder, signature, args), "release", 8)
+        builder.store_atomic(args[2], item_address(context, builder, signature, args), "release", 8)
         return context.get_dummy_value()
 
     return types.void(array, WORD, WORD), emit
@@ -114,7 +117,7 @@ def _swap_if(
     """Replace `array[index]` if it still is `old`, and say whether it was."""
 
     def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
-        address = _address(context, builder, signature, args)
+        address = item_address(context, builder, signature, args)
         outcome = builder.cmpxchg(address, args[2], args[3], "acq_rel", "acquire")
         return builder.extract_value(outcome, 1)
 
@@ -125,7 +128,7 @@ def _prefetch(typer: object, array: types.Array, index: types.Type) -> Typed:
     def emit(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
         kind = ir.FunctionType(ir.VoidType(), [BYTE_POINTER, INT32, INT32, INT32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        address = builder.bitcast(_address(context, builder, signature, args), BYTE_POINTER)
+        address = builder.bitcast(item_address(context, builder, signature, args), BYTE_POINTER)
         builder.call(function, [address, INT32(0), INT32(3), INT32(1)])
         return context.get_dummy_value()
 

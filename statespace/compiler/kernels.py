@@ -143,6 +143,7 @@ def _build(
         result = numba_private.restored(code)
     else:
         result = _compile(kernel, swap, arguments, found)
+        numba_private.link_environments(result)
         if found.is_stable and (code := numba_private.serialised(result)):
             save_code(found.digest, code)
     machine_code: Kernel = numba_private.dispatcher_of(kernel, result)

@@ -5,6 +5,7 @@ Nothing else imports from `numba.core`, as `tests/compiler/test_numba_private.py
 
 import pickle
 from collections.abc import Callable
+from types import SimpleNamespace
 
 import llvmlite.binding as llvm
 import numba
@@ -13,6 +14,7 @@ from numba import types
 from numba.core import cgutils, event, serialize, typed_passes
 from numba.core import ir as numba_ir
 from numba.core.base import BaseContext as Context
+from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import CompilerBase, CompileResult, DefaultPassBuilder, StateDict
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
@@ -38,6 +40,7 @@ __all__ = [
     "event",
     "impl_ret_borrowed",
     "jit",
+    "link_environments",
     "numba_ir",
     "pipeline",
     "processor",
@@ -48,22 +51,79 @@ __all__ = [
 Rewrite = Callable[[numba_ir.Stmt, numba_ir.Scope], list[numba_ir.Stmt]]
 
 
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """The code of one function, with all that it calls."""
+
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        """Numba would also set up its passes for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+
+class _InlinedLibrary(_Library):
+    """It stays LLVM's IR. Numba would make machine code of it too, which would never run."""
+
+    def _finalize_final_module(self) -> None:
+        names = (each.name for each in self._final_module.global_variables)
+        if any(name.startswith(RuntimeLinker.PREFIX) for name in names):
+            super()._finalize_final_module()  # functions in a circle call each other by address
+        self._finalized = True
+
+    @property
+    def codegen(self) -> object:
+        """Numba asks for it only to link an environment, which `link_environments` does later."""
+        return SimpleNamespace(set_env=lambda name, environment: None)
+
+
+class _UsualPasses(CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[PassManager]:
+        state = self.state
+        kind = _InlinedLibrary if state.flags.no_cpython_wrapper else _Library
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return [DefaultPassBuilder.define_nopython_pipeline(state)]
+
+
+class _WithoutLiterals(Dispatcher):  # type: ignore[misc]
+    """Numba would compile a function again for each constant that it is given."""
+
+    def get_call_template(self, args: tuple[types.Type, ...], kws: object) -> object:
+        constant = types.IntegerLiteral | types.BooleanLiteral
+        plain = tuple(types.unliteral(a) if isinstance(a, constant) else a for a in args)
+        return super().get_call_template(plain, kws)
+
+
 def jit(
     function: Callable[..., object],
     *,
     from_python: bool,
     counts_references: bool,
+    takes_literals: bool,
     passes: type | None,
 ) -> Dispatcher:
-    """A function that is compiled when first needed, and inlined into all its callers."""
-    return numba.njit(
-        nogil=True,
-        forceinline=True,
-        no_cfunc_wrapper=True,
-        no_cpython_wrapper=not from_python,
-        _nrt=counts_references,
-        **{"pipeline_class": passes} if passes else {},
-    )(function)
+    """A function that is compiled when first needed, and inlined into all its callers.
+
+    Only if it `takes_literals` can it use an argument where Numba needs a constant.
+    """
+    options = {
+        "nopython": True,
+        "nogil": True,
+        "forceinline": True,
+        "no_cfunc_wrapper": True,
+        "no_cpython_wrapper": not from_python,
+        "_nrt": counts_references,
+    }
+    kind = Dispatcher if takes_literals else _WithoutLiterals
+    return kind(function, {}, options, pipeline_class=passes or _UsualPasses)
+
+
+def link_environments(result: CompileResult) -> None:
+    """Give the functions inlined in a kernel what they need to make Python's objects."""
+    for environment in result._find_referenced_environments():
+        result.codegen.set_env(environment.env_name, environment)
 
 
 def pipeline(name: str, rewrite: Rewrite, lowering: type[Lower] = Lower) -> type:
@@ -89,9 +149,9 @@ def pipeline(name: str, rewrite: Rewrite, lowering: type[Lower] = Lower) -> type
         _name = f"{name}_lowering"
         lowering_class = lowering
 
-    class Pipeline(CompilerBase):  # type: ignore[misc]
+    class Pipeline(_UsualPasses):
         def define_pipelines(self) -> list[PassManager]:
-            manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
+            [manager] = super().define_pipelines()
             manager.add_pass_after(Rewriting, ReconstructSSA)
             manager.passes = [
                 (Lowering if step is typed_passes.NativeLowering else step, title)

@@ -151,14 +151,14 @@ class Arithmetic:
         """Square and multiply from the top bit down, so that no step is larger than the result."""
         builder, times = self._builder, self.exact(exponent)
         self._fail_if(self._is(times, "<", 0), "a negative power of an int")
-        slots = [cgutils.alloca_once_value(builder, part) for part in Int(WORD(1))]
+        variables = [cgutils.alloca_once_value(builder, part) for part in Int(WORD(1))]
         length = builder.sub(WORD(64), builder.ctlz(times, NO))
         with cgutils.for_range(builder, length) as loop:
             place = builder.sub(builder.sub(length, WORD(1)), loop.index)
             is_set = builder.trunc(builder.lshr(times, place), NO.type)
-            so_far = Int(*map(builder.load, slots))
+            so_far = Int(*map(builder.load, variables))
             square = self._multiply(so_far, so_far)
             product = self._multiply(square, base)
-            for slot, if_set, if_not in zip(slots, product, square, strict=True):
-                builder.store(builder.select(is_set, if_set, if_not), slot)
-        return Int(*map(builder.load, slots))
+            for variable, if_set, if_not in zip(variables, product, square, strict=True):
+                builder.store(builder.select(is_set, if_set, if_not), variable)
+        return Int(*map(builder.load, variables))
