@@ -36,6 +36,8 @@ class ChainRule(Oracle[HasEdges]):
     def probe(self, state: HasEdges, target: int) -> Bounds:
         self._budget.tick(0)  # a long line of captures needs no search, but does take time
         offer, rest = _offer_in(state), Bounds()
+        if not offer.core:  # a forest, which needs no search, and so no compiling
+            return self.known(state)
         try:
             for score in offer.options():
                 rest = rest.meet(self._cores.probe(offer.core, target_after(target, *score)))
@@ -47,7 +49,7 @@ class ChainRule(Oracle[HasEdges]):
 
     def known(self, state: HasEdges) -> Bounds:
         offer = _offer_in(state)
-        return _before(offer, self._cores.known(offer.core))
+        return _before(offer, self._cores.known(offer.core) if offer.core else Bounds(0, 0))
 
 
 class SearchThenSweep(Oracle[Core]):
