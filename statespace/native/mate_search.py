@@ -1,7 +1,7 @@
 """Mate search on compiled rules. It answers the questions of `engines/mate_search.py`.
 
-A *frame* is a state being searched; its moves occupy `max_moves` *slots*, and the root has slot 0.
-The table is keyed by a state followed by its claim.
+The root is node 0. Each node that is being searched has a *frame*, with room for `max_moves` nodes
+as its children. The table is keyed by a state followed by its claim.
 """
 
 from collections.abc import Iterator
@@ -34,12 +34,12 @@ from statespace.native.support.growth import enlarged, extended, index_without_r
 from statespace.native.support.shape import words_in
 from statespace.native.support.state_index import StateIndex
 
-FRAME = np.dtype([(name, np.int64) for name in ("slot", "entry", "count", "tried")])
-SLOT = np.dtype([(name, np.int64) for name in ("side", "margin", "replies")])
+FRAME = np.dtype([(name, np.int64) for name in ("node", "entry", "count", "tried")])
+NODE = np.dtype([(name, np.int64) for name in ("side", "margin", "replies")])
 ENTRY = np.dtype([("fails", np.int32), ("holds", np.int32)])  # the best depths known, or 0
 HEIGHT, DEPTH, VERDICT, MAX_GAIN = own_registers(4)  # HEIGHT counts frames; DEPTH is the root's
 FAILS, HOLDS, OPEN = range(3)  # verdicts
-TRIED = 1 << 62  # as a slot's replies
+TRIED = 1 << 62  # as a node's replies
 ROUND, FIRST_CAPACITY = 1 << 18, 1 << 12
 
 
@@ -48,36 +48,36 @@ class MateStack(NamedTuple):
     table: StateIndex
     entries: RecordArray
     frames: RecordArray
-    slots: RecordArray
-    states: WordArray  # of each slot
+    nodes: RecordArray
+    states: WordArray  # of each node
     moves: WordArray
 
 
 def search(data: object, like: Words, stack: MateStack, shared: None) -> int:
-    """VERDICT is about the slot that was entered last, and is OPEN if that got a frame."""
+    """VERDICT is about the node that was entered last, and is OPEN if that got a frame."""
     registers = stack.registers
     while registers[HEIGHT] or registers[VERDICT] == OPEN:
         if must_pause(registers):
             return PAUSED
         if stack.table.size[0] == len(stack.entries):
             return FULL
-        slot = 0
+        node = 0
         if registers[HEIGHT]:
             frame = stack.frames[registers[HEIGHT] - 1]
             # One good attack is enough, and so is one good defence.
-            decisive = HOLDS if stack.slots[frame.slot].side == MOVER else FAILS
+            decisive = HOLDS if stack.nodes[frame.node].side == MOVER else FAILS
             if registers[VERDICT] == decisive or frame.tried == frame.count:
                 leave(stack)
                 continue
-            slot = pick(stack)
-        registers[VERDICT] = enter(data, like, stack, slot)
+            node = pick(stack)
+        registers[VERDICT] = enter(data, like, stack, node)
     return FOUND
 
 
-def enter(data: object, like: Words, stack: MateStack, slot: int) -> int:
-    """Give a verdict on a slot at once, or else open a frame for it."""
-    registers, state = stack.registers, load(stack.states, slot, like)
-    side, margin = stack.slots[slot].side, stack.slots[slot].margin
+def enter(data: object, like: Words, stack: MateStack, node: int) -> int:
+    """Give a verdict on a node at once, or else open a frame for it."""
+    registers, state = stack.registers, load(stack.states, node, like)
+    side, margin = stack.nodes[node].side, stack.nodes[node].margin
     registers[VISITS] += 1
     lower, upper = hooks.bounds(data, state)
     is_over = hooks.moves(data, state, stack.moves) == 0
@@ -97,30 +97,30 @@ def enter(data: object, like: Words, stack: MateStack, slot: int) -> int:
         return HOLDS
 
     frame, first = stack.frames[registers[HEIGHT]], 1 + registers[HEIGHT] * len(stack.moves)
-    frame.slot, frame.entry, frame.tried = slot, number, 0
+    frame.node, frame.entry, frame.tried = node, number, 0
     frame.count = hooks.children(data, state, stack.moves, stack.states, first)
     for at in range(frame.count):
         points, again = hooks.score(data, state, stack.moves[at])
-        child = stack.slots[first + at]
+        child = stack.nodes[first + at]
         child.side, child.margin = side if again else -side, margin - side * whole(points)
         child.replies = 0
         registers[MAX_GAIN] = UNBOUNDED if points else registers[MAX_GAIN]
     for at in range(first, first + frame.count if depth >= SORTING_DEPTH else first):
-        stack.slots[at].replies = hooks.moves(data, load(stack.states, at, like), stack.moves)
+        stack.nodes[at].replies = hooks.moves(data, load(stack.states, at, like), stack.moves)
     registers[HEIGHT] += 1
     return OPEN
 
 
 def pick(stack: MateStack) -> int:
-    """The untried slot of the top frame that leaves the fewest replies."""
+    """The untried node of the top frame that leaves the fewest replies."""
     top = stack.registers[HEIGHT] - 1
-    frame, slots, first = stack.frames[top], stack.slots, 1 + top * len(stack.moves)
+    frame, nodes, first = stack.frames[top], stack.nodes, 1 + top * len(stack.moves)
     chosen = first + frame.tried
     if stack.registers[DEPTH] - top >= SORTING_DEPTH:
         for at in range(first, first + frame.count):
-            chosen = at if slots[at].replies < slots[chosen].replies else chosen
+            chosen = at if nodes[at].replies < nodes[chosen].replies else chosen
     frame.tried += 1
-    slots[chosen].replies = TRIED
+    nodes[chosen].replies = TRIED
     return int(chosen)
 
 
@@ -162,7 +162,7 @@ class NativeMateSearch:
         words, [stack] = pack(state), driver.begin(threads=1)
         if depth > len(stack.frames):
             stack = driver.workspaces[0] = self._with_frames(stack, 2 * depth)
-        stack.states[: len(words)], stack.slots[0] = words, (*claim, 0)
+        stack.states[: len(words)], stack.nodes[0] = words, (*claim, 0)
         stack.registers[[HEIGHT, DEPTH, VERDICT]] = 0, depth, OPEN
         while driver.advance(ROUND):
             pass
@@ -170,17 +170,17 @@ class NativeMateSearch:
 
     def _new_stack(self) -> MateStack:
         moves = np.zeros(self._program.most_moves, np.int64)
-        entries, frames, slots = (np.zeros(0, kind) for kind in (ENTRY, FRAME, SLOT))
+        entries, frames, nodes = (np.zeros(0, kind) for kind in (ENTRY, FRAME, NODE))
         stack = MateStack(
-            new_registers(), index_without_room(), entries, frames, slots, moves, moves
+            new_registers(), index_without_room(), entries, frames, nodes, moves, moves
         )
         return self._with_frames(stack, 1)
 
     def _with_frames(self, stack: MateStack, depth: int) -> MateStack:
-        slots = 1 + depth * len(stack.moves)
-        states = np.tile(np.array(self._program.like, np.int64), slots)
+        nodes = 1 + depth * len(stack.moves)
+        states = np.tile(np.array(self._program.like, np.int64), nodes)
         return stack._replace(
-            frames=np.zeros(depth, FRAME), slots=np.zeros(slots, SLOT), states=states
+            frames=np.zeros(depth, FRAME), nodes=np.zeros(nodes, NODE), states=states
         )
 
     def _with_room(self, stack: MateStack) -> MateStack:
@@ -189,6 +189,6 @@ class NativeMateSearch:
         return stack._replace(table=table, entries=extended(stack.entries, capacity, budget))
 
     def _states_in(self, stack: MateStack) -> Iterator[Words]:
-        """The slots of the frames, the top one first."""
+        """The nodes of the frames, the top one first."""
         used = 1 + int(stack.registers[HEIGHT] + 1) * len(stack.moves)
         yield from words_in(stack.states.reshape(-1, len(self._program.like))[:used][::-1])

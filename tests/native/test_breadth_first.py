@@ -25,7 +25,7 @@ def tiny_rounds(monkeypatch):
     monkeypatch.setattr("statespace.native.breadth_first.hash_set.FIRST_SLOTS", 8)
     monkeypatch.setattr("statespace.native.breadth_first.hash_set.REPRESENTATIVE", 2)
     monkeypatch.setattr("statespace.native.breadth_first.rounds.WORTH_THREADS", 100)
-    for name, value in ("WORDS", 64), ("FEWEST", 1), ("RESTED", 1):
+    for name, value in ("WORDS", 64), ("FEWEST", 1), ("SKIPPED", 1):
         monkeypatch.setattr(f"statespace.native.breadth_first.recent.{name}", value)
 
 

@@ -73,6 +73,18 @@ def test_those_games_are_long_enough_for_reviews(name, monkeypatch):
     assert oracle._driver.total(LOOKED_AHEAD) > 0
 
 
+def test_a_search_that_is_known_to_be_long_needs_only_the_kernel_that_learns(monkeypatch):
+    orderings, search_with = [], engine.kernel.search_with
+    monkeypatch.setattr(
+        engine.kernel, "search_with", lambda o: orderings.append(o) or search_with(o)
+    )
+    state, budget = long_game(1, 3).state(), Budget()
+    value = statespace.solve(state, engine="minimax", line=False).value
+    oracle = NativeMinimax(Task(Model.of(state), budget).rules(), budget, is_long=True)
+    assert oracle.probe(state, value).lower == oracle.probe(state, value + 1).upper == value
+    assert len(orderings) == 1 and orderings != [engine.by_rank]
+
+
 @pytest.mark.parametrize("name", LEARNING)
 def test_a_cycle_is_still_noticed(name, monkeypatch):
     monkeypatch.setattr(engine, "UNORDERED_VISITS", 0)

@@ -4,6 +4,7 @@ from functools import cache
 from itertools import pairwise, permutations
 from math import inf
 from random import Random
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ from statespace.native.factored.astar import TokenAStar
 from statespace.native.factored.building import build
 from statespace.native.factored.databases import (
     NO_WAY,
-    DatabaseLadder,
+    GrowingDatabases,
     PatternDatabases,
 )
 from statespace.native.factored.idastar import TokenIdaStar
@@ -29,6 +30,7 @@ from statespace.native.factored.schreier_sims import GoalOrbits
 from statespace.native.factored.tokens import Tokens
 from statespace.native.idastar import passes
 from statespace.native.idastar.perimeter import Perimeter
+from statespace.tables import HEADER
 
 UNIT, SMALL, FREE, LARGE = (1,), (2, 4, 6), (0, 1, 2), (1, 30, 1000)
 
@@ -41,8 +43,8 @@ def solved_puzzle(seed, costs):
 
 def first_estimates(puzzle, states):
     tokens = Tokens(puzzle)
-    tables = DatabaseLadder(tokens, Budget()).best
-    return tables.estimate(tokens.of_facts(puzzle.first_fact + np.array(states))) * tokens.unit
+    best = GrowingDatabases(tokens, Budget()).best
+    return best.estimate(tokens.of_facts(puzzle.first_fact + np.array(states))) * tokens.unit
 
 
 def cost_of(search):
@@ -187,19 +189,19 @@ def test_idastar_ends_where_only_the_group_shows_that_there_is_no_route(monkeypa
 class TestGrowth:
     @pytest.fixture(autouse=True)
     def cache(self, monkeypatch, tmp_path, small_tables):
-        DatabaseLadder(Tokens(pancakes(range(3))), Budget())  # loads the kernel
+        GrowingDatabases(Tokens(pancakes(range(3))), Budget())  # loads the kernel
         monkeypatch.setattr(machine, "cache_folder", lambda: tmp_path)
         monkeypatch.setattr(databases, "LEAST_STORED", 1000)
 
     def grown(self, puzzle, work=inf):
-        ladder = DatabaseLadder(Tokens(puzzle), Budget())
-        assert not ladder.grow(1)
-        assert ladder.grow(work)
-        return ladder.best.lookups.values
+        growing = GrowingDatabases(Tokens(puzzle), Budget())
+        assert not growing.grow(1)
+        assert growing.grow(work)
+        return growing.best.lookups.values
 
     def test_stored_tables_are_loaded_and_serve_another_start(self, monkeypatch, tmp_path):
         values = self.grown(pancakes([2, 0, 4, 1, 3]))
-        monkeypatch.setattr(DatabaseLadder, "_built", None)
+        monkeypatch.setattr(GrowingDatabases, "_built", None)
         assert np.array_equal(self.grown(pancakes([4, 1, 3, 0, 2])), values)
 
     def test_another_goal_has_its_own_tables(self, tmp_path):
@@ -215,6 +217,19 @@ class TestGrowth:
         [path] = tmp_path.rglob("*.table")
         path.write_bytes(path.read_bytes()[:-100] + bytes(100))
         assert np.array_equal(self.grown(pancakes(range(5))), values)
+
+    def test_other_entries_come_with_another_version(self, tmp_path):
+        """If this fails, raise `VERSION`, so that the tables in users' caches are not misread."""
+        self.grown(pancakes([2, 0, 4, 1, 3]))
+        [path] = tmp_path.rglob("*.table")
+        entries = path.read_bytes()[HEADER:]
+        assert (databases.VERSION, len(entries), crc32(entries)) == (1, 3136, 1397892440)
+
+    def test_a_table_of_another_version_is_not_loaded(self, monkeypatch, tmp_path):
+        self.grown(pancakes(range(5)))
+        monkeypatch.setattr(databases, "VERSION", databases.VERSION + 1)
+        self.grown(pancakes(range(5)))
+        assert len(list(tmp_path.rglob("*.table"))) == 2
 
     def test_tables_stay_within_the_memory_limit(self, monkeypatch):
         monkeypatch.setattr(Budget, "room", lambda self: 30_000)

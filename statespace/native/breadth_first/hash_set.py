@@ -25,11 +25,11 @@ from statespace.native.support.thread_pool import share_out
 
 SHARDS_PER_THREAD = 4
 FIRST_SLOTS, MOST_SLOTS = 1 << 10, 1 << 32
-FULLEST = 0.75
-SNUG = 1.7  # slots for each key; with fewer, many keys lie outside their home
+MAX_LOAD = 0.75
+FEWEST_PER_KEY = 1.7  # slots for each key; with fewer, many keys lie outside their home
 SMALL = 1 << 24  # bytes; under this, a set grows in longer strides
 REPRESENTATIVE = 1 << 13  # keys; fewer do not show which bits vary
-MOST_SURPRISES = 3  # rebuildings for new bits, before a shard has doubled
+MOST_WIDENINGS = 3  # rebuildings for new bits, before a shard has doubled
 MOVED_AT_ONCE = 1 << 11  # buckets
 
 
@@ -53,7 +53,7 @@ class ShardedSet:
         self.shards = [self._empty[0]] * shards
         self.values = [np.empty((0, columns), np.int64)] * shards
         self.counts, self._limits = np.zeros(shards, np.int64), np.zeros(shards, np.int64)
-        self._surprises: list[list[int]] = [[] for _ in range(shards)]  # the count at each
+        self._widenings: list[list[int]] = [[] for _ in range(shards)]  # the count at each
 
     def make_room(self, more: WordArray) -> None:
         """Grow each shard that could not take so many more keys."""
@@ -63,7 +63,7 @@ class ShardedSet:
         keys = int(needs.max())
         slots = FIRST_SLOTS if 3 * keys <= FIRST_SLOTS else 8 * keys
         if slots > FIRST_SLOTS and self._all_bytes(slots) > SMALL:
-            slots = 3 * keys if self._fits_easily(3 * keys) else int(SNUG * keys)
+            slots = 3 * keys if self._fits_easily(3 * keys) else int(FEWEST_PER_KEY * keys)
         if slots > MOST_SLOTS:
             raise Stopped("size", f"the search passed the limit of {needs.sum():,} states")
         self._grow(full, slots)
@@ -72,7 +72,7 @@ class ShardedSet:
         """Grow now if there will likely be so many keys, since there are fewer to move as yet."""
         keys, likely = int(self.counts.max()), total / len(self.shards)
         if keys > REPRESENTATIVE and likely > self._limits.min():
-            slots = int(max(3 * keys, SNUG * likely))
+            slots = int(max(3 * keys, FEWEST_PER_KEY * likely))
             if self._fits_easily(slots):
                 self._grow((self._limits < likely).nonzero()[0].tolist(), slots)
 
@@ -80,11 +80,11 @@ class ShardedSet:
         """`buckets.add`, for a shard that has room. The slots hold only with `only_marked`."""
         spans = incoming.spans.copy() if only_marked else None
         while ending := self._add(self.shards[at], incoming, only_marked):
-            slots = int(self._limits[at] / FULLEST) + 1
+            slots = int(self._limits[at] / MAX_LOAD) + 1
             if ending == CROWDED:
                 slots *= 2
             else:
-                self._surprises[at].append(int(self.counts[at]))
+                self._widenings[at].append(int(self.counts[at]))
             if slots > FIRST_SLOTS:
                 self._budget.reserve(self._bytes(at, slots))
             self._rebuild(at, slots)
@@ -123,8 +123,8 @@ class ShardedSet:
     def _function(self, at: int) -> InvertibleHash:
         """One for just the bits that have varied so far, unless more are likely to follow."""
         *seen, count = self.shards[at].seen.tolist()
-        recent = sum(2 * then >= count for then in self._surprises[at])
-        if count < REPRESENTATIVE or recent > MOST_SURPRISES:
+        recent = sum(2 * then >= count for then in self._widenings[at])
+        if count < REPRESENTATIVE or recent > MOST_WIDENINGS:
             return self._any_key
         varying = [*[-1] * (len(seen) - 1), wrap(256 ** buckets.bytes_in(seen[-1]) - 1)]
         return hash_for(self._origin, (seen[0], *varying[1:]))
@@ -149,7 +149,7 @@ class ShardedSet:
                 return self._rebuild(at, 2 * slots)
             if self._columns:
                 values[incoming.slots[0]] = self.values[at][old_slots]
-        self.shards[at], self.values[at], self._limits[at] = new, values, int(FULLEST * slots)
+        self.shards[at], self.values[at], self._limits[at] = new, values, int(MAX_LOAD * slots)
 
     def _contents(self, table: buckets.Buckets) -> Iterator[tuple[WordArray, WordArray]]:
         """Some keys and their slots, each time in the same two arrays."""

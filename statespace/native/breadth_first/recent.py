@@ -15,7 +15,7 @@ from statespace.core.record import Words
 
 WORDS = 1 << 16  # in a cache, which should fit a processor's second level
 FEWEST = 1 << 8  # children that are worth the call
-LEAST_HITS, RESTED = 0.25, 15  # after a piece with a lower share of repeats, so many are let pass
+LEAST_HITS, SKIPPED = 0.25, 15  # after a piece with a lower share of repeats, so many are let pass
 
 
 def drop_recent(
@@ -40,7 +40,7 @@ class RecentChildren:
     def __init__(self, program: Program) -> None:
         self._like, threads = program.like, program.budget.threads
         self._caches: list[WordArray | None] = [None] * threads
-        self._resting = [0] * threads
+        self._skipping = [0] * threads
         words, numbers = np.zeros(0, np.int64), np.zeros(0, np.int32)
         arguments = self._like, words, numbers, words, numbers
         self._drop_recent = compiled(drop_recent, arguments, program.budget)
@@ -49,12 +49,12 @@ class RecentChildren:
         """How many children are left. `ends` has an entry for each of their parents."""
         if (count := int(ends[-1])) < FEWEST:
             return count
-        if self._resting[thread]:
-            self._resting[thread] -= 1
+        if self._skipping[thread]:
+            self._skipping[thread] -= 1
             return count
         if (cache := self._caches[thread]) is None:
             start = np.array(self._like, np.int64)
             cache = self._caches[thread] = np.tile(start, WORDS // len(start))
         kept: int = self._drop_recent(self._like, children, ends, cache, scratch)
-        self._resting[thread] = RESTED * (count - kept < LEAST_HITS * count)
+        self._skipping[thread] = SKIPPED * (count - kept < LEAST_HITS * count)
         return kept

@@ -17,7 +17,7 @@ from statespace.native.support.partition import partition
 from statespace.native.support.shape import Shape, words_in
 
 PIECES_PER_THREAD = 6
-LEAST_STATES, USUAL_STATES = 1 << 7, 1 << 13  # in a piece
+LEAST_STATES, USUAL_STATES = 1 << 7, 1 << 14  # in a piece
 USUAL_CHILDREN = 1 << 16  # of a piece, so that a round stays in the processor's cache
 LEAST_ROOM = 1 << 16  # children of a piece, were every move legal
 MOST_ROOM = 1 << 22  # and their words

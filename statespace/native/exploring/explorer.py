@@ -19,7 +19,7 @@ from statespace.native.support.state_index import ABSENT, MOST_STATES, StateInde
 
 MOVES_PER_PART, STATES_PER_PART = 1 << 22, 1 << 16  # at most
 SOLO_STATES = 256  # a queue this short is not worth sharing
-FULLEST = 0.65  # of the index
+MAX_LOAD = 0.65  # the load factor of the index
 
 
 class Explorer:
@@ -43,7 +43,7 @@ class Explorer:
         self.columns["starts"].append([0])
         self._share = max(1, min(STATES_PER_PART, MOVES_PER_PART // program.most_moves))
         index = state_index.empty_index(self.states, self.keys, self._budget.threads > 1)
-        shared = kernel.ExplorationTerms(
+        shared = kernel.SharedExploration(
             index, program.key_like, 0, self._is_puzzle, program.has_symmetry, stop_at_goals
         )
         self._driver = Driver(
@@ -125,9 +125,9 @@ class Explorer:
             capacity = min(capacity, len(column.room) // len(like))
         driver.shared.reached.size[0] = count
         self._use(driver.shared.reached._replace(states=self._states.room, keys=self._keys.room))
-        if count + margin >= FULLEST * len(driver.shared.reached.slots):
-            self._rehash(int((count + margin) / FULLEST) + 1)
-        capacity = min(capacity, int(FULLEST * len(driver.shared.reached.slots)) + 1)
+        if count + margin >= MAX_LOAD * len(driver.shared.reached.slots):
+            self._rehash(int((count + margin) / MAX_LOAD) + 1)
+        capacity = min(capacity, int(MAX_LOAD * len(driver.shared.reached.slots)) + 1)
         driver.shared = driver.shared._replace(limit=capacity - margin)
 
     def _rehash(self, least: int) -> None:

@@ -19,7 +19,7 @@ BATCH = 64  # children numbered together, so that their cache misses overlap
 HEAD, END, DONE, MOVES, JOINS_GOALS = own_registers(5)
 
 
-class ExplorationTerms(NamedTuple):
+class SharedExploration(NamedTuple):
     """What all threads see."""
 
     reached: StateIndex
@@ -48,7 +48,7 @@ class GraphPart(NamedTuple):
     hashes: WordArray
 
 
-def explore(data: object, like: Words, part: GraphPart, shared: ExplorationTerms) -> int:
+def explore(data: object, like: Words, part: GraphPart, shared: SharedExploration) -> int:
     """Go on until the part is done, the queue is empty, or the index needs more room."""
     registers, reached = part.registers, shared.reached
     while True:
@@ -69,7 +69,7 @@ def explore(data: object, like: Words, part: GraphPart, shared: ExplorationTerms
 
 
 def expand(
-    data: object, state: Words, part: GraphPart, earlier: int, shared: ExplorationTerms
+    data: object, state: Words, part: GraphPart, earlier: int, shared: SharedExploration
 ) -> int:
     """Put a state's children after the batch's earlier ones, and say how many there are.
 
@@ -100,7 +100,7 @@ def expand(
 
 
 def number_children(
-    data: object, like: Words, part: GraphPart, count: int, shared: ExplorationTerms
+    data: object, like: Words, part: GraphPart, count: int, shared: SharedExploration
 ) -> None:
     reached = shared.reached
     for at in range(count):

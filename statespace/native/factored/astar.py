@@ -22,7 +22,7 @@ from statespace.core.rules import Rules
 from statespace.engines.support.routes import RouteSearch
 from statespace.native.astar import cheapest_route
 from statespace.native.factored.building import DEAD
-from statespace.native.factored.databases import NO_WAY, DatabaseLadder, Lookups
+from statespace.native.factored.databases import NO_WAY, GrowingDatabases, Lookups
 from statespace.native.factored.parity import ParityInvariant
 from statespace.native.factored.tokens import Flags, Tokens, as_words
 
@@ -105,7 +105,7 @@ def estimator(most_tokens: int) -> Callable[[TokenData, Words, int], int]:
                 index += tables.weights[unsigned(row + places[token])]
             if tables.values[index] == DEAD:
                 return UNBOUNDED
-            entry = tables.values[index] * tables.grain
+            entry = tables.values[index] * tables.resolution
             total = total + entry if tables.is_additive else max(total, entry)
         return -(-total // tables.shares) * data.unit
 
@@ -118,35 +118,37 @@ class TokenAStar:
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
         self._tokens, self._budget = tokens, budget
         self._parity = ParityInvariant(tokens)
-        self._ladder = DatabaseLadder(tokens, budget)
-        self._data = _data_of(tokens, self._ladder.best.lookups)
+        self._databases = GrowingDatabases(tokens, budget)
+        self._data = _data_of(tokens, self._databases.best.lookups)
 
     def estimate(self, start: Puzzle[Move], visits: float) -> int:
         """A lower bound, from the tables that so many visits of a search pay for."""
-        self._ladder.grow(WORK_IN_A_VISIT * visits)
+        self._databases.grow(WORK_IN_A_VISIT * visits)
         state = self._tokens.of_state(start)[None]
-        return int(self._ladder.best.estimate(state)[0]) * self._tokens.unit
+        return int(self._databases.best.estimate(state)[0]) * self._tokens.unit
 
     def route(self, start: Puzzle[Move]) -> RouteSearch[Puzzle[Move]]:
-        budget, ladder = self._budget, self._ladder
+        budget, databases = self._budget, self._databases
         state = self._tokens.of_state(start)
-        while not self._parity.rules_out(state) and ladder.best.estimate(state[None])[0] < NO_WAY:
-            search, price = cheapest_route(self._rules(start), budget), ladder.next_price
-            while ladder.credit < price:
+        while (
+            not self._parity.rules_out(state) and databases.best.estimate(state[None])[0] < NO_WAY
+        ):
+            search, price = cheapest_route(self._rules(start), budget), databases.next_price
+            while databases.credit < price:
                 visited = budget.visited
                 try:
                     lower = next(search)
                 except StopIteration as end:
                     return end.value and self._tokens.path_from(start, end.value[1:])
                 finally:
-                    ladder.credit += WORK_IN_A_VISIT * (budget.visited - visited)
+                    databases.credit += WORK_IN_A_VISIT * (budget.visited - visited)
                 yield lower
             search.close()
-            ladder.grow()
+            databases.grow()
         return None
 
     def _rules(self, start: Puzzle[Move]) -> Rules[TokenData, Words]:
-        data, puzzle = self._data._replace(tables=self._ladder.best.lookups), self._tokens.puzzle
+        data, puzzle = self._data._replace(tables=self._databases.best.lookups), self._tokens.puzzle
         words = np.zeros(data.fields[-1, 0] + 1, np.int64)
         values = np.array(puzzle.codec.encode(start))
         np.add.at(words, data.fields[:, 0], values << data.fields[:, 1])

@@ -10,7 +10,7 @@ from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
 from statespace.engines.beam_search import WEIGHT, BeamSpace, Child
 from statespace.engines.support.routes import SearchNode
-from statespace.native.factored.databases import NO_WAY, DatabaseLadder
+from statespace.native.factored.databases import NO_WAY, GrowingDatabases
 from statespace.native.factored.tokens import Tokens
 
 FACTS_AT_ONCE = 1 << 20  # in the children of the parents that are expanded together
@@ -21,13 +21,13 @@ LEAST_WORK = 20_000_000
 class FactoredBeam:
     """A state is the bytes of its facts, in order. NumPy estimates a whole layer's children.
 
-    Until a goal is met, the pattern databases grow whenever the search has outspent them.
+    Until a goal is met, the pattern databases grow whenever the search has cost more than they.
     """
 
     def __init__(self, puzzle: FactoredPuzzle, budget: Budget) -> None:
         self.puzzle, self._budget = puzzle, budget
         self._tokens, self._work, self._has_met_goal = Tokens(puzzle), 0, False
-        self._ladder = DatabaseLadder(self._tokens, budget)
+        self._databases = GrowingDatabases(self._tokens, budget)
         self._price: float = LEAST_WORK  # the work at which it is next asked to grow
         self._allows = np.ascontiguousarray(puzzle.step.T != BLOCKED)
         self._costs = np.array([operator.cost for operator in puzzle.operators])
@@ -46,9 +46,9 @@ class FactoredBeam:
     def _estimate(self, facts: Facts) -> WordArray:
         self._work += WORK_FOR_A_CHILD * len(facts)
         if self._work > self._price and not self._has_met_goal:
-            self._ladder.grow(self._work)
-            self._price = self._ladder.next_price
-        return self._ladder.best.estimate(self._tokens.of_facts(facts)) * self._tokens.unit
+            self._databases.grow(self._work)
+            self._price = self._databases.next_price
+        return self._databases.best.estimate(self._tokens.of_facts(facts)) * self._tokens.unit
 
     def _is_goal(self, facts: bytes) -> bool:
         is_goal = bool(self.puzzle.in_goal[:, np.frombuffer(facts, np.int32)].all(axis=1).any())

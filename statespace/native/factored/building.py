@@ -116,7 +116,7 @@ def expand(
     return height, farthest
 
 
-def grain_of(tokens: Tokens) -> int:
+def resolution_of(tokens: Tokens) -> int:
     """What 1 in a table is worth. Costs are rounded down to that, so that distances fit a byte."""
     return max(1, -(-int(tokens.costs.max()) // DEAREST))
 
@@ -158,7 +158,7 @@ def build(tokens: Tokens, partition: Partition, budget: Budget) -> tuple[ByteArr
         _begin(tokens, pattern, values[offsets[at] : offsets[at + 1]])
         for at, pattern in enumerate(partition.patterns)
     ]
-    back = tokens.operators(tokens.back)._replace(costs=tokens.costs // grain_of(tokens))
+    back = tokens.operators(tokens.back)._replace(costs=tokens.costs // resolution_of(tokens))
     charges = Charges(tokens.variable_of.astype(np.int64), np.array(partition.payers, np.int64))
     waiting, halt = iter(tables), private_words(1)
 

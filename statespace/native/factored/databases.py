@@ -1,4 +1,4 @@
-"""Pattern databases: the best kind by trial, and larger ones as the searches outspend them."""
+"""Pattern databases: the best kind by trial, and larger ones once they would repay."""
 
 from functools import cached_property
 from hashlib import sha256
@@ -13,7 +13,7 @@ from statespace.core.arrays import ByteArray, RowArray, WordArray
 from statespace.core.background import is_background
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
-from statespace.native.factored.building import DEAD, build, digits_of, grain_of, offsets_of
+from statespace.native.factored.building import DEAD, build, digits_of, offsets_of, resolution_of
 from statespace.native.factored.patterns import GROUND, Partition, partitioners
 from statespace.native.factored.tokens import Tokens
 from statespace.tables import Table, has_table, load_table, save_table
@@ -26,18 +26,18 @@ LEAST_GROWTH = 3
 LEAST_STORED = 1 << 22  # bytes; smaller tables are built in a moment
 BYTES_LOADED_FOR_WORK = 4
 SHARE_OF_ROOM = 1 / 3  # building may need a stack besides
-VERSION = 1  # of what a stored table means
+VERSION = 1  # of what the entries of a stored table mean; it goes into the table's name
 
 
 class Lookups(NamedTuple):
-    """Pattern databases as kernels take them. A sum of entries is worth `grain / shares` each."""
+    """Pattern databases as kernels take them. 1 in an entry is worth `resolution / shares`."""
 
     values: ByteArray
     members: RowArray  # of all tables, as in `Digits`
     weights: WordArray
     ends: WordArray  # table `t` has the members from `ends[t]` to `ends[t + 1]`
     is_additive: bool
-    grain: int
+    resolution: int
     shares: int
 
 
@@ -55,33 +55,33 @@ class PatternDatabases:
             *self.digits,
             ends,
             partition.is_additive,
-            grain_of(tokens),
+            resolution_of(tokens),
             len(partition.payers[0]),
         )
 
     def estimate(self, states: Facts) -> WordArray:
         """For each row of tokens, in the tokens' unit of cost; or NO_WAY, if it has no route."""
-        values, members, weights, ends, is_additive, grain, shares = self.lookups
+        values, members, weights, ends, is_additive, resolution, shares = self.lookups
         total, is_dead = np.zeros(len(states), np.int64), np.zeros(len(states), np.bool_)
         for first, end in pairwise(ends):
             tokens, rows = members[first:end].T
             entries = values[weights[rows + states[:, tokens]].sum(axis=1)]
             total = total + entries if is_additive else np.maximum(total, entries)
             is_dead |= entries == DEAD
-        total = -(-total * grain // shares)
+        total = -(-total * resolution // shares)
         total[is_dead] = NO_WAY
         return total
 
     @cached_property
     def highest(self) -> int:
         """No estimate is higher, unless it is NO_WAY."""
-        values, *_, is_additive, grain, shares = self.lookups
+        values, *_, is_additive, resolution, shares = self.lookups
         tables = (values[first:end] for first, end in pairwise(self.offsets))
         most = [int(np.max(table, where=table != DEAD, initial=0)) for table in tables]
-        return -(-(sum(most) if is_additive else max(most, default=0)) * grain // shares)
+        return -(-(sum(most) if is_additive else max(most, default=0)) * resolution // shares)
 
 
-class DatabaseLadder:
+class GrowingDatabases:
     """`best` is the largest set of tables so far. Work is counted in operators followed."""
 
     def __init__(self, tokens: Tokens, budget: Budget) -> None:
@@ -111,22 +111,24 @@ class DatabaseLadder:
         except Stopped as stop:
             if stop.reason != "memory":
                 raise
-            del self._rungs[self._rungs.index(paid[-1]) :]
+            del self._partitions[self._partitions.index(paid[-1]) :]
             return False
         return True
 
     @cached_property
-    def _rungs(self) -> list[Partition]:
-        rungs = [self.best.partition]
+    def _partitions(self) -> list[Partition]:
+        partitions = [self.best.partition]
         for bits in range(TRIAL_BITS, MOST_BITS + 1):
             partition = self._partitioner(1 << bits)
-            if self._size(partition) >= LEAST_GROWTH * max(1, self._size(rungs[-1])):
-                rungs.append(partition)
-        return rungs
+            if self._size(partition) >= LEAST_GROWTH * max(1, self._size(partitions[-1])):
+                partitions.append(partition)
+        return partitions
 
     def _affordable(self) -> list[Partition]:
         least, most = self._size(self.best.partition), SHARE_OF_ROOM * self._budget.room()
-        return [partition for partition in self._rungs if least < self._size(partition) <= most]
+        return [
+            partition for partition in self._partitions if least < self._size(partition) <= most
+        ]
 
     def _size(self, partition: Partition) -> int:
         return offsets_of(self._tokens, partition)[-1]
@@ -160,9 +162,11 @@ class DatabaseLadder:
     def _digest(self) -> bytes:
         """Of all else that the entries depend on."""
         tokens = self._tokens
-        arrays = tokens.step, tokens.costs, tokens.in_goal, tokens.variable_of
+        arrays = tokens.step, tokens.back, tokens.costs, tokens.in_goal, tokens.variable_of
         contents = [(array.shape, sha256(array.tobytes()).digest()) for array in arrays]
-        return sha256(repr((VERSION, tokens.places, contents)).encode()).digest()
+        return sha256(
+            repr((VERSION, resolution_of(tokens), tokens.places, contents)).encode()
+        ).digest()
 
 
 def _samples(tokens: Tokens) -> Facts:

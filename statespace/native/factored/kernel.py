@@ -1,6 +1,6 @@
 """The step of IDA* on tokens: from a chunk of states to the next level.
 
-A *candidate* is a parent's slot and an operator. Each filter works out a key for every candidate
+A *candidate* is a parent's node and an operator. Each filter works out a key for every candidate
 and starts to fetch its entry, and only then reads the entries, so the fetches overlap. Few
 candidates are left to be made into states.
 """
@@ -37,7 +37,7 @@ class TokenLevels(NamedTuple):
     ends: WordArray
     totals: WordArray
     visits: WordArray
-    states: NDArray[np.uint16]  # of each slot
+    states: NDArray[np.uint16]  # of each node
     asleep: RowArray
     parents: WordArray
     costs: WordArray
@@ -75,34 +75,34 @@ class TokenPass(NamedTuple):
 
 
 def descend(
-    data: object, like: Words, tree: TokenLevels, terms: TokenPass, head: int, end: int, depth: int
+    data: object, like: Words, tree: TokenLevels, shared: TokenPass, head: int, end: int, depth: int
 ) -> None:
-    """Fill a level with those children of some slots that are within the bound."""
-    count = list_candidates(tree, terms.direction.operators.legal, head, end)
+    """Fill a level with those children of some nodes that are within the bound."""
+    count = list_candidates(tree, shared.direction.operators.legal, head, end)
     tree.registers[VISITS] += count
     tree.visits[depth] += count
-    filters, rest = terms.perimeter, terms.bound - depth
+    filters, rest = shared.perimeter, shared.bound - depth
     if rest == 0 if filters.is_filling else has_radius(filters, rest):
-        count = meet_perimeter(tree, terms, terms.bound if filters.is_filling else rest, count)
-    if depth > terms.guidance.sure_depth:
-        count = consult_tables(tree, terms, count)
+        count = meet_perimeter(tree, shared, shared.bound if filters.is_filling else rest, count)
+    if depth > shared.guidance.sure_depth:
+        count = consult_tables(tree, shared, count)
     first = depth * len(tree.candidates)
     tree.heads[depth], tree.ends[depth] = first, first + count
     for at in range(count):
-        make_child(tree, terms.direction, tree.candidates[at], unsigned(first + at))
+        make_child(tree, shared.direction, tree.candidates[at], unsigned(first + at))
     if not filters.is_filling:
-        tree.registers[GOAL] = first_goal(tree, terms.guidance.in_goal, first, first + count)
+        tree.registers[GOAL] = first_goal(tree, shared.guidance.in_goal, first, first + count)
 
 
 def list_candidates(tree: TokenLevels, legal: RowArray, head: int, end: int) -> int:
     count = 0
-    for slot in range(head, end):
-        state = tree.states[unsigned(slot)]
+    for node in range(head, end):
+        state = tree.states[unsigned(node)]
         for word in range(legal.shape[1]):
-            operators = legal[state[0], word] & ~tree.asleep[unsigned(slot), word]
+            operators = legal[state[0], word] & ~tree.asleep[unsigned(node), word]
             for token in range(1, len(state)):
                 operators &= legal[state[token], word]
-            first = slot << OPERATOR_BITS | 64 * word
+            first = node << OPERATOR_BITS | 64 * word
             while operators:
                 tree.candidates[unsigned(count)] = first + lowest(operators)
                 count, operators = count + 1, wrap(operators & operators - 1)
@@ -118,9 +118,9 @@ def key_of(tree: TokenLevels, lanes: RowArray, members: RowArray, at: int) -> in
     return int(tree.lanes[unsigned(candidate & LANES - 1)])
 
 
-def meet_perimeter(tree: TokenLevels, terms: TokenPass, distance: int, count: int) -> int:
+def meet_perimeter(tree: TokenLevels, shared: TokenPass, distance: int, count: int) -> int:
     """Keep the candidates that may be at this distance from a goal; or insert them as such."""
-    filters, direction, kept = terms.perimeter, terms.direction, 0
+    filters, direction, kept = shared.perimeter, shared.direction, 0
     for at in range(count):
         tree.keys[unsigned(at)] = key = key_of(tree, direction.hashes, direction.hashed, at)
         prefetch(filters.words, word_of(filters, distance, key))
@@ -130,13 +130,13 @@ def meet_perimeter(tree: TokenLevels, terms: TokenPass, distance: int, count: in
         elif may_hold(filters, distance, tree.keys[unsigned(at)]):
             tree.candidates[unsigned(kept)], kept = tree.candidates[unsigned(at)], kept + 1
     if kept < count:
-        tree.registers[NEXT_BOUND] = terms.bound + 1
+        tree.registers[NEXT_BOUND] = shared.bound + 1
     return kept
 
 
-def consult_tables(tree: TokenLevels, terms: TokenPass, count: int) -> int:
+def consult_tables(tree: TokenLevels, shared: TokenPass, count: int) -> int:
     """Keep the candidates whose cost and estimate fit the bound."""
-    tables, before = terms.guidance.tables, count
+    tables, before = shared.guidance.tables, count
     for at in range(count):
         tree.sums[unsigned(at)] = 0
     last = len(tables.ends) - 2
@@ -144,27 +144,27 @@ def consult_tables(tree: TokenLevels, terms: TokenPass, count: int) -> int:
         if table <= last:
             members = tables.members[tables.ends[table] : tables.ends[table + 1]]
             for at in range(count):
-                tree.keys[unsigned(at)] = key = key_of(tree, terms.guidance.lanes, members, at)
+                tree.keys[unsigned(at)] = key = key_of(tree, shared.guidance.lanes, members, at)
                 prefetch(tables.values, key)
             for at in range(count):
                 entry = tables.values[unsigned(tree.keys[unsigned(at)])]
-                tree.sums[unsigned(at)] += NO_WAY if entry == DEAD else entry * tables.grain
+                tree.sums[unsigned(at)] += NO_WAY if entry == DEAD else entry * tables.resolution
         # Part of a sum could cut too, but the next bound would then rise by too little.
         if table >= last or not tables.is_additive:
-            count = cut(tree, terms, tables.shares, count)
+            count = cut(tree, shared, tables.shares, count)
     tree.registers[CUT_BY_TABLES] += before - count
     return count
 
 
-def cut(tree: TokenLevels, terms: TokenPass, shares: int, count: int) -> int:
+def cut(tree: TokenLevels, shared: TokenPass, shares: int, count: int) -> int:
     """Keep the candidates whose sums, in shares of a unit, fit the bound. Clear their sums."""
-    kept, least, costs = 0, UNBOUNDED, terms.direction.operators.costs
+    kept, least, costs = 0, UNBOUNDED, shared.direction.operators.costs
     for at in range(count):
         candidate = tree.candidates[unsigned(at)]
         cost = tree.costs[unsigned(candidate >> OPERATOR_BITS)]
         cost += costs[unsigned(candidate & MOST_OPERATORS - 1)]
         total = cost * shares + tree.sums[unsigned(at)]
-        fits = total <= terms.bound * shares
+        fits = total <= shared.bound * shares
         tree.candidates[unsigned(kept)], tree.sums[unsigned(kept)] = candidate, 0
         kept, least = kept + fits, min(least, total + (int(fits) << 61))
     if least < NO_WAY:
@@ -172,28 +172,28 @@ def cut(tree: TokenLevels, terms: TokenPass, shares: int, count: int) -> int:
     return kept
 
 
-def make_child(tree: TokenLevels, direction: Direction, candidate: int, slot: np.uint64) -> None:
+def make_child(tree: TokenLevels, direction: Direction, candidate: int, node: np.uint64) -> None:
     parent = unsigned(candidate >> OPERATOR_BITS)
     operator = unsigned(candidate & MOST_OPERATORS - 1)
-    step, state, child = direction.operators.step[operator], tree.states[parent], tree.states[slot]
+    step, state, child = direction.operators.step[operator], tree.states[parent], tree.states[node]
     for token in range(len(state)):
         child[token] = step[state[token]]
     for word in range(tree.asleep.shape[1]):
         still_asleep = tree.asleep[parent, word] & direction.sleep.commuting[operator, word]
-        tree.asleep[slot, word] = still_asleep | direction.sleep.redundant[operator, word]
-    tree.parents[slot] = parent
-    tree.costs[slot] = tree.costs[parent] + direction.operators.costs[operator]
+        tree.asleep[node, word] = still_asleep | direction.sleep.redundant[operator, word]
+    tree.parents[node] = parent
+    tree.costs[node] = tree.costs[parent] + direction.operators.costs[operator]
 
 
 def first_goal(tree: TokenLevels, in_goal: Flags, first: int, end: int) -> int:
-    for slot in range(first, end):
-        state = tree.states[unsigned(slot)]
+    for node in range(first, end):
+        state = tree.states[unsigned(node)]
         for goal in range(len(in_goal)):
             token = 0
             while token < len(state) and in_goal[goal, state[unsigned(token)]]:
                 token += 1
             if token == len(state):
-                return slot
+                return node
     return -1
 
 

@@ -17,7 +17,7 @@ from statespace.core.rules import AnyRules
 from statespace.engines.support.routes import RouteSearch
 from statespace.native.idastar import kernel
 from statespace.native.idastar.kernel import Pass, TreeLevels
-from statespace.native.idastar.passes import CHUNK, NO_SPLIT, Passes, new_tasks, slots_to_goal
+from statespace.native.idastar.passes import CHUNK, NO_SPLIT, Passes, new_tasks, nodes_to_goal
 from statespace.native.idastar.perimeter import Filters, Perimeter, no_filters
 from statespace.native.support.driver import Driver, copied_into, new_registers
 from statespace.native.support.memory import private_words
@@ -49,7 +49,7 @@ class NativeIdaStar:
             states_in=self._states_in,
             enlarge=lambda tree: copied_into(self._new_tree(2 * len(tree.heads)), tree, budget),
         )
-        self._backwards = Passes(self._driver, budget, partial(_plant, goals))
+        self._backwards = Passes(self._driver, budget, partial(_write_roots, goals))
         self._perimeter = (
             Perimeter(self._fill, len(goals), program.most_moves, budget) if goals else None
         )
@@ -63,7 +63,7 @@ class NativeIdaStar:
             return [start]
         estimate = rules.estimate(data, words, UNBOUNDED) if rules.estimate else 0
         bound = int(min(max(lower, estimate), UNBOUNDED))
-        passes = Passes(self._driver, self._budget, partial(_plant, [words]))
+        passes = Passes(self._driver, self._budget, partial(_write_roots, [words]))
         while bound < UNBOUNDED:
             yield bound
             if bound > LARGEST:
@@ -73,7 +73,7 @@ class NativeIdaStar:
             if perimeter:
                 perimeter.record(bound, passes.visits)
             if tree := passes.winner:
-                path = (words_at(tree.states, slot, len(words)) for slot in slots_to_goal(tree))
+                path = (words_at(tree.states, node, len(words)) for node in nodes_to_goal(tree))
                 return list(map(rules.unpack, path))
             bound = passes.next_bound
             if perimeter:
@@ -89,8 +89,8 @@ class NativeIdaStar:
 
     def _states_in(self, tree: TreeLevels) -> Iterator[Words]:
         for depth, end in enumerate(tree.ends):
-            for slot in range(depth * self._level, end):
-                yield words_at(tree.states, slot, len(self._program.like))
+            for node in range(depth * self._level, end):
+                yield words_at(tree.states, node, len(self._program.like))
 
     def _new_pass(self, bound: int, split: int, filters: Filters | None) -> Pass:
         rules, most = self._rules, self._program.most_moves
@@ -115,7 +115,7 @@ class NativeIdaStar:
         )
 
 
-def _plant(roots: Sequence[Words], tree: TreeLevels) -> int:
+def _write_roots(roots: Sequence[Words], tree: TreeLevels) -> int:
     tree.states[: len(roots) * len(roots[0])] = np.ravel(roots)
     tree.parents[: len(roots)] = range(len(roots))
     tree.recent_depths[:] = 0

@@ -42,13 +42,13 @@ NEXT_TASK, WINNER = 0, LINE  # what a pass's `tasks` hold, each on a cache line 
 
 
 class Levels(Protocol):
-    """One thread's search. A level has room for the children of a chunk, in consecutive slots."""
+    """One thread's search. A level has room for the children of a chunk, in consecutive nodes."""
 
     @property
     def registers(self) -> WordArray: ...
     @property
     def heads(self) -> WordArray:
-        """Of each level: the first slot that is not yet expanded."""
+        """Of each level: the first node that is not yet expanded."""
 
     @property
     def ends(self) -> WordArray: ...
@@ -62,10 +62,10 @@ class Levels(Protocol):
 
     @property
     def parents(self) -> WordArray:
-        """Of each slot."""
+        """Of each node."""
 
 
-class SharedTerms(Protocol):
+class SharedPass(Protocol):
     """What all threads see."""
 
     @property
@@ -75,20 +75,20 @@ class SharedTerms(Protocol):
 
 
 W = TypeVar("W", bound=Levels)
-S = TypeVar("S", bound=SharedTerms)
+S = TypeVar("S", bound=SharedPass)
 
 
 def depth_first(
     descend: Callable[[object, Words, W, S, int, int, int], None],
 ) -> Callable[[object, Words, W, S], int]:
-    """The kernel of a pass. `descend` is given the first slot of a chunk, its end, and a depth.
+    """The kernel of a pass. `descend` is given the first node of a chunk, its end, and a depth.
 
-    It sets that level's head and end, lowers NEXT_BOUND, and puts a goal's slot in GOAL.
+    It sets that level's head and end, lowers NEXT_BOUND, and puts a goal's node in GOAL.
     """
 
-    def search(data: object, like: Words, tree: W, terms: S) -> int:
+    def search(data: object, like: Words, tree: W, shared: S) -> int:
         registers, depth = tree.registers, tree.registers[DEPTH]
-        tasks, outcome = terms.tasks, EXHAUSTED
+        tasks, outcome = shared.tasks, EXHAUSTED
         while depth >= 0 and registers[TASK] <= atomic_load(tasks, WINNER):
             head = tree.heads[depth]
             if head == tree.ends[depth]:
@@ -100,14 +100,14 @@ def depth_first(
             if depth + 1 == len(tree.heads):
                 outcome = FULL
                 break
-            end = min(head + (SHARED_CHUNK if depth == terms.split else CHUNK), tree.ends[depth])
+            end = min(head + (SHARED_CHUNK if depth == shared.split else CHUNK), tree.ends[depth])
             tree.heads[depth] = end
-            if depth == terms.split:
+            if depth == shared.split:
                 registers[TASK] += 1
                 if not swap_if(tasks, NEXT_TASK, registers[TASK] - 1, registers[TASK]):
                     continue
             depth += 1
-            descend(data, like, tree, terms, head, end, depth)
+            descend(data, like, tree, shared, head, end, depth)
             tree.totals[depth] += tree.ends[depth] - tree.heads[depth]
             if registers[GOAL] >= 0:
                 announce_winner(tasks, registers[TASK])
@@ -134,22 +134,24 @@ def new_tasks() -> WordArray:
 class Passes(Generic[W, S]):
     """Ever larger passes over one tree. Each shows at which level the next can be shared out.
 
-    `plant` writes the roots into the first slots of a thread's levels, and returns their number.
+    `write_roots` fills the first nodes of a thread's levels, and returns their number.
     """
 
-    def __init__(self, driver: Driver[W, S], budget: Budget, plant: Callable[[W], int]) -> None:
-        self._driver, self._budget, self._plant = driver, budget, plant
+    def __init__(
+        self, driver: Driver[W, S], budget: Budget, write_roots: Callable[[W], int]
+    ) -> None:
+        self._driver, self._budget, self._write_roots = driver, budget, write_roots
         self.split = NO_SPLIT
         self.winner: W | None = None  # all that follows is of the latest pass
         self.next_bound = UNBOUNDED
         self.visits: list[int] = []  # at each depth
         self.forecast = 1.0  # how many times as long the next is likely to take
 
-    def run(self, terms: S) -> None:
-        driver, threads = self._driver, 1 if terms.split == NO_SPLIT else self._budget.threads
-        driver.shared = terms
+    def run(self, shared: S) -> None:
+        driver, threads = self._driver, 1 if shared.split == NO_SPLIT else self._budget.threads
+        driver.shared = shared
         for tree in driver.begin(threads):
-            tree.heads[0], tree.ends[0] = 0, self._plant(tree)
+            tree.heads[0], tree.ends[0] = 0, self._write_roots(tree)
             tree.totals[:] = tree.visits[:] = 0
             tree.registers[[DEPTH, NEXT_BOUND, TASK, GOAL]] = 0, UNBOUNDED, 0, -1
         while driver.advance():
@@ -157,25 +159,31 @@ class Passes(Generic[W, S]):
         trees = driver.workspaces[:threads]
         self.winner = min(driver.finders, key=lambda tree: int(tree.registers[TASK]), default=None)
         self.next_bound = min(int(tree.registers[NEXT_BOUND]) for tree in trees)
-        visits = np.zeros(max(len(tree.visits) for tree in trees), np.int64)
-        for tree in trees:
-            visits[: len(tree.visits)] += tree.visits
+        visits = _sum_by_depth([tree.visits for tree in trees])
         # A pass that finds a route ends half way, on average.
         self.forecast = min(int(visits.sum()) / max(1, sum(self.visits)), MOST_GROWTH) / 2
         self.visits = visits.tolist()
         if sum(self.visits) > SOLO_VISITS and self._budget.threads > 1:
-            self.split = self._split_after(trees[0])
+            self.split = self._split_after(trees)
 
-    def _split_after(self, tree: W) -> int:
-        """The highest level that was wide enough to share. Any tree counts all down to `split`."""
-        totals = tree.totals[: self.split + 1 if self.split != NO_SPLIT else None]
+    def _split_after(self, trees: list[W]) -> int:
+        """The highest level that was wide enough to share, or else the widest."""
+        totals = _sum_by_depth([tree.totals for tree in trees])
+        totals[: self.split + 1] //= len(trees)  # each thread has made the whole of these levels
         wide = np.flatnonzero(totals >= STATES_TO_SHARE * self._budget.threads)
         return int(wide[0] if len(wide) else totals.argmax())
 
 
-def slots_to_goal(tree: Levels) -> list[int]:
+def _sum_by_depth(counts: list[WordArray]) -> WordArray:
+    total = np.zeros(max(map(len, counts)), np.int64)
+    for each in counts:
+        total[: len(each)] += each
+    return total
+
+
+def nodes_to_goal(tree: Levels) -> list[int]:
     """The route that a tree holds, from its only root."""
-    slots = [int(tree.registers[GOAL])]
-    while slots[-1]:
-        slots.append(int(tree.parents[slots[-1]]))
-    return slots[::-1]
+    nodes = [int(tree.registers[GOAL])]
+    while nodes[-1]:
+        nodes.append(int(tree.parents[nodes[-1]]))
+    return nodes[::-1]

@@ -1,6 +1,6 @@
 """Asks the kernel of minimax its questions, and lets the table grow between rounds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -21,7 +21,7 @@ from statespace.core.values import INFINITY, Bounds
 from statespace.native.minimax import kernel
 from statespace.native.minimax.kernel import Searcher, Shared
 from statespace.native.minimax.ordering import Ordering, by_evaluation, by_policy, by_rank
-from statespace.native.minimax.ordering.choice import learning_for
+from statespace.native.minimax.ordering.choice import NO_LEARNING, learning_for
 from statespace.native.minimax.ordering.review import RANKS
 from statespace.native.minimax.stack import (
     DEPTH,
@@ -30,7 +30,7 @@ from statespace.native.minimax.stack import (
     HAS_LARGE,
     LOST,
     LOWER,
-    SLOT,
+    NODE,
     UPPER,
     Stack,
 )
@@ -48,16 +48,21 @@ SearchDriver = Driver[Searcher, Shared]
 
 
 class NativeMinimax(Oracle[Any]):
-    """Compiled zero-window minimax. Its table grows while that pays, up to the memory limit."""
+    """Compiled zero-window minimax. Its table grows while that pays, up to the memory limit.
+
+    Without a `rank`, a long search changes to a kernel that learns an order of moves. If it
+    `is_long` for sure, it begins with that one, and the other is never compiled.
+    """
 
     name = "native-minimax"
 
-    def __init__(self, rules: AnyRules, budget: Budget) -> None:
+    def __init__(self, rules: AnyRules, budget: Budget, *, is_long: bool = False) -> None:
         self._budget, self._program = budget, Program(_for_search(rules, budget), budget)
         self._rules = rules = self._program.rules
         self._key = rules.key(self._program.plain_data, rules.start) if rules.key else rules.start
         self._table = GrowingTable(self._key, budget)
         self._ordering: Ordering[Any] = by_rank
+        self._learns_at_once = is_long and not rules.rank
         self._driver: SearchDriver | None = None  # nothing is compiled before a probe
         self._guessed: Words | None = None
         self._guess = 0
@@ -98,15 +103,15 @@ class NativeMinimax(Oracle[Any]):
 
     def _search(self, state: object, target: int, visits: int) -> SearchDriver:
         """Search until a thread has the answer, or about so many visits are spent."""
-        driver = self._driver = self._driver or self._new_driver(by_rank, lambda: None)
-        threads, words, end = self._budget.threads, self._pack(state), driver.total(VISITS) + visits
+        threads, words = self._budget.threads, self._pack(state)
+        driver = self._driver or self._new_driver(words, self._learns_at_once)
+        end = driver.total(VISITS) + visits
         for searcher in driver.begin(threads):
             _set_root(searcher.stack, words, target)
         driver.advance(SOLO_VISITS, threads=1)
         while not driver.finders and driver.total(VISITS) < end:
             if self._is_time_to_learn(driver):
-                ordering, new_learner = learning_for(self._program, words)
-                self._driver, self._ordering = self._new_driver(ordering, new_learner), ordering
+                self._new_driver(words, learns=True)
                 return self._search(state, target, visits)
             self._adapt_table(driver)
             if threads > 1:
@@ -132,16 +137,16 @@ class NativeMinimax(Oracle[Any]):
             for searcher in driver.workspaces:
                 searcher.registers[LOST] = 0
 
-    def _new_driver(
-        self, ordering: Ordering[Any], new_learner: Callable[[], object]
-    ) -> SearchDriver:
+    def _new_driver(self, root: Words, learns: bool) -> SearchDriver:
+        """It takes the place of the present one."""
+        ordering, new_learner = learning_for(self._program, root) if learns else NO_LEARNING
         shared = Shared(
             self._table.current,
             claims=np.zeros(kernel.CLAIMS, np.int64),
-            has_company=self._budget.threads > 1,
+            is_parallel=self._budget.threads > 1,
             eager=not self._rules.costly_key,
         )
-        return Driver(
+        self._driver = Driver(
             self._program,
             kernel.search_with(ordering),
             shared,
@@ -149,21 +154,23 @@ class NativeMinimax(Oracle[Any]):
             states_in=lambda each: chain(ordering.suspects(each.learner), self._path(each.stack)),
             enlarge=self._deepened,
         )
+        self._ordering = ordering
+        return self._driver
 
     def _path(self, stack: Stack) -> Iterator[Words]:
         """The states of a stack's frames. Those past its depth are left from earlier."""
         rows = stack.states.reshape(-1, len(self._rules.start))
-        yield from map(tuple, rows[stack.frames["slot"]].tolist())
+        yield from map(tuple, rows[stack.frames["node"]].tolist())
 
     def _new_stack(self, depth: int) -> Stack:
-        slots = 1 + depth * self._program.most_moves
+        nodes = 1 + depth * self._program.most_moves
         return Stack(
             registers=new_registers(),
             frames=np.zeros(depth, FRAME),
-            slots=np.zeros(slots, SLOT),
-            states=private_words(slots * len(self._rules.start)),
-            keys=private_words(slots * len(self._key)),
-            queue=private_words(slots),
+            nodes=np.zeros(nodes, NODE),
+            states=private_words(nodes * len(self._rules.start)),
+            keys=private_words(nodes * len(self._key)),
+            queue=private_words(nodes),
             moves=private_words(self._program.most_moves),
         )
 
@@ -189,7 +196,7 @@ def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:
 
 def _set_root(stack: Stack, words: Words, target: int) -> None:
     stack.states[: len(words)] = words
-    stack.slots["target"][0] = target
+    stack.nodes["target"][0] = target
     stack.registers[DEPTH] = -1
 
 

@@ -26,7 +26,7 @@ from statespace.native.minimax.stack import (
     UPPER,
     Stack,
     clock,
-    first_slot,
+    first_child,
 )
 from statespace.native.minimax.transposition_table import (
     TranspositionTable,
@@ -59,7 +59,7 @@ class Shared(NamedTuple):
 
     table: TranspositionTable
     claims: WordArray  # the hashes of states that are being searched; only a hint
-    has_company: bool
+    is_parallel: bool
     eager: bool  # whether to look up all children of a state before searching any
 
 
@@ -71,7 +71,7 @@ def search_with(ordering: Ordering[Any]) -> Callable[[object, Words, Searcher, S
         """Go on from the last pause (depth -1 is a fresh start), until the root is decided."""
         stack, learner = searcher
         registers, frames = stack.registers, stack.frames
-        depth, slot = registers[DEPTH], 0
+        depth, node = registers[DEPTH], 0
         if depth < 0 and is_known(data, like, shared, stack):
             return FOUND
 
@@ -85,9 +85,9 @@ def search_with(ordering: Ordering[Any]) -> Callable[[object, Words, Searcher, S
                         registers[UPPER] = min(registers[UPPER], upper)
                         return FOUND
                     depth -= 1
-                    settle(stack, depth, frame.slot, lower, upper)
+                    settle(stack, depth, frame.node, lower, upper)
                     if is_met(stack, depth):
-                        ordering.learn(like, stack, learner, depth, frame.slot)
+                        ordering.learn(like, stack, learner, depth, frame.node)
                     continue
             if must_pause(registers):
                 registers[DEPTH] = depth
@@ -96,14 +96,14 @@ def search_with(ordering: Ordering[Any]) -> Callable[[object, Words, Searcher, S
                 registers[DEPTH] = depth
                 return FULL
             if depth >= 0:
-                slot = pick(data, like, shared, stack, depth)
-                if slot < 0:
+                node = pick(data, like, shared, stack, depth)
+                if node < 0:
                     continue
             depth += 1
-            count = expand(data, like, shared, stack, depth, slot)
+            count = expand(data, like, shared, stack, depth, node)
             ordering.rank_moves(data, like, stack, learner, depth, count)
             keep_open(shared, stack, depth, count)
-            if shared.has_company and registers[VISITS] % CATCH_UP_EVERY == 0:
+            if shared.is_parallel and registers[VISITS] % CATCH_UP_EVERY == 0:
                 depth = catch_up(shared, stack, depth)
             level = ordering.review(data, like, stack, learner, depth)
             depth = drop_frames(shared, stack, level, depth)
@@ -114,25 +114,24 @@ def search_with(ordering: Ordering[Any]) -> Callable[[object, Words, Searcher, S
 def is_known(data: object, like: Words, shared: Shared, stack: Stack) -> bool:
     """Put the root's bounds in the registers, and say whether they answer its question."""
     root, registers = load(stack.states, 0, like), stack.registers
-    slot = registers[DEPTH] + 1  # which is 0; as a literal, it would have callees compiled again
-    hash_slot(data, shared, stack, slot, root)
+    hash_node(data, shared, stack, 0, root)
     lower, upper = bounds_of(data, root)
-    stored_lower, stored_upper = stored(shared, stack, slot)
+    stored_lower, stored_upper = stored(shared, stack, 0)
     registers[LOWER], registers[UPPER] = max(lower, stored_lower), min(upper, stored_upper)
-    return not registers[LOWER] < stack.slots[slot].target <= registers[UPPER]
+    return not registers[LOWER] < stack.nodes[0].target <= registers[UPPER]
 
 
 def is_met(stack: Stack, depth: int) -> bool:
     """Whether a frame has a move that reaches its target."""
     frame = stack.frames[unsigned(depth)]
-    return bool(frame.best >= stack.slots[unsigned(frame.slot)].target)
+    return bool(frame.best >= stack.nodes[unsigned(frame.node)].target)
 
 
-def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, slot: int) -> int:
-    """Open a frame on a slot's state. Queue and count the moves that bounds do not settle."""
-    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
-    state, target = load(stack.states, slot, like), stack.slots[unsigned(slot)].target
-    frame.slot, frame.best, frame.left, frame.tried = slot, -UNBOUNDED, 0, 0
+def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, node: int) -> int:
+    """Open a frame on a node's state. Queue and count the moves that bounds do not settle."""
+    frame, first = stack.frames[unsigned(depth)], first_child(stack, depth)
+    state, target = load(stack.states, node, like), stack.nodes[unsigned(node)].target
+    frame.node, frame.best, frame.left, frame.tried = node, -UNBOUNDED, 0, 0
     frame.entered, frame.reviewed = clock(stack), 0
     stack.registers[VISITS] += 1
 
@@ -140,7 +139,7 @@ def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, 
     if count == 0:
         frame.best = whole(hooks.payoff(data, state))
     for at in range(first, first + count):
-        child, move = stack.slots[unsigned(at)], stack.moves[unsigned(at - first)]
+        child, move = stack.nodes[unsigned(at)], stack.moves[unsigned(at - first)]
         points, again = hooks.score(data, state, move)
         child.move, child.points, child.sign = move, whole(points), 1 if again else -1
         child.target = target_after(target, child.points, again)
@@ -151,7 +150,7 @@ def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, 
             left += 1
             child.hash = UNHASHED
             if shared.eager:
-                hash_slot(data, shared, stack, at, after)
+                hash_node(data, shared, stack, at, after)
         elif frame.best >= target:
             return 0
     return left
@@ -159,23 +158,23 @@ def expand(data: object, like: Words, shared: Shared, stack: Stack, depth: int, 
 
 def keep_open(shared: Shared, stack: Stack, depth: int, count: int) -> None:
     """Keep the queued moves that the table does not settle. Its entries have had time to arrive."""
-    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
-    target = stack.slots[unsigned(frame.slot)].target
+    frame, first = stack.frames[unsigned(depth)], first_child(stack, depth)
+    target = stack.nodes[unsigned(frame.node)].target
     for at in range(first, first + count):
-        open_slot = stack.queue[unsigned(at)]
-        if not (shared.eager and settle_from_table(shared, stack, depth, open_slot)):
-            stack.queue[unsigned(first + frame.left)] = open_slot
+        open_node = stack.queue[unsigned(at)]
+        if not (shared.eager and settle_from_table(shared, stack, depth, open_node)):
+            stack.queue[unsigned(first + frame.left)] = open_node
             frame.left += 1
         elif frame.best >= target:
             return
 
 
 def pick(data: object, like: Words, shared: Shared, stack: Stack, depth: int) -> int:
-    """The most promising open slot of a frame, or -1 if that one needs no search just now."""
-    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
+    """The most promising open node of a frame, or -1 if that one needs no search just now."""
+    frame, first = stack.frames[unsigned(depth)], first_child(stack, depth)
     chosen = most_promising(stack, first, frame.left, first - 1)
-    slot = stack.queue[unsigned(chosen)]
-    child = stack.slots[unsigned(slot)]
+    node = stack.queue[unsigned(chosen)]
+    child = stack.nodes[unsigned(node)]
     if not shared.eager:
         hash_ahead(data, like, shared, stack, depth, chosen)
     if frame.tried and child.rank != DEFERRED and is_claimed(shared, child.hash):
@@ -184,18 +183,18 @@ def pick(data: object, like: Words, shared: Shared, stack: Stack, depth: int) ->
     frame.left -= 1
     for at in range(chosen, first + frame.left):
         stack.queue[unsigned(at)] = stack.queue[unsigned(at + 1)]
-    if (frame.tried or not shared.eager) and settle_from_table(shared, stack, depth, slot):
+    if (frame.tried or not shared.eager) and settle_from_table(shared, stack, depth, node):
         return -1  # known already, or answered while earlier moves were being searched
     frame.tried += 1
     claim(shared, child.hash, True)
-    return int(slot)
+    return int(node)
 
 
 def most_promising(stack: Stack, first: int, count: int, but: int) -> int:
     """The place in the queue, other than `but`, with the least rank; `first` if there is none."""
     chosen, least = first, DEFERRED + 1
     for at in range(first, first + count):
-        rank = DEFERRED + 1 if at == but else stack.slots[unsigned(stack.queue[unsigned(at)])].rank
+        rank = DEFERRED + 1 if at == but else stack.nodes[unsigned(stack.queue[unsigned(at)])].rank
         chosen, least = at if rank < least else chosen, min(rank, least)
     return chosen
 
@@ -203,12 +202,12 @@ def most_promising(stack: Stack, first: int, count: int, but: int) -> int:
 def hash_ahead(
     data: object, like: Words, shared: Shared, stack: Stack, depth: int, chosen: int
 ) -> None:
-    """Hash the chosen slot and the next, so that one's entry arrives during the other's key."""
-    left, first = stack.frames[unsigned(depth)].left, first_slot(stack, depth)
+    """Hash the chosen node and the next, so that one's entry arrives during the other's key."""
+    left, first = stack.frames[unsigned(depth)].left, first_child(stack, depth)
     for at in (chosen, most_promising(stack, first, left, chosen)):
-        slot = stack.queue[unsigned(at)]
-        if stack.slots[unsigned(slot)].hash == UNHASHED:
-            hash_slot(data, shared, stack, slot, load(stack.states, slot, like))
+        node = stack.queue[unsigned(at)]
+        if stack.nodes[unsigned(node)].hash == UNHASHED:
+            hash_node(data, shared, stack, node, load(stack.states, node, like))
 
 
 def bounds_of(data: object, state: Words) -> tuple[int, int]:
@@ -218,42 +217,42 @@ def bounds_of(data: object, state: Words) -> tuple[int, int]:
 
 def claim(shared: Shared, hashed: int, wanted: bool) -> None:
     """Say that a state is being searched, or no longer is."""
-    if shared.has_company:
+    if shared.is_parallel:
         atomic_store(shared.claims, hashed & CLAIMS - 1, hashed if wanted else 0)
 
 
 def is_claimed(shared: Shared, hashed: int) -> bool:
-    is_possible = shared.has_company and hashed != NOWHERE
+    is_possible = shared.is_parallel and hashed != NOWHERE
     return is_possible and atomic_load(shared.claims, hashed & CLAIMS - 1) == hashed
 
 
-def hash_slot(data: object, shared: Shared, stack: Stack, slot: int, state: Words) -> None:
-    """Work out where in the table a slot's state belongs, and start to fetch that place."""
-    stack.slots[unsigned(slot)].hash = NOWHERE
+def hash_node(data: object, shared: Shared, stack: Stack, node: int, state: Words) -> None:
+    """Work out where in the table a node's state belongs, and start to fetch that place."""
+    stack.nodes[unsigned(node)].hash = NOWHERE
     if not hooks.fleeting(data, state):
         key = hooks.key(data, state)
-        store(stack.keys, slot, key)
-        hashed = stack.slots[unsigned(slot)].hash = mix(key)
+        store(stack.keys, node, key)
+        hashed = stack.nodes[unsigned(node)].hash = mix(key)
         prefetch_entry(shared.table, hashed)
 
 
-def stored(shared: Shared, stack: Stack, slot: int) -> tuple[int, int]:
-    """The table's bounds on a slot's state."""
-    hashed = stack.slots[unsigned(slot)].hash
+def stored(shared: Shared, stack: Stack, node: int) -> tuple[int, int]:
+    """The table's bounds on a node's state."""
+    hashed = stack.nodes[unsigned(node)].hash
     if hashed == NOWHERE:
         return -UNBOUNDED, UNBOUNDED
-    return look_up(shared.table, load(stack.keys, slot, shared.table.key_like), hashed)
+    return look_up(shared.table, load(stack.keys, node, shared.table.key_like), hashed)
 
 
-def settle_from_table(shared: Shared, stack: Stack, depth: int, slot: int) -> bool:
-    """Settle a slot from the table, if the table knows enough."""
-    lower, upper = stored(shared, stack, slot)
-    return settle(stack, depth, slot, lower, upper)
+def settle_from_table(shared: Shared, stack: Stack, depth: int, node: int) -> bool:
+    """Settle a node from the table, if the table knows enough."""
+    lower, upper = stored(shared, stack, node)
+    return settle(stack, depth, node, lower, upper)
 
 
-def settle(stack: Stack, depth: int, slot: int, lower: int, upper: int) -> bool:
-    """If these bounds on a slot's state answer its question, pass that up to its frame."""
-    child, frame = stack.slots[unsigned(slot)], stack.frames[unsigned(depth)]
+def settle(stack: Stack, depth: int, node: int, lower: int, upper: int) -> bool:
+    """If these bounds on a node's state answer its question, pass that up to its frame."""
+    child, frame = stack.nodes[unsigned(node)], stack.frames[unsigned(depth)]
     if lower < child.target <= upper:
         return False
     value = child.points + child.sign * (lower if lower >= child.target else upper)
@@ -264,15 +263,15 @@ def settle(stack: Stack, depth: int, slot: int, lower: int, upper: int) -> bool:
 def conclude(shared: Shared, stack: Stack, depth: int) -> tuple[int, int]:
     """Record what a finished frame proved: a lower bound if it met its target, else an upper."""
     frame, registers = stack.frames[unsigned(depth)], stack.registers
-    slot, best = stack.slots[unsigned(frame.slot)], whole(frame.best)
-    met = best >= slot.target
+    node, best = stack.nodes[unsigned(frame.node)], whole(frame.best)
+    met = best >= node.target
     lower, upper = best if met else -UNBOUNDED, UNBOUNDED if met else best
-    if slot.hash != NOWHERE:
-        key = load(stack.keys, frame.slot, shared.table.key_like)
-        lost = record(shared.table, key, slot.hash, lower, upper, effort_of(stack, depth))
+    if node.hash != NOWHERE:
+        key = load(stack.keys, frame.node, shared.table.key_like)
+        lost = record(shared.table, key, node.hash, lower, upper, effort_of(stack, depth))
         registers[LOST] += 1 << lost >> 1
         registers[HAS_LARGE] |= abs(best) > compact_table.LARGEST
-        claim(shared, slot.hash, False)
+        claim(shared, node.hash, False)
     return lower, upper
 
 
@@ -285,10 +284,10 @@ def catch_up(shared: Shared, stack: Stack, depth: int) -> int:
     """Drop the frames that another thread has answered."""
     for level in range(max(0, depth - CATCH_UP_FRAMES), depth):
         frame = stack.frames[level]
-        slot = stack.slots[frame.slot]
-        lower, upper = stored(shared, stack, frame.slot)
-        if not lower < slot.target <= upper:
-            frame.best, frame.left = lower if lower >= slot.target else upper, 0
+        node = stack.nodes[frame.node]
+        lower, upper = stored(shared, stack, frame.node)
+        if not lower < node.target <= upper:
+            frame.best, frame.left = lower if lower >= node.target else upper, 0
             return drop_frames(shared, stack, level, depth)
     return depth
 
@@ -296,5 +295,5 @@ def catch_up(shared: Shared, stack: Stack, depth: int) -> int:
 def drop_frames(shared: Shared, stack: Stack, level: int, depth: int) -> int:
     """Give up the frames below a level, which is then the depth."""
     for dropped in range(level + 1, depth + 1):
-        claim(shared, stack.slots[stack.frames[dropped].slot].hash, False)
+        claim(shared, stack.nodes[stack.frames[dropped].node].hash, False)
     return level

@@ -1,7 +1,8 @@
 """What one thread of a minimax search keeps in memory.
 
-The recursion lives in arrays, so the search can pause at any node and go as deep as it likes. A
-*frame* is a state being searched; its moves occupy `max_moves` *slots*, and the root has slot 0.
+The recursion lives in arrays, so the search can pause anywhere and go as deep as it likes. A *node*
+is a move with the state that it leads to, and the root is node 0. Each node that is being searched
+has a *frame*, with room for `max_moves` nodes as its children.
 """
 
 from typing import NamedTuple
@@ -12,11 +13,11 @@ from statespace.core.arrays import RecordArray, WordArray
 from statespace.native.support.driver import VISITS, own_registers
 
 # `ordering/review.py` uses `reviewed`. The fields after it, and after `rank`, are for the policy.
-FRAME_FIELDS = "slot", "best", "left", "tried", "entered", "reviewed", "side", "ranked"
-SLOT_FIELDS = "move", "points", "sign", "target", "hash", "rank"
+FRAME_FIELDS = "node", "best", "left", "tried", "entered", "reviewed", "side", "ranked"
+NODE_FIELDS = "move", "points", "sign", "target", "hash", "rank"
 FRAME = np.dtype([(name, np.int64) for name in FRAME_FIELDS])
-SLOT = np.dtype(
-    [(name, np.int64) for name in SLOT_FIELDS]
+NODE = np.dtype(
+    [(name, np.int64) for name in NODE_FIELDS]
     + [("listed", np.int32), ("row", np.int32), ("replies", np.int32), ("logit", np.float32)]
 )
 
@@ -29,15 +30,15 @@ DEFERRED = 1 << 62  # the rank of a move that another thread is searching
 class Stack(NamedTuple):
     registers: WordArray
     frames: RecordArray
-    slots: RecordArray
-    states: WordArray  # of each slot
-    keys: WordArray  # of each slot
-    queue: WordArray  # for each frame, the slots that are still open
+    nodes: RecordArray
+    states: WordArray  # of each node
+    keys: WordArray  # of each node
+    queue: WordArray  # for each frame, the nodes that are still open
     moves: WordArray  # the buffer that the rules fill
 
 
-def first_slot(stack: Stack, depth: int) -> int:
-    """Where a frame's slots begin, and its part of the queue."""
+def first_child(stack: Stack, depth: int) -> int:
+    """Where a frame's nodes begin, and its part of the queue."""
     return 1 + depth * len(stack.moves)
 
 

@@ -123,9 +123,9 @@ def has_odds(data: object, state: Words, tree: SampleTree, count: int) -> bool:
 
 
 def select(tree: SampleTree, at: int) -> int:
-    """The child with the most appeal. The look begins anywhere, so that ties fall at random."""
+    """The child with the best UCB score. The scan begins anywhere, so that ties fall at random."""
     node, reach = tree.nodes[at], tree.scale[0]
-    curiosity = CURIOSITY * reach * sqrt(log(node.visits + 1))
+    exploration = CURIOSITY * reach * sqrt(log(node.visits + 1))
     index, choice, most = scale(random_word(tree), node.count), node.first, -inf
     for _ in range(node.count):
         index = index + 1 if index + 1 < node.count else 0
@@ -133,14 +133,14 @@ def select(tree: SampleTree, at: int) -> int:
         if child.lower >= child.upper or bounds_before(tree, node.first + index)[1] <= node.lower:
             continue
         if child.lower >= reach or child.upper <= -reach:
-            appeal = -DECIDED * (1 + child.visits)
+            ucb = -DECIDED * (1 + child.visits)
         elif child.visits == 0:
             return int(node.first + index)
         else:
-            bonus = curiosity * sqrt(child.visits)
-            appeal = child.points + (child.sign * child.total + bonus) / child.visits
-        if appeal > most:
-            choice, most = node.first + index, appeal
+            bonus = exploration * sqrt(child.visits)
+            ucb = child.points + (child.sign * child.total + bonus) / child.visits
+        if ucb > most:
+            choice, most = node.first + index, ucb
     return int(choice)
 
 

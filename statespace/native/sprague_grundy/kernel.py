@@ -155,12 +155,12 @@ def expand(data: object, like: Words, table: PartTable, number: int) -> None:
         child, end = load(table.children, at, like), head + 1
         for row in range(hooks.children(data, child, table.moves, table.pieces, 0)):
             options[end] = piece = number_of(data, table, load(table.pieces, row, like))
-            twin = head + 1
-            while options[twin] != piece:
-                twin += 1
-            if twin < end:
+            same = head + 1
+            while options[same] != piece:
+                same += 1
+            if same < end:
                 end -= 1
-                options[twin] = options[end]
+                options[same] = options[end]
             elif table.parts[piece].value != 0:
                 end += 1
         options[head], head = end - head - 1, end

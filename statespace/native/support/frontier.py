@@ -73,9 +73,9 @@ def push(frontier: Frontier, first: int, second: int, number: int) -> None:
 
 def pop(frontier: Frontier) -> tuple[int, int, int]:
     """The two priorities and the number of the first state that waits."""
-    first, second, ticket = take_first(frontier.heap, frontier.registers[WAITING])
+    first, second, last_word = take_first(frontier.heap, frontier.registers[WAITING])
     frontier.registers[WAITING] -= 1
-    return first, second, ticket & MOST_STATES
+    return first, second, last_word & MOST_STATES
 
 
 def prefetch_next(frontier: Frontier, like: Words) -> None:

@@ -16,12 +16,15 @@ from threading import Thread
 from time import monotonic
 from typing import TypeVar
 
+from more_itertools import chunked
+
 from statespace.core.arrays import WordArray
 from statespace.core.budget import POLL_SECONDS, Budget, abandoned_threads
 
 T = TypeVar("T")
 
 PATIENCE = 1.0  # seconds that a job has to return, once it is asked to
+TASKS_IN_A_ROW = 8  # for a single thread; to wake it for each would take too long
 
 
 class _PooledThread(Thread):
@@ -150,8 +153,7 @@ def share_out(
     visits: Callable[[T], int] = lambda task: 0,
 ) -> None:
     """Call `work(task, thread)` for each of some short tasks, on all of the budget's threads."""
-    waiting = deque(tasks)
-    finished: deque[T] = deque()
+    waiting, finished = deque[T](), deque[T]()
 
     def job(thread: int) -> None:
         while True:
@@ -162,13 +164,14 @@ def share_out(
             work(task, thread)
             finished.append(task)
 
-    def poll() -> None:
+    def count_visits() -> None:
         budget.tick(sum(visits(finished.popleft()) for _ in range(len(finished))))
 
-    threads = range(min(budget.threads, len(waiting)))
-    if len(threads) > 1:
+    # A single thread's visits are counted at fixed places, so that a limit on them is repeatable.
+    is_alone = budget.threads == 1
+    poll = partial(budget.tick, 0) if is_alone else count_visits
+    for group in chunked(tasks, TASKS_IN_A_ROW) if is_alone else [tasks]:
+        waiting.extend(group)
+        threads = range(min(budget.threads, len(waiting)))
         run_jobs([partial(job, thread) for thread in threads], waiting.clear, poll)
-    for task in waiting:  # on one thread, a limit on visits stops at the same task every time
-        run_briefly(partial(work, task, 0), budget)
-        budget.tick(visits(task))
-    poll()
+        count_visits()

@@ -3,7 +3,15 @@
 from llvmlite import ir
 from numba import types
 
-from statespace.compiler.intrinsics import INT32, WORD, Builder, Typed, Values, intrinsic
+from statespace.compiler.intrinsics import (
+    INT32,
+    WORD,
+    Builder,
+    Typed,
+    Values,
+    intrinsic,
+    item_address,
+)
 from statespace.compiler.numba_private import Context, Signature
 
 LANES = 64
@@ -28,9 +36,8 @@ def _where_set(builder: Builder, word: ir.Value, floats: ir.Value) -> ir.Value:
 
 
 def _place(context: Context, builder: Builder, signature: Signature, args: Values) -> ir.Value:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
     kind = ir.VectorType(ir.FloatType(), LANES)
-    return builder.bitcast(builder.gep(array.data, [args[1]]), kind.as_pointer())
+    return builder.bitcast(item_address(context, builder, signature, args), kind.as_pointer())
 
 
 @intrinsic

@@ -31,7 +31,7 @@ def _native_minimax(task: Task) -> Engine:
 
     if task.model.oracle:
         return task.model.oracle(task.model.start, task.budget)
-    return NativeMinimax(task.rules(), task.budget)
+    return NativeMinimax(task.rules(), task.budget, is_long=not task.translation.is_required)
 
 
 def _minimax_promises(task: Task) -> Iterable[str]:

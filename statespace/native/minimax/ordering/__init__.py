@@ -24,10 +24,10 @@ class Ordering(Hashable, Protocol[L]):
     def rank_moves(
         self, data: object, like: Words, stack: Stack, learner: L, depth: int, count: int
     ) -> None:
-        """Rank the first `count` slots in the queue of a new frame. The least is tried first."""
+        """Rank the first `count` nodes in the queue of a new frame. The least is tried first."""
 
-    def learn(self, like: Words, stack: Stack, learner: L, depth: int, slot: int) -> None:
-        """Take note that the search of a slot has caused a cutoff in its frame."""
+    def learn(self, like: Words, stack: Stack, learner: L, depth: int, node: int) -> None:
+        """Take note that the search of a node has caused a cutoff in its frame."""
 
     def review(self, data: object, like: Words, stack: Stack, learner: L, depth: int) -> int:
         """The frame that should turn to another move, or else `depth`. See `review.py`."""

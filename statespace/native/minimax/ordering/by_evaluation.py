@@ -12,7 +12,7 @@ from statespace.core.record import Words
 from statespace.native.minimax.ordering.evaluation import estimate
 from statespace.native.minimax.ordering.lookahead import EXTRA_TURN, Lookahead, deepen
 from statespace.native.minimax.ordering.review import due_frame, rank_of, rerank, turns_away
-from statespace.native.minimax.stack import GUESS, LOOKED_AHEAD, Stack, first_slot
+from statespace.native.minimax.stack import GUESS, LOOKED_AHEAD, Stack, first_child
 from statespace.native.support.driver import VISITS
 
 FIRST_REVIEW = 2000  # visits
@@ -25,15 +25,15 @@ LONGEST_LOOK = 1 << 17  # visits
 def rank_moves(
     data: object, like: Words, stack: Stack, learner: Lookahead, depth: int, count: int
 ) -> None:
-    first = first_slot(stack, depth)
+    first = first_child(stack, depth)
     for at in range(first, first + count):
-        slot = stack.queue[unsigned(at)]
-        child = stack.slots[unsigned(slot)]
-        rest = estimate(learner.weights, load(stack.states, slot, like)) if count > 1 else 0.0
+        node = stack.queue[unsigned(at)]
+        child = stack.nodes[unsigned(node)]
+        rest = estimate(learner.weights, load(stack.states, node, like)) if count > 1 else 0.0
         child.rank = rank_of(child.points + child.sign * rest + EXTRA_TURN * (child.sign > 0))
 
 
-def learn(like: Words, stack: Stack, learner: Lookahead, depth: int, slot: int) -> None:
+def learn(like: Words, stack: Stack, learner: Lookahead, depth: int, node: int) -> None:
     """A cutoff says little here, since most are by a wide margin."""
 
 
@@ -42,13 +42,13 @@ def review(data: object, like: Words, stack: Stack, learner: Lookahead, depth: i
     level = due_frame(stack, depth, FIRST_REVIEW)
     if level == depth:
         return depth
-    frame, first, registers = stack.frames[level], first_slot(stack, level), stack.registers
+    frame, first, registers = stack.frames[level], first_child(stack, level), stack.registers
     count, options, before = frame.left + 1, learner.options, registers[VISITS]
     for at in range(count):
-        slot = stack.queue[first + at]
-        child = stack.slots[slot]
+        node = stack.queue[first + at]
+        child = stack.nodes[node]
         options[at].points, options[at].sign, options[at].found = child.points, child.sign, at
-        store(learner.states, at, load(stack.states, slot, like))
+        store(learner.states, at, load(stack.states, node, like))
     visits = SHARE * frame.reviewed ** (GROWTH if level else 1.0)
     has_ended = deepen(data, like, learner, registers, count, min(int(visits), LONGEST_LOOK))
     registers[LOOKED_AHEAD] += registers[VISITS] - before

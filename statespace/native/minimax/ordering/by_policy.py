@@ -25,7 +25,7 @@ from statespace.native.minimax.ordering.review import (
     rerank,
     turns_away,
 )
-from statespace.native.minimax.stack import LOOKED_AHEAD, Stack, first_slot
+from statespace.native.minimax.stack import LOOKED_AHEAD, Stack, first_child
 from statespace.native.support.driver import VISITS
 from statespace.native.support.memory import aligned_zeros, private_words
 from statespace.native.support.vectors import LANES, masked_add, masked_sum
@@ -59,14 +59,14 @@ def rank_moves(
     data: object, like: Words, stack: Stack, learner: Policy, depth: int, count: int
 ) -> None:
     """The queue changes as moves are tried, so its present contents are kept, as `listed`."""
-    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
-    has_turned = stack.slots[unsigned(frame.slot)].sign < 0
+    frame, first = stack.frames[unsigned(depth)], first_child(stack, depth)
+    has_turned = stack.nodes[unsigned(frame.node)].sign < 0
     frame.side = stack.frames[unsigned(depth - 1)].side ^ has_turned if depth else 0
-    frame.ranked, state = count, load(stack.states, frame.slot, like)
+    frame.ranked, state = count, load(stack.states, frame.node, like)
     for at in range(first, first + count):
-        slot = stack.queue[unsigned(at)]
-        stack.slots[unsigned(at)].listed = slot
-        child, change = stack.slots[unsigned(slot)], load(stack.states, slot, like)
+        node = stack.queue[unsigned(at)]
+        stack.nodes[unsigned(at)].listed = node
+        child, change = stack.nodes[unsigned(node)], load(stack.states, node, like)
         for word in range(len(like)):
             change = put(change, word, change[word] ^ state[word])
         label = 2 * (child.move >> learner.label_shift) + frame.side
@@ -90,21 +90,21 @@ def features(state: Words, at: int) -> int:
     return state[at] | LAST_BIT * (at == len(state) - 1)
 
 
-def learn(like: Words, stack: Stack, learner: Policy, depth: int, slot: int) -> None:
+def learn(like: Words, stack: Stack, learner: Policy, depth: int, node: int) -> None:
     """One step down the gradient. The frame is finished, so its logits may be overwritten."""
-    frame, first = stack.frames[unsigned(depth)], first_slot(stack, depth)
-    state, slots = load(stack.states, frame.slot, like), stack.slots
-    top, total = slots[unsigned(slot)].logit, 0.0
+    frame, first = stack.frames[unsigned(depth)], first_child(stack, depth)
+    state, nodes = load(stack.states, frame.node, like), stack.nodes
+    top, total = nodes[unsigned(node)].logit, 0.0
     for at in range(first, first + frame.ranked):
-        top = max(top, slots[unsigned(slots[unsigned(at)].listed)].logit)
+        top = max(top, nodes[unsigned(nodes[unsigned(at)].listed)].logit)
     for at in range(first, first + frame.ranked):
-        child = slots[unsigned(slots[unsigned(at)].listed)]
+        child = nodes[unsigned(nodes[unsigned(at)].listed)]
         child.logit = math.exp(child.logit - top) if child.logit - top > HOPELESS else 0.0
         total += child.logit
     for at in range(first, first + frame.ranked):
-        listed = slots[unsigned(at)].listed
-        child = slots[unsigned(listed)]
-        error = (listed == slot) - child.logit / total
+        listed = nodes[unsigned(at)].listed
+        child = nodes[unsigned(listed)]
+        error = (listed == node) - child.logit / total
         if abs(error) > NEGLIGIBLE:
             for word in range(len(like)):
                 place = LANES * (child.row * len(like) + word)
@@ -115,15 +115,15 @@ def review(data: object, like: Words, stack: Stack, learner: Policy, depth: int)
     level = due_frame(stack, depth, FIRST_REVIEW)
     if level == depth:
         return depth
-    frame, first = stack.frames[level], first_slot(stack, level)
-    state = load(stack.states, frame.slot, like)
+    frame, first = stack.frames[level], first_child(stack, level)
+    state = load(stack.states, frame.node, like)
     for at in range(first, first + frame.left + 1):
-        slot = stack.queue[at]
-        child = stack.slots[slot]
+        node = stack.queue[at]
+        child = stack.nodes[node]
         if child.replies == UNCOUNTED:
             stack.registers[VISITS] += 1
             stack.registers[LOOKED_AHEAD] += 1
-            after = load(stack.states, slot, like)
+            after = load(stack.states, node, like)
             store(learner.latest, 0, after)
             child.replies = hooks.moves(data, after, stack.moves)
             if child.replies == 0:
@@ -131,7 +131,7 @@ def review(data: object, like: Words, stack: Stack, learner: Policy, depth: int)
                 child.replies = WINS if is_met == (child.sign > 0) else 0
         merit = logit(learner.weights, child.row, state) + gain(child.points, child.sign)
         merit -= REPLY * child.replies * (child.sign < 0)
-        rerank(stack, slot, LARGEST_MERIT if child.replies == WINS else merit)
+        rerank(stack, node, LARGEST_MERIT if child.replies == WINS else merit)
     return level if turns_away(stack, level) else depth
 
 

@@ -9,14 +9,17 @@ from typing import Any
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
 from statespace.core.record import Words
-from statespace.native.minimax.ordering import Ordering, by_evaluation, by_policy
+from statespace.native.minimax.ordering import Ordering, by_evaluation, by_policy, by_rank
 from statespace.native.minimax.ordering.lookahead import new_lookahead
 
+Choice = tuple[Ordering[Any], Callable[[], object]]  # the second makes a thread's learner
+
+NO_LEARNING: Choice = by_rank, lambda: None
 SAMPLED_MOVES = 600
 
 
-def learning_for(program: Program, root: Words) -> tuple[Ordering[Any], Callable[[], object]]:
-    """An ordering, and what makes a thread's learner for it.
+def learning_for(program: Program, root: Words) -> Choice:
+    """The better of the two orderings that learn.
 
     Where moves place or shift a piece, the same few changes to the bits recur, and a policy does
     best. Where they change much, as sowing does, and also score, an evaluation does better.

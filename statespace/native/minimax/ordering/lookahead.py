@@ -21,7 +21,7 @@ PLIES = 48
 EXTRA_TURN = 1.5  # points that it counts for, in the order of moves only
 MARGIN = 1.0  # a move of the root that is this close to the best gets its exact worth
 OVERRUN = 4  # times its visits, after which an iteration is given up
-ENDLESS = 1e30
+INFINITE = 1e30
 
 NODE = [(name, np.int64) for name in ("count", "left", "chosen", "depth")]
 WINDOW = [(name, np.float64) for name in ("alpha", "beta", "best")]
@@ -63,7 +63,7 @@ def deepen(
     """
     root, options, start = ahead.nodes[0], ahead.options, registers[VISITS]
     root.count, root.left, root.depth = count, 0, 1  # as if depth 1 were done
-    root.alpha, root.beta = -ENDLESS, ENDLESS
+    root.alpha, root.beta = -INFINITE, INFINITE
     ply = 0
     while registers[VISITS] - start < OVERRUN * visits:
         if atomic_load(registers, LAST_VISIT) == 0:
@@ -83,7 +83,7 @@ def deepen(
         else:
             for at in range(count):
                 options[at].priority, options[at].worth = options[at].found, options[at].found
-            root.best, root.left, root.depth = -ENDLESS, count, root.depth + 1
+            root.best, root.left, root.depth = -INFINITE, count, root.depth + 1
             if registers[VISITS] - start >= visits or root.depth == PLIES:
                 break
     return bool(root.depth > 2)
@@ -96,7 +96,7 @@ def descend(ahead: Lookahead, ply: int) -> None:
     for at in range(first + 1, first + node.count):
         chosen = at if ahead.options[at].priority > ahead.options[chosen].priority else chosen
     option = ahead.options[chosen]
-    option.priority, node.chosen, node.left = -ENDLESS, chosen, node.left - 1
+    option.priority, node.chosen, node.left = -INFINITE, chosen, node.left - 1
     alpha = max(node.alpha, node.best - (0.0 if ply else MARGIN))
     one, other = option.sign * (alpha - option.points), option.sign * (node.beta - option.points)
     child.alpha, child.beta = min(one, other), max(one, other)
@@ -108,7 +108,7 @@ def expand(data: object, ahead: Lookahead, ply: int, state: Words) -> None:
     node, first = ahead.nodes[ply], ply * len(ahead.moves)
     store(ahead.latest, 0, state)
     node.count = hooks.children(data, state, ahead.moves, ahead.states, first)
-    best = -ENDLESS if node.count else float(hooks.payoff(data, state))
+    best = -INFINITE if node.count else float(hooks.payoff(data, state))
     for at in range(first, first + node.count):
         option = ahead.options[at]
         points, again = hooks.score(data, state, ahead.moves[at - first])
@@ -117,4 +117,4 @@ def expand(data: object, ahead: Lookahead, ply: int, state: Words) -> None:
         option.priority, best = worth + EXTRA_TURN * (option.sign > 0), max(best, worth)
     train(ahead.weights, state, best)
     is_leaf = node.depth <= 1 or node.count == 0
-    node.best, node.left = (best, 0) if is_leaf else (-ENDLESS, node.count)
+    node.best, node.left = (best, 0) if is_leaf else (-INFINITE, node.count)
