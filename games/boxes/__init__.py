@@ -3,7 +3,6 @@
 It is edge removal on another picture, and is solved by the same engine.
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from os import PathLike
@@ -13,7 +12,7 @@ from typing import Annotated
 from games.boxes.board import Board
 from games.boxes.grid import MOST_BOXES, Grid
 from games.boxes.reading import read_board
-from games.graphs.ranges import Member, members, refuse_range
+from games.graphs.ranges import Member, members, parse_size
 from statespace import InputError, Source, note
 
 __all__ = ["Board", "generate", "start"]
@@ -105,10 +104,9 @@ def sizes(board: Board) -> dict[str, int]:
 
 
 def _empty(size: str) -> Board:
-    refuse_range(size)
-    if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", size)):
+    if not (shape := parse_size(size)):
         raise InputError(f"--size takes rows and columns of boxes, as in 2x3, not {size!r}.")
-    grid = Grid(int(match[1]), int(match[2]))
+    grid = Grid(*shape)
     if max(grid.rows, grid.columns) > MOST_BOXES:
         raise InputError(f"--size {size}: more than the limit of {MOST_BOXES} boxes along a side.")
     return Board(grid, (1 << len(grid.lines)) - 1)

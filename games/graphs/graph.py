@@ -52,15 +52,21 @@ class Graph:
         """The vertex that has each name."""
         return {name: vertex for vertex, name in enumerate(self.names)}
 
+    def breadth_first_tree(self, root: int) -> dict[int, int]:
+        """The parent of each vertex that `root` can reach, nearest first. The root is its own."""
+        parents, queue = {root: root}, [root]
+        for vertex in queue:
+            for other in self.neighbours[vertex]:
+                if other not in parents:
+                    parents[other] = vertex
+                    queue.append(other)
+        return parents
+
     def components(self) -> list[list[int]]:
         """The vertices of each connected part, in breadth-first order."""
-        parts, reached = [], set()
+        parts, reached = [], set[int]()
         for root in range(self.order):
             if root not in reached:
-                reached.add(root)
-                parts.append(part := [root])
-                for vertex in part:
-                    fresh = sorted(set(self.neighbours[vertex]) - reached)
-                    reached.update(fresh)
-                    part.extend(fresh)
+                parts.append(part := list(self.breadth_first_tree(root)))
+                reached.update(part)
         return parts

@@ -27,6 +27,13 @@ def members(options: Mapping[str, object], option: str) -> list[Member]:
     return [(name := template % sizes, {option: name}) for sizes in product(*ranges)]
 
 
+def parse_size(text: str) -> tuple[int, int] | None:
+    """The rows and columns in a size such as `3x4`, or None if it is none. A range is refused."""
+    refuse_range(text)
+    match = re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", text)
+    return (int(match[1]), int(match[2])) if match else None
+
+
 def refuse_range(text: str) -> None:
     if RANGE.search(text):
         cause = "which only solve and compare take, and not from a file"

@@ -9,13 +9,10 @@ from games.sliding.frame import Labels, Playfield
 @lru_cache(maxsize=4096)
 def distances_from(graph: Graph, root: int) -> list[int]:
     """The number of edges from `root` to each vertex of a connected graph."""
-    distance, queue = {root: 0}, [root]
-    for vertex in queue:
-        for other in graph.neighbours[vertex]:
-            if other not in distance:
-                distance[other] = distance[vertex] + 1
-                queue.append(other)
-    return [distance[vertex] for vertex in range(graph.order)]
+    distance = [0] * graph.order
+    for vertex, parent in graph.breadth_first_tree(root).items():
+        distance[vertex] = distance[parent] + (vertex != root)
+    return distance
 
 
 def total_distance(labels: Labels, frame: Playfield) -> int:

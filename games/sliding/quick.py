@@ -92,9 +92,11 @@ class _WorkingBoard:
         def steps(cell: int) -> list[int]:
             return [c for c in self._near[cell] if c != avoided and c not in self._finished]
 
-        return self._beeline(start, targets, steps) or _shortest(start, steps, targets.__contains__)
+        return self._greedy_way(start, targets, steps) or _shortest(
+            start, steps, targets.__contains__
+        )
 
-    def _beeline(
+    def _greedy_way(
         self, cell: int, targets: set[int], steps: Callable[[int], list[int]]
     ) -> list[int] | None:
         """A way that gets nearer with each step, unless that runs into a dead end.

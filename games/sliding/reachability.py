@@ -1,8 +1,8 @@
 """Which labellings can be reached, without search, by Wilson's theorem (1974).
 
 Park the blank on a vertex. Each *block* of the graph (a bridge, or a largest part with no cut
-vertex) has one *door*, its vertex nearest to the blank. Moves that bring the blank home again only
-permute the tiles on a block's other vertices among themselves, and each block independently of
+vertex) has one *entrance*, its vertex nearest to the blank. Moves that bring the blank home again
+only permute the tiles on a block's other vertices among themselves, and each block independently of
 the rest. The block's shape says which permutations are possible.
 """
 
@@ -19,7 +19,7 @@ Kind = Literal["bridge", "cycle", "theta", "bipartite", "free"]
 
 
 class BiconnectedBlock(NamedTuple):
-    near: dict[int, list[int]]  # its own edges, with the door first
+    near: dict[int, list[int]]  # its own edges, with the entrance first
     kind: Kind
 
     @property
@@ -60,7 +60,7 @@ def random_labels(frame: Playfield, random: Random) -> Labels:
     """A labelling that can reach the goal, each as likely as the next."""
     labels = list(frame.goal)
     for block in _blocks(frame):
-        inside = list(_round(block.near)) if block.kind == "cycle" else list(block.near)[1:]
+        inside = list(_ring(block.near)) if block.kind == "cycle" else list(block.near)[1:]
         while True:
             if block.kind == "cycle":
                 turn = random.randrange(len(inside))
@@ -76,7 +76,7 @@ def random_labels(frame: Playfield, random: Random) -> Labels:
 
 def _blank_to(labels: Labels, vertex: int, graph: Graph) -> Labels:
     """The labelling after the blank has walked to a vertex by a shortest path."""
-    slid, blank, towards = list(labels), labels.index(0), _towards(graph, vertex)
+    slid, blank, towards = list(labels), labels.index(0), graph.breadth_first_tree(vertex)
     while (step := towards[blank]) != blank:
         slid[blank], slid[step], blank = slid[step], 0, step
     return tuple(slid)
@@ -103,7 +103,7 @@ def _allows(block: BiconnectedBlock, goes_to: dict[int, int]) -> bool:
     if block.kind == "bipartite":
         return _is_even(goes_to)
     if block.kind == "cycle":
-        ring = list(_round(block.near))
+        ring = list(_ring(block.near))
         targets = [goes_to[vertex] for vertex in ring]
         turn = ring.index(targets[0])
         return targets == ring[turn:] + ring[:turn]
@@ -121,11 +121,11 @@ def _is_even(goes_to: dict[int, int]) -> bool:
     return swaps % 2 == 0
 
 
-def _round(near: dict[int, list[int]]) -> Iterator[int]:
-    """A cycle's vertices in order, leaving out the door."""
-    door = previous = next(iter(near))
-    vertex = near[door][0]
-    while vertex != door:
+def _ring(near: dict[int, list[int]]) -> Iterator[int]:
+    """A cycle's vertices in order, leaving out the entrance."""
+    entrance = previous = next(iter(near))
+    vertex = near[entrance][0]
+    while vertex != entrance:
         yield vertex
         previous, vertex = vertex, sum(near[vertex]) - previous
 
@@ -133,30 +133,18 @@ def _round(near: dict[int, list[int]]) -> Iterator[int]:
 def _sortable(near: dict[int, list[int]], goes_to: dict[int, int]) -> bool:
     """Try the 840 labellings that the seven-vertex exception can reach."""
     vertices = list(near)
-    door, place = vertices[0], {vertex: at for at, vertex in enumerate(vertices)}
-    reached = {start := tuple(goes_to.get(vertex, door) for vertex in vertices)}
+    entrance, place = vertices[0], {vertex: at for at, vertex in enumerate(vertices)}
+    reached = {start := tuple(goes_to.get(vertex, entrance) for vertex in vertices)}
     queue = [start]
     for tiles in queue:
-        blank = tiles.index(door)
+        blank = tiles.index(entrance)
         for vertex in near[vertices[blank]]:
             child = list(tiles)
-            child[blank], child[place[vertex]] = tiles[place[vertex]], door
+            child[blank], child[place[vertex]] = tiles[place[vertex]], entrance
             if (slid := tuple(child)) not in reached:
                 reached.add(slid)
                 queue.append(slid)
     return tuple(vertices) in reached
-
-
-@lru_cache(maxsize=8)
-def _towards(graph: Graph, root: int) -> dict[int, int]:
-    """For each vertex, nearest first, the next on a shortest path to `root`."""
-    following, queue = {root: root}, [root]
-    for vertex in queue:
-        for other in graph.neighbours[vertex]:
-            if other not in following:
-                following[other] = vertex
-                queue.append(other)
-    return following
 
 
 @lru_cache(maxsize=8)
@@ -168,7 +156,8 @@ def _blocks(frame: Playfield) -> list[BiconnectedBlock]:
         import networkx
 
         parts = list(networkx.biconnected_components(networkx.Graph(graph.edges)))
-    nearness = {vertex: at for at, vertex in enumerate(_towards(graph, frame.goal.index(0)))}
+    tree = graph.breadth_first_tree(frame.goal.index(0))
+    nearness = {vertex: at for at, vertex in enumerate(tree)}
     blocks = []
     for part in parts:
         nearest_first = sorted(part, key=nearness.__getitem__)

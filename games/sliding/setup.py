@@ -9,7 +9,7 @@ from typing import Annotated, get_args
 
 from games.graphs import Format, Graph, named_graph
 from games.graphs.converting import GraphLike, as_graph
-from games.graphs.ranges import Member, members, refuse_range
+from games.graphs.ranges import Member, members, parse_size
 from games.graphs.reading import check_vertex_limit
 from games.sliding.board import Board
 from games.sliding.distances import total_distance
@@ -134,10 +134,9 @@ def _suggest_blank_last(labels: Labels, frame: Playfield) -> None:
 
 
 def _parse_shape(text: str) -> Shape:
-    refuse_range(text)
-    if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", text)):
+    if not (shape := parse_size(text)):
         raise InputError(f"--grid takes rows and columns, as in 3x4, not {text!r}.")
-    return int(match[1]), int(match[2])
+    return shape
 
 
 def _shape_of(boards: list[tuple[Source, Written]]) -> Shape:

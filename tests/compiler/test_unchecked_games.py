@@ -30,7 +30,7 @@ def rules_in(file, **options):
 def with_patterns(board):
     scheme = evolve(schemes(board.frame)[0], most=3)
     patterns = partition(scheme)
-    return guided_rules(board, scheme, patterns, building.unhindered(scheme, patterns))
+    return guided_rules(board, scheme, patterns, building.distance_tables(scheme, patterns))
 
 
 GAMES = {

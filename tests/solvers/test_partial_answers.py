@@ -4,7 +4,11 @@ from itertools import count, product
 from random import Random
 from typing import NamedTuple
 
+import pytest
+
 from statespace import Budget, Stopped, solve, state_graph
+from statespace.solvers.puzzle.exact import ExactRouteFinder
+from statespace.solvers.puzzle.quick import QuickSearch
 
 
 class CountingBudget(Budget):
@@ -89,6 +93,44 @@ class Lift(NamedTuple):
 def test_moves_of_a_puzzle_that_are_equal_as_tuples_have_their_own_costs():
     costs = solve(Lift(2), each_move=True).move_values
     assert (len(costs), costs[Up(1)], costs[Down(1)]) == (2, 4, 2)
+
+
+class Detour(NamedTuple):
+    """Its quick route counts by ones, and the shortest by twos."""
+
+    count: int
+
+    def moves(self):
+        return [step for step in (1, 2) if self.count + step <= 40]
+
+    def apply(self, step):
+        return Detour(self.count + step)
+
+    def solved(self):
+        return self.count == 40
+
+    def quick_route(self):
+        return [1] * (40 - self.count)
+
+
+@pytest.mark.parametrize("searches", [0, 1])
+def test_a_quick_route_at_a_time_limit_is_no_least_cost(searches, monkeypatch):
+    search, calls = ExactRouteFinder._searched, count()
+
+    def runs_late(finder, task):
+        """After so many searches, one runs into the time kept for a quick route, and then out."""
+        if (call := next(calls)) < searches:
+            return search(finder, task)
+        if call > searches:
+            raise Stopped("time", "the time is up")
+        monkeypatch.setattr(task.budget._trials[-1], "end", 0)
+        task.budget.tick()
+
+    monkeypatch.setattr(ExactRouteFinder, "_searched", runs_late)
+    monkeypatch.setattr(QuickSearch, "_beams", lambda _: iter(()))
+    route = solve(Detour(0), each_move=True, budget=Budget(seconds=60))
+    assert route.stopped and route.cost == [40, 20][searches]
+    assert route.move_values == {1: None, 2: [None, 20][searches]}
 
 
 class Tolls(NamedTuple):

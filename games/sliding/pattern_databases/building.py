@@ -136,7 +136,7 @@ def build(scheme: Scheme, patterns: Patterns, budget: Budget) -> Array:
     return tables
 
 
-def unhindered(scheme: Scheme, patterns: Patterns) -> Array:
+def distance_tables(scheme: Scheme, patterns: Patterns) -> Array:
     """Plain tables that only add up each tile's distance. They are weak, but take no time."""
     tables = []
     for homes in patterns:

@@ -18,7 +18,8 @@ VISITS_PER_ENTRY = 4  # a search of this many visits takes a part of the time th
 Guided = Rules[PatternData, Words]
 Rung = tuple[Guided, float]
 
-_kept: dict[Labelling, dict[Scheme | None, Guided]] = {}  # for the latest goal only
+# The rules for the latest goal. Under None are those with tables of distances alone.
+_kept: dict[Labelling, dict[Scheme | None, Guided]] = {}
 _beyond_limits: set[tuple[Scheme, float | None, int]] = set()
 
 
@@ -40,7 +41,8 @@ def ladder(goal: Labelling, budget: Budget) -> Iterator[Rung]:
     if best is None and None not in kept:
         budget.reserve(2 * small.offsets[-1])
         patterns = partition(small)
-        kept[None] = guided_rules(goal, small, patterns, building.unhindered(small, patterns).data)
+        weak = building.distance_tables(small, patterns)
+        kept[None] = guided_rules(goal, small, patterns, weak.data)
     for scheme in wanted:
         is_better = best is None or scheme.most > best.most
         if is_better and (scheme, budget.seconds, budget.memory) not in _beyond_limits:

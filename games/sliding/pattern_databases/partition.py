@@ -13,29 +13,30 @@ CLOSENESS = {1: 8, 2: 1}  # of two homes in one pattern, by their distance
 
 
 def partition(scheme: Scheme) -> Patterns:
-    """The best of many climbs from shuffled patterns. It is the same on every call."""
+    """The best of many hill climbs from random patterns. It is the same on every call."""
     graph, random = scheme.graph, Random(0)
     close = [[CLOSENESS.get(d, 0) for d in distances_from(graph, u)] for u in range(graph.order)]
     cells = [cell for cell in range(graph.order) if cell != scheme.blank]
-    seats = [pattern for pattern, size in enumerate(scheme.sizes) for _ in range(size)]
+    groups = [pattern for pattern, size in enumerate(scheme.sizes) for _ in range(size)]
 
     def climb() -> tuple[int, Patterns]:
-        seat = dict(zip(random.sample(cells, len(cells)), seats, strict=True))
-        pull = [[0] * len(scheme.sizes) for _ in close]  # of each pattern on each cell
+        group = dict(zip(random.sample(cells, len(cells)), groups, strict=True))
+        closeness = [[0] * len(scheme.sizes) for _ in close]  # of each cell to each pattern
         for u in cells:
             for v in cells:
-                pull[u][seat[v]] += close[u][v]
+                closeness[u][group[v]] += close[u][v]
         improved = True
         while improved:
             improved = False
             for u, v in combinations(cells, 2):
-                a, b = seat[u], seat[v]
-                if a != b and pull[u][b] + pull[v][a] - 2 * close[u][v] > pull[u][a] + pull[v][b]:
-                    seat[u], seat[v], improved = b, a, True
+                a, b = group[u], group[v]
+                swapped = closeness[u][b] + closeness[v][a] - 2 * close[u][v]
+                if a != b and swapped > closeness[u][a] + closeness[v][b]:
+                    group[u], group[v], improved = b, a, True
                     for w in cells:
-                        pull[w][a] += close[w][v] - close[w][u]
-                        pull[w][b] += close[w][u] - close[w][v]
-        patterns = [[u for u in cells if seat[u] == at] for at in range(len(scheme.sizes))]
-        return sum(pull[u][seat[u]] for u in cells), patterns
+                        closeness[w][a] += close[w][v] - close[w][u]
+                        closeness[w][b] += close[w][u] - close[w][v]
+        patterns = [[u for u in cells if group[u] == at] for at in range(len(scheme.sizes))]
+        return sum(closeness[u][group[u]] for u in cells), patterns
 
     return max(climb() for _ in range(TRIES // graph.order))[1]

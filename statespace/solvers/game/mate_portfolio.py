@@ -21,9 +21,11 @@ T = TypeVar("T")
 
 FIRST_TURN = 0.25  # seconds for the plan's engine
 FIRST_VISITS = 2000  # that it gets in any case, so that a small game has one answer on any machine
-# The length of the mate search's turns, in proportion: where a mate is the question, where the
-# fastest win is wanted, and otherwise.
-LEADING, EQUAL, MINOR = 4, 1, 1 / 8
+
+# How long a turn of the mate search is, as a multiple of one of the plan's engine.
+LEADING = 4  # where a mate is the question, as in chess
+EQUAL = 1  # where the fastest win is wanted
+MINOR = 1 / 8  # otherwise
 
 
 class MatePortfolio(Generic[G]):

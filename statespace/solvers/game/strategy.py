@@ -12,9 +12,9 @@ from statespace.core.results import Step
 from statespace.core.values import Bounds, worth
 from statespace.engines.depth_to_mate import DepthToMate
 from statespace.engines.support.tablebase_entries import Fate
+from statespace.solvers.game.distance_portfolio import DistancePortfolio
 from statespace.solvers.game.mate_portfolio import MatePortfolio
 from statespace.solvers.game.mtdf import MTDf
-from statespace.solvers.game.portfolio import Portfolio
 from statespace.solvers.plan.rows import Task
 
 T = TypeVar("T")
@@ -28,15 +28,17 @@ class Strategy(Generic[G]):
 
     def __init__(self, task: Task, engine: str, values: MTDf[G], fastest: bool) -> None:
         self._model, self._values = task.model, values
-        self._mate = DepthToMate(task.model, task.budget, values.secures) if fastest else None
-        self._portfolio = Portfolio(task, engine, values)
-        self._turns = MatePortfolio(task, engine, values, fastest)
-        self._wins = self._turns.wins
+        self._depth_to_mate = (
+            DepthToMate(task.model, task.budget, values.secures) if fastest else None
+        )
+        self._distances = DistancePortfolio(task, engine, values)
+        self._portfolio = MatePortfolio(task, engine, values, fastest)
+        self._wins = self._portfolio.wins
         self._advised: dict[Identity, Move] = {}  # in states that are won
 
     def value(self, state: G) -> int:
         by_plan, by_proof = partial(self._values.value, state), partial(self._wins.value, state)
-        return self._turns.run(state, by_plan, by_proof)
+        return self._portfolio.run(state, by_plan, by_proof)
 
     def fate(self, state: G) -> Fate | None:
         """The value with its distance, if an engine has found both."""
@@ -55,14 +57,14 @@ class Strategy(Generic[G]):
         """A best move, or none at the end of the game. None itself may be a move."""
         value = self.value(state)
         by_plan, by_proof = partial(self._choose, state, value), partial(self._forced, state, value)
-        for move in (chosen := self._turns.run(state, by_plan, by_proof)):
+        for move in (chosen := self._portfolio.run(state, by_plan, by_proof)):
             points, again = self._model.outcome(state, move)
             rest = worth(0, again, value - points)
             self._values.learn(state.apply(move), Bounds(rest, rest))
         return chosen
 
     def _forced(self, state: G, value: int) -> list[Move] | None:
-        if self._mate and not self._wins.fate(state):
+        if self._depth_to_mate and not self._wins.fate(state):
             return None  # a proof is there, but it may not be the fastest
         if (chosen := self._wins.choices(state)) and value > 0:
             [self._advised[identity(state)]] = chosen
@@ -70,7 +72,11 @@ class Strategy(Generic[G]):
 
     def _choose(self, state: G, value: int) -> list[Move]:
         values = self._values
-        mate = self._mate if value or (self._mate and self._mate.has_met(state, 0)) else None
+        mate = (
+            self._depth_to_mate
+            if value or (self._depth_to_mate and self._depth_to_mate.has_met(state, 0))
+            else None
+        )
         if mate and (chosen := self._by_depth(state, partial(mate.choices, state, value))):
             return chosen
         counted = values.counts_distances
@@ -90,14 +96,14 @@ class Strategy(Generic[G]):
 
         def by_proof() -> list[int | None] | None:
             fate = self._wins.fate(state)
-            return [fate.distance] if fate else None if self._mate else [None]
+            return [fate.distance] if fate else None if self._depth_to_mate else [None]
 
-        [left] = self._turns.run(state, lambda: [self._moves_left(state)], by_proof)
+        [left] = self._portfolio.run(state, lambda: [self._moves_left(state)], by_proof)
         return left
 
     def _moves_left(self, state: G) -> int | None:
         values = self._values
-        if mate := self._mate:
+        if mate := self._depth_to_mate:
             left = self._by_depth(state, partial(mate.distance, state, values.value(state)))
             if left is not None:
                 return left
@@ -130,7 +136,7 @@ class Strategy(Generic[G]):
         if self._values.counts_distances or self._values.fate(state):
             return None
         try:
-            return self._portfolio.run(state, search)
+            return self._distances.run(state, search)
         except Cycle:
             self._values.count_distances()
             return None

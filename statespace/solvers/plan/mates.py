@@ -47,4 +47,4 @@ MATES = Question[Engine](
 """Can a side force a good end within so many moves?"""
 
 PARTNERS = {MATE_SEARCH.name: "retrograde", NATIVE_MATE_SEARCH.name: "native-retrograde"}
-"""A mate search cannot prove a draw. So even if it is asked for by name, it takes turns."""
+"""A mate search cannot prove a draw. So if it is asked for by name, it takes turns with these."""

@@ -1,7 +1,8 @@
 """How a solver uses a game's promises, such as an `estimate`, without believing them blindly.
 
 1. While it searches, and once it has an answer, an audit checks the promises that the engine uses
-   against what was seen: `route_audit` in a puzzle, `value_audit` in a game.
+   against what was seen: `route_audit` in a puzzle, `value_audit` and `grundy_audit` in a game,
+   and `layer_audit` in a count.
 2. It then tries to confirm the answer by a short search that uses no promise. If that search ends
    and agrees, the answer assumes nothing. If it is too long, the result names the promises.
 3. A promise that proves false raises `BrokenPromise`. The solver notes it, drops it, forgets all

@@ -20,6 +20,7 @@ from statespace.solvers.plan.route_graphs import ROUTE_GRAPHS, Engine, OnRoute
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
+from statespace.solvers.puzzle.replay import ILLEGAL_ROUTE, NO_GOAL_AT_END
 from statespace.solvers.tablebase import Tablebase
 
 
@@ -64,7 +65,7 @@ def _confirm(start: P, cost: float, on_route: OnRoute, assumes: set[str], unaide
 def _hidden(state: object, assumes: set[str]) -> BrokenPromise | InputError:
     if assumes:
         return blame_all(assumes, f"it hid a cheapest route through the state {state}")
-    return InputError("the rules do not allow the route that they gave; run `check`.")
+    return InputError(ILLEGAL_ROUTE)
 
 
 def with_listing(
@@ -85,7 +86,7 @@ def with_listing(
             route = evolve(route, solutions=len(solutions), unique=len(solutions) == 1)
         for line in islice(lines, None if most == inf else int(most or 0)):
             budget.tick(0)
-            found.append(replayed(route, line).moves or ())
+            found.append(_replayed(route, line).moves or ())
     return route if most is None else evolve(route, lines=tuple(found))
 
 
@@ -97,15 +98,15 @@ def each_route(
         raise route.stopped
     if not graph:
         return iter(())
-    return map(partial(replayed, route), graph.solutions(budget) if unique else graph.routes())
+    return map(partial(_replayed, route), graph.solutions(budget) if unique else graph.routes())
 
 
-def replayed(like: Route[P], line: Line) -> Route[P]:
+def _replayed(like: Route[P], line: Line) -> Route[P]:
     """Another route from the same start, played through the rules from there."""
     assert like.states
     states: list[Any] = [like.states[0]]
     for move in line:
         states.append(states[-1].apply(move))
-    if not states[-1].solved():
-        raise InputError("the route that the rules gave ends in no goal; run `check`.")
+    if not (hasattr(states[-1], "solved") and states[-1].solved()):
+        raise InputError(NO_GOAL_AT_END)
     return evolve(like, moves=line, states=tuple(states))

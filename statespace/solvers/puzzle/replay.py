@@ -11,6 +11,9 @@ from statespace.core.identity import is_same
 from statespace.core.model import Model
 from statespace.core.protocols import Move, P
 
+ILLEGAL_ROUTE = "the rules do not allow the route that they gave; run `check`."
+NO_GOAL_AT_END = "the route that the rules gave ends in no goal; run `check`."
+
 
 class Replay(NamedTuple, Generic[P]):
     """A legal route: its states, the moves between them, and what each move costs."""
@@ -28,10 +31,10 @@ def replay(model: Model[P], path: Sequence[P]) -> Replay[P]:
     moves = []
     for state, child in pairwise(path):
         if not (ways := [move for move in state.moves() if is_same(state.apply(move), child)]):
-            raise InputError("the rules do not allow the route that they gave; run `check`.")
+            raise InputError(ILLEGAL_ROUTE)
         moves.append(min(ways, key=partial(model.price, state)))
-    if not path[-1].solved():
-        raise InputError("the route that the rules gave ends in no goal; run `check`.")
+    if not model.is_goal(path[-1]):
+        raise InputError(NO_GOAL_AT_END)
     return priced(model, path, moves)
 
 
@@ -50,6 +53,6 @@ def replay_quick_route(
             raise InputError(f"the quick route makes the illegal move {move}.")
         moves.append(move)
         state, cost = state.apply(move), cost + model.price(state, move)  # type: ignore[assignment]
-    if not state.solved():
+    if not model.is_goal(state):
         raise InputError("the quick route ends in no goal.")
     return tuple(moves), cost

@@ -133,13 +133,13 @@ class PuzzleSolver(Generic[P]):
         def least_cost(move: Move) -> float | None:
             if not (route.solvable or model.odds):
                 return inf
-            if route.moves and is_same(move, route.moves[0]):
+            if route.optimal and route.moves and is_same(move, route.moves[0]):
                 return route.cost
             if self._budget.stopped:
                 return None
             rest = finder.route(state.apply(move), False, False)
-            if rest.cost is None and rest.solvable is not False:
-                return None
+            if not rest.optimal and rest.solvable is not False:
+                return None  # a limit may leave it with some route, but not the cheapest
             assumes.update(rest.assumes)
             return model.price(state, move) + (inf if rest.cost is None else rest.cost)
 

@@ -22,7 +22,7 @@ from statespace.solvers.promises.equality import naming_equality
 from statespace.solvers.retracing import retracing
 from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
 from statespace.solvers.tablebase.file import Facts, check_replaceable, write_file
-from statespace.solvers.tablebase.reading import OtherRules, Tablebase, kind_of
+from statespace.solvers.tablebase.reading import OtherRules, Tablebase, kind_of, promises_of
 
 if TYPE_CHECKING:
     from statespace.solvers.tablebase.plan import Built
@@ -84,7 +84,7 @@ def build_tablebase(
         counts = count(built, model.two_players)
         write_file(path, facts, built.hash_index)
         checkpoint.discard()
-        assumes = ["canonical"] if facts["symmetric"] else []
+        assumes = promises_of(facts, model)
         return counts(symmetric=facts["symmetric"], assumes=assumes, **budget.effort(runner.name))
     return Tabulation(**budget.effort(runner.name))
 

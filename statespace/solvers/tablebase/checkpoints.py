@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from statespace.compiler.program import Program
     from statespace.native.support.column import Column
 
-Columns = Mapping[str, "Column"]
+GrowingColumns = Mapping[str, "Column"]
 
 SECONDS_BETWEEN_SAVES = 4.0
 COLUMN_FILE = r"[a-z_]+-(u?int|float|bool)\d*\.column"
@@ -54,7 +54,7 @@ class Checkpoint:
         return None
 
     @contextmanager
-    def keeping(self, columns: Columns, program: "Program") -> Iterator[Callable[[], None]]:
+    def keeping(self, columns: GrowingColumns, program: "Program") -> Iterator[Callable[[], None]]:
         """Fill the columns from the checkpoint if it fits, and yield a function that saves."""
         rules = program.rules
         identity = json.dumps(
@@ -90,7 +90,7 @@ class Checkpoint:
     def _is_foreign(self) -> bool:
         return self._manifest.exists() and not self.exists()
 
-    def _save(self, columns: Columns, identity: str) -> None:
+    def _save(self, columns: GrowingColumns, identity: str) -> None:
         if not self._is_writable or is_background():
             return
         if not self._are_rules_known:
@@ -121,7 +121,7 @@ class Checkpoint:
             file.write(column.filled[size:].data)
         return kind, column.size, zlib.crc32(column.filled[size:].data, checksum)
 
-    def _restore(self, columns: Columns, identity: str) -> dict[str, tuple[str, int, int]]:
+    def _restore(self, columns: GrowingColumns, identity: str) -> dict[str, tuple[str, int, int]]:
         try:
             manifest = json.loads(self._manifest.read_bytes())
             if manifest["identity"] != identity:

@@ -62,7 +62,7 @@ class StoredExpectedValues(StochasticSolver[S]):
         return int(self._read(state, "numbers")[0])
 
     def _best_link(self, state: S) -> int:
-        """In a `Graph` the last bit says the opposite: that the mover goes again."""
+        """In a `SparseGraph` the last bit says the opposite: that the mover goes again."""
         return int(self._read(state, "best")[0]) ^ 1
 
     def _read(self, state: S, *names: str) -> list[float]:

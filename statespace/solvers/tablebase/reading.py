@@ -18,7 +18,7 @@ from statespace.core.language import Message
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
-from statespace.core.rules import AnyRules, Rules
+from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.engines.support.expected_values import StochasticSolver
 from statespace.engines.support.static_hash_index import StaticHashIndex
 from statespace.engines.support.tablebase_entries import Fate, FateOracle, fate_in, fate_of_move
@@ -40,6 +40,12 @@ OUT_OF_REACH = "{count} states of {path} are left out, as they cannot be reached
 
 def kind_of(model: Model[Any]) -> str:
     return ("game" if model.two_players else "puzzle") + " of chance" * bool(model.odds)
+
+
+def promises_of(facts: Facts, model: Model[Any]) -> tuple[str, ...]:
+    """Those on which a table rests. A class with `packed` promises that it is the same game."""
+    is_packed = facts["keys"] == "packed" and not isinstance(model.start, PackedState)
+    return ("canonical",) * facts["symmetric"] + ("packed",) * is_packed
 
 
 class OtherRules(InputError):
@@ -88,7 +94,7 @@ class Tablebase:
 
     def _open(self, path: Path, facts: Facts, index: StaticHashIndex, model: Model[Any]) -> None:
         self.path, self._facts, self._index, self._model = path, facts, index, model
-        self.assumes = ("canonical",) if facts["symmetric"] else ()
+        self.assumes = promises_of(facts, model)
         self._is_puzzle, self._has_missed = not model.two_players, False
         self._step = lru_cache(REMEMBERED_STEPS, typed=True)(self._find_step)
         self._verifier: Verifier | None = None
@@ -227,7 +233,7 @@ class Tablebase:
             move, child, fate = self._step(states[-1], fate)
             states.append(child)
             moves.append(move)
-        if not states[-1].solved():
+        if not self._model.is_goal(states[-1]):
             raise OtherRules(
                 self.path, Disagreement(states[-1], "its route ends, but that is no goal")
             )

@@ -19,7 +19,7 @@ from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.translation import load_numba
 from statespace.solvers.tablebase.agreement import Disagreement
 from statespace.solvers.tablebase.chance import chance_tables
-from statespace.solvers.tablebase.checkpoints import Checkpoint, Columns
+from statespace.solvers.tablebase.checkpoints import Checkpoint, GrowingColumns
 from statespace.solvers.tablebase.expected_values import SLACK
 from statespace.solvers.tablebase.file import Facts
 from statespace.solvers.tablebase.plan import retrograde_tables
@@ -81,7 +81,7 @@ class _SizeLimit(Checkpoint):
         return None
 
     @contextmanager
-    def keeping(self, columns: Columns, program: object) -> Iterator[Callable[[], None]]:
+    def keeping(self, columns: GrowingColumns, program: object) -> Iterator[Callable[[], None]]:
         def check_size() -> None:
             if columns["payoffs"].size > self._rows:
                 raise _too_large(self._start)

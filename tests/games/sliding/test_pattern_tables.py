@@ -57,7 +57,7 @@ def own_tables(tmp_path, monkeypatch):
 def test_no_estimate_is_too_high_on_any_state(frame):
     scheme, patterns, tables = tables_for(frame, most=4)
     weak = guided_rules(
-        Board(frame.goal, frame), scheme, patterns, building.unhindered(scheme, patterns)
+        Board(frame.goal, frame), scheme, patterns, building.distance_tables(scheme, patterns)
     )
     strong = guided_rules(Board(frame.goal, frame), scheme, patterns, tables)
     gain = 0

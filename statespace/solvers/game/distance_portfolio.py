@@ -20,7 +20,7 @@ T = TypeVar("T")
 FIRST_TURN = 0.25  # seconds
 
 
-class Portfolio(Generic[G]):
+class DistancePortfolio(Generic[G]):
     def __init__(self, task: Task, engine: str, values: MTDf[G]) -> None:
         self._task, self._values = task, values
         self._turn = FIRST_TURN if engine in ("auto", "native") else inf
