@@ -100,7 +100,7 @@ def test_a_solver_refuses_a_state_of_the_other_kind():
     for ask in games.value, games.best, games.solve, lambda state: games.move_value(state, 1):
         with pytest.raises(InputError, match="PuzzleSolver"):
             ask(puzzle)
-    for ask in puzzles.value, puzzles.solve, puzzles.routes:
+    for ask in puzzles.value, puzzles.solve, puzzles.best:
         with pytest.raises(InputError, match="GameSolver"):
             ask(game)
     assert games.value(game) == 3

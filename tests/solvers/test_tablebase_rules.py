@@ -131,7 +131,7 @@ class Pile(NamedTuple):
 
 
 def test_what_packed_rules_hold_in_a_closure_belongs_to_them(path):
-    build_tablebase(Pile(12, 2), path, engine="native")
+    assert build_tablebase(Pile(12, 2), path, engine="native").assumes == ("packed",)
     assert solve(Pile(10, 2), tablebase=path).engine == "tablebase"
     with pytest.raises(InputError, match="other rules"):
         solve(Pile(10, 3), tablebase=path)

@@ -45,7 +45,7 @@ def kind_of(model: Model[Any]) -> str:
 def promises_of(facts: Facts, model: Model[Any]) -> tuple[str, ...]:
     """Those on which a table rests. A class with `packed` promises that it is the same game."""
     is_packed = facts["keys"] == "packed" and not isinstance(model.start, PackedState)
-    return ("canonical",) * facts["symmetric"] + ("packed",) * is_packed
+    return ("canonical",) * bool(facts["symmetric"]) + ("packed",) * is_packed
 
 
 class OtherRules(InputError):
