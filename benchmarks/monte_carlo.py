@@ -14,7 +14,8 @@ from statespace import Budget, GameSolver
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 SIMULATIONS = sized(10_000, 50)  # in a search; too few to prove the draw, which would end it
-SEARCHES, RUNS = 20, 5
+SEARCHES, RUNS = sized(20, 1), 5
+ENGINE = sized("native-mcts", "mcts")
 
 Search = Callable[[], int]  # returns its number of simulations
 
@@ -31,7 +32,7 @@ def open_spiel() -> Search:
 def ours(example: str, threads: int | None) -> Search:
     start = runpy.run_path(str(EXAMPLES / f"{example}.py"))["start"]()
     budget = Budget(threads=threads)
-    solver = GameSolver(start, engine="native-mcts", budget=budget, simulations=SIMULATIONS)
+    solver = GameSolver(start, engine=ENGINE, budget=budget, simulations=SIMULATIONS)
     return lambda: solver.solve(start).simulations or 0
 
 

@@ -21,6 +21,7 @@ from statespace import Budget, GameSolver
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "docs" / "examples"
+ENGINE = sized("native", "minimax")
 CAPTURE = " and ring[facing]:"  # what the example's rule asks beyond Irving's
 sys.path.append(str(EXAMPLES))
 import connect_four  # noqa: E402
@@ -47,7 +48,7 @@ def random_positions(count, plies, random):
 
 def answer(threads):
     """Act as a peer does."""
-    solver = GameSolver(after(""), engine="native", budget=Budget(threads=threads))
+    solver = GameSolver(after(""), engine=ENGINE, budget=Budget(threads=threads))
     for line in sys.stdin.read().splitlines():
         print(line, solver.value(after(line)))
 
@@ -99,7 +100,7 @@ def kalah(options, peers):
 
 
 def our_kalah(name, game, thread_counts):
-    command = [COMMAND, "solve", *game, "--no-line", "--json", "--engine", "native"]
+    command = [COMMAND, "solve", *game, "--no-line", "--json", "--engine", ENGINE]
     command += ["--seeds", sized("4", "1")]
     process_usage([*command, "--time-limit", "2"], check=False)
     for threads in thread_counts:

@@ -1,7 +1,4 @@
-"""Benchmarks still run, at a tiny size, and print their tables.
-
-Those that compile engines of their own are only imported, unless ALL_BENCHMARKS is set.
-"""
+"""Benchmarks still run, at a tiny size, and print their tables."""
 
 import os
 import subprocess
@@ -12,14 +9,7 @@ from helpers import ROOT
 
 SCRIPTS = sorted(p for p in (ROOT / "benchmarks").glob("*.py") if '"__main__"' in p.read_text())
 ARGUMENTS = {"confirm": ["complete:5"], "solvers": ["four", "kalah"]}
-SLOW = "against_cpp", "brute", "checks", "counting", "expansion", "monte_carlo", "solvers"
-RUN = [s for s in SCRIPTS if s.stem not in SLOW or os.environ.get("ALL_BENCHMARKS")]
-RUNS = [(script, words) for script in RUN for words in ARGUMENTS.get(script.stem, [""])]
-
-
-def test_the_slow_benchmarks_can_be_imported():
-    command = [sys.executable, "-c", f"import {', '.join(SLOW)}"]
-    assert subprocess.run(command, cwd=ROOT / "benchmarks").returncode == 0
+RUNS = [(script, words) for script in SCRIPTS for words in ARGUMENTS.get(script.stem, [""])]
 
 
 @pytest.mark.parametrize(("script", "words"), RUNS, ids=[f"{s.stem} {w}" for s, w in RUNS])
