@@ -153,7 +153,7 @@ def test_a_seed_gives_the_terminals_rolls_through_an_undo_and_a_reload(play, ss)
 
 
 def test_it_answers_only_its_own_page_on_loopback_and_stops_at_ctrl_c(serve):
-    process, address = serve(TIC_TAC_TOE)
+    process, address = serve(f"{TIC_TAC_TOE} --engine minimax")
     own = urlsplit(address)
     sockets = psutil.Process(process.pid).net_connections()
     assert [tuple(socket.laddr) for socket in sockets] == [("127.0.0.1", own.port)]
