@@ -25,7 +25,7 @@ from statespace.solvers.plan.translation import NoCompiler, load_numba
 from statespace.solvers.promises.equality import naming_equality
 
 MAX_STATES = 10_000
-SECONDS = 5.0  # for looking at them, unless another number of states is asked for
+SECONDS = 2.5  # for looking at them, unless another number of states is asked for
 
 
 @checking_arguments

@@ -22,6 +22,7 @@ from statespace.engines.support.expected_values import ends_play
 from statespace.engines.support.explorer import ROOT, GraphExplorer
 
 COMPARED_IN_PAIRS = 600  # states; nothing else finds equal ones whose hashes differ
+ASKED_AGAIN = 100  # states whose moves are listed several times, to see that they stay the same
 WALK = 200  # moves
 
 Looks = dict[str, object]
@@ -140,10 +141,16 @@ class Inspection:
             with self.guard(number, move):
                 self._check_score(number, move)
                 child = state.apply(move)
-                self._check_unchanged(number, move)
+                if len(self.links) < ASKED_AGAIN // len(moves) or self._seems_changed(number):
+                    self._check_unchanged(number, move)
                 links.append((move, self._admit(child, number, move)))
                 self._check_same(child, state.apply(move), number, move)
         self.links[number] = links
+
+    def _seems_changed(self, number: int) -> bool:
+        """A quick test, after each move. The full one comes at the end, for every state."""
+        state, before = self.states[number], self._looks[number]
+        return (hash(state), repr(state)) != (before["hash"], before["repr"])
 
     def _admit(self, state: AnyState, parent: int, move: Move) -> int:
         def broken(kind: str, message: str) -> FatalFault:
@@ -156,13 +163,13 @@ class Inspection:
         if not _is_hashable(state):
             advice = "make it immutable, with tuples for lists and frozensets for sets"
             raise broken("hash", f"the state cannot be hashed; {advice}")
-        first, *others = (list(map(str, state.moves())) for _ in range(4))
-        for other in others:
-            if other != first:
+        first = _names_of_moves(state)
+        for _ in range(3 if len(self.states) < ASKED_AGAIN else 1):
+            if (other := _names_of_moves(state)) != first:
                 once, later = (" ".join(moves) or "nothing" for moves in (first, other))
                 raise broken("moves", f"moves() gives {once}, and then {later}")
 
-        number, looks = self.explorer.add(state, parent, move), _looks(self.model, state)
+        number, looks = self.explorer.add(state, parent, move), _looks(self.model, state, first)
         if _behaviour(looks) != _behaviour(self._looks.setdefault(number, looks)):
             self._check_unchanged(number)
             raise broken("equality", f"the state equals {self.way_to(number)}, but acts otherwise")
@@ -182,7 +189,7 @@ class Inspection:
 
     def _check_unchanged(self, number: int, *more_moves: Move) -> None:
         with self.guard(number, *more_moves):
-            after = _looks(self.model, self.states[number])
+            after = _looks(self.model, state := self.states[number], _names_of_moves(state))
         before = self._looks.setdefault(number, after)
         if after != before:
             change = f": it was {before['repr']}, and is {after['repr']}"
@@ -237,11 +244,14 @@ def _is_hashable(thing: object) -> bool:
     return True
 
 
-def _looks(model: Model[AnyState], state: AnyState) -> Looks:
+def _names_of_moves(state: AnyState) -> tuple[str, ...]:
+    return tuple(map(str, state.moves()))
+
+
+def _looks(model: Model[AnyState], state: AnyState, moves: tuple[str, ...]) -> Looks:
     """All that can be seen of a state from outside."""
     looks: Looks = {"hash": hash(state), "repr": repr(state), "str": str(state)}
-    looks["moves"] = moves = tuple(map(str, state.moves()))
-    looks["count"] = len(moves)
+    looks |= {"moves": moves, "count": len(moves)}
     model = model.like(state)
     if solved := model.solved:
         looks["end"] = bool(solved(state))

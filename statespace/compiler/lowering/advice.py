@@ -6,6 +6,9 @@ WRITE_OUT = "write it out with ints, strings, tuples, lists, sets and dicts"
 
 # The first pattern that a reason has decides.
 WAYS_ROUND = {
+    r"differs from Python": "check that the rules are pure; if they are, please report this",
+    r"\d+ words|outgrowing|nested this": "use a smaller board, and let the rules read no history",
+    r"in two places": "build each row by itself, as in [[0] * 3 for _ in range(3)]",
     r"something global": "build a new state, and keep results with functools.cache",
     r"order of a set|set whose order|loop over a set": "loop over sorted(...) instead",
     r"equal states may differ": "compare that field in __eq__, or work it out in __init__",
@@ -20,8 +23,8 @@ WAYS_ROUND = {
     r"whole numbers": "scale them to ints below 2**30",
     r"does not seem to end|too long to unroll": "give the loop a limit",
     r"recursi": "use a loop, or a function at the top of the module",
-    r"with statement|print|open\(|random": "take it out of the rules",
-    r"too much code|memory|too many|this long": "use a smaller board, or tables made in advance",
+    r"with statement|print|open\(|[Rr]andom": "take it out of the rules",
+    r"too (much|large|many)|memory|this long": "use a smaller board, or tables made in advance",
     r"format|text of": "use an f-string of ints and strings",
 }
 

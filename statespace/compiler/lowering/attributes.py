@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag
 from functools import partial
-from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType, NoneType
 
 import numpy as np
 
@@ -82,7 +82,9 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
     if isinstance(owner, VirtualObject) and owner.form in (range, slice) and name in BOUNDS:
         return owner.parts[BOUNDS.index(name)]
     if cls := class_of(owner):
-        if (cls, name) in (blanks := e.world.known_blanks()) and blanks[cls, name] != e.inlined[-1]:
+        blanks = e.world.known_blanks()
+        is_harmless = (cls, name) in e.world.passed and not blanks.get((cls, name))
+        if (cls, name) in blanks and blanks[cls, name] != e.inlined[-1] and not is_harmless:
             raise Unsupported(f"reading {name}, in which equal states may differ")
         value = of_instance(e, owner, cls, name)
         if (cls, name) in blanks:  # see `copy_attributes`
@@ -90,6 +92,8 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
         return value
     owner = e.built(owner)
     candidates = e.world.having(name)
+    if e.world.may_catch() and not hasattr(None, name):
+        e.require(e.test("ne", e.word(owner), e.heap.none), AttributeError)
     if candidates and all(_is_method(e, each, name) for each in candidates):
         return VirtualObject(Form.METHOD, (owner, Const(name)))
     each = partial(_of_known, e, name)
@@ -97,6 +101,7 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
 
 
 _VARS = {"update": "update_attributes", "copy": "attribute_dict"}
+_VARS |= {"items": "attribute_items", "values": "attribute_values"}
 BOUNDS = ("start", "stop", "step")
 
 
@@ -244,6 +249,8 @@ def _from_class(e: Emitter, owner: Value, cls: type, name: str, after: type | No
         return bound(found, owner)
     if found is Marker.ABSENT and (fallback := classes.special_method(cls, "__getattr__")):
         return e.call(Const(fallback), owner, Const(name))
+    if found is Marker.ABSENT and cls is NoneType and e.world.may_catch():
+        e.require("false", AttributeError)
     if found is Marker.ABSENT or isinstance(found, MemberDescriptorType):
         raise Unsupported(f"the attribute {name}")
     if hasattr(type(found), "__get__"):

@@ -1,6 +1,6 @@
 """Bags: lists, tuples and sets that the rules have just made, and that nothing else refers to.
 
-A loop over a set may add to a bag, whose order is then unknown. The compiler keeps it in a group
+A loop over a set may add to a bag, whose order is then unknown. The compiler keeps it virtual
 for as long as the rules do only what needs no order. Any other use *publishes* it: it gets an
 order, and is an ordinary object from then on. `runtime/order.py` has the other half.
 """

@@ -1,4 +1,4 @@
-"""From Python functions to machine code: compile until the world stands still."""
+"""From Python functions to machine code: compile again until no further class turns up."""
 
 import threading
 from array import array
@@ -13,7 +13,7 @@ from typing import Any
 
 from statespace.compiler.backend.machine_code import object_code
 from statespace.compiler.lowering import runtime
-from statespace.compiler.lowering.emitter import Lessons
+from statespace.compiler.lowering.emitter import TypeFeedback
 from statespace.compiler.lowering.functions import CodeGenerator
 from statespace.compiler.lowering.heap import TooLarge
 from statespace.compiler.lowering.machine import Image, module_with_gates
@@ -29,7 +29,7 @@ EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter
 _compiling = threading.Lock()
 
 
-class Twins(Exception):
+class EqualMembers(Exception):
     """A constant set has a member that equals one of the universe, like True and 1."""
 
 
@@ -63,13 +63,13 @@ def image_of(
 
     Those that are named in `cold` will seldom run.
     """
-    lessons: dict[Hashable, Lessons] = {}
+    feedback: dict[Hashable, TypeFeedback] = {}
     deadline = monotonic() + SECONDS
     with _compiling:
         try:
             for _ in range(MOST_PASSES):
                 world.settle()
-                unit = CodeGenerator(world, _routines(), lessons, deadline)
+                unit = CodeGenerator(world, _routines(), feedback, deadline)
                 names = {f.__name__: unit.entry(f, game) for f in (*functions, entries.prepare)}
                 unit.finish()
                 if world.settle():
@@ -80,20 +80,20 @@ def image_of(
             raise NotCompiled("general: the rules or their tables are too large") from None
         finally:
             KNOWN_TYPES.clear()
-        if (heap := unit.heap).has_twins:
-            raise Twins
+        if (heap := unit.heap).has_equal_members:
+            raise EqualMembers
         modules = []
         for is_cold in False, True:
             if some := [name for name in names if (name in {*cold, "prepare"}) == is_cold]:
                 text = module_with_gates(unit.text([names[n] for n in some]), names, some, width)
                 modules.append(object_code(text, is_cold=is_cold or len(text) > LONG_TEXT))
-    constants, chores = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
+    constants, unprepared = array("q", heap.words).tobytes(), (heap.tables, heap.hashable)
     return Image(
         tuple(modules),
         tuple(names),
         width,
         constants,
-        chores,
+        unprepared,
         world.remembers,
         unit.messages,
         tuple(world.python_calls.values()),

@@ -1,5 +1,6 @@
 """Work out what a call means: which function, method, constructor or stand-in it runs."""
 
+import logging
 import math
 import operator
 import re
@@ -52,6 +53,8 @@ GETTERS = {operator.itemgetter: "get_items", operator.attrgetter: "get_attribute
 # The classes, besides the basic ones, of what the functions of a module may give.
 GIVEN_BY: dict[str, tuple[type, ...]] = {"re": (re.Match,), "numpy": (np.ndarray, bytes)}
 GIVEN_BY |= dict.fromkeys(("math", "statistics", "json", "ast"), (float,))
+LEVELS = "debug", "info", "warning", "error"
+OUTPUT = {print, *(getattr(owner, name) for owner in (logging, logging.Logger) for name in LEVELS)}
 MOST_FOLDED = 4096
 
 
@@ -120,6 +123,13 @@ class Calls:
                 args = list(map(e.published, args))
             return callee.emit(e, *args, **named)
         hashable = isinstance(callee, Hashable) and not classes.is_record(type(callee))
+        if (
+            hashable
+            and callee in OUTPUT
+            and e.world.is_silent
+            and not named.keys() & {"file", "**"}
+        ):
+            return Const(None)
         if hashable and callee in PURE and not named and (known := _folded(callee, args)):
             return known
         is_numpy = hashable and is_pure_in_numpy(callee)

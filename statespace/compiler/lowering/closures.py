@@ -34,9 +34,9 @@ class Cell(Static):
 
     def __init__(self, e: Emitter, site: Hashable) -> None:
         self._owner, self._site = e, site
-        self._shared = site in e.lessons.escaping
+        self._shared = site in e.feedback.escaping
         e.shares |= self._shared
-        shape = e.lessons.shapes.get(site)
+        shape = e.feedback.shapes.get(site)
         self._slots = shape and Slots(e, shape, shared=self._shared)
         self._assigned = Slots(e, BOOL, shared=self._shared)
         self._assigned.store(e, Const(False))
@@ -79,7 +79,7 @@ class Cell(Static):
             self._slots = Slots(self._owner, shape, shared=self._shared)
         if not self._slots or wider != self._slots.shape:
             wider = type_of(wider) if statics(wider) else wider
-            self._owner.lessons.shapes[self._site], self._owner.learned = wider, True
+            self._owner.feedback.shapes[self._site], self._owner.learned = wider, True
             return
         self._is_sure |= e.label is self._birthplace or not e.checked
         self._slots.store(e, value)
@@ -128,7 +128,7 @@ class BoxedCell(Static):
 
 def new_cell(e: Emitter, name: str) -> Cell | BoxedCell:
     site = e.new_site(name)
-    if (site, "boxed") in e.lessons.escaping:
+    if (site, "boxed") in e.feedback.escaping:
         return BoxedCell(e, Word(e.new_object(list, [e.word(UNBOUND)])))
     return Cell(e, site)
 

@@ -17,17 +17,25 @@ from statespace.compiler.lowering import building, sampling
 from statespace.compiler.lowering.advice import with_advice
 from statespace.compiler.lowering.aliasing import ALIASED, has_aliases
 from statespace.compiler.lowering.artifact import Artifact, Settings
-from statespace.compiler.lowering.emitter import OVERFLOW, TWINS
+from statespace.compiler.lowering.emitter import EQUAL_MEMBERS, OVERFLOW
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.layout import Layout, Misfit, word_count
 from statespace.compiler.lowering.memory import AGAIN_BIT, MOST_WIDTH, WIDE_BITS, Wide
-from statespace.compiler.lowering.parts import Span, all_parts, has_arrays, is_flat_only
+from statespace.compiler.lowering.parts import (
+    Record,
+    Span,
+    all_parts,
+    has_arrays,
+    ignored_fields,
+    is_flat_only,
+)
 from statespace.compiler.lowering.runtime import entries
 from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.adapters.adapted import Adapted
 from statespace.core.adapters.chess_board import BOARD
+from statespace.core.adapters.usage import idle_fields
 from statespace.core.blame import raised_by_us
 from statespace.core.errors import InputError, NotCompiled, Stopped
 from statespace.core.model import Model
@@ -85,7 +93,7 @@ def mended_settings(settings: Settings, reason: str) -> Settings | None:
     """Settings under which code may not give up for this reason, if there are any."""
     if reason == OVERFLOW and not settings.wide:
         return evolve(settings, wide=True)
-    if reason == TWINS and settings.guesses:
+    if reason == EQUAL_MEMBERS and settings.guesses:
         return evolve(settings, guesses=False)
     if reason == entries.TOO_MANY and settings.max_moves < MOST_MOVES:
         return evolve(settings, max_moves=min(3 * settings.max_moves, MOST_MOVES))
@@ -130,8 +138,10 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     if any(thing is deepcopy for thing in seen):  # knowing it now saves compiling twice
         settings = evolve(settings, copies_deeply=True)
     if settings.copies_deeply and any(map(has_aliases, sampling.spread(states, PROFILED))):
-        raise NotCompiled(f"{type(model.start).__name__}: {ALIASED}")
+        raise NotCompiled(ALIASED)
     world.copies_deeply = settings.copies_deeply
+    world.passed = _passed_fields(layout, states, rule, offered)
+    world.is_silent = isinstance(model.start, Adapted)  # its messages were meant for a player
     if settings.wide:
         world.number(Wide)
     game = entries.CompiledGame(
@@ -156,9 +166,9 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
         functions.append(entries.entry_to_call(name, function, call))
     try:
         general = building.image_of(world, game, functions, width, cold=flat.names)
-    except building.Twins:
+    except building.EqualMembers:
         if not settings.guesses:
-            raise NotCompiled(f"general: {TWINS}") from None
+            raise NotCompiled(f"general: {EQUAL_MEMBERS}") from None
         return compile_class(model, states, evolve(settings, guesses=False))
     if world.copies_deeply and not settings.copies_deeply:
         return compile_class(model, states, evolve(settings, copies_deeply=True))
@@ -191,6 +201,18 @@ def _abilities_of(model: Model[Any], states: list[Any]) -> tuple[RuleOf, set[str
         return getattr(models.get(cls, cls), name, None)
 
     return rule, {name for name in ABILITIES for cls in models if rule(cls, name)}
+
+
+def _passed_fields(
+    layout: Layout, states: list[Any], rule: RuleOf, offered: set[str]
+) -> set[tuple[type, str]]:
+    """The fields that `==` ignores, and that only go into others like them, as `depth + 1` does.
+    The rules may read those, although compiled code gives them the value that the start has."""
+    part, kind = layout.state, type(states[0])
+    if not isinstance(part, Record) or not (ignored := set(ignored_fields(part))):
+        return set()
+    rules = [kind.moves, kind.apply, *(rule(kind, name) for name in sorted(offered))]
+    return {(kind, name) for name in ignored & idle_fields(rules, states[0])}
 
 
 def _packed(layout: Layout, states: list[Any]) -> tuple[int, ...]:
@@ -257,6 +279,8 @@ def _layout_for(
             with suppress(Exception):
                 keys.append(state.canonical())
     try:
-        return infer(states, keys, before)
+        layout = infer(states, keys, before)
+        is_too_wide = word_count(layout.state) > MOST_WIDTH
+        return infer(states, keys, before, is_compact=True) if is_too_wide else layout
     except Unpackable as problem:
         raise NotCompiled(with_advice(str(problem))) from None

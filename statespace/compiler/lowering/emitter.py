@@ -44,7 +44,7 @@ Keywords = dict[str, Value]
 
 NO_MEMORY = "more working memory than compiled code has"
 WRONG_TYPE = "an operator, a subscript or a loop, on an object that is no number or container"
-TWINS = "sets whose members are equal but differ in class, like 1 and True"
+EQUAL_MEMBERS = "sets whose members are equal but differ in class, like 1 and True"
 OVERFLOW = "an int too large for compiled code"
 ORDER = "a result that may depend on the order of a set, or of a dict in a state"
 STORED = "a generator that is kept for later, while what it reads may change"
@@ -71,7 +71,7 @@ class Unit(Protocol):
 
 
 @define
-class Lessons:
+class TypeFeedback:
     """What earlier attempts at a function have found out, by site in the code."""
 
     shapes: dict[Hashable, Shape] = Factory(dict)  # of variables that turned out to vary more
@@ -81,10 +81,10 @@ class Lessons:
 class Emitter(Assembly):
     """One attempt at a function. It is optimistic, and is made again while it learns anything."""
 
-    def __init__(self, program: Unit, lessons: Lessons) -> None:
+    def __init__(self, program: Unit, feedback: TypeFeedback) -> None:
         super().__init__()
         self.program, self.world, self.heap = program, program.world, program.heap
-        self.lessons, self.learned = lessons, False
+        self.feedback, self.learned = feedback, False
         self.callees: list[str] = []
         self.inlined: list[CodeType] = []
         self.site: Hashable = ()  # the chain of calls that leads to the current instruction
@@ -110,8 +110,8 @@ class Emitter(Assembly):
         return self.site, topic, count
 
     def learn_escape(self, site: Hashable) -> None:
-        self.learned |= site not in self.lessons.escaping
-        self.lessons.escaping.add(site)
+        self.learned |= site not in self.feedback.escaping
+        self.feedback.escaping.add(site)
 
     # Failing
 
@@ -361,7 +361,7 @@ class Emitter(Assembly):
 
     def choose(self, cases: Iterable[tuple[str, Arm]], rest: Arm, *, likely: bool = False) -> Value:
         """The value of the first case whose test holds."""
-        junction, start = Junction(self), self.label
+        phi, start = Phi(self), self.label
         for test, arm in cases:
             if test == "true":
                 rest = arm
@@ -370,13 +370,13 @@ class Emitter(Assembly):
                 onward = self.new_label()
                 self.proceed_if(test, onward, likely=likely)
                 with self.path():
-                    junction.arrive({"": arm()})
+                    phi.arrive({"": arm()})
                 self.label = onward
         if self.label is start:
             return rest()
         with self.path():
-            junction.arrive({"": rest()})
-        return junction.merge()[""]
+            phi.arrive({"": rest()})
+        return phi.merge()[""]
 
     def flatten(self, value: Value, shape: Shape) -> list[str]:
         """The words of a value, as a shape that covers it needs them."""
@@ -436,7 +436,7 @@ def reached_from(roots: Iterable[Static | Slots]) -> list[Static | Slots]:
     return found
 
 
-class Junction:
+class Phi:
     """Where paths meet, each with its own values for some variables."""
 
     def __init__(self, e: Emitter) -> None:

@@ -9,7 +9,7 @@ from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.assembly import Label
 from statespace.compiler.lowering.closures import Closure
 from statespace.compiler.lowering.dependence import loop_at
-from statespace.compiler.lowering.emitter import ORDER, Emitter, Junction, Slots
+from statespace.compiler.lowering.emitter import ORDER, Emitter, Phi, Slots
 from statespace.compiler.lowering.iteration import Order
 from statespace.compiler.lowering.set_loops import EarlyExit, order_for
 from statespace.compiler.lowering.values import (
@@ -50,10 +50,10 @@ class Flow:
                 iteration.note_named(value)
         self.consumer = Order.NEEDED  # of what it yields
         self.on_yield: Callable[[Value], None] | None = None
-        self.returns = Junction(e)
+        self.returns = Phi(e)
         self.graph = with_work_lists(function.code)
         self._blocks = self.graph.blocks
-        self._junctions: dict[int, Junction] = {}
+        self._phis: dict[int, Phi] = {}
         self._loops: dict[int, tuple[Label, dict[str, Slots], Variables]] = {}
         self._exits: dict[int, EarlyExit] = {}  # by the head of the loop, the innermost last
         self._frozen: dict[int, Slots] = {}  # FROZEN at the start of each `try`, by its handler
@@ -77,7 +77,7 @@ class Flow:
         try:
             self.go_to(0)
             for offset, block in self._blocks.items():
-                if offset in self._junctions:
+                if offset in self._phis:
                     with e.path():
                         self._emit(block, outer[2])
         finally:
@@ -88,7 +88,7 @@ class Flow:
     def _emit(self, block: BasicBlock, outer_catcher: Callable[[], None] | None) -> None:
         e, self.block = self.e, block
         e.site, e.catcher = (self._site, block.offset), outer_catcher
-        state = self._junctions.pop(block.offset).merge()
+        state = self._phis.pop(block.offset).merge()
         if block.catch and block.catch.target in self._frozen.keys() - self._tried:
             self._tried.add(block.catch.target)
             self._frozen[block.catch.target].store(e, Word(e.register(at.FROZEN)))
@@ -173,7 +173,7 @@ class Flow:
             stack = list(map(self.kept, stack))
         state = self.state(target.live, stack)
         if offset not in self._loops:
-            return self._junctions.setdefault(offset, Junction(e)).arrive(state)
+            return self._phis.setdefault(offset, Phi(e)).arrive(state)
         if (target.is_outer_loop or not target.takes_next) and not self.in_library:
             e.spend_fuel()
         return self._repeat_loop(offset, state)
@@ -184,7 +184,7 @@ class Flow:
         early = self._exits.pop(head, None)
         order = Order.NEEDED
         loops_back = self.block.assigned is not None and self.block.takes_next
-        if loops_back and e.world.has_sets() and (self._site, head) not in e.lessons.escaping:
+        if loops_back and e.world.has_sets() and (self._site, head) not in e.feedback.escaping:
             order = order_for(e, self.function, head, self.variables, cursor, self.consumer)
         if not (early and order):
             return cursor.advance(e, done, order)
@@ -209,7 +209,7 @@ class Flow:
         for name, value in state.items():
             shape = shape_of(value)
             assigned = name in (block.assigned or ())
-            learned = e.lessons.shapes.get((self._site, block.offset, name))
+            learned = e.feedback.shapes.get((self._site, block.offset, name))
             if assigned or learned or self.on_yield:  # registers do not last across a yield
                 shape = loosened(shape) if assigned else shape
                 slots[name] = Slots.holding(e, value, join(shape, learned or shape))
@@ -235,5 +235,8 @@ class Flow:
                 continue
             wider = type_of(wider) if statics(wider) else wider
             site = self._site, offset, name
-            e.lessons.shapes[site], e.learned = join(wider, e.lessons.shapes.get(site, wider)), True
+            e.feedback.shapes[site], e.learned = (
+                join(wider, e.feedback.shapes.get(site, wider)),
+                True,
+            )
         e.jump(head)

@@ -16,7 +16,7 @@ from statespace.compiler.lowering import bags, binding, closures, iteration, lib
 from statespace.compiler.lowering import memory as at
 from statespace.compiler.lowering.calls import Calls
 from statespace.compiler.lowering.closures import Closure
-from statespace.compiler.lowering.emitter import Emitter, Keywords, Lessons
+from statespace.compiler.lowering.emitter import Emitter, Keywords, TypeFeedback
 from statespace.compiler.lowering.flow import Variables
 from statespace.compiler.lowering.generators import Generator
 from statespace.compiler.lowering.heap import Heap, TooLarge
@@ -80,14 +80,14 @@ class CodeGenerator:
         self,
         world: World,
         routines: dict[str, object],
-        lessons: dict[Hashable, Lessons],
+        feedback: dict[Hashable, TypeFeedback],
         deadline: float,
     ) -> None:
         self.world, self.heap = world, Heap(world)
         self.messages = [""]
         self.call = Calls(self._invoke).call
         self.routine = routines.__getitem__
-        self._lessons, self._deadline = lessons, deadline
+        self._feedback, self._deadline = feedback, deadline
         self._length = 0  # of all text so far
         self._routines: dict[Hashable, MachineFunction] = {}
         self._active: list[MachineFunction] = []
@@ -207,10 +207,12 @@ class CodeGenerator:
         needed = [function, *(static for shape in shapes.values() for static in statics(shape))]
         if not all([closures.share(e, static) for static in needed]):  # noqa: C419
             raise Unsupported("a recursive function that is given a local one")
-        key = function if function.cells or function.defaults else code, *shapes.values()
+        # Two functions may have equal code, and yet mean other things by the names in it.
+        which = function if function.cells or function.defaults else (code, id(function.scope))
+        key = which, *shapes.values()
         if key not in self._routines:
             self._routines[key] = MachineFunction(self._name(function.code), function, shapes)
-            self._emit(self._routines[key], lesson_key=(code, *map(_sketch, shapes.values())))
+            self._emit(self._routines[key], feedback_key=(code, *map(_sketch, shapes.values())))
         routine = self._routines[key]
         if code in self._inline and not (code in e.inlined or outer):
             return _inline(e, function, arguments)
@@ -229,11 +231,11 @@ class CodeGenerator:
         e.set_register(at.DEPTH, e.math("add", depth, 1))
         return _emit_call(e, routine, arguments, placed=True, depth=depth)
 
-    def _emit(self, routine: MachineFunction, lesson_key: Hashable = None) -> None:
-        lessons = self._lessons.setdefault(lesson_key or routine.function.code, Lessons())
+    def _emit(self, routine: MachineFunction, feedback_key: Hashable = None) -> None:
+        feedback = self._feedback.setdefault(feedback_key or routine.function.code, TypeFeedback())
         self._active.append(routine)
         for _ in range(MOST_ATTEMPTS):
-            e = routine.emitter = Emitter(self, lessons)
+            e = routine.emitter = Emitter(self, feedback)
             result = None
             with e.path():
                 result = self._emit_body(e, routine)

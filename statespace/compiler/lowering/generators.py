@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from statespace.compiler.lowering.assembly import Label
 from statespace.compiler.lowering.closures import Closure
-from statespace.compiler.lowering.emitter import Emitter, Junction, Slots
+from statespace.compiler.lowering.emitter import Emitter, Phi, Slots
 from statespace.compiler.lowering.flow import Variables
 from statespace.compiler.lowering.instructions import Frame
 from statespace.compiler.lowering.iteration import Cursor, Order
@@ -26,7 +26,7 @@ class Generator(Cursor):
             self.escape(e)
         self._emitted = True
         stage, switch = e.word(self._stage.load(e)), e.label
-        stages, items = [e.new_label()], Junction(e)
+        stages, items = [e.new_label()], Phi(e)
 
         def pause(item: Value) -> None:
             self._stage.store(e, Const(len(stages)))

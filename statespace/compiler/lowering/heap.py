@@ -48,7 +48,9 @@ class Heap:
         """The dicts, whose indexes compiled code builds before its first call."""
         self.hashable: list[int] = []
         """The objects whose codes are worth having in advance."""
-        self.has_twins = False  # whether a set's member is in the universe, but in another class
+        self.has_equal_members = (
+            False  # whether a set's member is in the universe, but in another class
+        )
         self._placed: dict[object, tuple[int, object]] = {}
         self._bits = {member: bit for bit, member in enumerate(world.members)}
         self.latin = self.word("\0")
@@ -193,7 +195,9 @@ class Heap:
     def _has_bit(self, member: object) -> bool:
         if member not in self._bits:
             return False
-        self.has_twins |= not classes.is_same(self._world.members[self._bits[member]], member)
+        self.has_equal_members |= not classes.is_same(
+            self._world.members[self._bits[member]], member
+        )
         return True
 
 

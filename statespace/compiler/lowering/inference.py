@@ -45,10 +45,12 @@ KIN = ((int, float), (set, frozenset), (bytes, bytearray), dict, str, tuple)
 ROWS = (list, deque, bytes, bytearray, dict, Counter)
 
 
-def infer(states: Sequence[Any], keys: Sequence[Any], before: Layout | None) -> Layout:
+def infer(
+    states: Sequence[Any], keys: Sequence[Any], before: Layout | None, is_compact: bool = False
+) -> Layout:
     """What has outgrown the layout `before` gets more room. Raises `Unpackable`."""
     cells = [thing for thing in reachable(states[:: len(states) // 40 + 1]) if is_cell(thing)]
-    first = _Inference(cells)
+    first = _Inference(cells, is_compact=is_compact)
     try:
         return first.layout(states, keys, before)
     except Unpackable:
@@ -99,11 +101,18 @@ class _Inference:
     """If it `opens`, it packs objects that have no `__eq__` by their contents, not by identity.
 
     If it `is_tight`, it leaves no room for values that are not seen, which could spoil a proof.
+    If it `is_compact`, it lists the numbers or tuples of a field that has few, such as colours.
     """
 
     def __init__(
-        self, cells: Sequence[Any], *, opens: bool = False, is_tight: bool = False
+        self,
+        cells: Sequence[Any],
+        *,
+        opens: bool = False,
+        is_tight: bool = False,
+        is_compact: bool = False,
     ) -> None:
+        self._is_compact = is_compact
         self._cells, self._opens, self._is_tight = cells, opens, is_tight
         self.unproved: set[type] = set()  # whose `==` is more than a comparison of whole fields
         self._is_within_unproved = False
@@ -161,6 +170,8 @@ class _Inference:
         first = values[0]
         if depth and type(first) is not bool and all(is_same(first, v) for v in values):
             return Fixed(first)
+        if self._is_compact and depth and _are_few_numbers(values):
+            return Choice(tuple(classes.in_order(set(values))))
         groups = _by_class(values, self._family)
         atoms = groups.pop(None, [])
         if (
@@ -333,6 +344,12 @@ def _kin(value: object) -> object:
     if isinstance(value, complex) or (classes.is_numpy(type(value)) and classes.is_plain(value)):
         return str if isinstance(value, str) else KIN[0]
     return next((kin for kin in KIN if isinstance(value, kin)), None)
+
+
+def _are_few_numbers(values: list[Any]) -> bool:
+    """Whether they are ints, or plain tuples of ints, and a list of them is short."""
+    rows = (value if type(value) is tuple else (value,) for value in values)
+    return all(type(item) is int for row in rows for item in row) and len(set(values)) <= FEW_ITEMS
 
 
 def _has_kinds_of_tuples(values: Iterable[Any]) -> bool:

@@ -250,7 +250,13 @@ class Frame(Flow):
         if self.stack[-1] == VirtualObject(list, ()) and step.arg in ("==", "!="):
             empty = self.pop()
             return compare(self.e, step.arg, self.peek(), empty)
-        return compare(self.e, step.arg, *self.take(2))
+        operands = (
+            self.e.run("attribute_dict", *each.parts)
+            if isinstance(each, VirtualObject) and each.form is Form.ATTRIBUTES
+            else each
+            for each in self.take(2)
+        )
+        return compare(self.e, step.arg, *operands)
 
     def do_is(self, step: Operation) -> Value:
         if self.stack[-1] == NONE:

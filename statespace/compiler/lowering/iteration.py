@@ -14,7 +14,7 @@ from statespace.compiler.lowering.emitter import (
     ENDLESS,
     STORED,
     Emitter,
-    Junction,
+    Phi,
     Slots,
     reached_from,
 )
@@ -74,7 +74,7 @@ class Cursor(Static):
 
     def made(self) -> Value:
         """The cursor; or all its items at once, if it will be needed as an object."""
-        return run_ahead(self._e, self) if self.site in self._e.lessons.escaping else self
+        return run_ahead(self._e, self) if self.site in self._e.feedback.escaping else self
 
 
 def note_named(value: Value) -> None:
@@ -310,15 +310,15 @@ def next_of(e: Emitter, iterator: Value, default: Value | None) -> Value:
     if not isinstance(iterator, Cursor):
         e.require(e.is_kind(iterator, at.ITERATOR), "an iterator class")
         iterator = _Drain(e, iterator)
-    done, junction = e.new_label(), Junction(e)
+    done, phi = e.new_label(), Phi(e)
     with e.path():
-        junction.arrive({"": iterator.advance(e, done)})
+        phi.arrive({"": iterator.advance(e, done)})
     e.label = done
     if default is None:
         e.throw(Const(StopIteration))
     else:
-        junction.arrive({"": default})
-    return junction.merge()[""]
+        phi.arrive({"": default})
+    return phi.merge()[""]
 
 
 def item_type(sequence: Type) -> Type:

@@ -97,8 +97,8 @@ class Lowered:
         try:
             lowered = compile_anew()
         except NotCompiled as problem:
-            entry.save(str(problem))
-            raise
+            entry.save(cause := _explained(model, str(problem)))
+            raise NotCompiled(cause) from problem.__cause__
         entry.save(lowered._artifact)
         return lowered
 
@@ -191,7 +191,9 @@ class Lowered:
         needs_flat = is_about_memo or is_flat_only(self._settings.layout.state)
         if obstacle and needs_flat:
             place, reason = obstacle.split(": ", 1) if ", line " in obstacle else ("", obstacle)
-        return f"{place or rule}: {reason if reason == DIFFERENT else with_advice(reason)}"
+        if not place:
+            place, reason = _line_of(self._model, name), f"in {rule}, {reason}"
+        return f"{place}: {with_advice(reason)}"
 
     def _with(self, settings: Settings, states: list[Any]) -> "Lowered":
         other = self._tried(self._model, self._budget, settings, states)
@@ -270,7 +272,7 @@ class Lowered:
 
     def pack(self, state: Any) -> Words:
         if self._loses_aliases(state):
-            raise NotCompiled(f"{self._name}: {ALIASED}")
+            raise NotCompiled(_explained(self._model, ALIASED))
         try:
             return self._settings.layout.pack_exactly(state)
         except Misfit:
@@ -295,8 +297,10 @@ class Lowered:
                 try:
                     for words, rule in chain(known, zip(islice(suspects, 64), repeat(""))):
                         self._examine(self.unpack(words), rule)
-                except (LayoutOverflow, NotCompiled) as verdict:
-                    self._verdict = verdict
+                except LayoutOverflow as overflow:
+                    self._verdict = overflow
+                except NotCompiled as problem:
+                    self._verdict = NotCompiled(_explained(self._model, str(problem)))
             if self._verdict:
                 raise self._verdict from None
 
@@ -370,6 +374,20 @@ def flat_game_of(rules: AnyRules) -> "FlatGame":
     own = _by_pool[rules.data.pool]
     game = flat_game(own._model, own._settings.layout, own._states, own._artifact.samples)
     return evolve(game, copies_deeply=own._settings.copies_deeply)
+
+
+def _explained(model: Model[Any], cause: str) -> str:
+    """Why a class does not compile, with a line of the user's and a way round it."""
+    if ", line " in cause:
+        return cause
+    return f"{_line_of(model, 'apply')}: {with_advice(cause.removeprefix('general: '))}"
+
+
+def _line_of(model: Model[Any], name: str) -> str:
+    from statespace.core.adapters.usage import source_line
+
+    kind = type(model.start)
+    return source_line(getattr(kind, name, kind.apply), kind.moves)
 
 
 def _has_moves(state: Any) -> bool:

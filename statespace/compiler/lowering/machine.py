@@ -120,7 +120,9 @@ class Image:
     entries: tuple[str, ...]
     width: int  # of a state, in words
     constants: bytes  # the first words of each block
-    chores: tuple[Sequence[int], Sequence[int]]  # the constants for `prepare` to index and to hash
+    unprepared: tuple[
+        Sequence[int], Sequence[int]
+    ]  # the constants for `prepare` to index and to hash
     remembers: bool  # whether any function is cached
     messages: Sequence[str]
     python_calls: Sequence[PythonCall]
@@ -145,9 +147,9 @@ class Machine:
 
     def _load(self, image: Image, threads: int) -> int:
         """Give each block the constants, with their dicts indexed. Return `prepare`'s status."""
-        words, chores = np.frombuffer(image.constants, np.int64), image.chores
+        words, unprepared = np.frombuffer(image.constants, np.int64), image.unprepared
         memo = MEMO_BYTES * image.remembers
-        room = 8 * (len(words) + 160 * len(chores[0]) + 64 * at.MOST_WIDTH + 32 * len(words))
+        room = 8 * (len(words) + 160 * len(unprepared[0]) + 64 * at.MOST_WIDTH + 32 * len(words))
         size = -(-(room + memo + ARENA_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
         count = threads + 3  # two for other threads, and one to try things out in
         self._memory = mmap.mmap(-1, count * size, access=mmap.ACCESS_COPY)
@@ -158,7 +160,7 @@ class Machine:
         first[: len(words)] = words
         first[at.ARENA], first[at.LIMIT] = 8 * len(words), room
         first[at.CALLBACK] = ctypes.cast(self._python.callback, ctypes.c_void_p).value
-        lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in chores]
+        lists = [np.array([len(each), *each, *[0] * self._width], np.int64) for each in unprepared]
         prepare = ENTRY(self.addresses["prepare"])
         status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)
         used = int(first[at.TOP])

@@ -30,6 +30,7 @@ SUSPECT = REGISTERS + SHARED_WORDS  # the words of the last state on which the c
 AGAIN_BIT, POINTS_BIT, HASH_BIT = 16, 17, 48
 # In place of the index of the one move whose child is wanted. Bare moves are only their indices.
 ALL_MOVES, BARE_MOVES, NO_MOVES = -1, -2, -3
+LARGEST_ANSWER, UNBOUNDED = 1 << 52, 1 << 60  # a bound or an estimate beyond it is infinite
 
 # Kinds: the low four bits of CLASS. Those up to DICT have their items, or keys, at ITEMS.
 TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE, VIEW, DICT = range(9)

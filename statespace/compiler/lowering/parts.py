@@ -399,6 +399,11 @@ def all_parts(part: Part) -> list[Part]:
     return [part, *(each for inner in inner_parts(part) for each in all_parts(inner))]
 
 
+def ignored_fields(part: Record) -> tuple[str, ...]:
+    pairs = zip(part.names, part.parts, strict=False)
+    return tuple(name for name, each in pairs if type(each) is Fixed and not each.guarded)
+
+
 def is_flat_only(part: Part) -> bool:
     """Whether a part covers values that the general form of the compiler does not know."""
     for each in all_parts(part):

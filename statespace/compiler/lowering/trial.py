@@ -12,8 +12,7 @@ from typing import Any
 from statespace.compiler.lowering import bridge
 from statespace.compiler.lowering.bridge import Addresses
 from statespace.compiler.lowering.layout import Layout
-from statespace.compiler.lowering.memory import ALL_MOVES
-from statespace.compiler.lowering.runtime.entries import LARGEST, UNBOUNDED
+from statespace.compiler.lowering.memory import ALL_MOVES, LARGEST_ANSWER, UNBOUNDED
 from statespace.core.abilities import COMPILED, Answer
 from statespace.core.budget import Budget
 from statespace.core.errors import Stopped
@@ -35,7 +34,7 @@ def interpreted(model: Model[Any], layout: Layout, name: str, state: Any) -> obj
         case Answer.LOWER_BOUND:
             least = max(0, rule(state)) if rule else 0
             if isinstance(least, float):
-                least = UNBOUNDED if least > LARGEST else ceil(least - 1e-9)
+                least = UNBOUNDED if least > LARGEST_ANSWER else ceil(least - 1e-9)
             return (min(least, UNBOUNDED),)
         case Answer.INTERVAL:
             bounds = rounded_outwards(*rule(state)) if rule else Bounds()

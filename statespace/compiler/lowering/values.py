@@ -70,7 +70,7 @@ class Word:
 
 
 class Form(Enum):
-    """Groups that have no class of their own at run time."""
+    """Virtual objects that have no class of their own at run time."""
 
     METHOD = auto()  # a receiver, and the name of its method
     PARTIAL = auto()  # a function, a dict of keywords, and the first arguments
@@ -111,7 +111,7 @@ class Static:
 
 @frozen
 class Bundle:
-    """The shape of a group."""
+    """The shape of a virtual object."""
 
     form: type | Form
     parts: "tuple[Shape, ...]"

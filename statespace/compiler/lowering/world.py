@@ -30,12 +30,14 @@ class World:
         self.is_settled = False
         self.remembers = False  # whether any function is cached
         self.copies_deeply = False  # whether any rule calls `deepcopy`
+        self.is_silent = False  # whether `print` and `logging` are left out
         self.catches = False  # whether any exception can reach an `except` or a `finally`
         self.functions: list[object] = []
         self.python_calls: dict[Hashable, PythonCall] = {}
         self.callables: dict[Shape, type] = {}
         self.blanks: dict[tuple[type, str], CodeType | None] = {}
         """Attributes whose true values are not kept; for a cache, with the method that fills it."""
+        self.passed: set[tuple[type, str]] = set()  # those of them that decide nothing if read
         self.errors: list[type] = list(ERRORS)
         self._classes: dict[type, int] = {}
         self._attributes: dict[type, list[str]] = {}

@@ -1,7 +1,8 @@
 """A puzzle or a game that is given as plain functions."""
 
+import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from inspect import signature
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 from statespace.core.adapters.adapted import Adapted, Foreign, Function, named_after, sampled
@@ -12,6 +13,7 @@ from statespace.core.adapters.problem import puzzle_state
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.textbook_game import Scoring, game_state, given_turn
 from statespace.core.adapters.usage import is_record, usage_of
+from statespace.core.arguments import takes
 from statespace.core.errors import InputError
 
 OPENING = 8  # moves, within which both players get the turn
@@ -37,8 +39,10 @@ def from_successors(
     named = type(example) if _is_other_table(example) else dict
     are_named, is_lazy = isinstance(example, named), isinstance(example, Iterator)
 
-    if is_lazy and not isinstance(first, Hashable) and any(each is first for each in example):
+    listed = list(example.values() if isinstance(example, named) else example)
+    if is_lazy and not isinstance(first, Hashable) and any(each is first for each in listed):
         raise InputError("successors yields the very object that it was given; yield a copy.")
+    _refuse_pairs(first, listed, successors)
 
     def checked(position: T) -> Foreign:
         found = successors(position)
@@ -64,6 +68,32 @@ def from_successors(
         raise InputError("is_goal, cost and estimate must be functions of a position.")
     mechanics = Mechanics(actions, result if are_named else None, is_goal, children)
     return _named(first, puzzle_state(actions, first, mechanics, cost and step_cost, estimate))
+
+
+def _refuse_pairs(first: object, children: list[Foreign], successors: Function) -> None:
+    """Many programs list `(next, cost)` or `(move, next)`, and both may hold just a number."""
+
+    def is_pair(child: Foreign) -> bool:
+        is_short = type(child) in (tuple, list) and 2 <= len(child) <= 3
+        return is_short and not _is_like(first, child) and any(_is_like(first, x) for x in child)
+
+    if not (children and all(map(is_pair, children))):
+        return
+    with suppress(Exception):
+        if list(successors(children[0])):  # so it is a position after all
+            return
+    raise InputError(
+        f"successors gives {reprlib.repr(children[0])}, which holds more than the next position. "
+        "Give only the positions, or a dict from each move to its position, as `dict(pairs)` is "
+        "for pairs (move, next). Costs go in cost=lambda position, next: ..."
+    )
+
+
+def _is_like(position: Foreign, other: Foreign) -> bool:
+    """Whether two things are of one class, and sequences hold the same classes in turn."""
+    if isinstance(position, tuple | list) and isinstance(other, tuple | list):
+        return all(map(_is_like, position, other))
+    return type(position) is type(other)
 
 
 def _is_other_table(found: object) -> bool:
@@ -159,8 +189,8 @@ def _check_rules(rules: dict[str, Foreign], players: Sequence[object]) -> None:
 def _of_position(name: str, rule: Function, turn: Function | None, is_paired: bool) -> Function:
     """A rule, as a function of a whole position. It gets the player to move if it needs to."""
     count = 1 + (name in ("play", "has_won"))
-    needs_player = not _takes(rule, count)
-    if needs_player and not (turn and name != "has_won" and _takes(rule, count + 1)):
+    needs_player = not takes(rule, count)
+    if needs_player and not (turn and name != "has_won" and takes(rule, count + 1)):
         wanted = {"play": "a position and a move", "has_won": "a position and a player"}
         more = "" if turn else "; it may also take the player to move, given turn or players"
         raise InputError(f"{name} must take {wanted.get(name, 'a position')}{more}.")
@@ -170,16 +200,6 @@ def _of_position(name: str, rule: Function, turn: Function | None, is_paired: bo
         return rule(own, *others, turn(position)) if needs_player and turn else rule(own, *others)
 
     return call if needs_player or is_paired else rule
-
-
-def _takes(function: Function, count: int) -> bool:
-    try:
-        signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # a built-in may not say
-        pass
-    return True
 
 
 def _result(

@@ -6,8 +6,9 @@ from typing import NamedTuple, NoReturn
 from attrs import define
 
 from statespace.core.adapters.adapted import Adapted, Foreign, Function, text_of
+from statespace.core.adapters.conversions import Unexpected
 from statespace.core.adapters.object_graph import ObjectGraph, is_value, kinds_of_values
-from statespace.core.adapters.object_tree import Storage, Unexpected, conversion_of_moves
+from statespace.core.adapters.object_tree import Storage, conversion_of_moves
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.errors import InputError
 
@@ -19,6 +20,7 @@ class WrappedMove:
     state: Adapted
     place: int  # among the moves of the state
     among: list[Foreign]
+    names: list[str]  # of the first few of those, as far as they have been asked for
     key: object = None  # the move, frozen, unless it shares a part with its position
 
     @property
@@ -34,7 +36,8 @@ class WrappedMove:
         return self.place
 
     def __repr__(self) -> str:
-        return _name_among(self.among, self.place)
+        self.names.extend(map(text_of, self.among[len(self.names) : self.place + 1]))
+        return _name_among(self.names, self.place)
 
 
 class Wrapping(NamedTuple):
@@ -50,7 +53,7 @@ def wrapping(
     """A move may be a part of the very copy that lists it, and must then be listed again."""
     listed = [(sample, list(list_moves(sample))) for sample in samples]
     seen = [move for _, moves in listed for move in moves]
-    kinds = kinds_of_values(move for move in seen if " at 0x" not in str(move))
+    kinds = kinds_of_values(m for m in seen if graph.is_atom(m) and " at 0x" not in str(m))
 
     def is_bare(move: Foreign) -> bool:
         return move is not None and is_value(move, kinds)
@@ -59,13 +62,13 @@ def wrapping(
     freeze, thaw = (not are_values and conversion_of_moves(graph, storage, listed)) or (None, None)
 
     def wrap(state: Adapted, position: Foreign, foreign: Iterable[Foreign]) -> list[Foreign]:
-        moves = list(foreign)
+        moves, names = list(foreign), list[str]()
         try:
             keys = freeze(position, moves) if freeze else [None] * len(moves)
         except (Unexpected, AttributeError):
             keys = [None] * len(moves)
         return [
-            move if is_bare(move) else WrappedMove(state, at, moves, keys[at])
+            move if is_bare(move) else WrappedMove(state, at, moves, names, keys[at])
             for at, move in enumerate(moves)
         ]
 
@@ -94,6 +97,16 @@ def wrapping(
     return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(unwrap))
 
 
+def in_fixed_order(graph: ObjectGraph, list_moves: Function) -> Function:
+    """Rules may shuffle their moves, but a search needs the same list each time that it asks."""
+
+    @compiled_as(list_moves)  # compiled code is right for any order
+    def sorted_moves(position: Foreign) -> list[Foreign]:
+        return sorted(list_moves(position), key=lambda move: repr(graph.freeze(move)))
+
+    return sorted_moves if graph.usage.shuffles else list_moves
+
+
 def _original() -> Function:
     return lambda move, *_: original_of(move)
 
@@ -109,14 +122,14 @@ def _refuse_move() -> NoReturn:
 
 def _same_move(move: WrappedMove, moves: list[Foreign]) -> Foreign:
     """Equal states may list their moves in another order."""
-    name = str(move)
+    name, texts = str(move), list(map(text_of, moves))
     for index, other in enumerate(moves):
-        if _name_among(moves, index) == name:
+        if _name_among(texts, index) == name:
             return other
     raise InputError(f"{move} is not a legal move.")
 
 
-def _name_among(moves: list[Foreign], index: int) -> str:
+def _name_among(texts: list[str], index: int) -> str:
     """Moves that look alike are numbered, so that each can be typed."""
-    *earlier, text = map(text_of, moves[: index + 1])
+    *earlier, text = texts[: index + 1]
     return f"{text} #{earlier.count(text) + 1}" if text in earlier else text

@@ -7,7 +7,6 @@ them, so the user's object never changes, and its own ways to copy or to unmake 
 import re
 from collections.abc import Hashable
 from contextlib import suppress
-from inspect import signature
 from types import FunctionType
 from typing import NamedTuple, NoReturn, Self
 
@@ -24,11 +23,12 @@ from statespace.core.adapters.adapted import (
     sampled,
     shown,
 )
-from statespace.core.adapters.moves import wrapping
+from statespace.core.adapters.moves import in_fixed_order, wrapping
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
 from statespace.core.adapters.object_tree import storage_for
 from statespace.core.adapters.players import refuse_player, stuck, two_players, winner_among
 from statespace.core.adapters.usage import Usage, usage_of
+from statespace.core.arguments import takes
 from statespace.core.errors import InputError
 from statespace.core.introspection import attributes_of
 
@@ -94,15 +94,17 @@ def adapt(game: Foreign) -> Adapted:
     methods = Methods(*(_function(game, names) for names in NAMES_OF_METHODS))
     usage = _usage(game, methods)
     _check_members(game, methods, usage)
+    methods = methods._replace(moves=in_fixed_order(ObjectGraph(usage), methods.moves))
     list_moves, show = _move_lister(methods), _function(game, "show display")
     graph, play, asks_first, samples = _sampled_play(game, methods, ObjectGraph(usage))
     changed_by_asking = (
         f"{type(game).__name__}.{name_in(game, MOVES)} changes a field in some positions; "
         f"let {name_in(game, MAKE)} do that."
     )
-    storage = storage_for(graph, samples)
+    storage, later = storage_for(graph, samples, list_moves, play)
     freeze, thaw = storage.freeze, storage.thaw
-    wrap, unwrap = wrapping(graph, storage, list_moves, (_copy(graph, s) for s in samples[:-1:4]))
+    copies = [_copy(graph, sample) for sample in samples[:-1:4]]
+    wrap, unwrap = wrapping(graph, storage, list_moves, copies + later)
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
 
@@ -169,11 +171,9 @@ def _check_members(game: Foreign, methods: Methods, usage: Usage) -> None:
     for names, function in zip(NAMES, methods, strict=False):
         if not (name := name_in(game, names)):
             continue
-        try:
-            signature(function).bind(*[game] * (1 + (names == MAKE)))
-        except TypeError:
+        if not takes(function, 1 + (names == MAKE)):
             wanted = "one argument, the move" if names == MAKE else "no arguments"
-            raise InputError(f"{kind}.{name} must take {wanted}; or use from_moves.") from None
+            raise InputError(f"{kind}.{name} must take {wanted}; or use from_moves.")
         if name == "next_player" and name not in fields:  # it may well give the other player
             raise InputError(f"{kind} needs current_player or turn, for the player to move.")
         if name == "moves" and name in fields:  # more often a history than a choice

@@ -16,7 +16,7 @@ from attrs import define, evolve, frozen
 from statespace.core.adapters.usage import Usage, is_record
 from statespace.core.bytecode import mentions
 from statespace.core.errors import InputError
-from statespace.core.introspection import attributes_of, compared_attributes, sort_key
+from statespace.core.introspection import ATOMS, attributes_of, compared_attributes, sort_key
 
 SCALARS = int, str, float, bytes, Enum
 UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType
@@ -40,6 +40,24 @@ class SharedObject(NamedTuple):
     """A constant that cannot be hashed, by its place among the constants."""
 
     number: int
+
+
+class Repeat:
+    """In a sample, it stands for an object that the sample also holds in an earlier place."""
+
+
+@frozen(eq=False)
+class Link:
+    """In a sample, it stands for an object that is listed apart: see `linked_objects`."""
+
+    kind: type
+
+
+class Tree(NamedTuple):
+    """A sample in which no part is held twice."""
+
+    root: object
+    linked: list[object]
 
 
 @define
@@ -127,6 +145,8 @@ class ObjectGraph:
 
     def is_atom(self, thing: object) -> bool:
         """Whether all copies of a position can share this object."""
+        if (kind := type(thing)) in ATOMS or kind in (list, dict, set):
+            return kind in ATOMS
         if isinstance(thing, tuple | frozenset):
             return all(map(self.is_atom, thing))
         if isinstance(thing, SCALARS) or _is_unchanging(thing):
@@ -165,18 +185,19 @@ class ObjectGraph:
 
     def tallies_of(self, record: object) -> dict[str, type]:
         """The fields that are only ever extended, with their classes."""
-        names = {name for name in self.usage.extended if not self.usage.reads(name)}
-        fields = sorted(attributes_of(record).items())
-        return {
-            name: type(value)
-            for name, value in fields
-            if name in names - self.usage.passed and _is_tally(value)
-        }
+        names = self._only_extended
+        fields = sorted(attributes_of(record).items()) if names else ()
+        return {name: type(value) for name, value in fields if name in names and _is_tally(value)}
+
+    @cached_property
+    def _only_extended(self) -> set[str]:
+        usage = self.usage
+        return {name for name in usage.extended - usage.passed if not usage.reads(name)}
 
     def blanks_of(self, record: object) -> dict[str, type]:
         """For the fields that are only passed on, classes that make a value to pass."""
         blanks = self.blanks.setdefault(type(record), {})
-        for name, value in attributes_of(record).items():
+        for name, value in attributes_of(record).items() if self.usage.passed else ():
             if name in self.usage.passed and name not in blanks:
                 is_simple = _is_tally(value) or type(value) in (bool, dict, set)
                 blanks[name] = type(value) if is_simple else NoneType
@@ -208,9 +229,15 @@ class ObjectGraph:
             raise InputError(f"{type(thing).__name__} cannot be copied, since {cause}.")
         return key, walk.is_tree
 
-    def thaw(self, key: Hashable, repeat: object = None) -> Any:
-        """If `repeat` is given, it stands for each part that has been met before."""
-        return _Thawing(self, repeat).thaw(key)
+    def thaw(self, key: Hashable) -> Any:
+        return _Thawing(self).thaw(key)
+
+    def as_tree(self, thing: object, linked: Container[type]) -> Tree:
+        """A copy, with the instances of the `linked` classes listed apart."""
+        walk, copying = _Freezing(self, id(thing), linked), _Thawing(self, Repeat())
+        root = copying.thaw(walk.freeze(thing))
+        others = [copying.thaw(walk.freeze(each, is_listed=True)) for each in walk.listed]
+        return Tree(root, others)
 
 
 def _is_named_tuple(thing: object) -> bool:
@@ -222,16 +249,16 @@ def _is_tally(value: object) -> bool:
 
 
 class _Freezing:
-    def __init__(self, graph: ObjectGraph, root: int) -> None:
-        self._graph, self._root = graph, root
+    def __init__(self, graph: ObjectGraph, root: int, linked: Container[type] = ()) -> None:
+        self._graph, self._root, self._linked = graph, root, linked
+        self.listed: list[object] = []  # the instances of the linked classes
         self.numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self.hidden: list[object] = []  # what a copy would share with the original, or lose
         self._bases: set[int] = set()
         self.is_tree = True
 
-    def freeze(self, thing: Any) -> Hashable:
-        kind = type(thing)
-        if self._graph.is_atom(thing):
+    def freeze(self, thing: Any, is_listed: bool = False) -> Hashable:
+        if (kind := type(thing)) in ATOMS or self._graph.is_atom(thing):
             if kind is FunctionType:
                 self.hidden += [cell.cell_contents for cell in thing.__closure__ or ()]
             return thing  # type: ignore[no-any-return]
@@ -239,6 +266,9 @@ class _Freezing:
             return FrozenObject(kind, tuple(map(self.freeze, thing)))
         if id(thing) in self._graph.constants:
             return SharedObject(self._graph.constants[id(thing)])
+        if kind in self._linked and not is_listed:
+            self.listed += [] if any(thing is each for each in self.listed) else [thing]
+            return Link(kind)
         if id(thing) in self.numbers:
             self.is_tree = False
             return BackReference(self.numbers[id(thing)][0])

@@ -16,7 +16,7 @@ from statespace.core.adapters.adapted import (
     shown,
     text_of,
 )
-from statespace.core.adapters.moves import original_of, wrapping
+from statespace.core.adapters.moves import in_fixed_order, original_of, wrapping
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
 from statespace.core.adapters.object_tree import Storage, storage_for
 from statespace.core.adapters.shortcuts import compiled_as
@@ -53,12 +53,14 @@ def positions_of(
     show: Function | None,
 ) -> Positions:
     """`others` are the remaining rules. A position that can serve as a key is used as it is."""
-    actions, result = mechanics.actions, mechanics.result
-    rules = actions, result or _second, mechanics.is_end, *others
+    result = mechanics.result
+    rules = mechanics.actions, result or _second, mechanics.is_end, *others
     graph = ObjectGraph(usage_of(rules, initial, mechanics.names))
-    storage, graph, samples = _storage(graph, initial, mechanics)
+    actions = in_fixed_order(graph, mechanics.actions)
+    storage, graph, samples, later = _storage(graph, initial, mechanics._replace(actions=actions))
     freeze, thaw, are_keys = storage.freeze, storage.thaw, storage.is_identity
-    copies = (thaw(freeze(sample)) for sample in samples[:-1:4])  # the last may fail
+    copies = [thaw(freeze(sample)) for sample in samples[:-1:4]]  # the last may fail
+    copies += later if result else []
     wrap, unwrap = wrapping(graph, storage if result else AS_THEY_ARE, actions, copies)
     methods, children = _methods_of(owner), mechanics.children
 
@@ -122,9 +124,14 @@ def _as_it_is(position: Foreign) -> Foreign:
 AS_THEY_ARE = Storage(_as_it_is, _as_it_is, is_identity=True)
 
 
-def _storage(
-    graph: ObjectGraph, initial: Foreign, mechanics: Mechanics
-) -> tuple[Storage, ObjectGraph, list[Foreign]]:
+class _Survey(NamedTuple):
+    storage: Storage
+    graph: ObjectGraph
+    samples: list[Foreign]
+    later: list[Foreign]  # a few from longer play
+
+
+def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Survey:
     """How to store positions, and some of them. Their own `==` decides if it takes more of them
     for one than their fields do, or if they cannot be stored by their fields."""
     actions, result = mechanics.actions, mechanics.result or _second
@@ -134,25 +141,25 @@ def _storage(
     if not graph.is_atom(initial):
         with suppress(InputError):
             found = _by_fields(graph, initial, mechanics)
-        if found and changes_in_place(found[1], initial, actions, result):
+        if found and _changes_in_place(found.graph, initial, actions, result):
             return found
     samples = sampled(initial, actions, result, LENGTH, COUNT)
     if not all(map(_is_key, samples)):
         return found or _by_fields(graph, initial, mechanics)
     if (
         found
-        and not found[0].obstacle
-        and len(set(map(found[0].freeze, samples))) <= len(set(samples))
+        and not found.storage.obstacle
+        and len(set(map(found.storage.freeze, samples))) <= len(set(samples))
     ):
         return found
-    return AS_THEY_ARE, graph, samples
+    return _Survey(AS_THEY_ARE, graph, samples, [])
 
 
 def _second(position: Foreign, action: Foreign) -> Foreign:
     return action
 
 
-def changes_in_place(
+def _changes_in_place(
     graph: ObjectGraph, initial: Foreign, actions: Function, result: Function
 ) -> bool:
     """Whether any first move changes the position that it is made in."""
@@ -166,9 +173,7 @@ def changes_in_place(
     return False
 
 
-def _by_fields(
-    graph: ObjectGraph, initial: Foreign, mechanics: Mechanics
-) -> tuple[Storage, ObjectGraph, list[Foreign]]:
+def _by_fields(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Survey:
     actions, result, is_end = mechanics.actions, mechanics.result or _second, mechanics.is_end
 
     def child(key: Hashable, index: int) -> Hashable:
@@ -185,7 +190,8 @@ def _by_fields(
     if (tried := graph.tried_on(keys, outcome)) is not graph:
         return _by_fields(tried, initial, mechanics)
     samples = list(map(graph.thaw, keys))
-    return storage_for(graph, samples), graph, samples
+    storage, later = storage_for(graph, samples, actions, result)
+    return _Survey(storage, graph, samples, later)
 
 
 def _is_key(position: object) -> bool:

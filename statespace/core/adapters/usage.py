@@ -3,15 +3,15 @@
 import dis
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from os.path import basename
 from types import CodeType, FunctionType
-from typing import Any
 
 from attrs import evolve, frozen
 from more_itertools import triplewise
 
 from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
-from statespace.core.introspection import ATOMS, attributes_of, items_of
+from statespace.core.introspection import ATOMS, attributes_of, is_record_class, items_of
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, Taint, joined
 
@@ -31,6 +31,7 @@ class Usage:
     initialised: frozenset[str]
     is_complete: bool  # or may the rules use a field without naming it, as with `getattr`?
     sees_order: bool  # of the entries of a dict
+    shuffles: bool
     constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
     passed: frozenset[str] = frozenset()  # only to others of their kind, like a parent or a depth
 
@@ -79,7 +80,7 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    passed = _idle_fields(rules, position) - named if is_followed else set()
+    passed = idle_fields(rules, position) - named if is_followed else set()
     passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
@@ -87,11 +88,12 @@ def usage_of(
         **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
         sees_order=not BY_ORDER.isdisjoint(variables | found["read"]),
+        shuffles="shuffle" in variables | found["read"],
         constants=tuple(filter(is_record, shared)),
     )
 
 
-def _idle_fields(rules: list[object], position: object) -> set[str]:
+def idle_fields(rules: list[object], position: object) -> set[str]:
     """The position's own fields that are outside the backward slice of some rules."""
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
@@ -127,10 +129,18 @@ def _aliases(record: object) -> set[str]:
     return {n for n, v in fields.items() if isinstance(v, list | set | dict) and held[id(v)] > 1}
 
 
+def source_line(*rules: object) -> str:
+    """Where the first of the user's functions begins that some rules are, or that they wrap."""
+    codes = [function.__code__ for function in _Reach(list(rules), (), []).functions]
+    written = [code for code in codes if not code.co_filename.startswith("<")] or codes
+    if not (code := min(written, key=lambda code: code.co_name.startswith("__"), default=None)):
+        return "the rules"
+    return f"{basename(code.co_filename)}, line {code.co_firstlineno}"
+
+
 def is_record(thing: object) -> bool:
     """Whether an object is nothing but its attributes."""
-    kind: Any = type(thing)
-    return kind.__new__ is object.__new__ and kind is not object
+    return is_record_class(type(thing))
 
 
 def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """NumPy's functions, and the methods of an array. CPython runs any that are missing here."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -133,6 +134,13 @@ def _constant(name: str, item: int) -> None:
 
 _constant("zeros", 0)
 _constant("ones", 1)
+_constant("empty", 0)  # NumPy promises nothing about its items
+
+
+@_in_numpy("ndindex")
+def _ndindex(*shape: Any) -> Any:
+    sizes = shape[0] if len(shape) == 1 and m.is_a(shape[0], TUPLE) else shape
+    return product(*[range(size) for size in sizes])
 
 
 @_in_numpy(".fill")
@@ -173,7 +181,9 @@ def _moving(name: str) -> None:
 
 def _item_by_item(name: str, operation: str) -> None:
     def function(a: Any, b: Any, /) -> Any:
-        m.require(m.is_numpy(a) or m.is_numpy(b), arithmetic.ODD)
+        if not (m.is_numpy(a) or m.is_numpy(b)):
+            m.require(arrays.is_array_like(a) or arrays.is_array_like(b), arithmetic.ODD)
+            a, b = (as_array(a), b) if arrays.is_array_like(a) else (a, as_array(b))
         return arithmetic.numpy_operation(operation, a, b)
 
     STAND_INS[getattr(np, name)] = function

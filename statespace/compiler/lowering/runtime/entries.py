@@ -18,12 +18,14 @@ from statespace.compiler.lowering.memory import (
     FLOAT,
     FROZEN,
     HASH_BIT,
+    LARGEST_ANSWER,
     NO_MOVES,
     ORDERS,
     PINNED_HIGH,
     POINTS_BIT,
     ROOT,
     TOP,
+    UNBOUNDED,
 )
 from statespace.compiler.lowering.parts import Part
 from statespace.compiler.lowering.runtime import (
@@ -42,7 +44,6 @@ from statespace.core.abilities import COMPILED, Answer
 UNCHECKED = True
 TOO_MANY = "more moves than there is room for"
 NOT_WHOLE = "points or costs that are not small whole numbers"
-LARGEST, UNBOUNDED = 1 << 52, 1 << 60
 MOST_POINTS = 1 << HASH_BIT - POINTS_BIT - 1
 
 
@@ -267,20 +268,23 @@ def _flag(game: CompiledGame, name: str, state: Any, out: int) -> int:
 
 
 def _number(game: CompiledGame, name: str, state: Any, out: int) -> int:
-    return _give(out, _whole(_ask(game, name, 0, state), LARGEST))
+    return _give(out, _whole(_ask(game, name, 0, state), LARGEST_ANSWER))
 
 
 def _lower_bound(game: CompiledGame, name: str, state: Any, out: int) -> int:
     least = _ask(game, name, 0, state)
     if m.is_a(least, FLOAT):  # costs are whole, so it may round up; though not a rounding error
-        least = UNBOUNDED if least > LARGEST else math.ceil(max(least, 0) - 1e-9)
+        least = UNBOUNDED if least > LARGEST_ANSWER else math.ceil(max(least, 0) - 1e-9)
     return _give(out, m.integer(min(max(least, 0), UNBOUNDED)))
 
 
 def _interval(game: CompiledGame, name: str, state: Any, out: int) -> int:
     lower, upper = _ask(game, name, (-UNBOUNDED, UNBOUNDED), state)
-    _give(out, m.integer(math.floor(lower)) if -LARGEST <= lower <= LARGEST else -UNBOUNDED)
-    upper = m.integer(math.ceil(upper)) if -LARGEST <= upper <= LARGEST else UNBOUNDED
+    _give(
+        out,
+        m.integer(math.floor(lower)) if -LARGEST_ANSWER <= lower <= LARGEST_ANSWER else -UNBOUNDED,
+    )
+    upper = m.integer(math.ceil(upper)) if -LARGEST_ANSWER <= upper <= LARGEST_ANSWER else UNBOUNDED
     return 1 + _give(m.beyond(out, 1), upper)
 
 

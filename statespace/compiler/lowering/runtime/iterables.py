@@ -247,7 +247,8 @@ def max_(*args: Any, key: Any = None, default: Any = ABSENT) -> Any:
 def reduce(function: Any, source: Any, initial: Any = ABSENT) -> Any:
     for item in source:
         initial = item if initial is ABSENT else function(initial, item)
-    m.require(initial is not ABSENT, "reduce() of nothing")
+    if initial is ABSENT:
+        raise TypeError
     return initial
 
 

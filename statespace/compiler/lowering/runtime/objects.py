@@ -6,6 +6,7 @@ import functools
 import operator
 import typing
 from enum import Enum, Flag
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -34,6 +35,7 @@ from statespace.compiler.lowering.memory import (
     CLASS,
     DEQUE,
     DICT,
+    FACTORY,
     LIST,
     OBJECT,
     ROOT,
@@ -45,14 +47,16 @@ from statespace.compiler.lowering.memory import (
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import copied
 from statespace.compiler.lowering.runtime.sets import copy_set
-from statespace.compiler.lowering.runtime.tables import copy_dict
+from statespace.compiler.lowering.runtime.tables import copy_dict, note_unordered
 from statespace.compiler.lowering.values import Form, Unsupported
-from statespace.core.adapters.object_tree import count_fields
+from statespace.core.adapters.conversions import count_fields, factory_of
+from statespace.core.fingerprint import library_of
 from statespace.frontend.bytecode import translate
 
 ABSENT: Any = Marker.ABSENT
 NOT_A_RECORD = "a call that needs an instance of one of the game's own classes, on another object"
 IDENTITY = "`is` on equal values that need not be one object"
+OWN_MEMO = "a use of deepcopy's memo; only pass it on, or leave out __deepcopy__"
 UNKNOWN_FIELD = "a field that the class does not have"
 
 STAND_INS[functools.partial] = m.partial_of
@@ -189,6 +193,25 @@ def vars_(owner: Any) -> Any:
 
 def attribute_dict(owner: Any) -> Any:
     """A copy of `owner.__dict__`."""
+    return m.by_class(owner, is_record, _attribute_dict, NOT_A_RECORD)
+
+
+def _unordered_attributes(owner: Any) -> Any:
+    """Python lists them in the order in which they were first assigned, which is not kept."""
+    m.class_number(set)  # from now on, things may be unordered
+    note_unordered(table := attribute_dict(owner))
+    return m.typed(table, dict)
+
+
+def attribute_items(owner: Any) -> Any:
+    return _unordered_attributes(owner).items()
+
+
+def attribute_values(owner: Any) -> Any:
+    return _unordered_attributes(owner).values()
+
+
+def _attribute_dict(owner: Any) -> Any:
     m.require(not m.has_blanks(type(owner)), "reading attributes in which equal states may differ")
     m.require(not m.compute(has_cached_properties, type(owner)), STALE)
     table: dict[str, Any] = {}
@@ -211,6 +234,11 @@ def count_attributes(owner: Any) -> Any:
         return sum(m.load(m.body(known), at) is not Marker.UNBOUND for at in places)
 
     return m.by_class(owner, is_record, count, NOT_A_RECORD)
+
+
+@replaces(factory_of)
+def default_factory(table: Any) -> Any:
+    return m.field(table, FACTORY)
 
 
 def update_attributes(owner: Any, source: Any = (), /, **more: Any) -> None:
@@ -350,7 +378,9 @@ def evolve(record: Any, /, **changes: Any) -> Any:
 
 def is_copied_plainly(cls: type) -> bool:
     own = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__")
-    return is_record(cls) and not any(special_method(cls, name) for name in own)
+    pickling = (special_method(cls, name) for name in ("__getstate__", "__setstate__"))
+    is_written = any(f and not library_of(f.__globals__.get("__name__")) for f in pickling)
+    return is_record(cls) and not (is_written or any(special_method(cls, name) for name in own))
 
 
 def clone(record: Any) -> Any:
@@ -395,9 +425,10 @@ def shallow_copy(value: Any) -> Any:
 
 
 @replaces(copy.deepcopy)
-def deep_copy(value: Any) -> Any:
+def deep_copy(value: Any, memo: Any = None) -> Any:
     m.note_deep_copy()
-    return m.same_class(_deep_copy(value, []), value)
+    m.require(memo is None or type(memo) is list, OWN_MEMO)
+    return m.same_class(_deep_copy(value, [] if memo is None else memo), value)
 
 
 @shared
@@ -410,9 +441,9 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     for at in range(0, len(copies), 2):
         if copies[at] is value:
             return copies[at + 1]
-    if m.defines(value, "__deepcopy__"):  # it is given no memo, so it must not need one
-        m.require(m.by_class(value, is_any_class, _ignores_memo, NOT_A_RECORD), "__deepcopy__")
-        twin = m.special("__deepcopy__", value, None)
+    if m.defines(value, "__deepcopy__"):
+        m.require(m.by_class(value, is_any_class, _only_passes_memo, NOT_A_RECORD), OWN_MEMO)
+        twin = m.special("__deepcopy__", value, copies)
         copies += value, twin
         return twin
     twin = shallow_copy(value)
@@ -432,16 +463,18 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     return twin
 
 
-def _ignores_memo(known: Any) -> Any:
-    return m.compute(never_reads_memo, type(known))
+def _only_passes_memo(known: Any) -> Any:
+    return m.compute(only_passes_memo, type(known))
 
 
-def never_reads_memo(cls: type) -> bool:
-    """Runs while compiling."""
+def only_passes_memo(cls: type) -> bool:
+    """Runs while compiling: whether `__deepcopy__` uses its memo only as in `deepcopy(x, memo)`."""
     code = getattr(special_method(cls, "__deepcopy__"), "__code__", None)
     if not code or code.co_argcount != 2:
         return False
-    return all(step.arg != code.co_varnames[1] for each in translate(code) for step in each.steps)
+    pairs = pairwise(step[:2] for each in translate(code) for step in each.steps)
+    uses = [(step[0], after) for step, after in pairs if step[1] == code.co_varnames[1]]
+    return all(use == ("load", ("call", (2, ()))) for use in uses)
 
 
 def contents_of(thing: Any) -> tuple[int, int]:
@@ -512,6 +545,17 @@ def get_item(container: Any, key: Any) -> Any:
     if m.is_a(container, TUPLE) and m.defines(container, "__getitem__"):
         return copied(container, TUPLE)[key]
     return container[key]
+
+
+@method("__len__", tuple, list, str, dict, set, frozenset)
+def own_len(container: Any) -> int:
+    m.require(not m.defines(container, "__len__"), NOT_A_RECORD)
+    return len(container)
+
+
+@method("__str__", object)
+def default_str(value: Any) -> str:
+    return repr(value)
 
 
 @method("__contains__", tuple, list, str, dict, set, frozenset)

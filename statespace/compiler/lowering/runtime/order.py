@@ -9,12 +9,13 @@ An open loop is two words in the arena: the loop around it, and its flags. FROZE
 innermost one, or equals ROOT. So an object is older than a loop if it lies below it.
 """
 
+import random
 from collections.abc import Iterator
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.emitter import ORDER
-from statespace.compiler.lowering.library import orderless, shared, takes_bag
+from statespace.compiler.lowering.library import orderless, replaces, shared, takes_bag
 from statespace.compiler.lowering.memory import (
     BAG,
     CHOICES,
@@ -115,6 +116,20 @@ def _shuffle(items: Any) -> None:
             item = m.load(array, other)
             m.store(array, other, m.load(array, at))
             m.store(array, at, item)
+
+
+@replaces(random.shuffle)
+@takes_bag
+def shuffle_list(items: Any) -> None:
+    """Afterwards its order is as unknown as that of a list that was made from a set."""
+    m.class_number(set)  # from now on, things may be unordered
+    m.require(type(items) is list, "shuffling what is not a list")
+    m.require_fresh(items)
+    if m.has_tag(code := m.field(items, CODE), BAG):
+        m.set_field(items, CODE, m.tagged(m.payload(code) | UNORDERED, BAG))
+    else:
+        m.note_place()
+        _shuffle(items)
 
 
 def forget_disorder(items: Any) -> None:

@@ -19,6 +19,7 @@ from statespace.compiler.lowering.parts import (
     Record,
     Row,
     Span,
+    ignored_fields,
     is_flat_only,
 )
 from statespace.compiler.lowering.runtime import arrays, guards, numbers, sequences, sets, tables
@@ -126,7 +127,7 @@ def encode(part: Any, value: Any) -> Any:
     if type(part) is Ladder:
         number, last = 0, -1
         for item in _items(tuple, value):
-            last = _next_rung(part, item, last)
+            last = _next_position(part, item, last)
             number |= 1 << last
         return number
     if type(part) is Row:
@@ -162,7 +163,7 @@ def _first_bit(part: Mask) -> int:
     return m.bit_of(part.members[0]) if part.members else 0
 
 
-def _next_rung(part: Ladder, item: Any, last: int) -> int:
+def _next_position(part: Ladder, item: Any, last: int) -> int:
     _fits((position := _position(part, item)) > last)
     return position
 
@@ -269,7 +270,7 @@ def decode(part: Any, number: int) -> Any:
         return _typed(members, part)
     if type(part) is Ladder:
         array = m.allocate(m.count_bits(number))
-        return _typed(sequences.made(TUPLE, _climb(part, number, 0, array, 0), array), part)
+        return _typed(sequences.made(TUPLE, _decode_ladder(part, number, 0, array, 0), array), part)
     if type(part) is Row:
         count = _count(part, number)
         array = m.allocate(count)
@@ -304,7 +305,7 @@ def _add_bits(members: Any, at: int, width: int, number: int) -> None:
     m.set_field(members, LENGTH, m.number(members, LENGTH) + m.count_bits(number))
 
 
-def _climb(part: Ladder, number: int, first: int, array: int, count: int) -> int:
+def _decode_ladder(part: Ladder, number: int, first: int, array: int, count: int) -> int:
     while number:
         m.store(array, count, m.item(part.members, first + m.lowest_bit(m.undoubled(number))))
         number, count = number & number - 1, count + 1
@@ -331,17 +332,11 @@ def _record(part: Record, values: Any) -> Any:
     if part.cls is dict:
         return tables.new_literal(part.names, values)
     thing = _construct(part, values) if part.keywords else m.blank(part.cls)
-    return m.with_fields(thing, part.names, values, m.compute(idle_fields, part))
+    return m.with_fields(thing, part.names, values, m.compute(ignored_fields, part))
 
 
 def _construct(part: Record, values: Any) -> Any:
     return m.call_with(part.cls, part.keywords, m.each(lambda _, v: v, part.keywords, values))
-
-
-def idle_fields(part: Record) -> tuple[str, ...]:
-    """Runs while compiling."""
-    pairs = zip(part.names, part.parts, strict=True)
-    return tuple(name for name, each in pairs if type(each) is Fixed and not each.guarded)
 
 
 def _option(part: Either, tag: int, at: int, action: Any) -> Any:
@@ -382,7 +377,7 @@ def write(part: Any, value: Any, words: int, at: int) -> None:
     elif type(part) is Ladder:
         last = -1
         for item in _items(tuple, value):
-            last = _next_rung(part, item, last)
+            last = _next_position(part, item, last)
             put_bits(words, at + last, 1, 1)
     elif type(part) is Row:
         _write_row(part, _row_items(part, value), words, at)
@@ -479,7 +474,7 @@ def read(part: Any, words: int, at: int) -> Any:
         array, count = m.allocate(width), 0
         for offset in range(0, width, NARROW):
             piece = get_bits(words, at + offset, min(NARROW, width - offset))
-            count = _climb(part, piece, offset, array, count)
+            count = _decode_ladder(part, piece, offset, array, count)
         return _typed(sequences.made(TUPLE, count, array), part)
     if type(part) is Row:
         return _read_row(part, words, at)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.emitter import TWINS
+from statespace.compiler.lowering.emitter import EQUAL_MEMBERS
 from statespace.compiler.lowering.library import (
     commutative,
     method,
@@ -102,7 +102,7 @@ def include(members: Any, item: Any) -> None:
         return _include_extra(members, item)
     twin = m.load(m.universe(ITEMS), bit)  # whoever loops over the set will get this instead
     is_plain = type(twin) is type(item) and m.has_no_twins(item)
-    m.require(is_plain or same(twin, item), TWINS)
+    m.require(is_plain or same(twin, item), EQUAL_MEMBERS)
     index, mask = _place(bit)
     word = _word(members, index)
     m.store(m.body(members), index, word | mask)
@@ -115,7 +115,7 @@ def _include_extra(members: Any, item: Any) -> None:
         m.set_field(members, EXTRA, empty_dict())
     if (position := find(_extra(members), item)) >= 0:
         is_in_order = m.register(FROZEN) == m.register(ROOT)  # then the first one stays
-        m.require(is_in_order or same(m.item(_extra(members), position), item), TWINS)
+        m.require(is_in_order or same(m.item(_extra(members), position), item), EQUAL_MEMBERS)
     else:
         put_privately(_extra(members), item, None)
         m.set_field(members, LENGTH, m.length(members) + 1)
@@ -182,7 +182,7 @@ def _combine_extras(result: Any, a: Any, b: Any, keeps: int) -> None:
             if keeps & (BOTH if _is_extra(b, item) else ONLY_FIRST):
                 _include_extra(result, item)
                 if keeps == BOTH:  # Python may take either
-                    m.require(same(item, m.item(_extra(b), find(_extra(b), item))), TWINS)
+                    m.require(same(item, m.item(_extra(b), find(_extra(b), item))), EQUAL_MEMBERS)
     if keeps & ONLY_SECOND and _has_extra(b):
         for item in _extra(b):
             if not _is_extra(a, item):

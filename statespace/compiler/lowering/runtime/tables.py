@@ -390,6 +390,13 @@ def from_keys(source: Any, value: Any = None) -> Any:
     return {key: value for key in source}  # noqa: C420
 
 
+@replaces(OrderedDict)
+def ordered_dict(source: Any = ()) -> Any:
+    table = empty_dict(OrderedDict)
+    table.update(source)
+    return table
+
+
 @replaces(defaultdict)
 def defaultdict_(factory: Any = None, source: Any = ()) -> Any:
     table = empty_dict(defaultdict)
