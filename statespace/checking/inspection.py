@@ -14,7 +14,6 @@ from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import ignored_field, is_same
 from statespace.core.model import Model
 from statespace.core.odds import odds_of
-from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import AnyState, Move, is_state
 from statespace.core.random_walk import random_walks, to_child
 from statespace.core.results import Fault
@@ -104,8 +103,6 @@ class Inspection:
         except (FatalFault, Stopped, MemoryError):
             raise
         except Exception as problem:
-            if isinstance(problem, BrokenPromise) and "__eq__" in problem.names:
-                raise  # the check starts again, and then finds the two states
             message = exception_text(problem)
             raise FatalFault(self.fault("exception", message, number, *more_moves)) from problem
 

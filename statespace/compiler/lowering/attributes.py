@@ -91,6 +91,8 @@ def attribute(e: Emitter, owner: Value, name: str) -> Value:
             e.require(e.test("ne", e.word(value), e.word(Const(Marker.ABSENT))), classes.STALE)
         return value
     owner = e.built(owner)
+    if name == "__dict__":
+        return VirtualObject(Form.ATTRIBUTES, (owner,))
     candidates = e.world.having(name)
     if e.world.may_catch() and not hasattr(None, name):
         e.require(e.test("ne", e.word(owner), e.heap.none), AttributeError)

@@ -1,14 +1,16 @@
 """Read off the code of foreign rules which fields they use, and which objects they share."""
 
 import dis
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from os.path import basename
-from types import CodeType, FunctionType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 
 from attrs import evolve, frozen
 from more_itertools import triplewise
 
+from statespace.core.blame import is_users_own
 from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
 from statespace.core.introspection import ATOMS, attributes_of, is_record_class, items_of
@@ -18,6 +20,8 @@ from statespace.core.slicing.taints import AbstractHeap, Taint, joined
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
 BY_ORDER = {"iter", "popitem", "most_common"}  # these single out an entry of a dict by its place
+# A walk into these would reach most of Python's own library.
+BLIND_MODULES = "os", "queue", "random", "sys", "time"
 LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
 
 
@@ -157,6 +161,15 @@ def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:
                 yield "extended" if is_augmented or is_appended else "read", step.argval
 
 
+def _is_blind(thing: object) -> bool:
+    """Whether it is a module that reads no field of a game's, or a function or a class of one."""
+    if not isinstance(thing, ModuleType | type | FunctionType | BuiltinFunctionType):
+        return False
+    name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
+    path = getattr(sys.modules.get(name), "__file__", None)
+    return name in BLIND_MODULES and not (path and is_users_own(path))
+
+
 class _Reach(_Traversal):
     """The walk of a fingerprint, for what it finds. It goes round what it cannot look into."""
 
@@ -173,6 +186,9 @@ class _Reach(_Traversal):
         self.is_reflective = calls_dir or not self._names.isdisjoint(REFLECTION - {"dir"})
 
     def _add_new(self, thing: object) -> None:
+        if _is_blind(thing.__func__ if isinstance(thing, MethodType) else thing):
+            return
+        self.is_whole &= not _is_blind(type(thing))  # such as a queue, whose fields are not named
         self.things.append(thing)
         if isinstance(thing, FunctionType) and not library_of(thing.__globals__.get("__name__")):
             self.functions.append(thing)

@@ -8,6 +8,8 @@ from functools import reduce
 import numpy as np
 from compiler.lowering.harness import Compiled, Failure, differences
 
+from statespace.compiler.lowering.runtime.objects import NOT_A_RECORD
+
 SOURCE = "def scaled(n):\n" + "    n = n * FACTOR % 1000 + 1\n" * 12 + "    return n"
 
 
@@ -78,5 +80,5 @@ def own_state(n):
 def test_they_give_what_python_gives():
     functions = [equal_code_with_other_globals, shared_cells, caught, queues, arrays, own_state]
     compiled = Compiled(functions, [(1,), (2,), (3,)], cold=True)
-    assert not differences(compiled, may_give_up=[own_state])
+    assert not differences(compiled, may_give_up=[NOT_A_RECORD])
     assert isinstance(compiled.run(functions.index(own_state), 0), Failure)
