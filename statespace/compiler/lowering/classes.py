@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, Flag
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
@@ -120,7 +120,7 @@ def lazy_method(cls: type, name: str) -> FunctionType | None:
 
 def likely_attributes(cls: type) -> list[str]:
     """The attributes that a class declares or that its `__init__` assigns."""
-    names = _slots(cls)
+    names = list(_slots(cls))
     if dataclasses.is_dataclass(cls):
         names += [field.name for field in dataclasses.fields(cls)]
     names += [field.name for field in getattr(cls, "__attrs_attrs__", ())]
@@ -129,9 +129,10 @@ def likely_attributes(cls: type) -> list[str]:
     return [name for name in dict.fromkeys(names) if not is_cache(cls, name)]
 
 
-def _slots(cls: type) -> list[str]:
+@lru_cache(maxsize=256)
+def _slots(cls: type) -> tuple[str, ...]:
     members = (item for base in cls.__mro__[::-1] for item in vars(base).items())
-    return [name for name, member in members if isinstance(member, MemberDescriptorType)]
+    return tuple(name for name, member in members if isinstance(member, MemberDescriptorType))
 
 
 def is_numpy(cls: type) -> bool:

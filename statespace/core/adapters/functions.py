@@ -35,7 +35,7 @@ def from_successors(
     >>> solve(from_successors(1, lambda n: {"add": n + 1, "double": 2 * n}, lambda n: n == 6)).moves
     ('add', 'add', 'double')
     """
-    example = successors(first)
+    example: Foreign = successors(first)
     named = type(example) if _is_other_table(example) else dict
     are_named, is_lazy = isinstance(example, named), isinstance(example, Iterator)
 

@@ -1,8 +1,9 @@
-"""Objects that refer to others of their class, such as cells that know their neighbours.
+"""Objects that refer to others of their class, such as cells that know their neighbours; and
+objects that stand in many places, such as cars on the squares of a board.
 
-Nested in each other, they would make a tree as deep as the board is large. So each gets a number,
-in the order in which it is met, and a reference is frozen as that number. Their fields are kept by
-column, so that one which never changes, like the neighbours, takes no bits in compiled code.
+As a tree they would be very deep or very wide. So each gets a number, in the order in which it is
+met, and a reference is frozen as that number. Their fields are kept by column, so that one which
+never changes, like the neighbours, takes no bits in compiled code.
 
 The list of these objects is the first item of `seen` and of `made`.
 """

@@ -3,7 +3,7 @@
 This is the general way, which keeps shared parts shared. `object_tree` is the fast one.
 """
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property, lru_cache
@@ -227,10 +227,15 @@ class ObjectGraph:
         if any(id(part) in walk.numbers for part in walk.hidden):
             cause = "a closure, a history or a view of an array shares a part of it that can change"
             raise InputError(f"{type(thing).__name__} cannot be copied, since {cause}.")
-        return key, walk.is_tree
+        return key, not walk.repeated
 
     def thaw(self, key: Hashable) -> Any:
         return _Thawing(self).thaw(key)
+
+    def shared_classes(self, thing: object) -> Counter[type]:
+        """For each class, how many of its instances are held in more than one place."""
+        (walk := _Freezing(self, id(thing))).freeze(thing)
+        return Counter(type(each) for each in walk.repeated.values() if is_record(each))
 
     def as_tree(self, thing: object, linked: Container[type]) -> Tree:
         """A copy, with the instances of the `linked` classes listed apart."""
@@ -255,7 +260,7 @@ class _Freezing:
         self.numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self.hidden: list[object] = []  # what a copy would share with the original, or lose
         self._bases: set[int] = set()
-        self.is_tree = True
+        self.repeated: dict[int, object] = {}  # by id
 
     def freeze(self, thing: Any, is_listed: bool = False) -> Hashable:
         if (kind := type(thing)) in ATOMS or self._graph.is_atom(thing):
@@ -270,7 +275,7 @@ class _Freezing:
             self.listed += [] if any(thing is each for each in self.listed) else [thing]
             return Link(kind)
         if id(thing) in self.numbers:
-            self.is_tree = False
+            self.repeated[id(thing)] = thing
             return BackReference(self.numbers[id(thing)][0])
         self.numbers[id(thing)] = len(self.numbers), thing
         if kind is list:

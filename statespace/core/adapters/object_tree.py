@@ -41,6 +41,7 @@ from statespace.core.random_walk import random_walks
 # time, so that every process finds the same ones.
 LONGEST_WALK, MOST_STEPS, MOST_MOVES = 300, 600, 2500
 FIRST_SAMPLES, MOST_MISFITS, MOST_ROUNDS = 24, 12, 5
+MANY_SHARED = 4  # objects of one class that each stand in several places, like cars on squares
 LARGE = 24  # items; a smaller table costs little to copy, even if it never changes
 WIDE_INTS = "int32", "int64"  # NumPy's, which a field may hold in turn with Python's own
 
@@ -114,6 +115,7 @@ def _keys_in_play(storage: Storage, first: Hashable, moves: Function, play: Func
 def _storage_like(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
     name, surveys = type(samples[0]).__name__, list(map(graph.survey, samples))
     linked = set[type]().union(*(linked_classes(key) for key, _ in surveys[::8]))
+    linked |= {kind for kind, n in graph.shared_classes(samples[-1]).items() if n >= MANY_SHARED}
     linked -= {type(samples[0])}
     roots, listed, ordered = samples, list[object](), graph
     if linked or not all(is_tree for _, is_tree in surveys):
