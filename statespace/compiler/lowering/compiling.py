@@ -209,7 +209,7 @@ def _passed_fields(
     """The fields that `==` ignores, and that only go into others like them, as `depth + 1` does.
     The rules may read those, although compiled code gives them the value that the start has."""
     part, kind = layout.state, type(states[0])
-    if not isinstance(part, Record) or not (ignored := set(ignored_fields(part))):
+    if not isinstance(part, Record) or not (ignored := {*ignored_fields(part)} - offered):
         return set()
     rules = [kind.moves, kind.apply, *(rule(kind, name) for name in sorted(offered))]
     return {(kind, name) for name in ignored & idle_fields(rules, states[0])}
