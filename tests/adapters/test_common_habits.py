@@ -189,3 +189,12 @@ def test_a_refusal_of_a_whole_class_has_a_line_and_a_way_round():
     start = from_moves([1] * 100, lambda row: [0], widen, is_goal=lambda row: False)
     with pytest.raises(NotCompiled, match=r"test_common_habits.py, line \d+: .*32 words; use"):
         Lowered.of(Model.of(start), Budget(threads=1))
+
+
+def test_a_field_that_reaches_the_goal_test_through_vars_is_kept():
+    class Count:
+        def __init__(self, total=0):
+            vars(self).update(total=total, shown=total // 3)
+
+    start = from_successors(Count(), lambda at: [Count(at.total + 1)], lambda at: at.shown == 2)
+    assert solve(start).cost == 6

@@ -47,7 +47,7 @@ class Repeat:
 
 
 @frozen(eq=False)
-class Link:
+class LinkedObject:
     """In a sample, it stands for an object that is listed apart: see `linked_objects`."""
 
     kind: type
@@ -273,7 +273,7 @@ class _Freezing:
             return SharedObject(self._graph.constants[id(thing)])
         if kind in self._linked and not is_listed:
             self.listed += [] if any(thing is each for each in self.listed) else [thing]
-            return Link(kind)
+            return LinkedObject(kind)
         if id(thing) in self.numbers:
             self.repeated[id(thing)] = thing
             return BackReference(self.numbers[id(thing)][0])

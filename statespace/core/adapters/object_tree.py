@@ -26,7 +26,7 @@ from statespace.core.adapters.linked_objects import (
 from statespace.core.adapters.object_graph import (
     SCALARS,
     FrozenObject,
-    Link,
+    LinkedObject,
     ObjectGraph,
     Repeat,
     is_value,
@@ -238,10 +238,10 @@ class _TreeInference:
         if others := [value for value in values if _class_of(value) is not kind]:
             alike = self.conversion([value for value in values if _class_of(value) is kind])
             return to.either(lambda value: type(value) is kind, alike, self.conversion(others))
-        if type(first) is Link:
+        if type(first) is LinkedObject:
             return link_to(kind)
         is_row = kind is list and 0 < len(first) <= 4 and is_record(first[0])
-        is_row = is_row and type(first[0]) is not Link
+        is_row = is_row and type(first[0]) is not LinkedObject
         if (is_row or isinstance(first, tuple)) and all_equal(map(len, values)):
             return self._row(kind, values)
         if kind in (list, tuple, bytearray, set, frozenset) or (kind is deque and not first.maxlen):
@@ -393,12 +393,12 @@ class _TreeInference:
 
 
 def _class_of(value: object) -> type:
-    return value.kind if type(value) is Link else type(value)
+    return value.kind if type(value) is LinkedObject else type(value)
 
 
 def _are_pointers(values: Sequence[object]) -> bool:
     """Whether a field picks out some linked objects, as the selected cell does. It is frozen after
     the board, so that the cells have the same numbers in every position."""
     rows = (value if type(value) in (list, tuple) else [value] for value in values)
-    counts = {sum(type(part) is Link for part in row) for row in rows}  # type: ignore[attr-defined]
+    counts = {sum(type(part) is LinkedObject for part in row) for row in rows}  # type: ignore[attr-defined]
     return len(counts) > 1 or counts == {1}

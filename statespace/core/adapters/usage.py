@@ -84,7 +84,8 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    passed = idle_fields(rules, position) - named if is_followed else set()
+    is_sliced = is_followed and not any(_writes_by_name(f.__code__) for f in reach.functions)
+    passed = _idle_fields(rules, position) - named if is_sliced else set()
     passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
@@ -97,7 +98,7 @@ def usage_of(
     )
 
 
-def idle_fields(rules: list[object], position: object) -> set[str]:
+def _idle_fields(rules: list[object], position: object) -> set[str]:
     """The position's own fields that are outside the backward slice of some rules."""
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
@@ -120,6 +121,18 @@ def idle_fields(rules: list[object], position: object) -> set[str]:
     own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
     shared = {name for part in parts if is_record(part) for name in _aliases(part)}
     return own.difference(*inner) - shared - {field.name for field in deciding}
+
+
+def _writes_by_name(code: CodeType) -> bool:
+    """Whether it may fill a `__dict__` with more than a copy of another, which a slice misses."""
+    for part in codes(code):
+        names = [step.argval for step in dis.get_instructions(part) if step.opcode in dis.hasname]
+        uses = names.count("__dict__") + names.count("vars")
+        is_copy = uses == 2 and names.count("update") == 1
+        stores = any(step.opname == "STORE_SUBSCR" for step in dis.get_instructions(part))
+        if uses and (stores or ("update" in names and not is_copy)):
+            return True
+    return False
 
 
 def _aliases(record: object) -> set[str]:
