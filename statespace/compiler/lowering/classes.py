@@ -68,10 +68,11 @@ def attributes_of(thing: object) -> dict[str, object]:
         own = {name: value for name, value in vars(thing).items() if not name.startswith("_")}
         return {"name": thing.name, "value": thing.value, "_value_": thing.value, **own}
     found = dict(getattr(thing, "__dict__", {}))
-    for name in _slots(type(thing)):
+    cls: type = type(thing)
+    for name in _slots(cls):
         with suppress(AttributeError):
             found[name] = object.__getattribute__(thing, name)
-    return {name: value for name, value in found.items() if not is_cache(type(thing), name)}
+    return {name: value for name, value in found.items() if not is_cache(cls, name)}
 
 
 def is_cache(cls: type, name: str) -> bool:

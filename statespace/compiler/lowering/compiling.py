@@ -35,7 +35,7 @@ from statespace.compiler.lowering.universe import universe_for
 from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.adapters.adapted import Adapted
 from statespace.core.adapters.chess_board import BOARD
-from statespace.core.adapters.usage import usage_of
+from statespace.core.adapters.usage import idle_fields
 from statespace.core.blame import raised_by_us
 from statespace.core.errors import InputError, NotCompiled, Stopped
 from statespace.core.model import Model
@@ -212,8 +212,7 @@ def _passed_fields(
     if not isinstance(part, Record) or not (ignored := {*ignored_fields(part)} - offered):
         return set()
     rules = [kind.moves, kind.apply, *(rule(kind, name) for name in sorted(offered))]
-    usage = usage_of(rules, states[0])
-    return {(kind, name) for name in ignored & usage.passed if usage.is_complete}
+    return {(kind, name) for name in ignored & idle_fields(rules, states[0])}
 
 
 def _packed(layout: Layout, states: list[Any]) -> tuple[int, ...]:

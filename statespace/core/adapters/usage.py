@@ -84,8 +84,7 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    is_sliced = is_followed and not any(_writes_by_name(f.__code__) for f in reach.functions)
-    passed = _idle_fields(rules, position) - named if is_sliced else set()
+    passed = idle_fields(rules, position, reach) - named if is_followed else set()
     passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
@@ -98,10 +97,13 @@ def usage_of(
     )
 
 
-def _idle_fields(rules: list[object], position: object) -> set[str]:
+def idle_fields(rules: list[object], position: object, reach: "_Reach | None" = None) -> set[str]:
     """The position's own fields that are outside the backward slice of some rules."""
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
+        return set()
+    functions = (reach or _Reach([*rules, position], (), [])).functions
+    if any(_writes_by_name(function.__code__) for function in functions):
         return set()
     run = Semantics(AbstractHeap())
     positions = Taint(places=frozenset(["position"]), objects=run.constant(position).objects)
@@ -124,12 +126,15 @@ def _idle_fields(rules: list[object], position: object) -> set[str]:
 
 
 def _writes_by_name(code: CodeType) -> bool:
-    """Whether it may fill a `__dict__` with more than a copy of another, which a slice misses."""
+    """Whether it may use `setattr`, or fill a `__dict__` with more than a copy of another one.
+    A slice can miss such writes."""
     for part in codes(code):
         names = [step.argval for step in dis.get_instructions(part) if step.opcode in dis.hasname]
         uses = names.count("__dict__") + names.count("vars")
         is_copy = uses == 2 and names.count("update") == 1
         stores = any(step.opname == "STORE_SUBSCR" for step in dis.get_instructions(part))
+        if {"setattr", "__setattr__"} & {*names} and part.co_filename != "<string>":
+            return True  # but what `dataclass` writes names its fields
         if uses and (stores or ("update" in names and not is_copy)):
             return True
     return False
