@@ -152,9 +152,9 @@ def _require_harmless(function: Any, values: tuple[Any, ...]) -> None:
         raise NotFlat(SHARED)
     is_power = function in (pow, operator.pow, operator.lshift, math.factorial) and len(values) < 3
     is_repeat = function is operator.mul and any(isinstance(v, Sized) for v in values)
-    if (is_power and _exceeds(values[-1], LARGEST_POWER)) or (
-        is_repeat and any(_exceeds(v, LONGEST) for v in values)
-    ):
+    sizes = [len(v) for v in values if type(v) in (tuple, list)] if function is operator.add else []
+    is_long = sum(sizes) > LONGEST or (is_repeat and any(_exceeds(v, LONGEST) for v in values))
+    if is_long or (is_power and _exceeds(values[-1], LARGEST_POWER)):
         raise OverflowError  # so that the state fails, and the general form takes it
 
 

@@ -25,6 +25,7 @@ from statespace.compiler.flat.values import (
 from statespace.compiler.ir.nodes import Node, Operand, high_of, low_of
 
 MOST_CASES = 4096
+LONGEST_TEXT = 20_000  # a loop may double a text in each turn, on a path that no state takes
 RAISES = object()  # in place of the result for one case
 
 
@@ -51,11 +52,13 @@ def tabulate(e: Context, function: Callable[..., Any], *args: Value) -> Value:
         for at, value in zip(places, chain.from_iterable(combination), strict=True):
             given[at] = value
         try:
-            results.append(function(*given))
+            result = function(*given)
         except NotFlat:
             raise
         except Exception:
-            results.append(RAISES)
+            result = RAISES
+        is_too_long = type(result) in (str, bytes) and len(result) > LONGEST_TEXT
+        results.append(RAISES if is_too_long else result)
     e.steps += len(results) // 4
     return picked(e, index, results)
 

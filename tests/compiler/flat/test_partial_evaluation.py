@@ -85,3 +85,15 @@ def test_expressions(is_fixed):
 @pytest.mark.parametrize("is_fixed", [True, False])
 def test_statements(is_fixed):
     assert sum(bool(compared(each, layout(is_fixed))) for each in statements.FUNCTIONS) >= 5
+
+
+@pytest.mark.parametrize("double", [repr, lambda items: items + items])
+def test_a_value_that_doubles_on_a_path_that_no_state_takes_does_not_fill_the_memory(double):
+    def rule(a, b, t, u, s, w, f, g):
+        value = (1,)
+        if a > 8:
+            for _ in range(60):
+                value = double(value)
+        return len(value)
+
+    assert compared(rule, layout(True)) == 50
