@@ -12,8 +12,9 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 MANUAL = (ROOT / "docs/api.md").read_text("utf-8")
-RELEASED = json.loads((ROOT / "tests/stored/surface-0.1.json").read_text("utf-8"))
-MODULES = sorted({name.partition(":")[0] for name in RELEASED})
+RELEASES = sorted(ROOT.glob("tests/stored/surface-*.json"))  # each has what it adds to those before
+RELEASED = [row for path in RELEASES for row in json.loads(path.read_text("utf-8")).items()]
+MODULES = sorted({name.partition(":")[0] for name, _ in RELEASED})
 
 
 def public_things():
@@ -26,7 +27,7 @@ def public_things():
 
 @pytest.mark.parametrize("module", MODULES)
 def test_calls_written_for_a_release_still_bind(module):
-    for name, forms in RELEASED.items():
+    for name, forms in RELEASED:
         if name.startswith(f"{module}:"):
             thing = resolve_name(name)
             for positional, keywords in forms:

@@ -48,7 +48,10 @@ def test_keys_that_share_half_a_hash_stay_apart():
     assert set(merger.less(rows, known)[:, 0].tolist()) == {*a, *d}
 
 
-@pytest.mark.parametrize(("name", "folded"), [("layers-v2", False), ("layers-v2-folded", True)])
+@pytest.mark.parametrize(
+    ("name", "folded"),
+    [("layers-v2", False), ("layers-v2-folded", True), ("layers-v2-assumes", False)],
+)
 def test_a_folder_of_format_version_2_resumes(name, folded, tmp_path):
     folder = shutil.copytree(STORED / name, tmp_path / "run")
     rules = twins(2, nodes=300)
