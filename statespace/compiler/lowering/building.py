@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Sequence
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from time import monotonic
+from time import thread_time
 from types import FunctionType
 from typing import Any
 
@@ -22,7 +22,7 @@ from statespace.compiler.lowering.values import KNOWN_TYPES
 from statespace.compiler.lowering.world import NUMPY, World
 from statespace.core.errors import NotCompiled
 
-SECONDS, MOST_PASSES = 60, 20
+SECONDS, MOST_PASSES = 60, 20  # of work: a busy machine must not lead to a refusal, which is cached
 LONG_TEXT = 1_200_000  # characters of LLVM, which would take it many seconds to optimise in full
 EXPECTED = (set, frozenset, float, bytes, bytearray, deque, defaultdict, Counter)
 
@@ -64,7 +64,7 @@ def image_of(
     Those that are named in `cold` will seldom run.
     """
     feedback: dict[Hashable, TypeFeedback] = {}
-    deadline = monotonic() + SECONDS
+    deadline = thread_time() + SECONDS
     with _compiling:
         try:
             for _ in range(MOST_PASSES):

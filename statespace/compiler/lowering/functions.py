@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from inspect import CO_GENERATOR
 from itertools import count
-from time import monotonic
+from time import thread_time
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -156,7 +156,7 @@ class CodeGenerator:
                 return _inline(e, function, arguments)
             return self._call_version(e, function, arguments)
 
-        if monotonic() > self._deadline:
+        if thread_time() > self._deadline:
             raise TooLarge
         return binding.with_arguments(e, function, args, named, call)
 
