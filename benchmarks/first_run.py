@@ -1,7 +1,8 @@
 """`auto` with an empty cache, against the plain engine, as whole commands.
 
-The target is at most 1.5 times as long, plus 0.3 seconds. The jobs take Python from under a second
-to well over the time of compiling.
+The target is at most 1.5 times as long, plus 0.3 seconds. Python ends the short jobs before the
+compiler has done, and the long ones well after. The middling ones, of 3 to 10 seconds, are the hard
+case: the compiled engine may start afresh just as Python was about to finish.
 """
 
 import json
@@ -14,16 +15,26 @@ from timing import COMMAND, IS_TINY, hold_to_target, print_table, process_usage,
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 FACTOR, MARGIN = 1.5, 0.3
-PATIENCE = 15  # seconds, for a compiler that is still at work when Python has won
+PATIENCE = 30  # seconds, for a compiler that is still at work when Python has won
 COUNT_PEGS = "enumerate peg_solitaire.py --count --max-depth"
-JOBS = sized(
-    [
-        *((f"{COUNT_PEGS} {depth}", "breadth-first") for depth in (7, 8, 9, 10)),
-        *((f"solve kalah.py --pits {n} --seeds 3", "minimax") for n in (3, 4)),
-        ("solve hanoi.py --discs 10", "breadth-first"),
-    ],
-    [(f"{COUNT_PEGS} 2", "breadth-first")],
-)
+SHORT = [
+    (f"{COUNT_PEGS} 7", "breadth-first"),
+    ("solve kalah.py --pits 3 --seeds 3", "minimax"),
+    ("solve hanoi.py --discs 10", "breadth-first"),
+]
+MIDDLING = [
+    (f"{COUNT_PEGS} 8", "breadth-first"),
+    (f"{COUNT_PEGS} 9", "breadth-first"),
+    ("solve kalah.py --pits 4 --seeds 3", "minimax"),
+    ("solve hanoi.py --discs 11", "breadth-first"),
+    ("solve hanoi.py --discs 12", "breadth-first"),
+]
+LONG = [
+    (f"{COUNT_PEGS} 10", "breadth-first"),
+    ("solve kalah.py --pits 4 --seeds 4", "minimax"),
+    ("solve connect_four.py --columns 5 --rows 5", "minimax"),
+]
+JOBS = sized([*SHORT, *MIDDLING, *LONG], [(f"{COUNT_PEGS} 2", "breadth-first")])
 
 
 def measure(job: str, engine: str) -> tuple[float, str]:

@@ -1,6 +1,6 @@
 """Do some work in a copy of this process, which needs no pickling and imports nothing again.
 
-The copy holds none of our files or pipes, runs none of our clean-up, and ends within a minute.
+The copy holds none of our files or pipes, runs none of our clean-up, and ends within 2 minutes.
 """
 
 import gc
@@ -16,7 +16,7 @@ from contextlib import suppress
 
 from statespace.core.machine import cores
 
-LIFETIME = 60  # seconds
+LIFETIME = 120  # seconds; enough to compile on a slow core that is shared
 SHARING_A_CORE = 4  # the niceness at which the copy gets 30% of it
 OWN_THREADS = "statespace-"  # begins the names of those that hold no lock which a copy could need
 

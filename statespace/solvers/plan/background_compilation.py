@@ -80,8 +80,9 @@ class Overtime:
         try:
             with excuse:
                 yield goes_on
-        except KeyboardInterrupt:
-            if self._mark:
+        except BaseException as problem:
+            # Ctrl-C, or a rule that had to be cut off. The dry run would loop in that too.
+            if self._mark and not isinstance(problem, Exception):
                 for process in _latest.values():
                     process.kill()
             raise

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # A hash table's turn before a bitmap or sorted layers. It is too short to be worth handing on.
 HASHED_CHILDREN, INDICES_PER_CHILD = 1 << 20, 512
 USUAL_MOVES = 6  # with more, a visit in plain Python takes longer, and so there are fewer
-QUICKER_THAN_COMPILING = 2_000_000  # states, in plain Python, at the very most
+QUICKER_THAN_COMPILING = 1_000_000  # states, in plain Python, at the very most
 BYTES_PER_STATE = 12  # in a hash table, about
 ROOM_PER_VISIT = 400  # bytes; when a hash table has made so many visits, it may be a tenth full
 INDICES_PER_VISIT = 512  # with more, a bitmap may be mostly empty
