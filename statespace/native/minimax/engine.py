@@ -66,6 +66,7 @@ class NativeMinimax(Oracle[Any]):
         self._driver: SearchDriver | None = None  # nothing is compiled before a probe
         self._guessed: Words | None = None
         self._guess = 0
+        self._grown_at = 0  # the driver's visits when the table last changed
         self._ranges: dict[type, Bounds] = {}
 
     def probe(self, state: object, target: int) -> Bounds:
@@ -116,10 +117,15 @@ class NativeMinimax(Oracle[Any]):
             self._adapt_table(driver)
             if threads > 1:
                 self._ordering.pool([searcher.learner for searcher in driver.workspaces])
-            share = self._table.current.words.nbytes // 64 // threads
-            longest = LONGEST_ROUND if self._rules.rank else LEARNING_ROUND
-            driver.advance(max(SOLO_VISITS, min(longest, share)))
+            driver.advance(self._next_round(driver))
         return driver
+
+    def _next_round(self, driver: SearchDriver) -> int:
+        """The visits for each thread. They are few while the table may soon have to grow."""
+        since_growth = driver.total(VISITS) - self._grown_at
+        visits = max(self._table.current.words.nbytes // 64, since_growth // 4)
+        longest = LONGEST_ROUND if self._rules.rank else LEARNING_ROUND
+        return max(SOLO_VISITS, min(longest, visits // self._budget.threads))
 
     def _is_time_to_learn(self, driver: SearchDriver) -> bool:
         is_unordered = self._ordering is by_rank and not self._rules.rank
@@ -134,6 +140,7 @@ class NativeMinimax(Oracle[Any]):
         self._table.adapt(driver.total(LOST), has_large=driver.total(HAS_LARGE) > 0)
         if driver.shared.table is not self._table.current:
             driver.shared = driver.shared._replace(table=self._table.current)
+            self._grown_at = driver.total(VISITS)
             for searcher in driver.workspaces:
                 searcher.registers[LOST] = 0
 
@@ -154,7 +161,7 @@ class NativeMinimax(Oracle[Any]):
             states_in=lambda each: chain(ordering.suspects(each.learner), self._path(each.stack)),
             enlarge=self._deepened,
         )
-        self._ordering = ordering
+        self._ordering, self._grown_at = ordering, 0
         return self._driver
 
     def _path(self, stack: Stack) -> Iterator[Words]:
