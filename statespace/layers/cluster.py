@@ -37,7 +37,7 @@ try:
 
     from statespace.layers import worker
 except ImportError:
-    raise InputError('a cluster needs Dask; install it with pip install ".[cluster]".') from None
+    raise InputError('a cluster needs Dask; run pip install "dask[distributed]".') from None
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10

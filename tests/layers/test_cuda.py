@@ -43,7 +43,7 @@ def test_without_the_extra_or_a_card_it_says_what_is_missing(ss_process):
     line = "enumerate sliding --grid 2x2 --engine native-cuda"
     run = ss_process(line, env={"NUMBA_DISABLE_CUDA": "1"})
     assert (run.status, "Traceback" in run.err) == (2, False)
-    assert ("NVIDIA card" if find_spec("numba_cuda") else "[gpu]") in run.err
+    assert ("NVIDIA card" if find_spec("numba_cuda") else "pip install") in run.err
 
 
 def test_a_class_is_refused_with_the_cause(ss):

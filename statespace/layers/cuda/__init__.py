@@ -12,6 +12,6 @@ import numpy as np
 from statespace.core.errors import InputError
 
 if not find_spec("numba_cuda"):
-    raise InputError('native-cuda needs numba-cuda; install it with pip install ".[gpu]".')
+    raise InputError('native-cuda needs numba-cuda; run pip install "numba-cuda[cu12]==0.30.*".')
 
 vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 has none
