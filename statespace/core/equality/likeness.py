@@ -21,7 +21,7 @@ from statespace.core.introspection import (
 MOST_DEPTH = 6  # in a field that `==` ignores, which may hold a whole chain of parents
 EXACT = ATOMS - {float, complex}  # of one such type, equal values are the same; 0.0 == -0.0
 SETS = set, frozenset
-READABLE = *CONTAINERS, dict, deque, SimpleNamespace  # in C, but all that they hold can be read
+READABLE = *CONTAINERS, dict, deque, str, SimpleNamespace  # in C, but all of them can be read
 
 Pairs = Iterable[tuple[object, object]]
 
@@ -101,6 +101,8 @@ def have_one_shape(one: object, other: object) -> bool:
     """Whether two containers of one class differ in nothing but their `counterparts`."""
     if isinstance(one, SETS):
         return one == other
+    if isinstance(one, str):
+        return str.__eq__(one, other) is True
     if isinstance(one, dict) and isinstance(other, dict):
         factories = [getattr(each, "default_factory", None) for each in (one, other)]
         return list(one) == list(other) and factories[0] is factories[1]

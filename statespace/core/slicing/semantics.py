@@ -34,6 +34,7 @@ from statespace.core.slicing.taints import (
 Named = Mapping[str, Taint]
 
 MOST_CALLS = 12_000  # past this, all fields are taken to matter
+ALL_FIELDS = "__dict__"  # as the text of a taint: it is the fields of an object, unchanged
 NO_KEYWORDS: Named = MappingProxyType({})
 CONTAINER_METHODS = {"_replace", "_asdict"}.union(*map(dir, (list, dict, set, deque)))
 CHANGING = """append appendleft extend extendleft insert add update remove discard pop popleft
@@ -49,7 +50,7 @@ SPECIAL_METHODS = {  # those that a library's function calls, besides the ones o
 }
 HIGHER_ORDER = """map filter filterfalse starmap reduce accumulate partial sorted sort min max iter
     groupby takewhile dropwhile"""
-READING_ALL = "vars", "_asdict", "getattr", "hasattr", "format"
+READING_ALL = "_asdict", "getattr", "hasattr", "format"
 READING_NONE = CONTAINER_METHODS.union(  # of the fields of an object that they are given
     dir(builtins), dir(itertools), SPECIAL_METHODS, ["reduce", "partial", "cast", "deque"]
 )
@@ -105,6 +106,8 @@ class Semantics:
     def attribute(self, owner: Taint, name: str) -> Taint:
         if name == "format" and owner.text and not re.search(r"\{[^{}:!]*\.", owner.text):
             return taint_of(LibraryCall("str")).given(owner.sources)  # it names no attribute
+        if name == ALL_FIELDS and owner.classes and owner.objects == owner.instances:
+            return self._contents(owner)
         definer = next((each.definer for each in owner.objects if isinstance(each, SuperOf)), None)
         found, is_own = Taint(owner.sources), False
         came_from = owner.places | (owner.sources - self.conditions)
@@ -155,10 +158,14 @@ class Semantics:
         return Taint(fields | owner.sources, fields, held.objects)
 
     def _contents(self, owner: Taint) -> Taint:
-        """All fields as one container. What is written to it is taken for a copy of the same."""
-        return self.fields_of(owner)._replace(places=frozenset())
+        """All fields as one container. What is written to it may end up in any of them."""
+        return self.fields_of(owner)._replace(text=ALL_FIELDS)
 
     def assign(self, owner: Taint, name: str, value: Taint) -> None:
+        if name == ALL_FIELDS:
+            if value.text != ALL_FIELDS:  # or else each field is a copy of the same field
+                self.change(self._contents(owner), value.given(owner.sources))
+            return
         value = value.given(owner.sources | self.conditions)
         for kind in owner.classes:
             if isinstance(member := _member(kind, name), property):
@@ -322,9 +329,16 @@ class Semantics:
                 kinds = (InstanceOf(each) for each in first.objects if isinstance(each, type))
                 return joined([taint_of(*kinds), *args[1:]])
             case "setattr" | "__setattr__":
-                if len(args) > 1 and (field := args[-2].text):
-                    self.assign(receiver if len(args) == 2 else first, field, args[-1])
+                if len(args) > 1:
+                    value = args[-1].given(args[-2].sources)._replace(text=None)
+                    owner = receiver if len(args) == 2 else first
+                    self.assign(owner, args[-2].text or ALL_FIELDS, value)
                 return NOTHING
+            case "vars" if args:
+                return self._contents(first)
+            case "update" if texts == [ALL_FIELDS] and len(args) == 1 and not named:
+                if receiver.places == first.places:
+                    return NOTHING  # as in `new.__dict__.update(self.__dict__)`
             case "getattr" | "hasattr" if len(args) > 1 and args[1].text:
                 return joined([self.attribute(first, args[1].text), *args[2:]])
             case "attrgetter" | "methodcaller" if texts:
@@ -352,6 +366,8 @@ class Semantics:
         found |= self.call_loosely(taint_of(*functions), items)
         if name in CHANGING.split() or name in CHANGING_FIRST_ARGUMENT:
             self.change(first if name in CHANGING_FIRST_ARGUMENT else receiver, found)
+        if name == "getattr":  # of a field whose name is not known
+            return found._replace(places=self._contents(first).places, text=None)
         gives_an_item = name in ("get", "setdefault", "values", "items")
         return found._replace(places=receiver.places if gives_an_item else frozenset())
 
