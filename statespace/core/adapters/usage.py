@@ -15,7 +15,7 @@ from statespace.core.bytecode import codes, formatted, mentions
 from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
 from statespace.core.introspection import ATOMS, attributes_of, is_record_class, items_of
 from statespace.core.slicing.semantics import Semantics
-from statespace.core.slicing.taints import AbstractHeap, Taint, joined
+from statespace.core.slicing.taints import AbstractHeap, FieldName, Taint, joined
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
@@ -84,7 +84,7 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    passed = idle_fields(rules, position, reach) - named if is_followed else set()
+    passed = idle_fields(rules, position) - named if is_followed else set()
     passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
@@ -97,13 +97,13 @@ def usage_of(
     )
 
 
-def idle_fields(rules: list[object], position: object, reach: "_Reach | None" = None) -> set[str]:
-    """The position's own fields that are outside the backward slice of some rules."""
+def idle_fields(rules: list[object], position: object, among: set[str] | None = None) -> set[str]:
+    """The position's own fields that are outside the backward slice of some rules.
+
+    If only those `among` some are to be dropped, none of them may flow into any other field.
+    """
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
-        return set()
-    functions = (reach or _Reach([*rules, position], (), [])).functions
-    if any(_writes_by_name(function.__code__) for function in functions):
         return set()
     run = Semantics(AbstractHeap())
     positions = Taint(places=frozenset(["position"]), objects=run.constant(position).objects)
@@ -118,26 +118,17 @@ def idle_fields(rules: list[object], position: object, reach: "_Reach | None" = 
         positions |= Taint(objects=child.instances)
         return run.heap.current(joined([positions, moves, child, *found]))
 
-    deciding = run.heap.closure(run.fixed_point(answers).sources)
+    sources = run.fixed_point(answers).sources
+    if among is not None:
+        fields = (FieldName(kind, name) for kind, some in run.heap.names.items() for name in some)
+        sources |= {
+            field for field in fields if field.name not in among or field.owner not in kinds
+        }
+    deciding = run.heap.closure(sources)
     inner = (names for kind, names in run.heap.names.items() if kind not in kinds)
     own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
     shared = {name for part in parts if is_record(part) for name in _aliases(part)}
     return own.difference(*inner) - shared - {field.name for field in deciding}
-
-
-def _writes_by_name(code: CodeType) -> bool:
-    """Whether it may use `setattr`, or fill a `__dict__` with more than a copy of another one.
-    A slice can miss such writes."""
-    for part in codes(code):
-        names = [step.argval for step in dis.get_instructions(part) if step.opcode in dis.hasname]
-        uses = names.count("__dict__") + names.count("vars")
-        is_copy = uses == 2 and names.count("update") == 1
-        stores = any(step.opname == "STORE_SUBSCR" for step in dis.get_instructions(part))
-        if {"setattr", "__setattr__"} & {*names} and part.co_filename != "<string>":
-            return True  # but what `dataclass` writes names its fields
-        if uses and (stores or ("update" in names and not is_copy)):
-            return True
-    return False
 
 
 def _aliases(record: object) -> set[str]:
