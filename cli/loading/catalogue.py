@@ -12,11 +12,11 @@ from cli.loading.game_file import load_file
 from cli.parsing.options import Given, call, options_of
 from cli.printing.failure import blaming
 from statespace import InputError, note
-from statespace.core.blame import is_users_own
+from statespace.core.messages.wording import Wording
 from statespace.core.model import Model, state_in
 from statespace.core.position import Playable
 from statespace.core.protocols import is_state
-from statespace.core.wording import Wording
+from statespace.core.reflection.blame import is_users_own
 
 GROUP = "statespace.games"
 

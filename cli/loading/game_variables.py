@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cli.loading import game_file
 from cli.loading.catalogue import GameModule
-from statespace.core.introspection import ATOMS, attributes_of, items_of
+from statespace.core.reflection.introspection import ATOMS, attributes_of, items_of
 
 CACHED_FUNCTION, EMPTY = type(cache(len)), CellType()
 HOLDERS = SimpleNamespace, UserDict, UserList, WeakKeyDictionary, WeakValueDictionary, local

@@ -19,8 +19,8 @@ from cli.notation.moves import (
     words_in,
 )
 from statespace import Move, Source, note
-from statespace.core.dutch import DUTCH
-from statespace.core.language import CATALOGUES, pattern_of
+from statespace.core.messages.dutch import DUTCH
+from statespace.core.messages.language import CATALOGUES, pattern_of
 from statespace.core.position import Position
 
 ROLLS = ["{player} gets {move} by chance", "Chance picks {move}"]

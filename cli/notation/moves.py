@@ -6,8 +6,8 @@ from itertools import compress, repeat
 from unicodedata import normalize
 
 from statespace import Move
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 
 SHOWN = 12  # legal moves in a message
 LETTERS = {  # where moves are written as letters, the words that they stand for

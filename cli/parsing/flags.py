@@ -6,7 +6,7 @@ from typing import Annotated
 from cli.parsing.options import Flag
 from cli.parsing.scopes import CERTAIN_GAMES, SYMMETRIC, TWO_PLAYERS
 from statespace import InputError
-from statespace.core.language import Language
+from statespace.core.messages.language import Language
 
 Json = Annotated[bool, "Print each answer as a line of JSON."]
 Lang = Annotated[Language, "The language of the answer."]

@@ -5,9 +5,9 @@ from itertools import accumulate
 from textwrap import indent
 
 from statespace import Move
+from statespace.core.messages.wording import Wording
 from statespace.core.pictures import Content, Diagram, Piece, Tiles
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 from statespace.export.pictures.of_state import own_picture
 
 

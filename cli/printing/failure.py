@@ -9,10 +9,10 @@ from typing import cast
 import statespace
 from cli.printing.terminal import Ended
 from statespace import Budget, InputError, Stopped, listening
-from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.model import Model
 from statespace.core.position import Playable, Position
 from statespace.core.protocols import is_state
+from statespace.core.reflection.blame import blame, describe, raised_by_us
 from statespace.solvers.retracing import describe_moves, moves_to_failure, retracing
 
 CHECKED_STATES, CHECK_SECONDS = 500, 2  # for a check of the game, before we take the blame

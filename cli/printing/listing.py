@@ -8,9 +8,9 @@ from pathlib import Path
 from cli.printing.output import Form, effort_of, say, say_csv
 from cli.printing.terminal import bar, printable, remark
 from statespace import Enumeration, Tablebase
-from statespace.core.findings import sentence_on_matches
-from statespace.core.summaries import histogram_rows, sentence_on_layers, title_of_farthest
-from statespace.core.wording import Wording
+from statespace.core.messages.findings import sentence_on_matches
+from statespace.core.messages.summaries import histogram_rows, sentence_on_layers, title_of_farthest
+from statespace.core.messages.wording import Wording
 
 OPENING = '{"listing": ['
 BAR = 40  # characters, for the largest layer

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from cli.printing.terminal import bar, printable
 from statespace import InputError
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 from statespace.core.notes import number_text
 from statespace.core.results import Result
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from statespace import Budget, Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -93,7 +93,7 @@ class Bar:
             return
         if self._progress is None:
             self._progress = _start_progress()
-        fraction, detail = budget.headway()
+        fraction, detail = budget.progress_so_far()
         if self._task and self._task[1] != (fraction is None):  # rich cannot unset a total
             self._progress.remove_task(self._task[0])
             self._task = None

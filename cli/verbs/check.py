@@ -12,11 +12,11 @@ from cli.printing.output import counted, say, say_json
 from cli.printing.terminal import FAULT_FOUND, status_of
 from cli.running.job import Job
 from statespace import InputError
-from statespace.core.findings import SEEMS_SYMMETRIC, verdict_on_invariant
+from statespace.core.messages.findings import SEEMS_SYMMETRIC, verdict_on_invariant
+from statespace.core.messages.summaries import count_of_states
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Position
 from statespace.core.results import Compilation, Derivation, Fault, Report
-from statespace.core.summaries import count_of_states
-from statespace.core.wording import Wording
 from statespace.solvers.conditions.condition import condition_named
 
 COMPILATION_KEYS = "words", "states_per_second", "speedup", "obstacle"

@@ -13,7 +13,7 @@ from cli.printing.output import counted, say
 from cli.printing.terminal import bar
 from cli.running.job import Job
 from statespace import Look, StateGraph, Stopped, note, state_graph
-from statespace.core.language import Language
+from statespace.core.messages.language import Language
 from statespace.core.model import Model
 from statespace.core.position import Playable
 from statespace.export.graph import MAX_STATES

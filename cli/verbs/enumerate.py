@@ -14,10 +14,10 @@ from cli.printing.output import form_of, say, say_json
 from cli.printing.terminal import remark, status_of
 from cli.running.job import Job
 from statespace import Enumeration, InputError, Stopped, Tablebase, enumerate_states
+from statespace.core.messages.summaries import count_of_states
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Position
 from statespace.core.results import Result
-from statespace.core.summaries import count_of_states
-from statespace.core.wording import Wording
 from statespace.solvers.conditions.condition import condition_named
 
 

@@ -15,9 +15,9 @@ from cli.running.inputs import refuse_overwriting
 from cli.running.watchdog import watching_rules
 from statespace import Budget, GameSolver, InputError, Source, Stopped, listening
 from statespace.core.files import replacing
-from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.position import Playable
+from statespace.core.reflection.fingerprint import fingerprint
 
 MOST_REPEATS = 2000  # draws in a row that bring nothing new
 

@@ -10,8 +10,8 @@ from cli.printing.terminal import remark, status_of
 from cli.running.job import Job
 from statespace import InputError, note
 from statespace.core.files import is_stream
+from statespace.core.messages.wording import cost_text
 from statespace.core.results import Tabulation
-from statespace.core.wording import cost_text
 from statespace.solvers.tablebase import build_tablebase
 
 MOST_ROWS = 400

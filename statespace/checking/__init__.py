@@ -22,14 +22,14 @@ from statespace.core.errors import InputError
 from statespace.core.results import Compilation, Fault, Report
 from statespace.solvers.conditions.condition import Condition
 from statespace.solvers.plan.translation import NoCompiler, load_numba
-from statespace.solvers.promises.equality import naming_equality
+from statespace.solvers.promises.equality import auditing_equality
 
 MAX_STATES = 10_000
 SECONDS = 2.5  # for looking at them, unless another number of states is asked for
 
 
 @checking_arguments
-@naming_equality
+@auditing_equality
 def check(
     start: object,
     *,

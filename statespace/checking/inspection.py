@@ -8,7 +8,6 @@ from pathlib import Path
 from time import process_time
 from typing import Any
 
-from statespace.core.blame import blame, describe, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import ignored_field, is_same
@@ -16,6 +15,7 @@ from statespace.core.model import Model
 from statespace.core.odds import odds_of
 from statespace.core.protocols import AnyState, Move, is_state
 from statespace.core.random_walk import random_walks, to_child
+from statespace.core.reflection.blame import blame, describe, raised_by_us
 from statespace.core.results import Fault
 from statespace.engines.support.expected_values import ends_play
 from statespace.engines.support.explorer import ROOT, GraphExplorer

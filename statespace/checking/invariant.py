@@ -6,11 +6,11 @@ from typing import Any
 from attrs import evolve
 
 from statespace.checking.inspection import FatalFault, Inspection, exception_text
-from statespace.core.blame import blame
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.model import Model
+from statespace.core.reflection.blame import blame
 from statespace.core.results import Enumeration, Fault, Report
 from statespace.solvers.conditions.condition import Condition, check_condition, opposite
 from statespace.solvers.conditions.nearest import NEAREST, nearest

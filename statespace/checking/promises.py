@@ -166,7 +166,7 @@ def _wrong_parts(inspection: Inspection, values: Values) -> list[Fault]:
     with inspection.budget.trial(seconds=SECONDS_FOR_PARTS):
         for number in sorted(inspection.links, key=lambda number: (number not in values, -number)):
             inspection.budget.tick(0)
-            with inspection.guard(number), inspection.budget.untried():
+            with inspection.guard(number), inspection.budget.outside_trials():
                 try:
                     if number in values:
                         audit.check_state(inspection.states[number])

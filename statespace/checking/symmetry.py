@@ -17,9 +17,9 @@ from statespace.checking.board_readings import MOST_CELLS, BoardField, Cell, Rea
 from statespace.checking.inspection import Inspection
 from statespace.core.adapters.adapted import Adapted
 from statespace.core.errors import Stopped
-from statespace.core.introspection import attributes_of, compared_attributes
 from statespace.core.odds import odds_of
 from statespace.core.protocols import AnyState, Move
+from statespace.core.reflection.introspection import attributes_of, compared_attributes
 
 SECONDS = 1.0  # of the processor, after which no new guess is tried
 MOST_GUESSES = 64  # at the readings, for one board

@@ -91,7 +91,7 @@ class ClassCheck(DifferentialCheck):
 
     def _replay(self, problem: Exception, suspects: Iterable[Words]) -> None:
         if not isinstance(problem, OutOfRange):
-            with self._budget.excused():  # it may compile again
+            with self._budget.off_the_clock():  # it may compile again
                 self._compare(suspects)
 
 
@@ -113,7 +113,7 @@ class PackedCheck(DifferentialCheck):
         kind = self._rules.apply, len(self._rules.start), frozenset(self._used)
         most = WALKED_AGAIN if kind in _walked else WALKED_STATES
         self._next_sample = monotonic() + WALKING_SECONDS if kind in _walked else 0
-        with self._budget.excused():
+        with self._budget.off_the_clock():
             end = monotonic() + WALKING_SECONDS
             for words in islice(comparison.walk(Random(0)), most):
                 # The search may never come here. If it does, compiled code raises these too.

@@ -196,7 +196,7 @@ def _wait_for(build: Callable[[], Kernel], budget: Budget) -> Kernel:
             future.set_exception(problem)
 
     task = budget.task, budget.fraction
-    with budget.excused():
+    with budget.off_the_clock():
         if _is_importing():  # Numba may need that module, and another thread would wait for ever
             work()
         else:

@@ -1,7 +1,7 @@
 """Everything that a function reaches: the code and the constants that compiling would freeze.
 
 This names machine code, so it follows our own kernels too, with a game's rules in place of the
-hooks. `core/fingerprint.py` identifies a game instead, and outlasts a change to the kernels.
+hooks. A game's `fingerprint` identifies only the game, and outlasts a change to the kernels.
 """
 
 import hashlib
@@ -13,7 +13,7 @@ from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from statespace.core.bytecode import codes, mentions
+from statespace.core.reflection.bytecode import codes, mentions
 
 # Numba knows these libraries itself, so their insides are neither copied nor hashed.
 LIBRARIES = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator", "random"}

@@ -6,11 +6,11 @@ from typing import Any
 
 from statespace.compiler.code_cache import installation
 from statespace.core.abilities import COMPILED
-from statespace.core.bytecode import codes
-from statespace.core.fingerprint import Reached, reached
-from statespace.core.introspection import attributes_of
 from statespace.core.model import Model
 from statespace.core.protocols import is_state
+from statespace.core.reflection.bytecode import codes
+from statespace.core.reflection.fingerprint import Reached, reached
+from statespace.core.reflection.introspection import attributes_of
 
 
 def rules_identity(model: Model[Any], *context: object) -> Reached | None:

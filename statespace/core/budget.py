@@ -8,7 +8,7 @@ from statespace.core import machine
 from statespace.core.arguments import checking_arguments
 from statespace.core.clock import Clock
 from statespace.core.errors import Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.progress import NotebookBar, in_notebook
 from statespace.core.results import Effort
 
@@ -78,9 +78,9 @@ class Budget(Clock):
         if self._progress:
             self._progress(self)
         elif self._bar and self._asking:
-            self._bar.show(self.elapsed, task, *self.headway())
+            self._bar.show(self.elapsed, task, *self.progress_so_far())
 
-    def headway(self) -> tuple[float | None, str]:
+    def progress_so_far(self) -> tuple[float | None, str]:
         """For a progress bar: the share of the task, or else of the time, and the work so far."""
         fraction = self.fraction
         if fraction is None and self.seconds:

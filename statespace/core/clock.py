@@ -9,7 +9,7 @@ from time import monotonic
 from attrs import define
 
 from statespace.core.errors import Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 
 _pausing = Lock()
 
@@ -62,7 +62,7 @@ class Clock:
             self._trials.pop()
 
     @contextmanager
-    def excused(self) -> Iterator[None]:
+    def off_the_clock(self) -> Iterator[None]:
         """Stop the clock during a block. Otherwise a short time limit would forbid compiling."""
         with _pausing:  # any thread may compile
             self._pauses, self._paused = self._pauses + 1, self._now()
@@ -81,7 +81,7 @@ class Clock:
         return self._paused if self._pauses else monotonic()
 
     @contextmanager
-    def untried(self) -> Iterator[None]:
+    def outside_trials(self) -> Iterator[None]:
         """Let no trial end inside a block, which must not be left half done. Limits still hold."""
         trials, self._trials = self._trials, []
         try:

@@ -70,7 +70,7 @@ class Trace:
     def watch(self, search: Search) -> Search:
         """A game's recursion, `search(state)` or `search(state, alpha, beta)`, with its steps kept.
 
-        It returns a value or something that has one, and may be written for `unwind`.
+        It returns a value or something that has one, and may be written for `trampoline`.
         """
         return search
 

@@ -15,7 +15,7 @@ from attrs import Factory, define
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import identity
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.model import Model
 from statespace.core.protocols import Move, P
 from statespace.core.values import is_same_cost

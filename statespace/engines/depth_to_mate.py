@@ -14,7 +14,7 @@ from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import worth
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 SHALLOW = 5  # with no more moves left, trying a move is cheaper than asking what it is worth
 
@@ -44,11 +44,11 @@ class DepthToMate(Generic[G]):
         # After the move, `distance - 1` are left. For the loser, that means: not `distance - 2`.
         left = distance - 1 if is_winner else distance - 2
         self._path.clear()
-        return unwind(self._find(state, value, left)) if distance else []
+        return trampoline(self._find(state, value, left)) if distance else []
 
     def _ends_within(self, state: G, value: int, moves: int) -> bool:
         self._path.clear()
-        return unwind(self._search(state, value, moves))
+        return trampoline(self._search(state, value, moves))
 
     def _search(self, state: G, value: int, moves: int) -> Call[bool]:
         """Whether the game ends within so many moves. It means nothing if the value is wrong."""

@@ -15,7 +15,7 @@ from statespace.engines.support.expected_values import (
     branches,
     ending,
 )
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 
 class Expectiminimax(StochasticSolver[S]):
@@ -29,7 +29,7 @@ class Expectiminimax(StochasticSolver[S]):
         self._best: dict[Identity, Move] = {}
 
     def expected_value(self, state: S) -> ExpectedValue:
-        return self._table.get(identity(state)) or unwind(self._search(state, set()))
+        return self._table.get(identity(state)) or trampoline(self._search(state, set()))
 
     def choices(self, state: S) -> list[Move]:
         self.expected_value(state)

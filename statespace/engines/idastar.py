@@ -7,7 +7,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import P
 from statespace.core.trace import UNWATCHED, Trace
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 from statespace.engines.support.routes import RouteSearch
 
 
@@ -46,7 +46,7 @@ def idastar(model: Model[P], budget: Budget, trace: Trace = UNWATCHED) -> RouteS
     bound = estimate(start)
     while bound < inf:
         yield bound
-        if (beyond := unwind(search(start, 0))) is None:
+        if (beyond := trampoline(search(start, 0))) is None:
             return list(path.values())
         bound = beyond
     return None

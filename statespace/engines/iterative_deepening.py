@@ -11,7 +11,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import window_after, worth
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 
 class Guess(NamedTuple):
@@ -31,7 +31,7 @@ def deepen(model: Model[G], start: G, moves: Sequence[Move], budget: Budget) -> 
     search = _Lookahead(model, budget)
     for depth in count(1):
         search.guessed = False
-        estimate = unwind(search.best_of(start, moves, depth, -inf, inf))
+        estimate = trampoline(search.best_of(start, moves, depth, -inf, inf))
         yield Guess(search.best_moves[search.identity(start)], estimate, depth)
         if not search.guessed:
             return

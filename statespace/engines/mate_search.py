@@ -13,7 +13,7 @@ from statespace.core.model import Model
 from statespace.core.promises import Contradiction
 from statespace.core.protocols import G
 from statespace.core.values import INFINITY
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 S_contra = TypeVar("S_contra", contravariant=True)
 
@@ -69,7 +69,7 @@ class MateSearch(Generic[G]):
         self.size = self.max_gain = 0
 
     def proves(self, state: G, claim: Claim, depth: int) -> bool:
-        return unwind(self._search(self._vertex(state), claim, depth))
+        return trampoline(self._search(self._vertex(state), claim, depth))
 
     def _search(self, vertex: _Vertex[G], claim: Claim, depth: int) -> Call[bool]:
         self._budget.tick()

@@ -10,7 +10,7 @@ from statespace.core.promises import Contradiction
 from statespace.core.protocols import G
 from statespace.core.trace import UNWATCHED, Trace
 from statespace.core.values import INFINITY, Bounds, window_after, worth
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 
 class Minimax(Oracle[G]):
@@ -44,7 +44,7 @@ class Minimax(Oracle[G]):
 
     def probe(self, state: G, target: int) -> Bounds:
         self._path.clear()
-        unwind(self._recurse(state, target - 1, target))
+        trampoline(self._recurse(state, target - 1, target))
         return self.known(state)
 
     def known(self, state: G) -> Bounds:

@@ -20,7 +20,7 @@ from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY
 from statespace.engines.support.expected_values import branches
 
-CURIOSITY = 1.2  # how much a move that was seldom tried is favoured
+EXPLORATION = 1.2  # how much a move that was seldom tried is favoured
 LONGEST = 2000  # moves in the tree, and again in a playout; longer play counts as endless
 DECIDED = 1e30  # puts a move behind all those whose outcome is still in doubt
 SPARE_MEMORY = 1 << 24  # bytes that the tree leaves for everything else
@@ -130,7 +130,7 @@ class MonteCarlo(Sampler[G]):
     def _select(self, node: _Node[G]) -> _Node[G]:
         if node.children[0].odds:
             return self._random.choices(node.children, [child.odds for child in node.children])[0]
-        exploration = CURIOSITY * self._scale * sqrt(log(node.visits + 1))
+        exploration = EXPLORATION * self._scale * sqrt(log(node.visits + 1))
 
         def upper_confidence_bound(child: _Node[G]) -> float:
             visits, total, lower, upper = child.tally()

@@ -19,7 +19,7 @@ from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import G, is_state
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 
 S_contra = TypeVar("S_contra", contravariant=True)
 
@@ -67,7 +67,7 @@ class SpragueGrundy(Generic[G]):
 
     def has_value(self, part: G, value: int) -> bool:
         self._path.clear()
-        return unwind(self._has_value(self._part(part), value))
+        return trampoline(self._has_value(self._part(part), value))
 
     def value(self, part: G) -> int:
         found = self._part(part)
@@ -81,7 +81,7 @@ class SpragueGrundy(Generic[G]):
             return part.value == value
         self._budget.tick()
         if (part, value) in self._path:
-            raise returning(part.state)
+            raise cycle_error(part.state)
         self._path.add((part, value))
         for option in self._unsolved_options(part):
             if part.excluded >> value & 1 or (yield self._sums_to(option, value)):
@@ -171,5 +171,5 @@ def count_moves(model: Model[G], state: G) -> int:
     return count
 
 
-def returning(state: object) -> BrokenPromise:
+def cycle_error(state: object) -> BrokenPromise:
     return BrokenPromise("parts", f"play can return to the state {state}")

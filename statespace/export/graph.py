@@ -13,7 +13,7 @@ from statespace.core.protocols import S
 from statespace.core.rules import AnyRules
 from statespace.export.look import Look
 from statespace.solvers.plan.rows import Task
-from statespace.solvers.promises.equality import naming_equality
+from statespace.solvers.promises.equality import auditing_equality
 from statespace.solvers.retracing import retracing
 from statespace.solvers.state_graph.records import Exploration, Part
 from statespace.solvers.tablebase import Stored
@@ -78,7 +78,7 @@ class StateGraph(Exploration[S]):
 
 
 @checking_arguments
-@naming_equality
+@auditing_equality
 def state_graph(
     start: S | AnyRules,
     *,

@@ -5,9 +5,9 @@ from functools import cached_property
 from attrs import frozen
 
 from statespace.core.arguments import check_argument
-from statespace.core.language import Language as Language
-from statespace.core.language import Translator
-from statespace.core.wording import Wording
+from statespace.core.messages.language import Language as Language
+from statespace.core.messages.language import Translator
+from statespace.core.messages.wording import Wording
 
 
 @frozen(kw_only=True)

@@ -7,17 +7,21 @@ from itertools import accumulate
 from math import inf
 from typing import cast
 
-from statespace.core.findings import SEEMS_SYMMETRIC, sentence_on_matches, sentences_on_route
-from statespace.core.model import Model
-from statespace.core.position import Playable, Position
-from statespace.core.results import Enumeration, Report, Result, Route, Solution, Tabulation
-from statespace.core.summaries import (
+from statespace.core.messages.findings import (
+    SEEMS_SYMMETRIC,
+    sentence_on_matches,
+    sentences_on_route,
+)
+from statespace.core.messages.summaries import (
     count_of_states,
     histogram_rows,
     sentence_on_layers,
     title_of_farthest,
 )
-from statespace.core.wording import cost_text
+from statespace.core.messages.wording import cost_text
+from statespace.core.model import Model
+from statespace.core.position import Playable, Position
+from statespace.core.results import Enumeration, Report, Result, Route, Solution, Tabulation
 from statespace.export.look import Look
 from statespace.export.svg import svg_of_state
 

@@ -6,9 +6,9 @@ from typing import cast
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
 from statespace.core.files import replacing
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable
 from statespace.core.protocols import S
-from statespace.core.wording import Wording
 from statespace.export.drawing.dot import to_dot
 from statespace.export.drawing.scene import printed_size, scene_of
 from statespace.export.drawing.xdot import paint

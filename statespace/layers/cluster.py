@@ -57,7 +57,7 @@ class ClusterLayers(LayeredSearch[Future]):
         self.most_children, self._cleanup = MOST_CHILDREN, ExitStack()
         try:
             self._cleanup.enter_context(_without_logging())
-            with self.budget.excused():
+            with self.budget.off_the_clock():
                 self._client = self._connect(address)
             with self._connected():
                 self._begin()

@@ -16,9 +16,9 @@ from statespace.compiler.program import Program
 from statespace.compiler.words import GOLDEN
 from statespace.core import version
 from statespace.core.errors import InputError
-from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.notes import note, one_line
+from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.rules import AnyRules
 from statespace.layers.codec import Codec
 from statespace.layers.external_memory import DiskLayers

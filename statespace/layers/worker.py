@@ -13,9 +13,9 @@ from statespace.compiler.program import Program
 from statespace.compiler.records import native_data
 from statespace.core import version
 from statespace.core.arrays import RowArray
-from statespace.core.blame import is_users_own
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.reflection.blame import is_users_own
 from statespace.core.rules import Rules
 from statespace.layers.steps import PartitionedRows, Steps
 

@@ -10,7 +10,7 @@ from more_itertools import ilen
 
 from statespace.core.background import is_background
 from statespace.core.errors import InputError, Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.notes import note, number_text
 from statespace.core.promises import BrokenPromise
 from statespace.core.results import Enumeration
@@ -133,7 +133,7 @@ class LayerCount:
         matches: Iterable[Any] = self._filter.matches(task, layer) if self._filter else layer
         if (visit := self._visit) and not is_background():
             count = 0
-            with self._budget.untried():
+            with self._budget.outside_trials():
                 for state in matches:
                     self._budget.tick(0)
                     visit(depth, state)

@@ -16,14 +16,19 @@ from typing import Any
 
 from more_itertools import first_true
 
-from statespace.core.blame import blame, describe
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import identity, is_same
-from statespace.core.introspection import ATOMS, attributes_of, compared_attributes, items_of
 from statespace.core.model import Model
 from statespace.core.notes import listening
 from statespace.core.protocols import AnyState, Move, is_state
+from statespace.core.reflection.blame import blame, describe
+from statespace.core.reflection.introspection import (
+    ATOMS,
+    attributes_of,
+    compared_attributes,
+    items_of,
+)
 from statespace.core.rules import PackedState
 from statespace.engines.support.routes import SearchNode, finish
 from statespace.solvers.plan.rows import Task

@@ -7,8 +7,8 @@ from statespace.core.budget import Budget
 from statespace.core.equality.reliance import Reliance
 from statespace.core.model import Model
 from statespace.core.protocols import S
+from statespace.core.reflection.snapshot import RulesSnapshot
 from statespace.core.rules import PackedState
-from statespace.core.snapshot import RulesSnapshot
 from statespace.solvers.retracing import retracing
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from statespace.core.arrays import WordArray
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.notes import warn
 from statespace.core.rules import AnyRules
 from statespace.solvers.plan.rows import Task

@@ -9,8 +9,8 @@ import pytest
 
 import statespace
 from statespace import GameSolver, InputError, enumerate_states, solve
-from statespace.core.fingerprint import fingerprint
 from statespace.core.model import state_in
+from statespace.core.reflection.fingerprint import fingerprint
 
 easyAI = pytest.importorskip("easyAI")
 

@@ -15,8 +15,8 @@ from statespace import (
     listening,
     solve,
 )
-from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model, state_in
+from statespace.core.reflection.fingerprint import fingerprint
 
 ROADS = {"A": {"B": 1, "C": 5, "D": 9}, "B": {"C": 1}, "C": {"D": 1}, "D": {}}
 LEAVES = {"aaa": 3, "aab": 12, "ab": 8, "ba": 2, "bb": 14}

@@ -15,7 +15,7 @@ from cli.verbs.compare.report import conclusions, table_of
 from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import as_latex
 from games.edge_removal import ListState, MatrixState, sweep
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 
 TRIANGLE = "3\n0 1 1\n1 0 1\n1 1 0\n"
 COMPARE = "compare edge-removal --seconds 100 --repeats 3"

@@ -6,8 +6,8 @@ import pytest
 from helpers import INPUTS
 
 import cli
-from statespace.core import summaries
-from statespace.core.dutch import DUTCH
+from statespace.core.messages import summaries
+from statespace.core.messages.dutch import DUTCH
 
 MATRIX = INPUTS / "matrix.txt"
 

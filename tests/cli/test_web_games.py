@@ -24,10 +24,10 @@ from browsers import (
 from helpers import ROOT
 
 from statespace import Source, solve
+from statespace.core.messages.wording import Wording
 from statespace.core.model import Model
 from statespace.core.odds import roll
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 from statespace.export.page.reports import status_of
 from statespace.export.pictures.figures import layout_of
 from statespace.export.pictures.gestures import Gestures, picture_at

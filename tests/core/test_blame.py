@@ -6,8 +6,8 @@ import pytest
 
 from games import sliding
 from statespace import bits
-from statespace.core.blame import blame, raised_by_us
 from statespace.core.notes import one_line
+from statespace.core.reflection.blame import blame, raised_by_us
 
 
 def blame_for(job, game_file=None):

@@ -10,8 +10,8 @@ from attrs import evolve
 
 from games import boxes, edge_removal, sliding
 from statespace import Rules
-from statespace.core.fingerprint import fingerprint
-from statespace.core.snapshot import RulesSnapshot
+from statespace.core.reflection.fingerprint import fingerprint
+from statespace.core.reflection.snapshot import RulesSnapshot
 
 GAME = """
 import enum, functools, re
@@ -123,7 +123,8 @@ def test_other_changes_are_not(change):
 
 def test_each_process_finds_the_same():
     script = (
-        "from games import sliding; from statespace.core.fingerprint import fingerprint\n"
+        "from games import sliding\n"
+        "from statespace.core.reflection.fingerprint import fingerprint\n"
         f"import types; settings = types.ModuleType('settings'); settings.SIZE = 3\n{GAME}\n"
         "print(fingerprint(start), fingerprint(sliding.start(grid='3x3')))"
     )

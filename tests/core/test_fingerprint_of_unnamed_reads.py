@@ -2,7 +2,7 @@
 
 import pytest
 
-from statespace.core.fingerprint import fingerprint
+from statespace.core.reflection.fingerprint import fingerprint
 
 GAME = """
 class Level:

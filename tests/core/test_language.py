@@ -2,8 +2,8 @@ import pickle
 from string import Formatter
 
 from statespace import Stopped
-from statespace.core.dutch import DUTCH
-from statespace.core.language import Message, Translator
+from statespace.core.messages.dutch import DUTCH
+from statespace.core.messages.language import Message, Translator
 
 
 def fields(template):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from attrs import evolve, frozen
 
-from statespace.core.payoff_range import payoff_range
+from statespace.core.reflection.payoff_range import payoff_range
 from statespace.core.values import Bounds
 
 

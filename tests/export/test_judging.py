@@ -4,9 +4,9 @@ from random import Random
 
 from games import edge_removal
 from statespace import solve
+from statespace.core.messages.wording import Wording
 from statespace.core.model import Model
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 from statespace.export.page.judging import ProvedValue, backed_up
 from statespace.export.page.reports import report_on
 

@@ -12,7 +12,7 @@ from helpers import ROOT
 
 from games import boxes, edge_removal, sliding
 from statespace import Diagram, Piece, Tiles, state_graph, to_svg
-from statespace.core.dutch import DUTCH
+from statespace.core.messages.dutch import DUTCH
 from statespace.core.model import Model
 from statespace.core.position import Position
 from statespace.export.page.document import SAID_IN_MARKUP, SAID_IN_SCRIPT

@@ -17,7 +17,7 @@ from cli.verbs.compare.timing import Stopwatch, Timing
 from cli.verbs.compare.typesetting import ResultTable, Style
 from statespace import Budget, InputError, Source
 from statespace.core.files import check_writable, replacing
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 
 
 def game_options(game: GameModule) -> list[Option]:

@@ -8,7 +8,7 @@ from cli.loading.catalogue import GameModule
 from cli.loading.game_variables import variables_of
 from cli.parsing.options import Given, options_of
 from statespace import InputError, Source, listening, note
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 from statespace.core.model import Model
 from statespace.core.position import Playable
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from cli.running.inputs import refuse_overwriting
 from cli.verbs.compare.timing import Timing
 from statespace.core.files import replacing
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 
 # The shapes and the shades differ too, for grey print.
 LOOKS = [("o", "#12436d"), ("s", "#f08a24"), ("^", "#28a197"), ("D", "#801650")]

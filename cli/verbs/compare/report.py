@@ -7,7 +7,7 @@ from more_itertools import map_reduce
 
 from cli.verbs.compare.timing import RUNS_FOR_A_VERDICT, Timing
 from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 
 CLOSE, UNSURE = "within spread", "too few runs"
 

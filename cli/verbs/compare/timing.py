@@ -9,7 +9,7 @@ from more_itertools import ilen
 
 from cli.verbs.compare.cases import Instance
 from statespace import Budget, GameSolver, InputError, Stopped, note
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 from statespace.core.model import Model
 from statespace.core.position import Playable
 

@@ -10,10 +10,10 @@ from cli.running.solvers import Solver
 from cli.verbs.compare.cases import SetUp
 from cli.verbs.compare.typesetting import Cell, ResultTable, milliseconds
 from statespace import Budget, GameSolver, PuzzleSolver, Stopped
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
+from statespace.core.messages.wording import cost_text, excess
 from statespace.core.model import Model
 from statespace.core.position import Playable
-from statespace.core.wording import cost_text, excess
 
 
 @define

@@ -16,7 +16,7 @@ from cli.verbs.play.game import GamePlay
 from cli.verbs.play.puzzle import PuzzlePlay
 from cli.verbs.play.turns import Play
 from statespace import InputError, note
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.position import Position
 
 OWN_CLOCK = True

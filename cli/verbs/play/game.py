@@ -8,8 +8,8 @@ from cli.running.job import Job
 from cli.verbs.play.opponent import Opponent
 from cli.verbs.play.turns import Play, uninterrupted
 from statespace import Move, Solution
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 
 
 class GamePlay(Play):

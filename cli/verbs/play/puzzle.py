@@ -10,8 +10,8 @@ from cli.verbs.play.arrows import arrow_moves
 from cli.verbs.play.guide import Guide
 from cli.verbs.play.turns import Play, wrapped
 from statespace import Move, Route
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable, Position
-from statespace.core.wording import Wording
 
 
 class PuzzlePlay(Play):

@@ -17,10 +17,10 @@ from cli.running.watchdog import watching_rules
 from cli.verbs.review.judging import review
 from cli.verbs.review.report import sentences
 from statespace import Move
+from statespace.core.messages.wording import Wording
 from statespace.core.odds import roll
 from statespace.core.position import Position
 from statespace.core.results import Result
-from statespace.core.wording import Wording
 
 R = TypeVar("R", bound=Result)
 

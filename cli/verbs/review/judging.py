@@ -9,9 +9,9 @@ from cli.running.solvers import Solver
 from cli.verbs.review.remaining import RemainingCosts
 from statespace import Budget, GameSolver, Move, PuzzleSolver
 from statespace.core.identity import is_same
+from statespace.core.messages.wording import excess
 from statespace.core.position import Position
 from statespace.core.results import Result
-from statespace.core.wording import excess
 
 Loss = tuple[int, float, Move | None]  # which move of the line, what it lost, and what was better
 

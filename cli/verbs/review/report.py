@@ -5,7 +5,7 @@ from math import inf
 from cli.notation.moves import spelled
 from cli.printing.output import effort_of, line_label
 from cli.verbs.review.judging import Judgement, Review
-from statespace.core.wording import Wording
+from statespace.core.messages.wording import Wording
 
 
 def sentences(review: Review, words: Wording) -> list[str]:

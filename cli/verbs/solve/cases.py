@@ -14,7 +14,7 @@ from cli.printing.output import line_label
 from cli.running.job import Job
 from cli.verbs.solve.levels import levels_in
 from statespace import InputError, Source, listening, note
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 
 # A `#` before words, or a ruled line. Anything else may be a position whose first cell is a wall.
 COMMENT = re.compile(r"\s*#+(?:\s.*[^\W\d_]{2}.*|[^#]*[^\W\d_]{3}[^#]*|[-=#\s]*)")

@@ -6,8 +6,8 @@ from cli.printing.output import effort_columns, effort_of, table
 from cli.verbs.solve.answer import CaseAnswer, Request, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import GameSolver, Move, Solution
+from statespace.core.messages.wording import Wording, excess
 from statespace.core.position import Playable, Position
-from statespace.core.wording import Wording, excess
 
 COLUMNS = "value", "winner", "exact", "lower", "upper", "best_move", "grundy"
 

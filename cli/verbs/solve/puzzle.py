@@ -10,9 +10,9 @@ from cli.running.job import Job
 from cli.verbs.solve.answer import CaseAnswer, Request, fraction_of
 from cli.verbs.solve.trace import with_trace
 from statespace import Move, PuzzleSolver, Route, solve
-from statespace.core.findings import sentences_on_route
+from statespace.core.messages.findings import sentences_on_route
+from statespace.core.messages.wording import Wording, excess
 from statespace.core.position import Playable, Position
-from statespace.core.wording import Wording, excess
 from statespace.solvers.conditions.condition import condition_named
 
 

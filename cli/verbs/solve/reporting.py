@@ -10,7 +10,7 @@ from cli.verbs.solve.answer import CaseAnswer
 from cli.verbs.solve.cases import Case
 from cli.verbs.solve.session import Session
 from statespace import InputError, listening
-from statespace.core.wording import Wording
+from statespace.core.messages.wording import Wording
 
 MOST_ALIKE = 3  # notes that differ only in their numbers; a batch would give one for every line
 

@@ -18,11 +18,11 @@ from cli.verbs.solve.game import answer_game
 from cli.verbs.solve.puzzle import answer_puzzle, answer_until
 from cli.verbs.solve.workers import SMALL, WorkerAnswer, shared_out, workers_for
 from statespace import GameSolver, InputError, PuzzleSolver, Stopped, note
-from statespace.core.fingerprint import fingerprint
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable, Position
+from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.results import Result
 from statespace.core.rules import PackedState
-from statespace.core.wording import Wording
 from statespace.solvers.plan.rows import PLAIN_VISITS
 from statespace.solvers.tablebase import Tablebase
 

@@ -5,9 +5,9 @@ from math import isinf
 
 from cli.printing.output import table
 from cli.verbs.solve.answer import CaseAnswer
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable
 from statespace.core.trace import Visit
-from statespace.core.wording import Wording
 
 StepFields = dict[str, object]
 

@@ -40,11 +40,11 @@ from statespace.compiler.lowering import sampling
 from statespace.compiler.lowering.equality import Unpackable
 from statespace.compiler.lowering.inference import infer
 from statespace.compiler.lowering.parts import Fixed, Misfit, Part, Record, all_parts
-from statespace.core.blame import blame, raised_by_us
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.model import Model
 from statespace.core.notes import one_line
+from statespace.core.reflection.blame import blame, raised_by_us
 
 MOST_WORK = 600_000  # nodes and terms evaluated: about two seconds
 MOST_STEPS = 300_000  # lines of Python, for the children of one state

@@ -10,7 +10,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from statespace.compiler.lowering import classes
-from statespace.core.bytecode import codes
+from statespace.core.reflection.bytecode import codes
 from statespace.frontend.bytecode import Operation, translate
 
 Scope = dict[str, Any]

@@ -16,5 +16,5 @@ def lower(model: Model[Any], budget: Budget, *, layout: object = None) -> AnyRul
     """
     from statespace.compiler.lowering.lowered import Lowered
 
-    with budget.excused():
+    with budget.off_the_clock():
         return Lowered.of(model, budget, layout).rules()

@@ -20,9 +20,9 @@ from statespace.compiler.code_cache import load_code, save_code
 from statespace.compiler.lowering import classes, parts
 from statespace.compiler.lowering.artifact import Artifact
 from statespace.compiler.rules_identity import rules_identity
-from statespace.core.fingerprint import is_library_class, library_of
-from statespace.core.introspection import ATOMS, attributes_of, compared_attributes
 from statespace.core.model import Model
+from statespace.core.reflection.fingerprint import is_library_class, library_of
+from statespace.core.reflection.introspection import ATOMS, attributes_of, compared_attributes
 
 
 class CacheEntry:

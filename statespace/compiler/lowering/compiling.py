@@ -36,10 +36,10 @@ from statespace.core.abilities import ABILITIES, COMPILED
 from statespace.core.adapters.adapted import Adapted
 from statespace.core.adapters.chess_board import BOARD
 from statespace.core.adapters.usage import idle_fields
-from statespace.core.blame import raised_by_us
 from statespace.core.errors import InputError, NotCompiled, Stopped
 from statespace.core.model import Model
 from statespace.core.notes import note
+from statespace.core.reflection.blame import raised_by_us
 
 KEYS, WATCHED, PROFILED = 300, 12, 160  # samples
 FOREIGN_STEPS = 50_000  # for a flat rule; those of other programs often unroll into far more

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 from attrs import define
 
 from statespace.core.errors import InputError
-from statespace.core.introspection import attributes_of
 from statespace.core.random_walk import random_walks
+from statespace.core.reflection.introspection import attributes_of
 
 T = TypeVar("T")
 Foreign = Any  # an object of the user's, of which nothing is known but the names of its methods

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from statespace.core.adapters.conversions import Conversion, FrozenFields, expect, index_of
 from statespace.core.adapters.object_graph import FrozenDict, FrozenObject
-from statespace.core.introspection import is_record_class
+from statespace.core.reflection.introspection import is_record_class
 
 LEAST_NESTED = 3  # a board of boards is still a plain tree
 

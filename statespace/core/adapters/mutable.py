@@ -30,7 +30,7 @@ from statespace.core.adapters.players import refuse_player, stuck, two_players, 
 from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.arguments import takes
 from statespace.core.errors import InputError
-from statespace.core.introspection import attributes_of
+from statespace.core.reflection.introspection import attributes_of
 
 KINDS_OF_MOVES = [
     f"{kind}_{noun}"

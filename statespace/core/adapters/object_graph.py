@@ -14,9 +14,14 @@ from typing import Any, NamedTuple
 from attrs import define, evolve, frozen
 
 from statespace.core.adapters.usage import Usage, is_record
-from statespace.core.bytecode import mentions
 from statespace.core.errors import InputError
-from statespace.core.introspection import ATOMS, attributes_of, compared_attributes, sort_key
+from statespace.core.reflection.bytecode import mentions
+from statespace.core.reflection.introspection import (
+    ATOMS,
+    attributes_of,
+    compared_attributes,
+    sort_key,
+)
 
 SCALARS = int, str, float, bytes, Enum
 UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType

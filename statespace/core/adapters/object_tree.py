@@ -34,8 +34,8 @@ from statespace.core.adapters.object_graph import (
 )
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record, source_line
-from statespace.core.introspection import attributes_of, is_plain
 from statespace.core.random_walk import random_walks
+from statespace.core.reflection.introspection import attributes_of, is_plain
 
 # Limits on the random play that looks for positions of a further shape. They count work and not
 # time, so that every process finds the same ones.

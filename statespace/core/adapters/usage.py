@@ -10,10 +10,10 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 from attrs import evolve, frozen
 from more_itertools import triplewise
 
-from statespace.core.blame import is_users_own
-from statespace.core.bytecode import codes, formatted, mentions
-from statespace.core.fingerprint import REFLECTION, _Traversal, library_of
-from statespace.core.introspection import ATOMS, attributes_of, is_record_class, items_of
+from statespace.core.reflection.blame import is_users_own
+from statespace.core.reflection.bytecode import codes, formatted, mentions
+from statespace.core.reflection.fingerprint import REFLECTION, _Traversal, library_of
+from statespace.core.reflection.introspection import ATOMS, attributes_of, is_record_class, items_of
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, FieldName, Taint, joined
 

@@ -19,9 +19,9 @@ from time import process_time
 from statespace.core.abilities import Abilities
 from statespace.core.ability_lookup import abilities_of
 from statespace.core.equality.ignored_fields import FieldDifference, differing_field
-from statespace.core.fingerprint import fingerprint
 from statespace.core.protocols import AnyState, Move, is_state
 from statespace.core.random_walk import random_walks
+from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.slicing import RulesSlice
 from statespace.core.slicing.constants import fields_in
 from statespace.core.slicing.taints import FieldName

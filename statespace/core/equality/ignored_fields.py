@@ -6,7 +6,7 @@ from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from statespace.core.equality.likeness import counterparts, have_one_shape
-from statespace.core.introspection import ATOMS, is_record_class
+from statespace.core.reflection.introspection import ATOMS, is_record_class
 from statespace.core.slicing import RulesSlice
 from statespace.core.slicing.constants import fields_in, is_followed
 from statespace.core.slicing.taints import FieldName

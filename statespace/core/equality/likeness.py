@@ -9,8 +9,8 @@ from inspect import isfunction
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from statespace.core.bytecode import codes
-from statespace.core.introspection import (
+from statespace.core.reflection.bytecode import codes
+from statespace.core.reflection.introspection import (
     ATOMS,
     CONTAINERS,
     attributes_of,

@@ -4,9 +4,9 @@ import sys
 from functools import cache, partial
 from types import FunctionType, MethodType, ModuleType
 
-from statespace.core.blame import is_users_own
-from statespace.core.fingerprint import library_of
-from statespace.core.introspection import (
+from statespace.core.reflection.blame import is_users_own
+from statespace.core.reflection.fingerprint import library_of
+from statespace.core.reflection.introspection import (
     attributes_of,
     is_found_by_name,
     is_plain,

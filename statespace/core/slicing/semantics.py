@@ -11,8 +11,8 @@ from functools import cached_property
 from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction
 from types import MappingProxyType, MemberDescriptorType, ModuleType
 
-from statespace.core.bytecode import mentions
-from statespace.core.introspection import is_record_class, members_of
+from statespace.core.reflection.bytecode import mentions
+from statespace.core.reflection.introspection import is_record_class, members_of
 from statespace.core.slicing.activation import Activation, Conditions
 from statespace.core.slicing.constants import KnownObjects, is_followed
 from statespace.core.slicing.taints import (

@@ -7,12 +7,12 @@ T = TypeVar("T")
 Call = Generator[Any, T, T]
 
 
-def unwind(call: Call[T]) -> T:
+def trampoline(call: Call[T]) -> T:
     """Run a recursion written with `yield` before each inner call, free of the recursion limit.
 
     >>> def triangle(n):
     ...     return n and n + (yield triangle(n - 1))
-    >>> unwind(triangle(10_000))
+    >>> trampoline(triangle(10_000))
     50005000
     """
     stack = [call]

@@ -8,7 +8,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from statespace.core.wording import Wording
+from statespace.core.messages.wording import Wording
 from statespace.export.page.boards import Boards
 from statespace.export.page.pack import Pack, given
 from statespace.export.pictures.pieces import player_colours

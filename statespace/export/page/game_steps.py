@@ -6,9 +6,9 @@ from math import inf
 
 from attrs import define, field
 
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable
 from statespace.core.trace import Visit
-from statespace.core.wording import Wording
 from statespace.export.numerals import signed
 from statespace.export.page.graph_boards import GraphBoards
 from statespace.export.page.reports import MoveReport

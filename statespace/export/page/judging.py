@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import inf
 from typing import Literal, NamedTuple
 
+from statespace.core.messages.wording import excess
 from statespace.core.position import Position
 from statespace.core.protocols import Move
-from statespace.core.wording import excess
 
 Grade = Literal["best", "slower", "sooner", "worse"]
 

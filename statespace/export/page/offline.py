@@ -1,8 +1,8 @@
 """A state graph as one offline page."""
 
 from statespace.core.budget import Budget
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable
-from statespace.core.wording import Wording
 from statespace.export.look import Look
 from statespace.export.page.document import document
 from statespace.export.page.game_steps import GameSteps

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from statespace.core.messages.wording import Wording
 from statespace.core.odds import odds_text
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 from statespace.export.numerals import numeral, signed
 from statespace.export.page.boards import Boards
 from statespace.export.page.reports import BoardReport, points_of, status_of

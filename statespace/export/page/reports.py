@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import inf
 from typing import Literal, NamedTuple
 
+from statespace.core.messages.wording import Wording, cost_text
 from statespace.core.position import Position
 from statespace.core.values import TOLERANCE
-from statespace.core.wording import Wording, cost_text
 from statespace.export.numerals import numeral, signed
 from statespace.export.page.judging import Grade, JudgedMove, ProvedValue, best_move, judge_moves
 

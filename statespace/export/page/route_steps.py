@@ -6,9 +6,9 @@ from itertools import count
 from typing import NamedTuple
 
 from statespace.core.identity import identity
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Playable
 from statespace.core.trace import Visit
-from statespace.core.wording import Wording
 from statespace.export.numerals import numeral
 from statespace.export.page.graph_boards import GraphBoards
 from statespace.export.page.reports import MoveReport

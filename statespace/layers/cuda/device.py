@@ -50,7 +50,7 @@ class Device:
         """Compile a kernel by running it on arguments that give it nothing to do."""
         ported = self._porter.kernel(kernel)
         try:
-            with self.program.budget.excused():
+            with self.program.budget.off_the_clock():
                 self.run(ported, 1, *idle)
         except (Stopped, InputError):
             raise

@@ -14,8 +14,8 @@ from statespace.core.budget import Budget
 from statespace.core.errors import Cycle, Stopped
 from statespace.core.oracle import Oracle
 from statespace.core.origin import PACKED
-from statespace.core.payoff_range import payoff_range
 from statespace.core.record import Words
+from statespace.core.reflection.payoff_range import payoff_range
 from statespace.core.rules import AnyRules
 from statespace.core.values import INFINITY, Bounds
 from statespace.native.minimax import kernel

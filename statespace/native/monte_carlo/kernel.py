@@ -14,7 +14,7 @@ from statespace.compiler.words import GOLDEN, LARGEST, load, mix, scale, store, 
 from statespace.core.arrays import FloatArray, RecordArray, WordArray
 from statespace.core.record import Words
 from statespace.core.values import TOLERANCE
-from statespace.engines.monte_carlo import CURIOSITY, DECIDED, LONGEST
+from statespace.engines.monte_carlo import DECIDED, EXPLORATION, LONGEST
 from statespace.native.support.driver import EXHAUSTED, PAUSED, VISITS, must_pause, own_registers
 
 NODE = np.dtype(
@@ -125,7 +125,7 @@ def has_odds(data: object, state: Words, tree: SampleTree, count: int) -> bool:
 def select(tree: SampleTree, at: int) -> int:
     """The child with the best UCB score. The scan begins anywhere, so that ties fall at random."""
     node, reach = tree.nodes[at], tree.scale[0]
-    exploration = CURIOSITY * reach * sqrt(log(node.visits + 1))
+    exploration = EXPLORATION * reach * sqrt(log(node.visits + 1))
     index, choice, most = scale(random_word(tree), node.count), node.first, -inf
     for _ in range(node.count):
         index = index + 1 if index + 1 < node.count else 0

@@ -14,7 +14,7 @@ from statespace.core.model import Model
 from statespace.core.protocols import G
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules
-from statespace.engines.sprague_grundy import count_moves, options_of, returning
+from statespace.engines.sprague_grundy import count_moves, cycle_error, options_of
 from statespace.engines.support.splitting import Splitting
 from statespace.native.sprague_grundy import kernel
 from statespace.native.sprague_grundy.kernel import DEPTH, UNKNOWN, USED, PartTable
@@ -113,6 +113,6 @@ class NativeSpragueGrundy(Generic[G]):
             table = table._replace(options=extended(table.options, 2 * wanted, budget))
         if (depth := int(table.registers[DEPTH])) == len(table.questions):
             if len(set(questions := table.questions.tolist())) < depth:
-                raise returning(self._state(table.forms.states, questions[-1][0]))
+                raise cycle_error(self._state(table.forms.states, questions[-1][0]))
             table = table._replace(questions=extended(table.questions, 2 * depth, budget))
         return table

@@ -10,7 +10,7 @@ from statespace.engines.support.routes import RouteSearch, finish
 from statespace.solvers.conditions.puzzle import NO_MATCH, ConditionPuzzle, unwrapped
 from statespace.solvers.plan.rows import EngineRow, Task, plain_then_native
 from statespace.solvers.plan.runner import Runner
-from statespace.solvers.promises.equality import naming_equality
+from statespace.solvers.promises.equality import auditing_equality
 from statespace.solvers.puzzle.replay import replay
 
 Search = RouteSearch[Any]
@@ -36,7 +36,7 @@ NEAREST = plain_then_native(PLAIN, NATIVE)
 ENGINES = "auto", "native", PLAIN.name, NATIVE.name
 
 
-@naming_equality
+@auditing_equality
 def nearest(puzzle: ConditionPuzzle, engine: str, budget: Budget) -> Route[Any]:
     """A route with the fewest moves. Only this search can do without a compiled condition."""
     task, runner = puzzle.task(budget), Runner[Engine](engine)

@@ -10,12 +10,12 @@ from attrs import define, evolve
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled
-from statespace.core.introspection import attributes_of, is_plain, items_of
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.model import Model
 from statespace.core.notes import warn
 from statespace.core.origin import Origin, Words
 from statespace.core.protocols import Move
+from statespace.core.reflection.introspection import attributes_of, is_plain, items_of
 from statespace.core.results import Route
 from statespace.core.rules import AnyRules, PackedState
 from statespace.solvers.conditions.condition import Condition, check_condition

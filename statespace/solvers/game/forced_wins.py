@@ -10,8 +10,8 @@ from typing import Generic, NamedTuple
 
 from attrs import Factory, define
 
-from statespace.core.payoff_range import payoff_range
 from statespace.core.protocols import G, Move
+from statespace.core.reflection.payoff_range import payoff_range
 from statespace.core.values import INFINITY, LARGEST, Bounds
 from statespace.engines.mate_search import MOVER, OPPONENT, Claim, MateProver
 from statespace.engines.support.tablebase_entries import Fate

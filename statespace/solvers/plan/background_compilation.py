@@ -21,11 +21,11 @@ from typing import Any
 
 from statespace.core.background import BackgroundProcess, can_fork
 from statespace.core.budget import POLL_SECONDS, Budget
-from statespace.core.bytecode import code_digest
 from statespace.core.errors import NotCompiled
-from statespace.core.fingerprint import fingerprint
 from statespace.core.model import Model
 from statespace.core.notes import listening
+from statespace.core.reflection.bytecode import code_digest
+from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.rules import PackedState
 from statespace.solvers.plan.rows import EngineRow, Task
 from statespace.solvers.plan.translation import NoCompiler
@@ -59,26 +59,26 @@ class Overtime:
 
         The first call of it starts compiling.
         """
-        budget, excuse, is_excused = task.budget, ExitStack(), False
+        budget, pause, is_paused = task.budget, ExitStack(), False
         dry_run = partial(_dry_run, budget, later_stages, budget.visited, monotonic())
 
         def goes_on() -> bool:
-            nonlocal is_excused
+            nonlocal is_paused
             if self._is_over or task.translation.failure:
                 return not self._is_over
-            if not is_excused:
-                is_excused = True
-                excuse.enter_context(budget.excused())
+            if not is_paused:
+                is_paused = True
+                pause.enter_context(budget.off_the_clock())
             if monotonic() > self._next_poll:
                 self._next_poll = monotonic() + POLL_SECONDS
                 self._mark = self._mark or self._begin(task)
                 if not (self._mark and self._is_compiling(task, self._mark, dry_run)):
-                    excuse.close()
+                    pause.close()
                     self._is_over = not task.translation.failure
             return not self._is_over
 
         try:
-            with excuse:
+            with pause:
                 yield goes_on
         except BaseException as problem:
             # Ctrl-C, or a rule that had to be cut off. The dry run would loop in that too.

@@ -104,14 +104,14 @@ def _on_disk(task: Task) -> Engine:
 
 
 def _on_cluster(task: Task) -> Engine:
-    with task.budget.excused():
+    with task.budget.off_the_clock():
         from statespace.layers.cluster import ClusterLayers
 
     return ClusterLayers(_program(task), task.cluster or "local")
 
 
 def _on_gpu(task: Task) -> Engine:
-    with task.budget.excused():
+    with task.budget.off_the_clock():
         from statespace.layers.cuda.choice import layers_on_card
 
     return layers_on_card(_program(task))

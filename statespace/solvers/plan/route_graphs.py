@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from statespace.core.identity import identity
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.notes import warn
 from statespace.core.values import is_same_cost
 from statespace.engines.shortest_path_dag import shortest_path_dag

@@ -28,7 +28,7 @@ def load_numba(budget: Budget) -> None:
     """Off the clock, or a short time limit would forbid all compiled engines."""
     if not find_spec("numba"):
         raise NoCompiler("the compiled engines need Numba, which is not installed")
-    with budget.excused():
+    with budget.off_the_clock():
         import_module("statespace.native")
     if import_module("numba").config.DISABLE_JIT:
         raise NoCompiler("the compiled engines are switched off by NUMBA_DISABLE_JIT")
@@ -55,7 +55,10 @@ class Translation:
             return None
         known, purpose = self._factored, ("goals" in model.dropped, with_goals)
         if purpose != self._factored_for or (known and known.facts_of(model.start) is None):
-            with budget.excused(), budget.untried():  # like compiling, it is short and done once
+            with (
+                budget.off_the_clock(),
+                budget.outside_trials(),
+            ):  # like compiling, it is short and done once
                 from statespace.compiler.analysis.derivation import derive
                 from statespace.compiler.analysis.factored import NotDerived
 
@@ -78,7 +81,7 @@ class Translation:
             from statespace.compiler.lowering import lower
 
             self.lowered, self._kind = lower(model, budget), type(model.start)
-        with budget.excused():  # it may compile again
+        with budget.off_the_clock():  # it may compile again
             return self.retrying(lambda: self._starting_at(model.start))
 
     def retrying(self, work: Callable[[], T]) -> T:

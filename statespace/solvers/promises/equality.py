@@ -22,7 +22,7 @@ T = TypeVar("T")
 MOST_HELD = 10_000  # states
 
 
-def naming_equality(question: Callable[Parameters, R]) -> Callable[Parameters, R]:
+def auditing_equality(question: Callable[Parameters, R]) -> Callable[Parameters, R]:
     """For a function that returns a record with `assumes`. All tries share its time limit."""
 
     @wraps(question)

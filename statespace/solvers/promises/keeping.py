@@ -63,7 +63,7 @@ class Promises:
             visits=min(visits, share * MOST_VISITS), seconds=seconds
         )
         try:
-            with budget.excused(), allowance:
+            with budget.off_the_clock(), allowance:
                 check(self._unaided)
                 return True
         except BrokenPromise:

@@ -9,7 +9,7 @@ from math import inf
 from time import monotonic
 
 from statespace.core.errors import NotCompiled, Stopped
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.notes import warn
 from statespace.engines.support.routes import finish
 from statespace.solvers.plan.routes import NATIVE_BREADTH_FIRST

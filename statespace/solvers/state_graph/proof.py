@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from typing import Generic
 
 from statespace.core.protocols import G, Move
-from statespace.engines.support.recursion import Call, unwind
+from statespace.engines.support.recursion import Call, trampoline
 from statespace.solvers.game import GameSolver
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.state_graph.subgraph import too_many
@@ -26,9 +26,9 @@ class Proof(Generic[G]):
         self._scored = False
         start = self._model.start
         value = solver.value(start)
-        unwind(self._prove(start, chooses=value >= 0))
+        trampoline(self._prove(start, chooses=value >= 0))
         if self._scored or abs(value) != 1:
-            unwind(self._prove(start, chooses=value < 0))
+            trampoline(self._prove(start, chooses=value < 0))
 
     def holds(self, state: G, move: Move) -> bool:
         return self._step(state, move) in self._steps

@@ -18,7 +18,7 @@ from statespace.core.random_walk import random_walks
 from statespace.core.results import Tabulation
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
-from statespace.solvers.promises.equality import naming_equality
+from statespace.solvers.promises.equality import auditing_equality
 from statespace.solvers.retracing import retracing
 from statespace.solvers.tablebase.digests import class_fingerprint, data_digest, rules_fingerprint
 from statespace.solvers.tablebase.file import Facts, check_replaceable, write_file
@@ -31,7 +31,7 @@ SAMPLED, WALK = 400, 8  # states, and the length of a walk among them
 
 
 @checking_arguments
-@naming_equality
+@auditing_equality
 def build_tablebase(
     start: object,
     path: str | PathLike[str],

@@ -16,10 +16,10 @@ import attrs
 
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.fingerprint import fingerprint
-from statespace.core.introspection import attributes_of, compared_attributes
 from statespace.core.model import Model
 from statespace.core.record import Words
+from statespace.core.reflection.fingerprint import fingerprint
+from statespace.core.reflection.introspection import attributes_of, compared_attributes
 from statespace.core.rules import PackedState
 from statespace.solvers.tablebase.file import Facts
 

@@ -13,11 +13,11 @@ from statespace.core.arguments import checking_arguments
 from statespace.core.arrays import WordArray
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
-from statespace.core.fingerprint import fingerprint
-from statespace.core.language import Message
+from statespace.core.messages.language import Message
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
 from statespace.core.protocols import G, Move, P, S
+from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.engines.support.expected_values import StochasticSolver
 from statespace.engines.support.static_hash_index import StaticHashIndex

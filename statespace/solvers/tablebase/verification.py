@@ -67,7 +67,7 @@ class Verifier:
 
     def _check(self) -> None:
         try:
-            with self._budget.question(), self._budget.untried():
+            with self._budget.question(), self._budget.outside_trials():
                 self._check_found()
             self._note()
             if len(self._found) >= LONG_CHECK:

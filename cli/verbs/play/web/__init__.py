@@ -9,8 +9,8 @@ from cli.running.job import Job
 from cli.verbs.dot import title_of
 from cli.verbs.play.web.backend import PageBackend
 from cli.verbs.play.web.server import PageServer
+from statespace.core.messages.wording import Wording
 from statespace.core.position import Position
-from statespace.core.wording import Wording
 from statespace.export.page.document import document
 
 

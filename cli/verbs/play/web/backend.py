@@ -14,10 +14,10 @@ from cli.verbs.play.guide import Guide
 from cli.verbs.play.opponent import Opponent
 from statespace import Route, Solution
 from statespace.core.identity import identity
+from statespace.core.messages.wording import Wording
 from statespace.core.odds import roll
 from statespace.core.position import Playable, Position
 from statespace.core.protocols import Move
-from statespace.core.wording import Wording
 from statespace.export.page.boards import Boards
 from statespace.export.page.judging import ProvedValue, backed_up, by_the_rules
 from statespace.export.page.pack import Json, Pack

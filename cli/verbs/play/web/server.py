@@ -18,7 +18,7 @@ from cli.printing.failure import way_to_failure
 from cli.printing.terminal import remark
 from cli.verbs.play.web.backend import PageBackend
 from statespace import InputError
-from statespace.core.blame import blame
+from statespace.core.reflection.blame import blame
 from statespace.solvers.retracing import retracing
 
 REQUEST = re.compile(

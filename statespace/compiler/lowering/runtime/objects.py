@@ -50,7 +50,7 @@ from statespace.compiler.lowering.runtime.sets import copy_set
 from statespace.compiler.lowering.runtime.tables import copy_dict, note_unordered
 from statespace.compiler.lowering.values import Form, Unsupported
 from statespace.core.adapters.conversions import count_fields, factory_of
-from statespace.core.fingerprint import library_of
+from statespace.core.reflection.fingerprint import library_of
 from statespace.frontend.bytecode import translate
 
 ABSENT: Any = Marker.ABSENT

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from statespace.core.messages.summaries import count_of_states
+from statespace.core.messages.wording import Wording
 from statespace.core.results import Enumeration, Report, Route
-from statespace.core.summaries import count_of_states
-from statespace.core.wording import Wording
 
 SEEMS_SYMMETRIC = (
     "The board seems to be symmetric. If you know that it is, paste this into the class:"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from statespace.core.messages.wording import Wording
 from statespace.core.results import Enumeration
-from statespace.core.wording import Wording
 
 
 def count_of_states(words: Wording, count: int) -> str:

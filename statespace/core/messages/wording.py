@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import ceil, inf, isclose
 
-from statespace.core.language import Translator
+from statespace.core.messages.language import Translator
 from statespace.core.position import Position
 from statespace.core.protocols import Move
 from statespace.core.values import TOLERANCE

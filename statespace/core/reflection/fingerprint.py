@@ -22,9 +22,9 @@ from typing import NamedTuple
 from attrs import fields
 
 from statespace.core.abilities import ABILITIES
-from statespace.core.blame import is_users_own
-from statespace.core.bytecode import code_digest, mentions
-from statespace.core.introspection import (
+from statespace.core.reflection.blame import is_users_own
+from statespace.core.reflection.bytecode import code_digest, mentions
+from statespace.core.reflection.introspection import (
     ATOMS,
     CONTAINERS,
     attributes_of,

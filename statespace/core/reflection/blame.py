@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from statespace.core.protocols import is_state
 
-HOME = Path(__file__).parents[2]  # holds this package, and those that came with it
+HOME = Path(__file__).parents[3]  # holds this package, and those that came with it
 OUR_PACKAGES = [HOME / name for name in ("statespace", "games", "cli")]
 HELPERS = HOME / "statespace" / "bits.py"  # like a built-in, it fails only by its caller's fault
 

@@ -6,8 +6,8 @@ from functools import cache
 from string import Formatter
 from typing import Literal, Self
 
-from statespace.core.dutch import DUTCH
 from statespace.core.errors import InputError
+from statespace.core.messages.dutch import DUTCH
 from statespace.core.notes import number_text
 
 Language = Literal["en", "nl"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from statespace.core.fingerprint import fingerprint
 from statespace.core.protocols import AnyState
+from statespace.core.reflection.fingerprint import fingerprint
 
 MOST_DESCENDANTS = 2000
 

@@ -1,0 +1,1 @@
+"""What results say to people, in English and in Dutch."""
