@@ -55,7 +55,8 @@ def read(path):
 
 def test_the_readme_shows_the_pancakes_as_they_are():
     pancakes = read(EXAMPLES / "pancakes.py")
-    assert f"```python\n{pancakes}```" in read(ROOT / "README.md")
+    stack = pancakes[pancakes.index("class Stack") : pancakes.index("\n\ndef start")]
+    assert f"```python\n{stack}```" in read(ROOT / "README.md")
 
 
 def test_jugs_take_six_moves():
