@@ -156,7 +156,7 @@ def _wide_operation(name: str, a: Any, b: Any) -> Any:
     if name in ("floordiv", "mod"):
         if not b:
             raise ZeroDivisionError
-        quotient = m.wide("sdiv", a, b)
+        quotient = _truncated_quotient(a, b)
         rest = m.wide("sub", a, m.wide("mul", quotient, b))
         if rest and m.wide_test("slt", m.wide("xor", rest, b), 0):
             quotient, rest = m.wide("sub", quotient, 1), m.wide("add", rest, b)
@@ -166,6 +166,18 @@ def _wide_operation(name: str, a: Any, b: Any) -> Any:
     result = m.wide(name, a, b)
     m.require(name == "mul" or _is_roomy(result), OVERFLOW)
     return result
+
+
+def _truncated_quotient(a: Any, b: Any) -> Any:
+    """Not by `sdiv`: LLVM 22 aborts if that divides 256 bits or more by a constant power of 2."""
+    quotient = m.wide("udiv", _wide_magnitude(a), _wide_magnitude(b))
+    m.require(m.wide_test("sge", quotient, 0), OVERFLOW)
+    is_negative = m.wide_test("slt", m.wide("xor", a, b), 0)
+    return m.wide("sub", 0, quotient) if is_negative else quotient
+
+
+def _wide_magnitude(value: Any) -> Any:
+    return m.wide("sub", 0, value) if m.wide_test("slt", value, 0) else value
 
 
 @shared
@@ -191,7 +203,7 @@ def _magnitude(number: int) -> int:
 def bit_length(value: Any) -> int:
     if not m.is_a(value, WIDE):
         return 64 - m.leading_zeros(_magnitude(m.integer(value)))
-    magnitude, index = m.wide("sub", 0, value) if value < 0 else value, WIDE_BITS // 64 - 1
+    magnitude, index = _wide_magnitude(value), WIDE_BITS // 64 - 1
     while not (word := m.load_number(m.body(magnitude), index)):
         index -= 1
     return 64 * index + 64 - m.leading_zeros(word)
@@ -202,7 +214,7 @@ def bit_length(value: Any) -> int:
 def bit_count(value: Any) -> int:
     if not m.is_a(value, WIDE):
         return m.count_bits(_magnitude(m.integer(value)))
-    array = m.body(m.wide("sub", 0, value) if value < 0 else value)
+    array = m.body(_wide_magnitude(value))
     return sum(m.count_bits(m.load(array, index)) for index in range(WIDE_BITS // 64))
 
 
