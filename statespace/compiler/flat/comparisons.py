@@ -55,7 +55,7 @@ from statespace.compiler.lowering import classes
 RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 PLAIN = (*SEQUENCES, *SETS, dict, int, float, complex, type(None))  # none equals another's kind
-FEW_TEXTS, FEW_KEYS = 8, 100
+FEW_TEXTS, FEW_ITEMS, FEW_KEYS = 8, 16, 100
 
 
 def truth(e: Context, value: Value) -> Operand:
@@ -342,6 +342,9 @@ def _contains(e: Context, container: Value, item: Value) -> Value:
     compares_items = is_a(container, tuple, list) and (is_wide or not is_scalar(item))
     if is_scalar(container) and not compares_items:
         return tabulate(e, operator.contains, container, as_scalar(e, item))
+    if _is_worth_a_table(container, item):
+        with suppress(NotFlat):
+            return tabulate(e, operator.contains, container, as_scalar(e, item))
     if isinstance(container, FlatIterator):
         return e.call(_occurs, container, item)
     if is_a(container, str):
@@ -349,6 +352,13 @@ def _contains(e: Context, container: Value, item: Value) -> Value:
     if is_a(container, bytes, bytearray):
         item = integer(limited(e, number_of(e, item), 0, 255))
     return boolean(_is_among(e, _held(e, container), item))
+
+
+def _is_worth_a_table(container: Value, item: Value) -> bool:
+    """Whether a tuple such as a cell is sought in a long constant list, such as of the walls."""
+    is_long = type(container) in (tuple, list) and len(container) > FEW_ITEMS
+    is_small = isinstance(item, FlatSequence) and 0 < _plain_cases(item) <= MOST_CASES
+    return is_long and is_small and all(map(_is_plain, container))
 
 
 def _is_among(e: Context, slots: list[Slot], item: Value) -> Operand:

@@ -215,7 +215,35 @@ def replace_slice(
     size = e.settled(count(e, slots))
     first, last = _span(e, size, start, stop)
     last = e.ir.select(e.ir.op("lt", last, first), first, last)
+    if first is last and [there for there, _ in new] == [1] and _is_to_shift(slots, first):
+        return replace_slots(e, target, _inserted(e, slots, first, new[0][1]))
     replace_slots(e, target, [*_between(e, slots, 0, first), *new, *_between(e, slots, last, size)])
+
+
+def _is_to_shift(slots: list[Slot], at: Operand) -> bool:
+    """Whether to move items by one place. Closing gaps among n tuples would take n * n choices."""
+    has_tuples = any(isinstance(x, FlatSequence) and issubclass(x.cls, tuple) for _, x in slots)
+    return isinstance(at, Node) and has_tuples
+
+
+def _inserted(e: Context, slots: list[Slot], at: Operand, new: Value) -> list[Slot]:
+    """The slots must be compacted, and so are those of the result."""
+    shifted = [(1, new), *slots]
+    result: list[Slot] = []
+    for place, (there, earlier) in enumerate(shifted):
+        item = choose(e, e.ir.op("eq", at, place), new, earlier)
+        if place < len(slots):
+            item = choose(e, e.ir.op("lt", place, at), slots[place][1], item)
+        result.append((there, item))
+    return result
+
+
+def _removed(e: Context, slots: list[Slot], at: Operand) -> list[Slot]:
+    """The slots must be compacted, and so are those of the result."""
+    return [
+        (there, choose(e, e.ir.op("lt", place, at), item, later))
+        for place, ((_, item), (there, later)) in enumerate(pairwise(slots))
+    ]
 
 
 def replace_slots(e: Context, target: FlatSequence, new: list[Slot]) -> None:
@@ -243,6 +271,9 @@ def pop(e: Context, target: FlatSequence, index: Value = -1) -> Value:
         return item
     slots = compacted(e, in_order(e, target))
     at, size = _place(e, slots, index), e.settled(count(e, slots))
+    if index != -1 and _is_to_shift(slots, at):
+        replace_slots(e, target, _removed(e, slots, at))
+        return item
     after = [] if index == -1 else _between(e, slots, e.ir.op("add", at, 1), size)
     replace_slots(e, target, [*_between(e, slots, 0, at), *after])
     return item

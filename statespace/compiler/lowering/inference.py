@@ -512,8 +512,18 @@ def _differ_by_position(cls: type, rows: list[list[Any]]) -> bool:
     numbers = {frozenset(_kinds_of_numbers(column)) for column in zip(*rows, strict=True)}
     if sum(map(bool, numbers)) > 1 and max(map(len, numbers)) == 1:  # 0.0 here, and False there
         return True
-    kinds = [frozenset(map(_family, set(map(type, column)))) for column in zip(*rows, strict=True)]
-    return len(rows[0]) <= 8 and not frozenset.intersection(*kinds or [frozenset({None})])
+    return len(rows[0]) <= 8 and _have_no_class_in_common(list(zip(*rows, strict=True)))
+
+
+def _have_no_class_in_common(columns: Sequence[Sequence[Any]]) -> bool:
+    """Tuples go by their items, so a cell differs from a tuple of cells."""
+    if len(columns) < 2:
+        return False
+    kinds = [set(map(_family, set(map(type, column)))) for column in columns]
+    if all(each == {tuple} for each in kinds):
+        items = (list(chain.from_iterable(column)) for column in columns)
+        return _have_no_class_in_common(list(filter(None, items)))
+    return not set.intersection(*kinds)
 
 
 def _kinds_of_numbers(values: Sequence[Any]) -> set[type]:
