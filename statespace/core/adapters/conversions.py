@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from statespace.core.adapters.object_graph import SCALARS, FrozenDict, ObjectGraph
 from statespace.core.adapters.shortcuts import compiled_as
+from statespace.core.reflection.introspection import attributes_of
 
 UNLIKE = (
     "a position whose fields differ in class or shape from those seen in random play; "
@@ -66,7 +67,7 @@ def generated(
 ) -> Conversion:
     """Code with a line for each part, as `dataclasses` writes it. A loop would compile poorly."""
     scope: dict[str, Any] = {"kind": kind, "expect": expect, "has": _has}
-    scope |= {"MISSING": Attribute.MISSING}
+    scope |= {"MISSING": Attribute.MISSING, "count_with_slots": _count_with_slots}
     scope |= {"count_fields": count_fields, "store": object.__setattr__}
     scope |= {"new": object.__new__, "new_tuple": tuple.__new__, "fields": FrozenFields}
     for at, part in enumerate(parts.values()):
@@ -94,7 +95,13 @@ def _has(thing: object, name: str) -> bool:
 
 
 def count_fields(thing: object) -> int:
+    """Of an object without slots. Compiled code counts those too."""
     return len(vars(thing))
+
+
+@compiled_as(lambda thing: count_fields(thing))
+def _count_with_slots(thing: object) -> int:
+    return len(attributes_of(thing))
 
 
 @compiled_as(UNLIKE)

@@ -6,7 +6,7 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from numbers import Number
 from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
@@ -370,12 +370,21 @@ class _Thawing:
         self._made.append(None)
         self._made[number] = thing = make(*self.thaw(arguments))
         if (state := self.thaw(state)) is not None:
-            getattr(thing, "__setstate__", lambda fields: vars(thing).update(fields))(state)
+            getattr(thing, "__setstate__", partial(_set_state, thing))(state)
         for item in self.thaw(items):
             thing.append(item)
         for key, value in self._thawed_entries(entries):
             thing[key] = value
         return thing
+
+
+def _set_state(thing: object, state: Any) -> None:
+    """As `pickle` does. With slots, the state is a pair: the `__dict__` or None, and the slots."""
+    fields, slots = state if isinstance(state, tuple) else (state, {})
+    if fields:
+        vars(thing).update(fields)
+    for name, value in slots.items():
+        object.__setattr__(thing, name, value)
 
 
 def complete(copy: object, model: object, blank: Container[str], depth: int = 4) -> None:

@@ -35,7 +35,7 @@ from statespace.core.adapters.object_graph import (
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record, source_line
 from statespace.core.random_walk import random_walks
-from statespace.core.reflection.introspection import attributes_of, is_plain
+from statespace.core.reflection.introspection import attributes_of, is_plain, slots_of
 
 # Limits on the random play that looks for positions of a further shape. They count work and not
 # time, so that every process finds the same ones.
@@ -359,9 +359,7 @@ class _TreeInference:
         names = {name for value in values for name in self._graph.fields_of(value)}
         expect(all(name.isidentifier() and not iskeyword(name) for name in names))
         if not usage.is_complete:
-            every = names | tallies.keys()
-            expect(to.has_dict(values[0]) and all(attributes_of(v).keys() == every for v in values))
-            return names, [f"count_fields(thing) == {len(every)}"]
+            return names, [_count_test(kind, values, names, set(tallies))]
         checks = []  # a field may yet appear only if some code assigns it
         later = (usage.assigned | usage.initialised) & (usage.read | usage.extended)
         for name in sorted(later - names - tallies.keys()):
@@ -390,6 +388,18 @@ class _TreeInference:
         for name, blank in self._tallies(values).items():
             thawing += [] if name in names else [store.format(name, repr(blank()))]
         return to.generated(kind, parts, checks, thawing)
+
+
+def _count_test(kind: type, values: Sequence[object], kept: set[str], tallies: set[str]) -> str:
+    """Code to test that an object has just these fields, though a slot may be empty."""
+    slots, held = slots_of(kind), [set(attributes_of(value)) for value in values]
+    optional = (kept & slots) - set.intersection(*held)
+    needed = (kept - optional) | tallies
+    expect(all(names - optional == needed for names in held))
+    expect(not (optional and hasattr(kind, "__getattr__")))  # which would hide an empty slot
+    count = "count_with_slots" if slots or not to.has_dict(values[0]) else "count_fields"
+    terms = [str(len(needed)), *(f"has(thing, {name!r})" for name in sorted(optional))]
+    return f"{count}(thing) == {' + '.join(terms)}"
 
 
 def _class_of(value: object) -> type:

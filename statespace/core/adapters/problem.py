@@ -1,6 +1,7 @@
 """A search problem that is separate from its states, as in aima-python and simpleai."""
 
 import dis
+import sys
 from contextlib import suppress
 from typing import NoReturn
 
@@ -131,13 +132,27 @@ def _heuristic(problem: Foreign, initial: Foreign) -> Function | None:
     def of_node(position: Foreign) -> Foreign:
         return guess(ProblemNode(position))
 
-    for form in of_node, guess:
+    def of_own_node(position: Foreign) -> Foreign:
+        node = object.__new__(own_node)  # with no path, on which an estimate must not depend
+        node.state = position
+        return guess(node)
+
+    own_node = _node_class(problem, guess)
+    for form in of_node, guess, of_own_node:
         with suppress(Exception):
             float(form(initial))
             return form
     name = f"{type(problem).__name__}.{name_in(problem, 'h heuristic')}"
     note(f"{name} gives no number for the first state, so the search does not use it.")
     return None
+
+
+def _node_class(problem: Foreign, guess: Foreign) -> Foreign:
+    """The class `Node` that goes with a problem, which its heuristic may insist on; or None."""
+    modules = (sys.modules.get(base.__module__) for base in type(problem).__mro__)
+    found = [getattr(guess, "__globals__", {}).get("Node")]
+    found += [getattr(module, "Node", None) for module in modules]
+    return next((each for each in found if isinstance(each, type)), None)
 
 
 def _is_written_as(method: Foreign, model: Function) -> bool:

@@ -72,6 +72,11 @@ def attributes_of(thing: object) -> dict[str, object]:
     return found
 
 
+def slots_of(kind: type) -> set[str]:
+    """Also those that a class inherits."""
+    return {slot.__name__ for slot in _storage(kind)[0]}
+
+
 @lru_cache(maxsize=256)
 def _storage(kind: type) -> tuple[list[MemberDescriptorType], set[str]]:
     """A class's slots, and the names of its cached properties."""

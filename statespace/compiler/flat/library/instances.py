@@ -47,6 +47,7 @@ from statespace.compiler.flat.values import (
 )
 from statespace.compiler.lowering import classes
 from statespace.compiler.lowering.memory import Marker
+from statespace.core.adapters.conversions import count_fields
 
 COPYING = ("__copy__", "__deepcopy__")
 PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
@@ -148,6 +149,17 @@ def _vars(e: Context, thing: Value) -> Value:
     for cell in thing.fields.values():
         cell.born = None
     return FlatDict(dict, slots, is_unordered=True)
+
+
+@handles(count_fields)
+def _count_fields(e: Context, thing: Value) -> Value:
+    def count(e: Context, one: Value) -> Value:
+        if not isinstance(one, FlatObject) or classes.has_cached_properties(one.cls):
+            raise NotFlat("counting the fields of an object that has a cached property")
+        names = (name for name in one.fields if not classes.is_cache(one.cls, name))
+        return e.call(sum, sequence(e, tuple, [(1, _hasattr(e, one, name)) for name in names]))
+
+    return by_shape(e, count, thing)
 
 
 @handles(dataclasses.replace, attrs.evolve)
