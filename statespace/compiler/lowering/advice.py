@@ -25,7 +25,7 @@ WAYS_ROUND = {
     r"recursi": "use a loop, or a function at the top of the module",
     r"with statement|print|open\(|[Rr]andom": "take it out of the rules",
     r"too (much|large|many)|memory|this long": "use a smaller board, or tables made in advance",
-    r"format|text of": "use an f-string of ints and strings",
+    r"format|text of": "use an f-string of numbers and strings",
 }
 
 

@@ -142,6 +142,7 @@ def compile_class(model: Model[Any], states: list[Any], settings: Settings) -> A
     world.copies_deeply = settings.copies_deeply
     world.passed = _passed_fields(layout, states, rule, offered)
     world.is_silent = isinstance(model.start, Adapted)  # its messages were meant for a player
+    world.unread = getattr(model.start, "_untracked", frozenset())
     if settings.wide:
         world.number(Wide)
     game = entries.CompiledGame(

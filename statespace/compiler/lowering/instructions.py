@@ -1,8 +1,12 @@
 """What each step of the normal form of bytecode does. Methods are named after them."""
 
 import builtins
+import pickle
 import sys
+import time
+import uuid
 from enum import Enum
+from itertools import dropwhile
 from types import CodeType, NoneType
 from typing import TypeVar
 
@@ -36,6 +40,8 @@ from statespace.frontend.bytecode import Operation
 T = TypeVar("T")
 
 NULL = Const(object())  # beside a callable on the stack
+# What these give differs from run to run, but it may be stored where nothing reads it.
+STAMPS = id, time.time, time.perf_counter, time.monotonic, time.process_time, uuid.uuid4
 GATHERING: dict[tuple[type | None, str], str] = {
     (list, "append"): "gather",
     (list, "extend"): "gather_all",
@@ -43,6 +49,10 @@ GATHERING: dict[tuple[type | None, str], str] = {
     (set, "add"): "gather",
     (set, "update"): "gather_sources",
 }
+
+
+def _as_it_is(value: T) -> T:
+    return value
 
 
 class Frame(Flow):
@@ -404,8 +414,27 @@ class Frame(Flow):
         e, keywords = self.e, dict(zip(names, self.take(len(names)), strict=True))
         popped = [self.settled(self.stack.pop()) for _ in range(count + 2 - len(names))]
         callee, *args = [each for each in popped[::-1] if each is not NULL]
+        if isinstance(callee, Const):
+            if any(callee.value is each for each in STAMPS) and self._is_stored_unread(step):
+                return Const(None)
+            if callee.value is pickle.dumps and self._is_unpickled_at_once(step):
+                self.stack[-2:] = NULL, Const(_as_it_is)
+                callee = Const(e.program.routine("pickled_copy"))
         result = e.program.call(e, e.published(callee), args, keywords)
         return bags.new_bag(e, result) if callee == Const(set) and not self.in_library else result
+
+    def _steps_after(self, step: Operation) -> list[Operation]:
+        return list(dropwhile(lambda each: each is not step, self.block.steps))[1:]
+
+    def _is_stored_unread(self, call: Operation) -> bool:
+        match self._steps_after(call):
+            case [Operation("load" | "load_cell"), Operation("store_attr", name), *_]:
+                return name in self.e.world.unread
+        return False
+
+    def _is_unpickled_at_once(self, call: Operation) -> bool:
+        is_argument = [step[:2] for step in self._steps_after(call)[:1]] == [("call", (1, ()))]
+        return is_argument and Const(pickle.loads) in self.stack[-2:] and NULL in self.stack[-2:]
 
     def do_call_starred(self, step: Operation) -> Value:
         e, keywords = self.e, self.pop_unbuilt()

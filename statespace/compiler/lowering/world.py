@@ -31,6 +31,7 @@ class World:
         self.remembers = False  # whether any function is cached
         self.copies_deeply = False  # whether any rule calls `deepcopy`
         self.is_silent = False  # whether `print` and `logging` are left out
+        self.unread: frozenset[str] = frozenset()  # fields that the rules only write
         self.catches = False  # whether any exception can reach an `except` or a `finally`
         self.functions: list[object] = []
         self.python_calls: dict[Hashable, PythonCall] = {}

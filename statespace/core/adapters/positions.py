@@ -16,6 +16,7 @@ from statespace.core.adapters.adapted import (
     shown,
     text_of,
 )
+from statespace.core.adapters.coarse_equality import hides_counter, symmetry_key
 from statespace.core.adapters.moves import in_fixed_order, original_of, wrapping
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
 from statespace.core.adapters.object_tree import Storage, storage_for
@@ -57,7 +58,8 @@ def positions_of(
     rules = mechanics.actions, result or _second, mechanics.is_end, *others
     graph = ObjectGraph(usage_of(rules, initial, mechanics.names))
     actions = in_fixed_order(graph, mechanics.actions)
-    storage, graph, samples, later = _storage(graph, initial, mechanics._replace(actions=actions))
+    survey = _storage(graph, initial, mechanics._replace(actions=actions))
+    storage, graph, samples, later, symmetry = survey
     freeze, thaw, are_keys = storage.freeze, storage.thaw, storage.is_identity
     copies = [thaw(freeze(sample)) for sample in samples[:-1:4]]  # the last may fail
     copies += later if result else []
@@ -87,6 +89,11 @@ def positions_of(
         if children:  # so compiled code need not work them all out again for each move
             compiled_as(list_children)(moves)
             compiled_as(lambda state, child: child)(apply)
+
+        if symmetry:
+
+            def canonical(self) -> Foreign:
+                return symmetry(thaw(self.key))
 
         @property
         def original(self) -> Foreign:
@@ -129,11 +136,12 @@ class _Survey(NamedTuple):
     graph: ObjectGraph
     samples: list[Foreign]
     later: list[Foreign]  # a few from longer play
+    symmetry: Function | None = None  # of a position, for `canonical`
 
 
 def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Survey:
-    """How to store positions, and some of them. Their own `==` decides if it takes more of them
-    for one than their fields do, or if they cannot be stored by their fields."""
+    """How to store positions, and some of them. Their own `==` decides if it seems to ignore a
+    counter or a history, or if they cannot be stored by their fields."""
     actions, result = mechanics.actions, mechanics.result or _second
     if not _is_key(initial):
         return _by_fields(graph, initial, mechanics)
@@ -146,12 +154,12 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
     samples = sampled(initial, actions, result, LENGTH, COUNT)
     if not all(map(_is_key, samples)):
         return found or _by_fields(graph, initial, mechanics)
-    if (
-        found
-        and not found.storage.obstacle
-        and len(set(map(found.storage.freeze, samples))) <= len(set(samples))
-    ):
-        return found
+    if found and not found.storage.obstacle:
+        freeze, thaw = found.storage.freeze, found.storage.thaw
+        if len(set(map(freeze, samples))) <= len(set(samples)):
+            return found
+        if not hides_counter(samples, found.graph.freeze):
+            return found._replace(symmetry=symmetry_key(samples, freeze, thaw))
     return _Survey(AS_THEY_ARE, graph, samples, [])
 
 

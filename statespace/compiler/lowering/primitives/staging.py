@@ -154,9 +154,9 @@ def partial_of(e: Emitter, function: Value, /, *args: Value, **named: Value) -> 
 
 
 @primitive
-def run(e: Emitter, name: Value, *args: Value) -> Value:
+def run(e: Emitter, name: Value, /, *args: Value, **named: Value) -> Value:
     """Call a library function by name, for one module cannot import all the others."""
-    return e.run(known_value(name), *args)
+    return e.call(Const(e.program.routine(known_value(name))), *args, **named)
 
 
 @gives(int)

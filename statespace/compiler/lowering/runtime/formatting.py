@@ -1,5 +1,9 @@
-"""Between values and text: `str`, `repr`, `format`, `%` and `int(text)`."""
+"""Between values and text: `str`, `repr`, `format`, `%` and `int(text)`.
 
+The usual formats are compiled, and CPython runs the others.
+"""
+
+import operator
 import re
 from enum import Enum
 from string import Formatter
@@ -10,13 +14,12 @@ from statespace.compiler.lowering.library import generic, method, replaces, shar
 from statespace.compiler.lowering.memory import STR, TUPLE, WIDE
 from statespace.compiler.lowering.runtime.sequences import made
 from statespace.compiler.lowering.runtime.text import text_of
-from statespace.compiler.lowering.values import Unsupported
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 WORTH = {digit: worth for digits in (DIGITS, DIGITS.upper()) for worth, digit in enumerate(digits)}
 SPECIFICATION = re.compile(r"(?:(.)?([<>]))?(\+?)(0?)(\d*)([dbxos]?)")
 BASES = {"": 10, "s": 10, "d": 10, "b": 2, "o": 8, "x": 16}
-UNKNOWN = "the text of something else than ints, ASCII strings and containers of them"
+UNKNOWN = "the text of something else than numbers, ASCII strings and containers of them"
 
 
 @shared
@@ -74,6 +77,10 @@ def _checked(text: Any) -> Any:
     return m.typed(text, str)
 
 
+def _by_python(function: Any, /, *args: Any, **named: Any) -> Any:
+    return _checked(m.run("call_python", function, *args, **named))
+
+
 @replaces(str)
 def str_(value: Any = "") -> Any:
     return m.typed(value, str) if type(value) is str else _text(value)
@@ -84,7 +91,7 @@ def _text(value: Any) -> str:
     if m.is_int(value):
         return digits_of(value, 10)
     if m.is_numpy(value):
-        return _checked(m.run("call_python", str, value))  # type: ignore[no-any-return]
+        return _by_python(str, value)  # type: ignore[no-any-return]
     if (own := m.special("__str__", value)) is not NotImplemented:
         return _checked(own)  # type: ignore[no-any-return]
     if isinstance(value, Enum):
@@ -113,8 +120,8 @@ def repr_(value: Any) -> str:
         if type(value) is list:
             return f"[{inside}]"
         return f"({inside},)" if len(value) == 1 else f"({inside})"
-    if m.is_numpy(value):
-        return _checked(m.run("call_python", repr, value))  # type: ignore[no-any-return]
+    if type(value) is float or m.is_numpy(value):
+        return _by_python(repr, value)  # type: ignore[no-any-return]
     if (own := m.special("__repr__", value)) is not NotImplemented:
         return _checked(own)  # type: ignore[no-any-return]
     return _enum_text(value, repr)  # type: ignore[no-any-return]
@@ -125,10 +132,10 @@ def bin_(number: Any) -> str:
     return ("-0b" if number < 0 else "0b") + digits_of(abs(number), 2)
 
 
-def parse_specification(text: str) -> tuple[str, str, str, bool, int, str]:
+def parse_specification(text: str) -> tuple[str, str, str, bool, int, str] | None:
     """Runs while compiling."""
     if not (found := SPECIFICATION.fullmatch(text)):
-        raise Unsupported(f"the format {text!r}")
+        return None
     fill, align, sign, zero, width, kind = found.groups("")
     return fill or zero or " ", align, sign, bool(zero and not align), int(width or 0), kind
 
@@ -138,10 +145,16 @@ def format_(value: Any, specification: Any = "") -> Any:
     m.require(not m.defines(value, "__format__"), "__format__")
     if specification == "":
         return str_(value)
-    m.require(m.is_known(specification), "a format that varies")
-    fill, align, sign, zeros, width, kind = m.compute(parse_specification, specification)
+    parsed = m.compute(parse_specification, specification) if m.is_known(specification) else None
+    if parsed is None:
+        return _by_python(format, value, specification)
+    fill, align, sign, zeros, width, kind = parsed
     if type(value) is str and kind in ("", "s") and not sign:
         return value.rjust(width, fill) if align == ">" else value.ljust(width, fill)
+    if type(value) is bool and kind != "s":
+        value = int(value)
+    if type(value) is float or m.is_numpy(value):
+        return _by_python(format, value, specification)
     m.require((m.is_int(value) or m.is_a(value, WIDE)) and kind != "s", UNKNOWN)
     text = (sign if value >= 0 else "") + digits_of(value, BASES[kind])
     if not width:
@@ -155,12 +168,13 @@ def format_(value: Any, specification: Any = "") -> Any:
     )
 
 
-def parse_template(template: str) -> tuple[tuple[str, int | str | None, str], ...]:
+def parse_template(template: str) -> tuple[tuple[str, int | str | None, str], ...] | None:
     """Runs while compiling: the text before each field, its argument and its format."""
     fields, unnamed = [], iter(range(len(template)))
     for text, name, specification, conversion in Formatter().parse(template):
-        if conversion or not (name or "_").replace("_", "a").isalnum():
-            raise Unsupported(f"the format {template!r}")
+        is_nested = "{" in (specification or "")
+        if conversion or is_nested or not (name or "_").replace("_", "a").isalnum():
+            return None
         key = name and (int(name) if name.isdigit() else name)
         fields.append((text, next(unnamed) if key == "" else key, specification or ""))
     return tuple(fields)
@@ -174,15 +188,17 @@ def fill_template(template: Any, /, *args: Any, **named: Any) -> Any:
             return text
         return text + format_(args[key] if m.is_int(key) else named[key], specification)
 
-    m.require(m.is_known(template), "a format that varies")
-    return "".join(m.each(filled, m.compute(parse_template, template)))
+    fields = m.compute(parse_template, template) if m.is_known(template) else None
+    if fields is None:
+        return _by_python(str.format, template, *args, **named)
+    return "".join(m.each(filled, fields))
 
 
-def parse_percents(template: str) -> tuple[tuple[str, int, str], ...]:
+def parse_percents(template: str) -> tuple[tuple[str, int, str], ...] | None:
     """Runs while compiling: the text after each field, its argument and its format."""
     first, *rest = re.split(r"%(\+?0?\d*d|s)", template)
     if "%" in first + "".join(rest):
-        raise Unsupported(f"the format {template!r}")
+        return None
     fields = zip(rest[1::2], range(len(rest)), rest[::2], strict=False)
     return ((first, -1, ""), *fields)
 
@@ -192,12 +208,13 @@ def fill_percents(template: Any, values: Any) -> Any:
         text, index, kind = field
         if index < 0:
             return text
-        return (str_(args[index]) if kind == "s" else format_(args[index], kind)) + text
+        if kind == "s":
+            return str_(args[index]) + text
+        return format_(int(args[index]) if type(args[index]) is float else args[index], kind) + text
 
-    m.require(m.is_known(template), "a format that varies")
-    fields, args = (
-        m.compute(parse_percents, template),
-        values if m.is_a(values, TUPLE) else (values,),
-    )
+    fields = m.compute(parse_percents, template) if m.is_known(template) else None
+    if fields is None:
+        return _by_python(operator.mod, template, values)
+    args = values if m.is_a(values, TUPLE) else (values,)
     m.require(len(args) == len(fields) - 1, "a format with the wrong arguments")
     return "".join(m.each(filled, fields))

@@ -377,7 +377,7 @@ def evolve(record: Any, /, **changes: Any) -> Any:
 
 
 def is_copied_plainly(cls: type) -> bool:
-    own = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__")
+    own = ("__reduce__", "__reduce_ex__")
     pickling = (special_method(cls, name) for name in ("__getstate__", "__setstate__"))
     is_written = any(f and not library_of(f.__globals__.get("__name__")) for f in pickling)
     return is_record(cls) and not (is_written or any(special_method(cls, name) for name in own))
@@ -428,11 +428,17 @@ def shallow_copy(value: Any) -> Any:
 def deep_copy(value: Any, memo: Any = None) -> Any:
     m.note_deep_copy()
     m.require(memo is None or type(memo) is list, OWN_MEMO)
-    return m.same_class(_deep_copy(value, [] if memo is None else memo), value)
+    return m.same_class(_deep_copy(value, [] if memo is None else memo, False), value)
+
+
+def pickled_copy(value: Any, protocol: Any = None) -> Any:
+    """For `pickle.loads(pickle.dumps(value))`."""
+    m.note_deep_copy()
+    return m.same_class(_deep_copy(value, [], True), value)
 
 
 @shared
-def _deep_copy(value: Any, copies: list[Any]) -> Any:
+def _deep_copy(value: Any, copies: list[Any], is_pickled: bool) -> Any:
     """`copies` holds each object so far, and its copy: what was shared stays shared."""
     if m.is_int(value) or value is None or isinstance(value, Enum):
         return value
@@ -441,12 +447,15 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     for at in range(0, len(copies), 2):
         if copies[at] is value:
             return copies[at + 1]
-    if m.defines(value, "__deepcopy__"):
+    if m.defines(value, "__deepcopy__") and not is_pickled:
         m.require(m.by_class(value, is_any_class, _only_passes_memo, NOT_A_RECORD), OWN_MEMO)
         twin = m.special("__deepcopy__", value, copies)
         copies += value, twin
         return twin
-    twin = shallow_copy(value)
+    if m.defines(value, "__copy__"):  # which a deep copy does not call
+        twin = m.by_class(value, is_copied_plainly, _copy_record, NOT_A_RECORD)
+    else:
+        twin = shallow_copy(value)
     if m.is_a(value, TUPLE):
         twin = copied(copied(value, LIST), m.number(value, CLASS))
     copies += value, twin
@@ -455,11 +464,8 @@ def _deep_copy(value: Any, copies: list[Any]) -> Any:
     array, count = contents_of(twin)
     for index in range(count):
         item = m.load(array, index)
-        m.store(
-            array,
-            index,
-            item if item is Marker.UNBOUND or item is ABSENT else _deep_copy(item, copies),
-        )
+        if item is not Marker.UNBOUND and item is not ABSENT:
+            m.store(array, index, _deep_copy(item, copies, is_pickled))
     return twin
 
 

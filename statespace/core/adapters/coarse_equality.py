@@ -1,0 +1,112 @@
+"""What to make of a position's own `==`, if it takes more positions for one than their fields do.
+
+It may ignore a counter or a history, without which the search would never end. Or it may ignore an
+arrangement, such as the order of equal pieces, and so be a symmetry.
+"""
+
+import ast
+import inspect
+import textwrap
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+
+from more_itertools import all_equal, map_reduce, split_before
+
+from statespace.core.adapters.adapted import Foreign, Function
+from statespace.core.adapters.object_graph import FrozenDict, is_value
+
+
+def hides_counter(walks: Sequence[Foreign], freeze: Function) -> bool:
+    """Whether play that comes back to a position seems to have counted something on the way.
+    Each of the walks begins with the same object."""
+    returns = [
+        pair
+        for walk in split_before(walks, lambda position: position is walks[0])
+        for visits in _equal_groups(walk, freeze)
+        for pair in pairwise(visits)
+    ]
+    growth = [change for before, after in returns if (change := _size(after) - _size(before))]
+    never_repeats = all(before != after for before, after in returns)
+    return bool(growth) and (never_repeats or min(growth) > 0 or max(growth) < 0)
+
+
+def symmetry_key(samples: Sequence[Foreign], freeze: Function, thaw: Function) -> Function | None:
+    """What `==` compares, as a function of a position, if it only ignores an arrangement."""
+    groups = _equal_groups(samples, freeze)
+    if not all(all_equal(Counter(_leaves(key)) for key in group) for group in groups):
+        return None
+    try:
+        key_of = _compared_by(type(samples[0]).__eq__)
+        keys = [key_of(thaw(freeze(sample))) for sample in samples]
+    except Exception:  # it has no source, another form, or needs a field that is not kept
+        return None
+    is_same = len(set(zip(keys, samples, strict=True))) == len(set(keys)) == len(groups)
+    return key_of if is_value(tuple(keys), ()) and is_same else None
+
+
+def _equal_groups(positions: Sequence[Foreign], freeze: Function) -> list[list[Hashable]]:
+    return list(map_reduce(positions, lambda position: position, freeze).values())
+
+
+def _leaves(key: object) -> Iterator[object]:
+    if isinstance(key, FrozenDict):
+        key = tuple(key.entries.items())
+    if isinstance(key, tuple | frozenset):
+        for part in key:
+            yield from _leaves(part)
+    else:
+        yield key
+
+
+def _size(key: Hashable) -> float:
+    leaves = (len(leaf) if isinstance(leaf, str) else leaf for leaf in _leaves(key))
+    return sum(1 + leaf if isinstance(leaf, int | float) else 1 for leaf in leaves)
+
+
+def _compared_by(equals: Function) -> Function:
+    """For `return f(self) == f(other) and ...`, after any tests of the class: each `f(self)`."""
+    definition = ast.parse(textwrap.dedent(inspect.getsource(equals))).body[0]
+    if not isinstance(definition, ast.FunctionDef) or equals.__closure__:
+        raise ValueError
+    own, other = (argument.arg for argument in definition.args.args)
+
+    def is_class_test(test: ast.expr) -> bool:
+        return isinstance(test, ast.Call) and ast.unparse(test).startswith(f"isinstance({other},")
+
+    def names(node: ast.AST) -> list[ast.Name]:
+        return [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in (own, other)]
+
+    def compared(test: ast.expr) -> str:
+        match test:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                if all(len({name.id for name in names(side)}) == 1 for side in (left, right)):
+                    for name in names(test):
+                        name.id = own
+                    if ast.dump(left) == ast.dump(right):
+                        return ast.unparse(left)
+        raise ValueError
+
+    def is_guard(statement: ast.stmt) -> bool:
+        match statement:
+            case ast.If(ast.UnaryOp(ast.Not(), test), [ast.Return()], []):
+                return is_class_test(test)
+        return False
+
+    *guards, last = definition.body[bool(ast.get_docstring(definition)) :]
+    match last:
+        case ast.Return(ast.BoolOp(ast.And(), tests)) if all(map(is_guard, guards)):
+            pass
+        case ast.Return(ast.Compare() as test) if all(map(is_guard, guards)):
+            tests = [test]
+        case _:
+            raise ValueError
+    parts = "".join(f"{compared(test)}, " for test in tests if not is_class_test(test))
+    listed = eval(f"lambda {own}: ({parts})", equals.__globals__)
+    return lambda position: _hashable(listed(position))
+
+
+def _hashable(value: Foreign) -> Foreign:
+    if type(value) is list or type(value) is tuple:
+        return tuple([_hashable(item) for item in value])
+    return frozenset(value) if type(value) is set else value
