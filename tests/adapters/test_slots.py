@@ -75,7 +75,10 @@ def test_each_form_of_slots_has_a_flat_form(kind):
 
 def test_a_slot_that_is_set_late_is_part_of_the_position():
     assert solve(walk(SetLate)).cost == 5
-    assert enumerate_states(walk(SetLate), engine="native").states == 12
+    assert enumerate_states(walk(SetLate)).states == 12
+    states, children = flat_children(walk(SetLate))
+    for state in set(states):
+        assert children(state) == [state.apply(move) for move in state.moves()]
 
 
 class Trail(list):

@@ -142,7 +142,8 @@ class Caller:
         e = self._e
         if isinstance(simpler := vars(function).get("_compiled_as"), str):
             e.fail()
-        function = simpler or function
+        if simpler:
+            return self.call(simpler, *args, **named)
         if function.__module__ == "collections" and function.__name__ in ("_replace", "_make"):
             return _named_tuple(e, function.__name__, args, named)
         inline = partial(self._inline, local := _as_local(function), args, named)

@@ -99,7 +99,7 @@ def count_fields(thing: object) -> int:
     return len(vars(thing))
 
 
-@compiled_as(lambda thing: count_fields(thing))
+@compiled_as(count_fields)
 def _count_with_slots(thing: object) -> int:
     return len(attributes_of(thing))
 
