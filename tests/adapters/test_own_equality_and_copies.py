@@ -65,6 +65,13 @@ def test_a_field_that_equality_wrongly_ignores_counts_and_is_no_symmetry():
     assert not Model.of(start).canonical and solve(start).cost == 2
 
 
+def test_a_field_that_stops_growing_is_no_counter():
+    def successors(t):
+        return [Tokens(p, min(t.steps + 1, 3)) for p in t.next_places() if t.steps >= 0]
+
+    assert not isinstance(from_successors(Tokens([0, 1]), successors, is_goal).key, Tokens)
+
+
 class Stamped:
     def __init__(self, rows):
         self.rows = rows

@@ -9,31 +9,47 @@ import inspect
 import textwrap
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
-from more_itertools import all_equal, map_reduce, split_before
+from more_itertools import all_equal, is_sorted, map_reduce, split_before
 
 from statespace.core.adapters.adapted import Foreign, Function
 from statespace.core.adapters.object_graph import FrozenDict, is_value
 
+MOST_CYCLES, LAPS = 6, 4
 
-def hides_counter(walks: Sequence[Foreign], freeze: Function) -> bool:
-    """Whether play that comes back to a position seems to have counted something on the way.
+
+def hides_counter(walks: Sequence[Foreign], freeze: Function, children: Function) -> bool:
+    """Whether the fields keep growing, or shrinking, as play goes round a cycle again and again.
     Each of the walks begins with the same object."""
-    returns = [
-        pair
-        for walk in split_before(walks, lambda position: position is walks[0])
-        for visits in _equal_groups(walk, freeze)
-        for pair in pairwise(visits)
-    ]
-    growth = [change for before, after in returns if (change := _size(after) - _size(before))]
-    never_repeats = all(before != after for before, after in returns)
-    return bool(growth) and (never_repeats or min(growth) > 0 or max(growth) < 0)
+    cycles = []
+    for walk in split_before(walks, lambda position: position is walks[0]):
+        for visits in map_reduce(range(len(walk)), walk.__getitem__).values():
+            cycles += [
+                walk[start : end + 1]
+                for start, end in pairwise(visits)
+                if _size(freeze(walk[start])) != _size(freeze(walk[end]))
+            ]
+
+    def counts(cycle: list[Foreign]) -> bool:
+        position, sizes = cycle[-1], []
+        for _ in range(LAPS):
+            for wanted in cycle[1:]:
+                if not (equal := [child for child in children(position) if child == wanted]):
+                    return False
+                position = equal[0]
+            sizes.append(_size(freeze(position)))
+        return is_sorted(sizes, strict=True) or is_sorted(sizes, strict=True, reverse=True)
+
+    with suppress(Exception):  # if a search gets there, it will show the error with its line
+        return any(map(counts, sorted(cycles, key=len)[:MOST_CYCLES]))
+    return True
 
 
 def symmetry_key(samples: Sequence[Foreign], freeze: Function, thaw: Function) -> Function | None:
     """What `==` compares, as a function of a position, if it only ignores an arrangement."""
-    groups = _equal_groups(samples, freeze)
+    groups = map_reduce(samples, lambda position: position, freeze).values()
     if not all(all_equal(Counter(_leaves(key)) for key in group) for group in groups):
         return None
     try:
@@ -43,10 +59,6 @@ def symmetry_key(samples: Sequence[Foreign], freeze: Function, thaw: Function) -
         return None
     is_same = len(set(zip(keys, samples, strict=True))) == len(set(keys)) == len(groups)
     return key_of if is_value(tuple(keys), ()) and is_same else None
-
-
-def _equal_groups(positions: Sequence[Foreign], freeze: Function) -> list[list[Hashable]]:
-    return list(map_reduce(positions, lambda position: position, freeze).values())
 
 
 def _leaves(key: object) -> Iterator[object]:

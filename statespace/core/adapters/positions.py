@@ -143,6 +143,10 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
     """How to store positions, and some of them. Their own `==` decides if it seems to ignore a
     counter or a history, or if they cannot be stored by their fields."""
     actions, result = mechanics.actions, mechanics.result or _second
+
+    def children(position: Foreign) -> list[Foreign]:
+        return [result(position, action) for action in actions(position)]
+
     if not _is_key(initial):
         return _by_fields(graph, initial, mechanics)
     found = None
@@ -158,7 +162,7 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
         freeze, thaw = found.storage.freeze, found.storage.thaw
         if len(set(map(freeze, samples))) <= len(set(samples)):
             return found
-        if not hides_counter(samples, found.graph.freeze):
+        if not hides_counter(samples, found.graph.freeze, children):
             return found._replace(symmetry=symmetry_key(samples, freeze, thaw))
     return _Survey(AS_THEY_ARE, graph, samples, [])
 
