@@ -17,7 +17,7 @@ from more_itertools import all_equal, is_sorted, map_reduce, split_before
 from statespace.core.adapters.adapted import Foreign, Function
 from statespace.core.adapters.object_graph import FrozenDict, is_value
 
-MOST_CYCLES, LAPS = 6, 4
+MOST_CYCLES, LAPS = 6, 12
 
 
 def hides_counter(walks: Sequence[Foreign], freeze: Function, children: Function) -> bool:
@@ -40,7 +40,9 @@ def hides_counter(walks: Sequence[Foreign], freeze: Function, children: Function
                     return False
                 position = equal[0]
             sizes.append(_size(freeze(position)))
-        return is_sorted(sizes, strict=True) or is_sorted(sizes, strict=True, reverse=True)
+            if not (is_sorted(sizes, strict=True) or is_sorted(sizes[::-1], strict=True)):
+                return False
+        return True
 
     with suppress(Exception):  # if a search gets there, it will show the error with its line
         return any(map(counts, sorted(cycles, key=len)[:MOST_CYCLES]))
