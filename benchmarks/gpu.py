@@ -6,9 +6,10 @@ processor's code is cached beforehand; the card's is compiled on the clock, as i
 
 import argparse
 import json
+import os
 import sys
 
-from timing import COMMAND, print_table, process_usage, sized
+from timing import COMMAND, IS_TINY, print_table, process_usage, sized
 
 
 def race(grid: str, memory: str) -> list[object]:
@@ -29,5 +30,7 @@ if __name__ == "__main__":
     parser.add_argument("--grids", nargs="+", default=sized(["3x4", "2x7"], ["2x2"]))
     parser.add_argument("--memory", default="40G", help="2x7 takes 22 GB without a card")
     options = parser.parse_args()
+    if IS_TINY:
+        os.environ["NUMBA_ENABLE_CUDASIM"] = "1"  # so that the tests need no card
     heads = ["Grid", "States", "The card", "All cores", "Times as fast"]
     print_table(heads, (race(grid, options.memory) for grid in options.grids))
