@@ -10,14 +10,54 @@ import textwrap
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from more_itertools import all_equal, is_sorted, map_reduce, split_before
 
 from statespace.core.adapters.adapted import Foreign, Function
-from statespace.core.adapters.object_graph import FrozenDict, is_value
+from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph, is_value
 
 MOST_CYCLES, LAPS = 6, 12
+
+
+class ByEquality:
+    """A key that goes by the `==` of a position which has no hash of its own."""
+
+    __slots__ = ("frozen", "hashed", "position")
+
+    def __init__(self, position: Foreign, frozen: Hashable, hashed: Hashable) -> None:
+        self.position, self.frozen, self.hashed = position, frozen, hashed
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ByEquality) and bool(self.position == other.position)
+
+    def __hash__(self) -> int:
+        return hash(self.hashed)
+
+
+def keying_by_equality(graph: ObjectGraph, samples: Sequence[Foreign]) -> Function:
+    """Makes such keys. They hash the fields in which no two equal samples differ.
+
+    If other equal positions differ in one of those, they merely count as two.
+    """
+
+    def fields(position: Foreign) -> dict[str, Hashable]:
+        return {name: graph.freeze(value) for name, value in graph.fields_of(position).items()}
+
+    known = [(sample, fields(sample)) for sample in samples]
+    ignored = {
+        name
+        for (one, ours), (other, theirs) in combinations(known, 2)
+        if one == other
+        for name in ours
+        if ours[name] != theirs.get(name)
+    }
+
+    def key_of(position: Foreign) -> ByEquality:
+        hashed = tuple(value for name, value in fields(position).items() if name not in ignored)
+        return ByEquality(graph.thaw(frozen := graph.freeze(position)), frozen, hashed)
+
+    return key_of
 
 
 def hides_counter(walks: Sequence[Foreign], freeze: Function, children: Function) -> bool:

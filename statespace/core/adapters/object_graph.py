@@ -164,7 +164,7 @@ class ObjectGraph:
         try:
             outcome(keys[-1])  # where the samples ended, if that was at an error
         except Exception:
-            if self.usage.passed:
+            if self.usage.passed or self.usage.namesakes:
                 return ObjectGraph(self.usage.with_passed_fields())
         ordered = ObjectGraph(evolve(self.usage, sees_order=True))
         distinct = list(dict.fromkeys(keys))
@@ -180,12 +180,12 @@ class ObjectGraph:
 
     def fields_of(self, record: object) -> dict[str, object]:
         """Those that identify a position."""
-        fields = sorted(attributes_of(record).items())
+        fields, passed = sorted(attributes_of(record).items()), self.usage.passed_in(type(record))
         return {
             name: value
             for name, value in fields
             if self.usage.reads(name) or (name in self.usage.extended and not _is_tally(value))
-            if name not in self.usage.passed
+            if name not in passed
         }
 
     def tallies_of(self, record: object) -> dict[str, type]:
@@ -201,9 +201,12 @@ class ObjectGraph:
 
     def blanks_of(self, record: object) -> dict[str, type]:
         """For the fields that are only passed on, classes that make a value to pass."""
-        blanks = self.blanks.setdefault(type(record), {})
-        for name, value in attributes_of(record).items() if self.usage.passed else ():
-            if name in self.usage.passed and name not in blanks:
+        blanks, passed = (
+            self.blanks.setdefault(type(record), {}),
+            self.usage.passed_in(type(record)),
+        )
+        for name, value in attributes_of(record).items() if passed else ():
+            if name in passed and name not in blanks:
                 is_simple = _is_tally(value) or type(value) in (bool, dict, set)
                 blanks[name] = type(value) if is_simple else NoneType
         return blanks

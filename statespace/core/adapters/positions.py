@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from inspect import getattr_static
+from operator import attrgetter
 from types import FunctionType, MethodType
 from typing import NamedTuple, Self
 
@@ -16,12 +17,17 @@ from statespace.core.adapters.adapted import (
     shown,
     text_of,
 )
-from statespace.core.adapters.coarse_equality import hides_counter, symmetry_key
+from statespace.core.adapters.coarse_equality import (
+    ByEquality,
+    hides_counter,
+    keying_by_equality,
+    symmetry_key,
+)
 from statespace.core.adapters.moves import in_fixed_order, original_of, wrapping
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
 from statespace.core.adapters.object_tree import Storage, storage_for
 from statespace.core.adapters.shortcuts import compiled_as
-from statespace.core.adapters.usage import usage_of
+from statespace.core.adapters.usage import is_record, source_line, usage_of
 from statespace.core.errors import InputError
 
 INITIAL = "initial initial_state"
@@ -148,7 +154,8 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
         return [result(position, action) for action in actions(position)]
 
     if not _is_key(initial):
-        return _by_fields(graph, initial, mechanics)
+        by_fields = _by_fields(graph, initial, mechanics)
+        return _by_equality(by_fields, mechanics) or by_fields
     found = None
     if not graph.is_atom(initial):
         with suppress(InputError):
@@ -165,6 +172,31 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
         if not hides_counter(samples, found.graph.freeze, children):
             return found._replace(symmetry=symmetry_key(samples, freeze, thaw))
     return _Survey(AS_THEY_ARE, graph, samples, [])
+
+
+def _by_equality(found: _Survey, mechanics: Mechanics) -> _Survey | None:
+    """For a position that has an `==` but no hash, if that `==` ignores a counter or a history."""
+    graph, first, result = found.graph, found.samples[0], mechanics.result or _second
+    if not (is_record(first) and isinstance(type(first).__eq__, FunctionType)):
+        return None
+
+    def thaw(key: ByEquality) -> Foreign:
+        return graph.thaw(key.frozen)
+
+    def children(key: ByEquality) -> list[ByEquality]:
+        count = len(list(mechanics.actions(thaw(key))))
+        copies = enumerate(thaw(key) for _ in range(count))
+        return [key_of(result(copy, list(mechanics.actions(copy))[at])) for at, copy in copies]
+
+    with suppress(Exception):  # `==` may need a field that the rules never read
+        key_of = keying_by_equality(graph, found.samples)
+        keys = list(map(key_of, found.samples))
+        walks = [keys[0] if key.frozen == keys[0].frozen else key for key in keys]
+        if hides_counter(walks, attrgetter("frozen"), children):
+            cause = f"{type(first).__name__}, whose == ignores a counter that the rules read"
+            obstacle = f"{source_line(type(first).__eq__)}: {cause}; keep that out of the position"
+            return found._replace(storage=Storage(key_of, thaw, obstacle), later=[])
+    return None
 
 
 def _second(position: Foreign, action: Foreign) -> Foreign:

@@ -38,10 +38,15 @@ class Usage:
     shuffles: bool
     constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
     passed: frozenset[str] = frozenset()  # only to others of their kind, like a parent or a depth
+    # Such fields of the position whose names an inner object has too, and needs.
+    namesakes: frozenset[FieldName] = frozenset()
+
+    def passed_in(self, kind: type) -> frozenset[str]:
+        return self.passed.union(field.name for field in self.namesakes if field.owner is kind)
 
     def with_passed_fields(self) -> "Usage":
         """For rules that fail if those fields are blank."""
-        return evolve(self, read=self.read | self.passed, passed=frozenset())
+        return evolve(self, read=self.read | self.passed, passed=frozenset(), namesakes=frozenset())
 
     def reads(self, name: str) -> bool:
         is_known = self.is_complete or name in BOOKKEEPING or name in self.passed
@@ -53,6 +58,9 @@ class Usage:
         has_fields = other.read <= self.read and other.extended <= self.extended
         has_fields = has_fields and other.assigned <= self.assigned
         has_fields = has_fields and other.passed <= self.passed | self.read
+        has_fields = has_fields and all(
+            field in other.namesakes or not other.reads(field.name) for field in self.namesakes
+        )
         has_fields = has_fields and other.sees_order <= self.sees_order
         return are_shared and has_fields and self.is_complete <= other.is_complete
 
@@ -84,11 +92,14 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    passed = idle_fields(rules, position) - named if is_followed else set()
+    idle, inner = idle_fields(rules, position) if is_followed else (set(), set())
+    passed = idle - inner - named
+    namesakes = (FieldName(type(position), name) for name in (idle & inner & found["read"]) - named)
     passed &= found["read"] if is_complete else passed
     found["read"] -= passed
     return Usage(
         passed=frozenset(passed),
+        namesakes=frozenset(namesakes),
         **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
         sees_order=not BY_ORDER.isdisjoint(variables | found["read"]),
@@ -97,14 +108,17 @@ def usage_of(
     )
 
 
-def idle_fields(rules: list[object], position: object, among: set[str] | None = None) -> set[str]:
-    """The position's own fields that are outside the backward slice of some rules.
+def idle_fields(
+    rules: list[object], position: object, among: set[str] | None = None
+) -> tuple[set[str], set[str]]:
+    """The position's own fields that are outside the backward slice of some rules; and the names
+    of all fields of inner objects.
 
     If only those `among` some are to be dropped, none of them may flow into any other field.
     """
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
-        return set()
+        return set(), set()
     run = Semantics(AbstractHeap())
     positions = Taint(places=frozenset(["position"]), objects=run.constant(position).objects)
     list_moves, play, *others = map(run.constant, rules)
@@ -125,10 +139,12 @@ def idle_fields(rules: list[object], position: object, among: set[str] | None = 
             field for field in fields if field.name not in among or field.owner not in kinds
         }
     deciding = run.heap.closure(sources)
-    inner = (names for kind, names in run.heap.names.items() if kind not in kinds)
+    inner = [names for kind, names in run.heap.names.items() if kind not in kinds]
+    inner.append({field.name for field in deciding if field.owner not in kinds})
     own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
     shared = {name for part in parts if is_record(part) for name in _aliases(part)}
-    return own.difference(*inner) - shared - {field.name for field in deciding}
+    needed = {field.name for field in deciding if field.owner in kinds}
+    return own - shared - needed, set[str]().union(*inner)
 
 
 def _aliases(record: object) -> set[str]:
