@@ -127,19 +127,6 @@ def is_child(data: object, number: int, indices: int, marked: WordArray, moves: 
     return False
 
 
-class Decoder:
-    """Turns the bits of a layer back into states."""
-
-    def __init__(self, program: Program) -> None:
-        self._program, words = program, np.zeros(0, np.int64)
-        self._decode = program.compile(decode, program.data, Segment(words, 0), words, words)
-
-    def states_in(self, segment: Segment) -> RowArray:
-        states = np.empty((_count(segment), len(self._program.like)), np.int64)
-        self._decode(self._program.data, segment, np.empty(len(states), np.int64), states.ravel())
-        return states
-
-
 Part = Segment | Chunks
 
 
@@ -153,7 +140,7 @@ class BitmapLayers(LayeredSearch[Part]):
         self.sizes, self.kept = [1], [Layer(0, [1], [[self.start]])]
         # Bottom-up, no child is made, so no promise of the rules can be checked in full.
         self._may_pull = self.rules.reversible and not self.rules.checked
-        self._decoder = Decoder(program)
+        self._decode = program.compile(decode, program.data, Segment(words, 0), words, words)
         given = shape_of(program), words, IndexChecks(0, True), Marking(words, True, words, words)
         self._push = program.compile(pushing(generator_for(program)), program.data, *given)
         if self._may_pull:
@@ -175,7 +162,11 @@ class BitmapLayers(LayeredSearch[Part]):
         return False  # the bitmap forgets no state
 
     def read(self, part: Part) -> RowArray:
-        return self._decoder.states_in(part) if isinstance(part, Segment) else self._thin.read(part)
+        if not isinstance(part, Segment):
+            return self._thin.read(part)
+        states = np.empty((_count(part), len(self.program.like)), np.int64)
+        self._decode(self.program.data, part, np.empty(len(states), np.int64), states.ravel())
+        return states
 
     def _tasks(self, layer: Layer[Part]) -> list[tuple[Segment | RowArray, int]]:
         """The pieces of a layer, each with its number of states."""

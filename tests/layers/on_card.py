@@ -6,21 +6,19 @@ from twins import found_by, node_of, twins
 
 from games import sliding
 from statespace import Budget, enumerate_states, listening
-from statespace.layers.cuda import bitmap, device
+from statespace.layers.cuda import device
 from statespace.layers.cuda.porting import cuda
 
 CUDA = {"engine": "native-cuda", "budget": Budget(threads=2)}
 GAME = evolve(twins(1, nodes=200), checked=False)
-LARGE = 60_000 if cuda.config.ENABLE_CUDASIM else 1 << 30  # it is too slow for large bitmaps
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
 
-@pytest.fixture(autouse=True, params=[LARGE, 2000], ids=["large", "small"])
+@pytest.fixture(autouse=True, params=[1 << 30, 2000], ids=["large", "small"])
 def size_of_card(request, monkeypatch):
     """The small one takes many pieces and parts, and leaves layers with the host."""
     monkeypatch.setattr(device, "free_memory", lambda most_moves: request.param)
-    monkeypatch.setattr(bitmap, "WORDS_AT_ONCE", min(request.param // 500, bitmap.WORDS_AT_ONCE))
     if cuda.config.ENABLE_CUDASIM:
         monkeypatch.setattr(device, "THREADS", 2)
         monkeypatch.setattr(device, "MOST_BLOCKS", 2)

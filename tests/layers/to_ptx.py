@@ -48,13 +48,6 @@ def test_rules_of_one_word_with_an_index(verify):
     assert "atom.global.or.b64" in ptx(program, kernels.advancing(3, verify), *given)
 
 
-def test_layers_as_bitmaps():
-    program = Program(sliding.start(grid="2x7").packed(), Budget())
-    given = program.data, WORDS, 0, 0, 1, WORDS, WORDS
-    assert "bar.sync" in ptx(program, kernels.pushing(3, 256), *given)
-    assert "popc.b64" in ptx(program, kernels.keep_new, WORDS, 0, WORDS, WORDS, WORDS)
-
-
 def test_rules_of_two_words_with_an_inverse_of_the_index():
     numbered = {"index": node_of, "index_count": 9, "state_at": lambda _, number: (0, number)}
     program = Program(evolve(twins(1), checked=False, **numbered), Budget())

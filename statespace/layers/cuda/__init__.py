@@ -1,8 +1,7 @@
 """Layers on a graphics card, from unchanged packed rules. It needs the `gpu` extra.
 
 `porting` turns functions into device code, `kernels` holds what runs on the card, and `device`
-runs it. If the rules have an index, a layer is a `bitmap` or an `unsorted` list. If not, it is
-`hashed` on the card, part by part.
+runs it. Rules with an index get a `bitmap` on the card; others are `hashed` there, part by part.
 """
 
 from importlib.util import find_spec

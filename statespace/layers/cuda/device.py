@@ -35,7 +35,6 @@ class Device:
         if not cuda.is_available():
             raise InputError("native-cuda needs an NVIDIA card and its driver, and found none.")
         self.steps, self.program, self.shape = steps, steps.program, steps.shape
-        self.threads = THREADS  # in a block, at most
         self._porter, self._lock = Porter(self.program.rules), threading.RLock()
         with self.in_use():
             self.data = _uploaded(self.program.data)
@@ -60,25 +59,21 @@ class Device:
         return ported
 
     def run(self, kernel: Ported, tasks: int, *arguments: object) -> None:
-        threads = min(self.threads, max(1, tasks))
+        threads = min(THREADS, max(1, tasks))
         with self.in_use(), warnings.catch_warnings(action="ignore"):  # of small grids
             kernel[min(MOST_BLOCKS, max(1, -(-tasks // threads))), threads](*arguments)
 
-    def count(self, kernel: Ported, tasks: int, *arguments: object) -> int:
-        """Run a kernel whose last argument is its status. Return the count, or raise the fault."""
-        status = self.zeros(2 + len(self.shape.state))
-        self.run(kernel, tasks, *arguments, status)
+    def append(self, kernel: Ported, tasks: int, most: int, *arguments: object) -> DeviceArray:
+        """What a kernel appends, which is at most so many rows."""
+        width = len(self.shape.row)
+        out, status = self.empty(most * width), self.zeros(2 + len(self.shape.state))
+        self.run(kernel, tasks, *arguments, out, status)
         count, fault, *state = status.copy_to_host().tolist()
         if fault == kernels.WRONG_INDEX:
             raise wrong_index(self.program, tuple(state))
         if fault:
             raise InputError(f"the state with the words {state} has more moves than max_moves.")
-        return int(count)
-
-    def append(self, kernel: Ported, tasks: int, most: int, *arguments: object) -> DeviceArray:
-        """What a kernel appends, which is at most so many rows."""
-        out = self.empty(most * (width := len(self.shape.row)))
-        return out[: self.count(kernel, tasks, *arguments, out) * width]
+        return out[: count * width]
 
     def children(self, rows: RowArray) -> RowArray:
         most = len(rows) * self.program.most_moves

@@ -112,9 +112,13 @@ def _on_cluster(task: Task) -> Engine:
 
 def _on_gpu(task: Task) -> Engine:
     with task.budget.off_the_clock():
-        from statespace.layers.cuda.choice import layers_on_card
+        from statespace.layers.cuda import bitmap, device, hashed
+        from statespace.layers.steps import Steps
 
-    return layers_on_card(_program(task))
+    found = device.Device(Steps(_program(task)))
+    return (
+        bitmap.DeviceBitmapLayers(found) if bitmap.fits(found) else hashed.DeviceHashLayers(found)
+    )
 
 
 def _is_a_class(task: Task) -> str | None:
