@@ -452,7 +452,7 @@ def _deep_copy(value: Any, copies: list[Any], is_pickled: bool) -> Any:
         twin = m.special("__deepcopy__", value, copies)
         copies += value, twin
         return twin
-    if m.defines(value, "__copy__"):  # which a deep copy does not call
+    if m.defines(value, "__copy__") and not m.is_numpy(value):  # a deep copy does not call it
         twin = m.by_class(value, is_copied_plainly, _copy_record, NOT_A_RECORD)
     else:
         twin = shallow_copy(value)
