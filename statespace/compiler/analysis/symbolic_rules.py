@@ -11,9 +11,9 @@ from statespace.compiler.flat import objects
 from statespace.compiler.flat.aliasing import without_aliases
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
-from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import dense, sequence
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.hashing import as_scalar, cases_of
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.scalars import number_of, picked, tabulate

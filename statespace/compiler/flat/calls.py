@@ -12,9 +12,9 @@ from typing import Any, NewType
 from statespace.compiler.flat import memos, objects, operators, sequences
 from statespace.compiler.flat.arrays import shapes  # noqa: F401 (registers NumPy's handlers)
 from statespace.compiler.flat.bookkeeping import stores_in
-from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.frames import CallFrame
 from statespace.compiler.flat.library import HANDLERS, STAND_INS
 from statespace.compiler.flat.library.constructors import new_sequence

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from statespace.compiler.flat.conditions import ALWAYS, NEVER, Condition, Conditions
+from statespace.compiler.flat.conditions import Conditions
+from statespace.compiler.flat.decision_diagrams import ALWAYS, NEVER, Condition
 from statespace.compiler.flat.values import (
     SHARED,
     NotFlat,

@@ -16,17 +16,17 @@ from statespace.compiler.flat import packing
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
 from statespace.compiler.flat.context import Context, deep_recursion
+from statespace.compiler.flat.decision_diagrams import ALWAYS, NEVER, Condition, DecisionDiagrams
 from statespace.compiler.flat.values import FlatObject, NotFlat, PathEnds
 from statespace.compiler.ir.builder import Builder, TooManyNodes
 from statespace.compiler.ir.interpreter import Interpreter
 from statespace.compiler.ir.nodes import Node, Operand, bits_needed, meaning, needed_by
 from statespace.compiler.lowering.parts import Part, Record
 
-Diagram = int  # the number of its top vertex
-Bits = list[Diagram]  # lowest first; the last is the sign, which goes on for ever
+Bits = list[Condition]  # lowest first; the last is the sign, which goes on for ever
 
-FALSE, TRUE = 0, 1
-MOST_STEPS, MOST_CASES = 1_000_000, 20_000
+MOST_MADE = 2_000_000  # diagrams, and results of operations on them
+MOST_CASES = 20_000
 
 
 def why_not_by_fields(part: Part) -> str | None:
@@ -63,108 +63,63 @@ def _attempt(part: Part, bare: Part) -> str | None:
     return None
 
 
-class _Diagrams:
-    """Reduced and ordered, so that each function of the variables has just one diagram."""
-
-    def __init__(self) -> None:
-        self._vertices = [(-1, FALSE, FALSE), (-1, TRUE, TRUE)]  # variable, if 1, if 0
-        self._numbers: dict[tuple[int, Diagram, Diagram], Diagram] = {}
-        self._selected: dict[tuple[Diagram, Diagram, Diagram], Diagram] = {}
-
-    def vertex(self, variable: int, yes: Diagram = TRUE, no: Diagram = FALSE) -> Diagram:
-        if yes == no:
-            return yes
-        if (key := (variable, yes, no)) not in self._numbers:
-            self._numbers[key] = len(self._vertices)
-            self._vertices.append(key)
-        return self._numbers[key]
-
-    def select(self, test: Diagram, yes: Diagram, no: Diagram) -> Diagram:
-        if test <= TRUE or yes == no:
-            return yes if test else no
-        if (yes, no) == (TRUE, FALSE):
-            return test
-        if (found := self._selected.get(key := (test, yes, no))) is None:
-            if len(self._selected) > MOST_STEPS:
-                raise TooManyNodes
-            a, b, c = self._vertices[test], self._vertices[yes], self._vertices[no]
-            top = max(a[0], b[0], c[0])
-            a = a if a[0] == top else (top, test, test)
-            b = b if b[0] == top else (top, yes, yes)
-            c = c if c[0] == top else (top, no, no)
-            halves = self.select(a[1], b[1], c[1]), self.select(a[2], b[2], c[2])
-            found = self._selected[key] = self.vertex(top, *halves)
-        return found
-
-    def both(self, a: Diagram, b: Diagram) -> Diagram:
-        return self.select(a, b, FALSE)
-
-    def either(self, a: Diagram, b: Diagram) -> Diagram:
-        return self.select(a, TRUE, b)
-
-    def differ(self, a: Diagram, b: Diagram) -> Diagram:
-        return self.select(a, self.select(b, FALSE, TRUE), b)
-
-
 class _Circuit:
     """The IR, bit by bit."""
 
     def __init__(self, sources: list[Node]) -> None:
-        self._d, self._nodes = _Diagrams(), dict[Node, Bits]()
-        for side, source in enumerate(sources):
-            places = range(source.high.bit_length())
-            self._nodes[source] = [*(self._d.vertex(2 * at + side) for at in places), FALSE]
-        self._impossible = FALSE  # where a field holds more than it ever does in a packed value
-        self._variables = 2 * sources[0].high.bit_length()
+        self._d = d = DecisionDiagrams(MOST_MADE)
+        places = range(sources[0].high.bit_length())
+        bits = [d.new_variable() for _ in product(places, sources)]
+        self._nodes = {source: [*bits[side::2], NEVER] for side, source in enumerate(sources)}
+        self._impossible = NEVER  # where a field holds more than it ever does in a packed value
 
     def can_hold(self, flag: Operand) -> bool:
         for node in needed_by([flag], self._nodes.__contains__):
             self._nodes[node] = _resized(self._bits_of(node), bits_needed(node))
-        return self._d.select(self._impossible, FALSE, self._bits(flag)[0]) != FALSE
+        return self._d.select(self._impossible, NEVER, self._bits(flag)[0]) is not NEVER
 
     def _bits(self, value: Operand, width: int = 0) -> Bits:
         if isinstance(value, Node):
             return _resized(self._nodes[value], width or bits_needed(value))
-        return [value >> at & 1 for at in range(width or bits_needed(value))]
+        return [_bit(value, at) for at in range(width or bits_needed(value))]
 
     def _bits_of(self, node: Node) -> Bits:
         d, width = self._d, max(map(bits_needed, (node, *node.args)))
         args = [self._bits(arg, width) for arg in node.args]
         match node.op, node.data:
             case "input", _:  # a flag of which nothing is known
-                self._variables += 1
-                return [d.vertex(self._variables), FALSE]
+                return [d.new_variable(), NEVER]
             case "and" | "or" | "xor", _:
                 return list(map({"and": d.both, "or": d.either, "xor": d.differ}[node.op], *args))
             case "select", _:
                 return [d.select(args[0][0], *pair) for pair in zip(*args[1:], strict=True)]
             case "eq", _:
-                return [d.differ(reduce(d.either, map(d.differ, *args)), TRUE), FALSE]
+                return [d.negated(reduce(d.either, map(d.differ, *args))), NEVER]
             case "add", _:
-                return self._sum(args[0], args[1], FALSE)
+                return self._sum(args[0], args[1], NEVER)
             case "sub", _:
                 return self._difference(*args)
             case "lt", _:
-                return [self._difference(*args)[-1], FALSE]
+                return [self._difference(*args)[-1], NEVER]
             case "shl" | "shr", _:
                 cases = self._cases(args[1]).items()
                 return self._merged((holds, _shifted(args[0], node.op, by)) for by, holds in cases)
             case "field", (offset, size, high):
-                bits = [*_resized(args[0], offset + size)[offset:], FALSE]
+                bits = [*_resized(args[0], offset + size)[offset:], NEVER]
                 is_more = self._difference(self._bits(high, size + 1), bits)[-1]
                 self._impossible = d.either(self._impossible, is_more)
-                return [d.select(is_more, FALSE, bit) for bit in bits]
+                return [d.select(is_more, NEVER, bit) for bit in bits]
             case "within", (low, high):
                 bounds = [self._bits(bound, width + 1) for bound in (low - 1, high)]
                 value = _resized(args[0], width + 1)
                 is_inside = d.differ(*(self._difference(bound, value)[-1] for bound in bounds))
-                return [d.select(is_inside, x, low >> at & 1) for at, x in enumerate(value)]
+                return [d.select(is_inside, x, _bit(low, at)) for at, x in enumerate(value)]
         return self._case_by_case(node, args)
 
     def _difference(self, a: Bits, b: Bits) -> Bits:
-        return self._sum([*a, a[-1]], [self._d.differ(bit, TRUE) for bit in [*b, b[-1]]], TRUE)
+        return self._sum([*a, a[-1]], list(map(self._d.negated, [*b, b[-1]])), ALWAYS)
 
-    def _sum(self, a: Bits, b: Bits, carry: Diagram) -> Bits:
+    def _sum(self, a: Bits, b: Bits, carry: Condition) -> Bits:
         d, bits = self._d, []
         for x, y in zip(a, b, strict=True):
             bits.append(d.differ(half := d.differ(x, y), carry))
@@ -178,24 +133,24 @@ class _Circuit:
         results = []
         for row in product(*(each.items() for each in cases)):
             numbers, conditions = zip(*row, strict=True)
-            if (holds := reduce(self._d.both, conditions)) != FALSE:
+            if (holds := reduce(self._d.both, conditions)) is not NEVER:
                 results.append((holds, self._bits(function(*numbers))))
         return self._merged(results)
 
-    def _cases(self, bits: Bits) -> dict[int, Diagram]:
+    def _cases(self, bits: Bits) -> dict[int, Condition]:
         """Each value that a number can have, and when it does."""
-        d, cases = self._d, {0: TRUE}
+        d, cases = self._d, {0: ALWAYS}
         for at, bit in enumerate(bits):
             worth = -(1 << at) if at == len(bits) - 1 else 1 << at
             ones = {n + worth: d.both(bit, holds) for n, holds in cases.items()}
-            zeros = {n: d.select(bit, FALSE, holds) for n, holds in cases.items()}
-            cases = {n: holds for n, holds in (ones | zeros).items() if holds != FALSE}
+            zeros = {n: d.select(bit, NEVER, holds) for n, holds in cases.items()}
+            cases = {n: holds for n, holds in (ones | zeros).items() if holds is not NEVER}
             if len(cases) > MOST_CASES:
                 raise TooManyNodes
         return cases
 
-    def _merged(self, options: Iterable[tuple[Diagram, Bits]]) -> Bits:
-        merged = [FALSE]
+    def _merged(self, options: Iterable[tuple[Condition, Bits]]) -> Bits:
+        merged = [NEVER]
         for holds, bits in options:
             width = max(len(bits), len(merged))
             pairs = zip(_resized(bits, width), _resized(merged, width), strict=True)
@@ -203,9 +158,13 @@ class _Circuit:
         return merged
 
 
+def _bit(number: int, at: int) -> Condition:
+    return ALWAYS if number >> at & 1 else NEVER
+
+
 def _resized(bits: Bits, width: int) -> Bits:
     return bits[:width] + bits[-1:] * (width - len(bits))
 
 
 def _shifted(bits: Bits, op: str, places: int) -> Bits:
-    return [FALSE] * places + bits if op == "shl" else bits[places:] or bits[-1:]
+    return [NEVER] * places + bits if op == "shl" else bits[places:] or bits[-1:]

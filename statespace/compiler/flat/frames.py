@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from attrs import define
 
 from statespace.compiler.flat.comparisons import truth
-from statespace.compiler.flat.conditions import ALWAYS, NEVER, Condition
 from statespace.compiler.flat.context import Context, SetLoop
+from statespace.compiler.flat.decision_diagrams import ALWAYS, NEVER, Condition
 from statespace.compiler.flat.instructions import StackMachine
 from statespace.compiler.flat.merging import choose
 from statespace.compiler.flat.values import (

@@ -7,7 +7,6 @@ from typing import Any
 
 from statespace.compiler.flat import comparisons, hashing, objects, operators, sequences
 from statespace.compiler.flat.bookkeeping import TALLIES, is_counter, is_plain_attribute
-from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import (
     as_dict,
     as_sequence,
@@ -17,6 +16,7 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.iteration import drained, iterate
 from statespace.compiler.flat.merging import bound, by_class, by_shape, variable
 from statespace.compiler.flat.values import (

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import (
     MUTABLE,
     as_sequence,
@@ -13,6 +12,7 @@ from statespace.compiler.flat.containers import (
     sequence,
 )
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.scalars import Coding, number_of, picked
 from statespace.compiler.flat.values import (
     Alternatives,

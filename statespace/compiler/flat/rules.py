@@ -17,9 +17,9 @@ from statespace.compiler.flat import objects, packing, sequences
 from statespace.compiler.flat.aliasing import without_aliases
 from statespace.compiler.flat.calls import Caller
 from statespace.compiler.flat.comparisons import truth
-from statespace.compiler.flat.conditions import ALWAYS
 from statespace.compiler.flat.containers import class_of, sequence
 from statespace.compiler.flat.context import MOST_STEPS, Context, deep_recursion
+from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.hashing import as_scalar
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.merging import by_class, by_shape

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from attrs import Factory, define, field
 
-from statespace.compiler.flat.conditions import Condition
+from statespace.compiler.flat.decision_diagrams import Condition
 from statespace.compiler.ir.nodes import Node, Operand
 
 Value = Any  # any Python object, or a `Symbolic`

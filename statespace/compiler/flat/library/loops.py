@@ -6,9 +6,9 @@ from functools import partial
 
 from statespace.compiler.flat import comparisons, operators, sequences
 from statespace.compiler.flat.comparisons import truth
-from statespace.compiler.flat.conditions import NEVER
 from statespace.compiler.flat.containers import SEQUENCES, dense, sequence
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.decision_diagrams import NEVER
 from statespace.compiler.flat.iteration import drained, iterate, one_by_one, special
 from statespace.compiler.flat.library.registry import HANDLERS, MISSING, handles
 from statespace.compiler.flat.merging import by_shape, choose, first_that_holds
