@@ -104,7 +104,8 @@ class ValueConfirmation(Generic[G]):
         if fate and fate.value:
             truth.count_distances()
             truth.ask(state, lambda oracle: oracle.probe(state, 0))
-            return truth.fate(state) == fate
+            if truth.fate(state) != fate:
+                return False
         return (
             truth.probe(state, bounds.lower).lower >= bounds.lower
             and truth.probe(state, bounds.upper + 1).upper <= bounds.upper
