@@ -1,83 +1,65 @@
-"""Depth-to-mate search: the fastest win and the slowest loss.
+"""Depth to mate: the fastest win and the slowest loss, in a game whose values can be had.
 
-It searches ever deeper among the moves that keep the value. That gives the distances of
-retrograde analysis without visiting the whole game, so it suits a short win in a large game.
+It is a mate search in which both players make only the moves that keep the value, so the loser
+cannot gain time by losing more. That gives the distances of retrograde analysis without visiting
+the whole game, and suits a short win in a large game.
 """
 
-from collections.abc import Callable, Hashable
-from itertools import count
-from math import inf
-from typing import Generic
+from collections.abc import Callable, Generator, Iterable
 
 from statespace.core.budget import Budget
 from statespace.core.errors import Cycle
 from statespace.core.model import Model
 from statespace.core.protocols import G, Move
 from statespace.core.values import worth
+from statespace.engines.mate_search import MOVER, OPPONENT, Claim, MateNode, MateSearch, Successor
 from statespace.engines.support.recursion import Call, trampoline
 
-SHALLOW = 5  # with no more moves left, trying a move is cheaper than asking what it is worth
+SHALLOW = 5  # with fewer moves left, trying a move is cheaper than asking what it is worth
 
 
-class DepthToMate(Generic[G]):
+class DepthToMate(MateSearch[G]):
     """`secures(state, move, value)` must say whether a move is worth at least that much."""
 
     def __init__(
         self, model: Model[G], budget: Budget, secures: Callable[[G, Move, int], bool]
     ) -> None:
-        self._model, self._budget, self._secures = model, budget, secures
-        self._identity = model.identity(up_to_symmetry=False)
-        # For a state and its value: the least and the most that its distance can be.
-        self._table: dict[tuple[Hashable, int], tuple[int, float]] = {}
-        self._path: set[Hashable] = set()
+        super().__init__(model.without("bounds"), budget)
+        self._secures = secures
 
     def has_met(self, state: G, value: int) -> bool:
-        return (self._identity(state), value) in self._table
+        node = self._nodes.get(self._identity(state))
+        return node is not None and _claim_of(value) in node.depths
 
     def distance(self, state: G, value: int) -> int:
-        """The moves to the end from a state that has this value."""
-        return next(moves for moves in count() if self._ends_within(state, value, moves))
+        """The moves to the end from a state that has this value. `Cycle` if there is no end."""
+        depth = 0
+        while not self.proves(state, _claim_of(value), depth):
+            if depth > self.size:  # a line that is longer than the table must go round
+                raise Cycle
+            depth += 1
+        return depth
 
     def choices(self, state: G, value: int) -> list[Move]:
         """The first move that keeps both the value and the distance, or none at the end."""
-        distance, is_winner = self.distance(state, value), value >= 0
         # After the move, `distance - 1` are left. For the loser, that means: not `distance - 2`.
-        left = distance - 1 if is_winner else distance - 2
-        self._path.clear()
-        return trampoline(self._find(state, value, left)) if distance else []
+        left = self.distance(state, value) - (1 if value >= 0 else 2)
+        successors = self._successors(MateNode(state, self._model))  # in this state's own order
+        return trampoline(self._decisive_move(state, successors, _claim_of(value), left))
 
-    def _ends_within(self, state: G, value: int, moves: int) -> bool:
-        self._path.clear()
-        return trampoline(self._search(state, value, moves))
-
-    def _search(self, state: G, value: int, moves: int) -> Call[bool]:
-        """Whether the game ends within so many moves. It means nothing if the value is wrong."""
-        self._budget.tick()
-        key = self._identity(state)
-        least, most = self._table.get((key, value), (0, inf))
-        if not least <= moves < most:
-            return moves >= least
-        if key in self._path:
-            raise Cycle
-        if not any(True for _ in state.moves()):
-            ends, moves = True, 0
-        else:
-            self._path.add(key)
-            ends = moves > 0 and bool((yield self._find(state, value, moves - 1))) == (value >= 0)
-            self._path.remove(key)
-        self._table[key, value] = (least, moves) if ends else (moves + 1, most)
-        return ends
-
-    def _find(self, state: G, value: int, left: int) -> Call[list[Move]]:
-        """A best move, if any, after which the game ends within `left` moves.
-
-        For the loser it is the other way round: a move after which the game lasts longer.
-        """
-        for move in state.moves():
+    def _decisive_move(
+        self, state: G, successors: Iterable[Successor[G]], claim: Claim, left: int
+    ) -> Generator[Call[bool], bool, list[Move]]:
+        value = claim.side * claim.margin
+        for move, (points, again), child in successors:
             if left < SHALLOW or self._secures(state, move, value):
-                points, again = self._model.outcome(state, move)
-                rest = worth(0, again, value - points)
-                ends = bool((yield self._search(state.apply(move), rest, left)))
-                if ends == (value >= 0) and self._secures(state, move, value):
+                rest = _claim_of(worth(0, again, value - points))
+                ends = left >= 0 and (yield self._search(child, rest, left))
+                if ends == (claim.side == MOVER) and self._secures(state, move, value):
                     return [move]
         return []
+
+
+def _claim_of(value: int) -> Claim:
+    """The side that stands to gain is the one that hurries. If neither does, the mover hurries."""
+    return Claim(MOVER, value) if value >= 0 else Claim(OPPONENT, -value)

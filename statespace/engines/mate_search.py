@@ -4,14 +4,14 @@ The answer depends on the state, the claim and the depth, and not on the way to 
 repetition is just another move, and cannot spoil the table. Endless play proves nothing here.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator
 from math import inf
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from statespace.core.budget import Budget
 from statespace.core.model import Model
 from statespace.core.promises import Contradiction
-from statespace.core.protocols import G
+from statespace.core.protocols import G, Move
 from statespace.core.values import INFINITY
 from statespace.engines.support.recursion import Call, trampoline
 
@@ -44,19 +44,22 @@ class MateProver(Protocol[S_contra]):
     def proves(self, state: S_contra, claim: Claim, depth: int) -> bool: ...
 
 
-class _Vertex(Generic[G]):
+class MateNode(Generic[G]):
     """A state, the children met so far, and for each claim the least and most depth it may need."""
 
-    __slots__ = ("children", "depths", "limits", "moves", "state")
+    __slots__ = ("depths", "limits", "moves", "state", "successors")
 
     def __init__(self, state: G, model: Model[G]) -> None:
         self.state, self.moves, self.limits = state, list(state.moves()), model.limits(state)
-        self.children: list[tuple[_Vertex[G], tuple[int, bool]]] = []  # each with its score
+        self.successors: list[Successor[G]] = []
         self.depths: dict[Claim, tuple[int, float]] = {}
         if not self.moves:
             self.limits = self.limits.meet((payoff := model.final_value(state), payoff))
             if self.limits.lower > self.limits.upper:
                 raise Contradiction(state)
+
+
+Successor = tuple[Move, tuple[int, bool], MateNode[G]]  # a move, its score and its child
 
 
 class MateSearch(Generic[G]):
@@ -65,46 +68,52 @@ class MateSearch(Generic[G]):
     def __init__(self, model: Model[G], budget: Budget) -> None:
         self._model, self._budget = model, budget
         self._identity = model.identity(up_to_symmetry=False)
-        self._vertices: dict[Hashable, _Vertex[G]] = {}
+        self._nodes: dict[Hashable, MateNode[G]] = {}
         self.size = self.max_gain = 0
 
     def proves(self, state: G, claim: Claim, depth: int) -> bool:
-        return trampoline(self._search(self._vertex(state), claim, depth))
+        return trampoline(self._search(self._node(state), claim, depth))
 
-    def _search(self, vertex: _Vertex[G], claim: Claim, depth: int) -> Call[bool]:
+    def _search(self, node: MateNode[G], claim: Claim, depth: int) -> Call[bool]:
         self._budget.tick()
         is_attacker = claim.side == MOVER
-        if claim.margin > (vertex.limits.upper if is_attacker else -vertex.limits.lower):
+        if claim.margin > (node.limits.upper if is_attacker else -node.limits.lower):
             return False
-        if not (vertex.moves and depth):
-            return not vertex.moves
-        self.size += claim not in vertex.depths
-        least, most = vertex.depths.setdefault(claim, (1, inf))
+        if not (node.moves and depth):
+            return not node.moves
+        self.size += claim not in node.depths
+        least, most = node.depths.setdefault(claim, (1, inf))
         if not least <= depth < most:
             return depth >= most
 
-        children = self._children(vertex)
+        successors: Iterable[Successor[G]] = self._successors(node)
         if depth >= SORTING_DEPTH:  # a move that leaves few replies, such as a check, goes first
-            children = iter(sorted(children, key=lambda child: len(child[0].moves)))
-        holds = not is_attacker
-        for child, score in children:
-            if (yield self._search(child, claim.after(*score), depth - 1)) == is_attacker:
-                holds = is_attacker  # one good attack is enough, and so is one good defence
-                break
-        least, most = vertex.depths[claim]  # a cycle may have led back here
-        vertex.depths[claim] = (least, min(most, depth)) if holds else (max(least, depth + 1), most)
+            successors = sorted(successors, key=lambda successor: len(successor[2].moves))
+        decisive = yield from self._decisive_move(node.state, successors, claim, depth - 1)
+        holds = bool(decisive) == is_attacker
+        least, most = node.depths[claim]  # a cycle may have led back here
+        node.depths[claim] = (least, min(most, depth)) if holds else (max(least, depth + 1), most)
         return holds
 
-    def _children(self, vertex: _Vertex[G]) -> Iterator[tuple[_Vertex[G], tuple[int, bool]]]:
-        for at, move in enumerate(vertex.moves):
-            if at == len(vertex.children):
-                score = self._model.outcome(vertex.state, move)
-                self.max_gain = INFINITY if score[0] else self.max_gain
-                vertex.children.append((self._vertex(vertex.state.apply(move)), score))
-            yield vertex.children[at]
+    def _decisive_move(
+        self, state: G, successors: Iterable[Successor[G]], claim: Claim, left: int
+    ) -> Generator[Call[bool], bool, list[Move]]:
+        """An attack that works within `left` more moves, or a defence that outlasts them."""
+        for move, score, child in successors:
+            if (yield self._search(child, claim.after(*score), left)) == (claim.side == MOVER):
+                return [move]
+        return []
 
-    def _vertex(self, state: G) -> _Vertex[G]:
-        if not (vertex := self._vertices.get(key := self._identity(state))):
-            vertex = self._vertices[key] = _Vertex(state, self._model)
-            self.max_gain = max(self.max_gain, -vertex.limits.lower, vertex.limits.upper)
-        return vertex
+    def _successors(self, node: MateNode[G]) -> Iterator[Successor[G]]:
+        for at, move in enumerate(node.moves):
+            if at == len(node.successors):
+                score = self._model.outcome(node.state, move)
+                self.max_gain = INFINITY if score[0] else self.max_gain
+                node.successors.append((move, score, self._node(node.state.apply(move))))
+            yield node.successors[at]
+
+    def _node(self, state: G) -> MateNode[G]:
+        if not (node := self._nodes.get(key := self._identity(state))):
+            node = self._nodes[key] = MateNode(state, self._model)
+            self.max_gain = max(self.max_gain, -node.limits.lower, node.limits.upper)
+        return node

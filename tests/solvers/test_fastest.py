@@ -3,11 +3,15 @@
 from random import Random
 
 import pytest
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 from duels import packed, random_duel
 from mazes import WIDTH, Duel
 
-from statespace import Budget, GameSolver, solve
+from statespace import Budget, GameSolver, Stopped, listening, solve
+from statespace.engines.depth_to_mate import DepthToMate
+from statespace.solvers.game import portfolio
+from statespace.solvers.game.forced_wins import ForcedWins
+from statespace.solvers.game.mtdf import MTDf
 
 
 def acyclic_duel(seed):
@@ -41,6 +45,81 @@ def test_cycles_make_no_difference(engine):
         duel = random_duel(seed)
         due, found = solve(duel, engine="retrograde"), solve(duel, engine=engine, fastest=True)
         assert (found.value, found.distance) == (due.value, due.distance), seed
+
+
+@frozen
+class Bounded(Duel):
+    limits: list = field(eq=False, repr=False, kw_only=True)
+
+    def bounds(self):
+        return self.limits[self.at]
+
+
+def with_bounds(duel, seed, errors):
+    """They are so tight that minimax often needs no search, and then meets no cycle."""
+    random, truth = Random(seed), GameSolver(duel, engine="retrograde")
+    places = range(len(duel.links))
+    values = [truth.value(evolve(duel, at=at)) + random.choice(errors) for at in places]
+    limits = [(v - random.choice([0, 0, 1]), v + random.choice([0, 0, 1])) for v in values]
+    return Bounded(duel.links, payoffs=duel.payoffs, limits=limits)
+
+
+def outcome(solution):
+    return solution.value, solution.distance, solution.move_values, solution.move_distances
+
+
+@pytest.mark.parametrize("errors", [[0], [0, 0, 0, 1, -1]])
+def test_bounds_that_hide_a_cycle_or_are_false_make_no_difference(errors):
+    for seed in range(30):
+        duel = random_duel(seed)
+        due, start = (
+            solve(duel, engine="retrograde", each_move=True),
+            with_bounds(duel, seed, errors),
+        )
+        with listening(lambda _: None):
+            found = solve(
+                start, engine="minimax", each_move=True, fastest=True, budget=Budget(seconds=20)
+            )
+        assert outcome(found) == outcome(due), seed
+
+
+def test_a_value_from_false_bounds_is_not_confirmed_by_a_later_true_distance():
+    links = [
+        [(3, 2, False), (1, 0, False)],
+        [(4, 2, True), (0, 0, False), (3, -1, False)],
+        [(3, 0, False), (3, 0, True)],
+        [],
+        [(4, 0, False), (2, 1, True), (3, 2, True)],
+    ]
+    limits = [(4, 5), (7, 7), (4, 4), (-4, -2), (4, 6)]
+    start = Bounded(links, payoffs=[-2, 3, -2, -3, 1], limits=limits)
+    with listening((notes := []).append):
+        found = solve(start, engine="minimax", each_move=True, fastest=True)
+    assert found.move_values == {0: 5, 1: -6} and "bounds is broken" in notes[0]
+
+
+@pytest.mark.parametrize("is_too_large", [False, True])
+def test_retrograde_analysis_takes_turns_with_a_slow_search_by_depth(monkeypatch, is_too_large):
+    distance, tries = DepthToMate.distance, []
+
+    def slow(search, state, value):
+        while not tries:
+            search._budget.tick()
+        return distance(search, state, value)
+
+    def too_large(values, state):
+        tries.append(state)
+        raise Stopped("memory", "the memory is full")
+
+    monkeypatch.setattr(portfolio, "FIRST_TURN", 0.01)
+    monkeypatch.setattr(DepthToMate, "distance", slow)
+    monkeypatch.setattr(ForcedWins, "deepen", lambda wins, state: iter(()))
+    if is_too_large:
+        monkeypatch.setattr(MTDf, "decide_by_retrograde", too_large)
+    due = solve(duel := acyclic_duel(0), engine="retrograde", each_move=True)
+    found = solve(duel, each_move=True, fastest=True, budget=Budget(seconds=20))
+    assert due.value and (outcome(found), found.line) == (outcome(due), due.line)
+    assert (found.engine, len(tries)) == (("minimax", 1) if is_too_large else ("retrograde", 0))
 
 
 @frozen

@@ -7,7 +7,7 @@ T = TypeVar("T")
 Call = Generator[Any, T, T]
 
 
-def trampoline(call: Call[T]) -> T:
+def trampoline(call: Generator[Any, Any, T]) -> T:
     """Run a recursion written with `yield` before each inner call, free of the recursion limit.
 
     >>> def triangle(n):

@@ -12,9 +12,8 @@ from statespace.core.results import Step
 from statespace.core.values import Bounds, worth
 from statespace.engines.depth_to_mate import DepthToMate
 from statespace.engines.support.tablebase_entries import Fate
-from statespace.solvers.game.distance_portfolio import DistancePortfolio
-from statespace.solvers.game.mate_portfolio import MatePortfolio
 from statespace.solvers.game.mtdf import MTDf
+from statespace.solvers.game.portfolio import Portfolio
 from statespace.solvers.plan.rows import Task
 
 T = TypeVar("T")
@@ -29,10 +28,9 @@ class Strategy(Generic[G]):
     def __init__(self, task: Task, engine: str, values: MTDf[G], fastest: bool) -> None:
         self._model, self._values = task.model, values
         self._depth_to_mate = (
-            DepthToMate(task.model, task.budget, values.secures) if fastest else None
+            DepthToMate(task.model, task.budget, self._secures) if fastest else None
         )
-        self._distances = DistancePortfolio(task, engine, values)
-        self._portfolio = MatePortfolio(task, engine, values, fastest)
+        self._portfolio = Portfolio(task, engine, values, fastest)
         self._wins = self._portfolio.wins
         self._advised: dict[Identity, Move] = {}  # in states that are won
 
@@ -57,7 +55,8 @@ class Strategy(Generic[G]):
         """A best move, or none at the end of the game. None itself may be a move."""
         value = self.value(state)
         by_plan, by_proof = partial(self._choose, state, value), partial(self._forced, state, value)
-        for move in (chosen := self._portfolio.run(state, by_plan, by_proof)):
+        wants_distance = self._depth_search(state, value) is not None
+        for move in (chosen := self._portfolio.run(state, by_plan, by_proof, wants_distance)):
             points, again = self._model.outcome(state, move)
             rest = worth(0, again, value - points)
             self._values.learn(state.apply(move), Bounds(rest, rest))
@@ -70,13 +69,13 @@ class Strategy(Generic[G]):
             [self._advised[identity(state)]] = chosen
         return chosen
 
+    def _depth_search(self, state: G, value: int) -> DepthToMate[G] | None:
+        """In a drawn state, the distance matters only as a part of one that was counted before."""
+        mate = self._depth_to_mate
+        return mate if mate and (value or mate.has_met(state, 0)) else None
+
     def _choose(self, state: G, value: int) -> list[Move]:
-        values = self._values
-        mate = (
-            self._depth_to_mate
-            if value or (self._depth_to_mate and self._depth_to_mate.has_met(state, 0))
-            else None
-        )
+        values, mate = self._values, self._depth_search(state, value)
         if mate and (chosen := self._by_depth(state, partial(mate.choices, state, value))):
             return chosen
         counted = values.counts_distances
@@ -98,7 +97,10 @@ class Strategy(Generic[G]):
             fate = self._wins.fate(state)
             return [fate.distance] if fate else None if self._depth_to_mate else [None]
 
-        [left] = self._portfolio.run(state, lambda: [self._moves_left(state)], by_proof)
+        wants_distance = self._depth_to_mate is not None
+        [left] = self._portfolio.run(
+            state, lambda: [self._moves_left(state)], by_proof, wants_distance
+        )
         return left
 
     def _moves_left(self, state: G) -> int | None:
@@ -136,10 +138,17 @@ class Strategy(Generic[G]):
         if self._values.counts_distances or self._values.fate(state):
             return None
         try:
-            return self._distances.run(state, search)
+            return search()
         except Cycle:
             self._values.count_distances()
             return None
+
+    def _secures(self, state: G, move: Move, value: int) -> bool:
+        """For a depth-to-mate search, which is of no use once the question has met a cycle."""
+        holds = self._values.secures(state, move, value)
+        if self._values.counts_distances:
+            raise Cycle
+        return holds
 
     def _may_return(self, start: G, move: Move) -> bool:
         """Whether, with the moves advised so far and this one, the loser can come back here.
