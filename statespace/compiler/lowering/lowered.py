@@ -12,7 +12,7 @@ from copy import copy
 from functools import cached_property, partial
 from itertools import chain, islice, repeat
 from time import process_time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 from attrs import evolve, fields_dict
@@ -35,9 +35,6 @@ from statespace.core.origin import Origin
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, Rules
 from statespace.frontend.bytecode import unknown_version
-
-if TYPE_CHECKING:
-    from statespace.compiler.flat.rules import FlatGame
 
 DIFFERENT = "an answer that differs from Python's"
 TRIED, TRYING_SECONDS = 80, 0.15
@@ -365,15 +362,6 @@ def _restore(token: bytes, start: Any, threads: int, json: object, choices: Any)
         _restored[token] = Lowered(model, Budget(threads=threads), artifact)
         _restored[token]._token = token
     return _restored[token]
-
-
-def flat_game_of(rules: AnyRules) -> "FlatGame":
-    """What `flat_routine` needs, for rules that were compiled from a class."""
-    from statespace.compiler.lowering.compiling import flat_game
-
-    own = _by_pool[rules.data.pool]
-    game = flat_game(own._model, own._settings.layout, own._states, own._artifact.samples)
-    return evolve(game, copies_deeply=own._settings.copies_deeply)
 
 
 def _explained(model: Model[Any], cause: str) -> str:

@@ -8,10 +8,8 @@ import pytest
 from compiler.lowering.test_lowered import agree, lowered, unoptimised  # noqa: F401
 
 from statespace.compiler import code_cache
-from statespace.compiler.flat.rules import flat_routine
 from statespace.compiler.lowering import building, compiling, functions, sampling
 from statespace.compiler.lowering.class_cache import CacheEntry
-from statespace.compiler.lowering.lowered import flat_game_of
 from statespace.core.errors import LayoutOverflow, NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import listening
@@ -90,7 +88,6 @@ def test_a_second_run_neither_samples_nor_compiles_unless_the_entry_is_damaged(
     with monkeypatch.context() as patch:
         patch.delattr(sampling, "walks")
         second = agree(loaded(GAME), 6)
-        assert flat_routine(flat_game_of(second), "solved").name == "solved"
     assert not compilations and second.origin.listing() == first.origin.listing()
     [entry] = tmp_path.glob("code/rules-*")
     entry.write_bytes(entry.read_bytes()[:-9])
