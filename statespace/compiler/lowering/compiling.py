@@ -213,8 +213,8 @@ def _passed_fields(
     if not isinstance(part, Record) or not (ignored := {*ignored_fields(part)} - offered):
         return set()
     rules = [kind.moves, kind.apply, *(rule(kind, name) for name in sorted(offered))]
-    idle, inner = idle_fields(rules, states[0], ignored)
-    return {(kind, name) for name in ignored & idle - inner}
+    idle = idle_fields(rules, states[0], ignored)
+    return {(kind, name) for name in ignored if (kind, name) in idle}
 
 
 def _packed(layout: Layout, states: list[Any]) -> tuple[int, ...]:

@@ -8,14 +8,14 @@ import ast
 import inspect
 import textwrap
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from more_itertools import all_equal, is_sorted, map_reduce, split_before
 
 from statespace.core.adapters.adapted import Foreign, Function
-from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph, is_value
+from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph, frozen_fields, is_value
 
 MOST_CYCLES, LAPS = 6, 12
 
@@ -35,29 +35,28 @@ class ByEquality:
         return hash(self.hashed)
 
 
-def keying_by_equality(graph: ObjectGraph, samples: Sequence[Foreign]) -> Function:
-    """Makes such keys. They hash the fields in which no two equal samples differ.
+def keying_by_equality(
+    graph: ObjectGraph, samples: Mapping[Hashable, Foreign]
+) -> Callable[[Hashable], ByEquality] | None:
+    """A function from frozen positions to such keys; or None if no two samples are equal.
 
-    If other equal positions differ in one of those, they merely count as two.
+    The samples go by their frozen forms. The keys hash the fields in which no two equal samples
+    differ. If other equal positions differ in one of those, they merely count as two.
     """
+    unequal, keys, ignored = list[Foreign](), list[Hashable](), set[str]()
+    for key, sample in samples.items():
+        if sample in unequal:
+            ours, theirs = frozen_fields(key), frozen_fields(keys[unequal.index(sample)])
+            ignored.update(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+        else:
+            unequal.append(sample)
+            keys.append(key)
 
-    def fields(position: Foreign) -> dict[str, Hashable]:
-        return {name: graph.freeze(value) for name, value in graph.fields_of(position).items()}
+    def key_of(frozen: Hashable) -> ByEquality:
+        hashed = (value for name, value in frozen_fields(frozen).items() if name not in ignored)
+        return ByEquality(graph.thaw(frozen), frozen, tuple(hashed))
 
-    known = [(sample, fields(sample)) for sample in samples]
-    ignored = {
-        name
-        for (one, ours), (other, theirs) in combinations(known, 2)
-        if one == other
-        for name in ours
-        if ours[name] != theirs.get(name)
-    }
-
-    def key_of(position: Foreign) -> ByEquality:
-        hashed = tuple(value for name, value in fields(position).items() if name not in ignored)
-        return ByEquality(graph.thaw(frozen := graph.freeze(position)), frozen, hashed)
-
-    return key_of
+    return key_of if len(unequal) < len(samples) else None
 
 
 def hides_counter(walks: Sequence[Foreign], freeze: Function, children: Function) -> bool:
@@ -119,7 +118,10 @@ def _size(key: Hashable) -> float:
 
 
 def _compared_by(equals: Function) -> Function:
-    """For `return f(self) == f(other) and ...`, after any tests of the class: each `f(self)`."""
+    """For `return f(self) == f(other) and ...`, after any tests of the class: each `f(self)`.
+
+    This alone reads source and not bytecode, since it has to make a function that compiles.
+    """
     definition = ast.parse(textwrap.dedent(inspect.getsource(equals))).body[0]
     if not isinstance(definition, ast.FunctionDef) or equals.__closure__:
         raise ValueError

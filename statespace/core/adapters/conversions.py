@@ -4,7 +4,7 @@ They are written so that they compile. `object_tree` puts them together for a ga
 """
 
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, NoReturn
@@ -199,10 +199,15 @@ class Labelled(NamedTuple):
     number: object
 
 
+@compiled_as(lambda queue: True)  # compiled code has no other deques
+def has_no_maxlen(queue: deque[object]) -> bool:
+    return queue.maxlen is None
+
+
 def collection(kind: Any, items: Conversion) -> Conversion:
     freeze_item, thaw_item = items
     are_atoms, is_set = thaw_item is unchanged, kind in (set, frozenset)
-    is_mutable = kind not in (tuple, frozenset)
+    is_mutable, is_deque = kind not in (tuple, frozenset), kind is deque
 
     def check(value: Any, seen: list[object]) -> None:
         for item in value:
@@ -213,6 +218,8 @@ def collection(kind: Any, items: Conversion) -> Conversion:
 
     def freeze(value: Any, seen: list[object]) -> object:
         expect(type(value) is kind)
+        if is_deque:
+            expect(has_no_maxlen(value))
         if is_mutable:
             seen.append(value)
         if is_set and not are_atoms:  # its members have no order to be numbered in

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
-from statespace.core.adapters.adapted import Adapted, Foreign, Function, named_after, sampled
+from statespace.core.adapters.adapted import Adapted, Foreign, Function, named_after
+from statespace.core.adapters.frozen_rules import FrozenRules, MoveEffect
 from statespace.core.adapters.object_graph import ObjectGraph
 from statespace.core.adapters.players import is_player, two_players, winner_among
 from statespace.core.adapters.positions import Mechanics
@@ -158,7 +159,7 @@ def from_moves(
         mechanics = Mechanics(calls["moves"], result, calls["is_goal"])
         return _named(first, puzzle_state(result, initial, mechanics, None, None))
     if not players and not payoff:
-        players = _players(name, graph, initial, calls["moves"], result, rules["turn"])
+        players = _players(name, FrozenRules(graph, calls["moves"], result), initial, rules["turn"])
     is_decided, worth = _ending(name, calls, graph.thaw(graph.freeze(initial)), turn, players)
     list_moves, has_end = calls["moves"], "is_over" in calls
 
@@ -212,26 +213,17 @@ def _result(
 ) -> Function:
     """A function that makes a move and gives the next position. `players` are to alternate."""
     first = initial[0] if players else initial
-    kind, returns_next = type(first), graph.is_atom(first)
-    key, changes, is_idle = graph.freeze(initial), False, False
-    for at in range(0 if returns_next else len(list(moves(graph.thaw(key))))):
-        move = list(moves(position := graph.thaw(key)))[at]
-        own = position[0] if players else position
-        before, after = graph.freeze(own), play(position, move)
-        has_changed = graph.freeze(own) != before
-        # One that changes its position may also return what it needs to take the move back.
-        is_undo = (
-            has_changed
-            and isinstance(after, kind)
-            and (kind in (list, dict, set) or graph.freeze(after) == before)
-        )
-        returns_next |= isinstance(after, kind) and not is_undo
-        changes |= has_changed
-        is_idle = not (returns_next or changes)
-    if is_idle:
+    kind, may_be_any = type(first), graph.is_atom(first)
+
+    def whole(own: Foreign) -> Foreign:
+        return (own, players[0]) if players else own
+
+    rules = FrozenRules(graph, lambda own: moves(whole(own)), lambda own, m: play(whole(own), m))
+    effects = [] if may_be_any else list(rules.effects(first))
+    returns_next = may_be_any or any(_gives_next(effect) for effect in effects)
+    if effects and not (returns_next or any(effect.has_changed for effect in effects)):
         advice = f"it must change its {kind.__name__}, or return the next one and nothing else"
         raise InputError(f"play changes nothing in any first move; {advice}.")
-    may_be_any = graph.is_atom(first)
     one, other = players or (None, None)
 
     def result(position: Foreign, move: Foreign) -> Foreign:
@@ -245,30 +237,22 @@ def _result(
     return result
 
 
+def _gives_next(effect: MoveEffect) -> bool:
+    """A move that changes its position may also return what it needs to take the move back."""
+    kind = type(effect.position)
+    is_undo = effect.is_snapshot or (effect.has_changed and kind in (list, dict, set))
+    return isinstance(effect.returned, kind) and not is_undo
+
+
 @compiled_as("a move that gives no position")
 def _refuse_result(name: str, after: object) -> NoReturn:
     raise InputError(f"{name} has a move for which play gives {after!r}, not the next position.")
 
 
-def _players(
-    name: str,
-    graph: ObjectGraph,
-    initial: Foreign,
-    moves: Function,
-    result: Function,
-    turn: Function,
-) -> Foreign:
+def _players(name: str, rules: FrozenRules, initial: Foreign, turn: Function) -> Foreign:
     """Those who get the turn in the first moves."""
-
-    def child(key: Hashable, index: int) -> Hashable:
-        position = graph.thaw(key)
-        return graph.freeze(result(position, list(moves(position))[index]))
-
-    def indices(key: Hashable) -> range:
-        return range(len(list(moves(graph.thaw(key)))))
-
-    keys = sampled(graph.freeze(initial), indices, child, OPENING, 4 * OPENING)
-    players = two_players(name, [], [turn(graph.thaw(key)) for key in keys])
+    keys = rules.walks(initial, OPENING, 4 * OPENING)
+    players = two_players(name, [], [turn(rules.graph.thaw(key)) for key in keys])
     if len(players) < 2:
         raise InputError(f"{name} never passes the turn on; leave out turn, and give players.")
     return players

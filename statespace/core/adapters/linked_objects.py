@@ -14,7 +14,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from statespace.core.adapters.conversions import Conversion, FrozenFields, expect, index_of
-from statespace.core.adapters.object_graph import FrozenDict, FrozenObject
+from statespace.core.adapters.object_graph import FrozenDict, FrozenObject, WithPostponed
 from statespace.core.reflection.introspection import is_record_class
 
 LEAST_NESTED = 3  # a board of boards is still a plain tree
@@ -37,7 +37,7 @@ def linked_classes(key: object) -> set[type]:
             around = around + Counter([part.kind])
             found.update(kind for kind, count in around.items() if count >= LEAST_NESTED)
         inner = part.entries.values() if type(part) is FrozenDict else part
-        if type(part) in (FrozenObject, FrozenDict, tuple):
+        if type(part) in (FrozenObject, FrozenDict, WithPostponed, tuple):
             waiting += [(each, around) for each in inner]  # type: ignore[attr-defined]
     return found
 

@@ -1,6 +1,7 @@
 """Foreign moves, in a form that engines and people can use."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from attrs import define
@@ -80,6 +81,9 @@ def wrapping(
         moves = list(list_moves(position))
         return moves[move.place] if move.state is state else _same_move(move, moves)
 
+    def as_listed(move: Foreign, state: Adapted, position: Foreign) -> Foreign:
+        return original_of(move)
+
     def as_they_are(state: Adapted, position: Foreign, moves: Iterable[Foreign]) -> Foreign:
         return [move if is_value(move, kinds) else _refuse_move() for move in moves]
 
@@ -91,24 +95,33 @@ def wrapping(
         short = Wrapping(lambda _, at, moves: freeze(at, moves), lambda move, *_: thaw(move, []))
     elif storage.is_identity:  # so nothing is copied, and nothing changes
         short = Wrapping(lambda state, position, moves: moves, lambda move, *_: move)
-        return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(_original()))
+        return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(as_listed))
     elif are_values:
         short = Wrapping(as_they_are, lambda move, *_: move)
     return Wrapping(compiled_as(short.wrap)(wrap), compiled_as(short.unwrap)(unwrap))
 
 
-def in_fixed_order(graph: ObjectGraph, list_moves: Function) -> Function:
-    """Rules may shuffle their moves, but a search needs the same list each time that it asks."""
+def in_fixed_order(graph: ObjectGraph, list_moves: Function, is_relisted: bool = True) -> Function:
+    """A search needs the same list each time that it asks. But rules may shuffle their moves; and
+    a set of objects, such as pieces, has another order in each copy, as it goes by addresses.
+    That matters if a move `is_relisted` by the copy in which it is made."""
+    shuffles = graph.usage.shuffles
 
     @compiled_as(list_moves)  # compiled code is right for any order
     def sorted_moves(position: Foreign) -> list[Foreign]:
-        return sorted(list_moves(position), key=lambda move: repr(graph.freeze(move)))
+        moves = list(listed := list_moves(position))
+        if all(map(graph.is_atom, moves)):
+            return sorted(moves, key=repr) if shuffles else moves
+        with suppress(InputError):  # a move that cannot be copied
+            keys, hold_parts = graph.freeze_within(position, moves)
+            if shuffles or hold_parts or isinstance(listed, set | frozenset):
+                return [
+                    moves[at] for at in sorted(range(len(moves)), key=lambda at: repr(keys[at]))
+                ]
+        return moves
 
-    return sorted_moves if graph.usage.shuffles else list_moves
-
-
-def _original() -> Function:
-    return lambda move, *_: original_of(move)
+    may_vary = shuffles or (is_relisted and graph.usage.makes_sets)
+    return sorted_moves if may_vary else list_moves
 
 
 def original_of(move: Foreign) -> Foreign:

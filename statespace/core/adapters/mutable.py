@@ -18,11 +18,13 @@ from statespace.core.adapters.adapted import (
     Foreign,
     Function,
     Interface,
+    member,
     name_in,
     named_after,
     sampled,
     shown,
 )
+from statespace.core.adapters.frozen_rules import FrozenRules
 from statespace.core.adapters.moves import in_fixed_order, wrapping
 from statespace.core.adapters.object_graph import FrozenObject, ObjectGraph, complete
 from statespace.core.adapters.object_tree import storage_for
@@ -57,6 +59,7 @@ TURN = (
     "current_player nplayer to_move player_to_move turn next_to_move whose_turn "
     "get_current_player current_turn player_turn next_player"
 )
+SWITCH = "switch_player"
 LIKE_A_TURN = r"(\w*_)?(player|turn|side|mover|colou?r|to_move|to_play|current|active|who)"
 LENGTH, COUNT = 100, 200  # of a sampling walk, and of all
 
@@ -87,7 +90,7 @@ class SampledPlay(NamedTuple):
 
 
 NAMES = MOVES, MAKE, IS_OVER, IS_SOLVED, "scoring", WINNER, "lose", "win", TURN
-NAMES_OF_METHODS = *NAMES, "switch_player"
+NAMES_OF_METHODS = *NAMES, SWITCH
 
 
 def adapt(game: Foreign) -> Adapted:
@@ -128,7 +131,7 @@ def adapt(game: Foreign) -> Adapted:
         @property
         def original(self) -> Foreign:
             copy = _copy(graph, thaw(self.key))
-            complete(copy, game, graph.usage.passed)
+            complete(copy, game, graph.usage)
             return copy
 
         def of_same_game(self, thing: Foreign) -> Self | None:
@@ -192,11 +195,15 @@ def _usage(game: Foreign, methods: Methods) -> Usage:
 
 
 def _is_easy_ai(game: Foreign) -> bool:
-    return bool(name_in(game, "switch_player") and name_in(game, "opponent_index nopponent"))
+    return bool(name_in(game, SWITCH) and name_in(game, "opponent_index nopponent"))
 
 
 def _has_stock_switch(game: Foreign) -> bool:
-    return _is_easy_ai(game) and game.switch_player.__module__.startswith("easyAI.Two")
+    return _is_easy_ai(game) and member(game, SWITCH).__module__.startswith("easyAI.Two")
+
+
+def _switches_itself(game: Foreign, usage: Usage) -> bool:
+    return name_in(game, SWITCH) in usage.read
 
 
 def _copy(graph: ObjectGraph, game: Foreign) -> Foreign:
@@ -210,7 +217,7 @@ def _move_lister(methods: Methods) -> Function:
 
 def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> SampledPlay:
     usage, make, list_moves = graph.usage, methods.make, _move_lister(methods)
-    switch = methods.switch if _is_easy_ai(game) or "switch_player" not in usage.read else None
+    switch = methods.switch if _is_easy_ai(game) or not _switches_itself(game, usage) else None
     counts_moves = _is_easy_ai(game) and "nmove" in usage.read - usage.assigned
     kind, before = type(game), _with_constants(game, usage)
     returns_true, returns_snapshot = _first_return(game, methods, graph)
@@ -240,10 +247,6 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
 
         return play
 
-    def child(key: Hashable, index: int) -> Hashable:
-        copy = graph.thaw(key)
-        return graph.freeze(play(copy, list(list_moves(copy))[index]))
-
     def indices(key: Hashable) -> range:
         count = len(list(list_moves(copy := graph.thaw(key))))
         changed.append(graph.freeze(copy) != key)
@@ -252,13 +255,14 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
         return range(count)
 
     def outcome(key: Hashable) -> object:
-        children = {child(key, at) for at in range(len(list(list_moves(graph.thaw(key)))))}
+        children = set(rules.children(key))
         ends = methods.is_solved, *(() if children else (methods.scoring, methods.winner))
         return children, [rule(graph.thaw(key)) for rule in ends if rule]
 
     for asks_first in False, True:
         play, changed, counts = player(asks_first), list[bool](), dict[Hashable, int]()
-        keys = sampled(graph.freeze(play(_copy(graph, game))), indices, child, LENGTH, COUNT)
+        rules = FrozenRules(graph, list_moves, play)
+        keys = sampled(graph.freeze(play(_copy(graph, game))), indices, rules.child, LENGTH, COUNT)
         if not any(changed):
             break
     if _with_constants(game, usage) != before:
@@ -275,12 +279,10 @@ def _first_return(game: Foreign, methods: Methods, graph: ObjectGraph) -> tuple[
     """Whether making a move returns True, and whether it returns the old position, to unmake it."""
     list_moves, is_true, is_snapshot = _move_lister(methods), False, False
     with suppress(Exception):  # if a search gets there, it will show the error with its line
-        for at in range(len(list(list_moves(_copy(graph, game))))):
-            move = list(list_moves(copy := _copy(graph, game)))[at]
-            before, after = graph.freeze(copy), methods.make(copy, move)
-            is_true |= after is True and bool(list(list_moves(_copy(graph, copy))))
-            if isinstance(after, type(game)):
-                is_snapshot |= graph.freeze(after) == before != graph.freeze(copy)
+        for effect in FrozenRules(graph, list_moves, methods.make).effects(game):
+            if effect.returned is True:  # at an end, that may only mean a win
+                is_true |= bool(list(list_moves(_copy(graph, effect.position))))
+            is_snapshot |= effect.is_snapshot
     return is_true, is_snapshot
 
 
@@ -311,7 +313,7 @@ def _game_class(
 ) -> Foreign:
     game, turn, is_over = samples[0], methods.turn, methods.is_over
     name, list_moves, usage = type(game).__name__, _move_lister(methods), graph.usage
-    touches_turn = "switch_player" in usage.read or name_in(game, TURN) in usage.assigned
+    touches_turn = _switches_itself(game, usage) or name_in(game, TURN) in usage.assigned
     alternates = not turn or (_has_stock_switch(game) and usage.is_complete and not touches_turn)
     players: Foreign = _players(game, methods, graph, samples) if turn else ()
     outcome = _outcome(name, methods, players)

@@ -5,11 +5,13 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from contextlib import suppress
 from enum import Enum
 from functools import cached_property, lru_cache, partial
 from numbers import Number
 from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from attrs import define, evolve, frozen
 
@@ -26,6 +28,7 @@ from statespace.core.reflection.introspection import (
 SCALARS = int, str, float, bytes, Enum
 UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType
 MOST_REORDERED = 30  # positions
+MOST_NESTED = 50  # objects; a chain of neighbours may be longer than Python's stack is deep
 
 
 class FrozenObject(NamedTuple):
@@ -45,6 +48,20 @@ class SharedObject(NamedTuple):
     """A constant that cannot be hashed, by its place among the constants."""
 
     number: int
+
+
+class Postponed(NamedTuple):
+    """An object that lies too deep, with those of its fields that a hash may need: the atoms."""
+
+    kind: type
+    atoms: tuple[tuple[str, Hashable], ...]
+
+
+class WithPostponed(NamedTuple):
+    """A frozen object, and then the fields of each `Postponed` one, in the order of the walk."""
+
+    root: Hashable
+    fields: tuple[tuple[tuple[str, Hashable], ...], ...]
 
 
 class Repeat:
@@ -105,11 +122,34 @@ def _is_unchanging(thing: object) -> bool:
         return True
     if kind.__hash__ in (None, object.__hash__):
         return False
-    is_frozen = is_record(thing) and kind.__setattr__ is not object.__setattr__
+    is_frozen = is_record(thing) and _is_frozen(thing)
     parts = attributes_of(thing).values()
     return kind.__module__.startswith("numpy") or (
         is_frozen and not _uncompared(thing) and is_value(tuple(parts), kinds_of_values(parts))
     )
+
+
+_frozen_classes = WeakKeyDictionary[type, bool]()
+
+
+def _is_frozen(record: object) -> bool:
+    """Whether it refuses to have any field set. A `__setattr__` may also just check the value."""
+    kind: Any = type(record)
+    if kind.__setattr__ is object.__setattr__:
+        return False
+    if kind not in _frozen_classes and (fields := attributes_of(record)):
+        _set_fields(twin := object.__new__(kind), fields.items())
+        _frozen_classes[kind] = True
+        for name, value in fields.items():
+            with suppress(Exception):
+                setattr(twin, name, value)
+                _frozen_classes[kind] = False
+    return _frozen_classes.get(kind, True)
+
+
+def _set_fields(record: object, fields: Iterable[tuple[str, object]]) -> None:
+    for name, value in fields:
+        object.__setattr__(record, name, value)
 
 
 def _uncompared(thing: object) -> set[str]:
@@ -123,12 +163,18 @@ def _uncompared(thing: object) -> set[str]:
 _compared = lru_cache(maxsize=256)(compared_attributes)
 
 
+def frozen_fields(key: Any) -> dict[str, Hashable]:
+    """Those of a frozen record."""
+    record: Any = key.root if type(key) is WithPostponed else key
+    return dict(record.contents)
+
+
 def _reordered(key: Any) -> Any:
     """A frozen object with each of its dicts reversed."""
     if type(key) is FrozenDict:
         return FrozenDict({k: _reordered(v) for k, v in reversed(key.entries.items())})
-    if type(key) is FrozenObject:
-        return FrozenObject(key.kind, _reordered(key.contents))
+    if type(key) in (FrozenObject, WithPostponed):
+        return type(key)(*map(_reordered, key))
     return tuple(map(_reordered, key)) if type(key) is tuple else key
 
 
@@ -157,15 +203,17 @@ class ObjectGraph:
         if isinstance(thing, SCALARS) or _is_unchanging(thing):
             return True
         is_shared = id(thing) in self.constants and isinstance(thing, Hashable)
-        return is_shared and not any(map(self.usage.reads, _uncompared(thing)))
+        if not is_shared:
+            return False
+        return not any(map(self.usage.reads, _uncompared(thing) - {*self.usage.passed_in(kind)}))
 
     def tried_on(self, keys: list[Hashable], outcome: Callable[[Any], object]) -> "ObjectGraph":
         """This graph; or one that keeps more, if blanks or a dict's order change an outcome."""
         try:
             outcome(keys[-1])  # where the samples ended, if that was at an error
         except Exception:
-            if self.usage.passed or self.usage.namesakes:
-                return ObjectGraph(self.usage.with_passed_fields())
+            if self.usage.passed:
+                return ObjectGraph(evolve(self.usage, passed=frozenset()))
         ordered = ObjectGraph(evolve(self.usage, sees_order=True))
         distinct = list(dict.fromkeys(keys))
         for key in distinct[:: len(distinct) // MOST_REORDERED + 1]:
@@ -196,15 +244,12 @@ class ObjectGraph:
 
     @cached_property
     def _only_extended(self) -> set[str]:
-        usage = self.usage
-        return {name for name in usage.extended - usage.passed if not usage.reads(name)}
+        return {name for name in self.usage.extended if not self.usage.reads(name)}
 
     def blanks_of(self, record: object) -> dict[str, type]:
         """For the fields that are only passed on, classes that make a value to pass."""
-        blanks, passed = (
-            self.blanks.setdefault(type(record), {}),
-            self.usage.passed_in(type(record)),
-        )
+        blanks = self.blanks.setdefault(type(record), {})
+        passed = self.usage.passed_in(type(record))
         for name, value in attributes_of(record).items() if passed else ():
             if name in passed and name not in blanks:
                 is_simple = _is_tally(value) or type(value) in (bool, dict, set)
@@ -222,8 +267,9 @@ class ObjectGraph:
 
     def untracked(self) -> frozenset[str]:
         """The fields that a move may change, but that a frozen position does not hold."""
-        changing = self.usage.assigned | self.usage.extended | self.usage.initialised
-        return frozenset(name for name in changing if not self.usage.reads(name))
+        usage, passed = self.usage, {field.name for field in self.usage.passed}
+        changing = usage.assigned | usage.extended | usage.initialised
+        return frozenset(name for name in changing if name in passed or not usage.reads(name))
 
     def freeze(self, thing: object) -> Hashable:
         return self.survey(thing)[0]
@@ -231,25 +277,35 @@ class ObjectGraph:
     def survey(self, thing: object) -> tuple[Hashable, bool]:
         """A frozen object, and whether it is a tree: whether no part of it is held twice."""
         walk = _Freezing(self, id(thing))
-        key = walk.freeze(thing)
+        key = walk.whole(thing)
         if any(id(part) in walk.numbers for part in walk.hidden):
             cause = "a closure, a history or a view of an array shares a part of it that can change"
             raise InputError(f"{type(thing).__name__} cannot be copied, since {cause}.")
         return key, not walk.repeated
 
     def thaw(self, key: Hashable) -> Any:
-        return _Thawing(self).thaw(key)
+        return _Thawing(self).whole(key)
+
+    def freeze_within(self, owner: object, things: Iterable[object]) -> tuple[list[Hashable], bool]:
+        """Some things, frozen with each part of an owner as its place there; and whether they
+        hold any such part. The keys are the same for each copy of the owner."""
+        (walk := _Freezing(self, id(owner))).whole(owner)
+        own, keys, walk.repeated = walk.numbers, [], {}
+        for thing in things:
+            walk.numbers = dict(own)
+            keys.append(walk.whole(thing))
+        return keys, not own.keys().isdisjoint(walk.repeated)
 
     def shared_classes(self, thing: object) -> Counter[type]:
         """For each class, how many of its instances are held in more than one place."""
-        (walk := _Freezing(self, id(thing))).freeze(thing)
+        (walk := _Freezing(self, id(thing))).whole(thing)
         return Counter(type(each) for each in walk.repeated.values() if is_record(each))
 
     def as_tree(self, thing: object, linked: Container[type]) -> Tree:
         """A copy, with the instances of the `linked` classes listed apart."""
         walk, copying = _Freezing(self, id(thing), linked), _Thawing(self, Repeat())
-        root = copying.thaw(walk.freeze(thing))
-        others = [copying.thaw(walk.freeze(each, is_listed=True)) for each in walk.listed]
+        root = copying.whole(walk.whole(thing))
+        others = [copying.whole(walk.whole(each, is_listed=True)) for each in walk.listed]
         return Tree(root, others)
 
 
@@ -265,10 +321,18 @@ class _Freezing:
     def __init__(self, graph: ObjectGraph, root: int, linked: Container[type] = ()) -> None:
         self._graph, self._root, self._linked = graph, root, linked
         self.listed: list[object] = []  # the instances of the linked classes
+        self._listed_ids: set[int] = set()
         self.numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self.hidden: list[object] = []  # what a copy would share with the original, or lose
         self._bases: set[int] = set()
         self.repeated: dict[int, object] = {}  # by id
+        self._depth, self._postponed = 0, list[dict[str, object]]()
+
+    def whole(self, thing: object, is_listed: bool = False) -> Hashable:
+        self._postponed = []
+        root = self.freeze(thing, is_listed)
+        rest = tuple(map(self._fields, self._postponed))  # which grow meanwhile
+        return WithPostponed(root, rest) if rest else root
 
     def freeze(self, thing: Any, is_listed: bool = False) -> Hashable:
         if (kind := type(thing)) in ATOMS or self._graph.is_atom(thing):
@@ -280,7 +344,9 @@ class _Freezing:
         if id(thing) in self._graph.constants:
             return SharedObject(self._graph.constants[id(thing)])
         if kind in self._linked and not is_listed:
-            self.listed += [] if any(thing is each for each in self.listed) else [thing]
+            if id(thing) not in self._listed_ids:
+                self._listed_ids.add(id(thing))
+                self.listed.append(thing)
             return LinkedObject(kind)
         if id(thing) in self.numbers:
             self.repeated[id(thing)] = thing
@@ -302,7 +368,16 @@ class _Freezing:
         extended = self._graph.blanks_of(thing).keys() & self._graph.usage.extended
         self.hidden += [getattr(thing, name, None) for name in (*tallies, *extended)]
         fields = self._graph.fields_of(thing) | {name: blank() for name, blank in tallies.items()}
-        return FrozenObject(kind, tuple((name, self.freeze(v)) for name, v in fields.items()))
+        if self._depth < MOST_NESTED:
+            return FrozenObject(kind, self._fields(fields))
+        self._postponed.append(fields)
+        return Postponed(kind, tuple((n, v) for n, v in fields.items() if self._graph.is_atom(v)))
+
+    def _fields(self, fields: dict[str, object]) -> tuple[tuple[str, Hashable], ...]:
+        self._depth += 1
+        frozen = tuple([(name, self.freeze(value)) for name, value in fields.items()])
+        self._depth -= 1
+        return frozen
 
     def _entries(self, table: dict[Any, object], is_ordered: bool) -> Hashable:
         is_ordered = is_ordered or self._graph.usage.sees_order
@@ -331,13 +406,23 @@ class _Thawing:
     def __init__(self, graph: ObjectGraph, repeat: object = None) -> None:
         self._graph, self._repeat = graph, repeat
         self._made: list[Any] = []
+        self._postponed: list[object] = []
+
+    def whole(self, key: Hashable) -> Any:
+        if type(key) is not WithPostponed:
+            return self.thaw(key)
+        self._postponed = []
+        root = self.thaw(key.root)
+        for at, fields in enumerate(key.fields):
+            self._fill(self._postponed[at], fields)
+        return root
 
     def thaw(self, key: Any) -> Any:
         if type(key) is BackReference:
             return self._repeat or self._made[key.number]
         if type(key) is SharedObject:
             return self._graph.usage.constants[key.number]
-        if type(key) is not FrozenObject:
+        if type(key) not in (FrozenObject, Postponed):
             return key
         kind, contents = key
         if kind is None:
@@ -354,11 +439,19 @@ class _Thawing:
         elif kind is dict:
             thing.update(self._thawed_entries(contents))
         else:
-            for name, blank in self._graph.blanks.get(kind, {}).items():
-                object.__setattr__(thing, name, blank())
-            for name, value in contents:
-                object.__setattr__(thing, name, self.thaw(value))
+            if type(key) is Postponed:
+                self._postponed.append(thing)
+            self._fill(thing, contents)
         return thing
+
+    def _fill(self, record: object, fields: Iterable[tuple[str, Hashable]]) -> None:
+        for name, blank in self._graph.blanks.get(type(record), {}).items():
+            object.__setattr__(record, name, blank())
+        # The atoms come first: a neighbour may need them for a hash before the rest is thawed.
+        for name, value in sorted(
+            fields, key=lambda field: type(field[1]) in (FrozenObject, Postponed)
+        ):
+            object.__setattr__(record, name, self.thaw(value))
 
     def _thawed_entries(self, contents: Any) -> Iterator[tuple[object, object]]:
         if not isinstance(contents, FrozenDict):
@@ -386,21 +479,20 @@ def _set_state(thing: object, state: Any) -> None:
     fields, slots = state if isinstance(state, tuple) else (state, {})
     if fields:
         vars(thing).update(fields)
-    for name, value in slots.items():
-        object.__setattr__(thing, name, value)
+    _set_fields(thing, slots.items())
 
 
-def complete(copy: object, model: object, blank: Container[str], depth: int = 4) -> None:
-    """Give a thawed copy the fields that it lacks or that are `blank`, as in another position."""
+def complete(copy: object, model: object, usage: Usage, depth: int = 4) -> None:
+    """Give a thawed copy the fields that it lacks or that are blank, as in another position."""
     if type(copy) is not type(model) or copy is model or not depth:
         return
     if isinstance(copy, list | tuple) and isinstance(model, list | tuple):
         for part, other in zip(copy, model, strict=False):
-            complete(part, other, blank, depth - 1)
+            complete(part, other, usage, depth - 1)
     elif is_record(copy):
         own = attributes_of(copy)
         for name, value in attributes_of(model).items():
-            if name in own and name not in blank:
-                complete(own[name], value, blank, depth - 1)
+            if name in own and name not in usage.passed_in(type(copy)):
+                complete(own[name], value, usage, depth - 1)
             else:
                 object.__setattr__(copy, name, value)

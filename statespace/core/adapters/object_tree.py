@@ -244,7 +244,8 @@ class _TreeInference:
         is_row = is_row and type(first[0]) is not LinkedObject
         if (is_row or isinstance(first, tuple)) and all_equal(map(len, values)):
             return self._row(kind, values)
-        if kind in (list, tuple, bytearray, set, frozenset) or (kind is deque and not first.maxlen):
+        is_unbounded = kind is deque and all(map(to.has_no_maxlen, values))
+        if kind in (list, tuple, bytearray, set, frozenset) or is_unbounded:
             return to.collection(kind, self.conversion(list(chain.from_iterable(values))))
         if kind in (dict, Counter, defaultdict, OrderedDict):
             keys = self.conversion(list(chain.from_iterable(values)))
@@ -362,7 +363,7 @@ class _TreeInference:
             return names, [_count_test(kind, values, names, set(tallies))]
         checks = []  # a field may yet appear only if some code assigns it
         later = (usage.assigned | usage.initialised) & (usage.read | usage.extended)
-        for name in sorted(later - names - tallies.keys()):
+        for name in sorted(later.difference(names, tallies, usage.passed_in(kind))):
             default = getattr(kind, name, None)
             if not hasattr(kind, name) or isinstance(default, MemberDescriptorType):
                 checks.append(f"not has(thing, {name!r})")

@@ -58,8 +58,9 @@ def winner_among(name: str, best: Foreign, players: Foreign, nobody: Foreign = N
 
 
 def is_player(thing: Foreign, players: Foreign) -> bool:
-    """True is not player 1."""
-    is_flag = isinstance(thing, bool) and not isinstance(players[0], bool)
+    """True is not player 1. But `turn = not turn` makes players 0 and True, and False is 0."""
+    has_flags = isinstance(players[0], bool) or isinstance(players[-1], bool)
+    is_flag = isinstance(thing, bool) and not has_flags
     return thing is not None and not is_flag and thing in players
 
 

@@ -13,16 +13,13 @@ from statespace.core.adapters.adapted import (
     Foreign,
     Function,
     member,
+    name_in,
     sampled,
     shown,
     text_of,
 )
-from statespace.core.adapters.coarse_equality import (
-    ByEquality,
-    hides_counter,
-    keying_by_equality,
-    symmetry_key,
-)
+from statespace.core.adapters.coarse_equality import hides_counter, keying_by_equality, symmetry_key
+from statespace.core.adapters.frozen_rules import FrozenRules
 from statespace.core.adapters.moves import in_fixed_order, original_of, wrapping
 from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
 from statespace.core.adapters.object_tree import Storage, storage_for
@@ -63,10 +60,12 @@ def positions_of(
     result = mechanics.result
     rules = mechanics.actions, result or _second, mechanics.is_end, *others
     graph = ObjectGraph(usage_of(rules, initial, mechanics.names))
-    actions = in_fixed_order(graph, mechanics.actions)
+    actions = in_fixed_order(graph, mechanics.actions, is_relisted=bool(result))
     survey = _storage(graph, initial, mechanics._replace(actions=actions))
     storage, graph, samples, later, symmetry = survey
     freeze, thaw, are_keys = storage.freeze, storage.thaw, storage.is_identity
+    if are_keys:
+        actions = in_fixed_order(graph, mechanics.actions, is_relisted=False)
     copies = [thaw(freeze(sample)) for sample in samples[:-1:4]]  # the last may fail
     copies += later if result else []
     wrap, unwrap = wrapping(graph, storage if result else AS_THEY_ARE, actions, copies)
@@ -105,12 +104,12 @@ def positions_of(
         def original(self) -> Foreign:
             position = thaw(self.key)
             if not are_keys:
-                complete(position, initial, graph.usage.passed)
+                complete(position, initial, graph.usage)
             return position
 
         def of_same_game(self, thing: Foreign) -> Self | None:
             """For the object with the rules, or for a bare position."""
-            if thing is owner and _methods_of(owner) != methods:
+            if thing is owner and not (name_in(owner, INITIAL) and _methods_of(owner) == methods):
                 return None
             position = member(thing, INITIAL) if thing is owner else thing
             kinds = {type(sample) for sample in samples}
@@ -160,7 +159,8 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
     if not graph.is_atom(initial):
         with suppress(InputError):
             found = _by_fields(graph, initial, mechanics)
-        if found and _changes_in_place(found.graph, initial, actions, result):
+        effects = FrozenRules(found.graph, actions, result).effects(initial) if found else ()
+        if found and any(effect.has_changed for effect in effects):
             return found
     samples = sampled(initial, actions, result, LENGTH, COUNT)
     if not all(map(_is_key, samples)):
@@ -176,26 +176,25 @@ def _storage(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Sur
 
 def _by_equality(found: _Survey, mechanics: Mechanics) -> _Survey | None:
     """For a position that has an `==` but no hash, if that `==` ignores a counter or a history."""
-    graph, first, result = found.graph, found.samples[0], mechanics.result or _second
+    graph, first = found.graph, found.samples[0]
     if not (is_record(first) and isinstance(type(first).__eq__, FunctionType)):
         return None
-
-    def thaw(key: ByEquality) -> Foreign:
-        return graph.thaw(key.frozen)
-
-    def children(key: ByEquality) -> list[ByEquality]:
-        count = len(list(mechanics.actions(thaw(key))))
-        copies = enumerate(thaw(key) for _ in range(count))
-        return [key_of(result(copy, list(mechanics.actions(copy))[at])) for at, copy in copies]
-
+    rules = FrozenRules(graph, mechanics.actions, mechanics.result or _second)
+    frozen = list(map(graph.freeze, found.samples))
     with suppress(Exception):  # `==` may need a field that the rules never read
-        key_of = keying_by_equality(graph, found.samples)
-        keys = list(map(key_of, found.samples))
-        walks = [keys[0] if key.frozen == keys[0].frozen else key for key in keys]
-        if hides_counter(walks, attrgetter("frozen"), children):
+        if not (key_of := keying_by_equality(graph, dict(zip(frozen, found.samples, strict=True)))):
+            return None
+        walks = list(map({key: key_of(key) for key in frozen}.get, frozen))
+        frozen_of = attrgetter("frozen")
+        if hides_counter(walks, frozen_of, lambda key: map(key_of, rules.children(key.frozen))):
             cause = f"{type(first).__name__}, whose == ignores a counter that the rules read"
             obstacle = f"{source_line(type(first).__eq__)}: {cause}; keep that out of the position"
-            return found._replace(storage=Storage(key_of, thaw, obstacle), later=[])
+            storage = Storage(
+                lambda position: key_of(graph.freeze(position)),
+                lambda key: graph.thaw(key.frozen),
+                obstacle,
+            )
+            return found._replace(storage=storage, later=[])
     return None
 
 
@@ -203,38 +202,17 @@ def _second(position: Foreign, action: Foreign) -> Foreign:
     return action
 
 
-def _changes_in_place(
-    graph: ObjectGraph, initial: Foreign, actions: Function, result: Function
-) -> bool:
-    """Whether any first move changes the position that it is made in."""
-    key = graph.freeze(initial)
-    for at in range(len(list(actions(graph.thaw(key))))):
-        action = list(actions(position := graph.thaw(key)))[at]
-        before = graph.freeze(position)
-        result(position, action)
-        if graph.freeze(position) != before:
-            return True
-    return False
-
-
 def _by_fields(graph: ObjectGraph, initial: Foreign, mechanics: Mechanics) -> _Survey:
-    actions, result, is_end = mechanics.actions, mechanics.result or _second, mechanics.is_end
-
-    def child(key: Hashable, index: int) -> Hashable:
-        position = graph.thaw(key)
-        return graph.freeze(result(position, list(actions(position))[index]))
-
-    def indices(key: Hashable) -> range:
-        return range(len(list(actions(graph.thaw(key)))))
+    rules = FrozenRules(graph, mechanics.actions, mechanics.result or _second)
 
     def outcome(key: Hashable) -> object:
-        return {child(key, index) for index in indices(key)}, is_end(graph.thaw(key))
+        return set(rules.children(key)), mechanics.is_end(graph.thaw(key))
 
-    keys = sampled(graph.freeze(initial), indices, child, LENGTH, COUNT)
+    keys = rules.walks(initial, LENGTH, COUNT)
     if (tried := graph.tried_on(keys, outcome)) is not graph:
         return _by_fields(tried, initial, mechanics)
     samples = list(map(graph.thaw, keys))
-    storage, later = storage_for(graph, samples, actions, result)
+    storage, later = storage_for(graph, samples, rules.moves, rules.play)
     return _Survey(storage, graph, samples, later)
 
 

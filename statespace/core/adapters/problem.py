@@ -1,8 +1,8 @@
 """A search problem that is separate from its states, as in aima-python and simpleai."""
 
-import dis
 import sys
 from contextlib import suppress
+from types import CodeType
 from typing import NoReturn
 
 from attrs import define
@@ -19,6 +19,7 @@ from statespace.core.adapters.adapted import (
 from statespace.core.adapters.positions import INITIAL, Mechanics, positions_of
 from statespace.core.errors import InputError
 from statespace.core.notes import note
+from statespace.frontend.bytecode import translate
 
 IS_GOAL = "goal_test(state) is_goal(state)"
 STEP_COST = "action_cost step_cost cost"  # each takes a state, an action and the next state
@@ -158,12 +159,14 @@ def _node_class(problem: Foreign, guess: Foreign) -> Foreign:
 def _is_written_as(method: Foreign, model: Function) -> bool:
     """Whether a method has the same instructions as a function, whatever its variables' names."""
 
-    def instructions(function: Function) -> list[tuple[str, object]]:
-        steps = dis.get_instructions(function)
-        return [(s.opname, s.argval if s.opcode in dis.hasconst else s.arg) for s in steps]
+    def steps(code: CodeType) -> list[tuple[str, object]]:
+        found = (step for each in translate(code) for step in each.steps)
+        return [(op, code.co_varnames.index(arg) if op == "load" else arg) for op, arg, _ in found]
 
-    function = getattr(method, "__func__", None)
-    return hasattr(function, "__code__") and instructions(method) == instructions(model)
+    code = getattr(getattr(method, "__func__", None), "__code__", None)
+    if not code or code.co_cellvars or code.co_freevars:
+        return False
+    return steps(code) == steps(model.__code__)
 
 
 PROBLEM = Interface(

@@ -21,11 +21,8 @@ IS_TERMINAL = "terminal_test(state) is_terminal(state)"
 
 
 def adapt(game: Foreign) -> Adapted:
-    name, initial, is_terminal = (
-        type(game).__name__,
-        member(game, INITIAL),
-        member(game, IS_TERMINAL),
-    )
+    name = type(game).__name__
+    initial, is_terminal = member(game, INITIAL), member(game, IS_TERMINAL)
     list_actions, result, utility = game.actions, game.result, game.utility
     if name_in(game, "chances"):
         raise InputError(f"{name} has chances(); write it as a state with odds() instead.")
@@ -88,6 +85,13 @@ def game_state(
                 raise stuck(name, self)
             value = worth(position, players)
             return value if turn is None or is_firsts_turn(position) else -value
+
+        if turn is given_turn:
+
+            def of_same_game(self, thing: Foreign) -> Foreign:
+                """A position alone does not say who is to move."""
+                is_paired = type(thing) is tuple and len(thing) == 2 and thing[1] in players
+                return base.of_same_game(self, thing) if is_paired else None
 
         if is_won_or_lost:
             _proved = ("bounds",)

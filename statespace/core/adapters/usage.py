@@ -1,14 +1,14 @@
 """Read off the code of foreign rules which fields they use, and which objects they share."""
 
-import dis
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, lru_cache
 from os.path import basename
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 
-from attrs import evolve, frozen
-from more_itertools import triplewise
+from attrs import frozen
+from more_itertools import map_reduce, triplewise
 
 from statespace.core.reflection.blame import is_users_own
 from statespace.core.reflection.bytecode import codes, formatted, mentions
@@ -16,13 +16,15 @@ from statespace.core.reflection.fingerprint import REFLECTION, _Traversal, libra
 from statespace.core.reflection.introspection import ATOMS, attributes_of, is_record_class, items_of
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, FieldName, Taint, joined
+from statespace.frontend.bytecode import Operation, translate
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})
 BY_ORDER = {"iter", "popitem", "most_common"}  # these single out an entry of a dict by its place
 # A walk into these would reach most of Python's own library.
 BLIND_MODULES = "os", "queue", "random", "sys", "time"
-LOADS = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "DELETE_ATTR"
+SHUFFLING = {"shuffle", "sample", "permutation"}
+LOADS = "load_attr", "load_super_attr"
 
 
 @frozen
@@ -36,33 +38,33 @@ class Usage:
     is_complete: bool  # or may the rules use a field without naming it, as with `getattr`?
     sees_order: bool  # of the entries of a dict
     shuffles: bool
+    makes_sets: bool
     constants: tuple[object, ...]  # objects that the code can reach, and may compare by identity
-    passed: frozenset[str] = frozenset()  # only to others of their kind, like a parent or a depth
-    # Such fields of the position whose names an inner object has too, and needs.
-    namesakes: frozenset[FieldName] = frozenset()
-
-    def passed_in(self, kind: type) -> frozenset[str]:
-        return self.passed.union(field.name for field in self.namesakes if field.owner is kind)
-
-    def with_passed_fields(self) -> "Usage":
-        """For rules that fail if those fields are blank."""
-        return evolve(self, read=self.read | self.passed, passed=frozenset(), namesakes=frozenset())
+    # Fields of the position that only go into others like them, such as a parent or a depth.
+    # These alone go by class, since an inner object may need a field of the same name.
+    passed: frozenset[FieldName]
 
     def reads(self, name: str) -> bool:
-        is_known = self.is_complete or name in BOOKKEEPING or name in self.passed
-        return name in self.read or not is_known
+        return name in self.read or not (self.is_complete or name in BOOKKEEPING)
+
+    def passed_in(self, kind: type) -> Collection[str]:
+        return self._passed_by_class.get(kind, ())
+
+    @cached_property
+    def _passed_by_class(self) -> dict[type, set[str]]:
+        return dict(map_reduce(self.passed, lambda f: f.owner, lambda f: f.name, set))
 
     def covers(self, other: "Usage") -> bool:
         """Whether a position that is stored with this in mind loses nothing that `other` needs."""
-        are_shared = {*map(id, other.constants)} <= {*map(id, self.constants)}
-        has_fields = other.read <= self.read and other.extended <= self.extended
-        has_fields = has_fields and other.assigned <= self.assigned
-        has_fields = has_fields and other.passed <= self.passed | self.read
-        has_fields = has_fields and all(
-            field in other.namesakes or not other.reads(field.name) for field in self.namesakes
+        return (
+            {*map(id, other.constants)} <= {*map(id, self.constants)}
+            and other.read <= self.read
+            and other.extended <= self.extended
+            and other.assigned <= self.assigned
+            and not any(other.reads(field.name) for field in self.passed - other.passed)
+            and other.sees_order <= self.sees_order
+            and self.is_complete <= other.is_complete
         )
-        has_fields = has_fields and other.sees_order <= self.sees_order
-        return are_shared and has_fields and self.is_complete <= other.is_complete
 
 
 def usage_of(
@@ -92,33 +94,33 @@ def usage_of(
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))
-    idle, inner = idle_fields(rules, position) if is_followed else (set(), set())
-    passed = idle - inner - named
-    namesakes = (FieldName(type(position), name) for name in (idle & inner & found["read"]) - named)
-    passed &= found["read"] if is_complete else passed
-    found["read"] -= passed
+    idle = idle_fields(rules, position) if is_followed else set()
+    passed = (
+        f for f in idle if f.name not in named and (f.name in found["read"] or not is_complete)
+    )
+    used = variables | found["read"]
+    steps = (step for f in reach.functions for code in codes(f.__code__) for step in _steps(code))
     return Usage(
         passed=frozenset(passed),
-        namesakes=frozenset(namesakes),
         **{access: frozenset(names) for access, names in found.items()},
         is_complete=is_complete,
-        sees_order=not BY_ORDER.isdisjoint(variables | found["read"]),
-        shuffles="shuffle" in variables | found["read"],
+        sees_order=not BY_ORDER.isdisjoint(used),
+        shuffles=not SHUFFLING.isdisjoint(used),
+        makes_sets=bool({"set", "frozenset"} & used) or any(s.op == "build_set" for s in steps),
         constants=tuple(filter(is_record, shared)),
     )
 
 
 def idle_fields(
     rules: list[object], position: object, among: set[str] | None = None
-) -> tuple[set[str], set[str]]:
-    """The position's own fields that are outside the backward slice of some rules; and the names
-    of all fields of inner objects.
+) -> set[FieldName]:
+    """The position's own fields that are outside the backward slice of some rules.
 
     If only those `among` some are to be dropped, none of them may flow into any other field.
     """
     parts = position if type(position) is tuple else [position]
     if not (kinds := {type(part) for part in parts if is_record(part)}):
-        return set(), set()
+        return set()
     run = Semantics(AbstractHeap())
     positions = Taint(places=frozenset(["position"]), objects=run.constant(position).objects)
     list_moves, play, *others = map(run.constant, rules)
@@ -138,13 +140,9 @@ def idle_fields(
         sources |= {
             field for field in fields if field.name not in among or field.owner not in kinds
         }
-    deciding = run.heap.closure(sources)
-    inner = [names for kind, names in run.heap.names.items() if kind not in kinds]
-    inner.append({field.name for field in deciding if field.owner not in kinds})
-    own = {name for kind in kinds for name in run.heap.names.get(kind, ())}
-    shared = {name for part in parts if is_record(part) for name in _aliases(part)}
-    needed = {field.name for field in deciding if field.owner in kinds}
-    return own - shared - needed, set[str]().union(*inner)
+    own = {FieldName(kind, name) for kind in kinds for name in run.heap.names.get(kind, ())}
+    shared = {FieldName(type(part), n) for part in filter(is_record, parts) for n in _aliases(part)}
+    return own - shared - run.heap.closure(sources)
 
 
 def _aliases(record: object) -> set[str]:
@@ -174,16 +172,24 @@ def is_record(thing: object) -> bool:
 
 def _accesses(code: CodeType) -> Iterator[tuple[str, str]]:
     """Each use of an attribute, by the field of `Usage` that lists it."""
-    yield from (("read", name) for name in formatted(code))
+    loaded = set[str]()
     for part in codes(code):
-        steps = (step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG")
-        for before, step, after in triplewise(steps):
-            if step.opname == "STORE_ATTR":
-                yield "initialised" if part.co_name == "__init__" else "assigned", step.argval
-            elif step.opname in LOADS and not part.co_name == step.argval == "__init__":
-                is_augmented = (before.opname, before.arg) == ("COPY", 1)
-                is_appended = after.opname in LOADS and after.argval == "append"
-                yield "extended" if is_augmented or is_appended else "read", step.argval
+        for before, (op, name, _), after in triplewise(_steps(part)):
+            if op == "store_attr":
+                yield "initialised" if part.co_name == "__init__" else "assigned", name
+            elif op in LOADS:
+                loaded.add(name)
+                is_augmented = (before.op, before.arg) == ("copy", 1)
+                is_appended = after.op in LOADS and after.arg == "append"
+                if not part.co_name == name == "__init__":
+                    yield "extended" if is_augmented or is_appended else "read", name
+    other_uses = formatted(code) | (mentions(code).attributes - loaded)  # such as `del`
+    yield from (("read", name) for name in other_uses)
+
+
+@lru_cache(maxsize=4096)
+def _steps(code: CodeType) -> list[Operation]:
+    return [step for instruction in translate(code) for step in instruction.steps]
 
 
 def _is_blind(thing: object) -> bool:

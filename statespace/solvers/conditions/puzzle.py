@@ -129,7 +129,7 @@ def _check_tracked(start: Any, test: Condition) -> None:
     if untracked := getattr(type(start), "_untracked", ()):
         from statespace.core.adapters.usage import usage_of
 
-        usage = usage_of([test, test], start.original).with_passed_fields()  # it wants two rules
+        usage = usage_of([test, test], start.original)  # it wants two rules
         if lost := sorted(filter(usage.reads, untracked)):
             cause = "which the rules never read, so that states do not keep it"
             raise InputError(f"the condition reads {', '.join(lost)}, {cause}.")
