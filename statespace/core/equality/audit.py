@@ -29,6 +29,7 @@ from statespace.core.slicing.taints import FieldName
 MOST_WORK, MOST_SECONDS = 40_000, 0.6  # children and comparisons, for all exploring together
 WALKS, WALK = 4, 1000  # random walks can reach a limit on moves or fuel, which exploring may not
 FEW_VALUES = 64  # of a field, which then cannot multiply the states without end
+MOST_ENDINGS = 100_000  # that are remembered at a time
 LOOK_AHEAD = 2  # moves; a field such as the last move is overwritten at once
 
 Variants = dict[AnyState, list[AnyState]]  # equal states that differ
@@ -41,14 +42,6 @@ class Standing(Enum):
     DISPROVED = auto()
     DOUBTED = auto()  # states are kept apart, unless they soon become the same
     PROMISED = auto()
-
-
-class Merge(Enum):
-    """On what grounds two states count as one."""
-
-    PROVED = auto()
-    PROMISED = auto()
-    REFUSED = auto()
 
 
 class EqualityAudit:
@@ -66,6 +59,7 @@ class EqualityAudit:
         self._sampled: Variants = {}  # those of an exploration that did not end
         self._behaviours: dict[AnyState, object] = {}  # of the first of each set of equal states
         self._work, self._seconds = 0, 0.0
+        self.endings: dict[int, tuple[AnyState, object]] = {}  # by id; a state stays alive with it
 
     def forget_other_rules(self, state: AnyState) -> None:
         """What was found out holds for one level, whose walls may be in a global or in a field."""
@@ -73,12 +67,16 @@ class EqualityAudit:
         if before is None or before != self._fingerprint:
             self._rules, self._abilities = RulesSlice(), {}
             self._start_afresh()
-        elif self.standing is Standing.PROMISED and not self._is_among(state, self._sampled):
+        elif self.is_promised and not self._is_among(state, self._sampled):
             self._start_afresh()
 
     @property
     def is_disproved(self) -> bool:
         return self.standing is Standing.DISPROVED
+
+    @property
+    def is_promised(self) -> bool:
+        return self.standing is Standing.PROMISED
 
     def disprove(self) -> None:
         self.standing, self._proved = Standing.DISPROVED, {}
@@ -87,20 +85,24 @@ class EqualityAudit:
         """A difference between equal states that the rules may read."""
         return differing_field(self._rules, one, other)
 
-    def merge(self, one: AnyState, other: AnyState, difference: FieldDifference) -> Merge:
+    def has_proved(self, one: AnyState, other: AnyState) -> bool:
+        """Whether both states were met in explorations that ended."""
+        proved = self._proved
+        return bool(proved) and self._is_among(one, proved) and self._is_among(other, proved)
+
+    def merges(self, one: AnyState, other: AnyState, difference: FieldDifference) -> bool:
         """Whether two states with such a difference count as one. This may change the standing."""
-        if all(self._is_among(each, self._proved) for each in (one, other)):
-            return Merge.PROVED
+        if self.has_proved(one, other):
+            return True
         if self.standing is Standing.PROVED_SO_FAR:
             self.standing = self._explore(one, other, difference)
         if self.standing is Standing.PROVED_SO_FAR:
-            return Merge.PROVED
-        if self.standing is Standing.PROMISED and self._ending(one) == self._ending(other):
-            return Merge.PROMISED
+            return True
+        if self.is_promised and self._known_ending(one) == self._ending(other):
+            return True
         if self.standing is not Standing.DOUBTED:
             self.disprove()
-        depth = 0 if self.is_disproved else LOOK_AHEAD
-        return Merge.PROVED if self._converge(one, other, depth) else Merge.REFUSED
+        return self._converge(one, other, 0 if self.is_disproved else LOOK_AHEAD)
 
     def _is_among(self, state: AnyState, variants: Variants) -> bool:
         known = variants.get(state, ())
@@ -174,6 +176,14 @@ class EqualityAudit:
         if is_counter and not self._proved:
             self.counters.add(name)
         return is_counter
+
+    def _known_ending(self, state: AnyState) -> object:
+        """A table compares the state that it holds with each equal one that turns up."""
+        if id(state) not in self.endings:
+            if len(self.endings) >= MOST_ENDINGS:
+                self.endings.clear()
+            self.endings[id(state)] = state, self._ending(state)
+        return self.endings[id(state)][1]
 
     def _ending(self, state: AnyState) -> object:
         """Whether it is a goal, and the payoff if play is over."""

@@ -6,12 +6,13 @@ from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from statespace.core.equality.likeness import counterparts, have_one_shape
-from statespace.core.reflection.introspection import ATOMS, is_record_class
+from statespace.core.reflection.introspection import ATOMS, CONTAINERS, is_record_class
 from statespace.core.slicing import RulesSlice
 from statespace.core.slicing.constants import fields_in, is_followed
 from statespace.core.slicing.taints import FieldName
 
 ABSENT = object()
+BUILT_IN = {*ATOMS, *CONTAINERS, dict}
 
 
 class FieldDifference(NamedTuple):
@@ -31,13 +32,16 @@ def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDiff
         if isinstance(one, FunctionType) and isinstance(other, FunctionType):
             one, other = _closure_of(one), _closure_of(other)
         kind = type(one)
-        if kind not in ATOMS and is_followed(kind) and is_followed(type(other)):
-            if kind is not type(other):
-                return FieldDifference("the class", True)
+        is_own = kind not in BUILT_IN and is_followed(kind)
+        if is_own and kind is not type(other) and is_followed(type(other)):
+            return FieldDifference("the class", True)
+        if is_own and kind is type(other):
             if not rules.covers(kind):
                 rules.include(state, one, other)
             ours, theirs = fields_in(one), fields_in(other)
             for name in ours | theirs:
+                if ours.get(name, ABSENT) is theirs.get(name, ABSENT):
+                    continue
                 field = FieldName(kind, name)
                 # A parent's parent counts only if the rules follow the chain that far.
                 is_unread = within == (name, True) and not rules.is_chained(field)

@@ -1,13 +1,14 @@
 """Tell, in one walk and without a look at the rules, how alike two equal things are."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 from inspect import isfunction
+from itertools import chain
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from statespace.core.reflection.bytecode import codes
 from statespace.core.reflection.introspection import (
@@ -20,7 +21,7 @@ from statespace.core.reflection.introspection import (
 
 MOST_DEPTH = 6  # in a field that `==` ignores, which may hold a whole chain of parents
 EXACT = ATOMS - {float, complex}  # of one such type, equal values are the same; 0.0 == -0.0
-SETS = set, frozenset
+SETS, MAPPINGS = (set, frozenset), (dict, Mapping)  # the test for a dict is the quicker
 READABLE = *CONTAINERS, dict, deque, str, SimpleNamespace  # in C, but all of them can be read
 
 Pairs = Iterable[tuple[object, object]]
@@ -51,7 +52,8 @@ def _likeness(one: object, other: object, depth: int) -> Likeness:
     kind: type = type(one)
     traits = _traits_of(kind)
     if traits.is_built_in and kind is type(other) and not depth:  # the usual case: keep it quick
-        return _likeness_of_all(counterparts(one, other), 0)
+        found = _likeness_of_all(counterparts(one, other), 0)
+        return found if kind is not dict or have_one_shape(one, other) else max(found, UNKNOWN)
     is_trusted = traits.is_ours and not depth
     if isinstance(one, tuple | list) and isinstance(other, tuple | list):
         if kind is not type(other) and not {kind, type(other)} & {tuple, list}:
@@ -65,7 +67,7 @@ def _likeness(one: object, other: object, depth: int) -> Likeness:
     found = COPIES if has_one_shape or is_trusted else UNKNOWN
     may_skip_items = depth or (traits.has_own_equality and not is_trusted)
     found = max(found, _likeness_of_all(counterparts(one, other), may_skip_items and depth + 1))
-    if traits.is_built_in or kind is dict:
+    if traits.is_built_in:
         return found
     compared = {} if depth else _compared_fields(one, other)
     found = max(found, _likeness_of_all(compared.values(), depth=0))
@@ -104,11 +106,14 @@ def have_one_shape(one: object, other: object) -> bool:
     if isinstance(one, str):
         return str.__eq__(one, other) is True
     if isinstance(one, dict) and isinstance(other, dict):
-        factories = [getattr(each, "default_factory", None) for each in (one, other)]
-        return list(one) == list(other) and factories[0] is factories[1]
+        return list(one) == list(other) and _factory_of(one) is _factory_of(other)
     if isinstance(one, deque) and isinstance(other, deque):
         return len(one) == len(other) and one.maxlen == other.maxlen
     return True
+
+
+def _factory_of(table: object) -> object:
+    return getattr(table, "default_factory", None)
 
 
 def counterparts(one: object, other: object) -> Pairs:
@@ -117,20 +122,29 @@ def counterparts(one: object, other: object) -> Pairs:
         return zip(tuple.__iter__(one), tuple.__iter__(other))  # noqa: B905
     if isinstance(one, SETS) and isinstance(other, SETS):
         return _equal_members(one, other)
-    if not (isinstance(one, Mapping) and isinstance(other, Mapping)):
+    if not (isinstance(one, MAPPINGS) and isinstance(other, MAPPINGS)):
         return zip(items_of(one), items_of(other), strict=False)
-    return [*_equal_members(one, other), *((one[key], other[key]) for key in one if key in other)]
+    values = [(one[key], other[key]) for key in one if key in other and one[key] is not other[key]]
+    return [*_equal_members(one, other), *values]
 
 
-def _equal_members(members: Iterable[object], others: Iterable[object]) -> Pairs:
-    if len(kinds := {*map(type, members), *map(type, others)}) < 2 and kinds <= EXACT:
+def _equal_members(members: Collection[object], others: Collection[object]) -> Pairs:
+    """The pairs of equal members, unless those can only be copies."""
+    if _are_exact([*members, *others]):
         return []
     equals = {member: member for member in others}
     return [(member, equals[member]) for member in members if member in equals]
 
 
+def _are_exact(things: list[Any]) -> bool:
+    """Whether any two of these that are equal are copies, as pairs of ints are."""
+    while (kinds := set(map(type, things))) == {tuple}:
+        things = list(chain.from_iterable(things))
+    return kinds <= EXACT and not {int, bool} <= kinds
+
+
 class _Traits(NamedTuple):
-    is_built_in: bool  # a tuple, list or set, or a plain named tuple: `==` compares all of it
+    is_built_in: bool  # a plain container or named tuple: `==` compares all that it holds
     is_ours: bool  # so its `==` ignores nothing that matters
     is_readable: bool  # an instance holds nothing but attributes and items, unlike an array
     has_own_equality: bool
@@ -142,7 +156,7 @@ def _traits_of(kind: type) -> _Traits:
     has_own_equality = isfunction(kind.__eq__)
     is_plain_tuple = issubclass(kind, tuple) and not (has_own_equality or kind.__dictoffset__)
     return _Traits(
-        is_built_in=is_plain_tuple or kind in CONTAINERS,
+        is_built_in=is_plain_tuple or kind in (*CONTAINERS, dict),
         is_ours=kind.__module__.startswith("statespace."),
         is_readable=all(issubclass(base, READABLE) or base.__module__ == "typing" for base in in_c),
         has_own_equality=has_own_equality,

@@ -61,41 +61,45 @@ class Reliance:
                         raise
         finally:
             _open.remove(self)
+            for audit in () if _open else current_audits.values():
+                audit.endings.clear()  # they would keep the states of this search in memory
 
 
 def separating_field(one: AnyState, other: AnyState) -> str | None:
     """A field for which two equal states are kept apart. If there is none, they may be merged."""
-    from statespace.core.equality.audit import Merge  # few classes need it
-
-    audit = _audit_of(one, other)
+    audit = current_audits.get(_classes_of(one, other)) or _begin_audit(one, other)
     if not (difference := audit.difference(one, other)):
         return None
-    merge = audit.merge(one, other, difference)
+    is_merged = audit.merges(one, other, difference)
     if audit.is_disproved:
         if any(reliance.is_disproved for reliance in _open):
             raise _WronglyMerged
-    elif merge is not Merge.REFUSED:
+    elif is_merged:
         for reliance in _open:
             reliance.audits.add(audit)
-            if merge is Merge.PROMISED:
+            if audit.is_promised and not audit.has_proved(one, other):
                 reliance.assumes.add("__eq__")
-    if merge is not Merge.REFUSED:
+    if is_merged:
         return None
     _warn_once(audit, type(one).__name__, difference.name)
     return difference.name
 
 
-def _audit_of(one: AnyState, other: AnyState) -> "EqualityAudit":
-    from statespace.core.equality.audit import EqualityAudit
+def _classes_of(one: AnyState, other: AnyState) -> Classes:
+    kinds = type(one), type(other)
+    return kinds[:1] if kinds[0] is kinds[1] else tuple(sorted(kinds, key=id))
 
-    if (key := tuple(sorted({type(one), type(other)}, key=id))) not in current_audits:
-        if audit := _recent_audits.pop(key, None):
-            audit.forget_other_rules(one)
-        elif _is_namesake_disproved(key):
-            (audit := EqualityAudit(key[0])).disprove()
-        if len(_recent_audits) >= MOST_AUDITS:
-            del _recent_audits[next(iter(_recent_audits))]
-        current_audits[key] = _recent_audits[key] = audit or EqualityAudit(key[0])
+
+def _begin_audit(one: AnyState, other: AnyState) -> "EqualityAudit":
+    from statespace.core.equality.audit import EqualityAudit  # few classes need it
+
+    if audit := _recent_audits.pop(key := _classes_of(one, other), None):
+        audit.forget_other_rules(one)
+    elif _is_namesake_disproved(key):
+        (audit := EqualityAudit(key[0])).disprove()
+    if len(_recent_audits) >= MOST_AUDITS:
+        del _recent_audits[next(iter(_recent_audits))]
+    current_audits[key] = _recent_audits[key] = audit or EqualityAudit(key[0])
     return current_audits[key]
 
 

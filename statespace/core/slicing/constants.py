@@ -47,7 +47,9 @@ def _is_of_a_game(module: str) -> bool:
 
 def fields_in(thing: object) -> dict[str, object]:
     """An object's attributes, with the items of a named tuple."""
-    names = getattr(type(thing), "_fields", ()) if isinstance(thing, tuple) else ()
+    if not isinstance(thing, tuple):
+        return attributes_of(thing)
+    names = getattr(type(thing), "_fields", ())
     return dict(zip(names, items_of(thing), strict=False)) | attributes_of(thing)
 
 
