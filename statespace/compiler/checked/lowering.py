@@ -70,8 +70,9 @@ class CheckedLowering(StatementReader):
                 truth = self.context.cast(self.builder, truth, types.boolean, kind)
                 return self._assign(step.target.name, Int(truth))
         self._check_operands(value)
+        positions = self._positions(*subscript) if (subscript := subscript_in(value)) else []
         if isinstance(step, numba_ir.Assign):
-            result = self._result_of(step)
+            result = self._result_of(step, positions)
             self._check_result(value, result)
             self._assign(step.target.name, Int(result))
         else:
@@ -157,8 +158,14 @@ class CheckedLowering(StatementReader):
 
     # Checks around all that Numba works out
 
-    def _result_of(self, step: numba_ir.Assign) -> ir.Value:
+    def _result_of(self, step: numba_ir.Assign, positions: list[ir.Value]) -> ir.Value:
         kind = self.typeof(step.target.name)
+        if len(positions) == 1 and _is_vector(self.typeof(name := step.value.value.name)):
+            # With an unsigned index, Numba does not look again whether it counts from the end.
+            array = self.typeof(name)
+            read = self.context.get_function(operator.getitem, array.dtype(array, types.uint64))
+            item = read(self.builder, [self.loadvar(name), *positions])
+            return self.context.cast(self.builder, item, array.dtype, kind)
         if self._function(step.value) in (pow, operator.pow) and kind == types.float64:
             # Numba would multiply, which rounds otherwise than Python does.
             power = self.context.get_function(math.pow, kind(kind, kind))
@@ -170,9 +177,7 @@ class CheckedLowering(StatementReader):
         for at, name in enumerate(names):
             if name in self._overflowed and WRAPPED.get(function) != at:
                 self._arithmetic.exact(self._int(name))
-        if subscript := subscript_in(value):
-            self._check_index(*subscript)
-        elif function is PUT:
+        if function is PUT:
             count = WORD(len(self.typeof(names[0])))
             self._fail_outside(self._value(names[1]), WORD(0), count, "an index is out of range")
         elif function is SHIFT_RIGHT:
@@ -192,12 +197,13 @@ class CheckedLowering(StatementReader):
             if not (is_logic and self._signature(value).return_type == types.boolean):
                 self._refuse("arithmetic whose result is not a signed word")
 
-    def _check_index(self, container: str, index: str) -> None:
+    def _positions(self, container: str, index: str) -> list[ir.Value]:
+        """Check an index, and give each of its numbers as counted from the start."""
         builder, kind, index_kind = self.builder, self.typeof(container), self.typeof(index)
         if isinstance(kind, types.Optional):
             kind = kind.type
         if isinstance(index_kind, types.SliceType):
-            return
+            return []
         if isinstance(kind, types.Array):
             array = self.context.make_array(kind)(
                 self.context, builder, self._value(container, kind)
@@ -213,10 +219,16 @@ class CheckedLowering(StatementReader):
             positions = cgutils.unpack_tuple(builder, words)
         else:
             positions = [self._value(index)]
-        for position, count in zip(positions, lengths, strict=False):
-            from_the_end = builder.icmp_signed("<", position, WORD(0))
-            position = builder.select(from_the_end, builder.add(position, count), position)
-            self._fail_outside(position, WORD(0), count, "an index is out of range")
+        return list(map(self._position, positions, lengths))
+
+    def _position(self, index: ir.Value, length: ir.Value) -> ir.Value:
+        """Few indices count from the end, so the others get by with one comparison."""
+        builder = self.builder
+        position = cgutils.alloca_once_value(builder, index)
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+            self._fail_outside(index, builder.neg(length), length, "an index is out of range")
+            builder.store(builder.add(index, length), position)
+        return builder.load(position)
 
     def _check_sum(self, items: str) -> None:
         signature = types.boolean(self.typeof(items))
@@ -287,6 +299,10 @@ class CheckedLowering(StatementReader):
                 back = self._unchecked_cast(builder, result, target, source)
                 self._fail_if(builder.icmp_signed("!=", back, value), f"a number is no {target}")
         return result
+
+
+def _is_vector(kind: types.Type) -> bool:
+    return isinstance(kind, types.Array) and kind.ndim == 1
 
 
 def _has_large_sum(items: Iterable[int]) -> bool:
