@@ -41,7 +41,7 @@ class ReusedSearch(Generic[S, T]):
             return self._reliance.answer(lambda: self._ask(state, question), self._forget)
 
     def _ask(self, state: S, question: Callable[[T], R]) -> R:
-        is_trusted = self._model.trusted and type(state) is type(self._model.start)
+        is_trusted = self._model.trusted and _kind(state) is _kind(self._model.start)
         is_new = self._question != self._budget.questions and not is_trusted
         if is_new:
             self._prepare_for(state)
@@ -75,3 +75,8 @@ class ReusedSearch(Generic[S, T]):
         if isinstance(state, PackedState) or not (first.score and first.packed and later.packed):
             return True
         return RulesSnapshot(first.packed(first.start).state()).matches(later.packed(state).state())
+
+
+def _kind(state: object) -> object:
+    """Packed rules make a new class each time that they are asked for their state."""
+    return state.rules if isinstance(state, PackedState) else type(state)

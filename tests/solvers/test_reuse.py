@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from attrs import evolve, field, frozen
 
-from statespace import GameSolver, PuzzleSolver, enumerate_states, solve
+from statespace import GameSolver, PuzzleSolver, Rules, enumerate_states, solve
 
 WALLS = set()
 
@@ -141,3 +141,27 @@ def test_a_route_may_pass_equal_tuples_of_two_classes(engine):
     route = solve(Outward(0), engine=engine, count_routes=True)
     assert (route.length, route.routes, route.engine) == (5, 1, engine)
     assert enumerate_states(Outward(0)).states == 6
+
+
+def test_rules_without_checks_are_not_fingerprinted_but_other_rules_still_are(monkeypatch):
+    def moves(most, state, out):
+        for at in range(count := min(most[0], state[0])):
+            out[at] = at + 1
+        return count
+
+    rules = Rules(
+        data=(2,),
+        start=(6,),
+        max_moves=3,
+        moves=moves,
+        apply=lambda _, state, take: (state[0] - take,),
+        score=lambda *_: (0, False),
+        payoff=lambda *_: -1,
+        checked=False,
+    )
+    solver = GameSolver(rules)
+    with monkeypatch.context() as patch:
+        patch.delattr("statespace.solvers.reuse.RulesSnapshot")
+        assert [solver.value(rules.state()), solver.value(rules.state().apply(1))] == [-1, 1]
+    assert solver.value(evolve(rules, data=(3,)).state()) == 1
+    assert solver.value(rules.state()) == -1
