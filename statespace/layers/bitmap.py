@@ -5,7 +5,7 @@ states are left, it is quicker to go bottom-up: to ask each of those whether it 
 that was seen. This is direction-optimising breadth-first search.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,11 @@ import numpy as np
 from statespace.bits import lowest
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import store, unsigned
+from statespace.compiler.words import load, store, unsigned
 from statespace.core.arrays import RowArray, WordArray
+from statespace.core.promises import one_way
 from statespace.core.record import Words
+from statespace.core.rules import text_of
 from statespace.layers.expanding import CHUNK, Generate, generator_for
 from statespace.layers.indexing import IndexChecks, indexing, is_inverted, wrong_index
 from statespace.layers.search import Layer, LayeredSearch
@@ -72,58 +74,100 @@ def pushing(
             wrong = number_all(data, shape.state, marking.children, checks, marking.numbers[:count])
             if wrong >= 0:
                 return wrong
-            mark(marking.found, marking.numbers[:count], marking.is_shared)
+            for at in range(count):
+                mark(marking, marking.numbers[at])
         return -1
 
     return push
 
 
-def mark(bitmap: WordArray, numbers: WordArray, is_shared: bool) -> None:
-    for at in range(len(numbers)):
-        if not is_shared:
-            bitmap[unsigned(numbers[at] >> 6)] |= 1 << (numbers[at] & 63)
-        elif not bit(bitmap, numbers[at]):
-            claim(bitmap, numbers[at])
+def push_checked(
+    data: object, shape: Shape, rows: WordArray, checks: IndexChecks, marking: Marking
+) -> int:
+    """The same for checked rules, which take each child through all steps before the next one.
+
+    A check may end a loop, so the compiler could not work on several states at once anyway.
+    """
+    moves = marking.numbers
+    for row in range(len(rows) // len(shape.state)):
+        state = load(rows, row, shape.state)
+        for at in range(hooks.moves(data, state, moves)):
+            child = hooks.apply(data, state, moves[unsigned(at)])
+            number = verified_index(data, child, checks.indices)
+            if number < 0:
+                store(marking.children, 0, child)
+                return 0
+            mark(marking, number)
+    return -1
 
 
-def pull(data: object, segment: Segment, indices: int, seen: WordArray, moves: WordArray) -> bool:
+def verified_index(data: object, state: Words, indices: int) -> int:
+    """The index of a state, or -1 if it is out of range or `state_at` does not agree."""
+    number = hooks.index(data, state)
+    is_in_range = unsigned(number) < unsigned(indices & POSITIVE)
+    return number if is_in_range and is_inverted(data, state, number) else -1
+
+
+def mark(marking: Marking, number: int) -> None:
+    if not marking.is_shared:
+        marking.found[unsigned(number >> 6)] |= 1 << (number & 63)
+    elif not bit(marking.found, number):
+        claim(marking.found, number)
+
+
+def pull(
+    data: object, segment: Segment, checks: IndexChecks, seen: WordArray, moves: WordArray
+) -> int:
     """Set the bit of each unseen state that has a move to a seen one: moves can be undone.
 
-    Return whether that held for the first in each word. It need not for a number that no real
-    state has, if `state_at` makes something of it.
+    That is verified for all of them, or else for the first in each word. Return a number for which
+    it fails, or -1. That may be a number of no real state, if `state_at` makes something of it.
     """
+    indices = checks.indices
     for at in range(len(segment.words)):
         first, found = segment.first + 64 * at, 0
         unseen = ~seen[first >> 6] & (-1 if first + 64 <= indices else (1 << indices - first) - 1)
         while unseen:
             state = hooks.state_at(data, (first + lowest(unseen)) & POSITIVE)
-            if neighbour_in(data, state, indices, seen, moves) >= 0:
+            if has_neighbour(data, state, indices, seen, moves):
                 found |= unseen & -unseen
             unseen &= unseen - 1
-        if found and not is_child(data, first + lowest(found), indices, seen, moves):
-            return False
         segment.words[at] = found
-    return True
-
-
-def neighbour_in(
-    data: object, state: Words, indices: int, marked: WordArray, moves: WordArray
-) -> int:
-    """The index of the first marked state that a move leads to, or -1."""
-    for at in range(hooks.moves(data, state, moves)):
-        number = hooks.index(data, hooks.apply(data, state, moves[unsigned(at)]))
-        if unsigned(number) < unsigned(indices) and bit(marked, number):
-            return number
+        while found:
+            if not is_child(data, (first + lowest(found)) & POSITIVE, indices, seen, moves):
+                return first + lowest(found)
+            found = found & found - 1 if checks.is_verifying else 0
     return -1
 
 
+def has_neighbour(
+    data: object, state: Words, indices: int, marked: WordArray, moves: WordArray
+) -> bool:
+    """Whether a move leads to a marked state."""
+    for at in range(hooks.moves(data, state, moves)):
+        number = hooks.index(data, hooks.apply(data, state, moves[unsigned(at)]))
+        if unsigned(number) < unsigned(indices) and bit(marked, number):
+            return True
+    return False
+
+
 def is_child(data: object, number: int, indices: int, marked: WordArray, moves: WordArray) -> bool:
-    """Whether a state's marked neighbour has a move back to it."""
+    """Whether a state's first marked neighbour has a move back to it, and all indices are right."""
     state = hooks.state_at(data, number)
-    parent = hooks.state_at(data, neighbour_in(data, state, indices, marked, moves))
+    for at in range(hooks.moves(data, state, moves)):
+        other = hooks.apply(data, state, moves[unsigned(at)])
+        index = verified_index(data, other, indices)
+        if index < 0:
+            return False
+        if bit(marked, index):
+            return hooks.index(data, state) == number and leads_to(data, other, state, moves)
+    return False
+
+
+def leads_to(data: object, parent: Words, state: Words, moves: WordArray) -> bool:
     for at in range(hooks.moves(data, parent, moves)):
-        if hooks.apply(data, parent, moves[at]) == state:
-            return hooks.index(data, state) == number
+        if hooks.apply(data, parent, moves[unsigned(at)]) == state:
+            return True
     return False
 
 
@@ -133,18 +177,20 @@ Part = Segment | Chunks
 class BitmapLayers(LayeredSearch[Part]):
     """A wide layer's parts are the segments of its bitmap. A thin one is a list of states."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, may_pull: bool) -> None:
         self._thin = UnsortedLayers(program)
         super().__init__(program)
         self.visited, words = self._thin.visited, np.zeros(0, np.int64)
         self.sizes, self.kept = [1], [Layer(0, [1], [[self.start]])]
-        # Bottom-up, no child is made, so no promise of the rules can be checked in full.
-        self._may_pull = self.rules.reversible and not self.rules.checked
+        self._may_pull, self._has_pulled = may_pull, False
         self._decode = program.compile(decode, program.data, Segment(words, 0), words, words)
-        given = shape_of(program), words, IndexChecks(0, True), Marking(words, True, words, words)
-        self._push = program.compile(pushing(generator_for(program)), program.data, *given)
-        if self._may_pull:
-            self._pull = program.compile(pull, program.data, Segment(words, 0), 0, words, words)
+        self._checks = checks = IndexChecks(int(self.rules.index_count), self.rules.checked)
+        given = shape_of(program), words, checks, Marking(words, True, words, words)
+        push = push_checked if self.rules.checked else pushing(generator_for(program))
+        self._push = program.compile(push, program.data, *given)
+        if may_pull:
+            segment = Segment(words, 0)
+            self._pull = program.compile(pull, program.data, segment, checks, words, words)
 
     def next_layer(self, parts: int) -> Layer[Part]:
         self.kept, seen = [last := self.kept[-1]], self.visited.seen
@@ -203,21 +249,33 @@ class BitmapLayers(LayeredSearch[Part]):
 
     def _pulled(self) -> list[WordArray]:
         """A bitmap of the next layer, found from the unseen side, unless the rules forbid that."""
-        program, seen, indices = self.program, self.visited.seen, self.rules.index_count
+        program, seen, one_way_moves = self.program, self.visited.seen, list[tuple[Words, Words]]()
 
         def work(segment: Segment, thread: int) -> None:
-            given = program.data, segment, indices, seen, np.empty(program.most_moves, np.int64)
+            given = segment, self._checks, seen, np.empty(program.most_moves, np.int64)
             try:
-                if self._may_pull and not self._pull(*given):
+                if self._may_pull and (number := self._pull(program.data, *given)) >= 0:
                     self._may_pull = False
+                    one_way_moves.extend(self._one_way_moves(number))
             except Exception:  # on no real state, or else going forward will meet it too
                 self._may_pull = False
 
         share_out(work, self._segments(found := np.empty_like(seen)), self.budget)
+        if one_way_moves and self._has_pulled:  # then an earlier layer may lack states
+            raise one_way(*(text_of(self.rules, state) for state in one_way_moves[0]))
         if not self._may_pull:
             return []
+        self._has_pulled = True
         self.budget.tick(self.sizes[-1])
         return [found]
+
+    def _one_way_moves(self, number: int) -> Iterator[tuple[Words, Words]]:
+        assert self.rules.state_at
+        state, children = (
+            self.rules.state_at(self.program.plain_data, number),
+            self.program.children,
+        )
+        return ((state, child) for child in children(state) if state not in children(child))
 
     def _merged(self, found: list[WordArray], depth: int) -> Layer[Part]:
         """Join what was found into the first bitmap, and keep there only what is new."""

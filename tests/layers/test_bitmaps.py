@@ -4,6 +4,7 @@ import re
 from random import Random
 from typing import NamedTuple
 
+import networkx
 import pytest
 from attrs import evolve
 from twins import found_by
@@ -57,11 +58,11 @@ def rules_of(links, reversible, checked=False):
     )
 
 
-def two_way_links(seed):
+def two_way_links(seed, tail=TAIL):
     """A tangle with a long tail, so that layers go from thin to wide and back; and an island."""
-    random, links = Random(seed), [[] for _ in range(NODES + TAIL + 1)]
+    random, links = Random(seed), [[] for _ in range(NODES + tail + 1)]
     rings = [random.sample(range(NODES), NODES) for _ in range(2)]
-    rings[0] += range(NODES, NODES + TAIL)
+    rings[0] += range(NODES, NODES + tail)
     for ring in rings:
         for one, other in zip(ring, ring[1:] + ring[:1], strict=True):
             links[one].append(other)
@@ -100,14 +101,17 @@ def test_the_last_layers_are_found_from_the_unseen_side(seed, pulls):
     assert pulls and all(pulls)
 
 
-def test_threads_share_one_bitmap_when_memory_is_short(monkeypatch, pulls):
+@pytest.mark.parametrize("checked", [False, True])
+def test_threads_share_one_bitmap_when_memory_is_short(checked, monkeypatch, pulls):
     monkeypatch.setattr("statespace.layers.bitmap.SHARE_FOR_COPIES", 0)
-    assert_as_plain(rules_of(two_way_links(4), reversible=True))
+    assert_as_plain(rules_of(two_way_links(4), True, checked))
 
 
-def test_moves_that_cannot_be_undone_are_only_followed_forward(pulls):
+@pytest.mark.parametrize("checked", [False, True])
+def test_moves_that_cannot_be_undone_are_only_followed_forward(checked, pulls):
     random = Random(1)
-    assert_as_plain(rules_of([random.choices(range(NODES), k=MOVES) for _ in range(NODES)], False))
+    links = [random.choices(range(NODES), k=MOVES) for _ in range(NODES)]
+    assert_as_plain(rules_of(links, False, checked))
     assert not any(pulls)
 
 
@@ -142,9 +146,51 @@ def test_all_early_states_are_verified_and_the_rest_unless_checks_are_off(checke
     assert sum(verified[100:]) == pytest.approx(1600 * share, abs=1)
 
 
-def test_only_rules_without_checks_are_taken_at_their_word(pulls):
+def test_checked_rules_are_taken_at_their_word_only_if_a_proof_takes_long(pulls, monkeypatch):
     checked, unchecked = (rules_of(two_way_links(0), True, checked) for checked in (True, False))
     proved = enumerate_states(checked, engine="native-bitmap")
     assert (proved.assumes, pulls) == ((), [])
-    assumed = enumerate_states(unchecked, engine="native-bitmap")
-    assert (assumed.assumes, assumed.layers) == (("index", "reversible", "state_at"), proved.layers)
+    monkeypatch.setattr("statespace.solvers.plan.layers.PROVED_CHILDREN", NODES)
+    for rules in checked, unchecked:
+        pulls.clear()
+        assumed = enumerate_states(rules, engine="native-bitmap")
+        assert assumed.assumes == ("index", "reversible", "state_at")
+        assert assumed.layers == proved.layers and pulls and all(pulls)
+
+
+@pytest.fixture
+def unaudited(monkeypatch):
+    """A search that is too large for a proof, and in which no sample meets a fault."""
+    monkeypatch.setattr("statespace.solvers.plan.layers.PROVED_CHILDREN", 0)
+    monkeypatch.setattr("statespace.solvers.layer_count.AUDITED_STATES", 0)
+    monkeypatch.setattr("statespace.compiler.differential_check.PackedCheck._examine", lambda *_: 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("depth", "is_restarted"), [(7, False), (8, True)])
+def test_checked_rules_have_every_state_verified_that_is_found_bottom_up(
+    seed, depth, is_restarted, unaudited, pulls
+):
+    """One stray number leads into a layer. That casts doubt on any that were found bottom-up."""
+    links = two_way_links(seed, tail=0)
+    graph = networkx.DiGraph((node, other) for node, row in enumerate(links) for other in row)
+    stray = [min(networkx.descendants_at_distance(graph, 0, depth))] * MOVES
+    rules = rules_of([*links, stray], reversible=True, checked=True)
+    with listening((notes := []).append):
+        result = enumerate_states(rules, engine="native-bitmap")
+    assert result.layers == enumerate_states(rules, engine="breadth-first").layers
+    assert any("no move takes back" in note for note in notes) == is_restarted
+    assert (any(pulls), result.assumes == ()) == (is_restarted, is_restarted)
+
+
+@pytest.mark.parametrize("number", [-1, NODES + TAIL + 1, 0])
+@pytest.mark.parametrize("reversible", [False, True])
+def test_checked_rules_have_a_late_wrong_index_caught(number, reversible, unaudited):
+    rules = rules_of(two_way_links(1), reversible, checked=True)
+    numbers = list(rules.data.numbers)
+    numbers[NODES + TAIL // 2] = number
+    with listening((notes := []).append):
+        wrong = evolve(rules, data=rules.data._replace(numbers=numbers))
+        result = enumerate_states(wrong, engine="native-bitmap")
+    assert result.layers == enumerate_states(rules, engine="breadth-first").layers
+    assert f"the index of -{NODES + TAIL // 2} " in " ".join(notes)

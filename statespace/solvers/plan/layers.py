@@ -29,6 +29,7 @@ QUICKER_THAN_COMPILING = 1_000_000  # states, in plain Python, at the very most
 BYTES_PER_STATE = 12  # in a hash table, about
 ROOM_PER_VISIT = 400  # bytes; when a hash table has made so many visits, it may be a tenth full
 INDICES_PER_VISIT = 512  # with more, a bitmap may be mostly empty
+PROVED_CHILDREN = 1 << 28  # a bitmap goes through so many in about a second
 FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 
@@ -88,8 +89,15 @@ def _in_bitmap(task: Task) -> Engine:
 
     rules = _indexed(task)
     assert rules
-    fits_three = rules.state_at and rules.fits_bitmap(task.budget.room() * 3 // 4)
-    return (BitmapLayers if fits_three else UnsortedLayers)(_program(task, rules))
+    if rules.state_at and rules.fits_bitmap(task.budget.room() * 3 // 4):
+        return BitmapLayers(_program(task, rules), may_pull=_may_go_bottom_up(rules))
+    return UnsortedLayers(_program(task, rules))
+
+
+def _may_go_bottom_up(rules: AnyRules) -> bool:
+    """That rests on promises, since it skips children. So it is not done where a proof is quick."""
+    is_large = rules.index_count * rules.max_moves > PROVED_CHILDREN
+    return bool(rules.state_at and rules.reversible and (is_large or not rules.checked))
 
 
 def _on_disk(task: Task) -> Engine:
@@ -156,8 +164,11 @@ def _index_promises(task: Task) -> list[str]:
 
 
 def _bitmap_promises(task: Task) -> list[str]:
-    promises = _index_promises(task) if task.model.packed else []
-    return [*promises, *_sorting_promises(task)] if "state_at" in promises else promises
+    if not task.model.packed:
+        return []
+    if _may_go_bottom_up(task.rules()):
+        return list(promised_by_rules("index", "state_at", "reversible")(task))
+    return _index_promises(task)
 
 
 def _either_promises(task: Task) -> list[str]:
