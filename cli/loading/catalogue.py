@@ -1,17 +1,21 @@
 """Find games. A game is a module with a `start` function: a file, or an entry point."""
 
+import re
+import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
+from string import Formatter
 from types import ModuleType
-from typing import NamedTuple, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from cli.loading.game_file import load_file
 from cli.parsing.options import Given, call, options_of
 from cli.printing.failure import blaming
 from statespace import InputError, note
+from statespace.core.arguments import why_no_state
 from statespace.core.messages.wording import Wording
 from statespace.core.model import Model, state_in
 from statespace.core.position import Playable
@@ -56,11 +60,33 @@ class GameModule(NamedTuple):
 
     @property
     def players(self) -> tuple[str, str]:
-        return getattr(self.module, "PLAYERS", ("Abe", "Bea"))
+        names = getattr(self.module, "PLAYERS", ("Abe", "Bea"))
+        try:
+            if len(names) == 2:
+                return str(names[0]), str(names[1])
+        except (TypeError, LookupError):
+            pass
+        cause = f"PLAYERS must be the names of two players, not {reprlib.repr(names)}"
+        raise InputError(f"{self.name}: {cause}.")
+
+    @property
+    def phrases(self) -> Mapping[str, str]:
+        phrases = getattr(self.module, "PHRASES", {})
+        try:
+            fields = [part[1] for text in phrases.values() for part in Formatter().parse(text)]
+            if all(re.match(r"(player|move)\b", field) for field in fields if field is not None):
+                return phrases
+        except (AttributeError, TypeError, ValueError):
+            pass
+        example = '{"en": "{player} plays {move}"}'
+        raise InputError(f"{self.name}: PHRASES must be like {example}, with no other fields.")
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        """An optional function of the module. A variable of that name is the game's own affair."""
+        return found if callable(found := getattr(self.module, name, None)) else None
 
     def wording(self, language: str = "en") -> Wording:
-        phrases = getattr(self.module, "PHRASES", {})
-        return Wording(self.players, language, phrases, getattr(self.module, "TRANSLATIONS", {}))
+        return Wording(self.players, language, self.phrases, self._table("TRANSLATIONS"))
 
     def assumption(self, assumes: Sequence[str], language: str = "en") -> list[str]:
         """A sentence on the promises that an answer rests on, unless they are our own."""
@@ -93,20 +119,24 @@ class GameModule(NamedTuple):
                 raise InputError(f"{self.name} needs a file, --batch or --levels.")
         start = state_in(cast(Playable, call(self.start, given)))
         if not is_state(start):
-            cause = f"start returns a {type(start).__name__}, which has no moves() and apply(move)"
-            raise InputError(f"{self.name}: {cause}.")
+            raise InputError(f"{self.name}: start must return a state. {why_no_state(start)}")
         return Model.of(start)
 
     def family(self, given: Given) -> Sequence[tuple[str, Given]]:
         """The name and the options of each position, if the options describe several."""
-        return self.module.family(given) if hasattr(self.module, "family") else []
+        return family(given) if (family := self.function("family")) else []
 
     def sizes(self, state: Playable) -> Mapping[str, int]:
-        return self.module.sizes(state) if hasattr(self.module, "sizes") else {}
+        found = sizes(state) if (sizes := self.function("sizes")) else {}
+        if not isinstance(found, Mapping):
+            raise InputError(f"{self.name}: sizes must return a dict of numbers by name.")
+        return found
 
     def examples(self, verb: str) -> list[str]:
-        lines = getattr(self.module, "EXAMPLES", {}).get(verb, [])
-        return [f"{verb} {self.name} {line}" for line in lines]
+        return [f"{verb} {self.name} {line}" for line in self._table("EXAMPLES").get(verb, [])]
+
+    def _table(self, name: str) -> Mapping[str, Any]:
+        return found if isinstance(found := getattr(self.module, name, None), Mapping) else {}
 
 
 def installed_games() -> dict[str, str]:
@@ -138,6 +168,6 @@ def load_game(name: str) -> GameModule:
         raise InputError(f"no game is named {name!r}; give a .py file, or one of {known}.")
     if not callable(getattr(module, "start", None)):
         raise InputError(f"{name}: a game needs a function `start` that returns the first state.")
-    if (count := len((game := GameModule(name, module)).players)) != 2:
-        raise InputError(f"{name}: PLAYERS has {count} names, but a game has two players.")
+    game = GameModule(name, module)
+    game.wording()  # refuses bad PLAYERS or PHRASES before any search
     return game

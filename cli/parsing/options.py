@@ -5,7 +5,7 @@ Parameters before `/` are positional arguments.
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cache
 from glob import glob
@@ -16,6 +16,7 @@ from typing import (
     Annotated,
     Literal,
     NamedTuple,
+    TypeGuard,
     TypeVar,
     Union,
     get_args,
@@ -27,7 +28,7 @@ import typer
 
 from cli.parsing.ranges import number_or_range, whole_number
 from cli.parsing.scopes import Scope
-from statespace import Source
+from statespace import InputError, Source
 
 T = TypeVar("T")
 Given = Mapping[str, object]  # what was typed, by the name of the parameter
@@ -118,6 +119,8 @@ class Option(NamedTuple):
             return choices[text]
         if self.kind is Path and not text:
             raise ValueError("it takes a path")
+        if (get_origin(self.kind) or self.kind) in (list, tuple, set, frozenset, dict):
+            raise ValueError("its type cannot be typed in; let the game take a str and parse it")
         try:
             return self.kind(text) if callable(self.kind) and not self.takes_a_file else text
         except (TypeError, ArithmeticError) as problem:
@@ -133,9 +136,9 @@ class Option(NamedTuple):
 @cache
 def options_of(function: Callable[..., object], skip: int = 0) -> list[Option]:
     """The options for a function's parameters, after the first `skip`."""
-    hints, options = get_type_hints(function, include_extras=True), []
+    hints, options = _hints_of(function), []
     if isinstance(function, type):  # those were its fields
-        hints |= get_type_hints(function.__init__, include_extras=True)  # type: ignore[misc]
+        hints |= _hints_of(function.__init__)  # type: ignore[misc]
     for parameter in list(signature(function).parameters.values())[skip:]:
         if parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD):
             continue
@@ -143,7 +146,9 @@ def options_of(function: Callable[..., object], skip: int = 0) -> list[Option]:
         kind, *extras = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         if get_origin(kind) in (Union, UnionType):
             kind = next(choice for choice in get_args(kind) if choice is not NoneType)
-        many = get_origin(kind) in (list, tuple)
+        if kind in (list, tuple):  # only the default can tell the type of the items
+            kind = _hint_for(parameter.default if _has_items(parameter.default) else [""])
+        many = get_origin(kind) in (list, tuple, Sequence)
         extra = {type(extra): extra for extra in extras}
         details = extra.get(str, ""), extra.get(Flag, Flag()), extra.get(Scope)
         options.append(Option(parameter, get_args(kind)[0] if many else kind, many, *details))
@@ -164,14 +169,25 @@ def call(function: Callable[..., T], given: Given, *first: object) -> T:
     return function(*leading, **named)
 
 
+def _hints_of(function: Callable[..., object]) -> dict[str, object]:
+    try:
+        return get_type_hints(function, include_extras=True)
+    except NameError as problem:
+        raise InputError(f"in the annotations of {function.__qualname__}, {problem}.") from None
+
+
 def _matches(name: str) -> list[str]:
     is_pattern = ("*" in name or "?" in name) and not os.path.lexists(name)
     return (sorted(glob(name.replace("[", "[[]"))) if is_pattern else []) or [name]
 
 
+def _has_items(default: object) -> TypeGuard[Sequence[object]]:
+    return isinstance(default, list | tuple) and len(default) > 0
+
+
 def _hint_for(default: object) -> object:
     """The type of a parameter that has no annotation."""
-    if isinstance(default, list | tuple) and default:
+    if _has_items(default):
         return GenericAlias(list, type(default[0]))
     return str if default in (Parameter.empty, None) else type(default)
 

@@ -38,7 +38,7 @@ def way_to_failure(problem: BaseException, start: object, state: object) -> str:
 def _explaining(name: str, game_file: str | None) -> Iterator[None]:
     try:
         yield
-    except (InputError, Stopped, Ended):
+    except (InputError, InternalError, Stopped, Ended):
         raise
     except MemoryError:
         raise Stopped("memory", "the machine ran out of memory") from None
@@ -85,14 +85,11 @@ def _start_of(problem: BaseException) -> object:
 
 def _fault_in_game(problem: BaseException, state: object) -> str | None:
     """What `check` finds near the state that was in hand, or else near the start."""
-    frames = [frame for frame, _ in traceback.walk_tb(problem.__traceback__)]
-    values = [value for frame in frames for value in frame.f_locals.values()]
-    starts = [value.start for value in values if isinstance(value, Model)]
-    for start in [cast(Playable, state)] * (state is not None) + starts[:1]:
+    for start in [found for found in (state, _start_of(problem)) if found is not None]:
         with suppress(Exception), listening(lambda _: None):
             budget = Budget(seconds=CHECK_SECONDS)
             report = statespace.check(
-                start, budget=budget, max_states=CHECKED_STATES, compile=False
+                cast(Playable, start), budget=budget, max_states=CHECKED_STATES, compile=False
             )
             if report.faults:
                 return str(report.faults[0])

@@ -1,5 +1,6 @@
 """`ss generate`: write random positions, with the game's own `generate` function."""
 
+import reprlib
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 from random import Random
@@ -23,7 +24,7 @@ MOST_REPEATS = 2000  # draws in a row that bring nothing new
 
 
 def game_options(game: GameModule) -> list[Option]:
-    if not hasattr(game.module, "generate"):
+    if not game.function("generate"):
         raise InputError(f"{game.name} has no `generate` function.")
     return options_of(game.module.generate, skip=1)
 
@@ -47,7 +48,7 @@ def run(
     budget, made = Budget(seconds=time_limit, progress=bar.show, catch_interrupt=True), 0
     with budget.question(), budget.attempt(), watching_rules(game, budget):
         if count == 1 and value is None:
-            texts = iter([call(game.module.generate, given, Random(seed))])
+            texts = iter([_draw(game, given, Random(seed))])
         else:
             texts = _wanted(game, given, Random(seed), value, budget)
         for made, text in zip(range(1, count + 1), texts, strict=False):
@@ -67,6 +68,12 @@ def run(
     return status_of(budget.stopped)
 
 
+def _draw(game: GameModule, given: Given, random: Random) -> str:
+    if not isinstance(text := call(game.module.generate, given, random), str):
+        raise InputError(f"{game.name}: generate must return text, not {reprlib.repr(text)}.")
+    return text
+
+
 def _numbered(path: Path, number: int, count: int) -> Path:
     mark = f"-{number:0{len(str(count))}}" if count > 1 else ""
     return path.parent / f"{path.stem}{mark}{path.suffix}"
@@ -81,7 +88,7 @@ def _wanted(
     while repeats < MOST_REPEATS:
         budget.tick(0)
         with listening(lambda _: None):
-            text = call(game.module.generate, given, random)
+            text = _draw(game, given, random)
             variables = GameVariables(game)  # taken after `generate`, which may keep a count
             model = _model_of(game, given, text)
         variables.clear_caches()

@@ -159,8 +159,12 @@ class Inspection:
             raise broken("protocol", f"apply returns {describe(state)}, which is no state")
         if not _is_hashable(state):
             advice = "make it immutable, with tuples for lists and frozensets for sets"
+            if type(state).__hash__ is None:
+                advice = "give its class frozen=True if it is a dataclass, or else a __hash__"
             raise broken("hash", f"the state cannot be hashed; {advice}")
-        first = _names_of_moves(state)
+        if (offered := state.moves()) is None:
+            raise broken("protocol", "moves() returns None; where there is no move, return []")
+        first = tuple(map(str, offered))
         for _ in range(3 if len(self.states) < ASKED_AGAIN else 1):
             if (other := _names_of_moves(state)) != first:
                 once, later = (" ".join(moves) or "nothing" for moves in (first, other))
@@ -222,6 +226,8 @@ def exception_text(problem: Exception) -> str:
     for frame in blame(problem).frames[-1:]:
         message += f", in {frame.name} ({Path(frame.filename).name}, line {frame.lineno})"
     if ours := raised_by_us(problem):
+        if isinstance(problem, InputError):  # it has its own explanation
+            return str(problem).rstrip(".")
         place = f"{ours.name} ({Path(ours.filename).name}, line {ours.lineno})"
         message += f"; raised by statespace itself, in {place}"
     return message

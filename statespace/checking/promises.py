@@ -143,6 +143,7 @@ def _one_way_moves(inspection: Inspection) -> Iterator[Fault]:
 
 def _bounds(model: Model[AnyState], state: AnyState) -> tuple[float, float]:
     """As the game gives them. `Model.limits` would round them."""
+    model.limits(state)  # refuses what is no pair of numbers
     bounds = model.like(state).bounds
     return bounds(state) if bounds else (-inf, inf)
 

@@ -12,7 +12,7 @@ from statespace.core.errors import InputError
 from statespace.core.identity import identity
 from statespace.core.notes import one_line, warn
 from statespace.core.protocols import Move, S, is_state
-from statespace.core.rules import AnyRules, Rules
+from statespace.core.rules import AnyRules, PackedState, Rules
 from statespace.core.values import Bounds, rounded_outwards, whole
 
 
@@ -74,8 +74,7 @@ class Model(Abilities[S, AnyRules]):
         try:
             points, again = score
         except (TypeError, ValueError):
-            cause = f"score gives {score!r} in the state {one_line(state)}"
-            raise InputError(f"{cause}, not (points, whether to go again).") from None
+            raise _malformed("score", score, state, "(points, whether to go again)") from None
         return whole(points, "score", state), again
 
     def is_goal(self, state: S) -> bool:
@@ -95,23 +94,37 @@ class Model(Abilities[S, AnyRules]):
     def limits(self, state: S) -> Bounds:
         """What the rules say of a game's value, without search, rounded outwards."""
         bounds = self.like(state).bounds
-        return rounded_outwards(*bounds(state)) if bounds else Bounds()
+        if not bounds:
+            return Bounds()
+        given = bounds(state)
+        try:
+            return rounded_outwards(*given)
+        except TypeError:
+            raise _malformed("bounds", given, state, "(least, most)") from None
 
     def price(self, state: S, move: Move) -> float:
         """What a move in a puzzle costs."""
         cost = self.like(state).cost
-        if not (price := cost(state, move) if cost else 1) >= 0:
-            raise InputError(f"the move {move} costs {price}, but costs must be 0 or more.")
-        return price
+        price = cost(state, move) if cost else 1
+        try:
+            if price >= 0:
+                return price
+        except TypeError:
+            raise _malformed("cost", price, state, "a number") from None
+        raise InputError(f"the move {move} costs {price}, but costs must be 0 or more.")
 
     def least_cost(self, state: S) -> float:
         """A bound on the cost to a goal. Never negative, or a goal could jump the queue."""
         estimate = self.like(state).estimate
-        return max(0, estimate(state)) if estimate else 0
+        least = estimate(state) if estimate else 0
+        try:
+            return max(0, least)
+        except TypeError:
+            raise _malformed("estimate", least, state, "a number") from None
 
     def identity(self, up_to_symmetry: bool) -> Callable[[S], Hashable]:
         """The function that gives states the same key exactly if they count as one."""
-        if self.trusted:  # equal states have the same future, so they need no wrapping
+        if self.trusted or isinstance(self.start, PackedState):  # then `==` is all that counts
             return self.canonical_form if up_to_symmetry and self.canonical else lambda same: same
         if up_to_symmetry and self.canonical:
             return lambda state: identity(self.canonical_form(state))
@@ -120,7 +133,7 @@ class Model(Abilities[S, AnyRules]):
     def can_use_symmetry(self) -> bool:
         """Whether a search may use `canonical` unasked, to go faster."""
         try:
-            hash(self.canonical_form(self.start))
+            hash(self.canonical(self.start) if self.canonical else None)
         except TypeError:
             warn("Symmetry is not used, since canonical gives something that cannot be hashed.")
             return False
@@ -148,6 +161,10 @@ class Model(Abilities[S, AnyRules]):
                 )
                 raise InputError(f"{type(phase.start).__name__} has {name}, so {lacking}.")
         return phase
+
+
+def _malformed(rule: str, given: object, state: object, wanted: str) -> InputError:
+    return InputError(f"{rule} gives {given!r} in the state {one_line(state)}, not {wanted}.")
 
 
 def state_in(start: S | AnyRules, like: object = None) -> S:

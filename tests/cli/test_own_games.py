@@ -126,9 +126,9 @@ def test_a_distance_is_given_only_where_it_is_proved(ss):
         ("class Nim:", "class Nim", "nim.py, line 9: expected ':'"),
         ("PLAYERS =", "import no_such_thing #", "nim.py, line 6, in <module>: ModuleNotFound"),
         ("PLAYERS =", "raise SystemExit('bye') #", "nim.py, line 6, in <module>: SystemExit: bye"),
-        ('"Blue")', '"Blue", "Green")', "3 names, but a game has two players"),
+        ('"Blue")', '"Blue", "Green")', "PLAYERS must be the names of two players"),
         ("def start", "def begin", "needs a function `start`"),
-        ("return Nim(stones,", "(stones,", "start returns a NoneType"),
+        ("return Nim(stones,", "(stones,", "start must return a state. None is no state"),
         ("def score", "def points", "needs score(move) for a game, or solved()"),
     ],
 )

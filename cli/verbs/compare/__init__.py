@@ -27,7 +27,7 @@ def game_options(game: GameModule) -> list[Option]:
 def hidden_options(game: GameModule, _: object) -> Iterator[str]:
     has_forms = len(game.choices(cases.FORM)) > 1
     yield from () if has_forms else ("python", "plot")
-    yield from () if has_forms and hasattr(game.module, "sweep") else ("seed",)
+    yield from () if has_forms and game.function("sweep") else ("seed",)
     yield from () if any(game.choices(o.name) for o in game_options(game)) else ("vary",)
 
 

@@ -50,7 +50,7 @@ def chosen(game: GameModule, given: Given, files: Sequence[Source]) -> list[Inst
         raise InputError(f"every --{FORM} is timed, so leave that out.")
     if files:
         named = [(file.name, _with_file(game, given, file)) for file in files]
-    elif not given and hasattr(game.module, "sweep"):
+    elif not given and game.function("sweep"):
         named = []
     else:
         name = " ".join(word for word in given.values() if isinstance(word, str)) or game.name

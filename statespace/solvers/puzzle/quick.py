@@ -63,9 +63,8 @@ class QuickSearch:
         if not (self._task.model.estimate or self._task.factored()):
             cause = self._task.translation.not_factored
             raise InputError(
-                "there is no quick method for this puzzle, or for this shape of it: it needs "
-                "quick_route() or estimate()"
-                + (f", since none can be derived, in {cause}." if cause else ".")
+                "there is no quick method for this puzzle: it needs quick_route() or estimate()."
+                + (f" What keeps an estimate from being derived: {cause}." if cause else "")
             )
         beams, budget, started = self._beams(), self._task.budget, monotonic()
         turn = 0.0
