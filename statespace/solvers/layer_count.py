@@ -14,7 +14,7 @@ from statespace.core.messages.language import Message
 from statespace.core.notes import note, number_text
 from statespace.core.promises import BrokenPromise
 from statespace.core.results import Enumeration
-from statespace.solvers.plan.layers import BITMAP, LAYERS, Engine
+from statespace.solvers.plan.layers import BITMAP, LAYERS, USUAL_MOVES, Engine
 from statespace.solvers.plan.rows import Task
 from statespace.solvers.plan.runner import Runner
 from statespace.solvers.promises import Promises
@@ -145,7 +145,11 @@ class LayerCount:
 
     def _try_reversible(self) -> bool:
         if self._is_reversible is None:
-            self._is_reversible = self._promises.confirm(check_all_reversible, AUDITED_STATES)
+            visits = AUDITED_STATES
+            if sum(self._sizes) > visits:  # then it is only a sample, so it should be quick
+                moves = max(USUAL_MOVES, ilen(self._promises.task.model.start.moves()))
+                visits = visits * USUAL_MOVES**2 // moves**2  # each child's moves are tried too
+            self._is_reversible = self._promises.confirm(check_all_reversible, visits)
         return self._is_reversible
 
     def result(self) -> Enumeration:
