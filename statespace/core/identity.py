@@ -11,6 +11,7 @@ from typing import cast
 from statespace.core.equality.likeness import COPIES, OTHER_CLASSES, UNKNOWN, counterparts, likeness
 from statespace.core.equality.reliance import current_audits, separating_field
 from statespace.core.protocols import AnyState, is_state
+from statespace.core.rules import PackedState
 
 
 class Identity(tuple[Hashable]):
@@ -41,15 +42,22 @@ def is_same(one: object, other: object) -> bool:
     """
     if one is other:
         return True
-    if type(one) is type(other) and type(one) in (int, str):  # as most moves are
-        return one == other
-    if current_audits and (audit := current_audits.get((type(one),))):
+    if (kind := type(one)) is type(other) and (kind is int or kind is str or is_trusted(one)):
+        return bool(one == other)
+    if current_audits and (audit := current_audits.get((kind,))):
         for name in audit.counters:  # many states then share a hash, so this must be quick
             if getattr(one, name, None) != getattr(other, name, None):
                 return False
     if not bool(one == other) or (found := likeness(one, other)) is OTHER_CLASSES:
         return False
     return found is COPIES or not _separating_field(one, other)
+
+
+def is_trusted(thing: object) -> bool:
+    """Whether its `==` needs no audit: its class says so, or it is nothing but its words."""
+    if getattr(thing, "trusted", None) is True:  # quicker than asking a class for what it lacks
+        return getattr(type(thing), "trusted", None) is True
+    return isinstance(thing, PackedState)
 
 
 def ignored_field(one: object, other: object) -> str | None:
@@ -60,7 +68,7 @@ def ignored_field(one: object, other: object) -> str | None:
 def _separating_field(one: object, other: object) -> str | None:
     """A key may also be a tuple that holds states."""
     if is_state(one) and is_state(other):
-        is_trusted = getattr(one, "trusted", None) is True
-        return None if is_trusted else separating_field(cast(AnyState, one), cast(AnyState, other))
+        states = cast(AnyState, one), cast(AnyState, other)
+        return None if is_trusted(one) else separating_field(*states)
     pairs = counterparts(one, other) if type(one) is tuple else ()
     return next(filter(None, (_separating_field(*pair) for pair in pairs)), None)

@@ -233,3 +233,17 @@ def test_a_position_without_its_player_is_refused():
     assert solver.value(((6, 0), "a")) == -1
     with pytest.raises(InputError, match="is no state"):
         solver.value((6, 0))
+
+
+def test_a_change_to_an_original_reaches_no_other_position():
+    class Walk:
+        def __init__(self, at, grid):
+            self.at, self.grid = at, grid
+
+    start = from_successors(
+        Walk(0, [[0] * 6 for _ in range(6)]),
+        lambda walk: [Walk(walk.at + 1, walk.grid)] if walk.at < 3 else [],
+        lambda walk: walk.at == 3 and not walk.grid[0][0],
+    )
+    start.original.grid[0][0] = "S"
+    assert solve(start).cost == 3

@@ -65,3 +65,21 @@ def test_a_field_that_leads_back_to_its_state_ends_the_walk():
     one, other = Holder(None), Holder(None)
     one.note, other.note = [one], [other]
     assert likeness(one, other) is Likeness.UNKNOWN
+
+
+@dataclass
+class Compared:
+    value: object
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "wanted"),
+    [
+        ((Cell(1, 300),), (Cell(1, int("300")),), Likeness.COPIES),
+        (((0, 1),), ((0, True),), Likeness.UNKNOWN),
+        (Holder(1), Holder(2), Likeness.UNKNOWN),
+        (Cell(1, 2), namedtuple("Other", "a b")(1, 2), Likeness.OTHER_CLASSES),
+    ],
+)
+def test_a_difference_in_a_compared_field_is_never_missed(one, other, wanted):
+    assert likeness(Compared(one), Compared(other)) is wanted

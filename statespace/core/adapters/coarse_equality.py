@@ -15,7 +15,8 @@ from itertools import pairwise
 from more_itertools import all_equal, is_sorted, map_reduce, split_before
 
 from statespace.core.adapters.adapted import Foreign, Function
-from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph, frozen_fields, is_value
+from statespace.core.adapters.immutable import is_value
+from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph, frozen_fields
 
 MOST_CYCLES, LAPS = 6, 12
 

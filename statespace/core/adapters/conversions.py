@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, NoReturn
 
-from statespace.core.adapters.object_graph import SCALARS, FrozenDict, ObjectGraph
+from statespace.core.adapters.immutable import SCALARS
+from statespace.core.adapters.object_graph import FrozenDict, ObjectGraph
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.reflection.introspection import attributes_of
 

@@ -160,7 +160,7 @@ def from_moves(
         return _named(first, puzzle_state(result, initial, mechanics, None, None))
     if not players and not payoff:
         players = _players(name, FrozenRules(graph, calls["moves"], result), initial, rules["turn"])
-    is_decided, worth = _ending(name, calls, graph.thaw(graph.freeze(initial)), turn, players)
+    is_decided, worth = _ending(name, calls, graph.copy(initial), turn, players)
     list_moves, has_end = calls["moves"], "is_over" in calls
 
     def actions(position: Foreign) -> Foreign:

@@ -8,7 +8,8 @@ from attrs import define
 
 from statespace.core.adapters.adapted import Adapted, Foreign, Function, text_of
 from statespace.core.adapters.conversions import Unexpected
-from statespace.core.adapters.object_graph import ObjectGraph, is_value, kinds_of_values
+from statespace.core.adapters.immutable import is_value, kinds_of_values
+from statespace.core.adapters.object_graph import ObjectGraph
 from statespace.core.adapters.object_tree import Storage, conversion_of_moves
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.errors import InputError

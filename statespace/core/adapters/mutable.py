@@ -106,7 +106,7 @@ def adapt(game: Foreign) -> Adapted:
     )
     storage, later = storage_for(graph, samples, list_moves, play)
     freeze, thaw = storage.freeze, storage.thaw
-    copies = [_copy(graph, sample) for sample in samples[:-1:4]]
+    copies = [graph.copy(sample) for sample in samples[:-1:4]]
     wrap, unwrap = wrapping(graph, storage, list_moves, copies + later)
     if any("__str__" in vars(base) for base in type(game).__mro__[:-1]):
         show = None
@@ -130,14 +130,14 @@ def adapt(game: Foreign) -> Adapted:
 
         @property
         def original(self) -> Foreign:
-            copy = _copy(graph, thaw(self.key))
+            copy = graph.copy(thaw(self.key))
             complete(copy, game, graph.usage)
             return copy
 
         def of_same_game(self, thing: Foreign) -> Self | None:
             if type(thing) is not type(game) or not graph.usage.covers(_usage(thing, methods)):
                 return None
-            key = freeze(copy := play(_copy(graph, thing)))
+            key = freeze(copy := play(graph.copy(thing)))
             is_whole = graph.freeze(thaw(key)) == graph.freeze(copy)
             is_as_fast = isinstance(key, FrozenObject) <= isinstance(self.key, FrozenObject)
             return type(self)(key) if is_whole and is_as_fast else None
@@ -206,10 +206,6 @@ def _switches_itself(game: Foreign, usage: Usage) -> bool:
     return name_in(game, SWITCH) in usage.read
 
 
-def _copy(graph: ObjectGraph, game: Foreign) -> Foreign:
-    return graph.thaw(graph.freeze(game))
-
-
 def _move_lister(methods: Methods) -> Function:
     moves, is_over = methods.moves, methods.is_over
     return lambda game: [] if is_over and is_over(game) else moves(game)
@@ -262,7 +258,7 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
     for asks_first in False, True:
         play, changed, counts = player(asks_first), list[bool](), dict[Hashable, int]()
         rules = FrozenRules(graph, list_moves, play)
-        keys = sampled(graph.freeze(play(_copy(graph, game))), indices, rules.child, LENGTH, COUNT)
+        keys = sampled(graph.freeze(play(graph.copy(game))), indices, rules.child, LENGTH, COUNT)
         if not any(changed):
             break
     if _with_constants(game, usage) != before:
@@ -281,7 +277,7 @@ def _first_return(game: Foreign, methods: Methods, graph: ObjectGraph) -> tuple[
     with suppress(Exception):  # if a search gets there, it will show the error with its line
         for effect in FrozenRules(graph, list_moves, methods.make).effects(game):
             if effect.returned is True:  # at an end, that may only mean a win
-                is_true |= bool(list(list_moves(_copy(graph, effect.position))))
+                is_true |= bool(list(list_moves(graph.copy(effect.position))))
             is_snapshot |= effect.is_snapshot
     return is_true, is_snapshot
 
@@ -318,7 +314,7 @@ def _game_class(
     players: Foreign = _players(game, methods, graph, samples) if turn else ()
     outcome = _outcome(name, methods, players)
     for sample in samples[:-1]:  # a winner may be named otherwise than the players, and rarely win
-        if is_over(copy := _copy(graph, sample)):
+        if is_over(copy := graph.copy(sample)):
             outcome(copy)
     field = None if turn else _field_like_a_turn(graph, samples)
     unknown_turn = f"{name}.{field} shows that a player may move twice; name it current_player."

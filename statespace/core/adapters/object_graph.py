@@ -5,28 +5,22 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
-from contextlib import suppress
-from enum import Enum
-from functools import cached_property, lru_cache, partial
-from numbers import Number
-from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
+from functools import cached_property, partial
+from types import FunctionType, NoneType
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from attrs import define, evolve, frozen
 
+from statespace.core.adapters.immutable import SCALARS, is_immutable, set_fields, uncompared_fields
 from statespace.core.adapters.usage import Usage, is_record
 from statespace.core.errors import InputError
 from statespace.core.reflection.bytecode import mentions
 from statespace.core.reflection.introspection import (
     ATOMS,
     attributes_of,
-    compared_attributes,
     sort_key,
 )
 
-SCALARS = int, str, float, bytes, Enum
-UNCHANGING = *SCALARS, Number, range, type, FunctionType, ModuleType
 MOST_REORDERED = 30  # positions
 MOST_NESTED = 50  # objects; a chain of neighbours may be longer than Python's stack is deep
 
@@ -92,77 +86,6 @@ class FrozenDict:
         return hash(frozenset(self.entries.items()))
 
 
-def is_value(thing: object, kinds: tuple[type, ...]) -> bool:
-    """Whether something can never change, given that instances of `kinds` cannot."""
-    if thing is None or isinstance(thing, SCALARS):
-        return True
-    if isinstance(thing, (tuple, frozenset)):
-        return all(is_value(item, kinds) for item in thing)
-    return isinstance(thing, kinds)
-
-
-def kinds_of_values(things: Iterable[object]) -> tuple[type, ...]:
-    """The further classes that `is_value` needs to know, to pass those of these that are values."""
-    kinds: dict[type, None] = {}
-    for thing in things:
-        if isinstance(thing, tuple | frozenset):
-            kinds |= dict.fromkeys(kinds_of_values(thing))
-        elif not is_value(thing, ()) and _is_unchanging(thing):
-            kinds[type(thing)] = None
-    return tuple(kinds)
-
-
-def _is_unchanging(thing: object) -> bool:
-    kind: Any = type(thing)
-    if isinstance(thing, BuiltinFunctionType):
-        return isinstance(thing.__self__, ModuleType | None)
-    if isinstance(thing, UNCHANGING) or kind is object or thing is None:
-        return True
-    if kind.__module__ == "logging":
-        return True
-    if kind.__hash__ in (None, object.__hash__):
-        return False
-    is_frozen = is_record(thing) and _is_frozen(thing)
-    parts = attributes_of(thing).values()
-    return kind.__module__.startswith("numpy") or (
-        is_frozen and not _uncompared(thing) and is_value(tuple(parts), kinds_of_values(parts))
-    )
-
-
-_frozen_classes = WeakKeyDictionary[type, bool]()
-
-
-def _is_frozen(record: object) -> bool:
-    """Whether it refuses to have any field set. A `__setattr__` may also just check the value."""
-    kind: Any = type(record)
-    if kind.__setattr__ is object.__setattr__:
-        return False
-    if kind not in _frozen_classes and (fields := attributes_of(record)):
-        _set_fields(twin := object.__new__(kind), fields.items())
-        _frozen_classes[kind] = True
-        for name, value in fields.items():
-            with suppress(Exception):
-                setattr(twin, name, value)
-                _frozen_classes[kind] = False
-    return _frozen_classes.get(kind, True)
-
-
-def _set_fields(record: object, fields: Iterable[tuple[str, object]]) -> None:
-    for name, value in fields:
-        object.__setattr__(record, name, value)
-
-
-def _uncompared(thing: object) -> set[str]:
-    """The fields in which an object may differ from one that it equals."""
-    kind: Any = type(thing)
-    if not isinstance(kind.__eq__, FunctionType) or "__dict__" in (names := _compared(kind)):
-        return set()
-    return {name for name in attributes_of(thing) if name not in names and "hash" not in name}
-
-
-_compared = lru_cache(maxsize=256)(compared_attributes)
-
-
 def frozen_fields(key: Any) -> dict[str, Hashable]:
     """Those of a frozen record."""
     record: Any = key.root if type(key) is WithPostponed else key
@@ -200,12 +123,14 @@ class ObjectGraph:
             return kind in ATOMS
         if isinstance(thing, tuple | frozenset):
             return all(map(self.is_atom, thing))
-        if isinstance(thing, SCALARS) or _is_unchanging(thing):
+        if isinstance(thing, SCALARS) or is_immutable(thing):
             return True
         is_shared = id(thing) in self.constants and isinstance(thing, Hashable)
         if not is_shared:
             return False
-        return not any(map(self.usage.reads, _uncompared(thing) - {*self.usage.passed_in(kind)}))
+        return not any(
+            map(self.usage.reads, uncompared_fields(thing) - {*self.usage.passed_in(kind)})
+        )
 
     def tried_on(self, keys: list[Hashable], outcome: Callable[[Any], object]) -> "ObjectGraph":
         """This graph; or one that keeps more, if blanks or a dict's order change an outcome."""
@@ -232,15 +157,18 @@ class ObjectGraph:
         return {
             name: value
             for name, value in fields
-            if self.usage.reads(name) or (name in self.usage.extended and not _is_tally(value))
+            if self.usage.reads(name)
+            or (name in self.usage.extended and not _can_accumulate(value))
             if name not in passed
         }
 
-    def tallies_of(self, record: object) -> dict[str, type]:
-        """The fields that are only ever extended, with their classes."""
+    def accumulators_of(self, record: object) -> dict[str, type]:
+        """The fields that are only ever extended, such as a history, with their classes."""
         names = self._only_extended
         fields = sorted(attributes_of(record).items()) if names else ()
-        return {name: type(value) for name, value in fields if name in names and _is_tally(value)}
+        return {
+            name: type(value) for name, value in fields if name in names and _can_accumulate(value)
+        }
 
     @cached_property
     def _only_extended(self) -> set[str]:
@@ -252,7 +180,7 @@ class ObjectGraph:
         passed = self.usage.passed_in(type(record))
         for name, value in attributes_of(record).items() if passed else ():
             if name in passed and name not in blanks:
-                is_simple = _is_tally(value) or type(value) in (bool, dict, set)
+                is_simple = _can_accumulate(value) or type(value) in (bool, dict, set)
                 blanks[name] = type(value) if is_simple else NoneType
         return blanks
 
@@ -286,6 +214,9 @@ class ObjectGraph:
     def thaw(self, key: Hashable) -> Any:
         return _Thawing(self).whole(key)
 
+    def copy(self, thing: object) -> Any:
+        return self.thaw(self.freeze(thing))
+
     def freeze_within(self, owner: object, things: Iterable[object]) -> tuple[list[Hashable], bool]:
         """Some things, frozen with each part of an owner as its place there; and whether they
         hold any such part. The keys are the same for each copy of the owner."""
@@ -313,7 +244,7 @@ def _is_named_tuple(thing: object) -> bool:
     return isinstance(thing, tuple) and hasattr(thing, "_fields")
 
 
-def _is_tally(value: object) -> bool:
+def _can_accumulate(value: object) -> bool:
     return type(value) in (list, int, float, str, tuple)
 
 
@@ -364,10 +295,12 @@ class _Freezing:
             return FrozenObject(kind, frozenset(map(graph.freeze, thing)))
         if not is_record(thing):
             return FrozenObject(None, self._pickled(thing))
-        tallies = self._graph.tallies_of(thing)
+        accumulators = self._graph.accumulators_of(thing)
         extended = self._graph.blanks_of(thing).keys() & self._graph.usage.extended
-        self.hidden += [getattr(thing, name, None) for name in (*tallies, *extended)]
-        fields = self._graph.fields_of(thing) | {name: blank() for name, blank in tallies.items()}
+        self.hidden += [getattr(thing, name, None) for name in (*accumulators, *extended)]
+        fields = self._graph.fields_of(thing) | {
+            name: blank() for name, blank in accumulators.items()
+        }
         if self._depth < MOST_NESTED:
             return FrozenObject(kind, self._fields(fields))
         self._postponed.append(fields)
@@ -479,7 +412,7 @@ def _set_state(thing: object, state: Any) -> None:
     fields, slots = state if isinstance(state, tuple) else (state, {})
     if fields:
         vars(thing).update(fields)
-    _set_fields(thing, slots.items())
+    set_fields(thing, slots.items())
 
 
 def complete(copy: object, model: object, usage: Usage, depth: int = 4) -> None:

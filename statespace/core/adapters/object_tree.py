@@ -17,21 +17,14 @@ from more_itertools import all_equal, collapse, ilen
 from statespace.core.adapters import conversions as to
 from statespace.core.adapters.adapted import Foreign, Function
 from statespace.core.adapters.conversions import UNLIKE, Conversion, Unexpected, expect, index_of
+from statespace.core.adapters.immutable import SCALARS, is_value, kinds_of_values
 from statespace.core.adapters.linked_objects import (
     LinkedClass,
     link_to,
     linked_classes,
     with_linked_objects,
 )
-from statespace.core.adapters.object_graph import (
-    SCALARS,
-    FrozenObject,
-    LinkedObject,
-    ObjectGraph,
-    Repeat,
-    is_value,
-    kinds_of_values,
-)
+from statespace.core.adapters.object_graph import FrozenObject, LinkedObject, ObjectGraph, Repeat
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record, source_line
 from statespace.core.random_walk import random_walks
@@ -348,22 +341,26 @@ class _TreeInference:
             thawing=as_list if kind is list else as_tuple,
         )
 
-    def _tallies(self, values: Sequence[object]) -> dict[str, type]:
+    def _accumulators(self, values: Sequence[object]) -> dict[str, type]:
         """The fields that are not kept, but that the rules need to find filled with something."""
         graph = self._graph
-        tallies = {name: blank for v in values for name, blank in graph.tallies_of(v).items()}
-        return tallies | {name: blank for v in values for name, blank in graph.blanks_of(v).items()}
+        accumulators = {
+            name: blank for v in values for name, blank in graph.accumulators_of(v).items()
+        }
+        return accumulators | {
+            name: blank for v in values for name, blank in graph.blanks_of(v).items()
+        }
 
     def _names(self, kind: type, values: Sequence[object]) -> tuple[set[str], list[str]]:
         """The fields to keep, and the tests that an object has no others."""
-        usage, tallies = self._graph.usage, self._tallies(values)
+        usage, accumulators = self._graph.usage, self._accumulators(values)
         names = {name for value in values for name in self._graph.fields_of(value)}
         expect(all(name.isidentifier() and not iskeyword(name) for name in names))
         if not usage.is_complete:
-            return names, [_count_test(kind, values, names, set(tallies))]
+            return names, [_count_test(kind, values, names, set(accumulators))]
         checks = []  # a field may yet appear only if some code assigns it
         later = (usage.assigned | usage.initialised) & (usage.read | usage.extended)
-        for name in sorted(later.difference(names, tallies, usage.passed_in(kind))):
+        for name in sorted(later.difference(names, accumulators, usage.passed_in(kind))):
             default = getattr(kind, name, None)
             if not hasattr(kind, name) or isinstance(default, MemberDescriptorType):
                 checks.append(f"not has(thing, {name!r})")
@@ -386,16 +383,18 @@ class _TreeInference:
             else:
                 parts[f"thing.{name} if has(thing, {name!r}) else MISSING"] = part
                 thawing.append(f"if (it := {thawed}) is not MISSING: {store.format(name, 'it')}")
-        for name, blank in self._tallies(values).items():
+        for name, blank in self._accumulators(values).items():
             thawing += [] if name in names else [store.format(name, repr(blank()))]
         return to.generated(kind, parts, checks, thawing)
 
 
-def _count_test(kind: type, values: Sequence[object], kept: set[str], tallies: set[str]) -> str:
+def _count_test(
+    kind: type, values: Sequence[object], kept: set[str], accumulators: set[str]
+) -> str:
     """Code to test that an object has just these fields, though a slot may be empty."""
     slots, held = slots_of(kind), [set(attributes_of(value)) for value in values]
     optional = (kept & slots) - set.intersection(*held)
-    needed = (kept - optional) | tallies
+    needed = (kept - optional) | accumulators
     expect(all(names - optional == needed for names in held))
     expect(not (optional and hasattr(kind, "__getattr__")))  # which would hide an empty slot
     count = "count_with_slots" if slots or not to.has_dict(values[0]) else "count_fields"

@@ -20,8 +20,9 @@ from statespace.core.adapters.adapted import (
 )
 from statespace.core.adapters.coarse_equality import hides_counter, keying_by_equality, symmetry_key
 from statespace.core.adapters.frozen_rules import FrozenRules
+from statespace.core.adapters.immutable import is_value
 from statespace.core.adapters.moves import in_fixed_order, original_of, wrapping
-from statespace.core.adapters.object_graph import ObjectGraph, complete, is_value
+from statespace.core.adapters.object_graph import ObjectGraph, complete
 from statespace.core.adapters.object_tree import Storage, storage_for
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record, source_line, usage_of
@@ -103,6 +104,8 @@ def positions_of(
         @property
         def original(self) -> Foreign:
             position = thaw(self.key)
+            if storage.tables:  # all positions share those, and the user may change this one
+                position = graph.copy(position)
             if not are_keys:
                 complete(position, initial, graph.usage)
             return position

@@ -86,11 +86,14 @@ def usage_of(
         variables.update(mentions(function.__code__).globals)
         for access, name in _accesses(function.__code__):
             found[access].add(name)
+    classes = [thing for thing in reach.things if isinstance(thing, type)]
+    for kind in classes:  # a fingerprint leaves `__hash__` out, but it needs its fields
+        if isinstance(own_hash := vars(kind).get("__hash__"), FunctionType):
+            found["read"] |= mentions(own_hash.__code__).attributes - {"__setattr__"}
     if "__init__" in found["read"]:  # as a reset, and not by a constructor for its base
         found["assigned"] |= found["initialised"]
     is_followed = reach.is_whole and not {"setattr", "__setattr__"} & (variables | found["read"])
     is_complete = is_followed and not reach.is_reflective
-    classes = [thing for thing in reach.things if isinstance(thing, type)]
     skipped = [skip, position] if is_copied else [skip]
     shared = _Reach([*rules, *reach.functions, *classes], found["read"], skipped).things
     named = names.union(*(formatted(function.__code__) for function in reach.functions))

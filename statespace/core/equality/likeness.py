@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 from inspect import isfunction
 from itertools import chain
+from operator import is_
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -15,8 +15,10 @@ from statespace.core.reflection.introspection import (
     ATOMS,
     CONTAINERS,
     attributes_of,
+    is_record_class,
     is_written_in_c,
     items_of,
+    slots_of,
 )
 
 MOST_DEPTH = 6  # in a field that `==` ignores, which may hold a whole chain of parents
@@ -36,24 +38,26 @@ class Likeness(IntEnum):
 COPIES, UNKNOWN, OTHER_CLASSES = Likeness
 
 
-def likeness(one: object, other: object) -> Likeness:
-    """For two things that are equal.
+def likeness(one: object, other: object, depth: int = 0) -> Likeness:
+    """For two things that are equal. Or else `depth` counts the levels since `==` last compared.
 
     >>> from collections import namedtuple
     >>> Left, Right = namedtuple("Left", "n"), namedtuple("Right", "n")
     >>> [likeness(Left(3), other).name for other in (Left(3), Left(3.0), Right(3))]
     ['COPIES', 'UNKNOWN', 'OTHER_CLASSES']
     """
-    return _likeness(one, other, 0)
-
-
-def _likeness(one: object, other: object, depth: int) -> Likeness:
-    """`depth` is 0 where `==` has compared the two. Elsewhere it counts the levels since."""
     kind: type = type(one)
     traits = _traits_of(kind)
     if traits.is_built_in and kind is type(other) and not depth:  # the usual case: keep it quick
         found = _likeness_of_all(counterparts(one, other), 0)
         return found if kind is not dict or have_one_shape(one, other) else max(found, UNKNOWN)
+    if (
+        traits.is_bare_record
+        and kind is type(other)
+        and not depth
+        and _are_all_compared(one, other)
+    ):
+        return _likeness_of_all(zip(vars(one).values(), vars(other).values()), 0)  # noqa: B905
     is_trusted = traits.is_ours and not depth
     if isinstance(one, tuple | list) and isinstance(other, tuple | list):
         if kind is not type(other) and not {kind, type(other)} & {tuple, list}:
@@ -84,10 +88,13 @@ def _likeness_of_all(pairs: Pairs, depth: int) -> Likeness:
     for one, other in pairs:
         if one is other:
             continue
-        if (kind := type(one)) is tuple is type(other) and not depth:  # as the rows of a board are
-            inner = _likeness_of_all(counterparts(one, other), 0)
+        kind = type(one)
+        if type(one) is tuple and type(other) is tuple and not depth:  # as the rows of a board are
+            if all(map(is_, one, other)):
+                continue
+            inner = _likeness_of_all(zip(one, other), 0)  # noqa: B905
         elif kind not in ATOMS:
-            inner = _likeness(one, other, depth)
+            inner = likeness(one, other, depth)
         elif kind is type(other) and (one == other if kind in EXACT else repr(one) == repr(other)):
             continue
         else:
@@ -147,6 +154,7 @@ class _Traits(NamedTuple):
     is_built_in: bool  # a plain container or named tuple: `==` compares all that it holds
     is_ours: bool  # so its `==` ignores nothing that matters
     is_readable: bool  # an instance holds nothing but attributes and items, unlike an array
+    is_bare_record: bool  # all that an instance holds is in its `__dict__`
     has_own_equality: bool
 
 
@@ -159,8 +167,23 @@ def _traits_of(kind: type) -> _Traits:
         is_built_in=is_plain_tuple or kind in (*CONTAINERS, dict),
         is_ours=kind.__module__.startswith("statespace."),
         is_readable=all(issubclass(base, READABLE) or base.__module__ == "typing" for base in in_c),
+        is_bare_record=is_record_class(kind) and bool(kind.__dictoffset__) and not slots_of(kind),
         has_own_equality=has_own_equality,
     )
+
+
+def _are_all_compared(one: object, other: object) -> bool:
+    """Whether two bare records have equal fields in one order, and `==` looks at them all."""
+    ours, theirs = vars(one), vars(other)
+    kind: type = type(one)
+    if (names := [*ours]) != [*theirs] or not all(
+        map(_names_in_equality(kind).__contains__, names)
+    ):
+        return False
+    try:
+        return ours == theirs
+    except ValueError:  # arrays
+        return False
 
 
 def _compared_fields(one: object, other: object) -> dict[str, tuple[object, object]]:
@@ -172,9 +195,11 @@ def _compared_fields(one: object, other: object) -> dict[str, tuple[object, obje
     found = {}
     for name in names:
         ours, theirs = getattr(one, name, None), getattr(other, name, None)
-        with suppress(ValueError):  # arrays of two shapes
+        try:
             if ours is theirs or (ours == theirs) is True:
                 found[name] = ours, theirs
+        except ValueError:  # arrays of two shapes
+            pass
     return found
 
 

@@ -95,7 +95,7 @@ def _begin_audit(one: AnyState, other: AnyState) -> "EqualityAudit":
 
     if audit := _recent_audits.pop(key := _classes_of(one, other), None):
         audit.forget_other_rules(one)
-    elif _is_namesake_disproved(key):
+    elif _is_disproved_by_name(key):
         (audit := EqualityAudit(key[0])).disprove()
     if len(_recent_audits) >= MOST_AUDITS:
         del _recent_audits[next(iter(_recent_audits))]
@@ -103,7 +103,7 @@ def _begin_audit(one: AnyState, other: AnyState) -> "EqualityAudit":
     return current_audits[key]
 
 
-def _is_namesake_disproved(classes: Classes) -> bool:
+def _is_disproved_by_name(classes: Classes) -> bool:
     """A search that starts again may make its classes anew, as it does for a condition."""
     disproved = (key for key, audit in current_audits.items() if audit.is_disproved)
     return bool(_open) and any({*map(repr, key)} == {*map(repr, classes)} for key in disproved)

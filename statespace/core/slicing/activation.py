@@ -22,13 +22,15 @@ from statespace.frontend.control_flow import BasicBlock, control_flow
 Conditions = frozenset[FieldName]
 
 NULL = Taint(text="\0")
+ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor"
+LOOKING_UP = "eq hash"  # the special methods that a set or a dict calls on a key
 # How many values a step takes to make one, and the special methods that it may call on them.
 OPERATORS = {
-    "subscript": (2, "getitem"),
-    "binary": (2, "add radd sub mul mod and or xor floordiv"),
-    "unary": (1, "neg invert"),
-    "compare": (2, "lt le gt ge"),
-    "contains": (2, "contains iter getitem"),
+    "subscript": (2, "getitem missing index"),
+    "binary": (2, " ".join(f"{name} r{name} i{name}" for name in ARITHMETIC.split())),
+    "unary": (1, "neg pos invert"),
+    "compare": (2, "lt le gt ge eq ne"),
+    "contains": (2, f"contains iter getitem {LOOKING_UP}"),
     "is": (2, ""),
     "not": (1, "bool len"),
     "to_bool": (1, "bool len"),
@@ -150,9 +152,9 @@ class Activation:
             return [self._operate(step, previous, site)]
         if op.startswith("build_"):
             count = 2 * arg if op == "build_map" else arg + (op == "build_const_key_map")
-            return [_container(joined(self._take(count)), site)]
+            return [_container(self._items(op, self._take(count)), site)]
         if op in ITEMS_ADDED or op == "map_add":
-            items = joined(self._take(1 + (op == "map_add")))
+            items = self._items(op, self._take(1 + (op == "map_add")))
             stack[-arg] |= _container(items, site)
             return []
         if op in TESTS:
@@ -185,7 +187,7 @@ class Activation:
             case "store_item" | "delete_item":
                 *item, container, key = self._take(2 + (op == "store_item"))
                 meanings.special("setitem delitem", joined([*item, container, key]))
-                meanings.change(container, joined([*item, key]))
+                meanings.change(container, joined([*item, meanings.special(LOOKING_UP, key)]))
             case "unpack_sequence" | "unpack_starred":
                 return self._unpack(stack.pop(), arg if op == "unpack_sequence" else sum(arg) + 1)
             case "match_class":
@@ -231,10 +233,17 @@ class Activation:
                 raise NotImplementedError(step)
         return []
 
+    def _items(self, op: str, items: list[Taint]) -> Taint:
+        """What goes into a new container, with all that a set or a dict reads of its keys."""
+        keys = items if "set" in op else items[::2] if op in ("build_map", "map_add") else []
+        return joined([*items, *(self._meanings.special(LOOKING_UP, key) for key in keys)])
+
     def _operate(self, step: Operation, previous: str, site: Hashable) -> Taint:
         meanings, (count, methods) = self._meanings, OPERATORS[step.op]
         operands = self._take(count)
         result = meanings.special(methods, joined(operands))
+        if step.op == "subscript":
+            result |= meanings.special(LOOKING_UP, operands[1])
         if step.op == "subscript" or step.arg in ("/", "//", "%"):
             meanings.raising |= result.sources
         if step.op == "subscript" and meanings.only_whole and previous in ("const", "build_slice"):

@@ -13,7 +13,7 @@ from types import MappingProxyType, MemberDescriptorType, ModuleType
 
 from statespace.core.reflection.bytecode import mentions
 from statespace.core.reflection.introspection import is_record_class, members_of
-from statespace.core.slicing.activation import Activation, Conditions
+from statespace.core.slicing.activation import LOOKING_UP, Activation, Conditions
 from statespace.core.slicing.constants import KnownObjects, is_followed
 from statespace.core.slicing.taints import (
     NOTHING,
@@ -45,9 +45,13 @@ SPECIAL_METHODS = {  # those that a library's function calls, besides the ones o
     **dict.fromkeys(["copy", "deepcopy"], "copy deepcopy getstate setstate"),
     **dict.fromkeys(["str", "repr", "format"], "str repr format"),
     **dict.fromkeys(["sorted", "sort", "min", "max", "heappush", "heappop"], "lt gt iter getitem"),
-    **dict.fromkeys(["isinstance", "issubclass", "id", "hash", "print"], ""),
+    **dict.fromkeys(["isinstance", "issubclass", "id", "print"], ""),
+    "hash": "hash",
     "sum": "add radd iter getitem",
 }
+USUAL_METHODS = "iter next getitem len bool reversed contains int float index abs round pow divmod"
+COMPARING = """index count remove discard add get pop setdefault set frozenset fromkeys Counter
+    union intersection difference symmetric_difference issubset issuperset isdisjoint eq ne"""
 HIGHER_ORDER = """map filter filterfalse starmap reduce accumulate partial sorted sort min max iter
     groupby takewhile dropwhile"""
 READING_ALL = "_asdict", "getattr", "hasattr", "format"
@@ -351,7 +355,9 @@ class Semantics:
         self.raising |= given.sources
         if name in READING_ALL or name not in READING_NONE:
             given |= self._contents(given)
-        found = self.special(SPECIAL_METHODS.get(name, "iter next getitem len bool"), given)
+        found = self.special(SPECIAL_METHODS.get(name, USUAL_METHODS), given)
+        if name in COMPARING.split():
+            found |= self.special(LOOKING_UP, first if args else NOTHING)
         may_make = name in ("map", "starmap", "partial")
         may_call = name in HIGHER_ORDER.split() or name not in READING_NONE
         functions = [
