@@ -28,7 +28,7 @@ def race(grid: str, memory: str) -> list[object]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--grids", nargs="+", default=sized(["3x4", "2x7"], ["2x2"]))
-    parser.add_argument("--memory", default="40G", help="2x7 takes 22 GB without a card")
+    parser.add_argument("--memory", default="40G", help="for each count")
     options = parser.parse_args()
     if IS_TINY:
         os.environ["NUMBA_ENABLE_CUDASIM"] = "1"  # so that the tests need no card

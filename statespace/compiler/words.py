@@ -8,6 +8,7 @@ from statespace.core.errors import OutOfRange
 from statespace.core.record import Words
 
 LARGEST = 1 << 52
+POSITIVE = (1 << 62) - 1  # as a mask, it spares a later division or slice a look at the sign
 GOLDEN = -0x61C8864680B583EB  # 2**64 divided by the golden ratio
 
 unsigned = np.uint64  # as an index, it spares the check for a negative one

@@ -13,7 +13,7 @@ import numpy as np
 from statespace.bits import lowest
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import load, store, unsigned
+from statespace.compiler.words import POSITIVE, load, store, unsigned
 from statespace.core.arrays import RowArray, WordArray
 from statespace.core.promises import one_way
 from statespace.core.record import Words
@@ -27,7 +27,7 @@ from statespace.native.support.shape import Shape, shape_of, words_in
 from statespace.native.support.thread_pool import share_out
 
 WORDS_AT_ONCE = 1 << 22  # in the children of a full segment, which is one task
-POSITIVE = (1 << 62) - 1  # a mask that spares the rules' divisions a look at the sign
+BROKEN = -1
 MOST_COPIES, SHARE_FOR_COPIES = 4, 0.5  # of a bitmap, one to a thread; and of the free memory
 
 number_all = indexing(is_inverted)
@@ -115,8 +115,13 @@ def mark(marking: Marking, number: int) -> None:
         claim(marking.found, number)
 
 
+class PullRoom(NamedTuple):
+    moves: WordArray
+    undoing: WordArray  # for each place in a list of moves, that of the move that last took it back
+
+
 def pull(
-    data: object, segment: Segment, checks: IndexChecks, seen: WordArray, moves: WordArray
+    data: object, segment: Segment, checks: IndexChecks, seen: WordArray, room: PullRoom
 ) -> int:
     """Set the bit of each unseen state that has a move to a seen one: moves can be undone.
 
@@ -127,16 +132,18 @@ def pull(
     for at in range(len(segment.words)):
         first, found = segment.first + 64 * at, 0
         unseen = ~seen[first >> 6] & (-1 if first + 64 <= indices else (1 << indices - first) - 1)
+        while unseen and (checks.is_verifying or not found):
+            number = (first + lowest(unseen)) & POSITIVE
+            outcome = look_for_parent(data, number, indices, seen, room)
+            if outcome == BROKEN:
+                return number
+            found, unseen = found | (unseen & -unseen) * outcome, unseen & unseen - 1
         while unseen:
             state = hooks.state_at(data, (first + lowest(unseen)) & POSITIVE)
-            if has_neighbour(data, state, indices, seen, moves):
+            if has_neighbour(data, state, indices, seen, room.moves):
                 found |= unseen & -unseen
             unseen &= unseen - 1
         segment.words[at] = found
-        while found:
-            if not is_child(data, (first + lowest(found)) & POSITIVE, indices, seen, moves):
-                return first + lowest(found)
-            found = found & found - 1 if checks.is_verifying else 0
     return -1
 
 
@@ -151,24 +158,34 @@ def has_neighbour(
     return False
 
 
-def is_child(data: object, number: int, indices: int, marked: WordArray, moves: WordArray) -> bool:
-    """Whether a state's first marked neighbour has a move back to it, and all indices are right."""
+def look_for_parent(
+    data: object, number: int, indices: int, marked: WordArray, room: PullRoom
+) -> int:
+    """The same with proof: 1 if the first marked neighbour has a move back, and 0 if there is none.
+
+    It is `BROKEN` if that neighbour has no such move, or if an index is wrong.
+    """
     state = hooks.state_at(data, number)
-    for at in range(hooks.moves(data, state, moves)):
-        other = hooks.apply(data, state, moves[unsigned(at)])
+    for at in range(hooks.moves(data, state, room.moves)):
+        other = hooks.apply(data, state, room.moves[unsigned(at)])
         index = verified_index(data, other, indices)
         if index < 0:
-            return False
+            return BROKEN
         if bit(marked, index):
-            return hooks.index(data, state) == number and leads_to(data, other, state, moves)
-    return False
+            back = place_of_move(data, other, state, room.moves, room.undoing[at])
+            room.undoing[at] = back
+            return 1 if back >= 0 and hooks.index(data, state) == number else BROKEN
+    return 0
 
 
-def leads_to(data: object, parent: Words, state: Words, moves: WordArray) -> bool:
-    for at in range(hooks.moves(data, parent, moves)):
-        if hooks.apply(data, parent, moves[unsigned(at)]) == state:
-            return True
-    return False
+def place_of_move(data: object, parent: Words, child: Words, moves: WordArray, guess: int) -> int:
+    """Where a move to the child stands among the parent's moves, or -1."""
+    count = hooks.moves(data, parent, moves)
+    for tried in range(count):
+        at = tried + guess if tried + guess < count else (tried + guess) % count
+        if hooks.apply(data, parent, moves[unsigned(at)]) == child:
+            return at
+    return -1
 
 
 Part = Segment | Chunks
@@ -189,8 +206,8 @@ class BitmapLayers(LayeredSearch[Part]):
         push = push_checked if self.rules.checked else pushing(generator_for(program))
         self._push = program.compile(push, program.data, *given)
         if may_pull:
-            segment = Segment(words, 0)
-            self._pull = program.compile(pull, program.data, segment, checks, words, words)
+            segment, room = Segment(words, 0), PullRoom(words, words)
+            self._pull = program.compile(pull, program.data, segment, checks, words, room)
 
     def next_layer(self, parts: int) -> Layer[Part]:
         self.kept, seen = [last := self.kept[-1]], self.visited.seen
@@ -252,7 +269,8 @@ class BitmapLayers(LayeredSearch[Part]):
         program, seen, one_way_moves = self.program, self.visited.seen, list[tuple[Words, Words]]()
 
         def work(segment: Segment, thread: int) -> None:
-            given = segment, self._checks, seen, np.empty(program.most_moves, np.int64)
+            room = PullRoom(*np.zeros((2, program.most_moves), np.int64))
+            given = segment, self._checks, seen, room
             try:
                 if self._may_pull and (number := self._pull(program.data, *given)) >= 0:
                     self._may_pull = False

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from statespace.compiler.records import native_data
+from statespace.compiler.words import POSITIVE
 from statespace.core.errors import OutOfRange
 from statespace.core.record import Buffer, Words
 from statespace.core.rules import AnyRules
@@ -58,7 +59,7 @@ def _guard(rule: Callable[..., object]) -> Callable[..., object]:
 
 def _guard_buffer(rule: Callable[..., object]) -> Callable[..., object]:
     def guarded(given: GuardedData, state: Words, out: Buffer) -> int:
-        out = out[: given.max_moves]
+        out = out[: given.max_moves & POSITIVE]
         for at in range(len(out)):
             out[at] = 0
         count: int = rule(given.data, state, out)  # type: ignore[assignment]
