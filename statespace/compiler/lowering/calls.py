@@ -142,9 +142,9 @@ class Calls:
             if isinstance(simpler, str):
                 raise Unsupported(simpler)
             return instead(simpler)
-        if isinstance(callee, FunctionType) and (twin := self._without_memo(e, callee)):
+        if isinstance(callee, FunctionType) and (cached := self._without_memo(e, callee)):
             with e.uncatchable("an exception in a function that has a memo; use functools.cache"):
-                return instead(twin)
+                return instead(cached)
         if isinstance(callee, FunctionType):
             if callee not in self._closures:
                 self._closures[callee] = Closure.of(callee)
@@ -182,7 +182,7 @@ class Calls:
     def _without_memo(self, e: Emitter, function: FunctionType) -> object:
         if library.is_library(function.__globals__):
             return None
-        find: Any = e.program.routine("cached_twin")
+        find: Any = e.program.routine("cached_version")
         return e.program.constant(("memo", function), lambda: find(function)).value
 
     def _call_function(

@@ -7,7 +7,7 @@ import numpy as np
 
 # An array's fields. DATA points to its first item, which is a plain int, bool, float or string.
 # SHAPE and STRIDES point to RANK ints each. Views share their OWNER, a list (see `arrays.py`).
-OWNER, DATA, RANK, SHAPE, STRIDES, DTYPE, IS_LAID_OUT, ARRAY_SIZE = range(8)
+OWNER, DATA, RANK, SHAPE, STRIDES, DTYPE, IS_LAID_OUT, IS_READ_ONLY, ARRAY_SIZE = range(9)
 
 INTS: tuple[Any, ...] = np.int8, np.int16, np.int32, np.int64
 NUMBERS: tuple[Any, ...] = (np.bool_, *INTS, np.uint8, np.uint16, np.uint32, np.uint64, np.float64)

@@ -325,7 +325,7 @@ class Frame(Flow):
         return (
             tuple_of(items.parts)
             if isinstance(items, VirtualObject)
-            else self.e.run("sealed", items)
+            else self.e.run("into_tuple", items)
         )
 
     def do_build_set(self, step: Operation) -> Value:

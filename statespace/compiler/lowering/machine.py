@@ -95,6 +95,8 @@ failure:
   %state = inttoptr i64 %words to ptr
   call void @llvm.memmove.p0.p0.i64(ptr %kept, ptr %state, i64 {8 * width}, i1 false)
   store i64 {number}, ptr %r{at.FAILED_ENTRY}
+  %end = load i64, ptr %r{at.ARENA_END}
+  store i64 %end, ptr %r{at.LIMIT}
   %error = load i64, ptr %r{at.ERROR}
   %place = load i64, ptr %r{at.PLACE}
   store atomic i64 0, ptr %r{at.LOCK} release, align 8
@@ -165,7 +167,7 @@ class Machine:
         status: int = prepare(self.pool, lists[0].ctypes.data, 0, lists[1].ctypes.data, 0)
         used = int(first[at.TOP])
         first[at.MEMO_START], first[at.MEMO_TOP] = used, used + 8 * at.MEMO_SLOTS
-        first[at.ARENA], first[at.LIMIT] = used + memo, size
+        first[at.ARENA], first[at.LIMIT], first[at.ARENA_END] = used + memo, size, size
         self.blocks[1:, : used // 8] = first[: used // 8]
         self._pool[0] = count - 1
         self._spare = np.array([1, size, self.blocks[-1].ctypes.data, 0, 0], np.int64)

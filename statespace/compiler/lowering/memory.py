@@ -20,7 +20,7 @@ EXTRA = ITEMS  # a set's dict of the members that have no bit, or 0
 # Registers. Objects below FROZEN may not change; those below ROOT belong to a state or a constant.
 TOP, LIMIT, FROZEN, ROOT, FLOOR, ERROR, PLACE, DEPTH, FUEL, ORDERS, CHOICES = range(11)
 PINNED_LOW, PINNED_HIGH, PARTIAL, ARENA, MEMO_START, MEMO_TOP, UNIVERSE, LOCK = range(11, 19)
-FAILED_ENTRY, CALLBACK, CURRENT_MEMO, REGISTERS = 19, 20, 21, 24
+FAILED_ENTRY, CALLBACK, CURRENT_MEMO, ARENA_END, REGISTERS = 19, 20, 21, 22, 24
 MOST_TURNS = 1 << 27  # of loops that may not end, in one call: the FUEL that it starts with
 SHARED_WORDS, MOST_WIDTH = 256, 32
 MEMO_SLOTS = 64  # words at MEMO_START, one for each cached function

@@ -82,16 +82,15 @@ def binary(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
             return tuple_of(left + right)
     if name == "truediv":
         e.world.number(float)
+    if has_form(b, Form.KEYS, Form.ITEMS):
+        a = e.run("operand_for_view", a)
     a, b = (e.run("new_set", v) if has_form(v, Form.KEYS, Form.ITEMS) else v for v in (a, b))
 
     def general() -> Value:
-        return e.run(
-            f"i{name}_"
-            if in_place and (name in IN_PLACE or e.is_numpy(a) != "false")
-            else f"{name}_",
-            a,
-            b,
+        may_change = in_place and (
+            name in IN_PLACE or e.is_numpy(a) != "false" or e.world.defining(f"__i{name}__")
         )
+        return e.run(f"i{name}_" if may_change else f"{name}_", a, b)
 
     if name not in integers.OPERATORS:
         return general()

@@ -1,12 +1,16 @@
 """Corners where compiled code could differ from Python. It agrees, or it gives up and says why."""
 
-from collections import defaultdict, deque, namedtuple
-from dataclasses import dataclass, field, replace
+import copy
+import heapq
+import math
+from collections import Counter, defaultdict, deque, namedtuple
+from dataclasses import astuple, dataclass, field, replace
+from enum import Enum, Flag, IntFlag
 from functools import cache
-from itertools import count, groupby, zip_longest
+from itertools import count, groupby, product, zip_longest
 
 import pytest
-from compiler.lowering.harness import Compiled, Failure, described
+from compiler.lowering.harness import Compiled, Failure, described, differences
 from compiler.lowering.test_lowered import (  # noqa: F401
     agree,
     children,
@@ -248,6 +252,156 @@ def the_class_of_other_letters(n):
     return "aéßÄ"[n].isalpha()
 
 
+class Grid:
+    """A mapping from cells, a sequence of rows, and a loop over neither."""
+
+    def __init__(self, n):
+        self.n = n
+
+    def keys(self):
+        return [(self.n, 1)]
+
+    def __getitem__(self, key):
+        return key, self.n
+
+    def __len__(self):
+        return 2
+
+    def __iter__(self):
+        return iter([(7, 8)])
+
+    def __lt__(self, other):
+        return self.n < other.n
+
+    def __ilshift__(self, places):
+        self.n <<= places
+        return self
+
+
+class Piece:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n == (other.n if isinstance(other, Piece) else other)
+
+    def __hash__(self):
+        return hash(self.n)
+
+
+@dataclass
+class Doubled:
+    n: object
+    double: object = field(init=False)
+
+    def __post_init__(self):
+        self.double = self.n * 2
+
+
+class Side(Flag):
+    LEFT, RIGHT = 1, 2
+
+
+class Gapped(IntFlag):
+    LOW, HIGH = 1, 4
+
+
+class Lenient(Enum):
+    ONLY = 1
+
+    @classmethod
+    def _missing_(cls, value):
+        return cls.ONLY
+
+
+def caught(function, *args):
+    try:
+        return function(*args)
+    except (KeyError, ValueError):
+        return "caught"
+
+
+@agrees
+def a_class_of_ones_own_is_read_as_in_python(n):
+    grid = alias = Grid(n)
+    alias <<= 1
+    return dict(grid), list(reversed(grid)), astuple(Doubled(n))
+
+
+@agrees
+def a_set_and_a_view_make_a_new_set(n):
+    members = alias = {n}
+    alias |= {1: n}.keys()
+    return members, alias, frozenset({n}) - {1: n}.keys()
+
+
+@agrees
+def a_deep_copy_has_keys_of_its_own(n):
+    grid = Grid(n)
+    other, table, members = copy.deepcopy((grid, {grid: 1}, frozenset({grid})))
+    return other in table, grid in table, other in members, grid in members
+
+
+@agrees
+def results_have_their_usual_classes(n):
+    return Counter({1: n > 0}), math.lcm(n < 0, n), bytearray([n, 1]).partition(b"\1")
+
+
+@agrees
+def exceptions_are_raised_only_where_python_does(n):
+    texts = caught(str, Side(n)), n or "{".format(n), n or str.maketrans("ab", "c")  # noqa: F521
+    return texts, caught(bytes, -n), caught(lambda: len(list(product("ab", repeat=-n))))
+
+
+@cache
+def _remainder(n):
+    return n % 2
+
+
+class Residue:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n == other.n
+
+    def __hash__(self):
+        return _remainder(self.n)
+
+
+@cache
+def _around(residue):
+    return residue.n - 1, residue.n + 1
+
+
+@agrees
+def a_cached_function_inside_the_hash_of_a_cached_argument(n):
+    return _around(Residue(n)), _around(Residue(n + 1)), _around(Residue(n))
+
+
+@cache
+def _grid(n):
+    return Grid(n)
+
+
+REFUSED |= {
+    (lambda n: _grid(n).n): "a cached object that has no __eq__",  # and the next calls still work
+    (lambda n: Piece(n) in {3, 4}): "may equal a value of another class",
+    (lambda n: Counter(Grid(n))): "not a dict",
+    (lambda n: Counter({1: n}) | {1: 1}): "different classes of dict",
+    (lambda n: {1: n} | LISTS): "different classes of dict",
+    (lambda n: sorted([Counter({n: 1, 1: 1}), Counter({2: 1}), Counter({n: 1})])): "no full order",
+    (lambda n: heapq.nlargest(4, [Grid(k * k % n) for k in range(9)])): "tie but are not equal",
+    (lambda n: astuple(Doubled((Doubled(n),)))): "astuple()",
+    (lambda n: ~Gapped(n - 2)): "a flag with so many bits",
+    (lambda n: caught(Lenient, n)): "_missing_",
+    (lambda n: caught(int, "0" * n, n - 2)): "such a base",
+    (lambda n: next(copy.copy(iter([n])))): "copying an iterator",
+    (lambda n: ("a" * n).translate(LISTS)): "not a plain dict",
+    (lambda n: deque([n])[::2]): "a slice of a deque",
+}
+
+
 def endless_while(n):
     while n:
         n = 7 - n
@@ -293,6 +447,15 @@ def test_compiled_code_gives_up_with_the_line_and_the_reason(run, function):
 @pytest.mark.parametrize("function", ENDLESS)
 def test_a_loop_that_does_not_end_gives_up(run, function):
     assert run(function).reason == "a loop that does not seem to end"
+
+
+def test_the_optimiser_does_not_change_how_a_power_is_rounded():
+    """With glibc, `x ** 2` differs from `x * x` for the first, and `x ** -1` from `1 / x` next."""
+    powers = [lambda x: x**2, lambda x: x**-1]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(machine_code, "OPTIMISATION", 2)
+        compiled = Compiled(powers, [(55.0618573485058,), (85.97284451918654,)], known=True)
+    assert not differences(compiled)
 
 
 def test_python_stops_at_the_time_limit_when_it_redoes_an_endless_rule(monkeypatch):

@@ -4,6 +4,7 @@ import copy
 import math  # noqa: F401 (the expressions use it)
 import re
 import warnings
+from functools import cache
 
 import numpy as np
 from compiler.flat import test_arrays
@@ -21,6 +22,8 @@ np.sum(np.abs(b[:, c]), dtype=int), b.astype(str).tolist(), np.convolve(v, [1, 1
 v + v[::-1], v - (r, c, 1), v[0] - r, 3 + v[1], added_in_place(v, v), changed(v, r, b[r, c])
 (b * 1.0)[r, c] == 1, np.zeros(3)[r] + 1, b[None, r], np.argmax(v == 2), b[::-1][r][::2].copy()
 changed_in_a_loop(b[r].copy()), changed_in_a_loop([v.copy(), [1, 2, 3]][r % 2]), b.T.copy().ravel()
+changed_backwards(v.copy()), changed_along_the_diagonal(b.copy()), remembered((b[r, c], v[r]))
+bytes(v), bytes(b.astype(np.uint8).T), math.comb(b[r, c] + 27, 3), sum(np.array([1e16, r, -1e16]))
 re.match(r"(\\d)-(\\d)", f"{r}-{c}").groups(), PAIR.search(f"a{r}{c}")[1]
 re.match("1", str(r)) is None, re.sub("1", "x", f"{r}{c}")
 math.hypot(r, c), f"r{r} c".title(), re.findall(r"\\d", f"{r}x{c}") + [""], math.atan2(r, c)"""
@@ -33,6 +36,27 @@ def changed_in_a_loop(row):
         row[(at + 1) % 3] += item
         seen.append(item)
     return seen
+
+
+def changed_backwards(row):
+    seen = []
+    for item in reversed(row):
+        row[0] += 1
+        seen.append(item)
+    return seen
+
+
+def changed_along_the_diagonal(board):
+    seen = []
+    for item in np.diagonal(board):
+        board[2, 2] += 1
+        seen.append(item)
+    return seen
+
+
+@cache
+def remembered(value):
+    return value
 
 
 def text_of(value):
@@ -81,6 +105,7 @@ def test_what_compiled_code_cannot_follow_is_left_to_python():
         "np.atleast_2d(b.copy())": "atleast_2d()",
         "np.fill_diagonal(TABLE, 1)": "fill_diagonal()",
         "b.fill(0)": "changing a state",
+        "np.diagonal(b.copy())[1:].fill(0)": "read-only",
         "v[0] // 0": "divides by zero",
         "math.fsum({r, c, 7})": "with a set",
     }

@@ -32,7 +32,7 @@ def _bits(e: Emitter, double: str) -> str:
 
 
 @gives(int)
-def real_operation(e: Emitter, name: Value, *operands: Value) -> str:
+def float_operation(e: Emitter, name: Value, *operands: Value) -> str:
     """An LLVM instruction or intrinsic on the bits of floats."""
     what, doubles = known_value(name), [_double(e, each) for each in operands]
     if what.startswith("llvm."):
@@ -41,18 +41,26 @@ def real_operation(e: Emitter, name: Value, *operands: Value) -> str:
     return _bits(e, e.op(f"{what} double {', '.join(doubles)}"))
 
 
+@gives(int)
+def opaque(e: Emitter, word: Value) -> str:
+    """The same word, of which LLVM's optimiser can assume nothing."""
+    slot = e.slot()
+    e.do(f"store volatile i64 {e.word(word)}, ptr {slot}")
+    return e.op(f"load volatile i64, ptr {slot}")
+
+
 @gives(bool)
-def real_test(e: Emitter, relation: Value, a: Value, b: Value) -> str:
+def float_test(e: Emitter, relation: Value, a: Value, b: Value) -> str:
     return e.op(f"fcmp {known_value(relation)} double {_double(e, a)}, {_double(e, b)}")
 
 
 @gives(int)
-def to_real(e: Emitter, value: Value) -> str:
+def to_float(e: Emitter, value: Value) -> str:
     return _bits(e, e.op(f"sitofp i64 {e.math('ashr', e.word(value), 1)} to double"))
 
 
 @gives(int)
-def from_real(e: Emitter, bits: Value) -> str:
+def from_float(e: Emitter, bits: Value) -> str:
     return e.math("shl", e.op(f"fptosi double {_double(e, bits)} to i64"), 1)
 
 

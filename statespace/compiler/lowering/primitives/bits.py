@@ -58,8 +58,8 @@ def mixed(e: Emitter, so_far: Value, word: Value) -> str:
 
 
 @gives(int)
-def scatter(e: Emitter, code: Value, multiplier: Value, shift: Value) -> str:
-    """An even number, below two to the power of 62 less `shift`, for a code."""
+def hash_slot(e: Emitter, code: Value, multiplier: Value, shift: Value) -> str:
+    """Multiplicative hashing: an even place in an index, from the top bits of a product."""
     product = e.math("mul", e.word(code), e.math("or", e.word(multiplier), 1))
     return e.math("and", e.math("lshr", product, e.math("lshr", e.word(shift), 1)), -4)
 
@@ -94,13 +94,13 @@ def undoubled(e: Emitter, value: Value) -> str:
 @gives(int)
 def matches(e: Emitter, array: Value, word: Value) -> str:
     """A bit for each of the next LANES words of an array that is this word."""
-    return _lanes(e, f"icmp eq {VECTOR} {_vector(e, array)}, {_spread(e, word)}")
+    return _lanes(e, f"icmp eq {VECTOR} {_vector(e, array)}, {_broadcast(e, word)}")
 
 
 @gives(int)
-def lesser(e: Emitter, array: Value, number: Value) -> str:
+def less_than(e: Emitter, array: Value, number: Value) -> str:
     """A bit for each of the next LANES ints of an array that is less than this one."""
-    return _lanes(e, f"icmp slt {VECTOR} {_vector(e, array)}, {_spread(e, number)}")
+    return _lanes(e, f"icmp slt {VECTOR} {_vector(e, array)}, {_broadcast(e, number)}")
 
 
 @primitive
@@ -115,7 +115,7 @@ def pick(e: Emitter, test: Value, yes: Value, no: Value) -> str:
     return e.select(operators.truth(e, test), e.word(yes), e.word(no))
 
 
-def _spread(e: Emitter, word: Value) -> str:
+def _broadcast(e: Emitter, word: Value) -> str:
     one = e.op(f"insertelement {VECTOR} poison, i64 {e.word(word)}, i32 0")
     return e.op(f"shufflevector {VECTOR} {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")
 
@@ -140,7 +140,7 @@ def _lanes(e: Emitter, comparison: str) -> str:
 
 
 @gives(bool)
-def goes_by_word(e: Emitter, sequence: Value, sought: Value) -> Value:
+def is_found_by_word(e: Emitter, sequence: Value, sought: Value) -> Value:
     """Whether only the very same word in a sequence can be equal to what is sought."""
     each = Word("", iteration.item_type(type_of(shape_of(sequence))))
     ints = class_of(each) is class_of(sought) is int
@@ -187,7 +187,7 @@ def counted_members(e: Emitter) -> Value:
 
 
 @gives(bool)
-def has_no_twins(e: Emitter, value: Value) -> str:
+def is_same_if_equal(e: Emitter, value: Value) -> str:
     """Whether a member of the universe that is equal to a value, and of its class, is the same."""
     known = type_of(shape_of(value))
     if known.cls in (int, str):

@@ -18,7 +18,7 @@ def is_numpy(e: Emitter, value: Value) -> str:
 
 @primitive
 def class_numbers(e: Emitter, classes: Value) -> Value:
-    """Those that their instances have. From now on, all of NumPy's classes may exist."""
+    """The CLASS fields of some classes. From now on, all of NumPy's classes may exist."""
     e.world.number(np.ndarray)
     numbers = tuple(map(e.world.number, known_value(classes)))
     return e.program.constant(classes, lambda: numbers)

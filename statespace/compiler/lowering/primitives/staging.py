@@ -13,6 +13,7 @@ from statespace.compiler.lowering.values import (
     Form,
     Static,
     Type,
+    Unsupported,
     Value,
     VirtualObject,
     Word,
@@ -44,7 +45,7 @@ def is_unbuilt(e: Emitter, value: Value) -> Value:
 
 @primitive
 def varying(e: Emitter, args: Value) -> Value:
-    """The key under which a call's result is remembered."""
+    """A call's arguments, as the key under which its result is remembered."""
     return e.built(args) if isinstance(args, Const) else args
 
 
@@ -57,7 +58,10 @@ def is_object(e: Emitter, value: Value) -> Value:
 def compute(e: Emitter, function: Value, *args: Value) -> Value:
     """Run one of the library's own functions now, on constants."""
     key: Hashable = (function, *args)
-    return e.program.constant(key, lambda: known_value(function)(*map(known_value, args)))
+    try:
+        return e.program.constant(key, lambda: known_value(function)(*map(known_value, args)))
+    except (TypeError, ValueError) as problem:  # a malformed format, say, on a path seldom taken
+        raise Unsupported(f"a call that raises {problem!r}") from None
 
 
 @gives(tuple)
@@ -86,7 +90,7 @@ def as_tuple(e: Emitter, cls: Value, source: Value) -> Value:
 
 
 def as_new(e: Emitter, cls: Value, source: Value) -> Value:
-    """A list or a tuple may come in a bag."""
+    """A new sequence of a class. A list or a tuple comes in a bag, since it may be unordered."""
     wanted = known_value(cls)
     if not isinstance(source, Const | Word) or class_of(source) is at.Stream:
         return iteration.collect(e, source, wanted)

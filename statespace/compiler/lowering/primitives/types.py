@@ -56,15 +56,15 @@ def class_number(e: Emitter, cls: Value) -> Value:
 
 
 @gives(bool)
-def is_sealed(e: Emitter, value: Value) -> Value:
+def is_immutable(e: Emitter, value: Value) -> Value:
     """Whether it is known that nothing in a value can change."""
 
-    def is_immutable(known: Type | None) -> bool:
+    def holds_for(known: Type | None) -> bool:
         if known and known.cls in (tuple, frozenset):
-            return is_immutable(known.item)
+            return holds_for(known.item)
         return bool(known and known.cls in (int, bool, str))
 
-    return Const(is_immutable(type_of(shape_of(value))))
+    return Const(holds_for(type_of(shape_of(value))))
 
 
 @gives(bool)
@@ -97,7 +97,7 @@ def same_class(e: Emitter, result: Value, source: Value) -> Value:
 
 
 @primitive
-def plainly(e: Emitter, sequence: Value) -> Value:
+def as_plain_tuple(e: Emitter, sequence: Value) -> Value:
     """Any object with ITEMS, seen as a tuple: without the methods of its own class."""
     known = type_of(shape_of(sequence))
     return Word(e.word(sequence), Type(tuple, iteration.item_type(known), known.length))

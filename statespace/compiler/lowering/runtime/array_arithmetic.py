@@ -32,7 +32,7 @@ OPERATIONS = (
 EQ, NE, LT, LE, GT, GE, BOTH, EITHER, ADD, MUL, AND, OR, XOR, MAX, MIN = range(15)
 SUB, TRUEDIV, FLOORDIV, MOD, LSHIFT, RSHIFT, POW = range(15, 22)
 SUM, ANY, ALL, COUNT, LARGEST, SMALLEST, PLACE_OF_LARGEST, PLACE_OF_SMALLEST = range(8)
-ODD = "arithmetic in NumPy that divides by zero, or that mixes it with other objects"
+UNSUPPORTED = "arithmetic in NumPy that divides by zero, or that mixes it with other objects"
 FRACTIONS = "a sum of an array of fractions; use ints"
 EXACT_SUM = 1 << 30  # for each term
 
@@ -70,7 +70,7 @@ def _result_dtype(code: int, a: Any, b: Any) -> int:
     if code <= EITHER:
         return BOOL
     dtype = arrays.promoted_dtype(dtype_in_operation(a), dtype_in_operation(b))
-    m.require(dtype <= FLOAT64 and (dtype != BOOL or code < SUB or code == TRUEDIV), ODD)
+    m.require(dtype <= FLOAT64 and (dtype != BOOL or code < SUB or code == TRUEDIV), UNSUPPORTED)
     if code == TRUEDIV:
         return FLOAT64
     for weak in a, b:
@@ -83,13 +83,13 @@ def _result_dtype(code: int, a: Any, b: Any) -> int:
 def _one(code: int, x: Any, y: Any, dtype: int) -> Any:
     """An operation on two plain items."""
     if code <= GE:
-        m.require(code <= NE or m.is_a(x, STR) == m.is_a(y, STR), ODD)
+        m.require(code <= NE or m.is_a(x, STR) == m.is_a(y, STR), UNSUPPORTED)
         return _compared(code, x, y)
     if dtype == BOOL:
         if code == XOR:
             return bool(x) != bool(y)
         return bool(x or y) if code in (EITHER, ADD, OR, MAX) else bool(x and y)
-    m.require(not (TRUEDIV <= code <= MOD) or y != 0, ODD)
+    m.require(not (TRUEDIV <= code <= MOD) or y != 0, UNSUPPORTED)
     if dtype == FLOAT64:
         return _on_floats(code, float(x), float(y))
     return arrays.wrapped(_on_ints(code, m.integer(x), m.integer(y)), dtype)
@@ -98,7 +98,7 @@ def _one(code: int, x: Any, y: Any, dtype: int) -> Any:
 def _on_floats(code: int, x: float, y: float) -> float:
     if code in (ADD, SUB, MUL, TRUEDIV):
         return x + y if code == ADD else x - y if code == SUB else x * y if code == MUL else x / y
-    m.require(code in (FLOORDIV, MOD) or (code in (MAX, MIN) and (x != 0 or y != 0)), ODD)
+    m.require(code in (FLOORDIV, MOD) or (code in (MAX, MIN) and (x != 0 or y != 0)), UNSUPPORTED)
     if code >= FLOORDIV:
         return x // y if code == FLOORDIV else x % y
     return x if (x > y) == (code == MAX) else y
@@ -113,7 +113,7 @@ def _on_ints(code: int, x: int, y: int) -> Any:
         return x if (x > y) == (code == MAX) else y
     if code <= MOD:
         return x // y if code == FLOORDIV else x % y
-    m.require(0 <= y < 62, ODD)
+    m.require(0 <= y < 62, UNSUPPORTED)
     return x << y if code == LSHIFT else x >> y if code == RSHIFT else x**y
 
 
@@ -149,11 +149,9 @@ def _operate(code: int, a: Any, b: Any) -> Any:
             return code == NE
         dtype = _result_dtype(code, a, b)
         return arrays.boxed_item(_one(code, arrays.unboxed(a), arrays.unboxed(b), dtype), dtype)
-    m.require(code != MUL or is_array(a) or is_array(b), ODD)
-    a, b = (
-        (arrays.as_array(a) if is_array_like(a) else a),
-        (arrays.as_array(b) if is_array_like(b) else b),
-    )
+    m.require(code != MUL or is_array(a) or is_array(b), UNSUPPORTED)
+    a = arrays.as_array(a) if is_array_like(a) else a
+    b = arrays.as_array(b) if is_array_like(b) else b
     dtype, shape = _result_dtype(code, a, b), arrays.shape_of_array(a if is_array(a) else b)
     if is_array(a) and is_array(b) and shape != arrays.shape_of_array(b):
         shape = m.typed(
@@ -167,11 +165,8 @@ def _operate(code: int, a: Any, b: Any) -> Any:
         if code == EQ and m.is_int(x) and m.is_int(y):
             m.store(m.items(items), at, x is y)
         else:
-            m.store(
-                m.items(items),
-                at,
-                _one(code, x, y, dtype) if is_array(a) else _one(code, y, x, dtype),
-            )
+            result = _one(code, x, y, dtype) if is_array(a) else _one(code, y, x, dtype)
+            m.store(m.items(items), at, result)
     is_laid_out = all(not is_array(each) or arrays.is_row_major(each) for each in (a, b))
     return arrays.array_on(items, shape, dtype, is_laid_out)
 
@@ -188,29 +183,24 @@ def numpy_in_place(name: str, array: Any, other: Any) -> Any:
 
 @shared
 def numpy_negative(value: Any) -> Any:
-    m.require(dtype_in_operation(value) < FLOAT64 + 1 and dtype_in_operation(value) != BOOL, ODD)
-    return (
-        _operate(MUL, value, -1)
-        if dtype_in_operation(value) == FLOAT64
-        else _operate(SUB, 0, value)
-    )
+    dtype = dtype_in_operation(value)
+    m.require(BOOL < dtype <= FLOAT64, UNSUPPORTED)
+    return _operate(MUL, value, -1) if dtype == FLOAT64 else _operate(SUB, 0, value)
 
 
 @shared
 def numpy_inverse(value: Any) -> Any:
     dtype = dtype_in_operation(value)
-    m.require(dtype < UINT64, ODD)
-    return _operate(
-        XOR, value, True if dtype == BOOL else GREATEST[dtype] if dtype >= UINT8 else -1
-    )
+    m.require(dtype < UINT64, UNSUPPORTED)
+    all_ones = True if dtype == BOOL else GREATEST[dtype] if dtype >= UINT8 else -1
+    return _operate(XOR, value, all_ones)
 
 
 @shared
 def numpy_absolute(value: Any) -> Any:
     if not is_array_like(value):
-        return arrays.boxed_item(
-            _magnitude(arrays.unboxed(value), dtype := arrays.dtype_of_item(value)), dtype
-        )
+        dtype = arrays.dtype_of_item(value)
+        return arrays.boxed_item(_magnitude(arrays.unboxed(value), dtype), dtype)
     array = arrays.as_array(value)
     dtype, items = array_field(array, DTYPE), arrays.items_in_array(array)
     items = [_magnitude(item, dtype) for item in items]
@@ -218,14 +208,10 @@ def numpy_absolute(value: Any) -> Any:
 
 
 def _magnitude(item: Any, dtype: int) -> Any:
-    m.require(dtype <= FLOAT64, ODD)
-    return (
-        item
-        if dtype == BOOL
-        else abs(item)
-        if dtype == FLOAT64
-        else arrays.wrapped(abs(item), dtype)
-    )
+    m.require(dtype <= FLOAT64, UNSUPPORTED)
+    if dtype == BOOL:
+        return item
+    return abs(item) if dtype == FLOAT64 else arrays.wrapped(abs(item), dtype)
 
 
 @method("__contains__", np.ndarray)
@@ -236,7 +222,7 @@ def array_contains(array: Any, item: Any) -> bool:
 @shared
 def _reduced(how: int, items: list[Any], dtype: int) -> Any:
     count, total, best = m.length(items), 0, 0
-    m.require(dtype <= FLOAT64 and (count > 0 or how < LARGEST), ODD)
+    m.require(dtype <= FLOAT64 and (count > 0 or how < LARGEST), UNSUPPORTED)
     for at in range(count):
         item = m.item(items, at)
         if how == SUM:
@@ -280,7 +266,7 @@ def _reduce_along(how: int, value: Any, axis: int) -> Any:
     array = arrays.rearrange(np.moveaxis, arrays.as_array(value), axis, -1)
     shape, dtype = arrays.shape_of_array(array), array_field(array, DTYPE)
     items, size = arrays.items_in_array(array), m.integer(shape[-1])
-    m.require(size > 0, ODD)
+    m.require(size > 0, UNSUPPORTED)
     starts = range(0, m.length(items), size)
     rows = (
         m.typed(sequences.made(LIST, size, m.beyond(m.items(items), at)), list) for at in starts

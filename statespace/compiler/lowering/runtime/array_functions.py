@@ -182,7 +182,7 @@ def _moving(name: str) -> None:
 def _item_by_item(name: str, operation: str) -> None:
     def function(a: Any, b: Any, /) -> Any:
         if not (m.is_numpy(a) or m.is_numpy(b)):
-            m.require(arrays.is_array_like(a) or arrays.is_array_like(b), arithmetic.ODD)
+            m.require(arrays.is_array_like(a) or arrays.is_array_like(b), arithmetic.UNSUPPORTED)
             a, b = (as_array(a), b) if arrays.is_array_like(a) else (a, as_array(b))
         return arithmetic.numpy_operation(operation, a, b)
 
@@ -211,9 +211,14 @@ for _dtype in range(len(NUMBERS)):
 
 STAND_INS[np.str_] = lambda text: arrays.boxed_item(str(text), FLOAT64 + 1)
 STAND_INS[np.absolute] = lambda a: arithmetic.numpy_absolute(a)
-STAND_INS[np.logical_not] = lambda a: arithmetic.numpy_comparison("eq", as_array(a), 0)
 METHODS[np.generic, "item"] = METHODS[np.generic, "tolist"] = lambda a: arrays.unboxed(a)
 METHODS[np.generic, "any"] = METHODS[np.generic, "all"] = lambda a: np.bool_(bool(a))
+
+
+@_in_numpy("logical_not")
+def _logical_not(a: Any, /) -> Any:
+    m.require(array_field(array := as_array(a), DTYPE) <= FLOAT64, arithmetic.UNSUPPORTED)
+    return arithmetic.numpy_comparison("eq", array, 0)
 
 
 @_in_numpy("trace")
@@ -278,8 +283,8 @@ def _either(condition: Any, yes: Any, no: Any) -> Any:
 
 
 def _flat(a: Any) -> Any:
-    """It stands for a view, so the array must stay as it is unless it is one."""
-    m.require(arrays.is_row_major(a) or not m.is_fresh(a), arrays.UNSURE)
+    """`a.flat` is a view. Where `ravel` gives a copy, the array must be unable to change."""
+    m.require(arrays.is_row_major(a) or not m.is_fresh(a), arrays.MAYBE_COPIED)
     return np.ravel(a)
 
 

@@ -20,6 +20,7 @@ from statespace.compiler.lowering.dtypes import (
     GREATEST,
     INT64,
     IS_LAID_OUT,
+    IS_READ_ONLY,
     LEAST,
     LONGEST_TEXT,
     NUMBERS,
@@ -28,6 +29,7 @@ from statespace.compiler.lowering.dtypes import (
     SHAPE,
     STRIDES,
     TEXT,
+    UINT8,
     UNKNOWN,
     promotions,
 )
@@ -45,16 +47,15 @@ from statespace.compiler.lowering.memory import (
 )
 from statespace.compiler.lowering.python_calls import rearranged
 from statespace.compiler.lowering.runtime import numbers, sequences
-from statespace.compiler.lowering.runtime.python_calls import call_remembered
+from statespace.compiler.lowering.runtime.python_calls import call_python, call_remembered
 from statespace.compiler.lowering.runtime.sameness import same
 
 UNCHECKED = True
 ITEM = "an array of something other than ints, bools, floats of 64 bits or short strings"
 MISFIT = "an item that an array's dtype cannot hold as it is"
 MISSHAPEN = "arrays whose shapes do not go together"
-UNSURE = "changing an array that NumPy may or may not have copied; use copy()"
+MAYBE_COPIED = "changing an array that NumPy may or may not have copied; use copy()"
 LOCKED = 0  # among the lists that an owner keeps track of
-READ_ONLY: list[int] = []  # an owner, which like any constant cannot change
 SCALAR_TRUTHS = np.False_, np.True_
 
 
@@ -78,17 +79,17 @@ def _stride(array: Any, axis: int) -> int:
     return m.load_number(array_field(array, STRIDES), axis)
 
 
-def _new(owner: Any, data: int, rank: int, shape: int, strides: int, dtype: int, known: int) -> Any:
-    """It `IS_LAID_OUT` if it is known that NumPy's strides are the same."""
+def _new(*fields: Any) -> Any:
+    """An array `IS_LAID_OUT` if it is known that NumPy's strides are the same."""
     array = m.typed(m.new(m.class_numbers((np.ndarray,))[0], 1, 0, ARRAY_SIZE), np.ndarray)
-    fields = owner, data, rank, shape, strides, dtype, known
     m.each(lambda at, word: m.store(m.body(array), at, word), tuple(range(ARRAY_SIZE)), fields)
     return array
 
 
 def _view(array: Any, offset: int, rank: int, shape: int, strides: int) -> Any:
-    data, known = m.beyond(array_field(array, DATA), offset), array_field(array, IS_LAID_OUT)
-    return _new(_owner(array), data, rank, shape, strides, array_field(array, DTYPE), known)
+    data = m.beyond(array_field(array, DATA), offset)
+    inherited = m.each(lambda name: array_field(array, name), (DTYPE, IS_LAID_OUT, IS_READ_ONLY))
+    return _new(_owner(array), data, rank, shape, strides, *inherited)
 
 
 @shared
@@ -101,7 +102,7 @@ def array_on(items: Any, shape: Any, dtype: int, is_laid_out: bool) -> Any:
         size *= m.load_number(m.items(shape), axis)
     m.require(rank > 0 and size == m.length(items), MISSHAPEN)
     owner, known = sequences.made(LIST, 0, 0), int(is_laid_out or rank == 1)
-    return _new(owner, m.items(items), rank, m.items(shape), strides, dtype, known)
+    return _new(owner, m.items(items), rank, m.items(shape), strides, dtype, known, 0)
 
 
 def shape_of_array(array: Any) -> Any:
@@ -150,6 +151,16 @@ def items_in_array(array: Any) -> list[Any]:
     for index in range(m.length(items)):
         m.store(m.items(items), index, m.load(data, m.load_number(m.items(items), index)))
     return items
+
+
+@shared
+def bytes_in_array(array: Any) -> Any:
+    """For `bytes(array)`, which reads the array's memory, and not its items."""
+    m.require(is_array(array), "bytes() of one of NumPy's numbers")
+    if array_field(array, DTYPE) == UINT8:
+        return items_in_array(array)
+    m.class_number(bytes)  # from now on, CPython may give those
+    return list(call_python(np.ndarray.tobytes, array))
 
 
 # Items
@@ -303,7 +314,7 @@ def _rearranged(array: Any, plan: Any) -> Any:
     if offset is not None:
         view = _view(array, m.integer(offset), m.length(shape), m.items(shape), m.items(steps))
         if not flag:
-            m.store(m.body(view), OWNER, READ_ONLY)
+            m.store(m.body(view), IS_READ_ONLY, 1)
         return view
     items = sequences.copied(steps, LIST)
     for index in range(m.length(items)):
@@ -314,7 +325,7 @@ def _rearranged(array: Any, plan: Any) -> Any:
 
 
 def lock_unless_laid_out(array: Any) -> None:
-    """Whether NumPy copies it to give it another shape could show only by a change."""
+    """NumPy may or may not copy such an array to reshape it. A change would tell, so forbid it."""
     if not array_field(array, IS_LAID_OUT):
         _track(array, LOCKED)
 
@@ -453,10 +464,15 @@ def _is_advanced(key: Any) -> bool:
     return any(is_array_like(part) for part in parts)
 
 
+def _require_writable(array: Any) -> None:
+    m.require_fresh(_owner(array))
+    m.require(not array_field(array, IS_READ_ONLY), "changing an array that is read-only")
+
+
 @method("__setitem__", np.ndarray)
 @shared
 def store_in_array(array: Any, key: Any, value: Any) -> None:
-    m.require_fresh(_owner(array))
+    _require_writable(array)
     rank, is_pair = array_field(array, RANK), m.is_a(key, TUPLE) and m.length(key) == 2
     if rank == 1 and _is_index(key):
         offset = _offset(array, 0, m.integer(key))
@@ -467,14 +483,14 @@ def store_in_array(array: Any, key: Any, value: Any) -> None:
         return _store_many(array, key, value)
     place = m.beyond(array_field(array, DATA), offset)
     m.store(place, 0, converted_item(unboxed(value), array_field(array, DTYPE), False))
-    return _tell_loops(_owner(array), place)
+    return _update_loops(_owner(array), place)
 
 
 def overwrite_array(array: Any, source: Any) -> None:
     """With a new array of the same shape."""
     is_alike = array_field(array, DTYPE) == array_field(source, DTYPE) and is_row_major(array)
     if is_alike and m.is_fresh(_owner(array)) and not m.length(_owner(array)):
-        m.require_fresh(_owner(array))
+        _require_writable(array)
         data = array_field(source, DATA)
         sequences.copy_over(array_field(array, DATA), data, size_of_array(array))
     else:
@@ -496,16 +512,16 @@ def _store_many(array: Any, key: Any, value: Any) -> None:
     for at in range(m.length(places)):
         place = m.beyond(data, m.integer(m.item(places, at)))
         m.store(place, 0, m.item(items, at))
-        _tell_loops(_owner(array), place)
+        _update_loops(_owner(array), place)
 
 
-def _tell_loops(owner: Any, place: int) -> None:
+def _update_loops(owner: Any, place: int) -> None:
     for index in range(m.length(owner)):
         entry = m.integer(m.item(owner, index))
-        m.require(entry != LOCKED, UNSURE)
+        m.require(entry != LOCKED, MAYBE_COPIED)
         vector, step = m.load(entry, 0), m.beyond(0, _stride(m.load(entry, 0), 0))
         distance = place - array_field(vector, DATA)
-        m.require(step != 0, UNSURE)
+        m.require(step != 0, MAYBE_COPIED)
         if distance % step == 0 and 0 <= distance // step < extent(vector, 0):
             item = boxed_item(m.load(place, 0), array_field(vector, DTYPE))
             m.store(m.load_number(entry, 1), distance // step, item)

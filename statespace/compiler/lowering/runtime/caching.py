@@ -7,7 +7,9 @@ from statespace.compiler.lowering.classes import is_record
 from statespace.compiler.lowering.library import shared
 from statespace.compiler.lowering.memory import (
     ARENA,
+    ARENA_END,
     CLASS,
+    CODE,
     DICT,
     EXTRA,
     FACTORY,
@@ -21,8 +23,10 @@ from statespace.compiler.lowering.memory import (
     OBJECT,
     ORDERS,
     TOP,
+    WHOLE,
     WIDE,
     WIDE_BITS,
+    Marker,
 )
 from statespace.compiler.lowering.runtime import guards, objects, sequences, sets, tables
 from statespace.compiler.lowering.runtime.sameness import same
@@ -30,7 +34,7 @@ from statespace.compiler.lowering.runtime.sameness import same
 UNCHECKED = True
 
 
-def is_crowded() -> bool:
+def is_nearly_full() -> bool:
     """Tables grow by doubling, so two thirds of the region are kept free."""
     start = m.register(MEMO_START)
     return 3 * (m.register(MEMO_TOP) - start) > m.register(ARENA) - start
@@ -44,14 +48,24 @@ def forget() -> None:
     m.set_register(MEMO_TOP, m.beyond(start, MEMO_SLOTS))
 
 
+def slot_for(function: Any) -> int:
+    """The word that holds a function's dict of results, or 0 if it has none yet."""
+    m.require(m.serial(function) < MEMO_SLOTS, "so many cached functions")
+    return m.beyond(m.register(MEMO_START), m.serial(function))
+
+
+def recall(slot: int, key: Any) -> tuple[Any, int]:
+    """A slot's dict, and the position of a key in it, or -1."""
+    table = m.load(slot, 0)
+    return table, -1 if m.is_int(table) else tables.find(table, key)
+
+
 def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
-    """A result is not kept if it took a choice of order."""
+    """A result is not kept if an order had to be chosen for a set on the way to it."""
     if named:
         return function.__wrapped__(*args, **named)
-    m.require(m.serial(function) < MEMO_SLOTS, "so many cached functions")
-    slot = m.beyond(m.register(MEMO_START), m.serial(function))
-    key, table = m.varying(args), m.load(slot, 0)
-    position = -1 if m.is_int(table) else tables.find(table, key)
+    slot, key = slot_for(function), m.varying(args)
+    table, position = recall(slot, key)
     if position >= 0:
         m.require(same(m.item(table, position), key), "cached calls whose equal arguments differ")
         return m.entry(table, position)
@@ -63,53 +77,68 @@ def call_cached(function: Any, /, *args: Any, **named: Any) -> Any:
 
 @shared
 def remember(slot: int, key: Any, result: Any) -> Any:
-    if is_crowded():
+    """Copy a key and its result out of the arena, by allocating in the cache's region for a while.
+
+    The slot is empty meanwhile, in case the code gives up halfway. A key's own `__hash__` may call
+    another cached function, whose result is then not kept.
+    """
+    if is_nearly_full() or m.register(LIMIT) != m.register(ARENA_END):
         return result
-    top, limit, frozen = m.register(TOP), m.register(LIMIT), m.register(FROZEN)
+    top, frozen, table = m.register(TOP), m.register(FROZEN), m.load(slot, 0)
+    m.store(slot, 0, 0)
     m.set_register(TOP, m.register(MEMO_TOP))
     m.set_register(LIMIT, m.register(ARENA))
     m.set_register(FROZEN, 0)
-    if m.is_int(m.load(slot, 0)):
-        m.store(slot, 0, tables.empty_dict())
-    kept = _lasting(result)
-    tables.put(m.load(slot, 0), _lasting(key), kept)
+    if m.is_int(table):
+        table = tables.empty_dict()
+    kept = _lasting_copy(result)
+    tables.put(table, _lasting_copy(key), kept)
+    m.store(slot, 0, table)
     m.set_register(MEMO_TOP, m.register(TOP))
     m.set_register(TOP, top)
-    m.set_register(LIMIT, limit)
+    m.set_register(LIMIT, m.register(ARENA_END))
     m.set_register(FROZEN, frozen)
     return kept
 
 
 @shared
-def _lasting(value: Any) -> Any:
+def _lasting_copy(value: Any) -> Any:
     """A copy of a value that has no part in the arena."""
     if m.is_lasting(value):
         return value
     m.require(not m.is_a(value, ITERATOR), "a cached iterator")
     cls = m.number(value, CLASS)
     if m.is_a(value, FLOAT, WIDE):
-        twin = m.new(cls, m.length(value), 0, WIDE_BITS // 64)
-        m.copy_words(m.body(twin), m.body(value), WIDE_BITS // 64)
+        copy = m.new(cls, m.length(value), 0, WIDE_BITS // 64)
+        m.copy_words(m.body(copy), m.body(value), WIDE_BITS // 64)
+    elif m.is_a(value, WHOLE):  # one of NumPy's ints
+        copy = m.new(cls, m.length(value), 0, 0)
+        m.set_field(copy, CODE, m.field(value, CODE))
     elif sets.is_set(value):
-        twin = sets.blank_set(cls)
-        sets.become(twin, value)
-        m.set_field(twin, EXTRA, _lasting(m.field(value, EXTRA)))
+        copy = sets.blank_set(cls)
+        sets.become(copy, value)
+        m.set_field(copy, EXTRA, _lasting_copy(m.field(value, EXTRA)))
     elif m.is_a(value, DICT):
-        twin = tables.empty_dict()
-        m.set_field(twin, CLASS, cls)
-        m.set_field(twin, FACTORY, m.field(value, FACTORY))
+        copy = tables.empty_dict()
+        m.set_field(copy, CLASS, cls)
+        factory = m.field(value, FACTORY)  # if it is a closure, a call of it will give up
+        m.set_field(copy, FACTORY, factory if m.is_lasting(factory) else Marker.ABSENT)
         for position in range(m.length(value)):
-            tables.put(twin, _lasting(m.item(value, position)), _lasting(m.entry(value, position)))
+            tables.put(
+                copy,
+                _lasting_copy(m.item(value, position)),
+                _lasting_copy(m.entry(value, position)),
+            )
         if m.is_unordered(value):
-            tables.note_unordered(twin)
+            tables.note_unordered(copy)
     else:
         if m.is_a(value, OBJECT):
             m.require(m.defines(value, "__eq__"), "a cached object that has no __eq__")
-            twin = m.by_class(value, is_record, objects.clone, objects.NOT_A_RECORD)
+            copy = m.by_class(value, is_record, objects.clone, objects.NOT_A_RECORD)
         else:
             count = m.length(value)
-            twin = sequences.made(cls, count, sequences.moved(m.items(value), count, count))
-        array, count = objects.contents_of(twin)
+            copy = sequences.made(cls, count, sequences.moved(m.items(value), count, count))
+        array, count = objects.contents_of(copy)
         for index in range(count):
-            m.store(array, index, _lasting(m.load(array, index)))
-    return twin
+            m.store(array, index, _lasting_copy(m.load(array, index)))
+    return copy

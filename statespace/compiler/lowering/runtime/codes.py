@@ -29,8 +29,20 @@ from statespace.compiler.lowering.memory import (
     WIDE,
     WIDE_BITS,
 )
+from statespace.frontend.bytecode import translate
 
 UNCHECKED = True
+OPERANDS = (
+    "load",
+    "load_global",
+    "load_attr",
+    "const",
+    "build_tuple",
+)  # steps that push an operand
+MIXED_KEYS = (
+    "hashing an object that may equal a value of another class; "
+    "let __eq__ compare only the attributes of its argument"
+)
 
 
 def code_of(value: Any) -> Any:
@@ -52,7 +64,7 @@ def work_out_code(value: Any) -> Any:
     elif m.is_a(value, BYTES, RANGE):
         code = _hashed(value)
     elif m.is_a(value, FLOAT):
-        code = m.run("real_code", value)
+        code = m.run("float_code", value)
     elif m.is_a(value, WIDE):
         code = m.tagged(mix_words(m.body(value), WIDE_BITS // 64), HASHED)
     else:
@@ -74,7 +86,25 @@ def hashed_fields(cls: type) -> tuple[str, ...] | None:
     return tuple(field.name for field in attrs.fields(cls) if field.eq and not field.eq_key)
 
 
+def equals_other_classes(cls: type) -> bool:
+    """Runs while compiling: whether `__eq__` compares its argument itself, or the items of it.
+
+    An instance may then equal a string or a tuple, whose code is different.
+    """
+    method = special_method(cls, "__eq__")
+    assert method
+    steps = [step[:2] for each in translate(method.__code__) for step in each.steps]
+    for at, (op, name) in enumerate(steps):
+        is_other = op == "load" and name in method.__code__.co_varnames[1:2]
+        if is_other and steps[at + 1][0] != "load_attr":
+            use = next(later for later, _ in steps[at:] if later not in OPERANDS)
+            if use in ("compare", "subscript", "unpack_sequence", "jump"):
+                return True
+    return False
+
+
 def _own_hash(value: Any) -> Any:
+    m.require(not m.compute(equals_other_classes, type(value)), MIXED_KEYS)
     names = m.compute(hashed_fields, type(value))
     if names is None:
         return value.__hash__()
@@ -100,17 +130,17 @@ def _tuple_code(value: Any) -> Any:
 
 
 def _mixed_tuple_code(value: Any) -> Any:
-    """Up to three brief items have an exact code too: like a string's, but with a high bit set."""
+    """Up to three items with short codes get an exact one: a string's, with a high bit set."""
     packed = 0
     for index in range(m.length(value)):
-        brief = _brief(code_of(m.item(value, index)))
-        if index == 3 or not brief:
+        short = _short_code(code_of(m.item(value, index)))
+        if index == 3 or not short:
             return _hashed(value)
-        packed = packed << 19 | brief
+        packed = packed << 19 | short
     return m.tagged(1 << 58 | packed, SHORT_STR)
 
 
-def _brief(code: Any) -> int:
+def _short_code(code: Any) -> int:
     """An exact code in 19 bits, or 0 if it needs more."""
     if m.is_int(code):
         biased = m.typed(code, int) + (1 << 15)

@@ -7,11 +7,14 @@ from typing import Any
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.library import method, replaces, shared
 from statespace.compiler.lowering.memory import DICT
-from statespace.compiler.lowering.runtime.tables import empty_dict, get, put
+from statespace.compiler.lowering.runtime.tables import empty_dict, get, put, put_entries
 
 
 def _tally(counts: Any, source: Any, sign: int) -> None:
-    if m.is_a(source, DICT):
+    m.require(not m.defines(source, "keys"), "a Counter of a mapping that is not a dict")
+    if m.is_a(source, DICT) and sign > 0 and not m.length(counts):
+        put_entries(counts, source)
+    elif m.is_a(source, DICT):
         for key, count in m.typed(source, dict).items():
             put(counts, key, get(counts, key, 0) + sign * count)
     else:

@@ -89,7 +89,7 @@ def _load_again(game: CompiledGame, words: int) -> Any:
 
 
 def _make_room() -> None:
-    if m.remembers() and caching.is_crowded():
+    if m.remembers() and caching.is_nearly_full():
         caching.forget()
 
 
@@ -101,7 +101,7 @@ def _whole(number: Any, largest: int) -> int:
 
 @apart
 def _moves(game: CompiledGame, state: Any) -> Any:
-    """They may be unordered."""
+    """A state's moves, which may be unordered."""
     moves = m.in_any_order(state.moves())
     m.require(m.length(moves) <= game.max_moves, TOO_MANY)
     return moves
@@ -158,8 +158,8 @@ def _fill(
     labels: int,
     rows: int,
 ) -> int:
-    """Label some moves, if not `only` one is wanted, and make their children. Stop after the
-    first move that takes a choice, and return its index."""
+    """Make the children for a span of moves, and their labels unless `only` one is wanted.
+    Stop after the first move for which an order had to be chosen, and return its index."""
     first, stop = span
     for index in range(first, stop):
         move = m.item(moves, index)
@@ -221,8 +221,8 @@ def entry_for(name: str) -> Callable[[CompiledGame, int, int, int, int], int]:
 def entry_to_call(
     name: str, function: Callable[..., Any], call: CompiledGame
 ) -> Callable[[CompiledGame, int, int, int, int], int]:
-    """Runs while compiling: an entry for flat rules. Its `state` is the arguments, and its `key`
-    the result."""
+    """Runs while compiling: an entry for flat rules. In `call`, the `state` is the layout of
+    the arguments, and the `key` that of the result."""
 
     def rule(game: CompiledGame, name: str, arguments: Any, out: int) -> int:
         for at in range(game.key_width):

@@ -10,13 +10,17 @@ from string import Formatter
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
+from statespace.compiler.lowering.classes import members_of
 from statespace.compiler.lowering.library import generic, method, replaces, shared
 from statespace.compiler.lowering.memory import STR, TUPLE, WIDE
+from statespace.compiler.lowering.runtime.numbers import as_int
 from statespace.compiler.lowering.runtime.sequences import made
 from statespace.compiler.lowering.runtime.text import text_of
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-WORTH = {digit: worth for digits in (DIGITS, DIGITS.upper()) for worth, digit in enumerate(digits)}
+DIGIT_VALUES = {
+    digit: value for digits in (DIGITS, DIGITS.upper()) for value, digit in enumerate(digits)
+}
 SPECIFICATION = re.compile(r"(?:(.)?([<>]))?(\+?)(0?)(\d*)([dbxos]?)")
 BASES = {"": 10, "s": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 UNKNOWN = "the text of something else than numbers, ASCII strings and containers of them"
@@ -28,31 +32,29 @@ def digits_of(number: Any, base: int) -> str:
     if rest == number and rest < base:
         return DIGITS[rest]
     while rest:
-        rest, digit = (
-            rest // base if base != 2 else rest >> 1,
-            rest % base if base != 2 else rest & 1,
-        )
+        rest, digit = (rest >> 1, rest & 1) if base == 2 else (rest // base, rest % base)
         digits.append(DIGITS[digit])
     if number < 0:
         digits.append("-")
     digits.reverse()
-    return text_of("", digits)  # type: ignore[no-any-return]
+    return text_of(digits)  # type: ignore[no-any-return]
 
 
 @shared
 def parse_int(text: Any, base: int) -> Any:
+    m.require(2 <= base <= len(DIGITS), "int() with such a base")
     characters, number = m.typed(text, str), 0
     signed = int(len(characters) > 1 and characters[0] in ("+", "-"))
     if len(characters) == 0:
         raise ValueError
     for at in range(signed, len(characters)):
-        if (worth := WORTH.get(characters[at], base)) >= base:
+        if (value := DIGIT_VALUES.get(characters[at], base)) >= base:
             m.require(
                 base == 10 and "!" <= characters[at] <= "~" and characters[at] != "_",
                 "int() of such text",
             )
             raise ValueError
-        number = number * base + worth
+        number = number * base + value
     return -number if characters[0] == "-" else number
 
 
@@ -62,12 +64,12 @@ def is_enum(cls: type) -> bool:
 
 def texts_of(cls: type[Enum], convert: Any) -> dict[Enum, str]:
     """Runs while compiling."""
-    return {member: convert(member) for member in cls}
+    return {member: convert(member) for member in members_of(cls)}
 
 
 def _enum_text(member: Any, convert: Any) -> Any:
     def look_up(known: Any) -> Any:
-        return m.compute(texts_of, type(known), convert)[known]
+        return _checked(m.compute(texts_of, type(known), convert).get(known))
 
     return m.by_class(member, is_enum, look_up, UNKNOWN)
 
@@ -129,7 +131,7 @@ def repr_(value: Any) -> str:
 
 @replaces(bin)
 def bin_(number: Any) -> str:
-    return ("-0b" if number < 0 else "0b") + digits_of(abs(number), 2)
+    return ("-0b" if number < 0 else "0b") + digits_of(abs(as_int(number)), 2)
 
 
 def parse_specification(text: str) -> tuple[str, str, str, bool, int, str] | None:
@@ -159,13 +161,9 @@ def format_(value: Any, specification: Any = "") -> Any:
     text = (sign if value >= 0 else "") + digits_of(value, BASES[kind])
     if not width:
         return text
-    return (
-        text.zfill(width)
-        if zeros
-        else text.ljust(width, fill)
-        if align == "<"
-        else text.rjust(width, fill)
-    )
+    if zeros:
+        return text.zfill(width)
+    return text.ljust(width, fill) if align == "<" else text.rjust(width, fill)
 
 
 def parse_template(template: str) -> tuple[tuple[str, int | str | None, str], ...] | None:

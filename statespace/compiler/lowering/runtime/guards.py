@@ -97,9 +97,9 @@ def require_current_caches(record: Any) -> None:
     def check(at: int) -> None:
         held = m.load(m.body(record), at)
         if held is not empty(at) and m.typed(record, int) > m.register(ROOT):
-            twin = objects.clone(record)
-            m.each(lambda place: m.store(m.body(twin), place, empty(place)), places)
-            m.require(same(held, m.compute(filler_of, cls, names[at])(twin)), STALE)
+            copy = objects.clone(record)
+            m.each(lambda place: m.store(m.body(copy), place, empty(place)), places)
+            m.require(same(held, m.compute(filler_of, cls, names[at])(copy)), STALE)
 
     if places:
         m.each(check, places)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
-from statespace.compiler.lowering.emitter import ORDER, STORED
+from statespace.compiler.lowering.emitter import ORDER, STORED, WRONG_TYPE
 from statespace.compiler.lowering.iteration import CHANGED
 from statespace.compiler.lowering.library import (
     method,
@@ -23,10 +23,13 @@ from statespace.compiler.lowering.memory import (
     DICT,
     FLOAT,
     FROZEN,
+    FROZENSET,
+    ITERATOR,
     LENGTH,
     PARTIAL,
     ROOT,
     SET,
+    STR,
     WIDE,
     Marker,
 )
@@ -34,9 +37,9 @@ from statespace.compiler.lowering.runtime.numbers import is_whole
 from statespace.compiler.lowering.runtime.order import choose
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import stream_of
-from statespace.compiler.lowering.runtime.sets import is_set
 
 ABSENT: Any = Marker.ABSENT
+IRREVERSIBLE = "reversed() of this"
 MIXED_SUM = "a sum of floats and of other objects"
 INTS_COMPENSATED = sys.version_info >= (3, 14)
 COMPENSATED = sys.version_info >= (3, 12)  # how Python adds up floats
@@ -68,7 +71,7 @@ def zip_(*sources: Any, strict: bool = False) -> Any:
 
 @shared
 def _rows(sources: Any) -> list[Any]:
-    """Sequences that may be read later. Only for a list is that the same as a loop over it."""
+    """Sequences to index later on. That is no loop over a dict, a set or a deque that changes."""
     rows = []
     for source in sources:
         may_change = m.is_a(source, DICT, SET, DEQUE) and m.typed(source, int) > m.register(ROOT)
@@ -86,7 +89,7 @@ def _transposed(rows: Any, strict: Any) -> Iterator[Any]:
 
 @shared
 def _column(rows: list[Any], at: int, strict: bool) -> Any:
-    """It is empty once a row has ended."""
+    """The next tuple of a `zip`, or an empty one once a row has ended."""
     array, count = m.allocate(len(rows)), 0
     for index in range(len(rows)):
         if at < m.length(row := m.item(rows, index)):
@@ -107,16 +110,23 @@ def reversed_(source: Any) -> Any:
     if type(source) is range and m.is_unbuilt(source):
         last = source.start + (len(source) - 1) * source.step
         return iter(range(last, source.start - source.step, -source.step))
-    m.require(not is_set(source) and not m.defines(source, "__reversed__"), "reversed() of this")
-    items = m.sequence(m.built(source))
-    return _backwards(items, m.length(items), m.number(items, CODE))
+    source = m.built(source)
+    is_indexed = m.defines(source, "__getitem__")
+    is_refused = m.is_a(source, SET, FROZENSET, ITERATOR) or m.defines(source, "__reversed__")
+    m.require(not is_refused and (is_indexed or not m.defines(source, "__iter__")), IRREVERSIBLE)
+    items = source if is_indexed else m.sequence(source)
+    return _backwards(items, _size(items), m.number(items, CODE))
+
+
+def _size(items: Any) -> int:
+    return len(items) if m.defines(items, "__getitem__") else m.length(items)
 
 
 def _backwards(items: Any, at: int, code: int) -> Iterator[Any]:
     m.require(not m.is_a(items, DICT, DEQUE) or m.number(items, CODE) == code, CHANGED)
-    while 0 < at <= m.length(items):
+    while 0 < at <= _size(items):
         at -= 1
-        yield m.item(items, at)
+        yield items[at] if m.defines(items, "__getitem__") else m.item(items, at)
         m.require(not m.is_a(items, DICT, DEQUE) or m.number(items, CODE) == code, CHANGED)
 
 
@@ -163,25 +173,33 @@ def all_(source: Any) -> bool:
 @replaces(sum)
 @takes_bag
 def sum_(source: Any, /, start: Any = 0) -> Any:
+    m.require(not m.is_a(start, STR), WRONG_TYPE)
     return _total(source, start)
 
 
 @orderless
 def _total(source: Any, total: Any) -> Any:
-    """From Python 3.12 on, what rounding loses is added at the end: Neumaier's summation."""
-    outer, is_usual = m.register(FROZEN), True
+    """From Python 3.12 on, what rounding loses is added at the end: Neumaier's summation.
+    That goes on only for as long as all the terms are Python's own ints and floats."""
+    outer, is_plain = m.register(FROZEN), True
     lost: float = 0
     for item in source:
         if _is_from_set(outer):
             m.require(_is_exact(item) and _is_exact(total), ORDER)
-        if COMPENSATED:
-            is_usual = is_usual and (m.is_int(total) or m.is_a(total, FLOAT))
-            if m.is_a(total, FLOAT) or m.is_a(item, FLOAT):
-                m.require(is_usual and (is_whole(item) or m.is_a(item, FLOAT)), MIXED_SUM)
+        if COMPENSATED and (m.is_numpy(total) or m.is_numpy(item)):
+            m.require(not lost, MIXED_SUM)
+            is_plain = False
+        elif COMPENSATED and m.exists(float):
+            is_plain = is_plain and _is_plain(total) and (_is_plain(item) or type(item) is bool)
+            m.require(is_plain or not (m.is_a(total, FLOAT) or m.is_a(item, FLOAT)), MIXED_SUM)
             if m.is_a(total, FLOAT) and (m.is_a(item, FLOAT) or INTS_COMPENSATED):
                 lost = lost + _rounding_error(total, float(item))
         total = total + item
     return total + lost if lost and lost - lost == 0 else total
+
+
+def _is_plain(number: Any) -> bool:
+    return m.is_int(number) or m.is_a(number, FLOAT)
 
 
 def _rounding_error(a: float, b: float) -> float:
@@ -199,21 +217,21 @@ def _is_exact(number: Any) -> bool:
 
 @orderless
 def _extreme(source: Any, key: Any, default: Any, least: bool) -> Any:
-    found, best, record, outer = False, 0, 0, m.register(FROZEN)
+    found, best, best_key, outer = False, 0, 0, m.register(FROZEN)
     for item in source:
-        worth = item if key is None else key(item)
+        item_key = item if key is None else key(item)
         m.set_register(PARTIAL, 0)
-        is_better = not found or (worth < record if least else worth > record)
+        is_better = not found or (item_key < best_key if least else item_key > best_key)
         if (
             found
             and _is_from_set(outer)
             and not (key is None and m.is_int(item) and m.is_int(best))
         ):
-            is_tied = not is_better and not (record < worth if least else record > worth)
+            is_tied = not is_better and not (best_key < item_key if least else best_key > item_key)
             m.require(not m.register(PARTIAL), ORDER)
             is_better = is_better or (is_tied and not same(item, best) and choose(2) == 1)
         if is_better:
-            found, best, record = True, item, worth
+            found, best, best_key = True, item, item_key
     return best if found else _or_error(default)
 
 
@@ -278,6 +296,8 @@ def flatten(sources: Any) -> Iterator[Any]:
 
 @replaces(itertools.product)
 def product(*sources: Any, repeat: Any = 1) -> Any:
+    if repeat < 0:
+        raise ValueError
     if not m.is_unrolled(sources):
         return iter(_product([tuple(source) for source in sources] * repeat))
     if m.is_known(repeat) and len(sources) == 2 and repeat == 1:
@@ -444,6 +464,7 @@ def islice(source: Any, first: Any, stop: Any = ABSENT, step: Any = None) -> Ite
 
 @replaces(itertools.count)
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    m.require(type(start) is not bool, "counting from a bool")
     while True:
         yield start
         m.spend_fuel()

@@ -16,7 +16,7 @@ from statespace.compiler.lowering.memory import CURRENT_MEMO
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.values import Unsupported
 
-UNSTEADY = f"a memo that gives another result than its function; {memos.ADVICE}"
+INCONSISTENT = f"a memo that gives another result than its function; {memos.ADVICE}"
 
 
 def _table() -> Any:
@@ -39,10 +39,10 @@ class MemoOfOneCall:
         return _table().get(key, default)
 
     def __bool__(self) -> bool:
-        return m.give_up(UNSTEADY)  # type: ignore[no-any-return]
+        return m.give_up(INCONSISTENT)  # type: ignore[no-any-return]
 
 
-def cached_twin(function: FunctionType) -> Callable[..., Any] | None:
+def cached_version(function: FunctionType) -> Callable[..., Any] | None:
     """Runs while compiling: what to call instead of a function, if it has such a memo."""
     code, scope = function.__code__, function.__globals__
     names = bookkeeping.parameters_of(code)
@@ -59,23 +59,23 @@ def cached_twin(function: FunctionType) -> Callable[..., Any] | None:
                 memos.audit(function, store, table, dict.fromkeys(names), {})
             except NotFlat as problem:
                 raise Unsupported(str(problem)) from None
-            twin = FunctionType(
+            without_memo = FunctionType(
                 code,
                 scope | {name: MemoOfOneCall()},
                 None,
                 function.__defaults__,
                 function.__closure__,
             )
-            return cache(_run_twice(twin))
+            return cache(_run_twice(without_memo))
     return None
 
 
-def _run_twice(twin: FunctionType) -> Callable[..., Any]:
+def _run_twice(without_memo: FunctionType) -> Callable[..., Any]:
     def run(*args: Any, **named: Any) -> Any:
         outer = m.register(CURRENT_MEMO)
         m.set_register(CURRENT_MEMO, m.run("empty_dict"))
-        worked_out = twin(*args, **named)
-        m.require(not _table() or same(worked_out, twin(*args, **named)), UNSTEADY)
+        worked_out = without_memo(*args, **named)
+        m.require(not _table() or same(worked_out, without_memo(*args, **named)), INCONSISTENT)
         m.set_register(CURRENT_MEMO, outer)
         return worked_out
 

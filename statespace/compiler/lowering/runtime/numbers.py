@@ -18,7 +18,7 @@ from statespace.compiler.lowering.memory import (
 )
 
 EXACT = 1 << 53  # floats hold every int up to here
-REAL = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow": "llvm.pow"}
+INSTRUCTIONS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 INEXACT = "a float that compiled code cannot round as Python does"
 
 
@@ -32,11 +32,11 @@ def is_number(value: Any) -> bool:
 
 def arithmetic(name: str, a: Any, b: Any) -> Any:
     if name == "truediv" or m.is_a(a, FLOAT) or m.is_a(b, FLOAT):
-        return _real_operation(name, bits_of(a), bits_of(b))
+        return _float_operation(name, bits_of(a), bits_of(b))
     if name == "pow":
         return _power(a, m.integer(b))
     if m.is_a(a, WIDE) or m.is_a(b, WIDE):
-        return wide_operation(name, _any_int(a), _any_int(b))
+        return wide_operation(name, as_int(a), as_int(b))
     if name in ("and", "or", "xor"):
         flags = type(a) is bool and type(b) is bool
         result = m.whole_operation(name, a, b)
@@ -47,8 +47,8 @@ def arithmetic(name: str, a: Any, b: Any) -> Any:
 def _power(base: Any, exponent: int) -> Any:
     if exponent < 0:
         m.require(m.exists(float), "a negative power")
-        return _real_operation("pow", bits_of(base), bits_of(exponent))
-    result, factor = 1, _any_int(base)
+        return _float_operation("pow", bits_of(base), bits_of(exponent))
+    result, factor = 1, as_int(base)
     while exponent:
         result = result * factor if exponent & 1 else result
         exponent >>= 1
@@ -56,7 +56,8 @@ def _power(base: Any, exponent: int) -> Any:
     return result
 
 
-def _any_int(value: Any) -> Any:
+def as_int(value: Any) -> Any:
+    """A plain int of either size, also for a bool, an IntEnum or one of NumPy's ints."""
     return value if m.is_a(value, WIDE) else m.integer(value)
 
 
@@ -66,7 +67,7 @@ def bits_of(value: Any) -> int:
     if m.is_a(value, FLOAT):
         return m.load_number(m.body(value), 0)
     m.require(-EXACT <= m.integer(value) <= EXACT, INEXACT)
-    return m.to_real(m.integer(value))
+    return m.to_float(m.integer(value))
 
 
 def chance_bits(chance: Any) -> int:
@@ -86,43 +87,45 @@ def fraction(numerator: Any, denominator: Any = 1) -> Any:
 
 @shared
 def boxed(bits: int) -> float:
-    m.require(m.real_test("ord", bits, bits), "a float that is not a number")
-    real = m.new(m.class_number(float), int(m.real_test("one", bits, 0)), 0, 1)
-    m.store(m.body(real), 0, bits)
-    return real  # type: ignore[no-any-return]
+    m.require(m.float_test("ord", bits, bits), "a float that is not a number")
+    number = m.new(m.class_number(float), int(m.float_test("one", bits, 0)), 0, 1)
+    m.store(m.body(number), 0, bits)
+    return number  # type: ignore[no-any-return]
 
 
-def _real_operation(name: str, a: int, b: int) -> float:
-    if name in ("truediv", "floordiv", "mod") and m.real_test("oeq", b, 0):
+def _float_operation(name: str, a: int, b: int) -> float:
+    if name in ("truediv", "floordiv", "mod") and m.float_test("oeq", b, 0):
         raise ZeroDivisionError
     if name in ("floordiv", "mod"):
         x, y = truncated(a), truncated(b)
-        m.require(m.to_real(x) == a and m.to_real(y) == b and x >= 0 and y > 0, INEXACT)
+        m.require(m.to_float(x) == a and m.to_float(y) == b and 0 <= x <= EXACT and y > 0, INEXACT)
         return boxed(bits_of(x // y if name == "floordiv" else x % y))
-    m.require(name in REAL, WRONG_TYPE)
-    result = m.real_operation(REAL[name], a, b)
-    m.require(name != "pow" or is_finite(result), INEXACT)
-    return boxed(result)
+    if name == "pow":  # LLVM would turn `x ** 2` into `x * x`, which can round differently
+        result = m.float_operation("llvm.pow", m.opaque(a), m.opaque(b))
+        m.require(is_finite(result), INEXACT)
+        return boxed(result)
+    m.require(name in INSTRUCTIONS, WRONG_TYPE)
+    return boxed(m.float_operation(INSTRUCTIONS[name], a, b))
 
 
 def is_finite(bits: int) -> bool:
-    return m.real_test("olt", m.real_operation("llvm.fabs", bits), bits_of(math.inf))
+    return m.float_test("olt", m.float_operation("llvm.fabs", bits), bits_of(math.inf))
 
 
-def _is_modest(bits: int) -> bool:
-    return m.real_test("olt", m.real_operation("llvm.fabs", bits), bits_of(2.0**62))
+def _fits_a_word(bits: int) -> bool:
+    return m.float_test("olt", m.float_operation("llvm.fabs", bits), bits_of(2.0**62))
 
 
 def truncated(bits: int) -> int:
-    m.require(_is_modest(bits), INEXACT)
-    return m.from_real(bits)
+    m.require(_fits_a_word(bits), INEXACT)
+    return m.from_float(bits)
 
 
-def real_code(real: Any) -> Any:
-    bits = bits_of(m.typed(real, float))
-    m.require(_is_modest(bits) or not is_finite(bits), INEXACT)
-    if is_finite(bits) and m.real_test("oeq", m.real_operation("llvm.floor", bits), bits):
-        return m.from_real(bits)
+def float_code(number: Any) -> Any:
+    bits = bits_of(m.typed(number, float))
+    m.require(_fits_a_word(bits) or not is_finite(bits), INEXACT)
+    if is_finite(bits) and m.float_test("oeq", m.float_operation("llvm.floor", bits), bits):
+        return m.from_float(bits)
     return m.tagged(m.mixed(0, bits), HASHED)
 
 
@@ -131,9 +134,9 @@ RELATIONS = {"eq": ("oeq", "eq"), "lt": ("olt", "slt"), "le": ("ole", "sle")}
 
 def compare_numbers(name: str, a: Any, b: Any) -> bool:
     if m.is_a(a, FLOAT) or m.is_a(b, FLOAT):
-        return m.real_test(RELATIONS[name][0], bits_of(a), bits_of(b))
+        return m.float_test(RELATIONS[name][0], bits_of(a), bits_of(b))
     if m.is_a(a, WIDE) or m.is_a(b, WIDE):
-        return m.wide_test(RELATIONS[name][1], _any_int(a), _any_int(b))
+        return m.wide_test(RELATIONS[name][1], as_int(a), as_int(b))
     x, y = m.integer(a), m.integer(b)
     return x == y if name == "eq" else x < y if name == "lt" else x <= y
 
@@ -164,7 +167,7 @@ def _wide_operation(name: str, a: Any, b: Any) -> Any:
     if name == "mul":
         m.require(_fits_wide(bit_length(a), bit_length(b)), OVERFLOW)
     result = m.wide(name, a, b)
-    m.require(name == "mul" or _is_roomy(result), OVERFLOW)
+    m.require(name == "mul" or _has_spare_bits(result), OVERFLOW)
     return result
 
 
@@ -185,7 +188,7 @@ def _fits_wide(bits: int, more: int) -> bool:
     return bits + more < WIDE_BITS - 2
 
 
-def _is_roomy(value: Any) -> bool:
+def _has_spare_bits(value: Any) -> bool:
     """Whether two such ints can be added."""
     if m.is_int(value):
         return True
@@ -261,7 +264,7 @@ def int_(value: Any = 0, base: Any = 10) -> Any:
 def _converted(value: Any, base: int) -> Any:
     if m.is_a(value, STR):
         return m.run("parse_int", value, base)
-    return truncated(bits_of(value)) if m.is_a(value, FLOAT) else _any_int(value)
+    return truncated(bits_of(value)) if m.is_a(value, FLOAT) else as_int(value)
 
 
 @replaces(float)
@@ -271,8 +274,8 @@ def float_(value: Any = 0) -> float:
 
 def _rounded(value: Any, how: str) -> Any:
     if m.is_a(value, FLOAT):
-        return truncated(m.real_operation(how, bits_of(value)))
-    return _any_int(value)
+        return truncated(m.float_operation(how, bits_of(value)))
+    return as_int(value)
 
 
 @replaces(round)
@@ -299,12 +302,12 @@ def trunc(value: Any) -> Any:
 def sqrt(value: Any) -> float:
     if value < 0:
         raise ValueError
-    return boxed(m.real_operation("llvm.sqrt", bits_of(value)))
+    return boxed(m.float_operation("llvm.sqrt", bits_of(value)))
 
 
 @method("to_bytes", int)
 def to_bytes(value: Any, length: Any = 1, byteorder: Any = "big") -> Any:
-    m.require(value >> 8 * length == 0, OVERFLOW)
+    m.require(value >> 8 * m.integer(length) == 0, OVERFLOW)
     data = bytes([value >> 8 * at & 255 for at in range(length)])
     return data[::-1] if byteorder == "big" else data
 
@@ -325,12 +328,12 @@ def log2(value: Any) -> float:
 
 @replaces(math.fabs)
 def fabs(value: Any) -> float:
-    return boxed(m.real_operation("llvm.fabs", bits_of(value)))
+    return boxed(m.float_operation("llvm.fabs", bits_of(value)))
 
 
 @replaces(math.copysign)
 def copysign(value: Any, sign: Any) -> float:
-    return boxed(m.real_operation("llvm.copysign", bits_of(value), bits_of(sign)))
+    return boxed(m.float_operation("llvm.copysign", bits_of(value), bits_of(sign)))
 
 
 @replaces(math.isinf)
@@ -343,7 +346,7 @@ def isinf(value: Any) -> bool:
 def isqrt(number: int) -> int:
     if number < 0:
         raise ValueError
-    root = m.from_real(m.real_operation("llvm.sqrt", m.to_real(number)))
+    root = m.from_float(m.float_operation("llvm.sqrt", m.to_float(number)))
     return root - (root * root > number)
 
 
@@ -360,7 +363,7 @@ def gcd(*numbers: Any) -> int:
 @replaces(math.lcm)
 def lcm(*numbers: Any) -> Any:
     result = 1
-    for number in numbers:
+    for number in map(as_int, numbers):
         result = result and number and abs(result // gcd(result, number) * number)
     return result
 
@@ -376,11 +379,12 @@ def prod(source: Any, *, start: Any = 1) -> Any:
 def factorial(n: Any) -> Any:
     if n < 0:
         raise ValueError
-    return prod(range(2, n + 1))
+    return prod(range(2, m.integer(n) + 1))
 
 
 @replaces(math.comb)
 def comb(n: Any, k: Any) -> Any:
+    n, k = as_int(n), as_int(k)
     if n < 0 or k < 0:
         raise ValueError
     result = 1
@@ -389,11 +393,16 @@ def comb(n: Any, k: Any) -> Any:
     return result if k <= n else 0
 
 
-def piece_of(value: Any, low: int, width: int, offset: int, size: int) -> int:
-    """Some bits of an int that is packed in `width` bits, from `low` up."""
-    number = _any_int(value) - low
-    m.require(number >> width == 0, "a state that does not fit its words")
-    return m.integer(number >> offset & (1 << size) - 1)
+# For `packing.py`, whose own arithmetic is unchecked and so cannot make wide ints.
+
+
+def is_in_span(value: Any, low: int, width: int) -> bool:
+    return bool(as_int(value) - low >> width == 0)
+
+
+def piece_of(value: Any, low: int, offset: int, size: int) -> int:
+    """Some bits of `value - low`."""
+    return m.integer(as_int(value) - low >> offset & (1 << size) - 1)
 
 
 def with_piece(value: Any, piece: int, size: int, low: Any) -> Any:

@@ -35,19 +35,25 @@ from statespace.compiler.lowering.memory import (
     CLASS,
     DEQUE,
     DICT,
+    EXTRA,
     FACTORY,
+    FROZENSET,
+    ITEMS,
+    ITERATOR,
     LIST,
     OBJECT,
     ROOT,
     SET,
+    SMALL_TUPLE,
     TUPLE,
     VALUES,
+    VIEW,
     Marker,
 )
 from statespace.compiler.lowering.runtime.sameness import same
 from statespace.compiler.lowering.runtime.sequences import copied
 from statespace.compiler.lowering.runtime.sets import copy_set
-from statespace.compiler.lowering.runtime.tables import copy_dict, note_unordered
+from statespace.compiler.lowering.runtime.tables import copy_dict, note_unordered, rebuild
 from statespace.compiler.lowering.values import Form, Unsupported
 from statespace.core.adapters.conversions import count_fields, factory_of
 from statespace.core.reflection.fingerprint import library_of
@@ -147,7 +153,13 @@ def enum_member(members: Any, value: Any) -> Any:
     if value in members:
         return members[value]
     m.require(not isinstance(value, Enum), "an enum of one of its members")
+    m.require(m.compute(refuses_other_values, members), "an enum's `_missing_`, or a new flag")
     raise ValueError
+
+
+def refuses_other_values(members: dict[object, Enum]) -> bool:
+    """Runs while compiling."""
+    return all(lookup(type(member), "_missing_")[0] is Enum for member in members.values())
 
 
 def has_fields(cls: type) -> bool:
@@ -258,19 +270,39 @@ def refuse_vars(owner: Any, *args: Any) -> None:
 
 @replaces(dataclasses.astuple, attrs.astuple)
 def as_tuple(record: Any) -> Any:
-    def flat(name: str) -> Any:
-        value = getattr(record, name)
-        m.require(
-            not m.is_a(value, LIST, DICT, SET) and not m.defines(value, "__eq__"), NOT_A_RECORD
-        )
-        return value
+    values = m.each(lambda name: getattr(record, name), m.compute(field_names, type(record)))
+    m.require(_is_plain(values), "astuple() of fields that hold lists, sets, dicts or objects")
+    return values
 
-    return m.each(flat, m.compute(constructor_fields, type(record))[1])
+
+def field_names(cls: type) -> tuple[str, ...]:
+    """Runs while compiling."""
+    fields = attrs.fields(cls) if attrs.has(cls) else dataclasses.fields(cls)
+    return tuple(field.name for field in fields)
+
+
+@shared
+def _is_plain(value: Any) -> bool:
+    """Whether a value holds nothing that a deep copy would replace."""
+    if m.is_int(value) or m.has_tag(m.stored_code(value), SMALL_TUPLE):
+        return True
+    if m.is_a(value, TUPLE):
+        return all(_is_plain(m.item(value, at)) for at in range(m.length(value)))
+    if m.is_a(value, FROZENSET):
+        return all(_is_plain(member) for member in value)
+    if m.is_a(value, OBJECT):
+        return value is None or isinstance(value, Enum)
+    return not m.is_a(value, LIST, DEQUE, BYTEARRAY, DICT, SET, VIEW, ITERATOR)
 
 
 def flags_by_value(cls: type[Flag]) -> dict[int, Enum]:
     """Runs while compiling."""
     return {member.value: member for member in members_of(cls)}
+
+
+def inverses(cls: type[Flag]) -> dict[int, int]:
+    """Runs while compiling. `~` depends on the class's boundary and on Python's version."""
+    return {value: (~cls(value)).value for value in flags_by_value(cls)}
 
 
 def _flag(model: Any, value: int) -> Any:
@@ -292,7 +324,7 @@ for name, function in {
     "xor": lambda a, b: _flag(a, a.value ^ _bits(a, b)),
 }.items():
     METHODS[Flag, f"__{name}__"] = METHODS[Flag, f"__r{name}__"] = function
-METHODS[Flag, "__invert__"] = lambda a: _flag(a, a.value ^ max(m.compute(flags_by_value, type(a))))
+METHODS[Flag, "__invert__"] = lambda a: _flag(a, m.compute(inverses, type(a)).get(a.value))
 METHODS[Flag, "__contains__"] = lambda a, b: a.value & _bits(a, b) == _bits(a, b)
 METHODS[Flag, "__bool__"] = lambda a: a.value != 0
 METHODS[Flag, "__len__"] = lambda a: a.value.bit_count()
@@ -320,7 +352,7 @@ def set_raw(owner: Any, name: Any, value: Any) -> None:
 
 def _changed(record: Any, keys: Any, names: Any, changes: Any) -> Any:
     """The values of some fields, except for those whose keys are among the changes."""
-    m.require(_tally(m.each(lambda key: key in changes, keys)) == len(changes), UNKNOWN_FIELD)
+    m.require(sum(m.each(lambda key: key in changes, keys)) == len(changes), UNKNOWN_FIELD)
     return m.each(
         lambda key, name: changes[key] if key in changes else _kept(record, name), keys, names
     )
@@ -339,10 +371,6 @@ def only_stores(cls: type, name: str) -> bool:
     field = attrs.fields_dict(cls)[name]
     is_plain = not (field.converter or field.validator or hasattr(cls, "__attrs_pre_init__"))
     return is_plain and code.co_filename.startswith("<attrs")
-
-
-def _tally(flags: Any) -> Any:
-    return sum(flags)
 
 
 @method("_replace", tuple)
@@ -385,9 +413,9 @@ def is_copied_plainly(cls: type) -> bool:
 
 def clone(record: Any) -> Any:
     """A new instance with the same attributes, for a known class."""
-    twin = m.blank(type(record))
-    m.copy_words(m.body(twin), m.body(record), len(m.attribute_names(type(record))))
-    return twin
+    duplicate = m.blank(type(record))
+    m.copy_words(m.body(duplicate), m.body(record), len(m.attribute_names(type(record))))
+    return duplicate
 
 
 def copy_attributes(target: Any, source: Any) -> None:
@@ -403,9 +431,9 @@ def copy_attributes(target: Any, source: Any) -> None:
 
 
 def _copy_record(record: Any) -> Any:
-    twin = m.blank(type(record))
-    copy_attributes(twin, record)
-    return twin
+    duplicate = m.blank(type(record))
+    copy_attributes(duplicate, record)
+    return duplicate
 
 
 @replaces(copy.copy)
@@ -417,6 +445,7 @@ def shallow_copy(value: Any) -> Any:
         return copy_dict(value)
     if m.is_a(value, SET):
         return copy_set(value)
+    m.require(m.is_object(value) and not m.is_a(value, ITERATOR), "copying an iterator")
     if m.is_int(value) or value is None or not m.is_a(value, OBJECT) or isinstance(value, Enum):
         return value
     if (own := m.special("__copy__", value)) is not NotImplemented:
@@ -442,31 +471,63 @@ def _deep_copy(value: Any, copies: list[Any], is_pickled: bool) -> Any:
     """`copies` holds each object so far, and its copy: what was shared stays shared."""
     if m.is_int(value) or value is None or isinstance(value, Enum):
         return value
-    if not m.is_a(value, TUPLE, LIST, DEQUE, BYTEARRAY, DICT, SET, OBJECT):
+    if m.is_a(value, FROZENSET) and _has_objects(m.field(value, EXTRA)):
+        m.require(type(value) is frozenset, NOT_A_RECORD)
+        return _with_keys_copied(copy_set(value), copies, is_pickled)
+    if not m.is_a(value, TUPLE, LIST, DEQUE, BYTEARRAY, DICT, SET, ITERATOR, OBJECT):
         return value
     for at in range(0, len(copies), 2):
         if copies[at] is value:
             return copies[at + 1]
     if m.defines(value, "__deepcopy__") and not is_pickled:
         m.require(m.by_class(value, is_any_class, _only_passes_memo, NOT_A_RECORD), OWN_MEMO)
-        twin = m.special("__deepcopy__", value, copies)
-        copies += value, twin
-        return twin
+        duplicate = m.special("__deepcopy__", value, copies)
+        copies += value, duplicate
+        return duplicate
     if m.defines(value, "__copy__") and not m.is_numpy(value):  # a deep copy does not call it
-        twin = m.by_class(value, is_copied_plainly, _copy_record, NOT_A_RECORD)
+        duplicate = m.by_class(value, is_copied_plainly, _copy_record, NOT_A_RECORD)
     else:
-        twin = shallow_copy(value)
+        duplicate = shallow_copy(value)
     if m.is_a(value, TUPLE):
-        twin = copied(copied(value, LIST), m.number(value, CLASS))
-    copies += value, twin
+        duplicate = copied(copied(value, LIST), m.number(value, CLASS))
+    copies += value, duplicate
     if m.is_numpy(value):
-        return twin
-    array, count = contents_of(twin)
+        return duplicate
+    array, count = contents_of(duplicate)
     for index in range(count):
         item = m.load(array, index)
         if item is not Marker.UNBOUND and item is not ABSENT:
             m.store(array, index, _deep_copy(item, copies, is_pickled))
-    return twin
+    return (
+        _with_keys_copied(duplicate, copies, is_pickled)
+        if m.is_a(duplicate, DICT, SET)
+        else duplicate
+    )
+
+
+def _has_objects(table: Any) -> bool:
+    """Whether a deep copy would replace any key of a dict, or of a set's EXTRA, which may be 0."""
+    if m.is_int(table):
+        return False
+    return not all(_may_be_shared(m.item(table, at)) for at in range(m.length(table)))
+
+
+def _may_be_shared(key: Any) -> bool:
+    """What belongs to a state or a constant cannot change, so only its identity could tell."""
+    return (m.defines(key, "__eq__") and m.typed(key, int) < m.register(ROOT)) or _is_plain(key)
+
+
+@shared
+def _with_keys_copied(container: Any, copies: list[Any], is_pickled: bool) -> Any:
+    """For a new dict or set. Members that have a bit are constants, which cannot change."""
+    table = container if m.is_a(container, DICT) else m.field(container, EXTRA)
+    if _has_objects(table):
+        keys = copied(table, LIST)
+        for at in range(m.length(keys)):
+            m.store(m.items(keys), at, _deep_copy(m.item(keys, at), copies, is_pickled))
+        m.set_field(table, ITEMS, m.items(keys))
+        rebuild(table)
+    return container
 
 
 def _only_passes_memo(known: Any) -> Any:

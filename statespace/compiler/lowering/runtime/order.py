@@ -85,30 +85,31 @@ def other_runs() -> Iterator[None]:
 
 
 def in_every_order(call: Any, arguments: Any) -> Any:
-    """Call a function that gives a number. If it can change nothing, and gives the same for all
-    of its own choices, its caller has made none. So their counts add up, and do not multiply."""
+    """Call a function that gives a number. If it can change nothing, and gives the same in every
+    order, the caller need not run again for those orders. So the runs for several such calls add
+    up, and do not multiply."""
     if all(m.each(_is_immutable, arguments)):
         orders, choices = m.register(ORDERS), m.register(CHOICES)
         m.each(m.set_register, (ORDERS, CHOICES), (1, 0))
-        result, is_steady = call(), True
+        result, is_consistent = call(), True
         if has_chosen():
             for _ in other_runs():
-                is_steady = is_steady and call() is result
+                is_consistent = is_consistent and call() is result
         m.each(m.set_register, (ORDERS, CHOICES), (orders, choices))
-        if is_steady:
+        if is_consistent:
             return result
     return call()
 
 
 def _is_immutable(value: Any) -> bool:
-    return m.is_int(value) or m.typed(value, int) < m.register(ROOT) or m.is_sealed(value)
+    return m.is_int(value) or m.typed(value, int) < m.register(ROOT) or m.is_immutable(value)
 
 
 @shared
 def _shuffle(items: Any) -> None:
     """Choose an order for a sequence."""
     array, count = m.items(items), m.length(items)
-    forget_disorder(items)
+    mark_ordered(items)
     if not all(same(m.load(array, 0), m.load(array, at)) for at in range(1, count)):
         m.require(m.is_fresh(items), ORDER)
         for at in range(count - 1):
@@ -132,7 +133,7 @@ def shuffle_list(items: Any) -> None:
         _shuffle(items)
 
 
-def forget_disorder(items: Any) -> None:
+def mark_ordered(items: Any) -> None:
     code = m.field(items, CODE)
     flags = m.payload(code) & ~UNORDERED
     m.set_field(items, CODE, m.tagged(flags, BAG) if m.has_tag(code, BAG) else m.tagged(0, NO_CODE))

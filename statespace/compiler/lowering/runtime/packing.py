@@ -184,7 +184,7 @@ def _look_up(numbers: Any, value: Any) -> int:
 def _items(cls: type, value: Any) -> Any:
     """A sequence of a class, as an object whose ITEMS can be read."""
     _fits(type(value) is cls)
-    return m.plainly(value)
+    return m.as_plain_tuple(value)
 
 
 def _row_items(part: Row, value: Any) -> Any:
@@ -362,8 +362,9 @@ def write(part: Any, value: Any, words: int, at: int) -> None:
         write(part.items, _items_of_array(part, value), words, at)
     elif type(part) is Span:
         _fits(m.is_int(value) or m.is_a(value, WIDE))
+        _fits(numbers.is_in_span(value, part.low, width))
         for offset in range(0, width, NARROW):
-            piece = numbers.piece_of(value, part.low, width, offset, NARROW)
+            piece = numbers.piece_of(value, part.low, offset, NARROW)
             put_bits(words, at + offset, min(NARROW, width - offset), piece)
     elif type(part) is Mask:
         _fits(type(value) is part.cls)

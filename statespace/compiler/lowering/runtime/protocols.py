@@ -40,6 +40,8 @@ from statespace.compiler.lowering.runtime import (
 )
 from statespace.compiler.lowering.runtime.sets import is_set
 
+MIXED_DICTS = "`|` between different classes of dict; use update"
+
 
 def _is_sequence(value: Any) -> bool:
     return m.is_a(value, TUPLE, LIST, STR, BYTES, BYTEARRAY, RANGE, DEQUE)
@@ -58,6 +60,11 @@ def _are_alike(a: Any, b: Any) -> bool:
 
 def is_foreign(value: Any) -> bool:
     return type(value) is Foreign or type(value) is slice or type(value) is np.ndarray
+
+
+def _keeps_class(a: Any, b: Any) -> bool:
+    """Whether `a | b` has the class of `a`, for dicts that are not both Counters."""
+    return type(a) is not Counter and (type(a) is not dict or type(b) is dict or type(b) is Counter)
 
 
 def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
@@ -91,6 +98,7 @@ def _operate(name: str, forward: str, backward: str, a: Any, b: Any) -> Any:
         return counters.combine_counts(name, a, b)
     if name == "or" and m.is_a(a, DICT):
         m.require(m.is_a(b, DICT), WRONG_TYPE)
+        m.require(_keeps_class(a, b), MIXED_DICTS)
         merged = tables.copy_dict(a)
         tables.put_entries(merged, b)
         return merged
@@ -119,6 +127,7 @@ def _operate_in_place(name: str, own_name: str, a: Any, b: Any) -> Any:
         tables.clear_dict(a)
         tables.put_entries(a, counts)
     elif name == "or" and m.is_a(a, DICT):
+        m.require(type(a) is not Counter, MIXED_DICTS)
         tables.put_all(a, b)
     else:
         return NotImplemented
@@ -220,6 +229,7 @@ def _precedes(name: str, a: Any, b: Any) -> bool:
         m.set_register(PARTIAL, 1)
         return m.length(a) < m.length(b) + (name == "le") and sets.is_subset(a, b)
     if counters.are_counters(a, b):
+        m.set_register(PARTIAL, 1)
         return not a - b and (name == "le" or a != b)
     return numbers.compare_numbers(name, a, b)
 

@@ -10,14 +10,14 @@ from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering import python_calls as tag
 from statespace.compiler.lowering.dtypes import DTYPE
 from statespace.compiler.lowering.library import METHODS, shared
-from statespace.compiler.lowering.runtime import caching, codes, numbers, sequences, tables
+from statespace.compiler.lowering.runtime import caching, codes, numbers, sequences
+from statespace.compiler.lowering.runtime.text import LATIN
 
 UNCHECKED = True
 UNSENDABLE = (
     "a call of a library with a set or an object; give it numbers, strings, lists or tuples"
 )
 NO_ROOM = "a result of a library's function that is of a class which the rules seemed not to use"
-CHARACTERS = tuple(map(chr, range(256)))
 
 
 def call_python(function: Any, /, *args: Any, **named: Any) -> Any:
@@ -26,7 +26,7 @@ def call_python(function: Any, /, *args: Any, **named: Any) -> Any:
 
 def python_answer(function: Any, /, *args: Any, **named: Any) -> Any:
     number, reason, varying = m.python_call(function, *args, **named)
-    answer = _answer(number, varying, m.serial(call_python))
+    answer = _answer(number, varying, caching.slot_for(call_python))
     m.require(answer is not None, reason)
     return answer
 
@@ -40,22 +40,19 @@ def call_remembered(function: Any, /, *args: Any, **named: Any) -> Any:
 def _kept(answer: Any) -> Any:
     if not m.is_lasting(answer):
         return _read(answer, [0])
-    slot = m.beyond(m.register(at.MEMO_START), m.serial(_kept))
-    table, address = m.load(slot, 0), m.items(answer)
-    position = -1 if m.is_int(table) else tables.find(table, address)
+    slot, address = caching.slot_for(_kept), m.items(answer)
+    table, position = caching.recall(slot, address)
     if position >= 0:
         return m.entry(table, position)
     return caching.remember(slot, address, _read(answer, [0]))
 
 
 @shared
-def _answer(number: int, arguments: Any, serial: int) -> Any:
-    m.require(serial < at.MEMO_SLOTS - 1, "so many cached functions")
+def _answer(number: int, arguments: Any, slot: int) -> Any:
     row = [number]
     _write(arguments, row)
-    request, slot = sequences.sealed(row), m.beyond(m.register(at.MEMO_START), serial)
-    table = m.load(slot, 0)
-    position = -1 if m.is_int(table) else tables.find(table, request)
+    request = sequences.into_tuple(row)
+    table, position = caching.recall(slot, request)
     if position >= 0:
         return m.entry(table, position)
     if (count := m.ask_python(request)) < 0:
@@ -134,15 +131,10 @@ def _read(answer: Any, cursor: list[int]) -> Any:
         return m.run("array_on", _read(answer, cursor), first, number, False)
     array = m.allocate(number)
     for index in range(number):
-        is_text = kind == tag.STR
-        m.store(
-            array, index, CHARACTERS[_next(answer, cursor)] if is_text else _read(answer, cursor)
-        )
+        item = LATIN[_next(answer, cursor)] if kind == tag.STR else _read(answer, cursor)
+        m.store(array, index, item)
     if kind == tag.DICT:
-        tables.put_all(
-            table := tables.empty_dict(), m.typed(sequences.made(at.TUPLE, number, array), tuple)
-        )
-        return table
+        return dict(m.typed(sequences.made(at.TUPLE, number, array), tuple))
     m.require(kind != tag.SLICE and (kind != tag.BYTES or m.exists(bytes)), NO_ROOM)
     cls = at.STR if kind == tag.STR else at.LIST if kind == tag.LIST else at.BYTES
     return sequences.made(at.TUPLE if kind == tag.TUPLE else cls, number, array)

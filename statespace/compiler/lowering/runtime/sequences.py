@@ -5,7 +5,7 @@ from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.classes import is_plain
-from statespace.compiler.lowering.emitter import ORDER
+from statespace.compiler.lowering.emitter import ORDER, WRONG_TYPE
 from statespace.compiler.lowering.library import generic, method, replaces, shared, takes_bag
 from statespace.compiler.lowering.memory import (
     BYTEARRAY,
@@ -31,6 +31,7 @@ FEW = 12
 LONGEST = 1 << 30
 GROWING = (list, deque, bytearray)
 REUSED = "an iterator that is used again after a loop"
+DEQUE_SLICE = "a slice of a deque"
 
 
 def made(cls: int, count: int, array: int) -> Any:
@@ -43,7 +44,7 @@ def made(cls: int, count: int, array: int) -> Any:
 
 
 def copy_over(target: int, source: int, count: int) -> None:
-    """A few words, just written and soon read, go faster one at a time."""
+    """A loop is faster than `memmove` for a few words that were just written and are soon read."""
     if count > FEW:
         m.copy_words(target, source, count)
     else:
@@ -53,6 +54,7 @@ def copy_over(target: int, source: int, count: int) -> None:
 
 @shared
 def moved(array: int, count: int, capacity: int) -> int:
+    """A copy of an array, with room for `capacity` words."""
     larger = m.allocate(capacity)
     copy_over(larger, array, count)
     return larger
@@ -68,12 +70,12 @@ def copied(sequence: Any, cls: int) -> Any:
 
 @shared
 def copied_unordered(sequence: Any, cls: int) -> Any:
-    """It has an array of its own, since it may yet be shuffled."""
+    """Unlike in `copied`, a tuple gets an array of its own, since it may yet be shuffled."""
     count = m.length(sequence)
     return made(cls, count, moved(m.items(sequence), count, count))
 
 
-def sealed(items: Any) -> Any:
+def into_tuple(items: Any) -> Any:
     """A list that nothing else refers to, as a tuple."""
     return m.typed(m.new(TUPLE, m.length(items), m.items(items), 0), tuple)
 
@@ -124,8 +126,7 @@ def byte(item: Any) -> int:
 @method("extend", *GROWING)
 def extend(items: Any, more: Any) -> None:
     if m.is_a(items, BYTEARRAY):
-        for item in tuple(more):  # it takes all the items before it adds any
-            append(items, item)
+        append_all(items, _bytes_of(more))
     elif m.is_object(more):
         append_all(items, m.sequence(more))
     else:
@@ -267,6 +268,7 @@ def rotate(items: Any, steps: Any = 1) -> None:
 
 
 def within(sequence: Any, index: int) -> int:
+    """An index counted from the front, which must be in range."""
     at = index + m.length(sequence) if index < 0 else index
     if not 0 <= at < m.length(sequence):
         raise IndexError
@@ -300,13 +302,13 @@ def strides(sequence: Any, start: Any, stop: Any, step: int) -> tuple[int, int]:
 
 
 def sliced(sequence: Any, start: Any, stop: Any, step: Any) -> Any:
+    m.require(not m.is_a(sequence, DEQUE), DEQUE_SLICE)
     if step is not None:
         first, count = strides(sequence, start, stop, m.integer(step))
         return m.like(strided(sequence, first, count, step), sequence)
     low, high = bounds_of(sequence, start, stop)
     array = m.beyond(m.items(sequence), low)
     if not m.is_a(sequence, TUPLE, STR, BYTES, RANGE):
-        m.require(not m.is_a(sequence, DEQUE), "a slice of a deque")
         array = moved(array, high - low, high - low)
     return m.like(made(m.kind(sequence), high - low, array), sequence)
 
@@ -320,7 +322,8 @@ def strided(sequence: Any, first: int, count: int, step: int) -> Any:
 
 
 def store_slice(items: Any, cut: Any, source: Any) -> None:
-    more = m.sequence(bytes(source) if m.is_a(items, BYTEARRAY) else source)
+    m.require(not m.is_a(items, DEQUE), DEQUE_SLICE)
+    more = m.sequence(_bytes_of(source) if m.is_a(items, BYTEARRAY) else source)
     if cut.step is None or cut.step == 1:
         low, high = bounds_of(items, cut.start, cut.stop)
         splice(items, low, high, more)
@@ -356,6 +359,7 @@ def joined(a: Any, b: Any) -> Any:
 @shared
 def repeated(sequence: Any, times: int) -> Any:
     m.require(times < LONGEST, "a sequence this long")
+    m.require(not m.is_a(sequence, RANGE), WRONG_TYPE)
     count = m.length(sequence)
     total = count * times if times > 0 else 0
     array, source = m.allocate(total), m.items(sequence)
@@ -394,7 +398,7 @@ def changes(one: int, other: int, start: int, stop: int) -> int:
 
 
 def search(sequence: Any, item: Any, start: int, stop: int) -> int:
-    if m.goes_by_word(sequence, item):
+    if m.is_found_by_word(sequence, item):
         return find_word(m.items(sequence), item, start, stop)
     return _search(sequence, item, start, stop)
 
@@ -435,7 +439,7 @@ def first_positions(sequence: Any) -> dict[Any, int] | None:
 def count_of(sequence: Any, item: Any) -> int:
     if m.is_a(sequence, BYTES, BYTEARRAY):
         return m.integer(m.run("count_in_text", sequence, item))
-    if m.goes_by_word(sequence, item):
+    if m.is_found_by_word(sequence, item):
         return count_word(m.items(sequence), item, 0, m.length(sequence))
     return _count(sequence, m.built(item))
 
@@ -458,6 +462,7 @@ def first_difference(a: Any, b: Any, count: int) -> int:
 
 
 def at_least(source: Any, count: int) -> Any:
+    """The items for an unpacking with a star."""
     if len(items := list(source)) < count:
         raise ValueError
     return items
@@ -507,21 +512,32 @@ def deque_(iterable: Any = (), maxlen: Any = None) -> Any:
     return m.collected(deque, iterable)
 
 
+def _bytes_of(source: Any) -> Any:
+    """What a bytearray takes from an iterable. Unlike in `bytes(3)`, an int will not do."""
+    m.require(not m.is_int(source), WRONG_TYPE)
+    return bytes(source)
+
+
 def _bytes_like(cls: type, source: Any) -> Any:
-    m.require(not m.is_a(source, STR), "encoding text")
-    items = [0] * source if m.is_int(source) else [byte(item) for item in source]
+    if m.is_a(source, BYTES, BYTEARRAY):
+        return m.collected(cls, source)
+    m.require(not m.is_a(source, STR) and not m.defines(source, "__bytes__"), "bytes() of this")
+    if m.is_int(source):
+        if source < 0:
+            raise ValueError
+        items = [0] * source
+    elif m.is_numpy(source):
+        items = m.run("bytes_in_array", source)
+    else:
+        items = [byte(item) for item in source]
     return m.typed(made(m.class_number(cls), m.length(items), m.items(items)), cls)
 
 
 @replaces(bytes)
 def bytes_(source: Any = ()) -> Any:
-    if m.is_a(source, BYTES, BYTEARRAY):
-        return m.collected(bytes, source)
     return _bytes_like(bytes, source)
 
 
 @replaces(bytearray)
 def bytearray_(source: Any = ()) -> Any:
-    if m.is_a(source, BYTES, BYTEARRAY):
-        return m.collected(bytearray, source)
     return _bytes_like(bytearray, source)

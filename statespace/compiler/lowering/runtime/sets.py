@@ -50,7 +50,7 @@ def _bit(item: Any, code: Any) -> int:
     """The bit of a member of the universe, or -1."""
     if m.counted_members() and m.is_int(code) and 0 <= m.typed(code, int) < m.counted_members():
         return m.integer(m.typed(code, int))
-    index, at = m.universe(INDEX), m.scatter(code, m.universe(MULTIPLIER), m.universe(SHIFT))
+    index, at = m.universe(INDEX), m.hash_slot(code, m.universe(MULTIPLIER), m.universe(SHIFT))
     seen = m.load(index, at)
     if seen is code and m.is_exact(code):
         return m.load_number(index, at + 1)
@@ -100,9 +100,9 @@ def has(members: Any, item: Any) -> bool:
 def include(members: Any, item: Any) -> None:
     if (bit := _bit(item, code_of(item))) < 0:
         return _include_extra(members, item)
-    twin = m.load(m.universe(ITEMS), bit)  # whoever loops over the set will get this instead
-    is_plain = type(twin) is type(item) and m.has_no_twins(item)
-    m.require(is_plain or same(twin, item), EQUAL_MEMBERS)
+    listed = m.load(m.universe(ITEMS), bit)  # a loop over the set will get this instead
+    is_plain = type(listed) is type(item) and m.is_same_if_equal(item)
+    m.require(is_plain or same(listed, item), EQUAL_MEMBERS)
     index, mask = _place(bit)
     word = _word(members, index)
     m.store(m.body(members), index, word | mask)
@@ -243,6 +243,11 @@ def new_set(source: Any, cls: type = set) -> Any:
     members = empty_set(cls)
     include_all(members, source)
     return members
+
+
+def operand_for_view(left: Any) -> Any:
+    """A set leaves `left | table.keys()` to the view, whose result is always a new `set`."""
+    return new_set(left) if is_set(left) else left
 
 
 def _as_set(source: Any) -> Any:

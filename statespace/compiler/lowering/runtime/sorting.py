@@ -2,18 +2,21 @@
 
 import bisect
 import heapq
+from itertools import combinations
 from typing import Any
 
 from statespace.compiler.lowering import primitives as m
 from statespace.compiler.lowering.library import method, orderless, replaces, shared, takes_bag
 from statespace.compiler.lowering.memory import LENGTH, PARTIAL, SMALL_TUPLE
-from statespace.compiler.lowering.runtime.order import forget_disorder
+from statespace.compiler.lowering.runtime.order import mark_ordered
 from statespace.compiler.lowering.runtime.sameness import same
-from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, push, reverse
+from statespace.compiler.lowering.runtime.sequences import append, insert, moved, pop, push
+from statespace.compiler.lowering.runtime.sequences import reverse as _reverse
 
 UNCHECKED = True
 MOST_RANKED = 64
 SHORT = 24  # a run that is sorted by insertion
+OTHER_TIES = "nsmallest() or nlargest() of objects that tie but are not equal; use sorted()"
 
 
 @shared
@@ -75,7 +78,7 @@ def _rank(keys: int, items: int, count: int, by_first: bool) -> bool:
     for at in range(count):
         rank, below = m.load_number(ranks, at) - (at if by_first else 0), 0
         for first in range(0, count, m.LANES):
-            below += m.count_bits(m.lesser(m.beyond(ranks, first), rank))
+            below += m.count_bits(m.less_than(m.beyond(ranks, first), rank))
         m.store(places, at, below)
         taken += below
     if taken != count * (count - 1) // 2:  # keys that tie have the lowest of their places
@@ -93,9 +96,9 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     count, is_unordered = m.length(items), m.is_unordered(items)
     keys = items if key is None else _keys_of(items, key)
     if reverse:
-        _turn(items)
+        _reverse(items)
         if key is not None:
-            _turn(keys)
+            _reverse(keys)
     m.set_register(PARTIAL, 0)
     can_rank = 5 < count <= MOST_RANKED and (key is None or not is_unordered)
     is_strict = False  # whether there are known to be no ties
@@ -104,14 +107,11 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
         if not is_strict:
             _sort(m.items(keys), m.items(items), count)
     if m.register(PARTIAL):
-        m.require(_are_in_line(m.items(keys), count), "sorting values that have no full order")
+        m.require(_is_weak_order(m.items(keys), count), "sorting values that have no full order")
     if is_unordered and (is_strict or not _has_ties(m.items(keys), m.items(items), count)):
-        forget_disorder(items)
+        mark_ordered(items)
     if reverse:
-        _turn(items)
-
-
-_turn = reverse
+        _reverse(items)
 
 
 @orderless
@@ -129,7 +129,7 @@ def _keys_of(items: Any, key: Any) -> Any:
 
 
 @shared
-def _are_in_line(keys: int, count: int) -> bool:
+def _is_weak_order(keys: int, count: int) -> bool:
     """Whether `<` is a strict weak order on sorted keys. If so, all stable sorts agree."""
     for first in range(count):
         is_beyond = False
@@ -210,20 +210,30 @@ def heapify(heap: Any) -> None:
         _sift_down(heap, top)
 
 
+def _first(n: int, source: Any, key: Any, reverse: bool) -> Any:
+    """Python's heap finds ties with `==`. It agrees with a stable sort if `<` has the same ties."""
+    items = sorted(source, key=key, reverse=reverse)
+    if m.register(PARTIAL) and n > 1:
+        for a, b in combinations(items if key is None else map(key, items), 2):
+            m.require(bool(a == b) != (a < b or b < a), OTHER_TIES)
+    return items[: max(0, n)]
+
+
 @replaces(heapq.nsmallest)
 def smallest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[: max(0, n)]
+    return _first(n, iterable, key, False)
 
 
 @replaces(heapq.nlargest)
 def largest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key, reverse=True)[: max(0, n)]
+    return _first(n, iterable, key, True)
 
 
 def _bisect(items: Any, item: Any, low: Any, high: Any, key: Any, right: bool) -> int:
     if low < 0:
         raise ValueError
     start, stop = m.integer(low), len(items) if high is None else m.integer(high)
+    m.require(stop >= 0, "bisection with a negative end")
     while start < stop:
         middle = (start + stop) // 2
         other = items[middle] if key is None else key(items[middle])

@@ -60,8 +60,8 @@ def _change(table: Any) -> None:
     m.require(not _has_flag(table, READ), "changing a dict while a view of it is kept")
 
 
-def _home(table: Any, code: Any) -> int:
-    return m.scatter(code, m.field(table, MULTIPLIER), m.number(table, SHIFT))
+def _first_slot(table: Any, code: Any) -> int:
+    return m.hash_slot(code, m.field(table, MULTIPLIER), m.number(table, SHIFT))
 
 
 def _mask(table: Any) -> int:
@@ -70,7 +70,7 @@ def _mask(table: Any) -> int:
 
 def find_coded(table: Any, key: Any, code: Any) -> int:
     """The position of a key, or -1."""
-    index, at = m.number(table, INDEX), _home(table, code)
+    index, at = m.number(table, INDEX), _first_slot(table, code)
     seen = m.load(index, at)
     if seen is code and m.is_exact(code):
         return m.load_number(index, at + 1)
@@ -83,7 +83,7 @@ def find(table: Any, key: Any) -> int:
 
 @shared
 def probe(table: Any, key: Any, code: Any) -> int:
-    index, at = m.number(table, INDEX), _home(table, code)
+    index, at = m.number(table, INDEX), _first_slot(table, code)
     while (seen := m.load(index, at)) is not m.tagged(0, NO_CODE):
         if seen is code:
             position = m.load_number(index, at + 1)
@@ -93,9 +93,9 @@ def probe(table: Any, key: Any, code: Any) -> int:
     return -1
 
 
-def _file(table: Any, code: Any, position: int) -> int:
-    """Enter a position in the index, and say how far from its home that is."""
-    index, at, steps = m.number(table, INDEX), _home(table, code), 0
+def _enter(table: Any, code: Any, position: int) -> int:
+    """Enter a position in the index, and say how many full slots it had to pass."""
+    index, at, steps = m.number(table, INDEX), _first_slot(table, code), 0
     while m.load(index, at) is not m.tagged(0, NO_CODE):
         at, steps = at + 2 & _mask(table), steps + 1
     m.store(index, at, code)
@@ -112,7 +112,7 @@ def _fill_index(table: Any, index: int, bits: int, multiplier: int) -> int:
         m.store(index, 2 * at, m.tagged(0, NO_CODE))
     collisions = 0
     for position in range(m.length(table)):
-        collisions += _file(table, code_of(m.item(table, position)), position)
+        collisions += _enter(table, code_of(m.item(table, position)), position)
     return collisions
 
 
@@ -191,7 +191,7 @@ def _add_entry(table: Any, key: Any, code: Any, value: Any) -> None:
     m.store(m.number(table, VALUES), position, value)
     m.set_field(table, LENGTH, position + 1)
     m.set_field(table, VACANT, m.number(table, VACANT) - 1)
-    _file(table, code, position)
+    _enter(table, code, position)
 
 
 @shared
@@ -217,10 +217,10 @@ def erase(table: Any, position: int) -> None:
         rebuild(table)
     index, count = m.number(table, INDEX), m.length(table) - 1
     for at in range(0, _mask(table), 2):
-        filed = m.load_number(index, at + 1)  # in an empty slot it means nothing
-        if filed == position and m.load(index, at) is not m.tagged(0, NO_CODE):
+        entered = m.load_number(index, at + 1)  # in an empty slot it means nothing
+        if entered == position and m.load(index, at) is not m.tagged(0, NO_CODE):
             m.store(index, at, m.tagged(0, ERASED))
-        m.store(index, at + 1, filed - (filed > position))
+        m.store(index, at + 1, entered - (entered > position))
     for array in m.items(table), m.number(table, VALUES):
         m.copy_words(m.beyond(array, position), m.beyond(array, position + 1), count - position)
     m.set_field(table, LENGTH, count)
@@ -310,6 +310,9 @@ def clear_dict(table: Any) -> None:
 def put_all(table: Any, source: Any = (), /, **more: Any) -> None:
     if m.is_a(source, DICT):
         put_entries(table, source)
+    elif m.defines(source, "keys"):
+        for key in m.special("keys", source):
+            put(table, key, source[key])
     else:
         if type(source) is tuple and m.length(source) > 8 and not m.length(table):
             _change(table)

@@ -26,9 +26,9 @@ SPACES = " \t\n\r\x0b\x0c\x1c\x1d\x1e\x1f"
 NOT_ASCII = "the case or the class of a character that is not ASCII"
 
 
-def text_of(model: Any, items: Any) -> Any:
-    """A list of characters as the same kind of text as `model`."""
-    return m.like(made(m.kind(model), m.length(items), m.items(items)), model)
+def text_of(characters: Any) -> Any:
+    """A string that takes over a list of characters."""
+    return m.typed(made(STR, m.length(characters), m.items(characters)), str)
 
 
 def _part(text: Any, part: Any) -> Any:
@@ -259,16 +259,20 @@ def split_lines(text: Any) -> Any:
 def partition(text: Any, separator: Any) -> Any:
     m.require(separator, "an empty separator")
     if (at := find_in_text(text, separator)) < 0:
-        return text, text[:0], text[:0]
-    return text[:at], separator, text[at + len(separator) :]
+        return text[:], text[:0], text[:0]
+    return _around(text, at, len(separator))
 
 
 @method("rpartition", *TEXTS)
 def partition_last(text: Any, separator: Any) -> Any:
     m.require(separator, "an empty separator")
     if (at := find_last(text, separator)) < 0:
-        return text[:0], text[:0], text
-    return text[:at], separator, text[at + len(separator) :]
+        return text[:0], text[:0], text[:]
+    return _around(text, at, len(separator))
+
+
+def _around(text: Any, at: int, size: int) -> Any:
+    return text[:at], text[at : at + size], text[at + size :]
 
 
 def _strips(item: Any, unwanted: Any) -> bool:
@@ -301,17 +305,18 @@ def strip(text: Any, unwanted: Any = None) -> Any:
 @method("ljust", str)
 def pad_right(text: Any, width: Any, fill: Any = " ") -> Any:
     m.require(len(fill) == 1, WRONG_TYPE)
-    return text + fill * (width - len(text))
+    return text + fill * (m.integer(width) - len(text))
 
 
 @method("rjust", str)
 def pad_left(text: Any, width: Any, fill: Any = " ") -> Any:
     m.require(len(fill) == 1, WRONG_TYPE)
-    return fill * (width - len(text)) + text
+    return fill * (m.integer(width) - len(text)) + text
 
 
 @method("center", str)
 def centre(text: Any, width: Any, fill: Any = " ") -> Any:
+    width = m.integer(width)
     gap = max(0, width - len(text))
     return pad_right(pad_left(text, len(text) + gap // 2 + (gap & width & 1), fill), width, fill)
 
@@ -319,7 +324,7 @@ def centre(text: Any, width: Any, fill: Any = " ") -> Any:
 @method("zfill", str)
 def zero_fill(text: Any, width: Any) -> Any:
     signed = int(text[:1] in ("+", "-"))
-    return text[:signed] + pad_left(text[signed:], width - signed, "0")
+    return text[:signed] + pad_left(text[signed:], m.integer(width) - signed, "0")
 
 
 @replaces(ord)
@@ -343,7 +348,7 @@ def _ascii(character: Any) -> int:
 def _mapped(text: Any, change: Callable[[int], int]) -> Any:
     if m.length(text) == 1:
         return m.item(LATIN, change(_ascii(m.item(text, 0))))
-    return text_of("", [LATIN[change(_ascii(character))] for character in text])
+    return text_of([LATIN[change(_ascii(character))] for character in text])
 
 
 def _is_upper(point: int) -> bool:
@@ -423,6 +428,7 @@ def is_space(text: Any) -> bool:
 def translate(text: Any, table: Any) -> Any:
     if not m.is_a(text, STR):
         return bytes([table[item] for item in text])
+    m.require(type(table) is dict, "translate() with a table that is not a plain dict")
     if m.is_known(table):
         characters, swaps = m.compute(by_character, table), m.compute(latin_swaps, table)
         if swaps is not None and _are_characters(text):
@@ -443,7 +449,7 @@ def latin_swaps(table: dict[int, Any]) -> tuple[str, ...] | None:
 
 def by_character(table: dict[int, Any]) -> dict[str, str]:
     """Runs while compiling."""
-    return {chr(point): chr(point).translate(table) for point in table}
+    return {chr(point): chr(point).translate(table) for point in table if isinstance(point, int)}
 
 
 @replaces(str.maketrans)
@@ -460,4 +466,4 @@ def encode_text(text: Any) -> Any:
 
 @method("decode", bytes, bytearray)
 def decode_text(data: Any) -> Any:
-    return text_of("", [LATIN[_ascii(LATIN[point])] for point in data])
+    return text_of([LATIN[_ascii(LATIN[point])] for point in data])
