@@ -5,6 +5,7 @@ Nothing else imports from `numba.core`, as `tests/compiler/test_numba_private.py
 
 import pickle
 from collections.abc import Callable
+from functools import partial
 from types import SimpleNamespace
 
 import llvmlite.binding as llvm
@@ -204,9 +205,10 @@ def restored(saved: bytes) -> CompileResult:
     needed, code = pickle.loads(saved)
     context = cpu_target.target_context
     with global_compiler_lock:
-        rtsys.initialize(context)
-        if not all(map(llvm.address_of_symbol, needed)):
-            context.refresh()  # all of Numba's library, which takes longer than many a search
+        # Most kernels need neither Numba's allocator nor its library, and each is slow to load.
+        for load in partial(rtsys.initialize, context), context.refresh:
+            if not all(map(llvm.address_of_symbol, needed)):
+                load()
         return CompileResult._rebuild(context, *pickle.loads(code))
 
 
