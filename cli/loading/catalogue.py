@@ -92,11 +92,8 @@ class GameModule(NamedTuple):
         """A sentence on the promises that an answer rests on, unless they are our own."""
         if self.is_built_in or not assumes:
             return []
-        words, (*others, last) = self.wording(language), assumes
-        if not others:
-            return [words("This assumes that the game's {promises} is right.", promises=last)]
-        names = ", ".join(others) + words(" and ") + last
-        return [words("This assumes that the game's {promises} are right.", promises=names)]
+        words, names = self.wording(language), ", ".join(assumes)
+        return [words("This assumes that the game's promises hold: {promises}.", promises=names)]
 
     @property
     def file_parameter(self) -> str | None:

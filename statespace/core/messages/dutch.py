@@ -136,11 +136,8 @@ DUTCH = {
     "Routes that are as good, this one included: {count}.": (
         "Even goede routes, deze meegeteld: {count}."
     ),
-    "This assumes that the game's {promises} is right.": (
-        "Dit neemt aan dat {promises} van het spel klopt."
-    ),
-    "This assumes that the game's {promises} are right.": (
-        "Dit neemt aan dat {promises} van het spel kloppen."
+    "This assumes that the game's promises hold: {promises}.": (
+        "Dit neemt aan dat de beloften van het spel kloppen: {promises}."
     ),
     # Chance, and guesses
     "With best play, {player} has a {chance}% chance to win.": (
