@@ -18,8 +18,3 @@ def main() -> None:
     command = import_module("cli.main")
     gc.freeze()  # nor need a later collection go through them
     command.main()
-
-
-# CPython keeps frames in small chunks, and frees each as soon as it is empty. So a loop that calls
-# across the end of one maps memory for every call. One large frame leaves room for all later ones.
-main.__code__ = main.__code__.replace(co_stacksize=(1 << 16) + 1)

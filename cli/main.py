@@ -16,6 +16,7 @@ from cli.printing.failure import InternalError
 from cli.printing.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG
 from statespace import InputError, Stopped
 from statespace.core import machine
+from statespace.core.frames import with_room_for_frames
 
 
 def run(arguments: list[str], program: str = "ss") -> int:
@@ -66,6 +67,7 @@ def _unwind(number: int, _: object) -> None:
     raise terminal.Ended(128 + number)
 
 
+@with_room_for_frames
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):

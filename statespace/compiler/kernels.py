@@ -25,6 +25,7 @@ from statespace.compiler.diagnosis import why_not_compiled
 from statespace.compiler.numba_private import CompileResult, event
 from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
+from statespace.core.frames import with_room_for_frames
 from statespace.core.notes import note
 from statespace.core.rules import AnyRules
 
@@ -188,6 +189,7 @@ def _wait_for(build: Callable[[], Kernel], budget: Budget) -> Kernel:
     future: Future[Kernel] = Future()
     recorder = event.RecordingListener()
 
+    @with_room_for_frames
     def work() -> None:
         try:
             with event.install_listener("numba:compile", recorder):
