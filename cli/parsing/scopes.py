@@ -33,6 +33,7 @@ class Scope(NamedTuple):
 
 TWO_PLAYERS = Scope(lambda model: model.two_players, "games with two players")
 NO_CHANCE = Scope(lambda model: not model.odds, "games without chance")
+ONE_LINE = NO_CHANCE._replace(harmless=True, with_until=True)
 CERTAIN_GAMES = Scope(
     lambda model: model.two_players and not model.odds, "games with two players and no chance"
 )

@@ -27,7 +27,9 @@ PLAYERS = ("Abe", "Bea")
 PHRASES = {"en": "{move} is removed by {player}", "nl": "{move} wordt weggenomen door {player}"}
 TRANSLATIONS = {
     "nl": {
-        "Isolated vertices score for nobody: {names}.": "Losse knopen leveren niets op: {names}.",
+        "These vertices are isolated, and score for nobody: {names}.": (
+            "Deze knopen zijn los, en leveren niets op: {names}."
+        ),
         "a forest: the mover takes every vertex": "een bos: wie aan zet is, pakt alle knopen",
         "no edges": "geen takken",
         "{name}: {kind}, {n} vertices, {m} edges.": "{name}: {kind}, {n} knopen, {m} takken.",
@@ -96,4 +98,4 @@ def sizes(state: GraphState) -> dict[str, int]:
 def _note_isolated(board: Graph) -> None:
     isolated = [name for name, near in zip(board.names, board.neighbours, strict=True) if not near]
     if isolated:
-        note(f"Isolated vertices score for nobody: {', '.join(isolated)}.")
+        note(f"These vertices are isolated, and score for nobody: {', '.join(isolated)}.")

@@ -27,7 +27,7 @@ def test_routine_notes_do_not_crowd_out_a_later_one(ss):
     done = ss("solve edge-removal --batch -", stdin="Bw\nBg\nC~\nCl\nDhc\nD~{\nB_\n")
     assert done.err.count("graph6, 4 vertices") == 1
     assert "graph6, 5 vertices" not in done.err
-    assert "Isolated vertices score for nobody: 2." in done.err
+    assert "isolated, and score for nobody: 2." in done.err
 
 
 def test_a_batch_of_graph_names(ss):

@@ -136,3 +136,8 @@ def test_a_failed_level_is_shown_with_its_line_of_code_unchanged(ss, tmp_path):
 def test_the_usage_of_compare_offers_files_only_to_a_game_that_reads_them(ss):
     assert "FILE" not in ss(f"compare {JUGS} --help").out.splitlines()[0]
     assert "[FILE]..." in ss("compare edge-removal --help").out.splitlines()[0]
+
+
+def test_a_game_with_chance_has_no_one_line_of_boards(ss):
+    done = ss("solve", ROOT / "docs" / "examples" / "pig.py", "--goal", 4, "--boards")
+    assert (done.status, "--boards changes nothing here" in done.err) == (0, True)

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cli.parsing.flags import Fastest, Json, Lang, Simulations, TablebaseFile
 from cli.parsing.options import Flag
-from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, ROUTES, TWO_PLAYERS
+from cli.parsing.scopes import CERTAIN_PUZZLES, NO_CHANCE, ONE_LINE, ROUTES, TWO_PLAYERS
 from cli.printing.output import form_of
 from cli.running.job import Job
 from cli.verbs.solve.answer import Request
@@ -22,7 +22,7 @@ def run(
     job: Job,
     each_move: Annotated[bool, "Give the value, or the least cost, of every first move."] = False,
     no_line: Annotated[bool, "Leave out the moves."] = False,
-    boards: Annotated[bool, "Show the board after each move."] = False,
+    boards: Annotated[bool, "Show the board after each move.", ONE_LINE] = False,
     until: Annotated[
         str | None, "Find the nearest state for which this method is true.", Flag("METHOD")
     ] = None,
