@@ -18,6 +18,7 @@ from statespace.compiler.comparison import Comparison
 from statespace.compiler.kernels import Kernel, hooks_in
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, LayoutOverflow, NotCompiled, OutOfRange, Stopped
+from statespace.core.index_audit import IndexAudit
 from statespace.core.model import Model
 from statespace.core.record import Words
 from statespace.core.rules import AnyRules, PackedState, text_of
@@ -133,7 +134,7 @@ class PackedCheck(DifferentialCheck):
         rules = self._rules
         if unpack := rules.unpack:
             rules = evolve(rules, show=lambda _, words: str(unpack(words)))
-        model = Model[PackedState].of(rules)
+        model, indices = Model[PackedState].of(rules), IndexAudit(rules)
         for state in map(type(model.start), suspects):
             if not (moves := state.moves()):
                 model.final_value(state)
@@ -144,3 +145,5 @@ class PackedCheck(DifferentialCheck):
                     model.outcome(state, move)
                 for rule in filter(None, (model.solved, model.bounds, model.estimate)):
                     rule(child)
+                if "index" in self._used:
+                    indices.fault(child.words)

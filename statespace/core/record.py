@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, MutableSequence
 from typing import Any, Generic, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from statespace.core.errors import InputError
 from statespace.core.origin import PACKED, Origin
@@ -26,7 +26,7 @@ class RuleFields(Generic[D, W]):
     apply: Callable[[D, W, int], W]
     index: Callable[[D, W], int] | None = None
     """A number below `index_count` that no other reachable state has. It speeds up counting."""
-    index_count: int = 0
+    index_count: int = field(default=0, converter=int)  # such as `factorial(9) / 2`
     state_at: Callable[[D, int], W] | None = None
     """The inverse of `index`. With it, a layer of states is just a bitmap."""
     canonical: Callable[[D, W], Hashable] | None = None

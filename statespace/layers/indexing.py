@@ -1,11 +1,12 @@
 """The indices of many states at once, held against the rules' promises."""
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import NamedTuple
 
 from statespace.compiler import hooks
 from statespace.compiler.program import Program
-from statespace.compiler.words import load, unsigned
+from statespace.compiler.words import POSITIVE, load, unsigned
 from statespace.core.arrays import WordArray
 from statespace.core.promises import BrokenPromise
 from statespace.core.record import Words
@@ -30,6 +31,13 @@ def is_inverted(data: object, state: Words, number: int) -> bool:
 
 def is_trusted(data: object, state: Words, number: int) -> bool:
     return True
+
+
+def verified_index(data: object, state: Words, indices: int) -> int:
+    """The index of a state, or -1 if it is out of range or `state_at` does not agree."""
+    number = hooks.index(data, state)
+    is_in_range = unsigned(number) < unsigned(indices & POSITIVE)
+    return number if is_in_range and is_inverted(data, state, number) else -1
 
 
 def indexing(verify: Verify) -> Callable[[object, Words, WordArray, IndexChecks, WordArray], int]:
@@ -69,6 +77,19 @@ class IndexChecker:
         return IndexChecks(self._indices, is_verifying)
 
 
+def check_types(program: Program) -> None:
+    """With a wrong type no kernel would compile. It is far quicker to do without the index."""
+    rules, data = program.rules, program.plain_data
+    assert rules.index
+    number: object = rules.index(data, rules.start)
+    if not isinstance(number, Integral):
+        raise _broken(rules, f"index gives {number!r} for the start, not an int")
+    if rules.state_at and 0 <= int(number) < rules.index_count:
+        state: object = rules.state_at(data, int(number))
+        if not isinstance(state, tuple):
+            raise _broken(rules, f"state_at gives {state!r} for the start, not a tuple of words")
+
+
 def wrong_index(program: Program, state: Words) -> BrokenPromise:
     """What is wrong with the index of a state."""
     rules, data = program.rules, program.plain_data
@@ -79,5 +100,8 @@ def wrong_index(program: Program, state: Words) -> BrokenPromise:
         fault = f"{number}, which state_at gives to {other}"
     else:
         fault = f"outside 0 to {rules.index_count - 1}"
-    suspects = ["state_at"] if rules.state_at else []
-    return BrokenPromise("index", f"the index of {text} is {fault}", *suspects)
+    return _broken(rules, f"the index of {text} is {fault}")
+
+
+def _broken(rules: AnyRules, evidence: str) -> BrokenPromise:
+    return BrokenPromise("index", evidence, *["state_at"] if rules.state_at else [])

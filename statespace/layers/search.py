@@ -44,6 +44,7 @@ class LayeredSearch(ABC, Generic[Part]):
     parts_for_speed = 128  # more than this only if memory asks for it, as pieces get small
     complete = False
     resumed_from: int | None = None
+    unused_promises = frozenset[str]()  # on which the layers so far do not rest
 
     def __init__(self, program: Program) -> None:
         self.program, self.rules, self.budget = program, program.rules, program.budget

@@ -23,6 +23,8 @@ class UnsortedLayers(LayeredSearch[Chunks]):
     def __init__(self, program: Program) -> None:
         self.visited = VisitedBitmap(program)
         super().__init__(program)
+        proved = ("index", "state_at") if self.rules.state_at and self.rules.checked else ()
+        self.unused_promises = frozenset({"reversible", *proved})
         self.most_children = max(program.most_moves, min(self.most_children, CHILDREN_AT_ONCE))
         shape = self.budget.threads, self.most_children, len(program.like)
         self._rooms = np.empty(shape, np.int64)

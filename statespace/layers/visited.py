@@ -15,6 +15,7 @@ from statespace.layers.indexing import (
     IndexChecker,
     IndexChecks,
     Verify,
+    check_types,
     indexing,
     is_inverted,
     is_trusted,
@@ -110,6 +111,7 @@ class VisitedBitmap:
     """Threads may use it at once. It cannot use symmetry, since an index numbers real states."""
 
     def __init__(self, program: Program) -> None:
+        check_types(program)
         self._program, self._shape, rules = program, shape_of(program), program.rules
         verify, words = is_inverted if rules.state_at else is_trusted, np.zeros(0, np.int64)
         given = words, IndexChecks(0, True), words, words

@@ -30,6 +30,7 @@ from statespace.solvers.state_filter import LayerFilter, StateFilter
 MOST_LISTED, MOST_COUNTED = 10**10, 10**12  # past these, a search would take many days
 MOST_FARTHEST = 20
 AUDITED_STATES, AUDITED_LAYERS = 2000, 100  # near the start, and again spread over the layers
+AUDITED_MOVES = 20_000  # in one layer
 ENDLESS = "going through {count} states would never end; see the nearest with `max_depth`"
 
 Visitor = Callable[[int, Any], object]
@@ -113,21 +114,34 @@ class LayerCount:
             assumes = LAYERS.assumes(task, self._runner.name)
             if "reversible" in assumes and self._try_reversible():
                 assumes.remove("reversible")
-            self._assumes |= assumes
             is_audited = "reversible" in assumes and not task.model.trusted
-            expected, total = _expected(task), sum(self._sizes)
-            for depth, layer in enumerate(engine.layers()):
-                if depth == len(self._sizes):
-                    if is_audited and depth < AUDITED_LAYERS:
-                        for state in islice(layer, AUDITED_STATES // AUDITED_LAYERS):
-                            check_reversible(state)
-                    self._add(task, depth, layer)
-                    total += len(layer)
-                    progress = f"Depth {depth}, {total:,} states"
-                    self._budget.report(progress, expected and total / expected)
-                if depth == task.max_depth or self._is_enough(total, self._matches):
-                    return None
-            return tuple(sorted(islice(layer, MOST_FARTHEST), key=str))
+            try:
+                return self._add_layers(task, engine, is_audited)
+            finally:
+                self._assumes |= assumes - engine.unused_promises
+
+    def _add_layers(self, task: Task, engine: Engine, is_audited: bool) -> tuple[Any, ...] | None:
+        expected, total = _expected(task), sum(self._sizes)
+        for depth, layer in enumerate(engine.layers()):
+            if depth == len(self._sizes):
+                if is_audited and depth < AUDITED_LAYERS:
+                    self._audit(layer)
+                self._add(task, depth, layer)
+                total += len(layer)
+                progress = f"Depth {depth}, {total:,} states"
+                self._budget.report(progress, expected and total / expected)
+            if depth == task.max_depth or self._is_enough(total, self._matches):
+                return None
+        return tuple(sorted(islice(layer, MOST_FARTHEST), key=str))
+
+    def _audit(self, layer: Collection[Any]) -> None:
+        """Try `reversible` on the first states of a layer; on fewer if they have many moves."""
+        work = 0
+        for state in islice(layer, AUDITED_STATES // AUDITED_LAYERS):
+            check_reversible(state)
+            work += ilen(state.moves()) ** 2  # each child's moves are tried too
+            if work > AUDITED_MOVES:
+                return
 
     def _add(self, task: Task, depth: int, layer: Collection[Any]) -> None:
         matches: Iterable[Any] = self._filter.matches(task, layer) if self._filter else layer

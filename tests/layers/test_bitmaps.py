@@ -7,6 +7,7 @@ from typing import NamedTuple
 import networkx
 import pytest
 from attrs import evolve
+from more_itertools import batched
 from twins import found_by
 
 from statespace import Budget, Rules, enumerate_states, listening
@@ -71,12 +72,12 @@ def two_way_links(seed, tail=TAIL):
 
 
 @pytest.fixture
-def pulls(monkeypatch):
-    """Whether each try to find a layer from the unseen side went well."""
-    outcomes, pulled = [], BitmapLayers._pulled
+def bottom_up_steps(monkeypatch):
+    """Whether each try to find a layer bottom-up went well."""
+    outcomes, step = [], BitmapLayers._bottom_up
     monkeypatch.setattr("statespace.layers.bitmap.WORDS_AT_ONCE", 2500)
     monkeypatch.setattr(
-        BitmapLayers, "_pulled", lambda *a: outcomes.append(pulled(*a)) or outcomes[-1]
+        BitmapLayers, "_bottom_up", lambda *a: outcomes.append(step(*a)) or outcomes[-1]
     )
     return outcomes
 
@@ -96,29 +97,29 @@ def assert_as_plain(rules):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_last_layers_are_found_from_the_unseen_side(seed, pulls):
+def test_the_last_layers_are_found_bottom_up(seed, bottom_up_steps):
     assert_as_plain(rules_of(two_way_links(seed), reversible=True))
-    assert pulls and all(pulls)
+    assert bottom_up_steps and all(bottom_up_steps)
 
 
 @pytest.mark.parametrize("checked", [False, True])
-def test_threads_share_one_bitmap_when_memory_is_short(checked, monkeypatch, pulls):
+def test_threads_share_one_bitmap_when_memory_is_short(checked, monkeypatch, bottom_up_steps):
     monkeypatch.setattr("statespace.layers.bitmap.SHARE_FOR_COPIES", 0)
     assert_as_plain(rules_of(two_way_links(4), True, checked))
 
 
 @pytest.mark.parametrize("checked", [False, True])
-def test_moves_that_cannot_be_undone_are_only_followed_forward(checked, pulls):
+def test_moves_that_cannot_be_undone_are_only_followed_forward(checked, bottom_up_steps):
     random = Random(1)
     links = [random.choices(range(NODES), k=MOVES) for _ in range(NODES)]
     assert_as_plain(rules_of(links, False, checked))
-    assert not any(pulls)
+    assert not any(bottom_up_steps)
 
 
-def test_numbers_of_no_real_state_are_not_counted(pulls):
+def test_numbers_of_no_real_state_are_not_counted(bottom_up_steps):
     strays = [[node] * MOVES for node in range(500)]  # each leads in, and nothing leads to it
     assert_as_plain(rules_of(two_way_links(1) + strays, reversible=True))
-    assert not all(pulls)
+    assert not all(bottom_up_steps)
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
@@ -146,16 +147,19 @@ def test_all_early_states_are_verified_and_the_rest_unless_checks_are_off(checke
     assert sum(verified[100:]) == pytest.approx(1600 * share, abs=1)
 
 
-def test_checked_rules_are_taken_at_their_word_only_if_a_proof_takes_long(pulls, monkeypatch):
-    checked, unchecked = (rules_of(two_way_links(0), True, checked) for checked in (True, False))
+def test_checked_rules_are_taken_at_their_word_only_if_a_proof_takes_long(
+    bottom_up_steps, monkeypatch
+):
+    links = two_way_links(0)[:-1]
+    checked, unchecked = (rules_of(links, True, checked) for checked in (True, False))
     proved = enumerate_states(checked, engine="native-bitmap")
-    assert (proved.assumes, pulls) == ((), [])
+    assert (proved.assumes, bottom_up_steps) == ((), [])
     monkeypatch.setattr("statespace.solvers.plan.layers.PROVED_CHILDREN", NODES)
     for rules in checked, unchecked:
-        pulls.clear()
+        bottom_up_steps.clear()
         assumed = enumerate_states(rules, engine="native-bitmap")
         assert assumed.assumes == ("index", "reversible", "state_at")
-        assert assumed.layers == proved.layers and pulls and all(pulls)
+        assert assumed.layers == proved.layers and bottom_up_steps and all(bottom_up_steps)
 
 
 @pytest.fixture
@@ -169,18 +173,14 @@ def unaudited(monkeypatch):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("depth", "is_restarted"), [(7, False), (8, True)])
 def test_checked_rules_have_every_state_verified_that_is_found_bottom_up(
-    seed, depth, is_restarted, unaudited, pulls
+    seed, depth, is_restarted, unaudited, bottom_up_steps
 ):
     """One stray number leads into a layer. That casts doubt on any that were found bottom-up."""
-    links = two_way_links(seed, tail=0)
-    graph = networkx.DiGraph((node, other) for node, row in enumerate(links) for other in row)
-    stray = [min(networkx.descendants_at_distance(graph, 0, depth))] * MOVES
-    rules = rules_of([*links, stray], reversible=True, checked=True)
-    with listening((notes := []).append):
-        result = enumerate_states(rules, engine="native-bitmap")
-    assert result.layers == enumerate_states(rules, engine="breadth-first").layers
-    assert any("no move takes back" in note for note in notes) == is_restarted
-    assert (any(pulls), result.assumes == ()) == (is_restarted, is_restarted)
+    links = two_way_links(seed, tail=0)[:NODES]
+    stray = [nodes_at(links, depth)[0]] * MOVES
+    result, notes = counted_with_notes(rules_of([*links, stray], reversible=True, checked=True))
+    assert ("no move takes back" in notes) == any(bottom_up_steps) == is_restarted
+    assert result.assumes == ()
 
 
 @pytest.mark.parametrize("number", [-1, NODES + TAIL + 1, 0])
@@ -189,8 +189,75 @@ def test_checked_rules_have_a_late_wrong_index_caught(number, reversible, unaudi
     rules = rules_of(two_way_links(1), reversible, checked=True)
     numbers = list(rules.data.numbers)
     numbers[NODES + TAIL // 2] = number
+    _, notes = counted_with_notes(evolve(rules, data=rules.data._replace(numbers=numbers)))
+    assert f"the index of -{NODES + TAIL // 2} " in notes
+
+
+def counted_with_notes(rules):
+    """The count in a bitmap, whose layers must be those of the plain search."""
     with listening((notes := []).append):
-        wrong = evolve(rules, data=rules.data._replace(numbers=numbers))
-        result = enumerate_states(wrong, engine="native-bitmap")
+        result = enumerate_states(rules, engine="native-bitmap")
     assert result.layers == enumerate_states(rules, engine="breadth-first").layers
-    assert f"the index of -{NODES + TAIL // 2} " in " ".join(notes)
+    return result, " ".join(notes)
+
+
+def nodes_at(links, depth):
+    graph = networkx.DiGraph((node, other) for node, row in enumerate(links) for other in row)
+    return sorted(networkx.descendants_at_distance(graph, 0, depth))
+
+
+def test_a_single_far_dead_end_is_counted(unaudited):
+    links = two_way_links(0, tail=0)[:NODES]
+    goal = nodes_at(links, 9)[0]
+    links[goal] = [goal] * MOVES
+    result, notes = counted_with_notes(rules_of(links, reversible=True, checked=True))
+    assert result.assumes == () and "is a dead end" in notes
+
+
+def test_states_that_a_step_bottom_up_has_missed_are_noticed(unaudited, monkeypatch):
+    """Far states lead only to each other, in pairs, so none of them has a move to a seen one."""
+    monkeypatch.setattr("statespace.layers.bitmap.SAMPLE_STEP", 7)
+    links = two_way_links(0, tail=0)[:NODES]
+    for one, other in batched(nodes_at(links, 8)[:40], 2):
+        links[one], links[other] = [other] * MOVES, [one] * MOVES
+    result, notes = counted_with_notes(rules_of(links, reversible=True, checked=True))
+    assert result.assumes == () and "no move takes back the one that first reaches" in notes
+
+
+@pytest.mark.parametrize(("checked", "assumes"), [(True, ()), (False, ("index", "state_at"))])
+def test_a_count_that_never_goes_bottom_up_does_not_assume_what_that_needs(
+    checked, assumes, unaudited
+):
+    rules = rules_of(two_way_links(0), True, checked)
+    assert enumerate_states(rules, engine="native-bitmap", max_depth=6).assumes == assumes
+
+
+def test_a_state_that_is_not_real_is_never_shown(unaudited):
+    links = two_way_links(0, tail=0)[:NODES]
+    rules = rules_of([*links, [nodes_at(links, 8)[0]] * MOVES], reversible=True, checked=True)
+    _, notes = counted_with_notes(evolve(rules, show=lambda _, state: str(links[state[1]])))
+    assert f"the one from state_at({rules.data.numbers[NODES]}) to" in notes
+
+
+@pytest.mark.parametrize(
+    ("slip", "evidence"),
+    [
+        ({"index": lambda graph, state: state[1] / 1}, "index gives 0.0 for the start, not an int"),
+        ({"state_at": lambda graph, number: [0, 0]}, "state_at gives [0, 0] for the start, not a"),
+    ],
+)
+def test_an_index_of_the_wrong_type_is_dropped_and_the_count_stays_compiled(slip, evidence):
+    result, notes = counted_with_notes(evolve(rules_of(two_way_links(1), False), **slip))
+    assert evidence in notes and result.engine.startswith("native")
+
+
+def test_index_count_may_be_the_result_of_a_division():
+    rules = rules_of(two_way_links(1), reversible=False)
+    assert_as_plain(evolve(rules, index_count=rules.index_count / 1))
+
+
+def test_an_error_in_state_at_is_raised_as_in_python(unaudited):
+    rules = rules_of(two_way_links(0, tail=0)[:NODES], reversible=False, checked=True)
+    short = evolve(rules, data=rules.data._replace(nodes=rules.data.nodes[:-1]))
+    with pytest.raises(IndexError):
+        enumerate_states(short, engine="native-bitmap")

@@ -35,6 +35,7 @@ FEW_MOVES = 8  # sorted layers hold all children of a layer at once
 
 class Engine(Protocol):
     resumed_from: int | None  # how many layers were found saved
+    unused_promises: frozenset[str]  # of those that its row names; the layers so far need none
 
     def layers(self) -> Iterator[Collection[Any]]: ...
 
@@ -45,6 +46,7 @@ class Engine(Protocol):
 class _Unsaved:
     layers: Callable[[], Iterator[Collection[Any]]]
     resumed_from: int | None = None
+    unused_promises: frozenset[str] = frozenset()
 
     def close(self) -> None: ...
 
@@ -90,7 +92,7 @@ def _in_bitmap(task: Task) -> Engine:
     rules = _indexed(task)
     assert rules
     if rules.state_at and rules.fits_bitmap(task.budget.room() * 3 // 4):
-        return BitmapLayers(_program(task, rules), may_pull=_may_go_bottom_up(rules))
+        return BitmapLayers(_program(task, rules), _may_go_bottom_up(rules))
     return UnsortedLayers(_program(task, rules))
 
 
