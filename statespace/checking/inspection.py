@@ -8,6 +8,7 @@ from pathlib import Path
 from time import process_time
 from typing import Any
 
+from statespace.core.arguments import why_unhashable
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import ignored_field, is_same
@@ -128,7 +129,7 @@ class Inspection:
         state, links = self.states[number], []
         with self.guard(number):
             moves = list(state.moves())
-            if not all(map(_is_hashable, moves)):
+            if any(map(why_unhashable, moves)):
                 raise FatalFault(self.fault("hash", "a move cannot be hashed", number))
             try:
                 odds_of(self.model, state)
@@ -157,11 +158,8 @@ class Inspection:
 
         if not is_state(state):
             raise broken("protocol", f"apply returns {describe(state)}, which is no state")
-        if not _is_hashable(state):
-            advice = "make it immutable, with tuples for lists and frozensets for sets"
-            if type(state).__hash__ is None:
-                advice = "give its class frozen=True if it is a dataclass, or else a __hash__"
-            raise broken("hash", f"the state cannot be hashed; {advice}")
+        if why := why_unhashable(state):
+            raise broken("hash", f"the state {why}")
         if (offered := state.moves()) is None:
             raise broken("protocol", "moves() returns None; where there is no move, return []")
         first = tuple(map(str, offered))
@@ -237,14 +235,6 @@ def _has_own_equality(kind: type) -> bool:
     """What a tuple, a dataclass or attrs provides has no source file, and agrees with itself."""
     codes = (getattr(getattr(kind, name), "__code__", None) for name in ("__eq__", "__hash__"))
     return any(code and not code.co_filename.startswith("<") for code in codes)
-
-
-def _is_hashable(thing: object) -> bool:
-    try:
-        hash(thing)
-    except TypeError:
-        return False
-    return True
 
 
 def _names_of_moves(state: AnyState) -> tuple[str, ...]:

@@ -116,3 +116,15 @@ def why_no_state(thing: object) -> str:
     if type(thing).__module__ == "builtins":
         return f"{reprlib.repr(thing)} is no state: a state needs moves() and apply(move)."
     return f"{type(thing).__name__} needs moves() and apply(move)."
+
+
+def why_unhashable(state: object) -> str | None:
+    """What to do about a state that cannot be hashed, or None if it can."""
+    try:
+        hash(state)
+    except TypeError:
+        advice = "make it immutable, with tuples for lists and frozensets for sets"
+        if type(state).__hash__ is None:
+            advice = "give its class frozen=True if it is a dataclass, or else a __hash__"
+        return f"cannot be hashed; {advice}"
+    return None

@@ -9,18 +9,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from heapq import heappop, heappush
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from time import monotonic, process_time
 from traceback import walk_tb
 from typing import Any
 
 from more_itertools import first_true
 
+from statespace.core.arguments import why_unhashable
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError, Stopped
 from statespace.core.identity import identity, is_same
 from statespace.core.model import Model
-from statespace.core.notes import listening
+from statespace.core.notes import listening, one_line
 from statespace.core.protocols import AnyState, Move, is_state
 from statespace.core.reflection.blame import blame, describe
 from statespace.core.reflection.introspection import (
@@ -52,6 +53,8 @@ def retracing(start: AnyState | None) -> Iterator[None]:
         yield
     except Exception as problem:
         if start is not None and not isinstance(problem, InputError | Stopped | MemoryError):
+            if isinstance(problem, TypeError) and "unhashable" in str(problem):
+                _refuse_unhashable(start, *_states_in_hand(problem))
             frames, state, _ = blame(problem)
             # The start is also the first argument of our own calls, whoever raises in those.
             if (
@@ -64,6 +67,14 @@ def retracing(start: AnyState | None) -> Iterator[None]:
         raise
     finally:
         _began.reset(token)
+
+
+def _refuse_unhashable(*states: AnyState) -> None:
+    """Raise `InputError` if one of these states, or of their children, cannot be hashed."""
+    children = (child for parent in states for _, child in _children(parent))
+    for state in chain(states, children):
+        if why := why_unhashable(state):
+            raise InputError(f"the state {one_line(describe(state))} {why}.") from None
 
 
 def describe_moves(moves: tuple[Move, ...] | None) -> str:

@@ -9,8 +9,9 @@ from statespace.core.arguments import checking_arguments
 from statespace.core.brief import Transient
 from statespace.core.budget import Budget
 from statespace.core.errors import InputError
+from statespace.core.identity import is_same
 from statespace.core.model import Model, state_in
-from statespace.core.notes import note
+from statespace.core.notes import note, one_line
 from statespace.core.protocols import G, Move
 from statespace.core.results import Solution
 from statespace.core.trace import UNWATCHED, Recording
@@ -82,8 +83,9 @@ class GameSolver(Generic[G]):
         return self._ask(state, lambda search, state: search.value(state))
 
     def move_value(self, state: G, move: Move) -> float:
-        """What a move is worth to the player who makes it."""
-        state = self._state_in(state)
+        """What a move is worth to the player who makes it. An illegal one raises `InputError`."""
+        if not _is_legal(state := self._state_in(state), move):
+            raise InputError(f"{one_line(move)} is no legal move in the state {one_line(state)}.")
         return worth(*self._model.outcome(state, move), self.value(state.apply(move)))
 
     def distance(self, state: G) -> int | None:
@@ -117,6 +119,18 @@ class GameSolver(Generic[G]):
         answer, assumes = self._search.ask(state, lambda it: (ask(it, state), it.assumes))
         self.assumes = tuple(sorted({*self.assumes, *assumes, *self._search.assumes}))
         return answer
+
+
+def _is_legal(state: G, move: Move) -> bool:
+    """The rules may take a move in another form than they list, such as a pair for an edge."""
+    moves = list(state.moves())
+    if any(is_same(move, legal) for legal in moves):
+        return True
+    try:
+        score, child = state.score(move), state.apply(move)
+    except Exception:  # the rules need not cope with a move that they do not offer
+        return False
+    return any(state.score(each) == score and is_same(state.apply(each), child) for each in moves)
 
 
 def _note_unused(where: str, **given: object) -> None:
