@@ -46,6 +46,11 @@ def blame_all(suspects: Collection[str], evidence: str) -> BrokenPromise:
     return BrokenPromise(first, evidence, *others)
 
 
+def false_bounds(state: object, lower: int, upper: int, value: int) -> BrokenPromise:
+    evidence = f"they are {lower} and {upper} in the state {state}, whose value is {value}"
+    return BrokenPromise("bounds", evidence)
+
+
 def one_way(state: object, child: object) -> BrokenPromise:
     return BrokenPromise("reversible", f"no move takes back the one from {state} to {child}")
 

@@ -10,9 +10,9 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from statespace.core.budget import Budget
 from statespace.core.model import Model
-from statespace.core.promises import Contradiction
+from statespace.core.promises import false_bounds
 from statespace.core.protocols import G, Move
-from statespace.core.values import INFINITY
+from statespace.core.values import INFINITY, Bounds
 from statespace.engines.support.recursion import Call, trampoline
 
 S_contra = TypeVar("S_contra", contravariant=True)
@@ -54,9 +54,9 @@ class MateNode(Generic[G]):
         self.successors: list[Successor[G]] = []
         self.depths: dict[Claim, tuple[int, float]] = {}
         if not self.moves:
-            self.limits = self.limits.meet((payoff := model.final_value(state), payoff))
-            if self.limits.lower > self.limits.upper:
-                raise Contradiction(state)
+            if not self.limits.lower <= (payoff := model.final_value(state)) <= self.limits.upper:
+                raise false_bounds(state, *self.limits, payoff)
+            self.limits = Bounds(payoff, payoff)
 
 
 Successor = tuple[Move, tuple[int, bool], MateNode[G]]  # a move, its score and its child

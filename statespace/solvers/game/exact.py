@@ -61,6 +61,9 @@ class ExactSearch(GameSearch[G]):
         self._begin(self._promises.task)
 
     def value(self, state: G) -> int:
+        if stored := self._values.stored(state):  # to confirm it would take far longer
+            self.assumes = self._values.assumes
+            return stored.known(state).lower
         return self._confirmed(lambda: self._strategy.value(state))
 
     def best(self, state: G) -> Move | None:
@@ -133,7 +136,9 @@ class ExactSearch(GameSearch[G]):
     ) -> tuple[Move | None, Guess | None, Bounds]:
         """After a stop there is no time to search again, so a contradiction leaves nothing."""
         model, values = self._task.model, self._values
-        self.assumes = {*self.assumes, *promised_by_model("bounds")(self._task)}
+        # What is learnt here stays for later questions, whichever engine answers those.
+        values.assume("bounds", promised_by_model("bounds")(self._task))
+        self.assumes = values.assumes
         try:
             move, guess = anytime.best_so_far()
             return move, guess, values.learn(state, values.bounds(state).meet(model.limits(state)))

@@ -112,7 +112,14 @@ class MTDf(Generic[G]):
 
     def oracle(self, state: G) -> Oracle[G] | None:
         """The one that answers for a state. None until an engine has been built."""
-        return self._stored if self._stored and self._stored.look_up(state) else self._runner.engine
+        return self.stored(state) or self._runner.engine
+
+    def stored(self, state: G) -> Oracle[G] | None:
+        """The tablebase, if it holds this state. Its promises then count as used."""
+        if not (self._table and self._stored and self._stored.look_up(state)):
+            return None
+        self.assume(self._stored.name, self._table.assumes)
+        return self._stored
 
     @property
     def has_gone_deep(self) -> bool:
@@ -145,9 +152,8 @@ class MTDf(Generic[G]):
         self._runner.engine = None
 
     def ask(self, state: G, ask: Callable[[Oracle[G]], T]) -> T:
-        if self._table and self._stored and self._stored.look_up(state):
-            self._assumed[self._stored.name] = {*self._table.assumes}
-            return ask(self._stored)
+        if stored := self.stored(state):
+            return ask(stored)
         if self._table:
             self._table.note_miss()
 

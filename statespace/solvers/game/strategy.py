@@ -109,8 +109,8 @@ class Strategy(Generic[G]):
             left = self._by_depth(state, partial(mate.distance, state, values.value(state)))
             if left is not None:
                 return left
-        if values.counts_distances:
-            values.ask(state, lambda oracle: oracle.probe(state, 0))
+        if values.counts_distances:  # if the value is from another engine, the two must agree
+            values.learn(state, values.ask(state, lambda oracle: oracle.probe(state, 0)))
         oracle, fate = values.oracle(state), values.fate(state)
         return fate.distance if fate else oracle.distance(state) if oracle else None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 from typing import Generic
 
 from statespace.core.model import Model
-from statespace.core.promises import BrokenPromise
+from statespace.core.promises import BrokenPromise, false_bounds
 from statespace.core.protocols import G
 from statespace.core.rules import plain_data
 from statespace.core.values import worth
@@ -39,8 +39,7 @@ class ValueAudit(Generic[G]):
 
     def _check_bounds(self, state: G, lower: int, upper: int) -> None:
         if not lower <= (value := self._value(state)) <= upper:
-            evidence = f"they are {lower} and {upper} in the state {state}, whose value is {value}"
-            raise BrokenPromise("bounds", evidence)
+            raise false_bounds(state, lower, upper, value)
 
     def _check_merger(self, state: G, name: str, key: Hashable) -> None:
         other = self._first_with.setdefault((name, key), state)

@@ -246,6 +246,10 @@ class ExactRouteFinder(Generic[P]):
         if not route.states:
             return evolve(route, routes=0)
         routes, assumes = count_routes(task, self._engine, route.states, route.cost or 0)
+        if assumes and not routes:
+            audit, found = self._audit(task, assumes), replay(task.model, route.states)
+            audit.check_route(found.states, found.prices)
+            raise audit.unexplained(f"it hid every cheapest route from the state {route.states[0]}")
         route = evolve(route, routes=routes, assumes=(*route.assumes, *assumes))
         return self._confirmed(task, route) if assumes else route
 

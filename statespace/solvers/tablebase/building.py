@@ -71,16 +71,17 @@ def build_tablebase(
     with retracing(model.start), budget.question(), budget.attempt():
         try:
             built = runner.run(task, question.stages(task, engine), lambda build: build())
-            flaw = _phase_without_symmetry(built, model)
+            if not (flaw := _phase_without_symmetry(built, model)):
+                _check_sample(path, facts | built.facts, built, model)
         except BrokenPromise as broken:
             flaw = f"canonical is in doubt: {broken.evidence}"
         if flaw:
             note(f"Symmetry is not used, since {flaw}.")
             task, runner = evolve(task, up_to_symmetry=False), Runner(runner.name)
             built = runner.run(task, question.stages(task, engine), lambda build: build())
+            _check_sample(path, facts | built.facts, built, model)
         budget.report("Writing")
         facts = facts | built.facts
-        _check_sample(path, facts, built, model)
         counts = count(built, model.two_players)
         write_file(path, facts, built.hash_index)
         checkpoint.discard()
@@ -122,6 +123,4 @@ def _check_sample(path: Path, facts: Facts, built: "Built", model: Model[Any]) -
                 table.check(state)
     except OtherRules as problem:
         why = "equal states differ in some attribute, or the rules are not repeatable"
-        if facts["symmetric"]:
-            why += ", or canonical joins unlike states; try without symmetry"
         raise InputError(f"no tablebase can be made: {problem.cause}. Either {why}.") from None

@@ -16,6 +16,7 @@ from statespace.core.errors import InputError
 from statespace.core.messages.language import Message
 from statespace.core.model import Model, state_in
 from statespace.core.notes import note
+from statespace.core.promises import BrokenPromise
 from statespace.core.protocols import G, Move, P, S
 from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.rules import AnyRules, PackedState, Rules
@@ -177,20 +178,26 @@ class Tablebase:
         try:
             return ask(StoredExpectedValues(model, self.cells))
         except Disagreement as problem:
-            raise OtherRules(self.path, problem) from None
+            raise self._error_for(problem) from None
 
     def move_count(self, state: object) -> int:
         """The lowest byte of the number of moves that a state of the table had."""
         return int(self._index.cell("moves", self._row(state) or 0))
 
     def check(self, state: Any) -> None:
-        """Raise `OtherRules` unless a state's row follows from the rows of its children."""
+        """Raise an error unless a state's row follows from the rows of its children."""
         model = self._model
         judge = StoredExpectedValues(model, self.cells) if model.odds else Agreement(model, self)
         try:
             judge.check(state)
         except Disagreement as problem:
-            raise OtherRules(self.path, problem) from None
+            raise self._error_for(problem) from None
+
+    def _error_for(self, problem: Disagreement) -> InputError:
+        """If the rules are those of the build, a symmetric table must have joined unlike states."""
+        if self._facts["symmetric"] and not self._verifier:
+            return BrokenPromise("canonical", f"the tablebase disagrees with the rules: {problem}")
+        return OtherRules(self.path, problem)
 
     def suiting(self, model: Model[Any]) -> "Tablebase | None":
         """The table, or None with a note if it is not of this game."""
@@ -234,9 +241,7 @@ class Tablebase:
             states.append(child)
             moves.append(move)
         if not self._model.is_goal(states[-1]):
-            raise OtherRules(
-                self.path, Disagreement(states[-1], "its route ends, but that is no goal")
-            )
+            raise self._error_for(Disagreement(states[-1], "its route ends, but that is no goal"))
         return tuple(states), tuple(moves)
 
     def _find_step(self, state: P, fate: Fate) -> tuple[Move, P, Fate]:
@@ -244,7 +249,7 @@ class Tablebase:
             rest = self.look_up(child := state.apply(move))
             if rest and rest < fate and fate_of_move(self._model, state, move, rest) == fate:
                 return move, child, rest
-        raise OtherRules(self.path, Disagreement(state, "no move leads nearer to a goal"))
+        raise self._error_for(Disagreement(state, "no move leads nearer to a goal"))
 
     def _row(self, state: object) -> int | None:
         key = self._key_of(state := state.state() if isinstance(state, Rules) else state)
