@@ -1,6 +1,7 @@
 """Imports point down, and the built-in games use only what the manual offers to any game."""
 
 import ast
+import dis
 import re
 import subprocess
 import sys
@@ -99,3 +100,13 @@ def test_no_two_classes_share_a_name():
     trees = (ast.parse(path.read_text("utf-8")) for path in paths)
     names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
     assert {name: count for name, count in names.items() if count > 1} == {"Board": 2}
+
+
+def test_only_the_frontend_knows_opcodes():
+    opcodes = re.compile(r"\b({})\b".format("|".join(name for name in dis.opmap if "_" in name)))
+    for folder in "statespace", "games", "cli":
+        for path in (ROOT / folder).rglob("*.py"):
+            if path.parent != ROOT / "statespace" / "frontend":
+                assert not opcodes.findall(path.read_text("utf-8")), path
+        for path, module, _ in imports(folder):
+            assert module not in ("dis", "opcode") or path.parent.name == "frontend", path

@@ -13,7 +13,7 @@ from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from statespace.core.reflection.bytecode import codes, mentions
+from statespace.frontend.code_objects import codes, mentions
 
 # Numba knows these libraries itself, so their insides are neither copied nor hashed.
 LIBRARIES = {"builtins", "cmath", "llvmlite", "math", "numba", "numpy", "operator", "random"}

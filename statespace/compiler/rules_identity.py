@@ -8,9 +8,9 @@ from statespace.compiler.code_cache import installation
 from statespace.core.abilities import COMPILED
 from statespace.core.model import Model
 from statespace.core.protocols import is_state
-from statespace.core.reflection.bytecode import codes
 from statespace.core.reflection.fingerprint import Reached, reached
 from statespace.core.reflection.introspection import attributes_of
+from statespace.frontend.code_objects import codes
 
 
 def rules_identity(model: Model[Any], *context: object) -> Reached | None:

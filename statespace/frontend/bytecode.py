@@ -102,6 +102,7 @@ FIXED: dict[str, Steps] = {
     "FORMAT_WITH_SPEC": [("format",)],
     "BEFORE_WITH": [("unsupported", "a with statement")],
     "LOAD_SPECIAL": [("unsupported", "a with statement")],
+    "WITH_EXCEPT_START": [("unsupported", "an exception in a with statement")],
     "LOAD_BUILD_CLASS": [("unsupported", "a class defined inside a function")],
     "DELETE_ATTR": [("unsupported", "deleting an attribute")],
 }

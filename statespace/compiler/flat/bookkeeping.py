@@ -10,8 +10,8 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from statespace.compiler.lowering import classes
-from statespace.core.reflection.bytecode import codes
 from statespace.frontend.bytecode import Operation, translate
+from statespace.frontend.code_objects import codes
 
 Scope = dict[str, Any]
 

@@ -14,12 +14,12 @@ from attrs import define, evolve, frozen
 from statespace.core.adapters.immutable import SCALARS, is_immutable, set_fields, uncompared_fields
 from statespace.core.adapters.usage import Usage, is_record
 from statespace.core.errors import InputError
-from statespace.core.reflection.bytecode import mentions
 from statespace.core.reflection.introspection import (
     ATOMS,
     attributes_of,
     sort_key,
 )
+from statespace.frontend.code_objects import mentions
 
 MOST_REORDERED = 30  # positions
 MOST_NESTED = 50  # objects; a chain of neighbours may be longer than Python's stack is deep

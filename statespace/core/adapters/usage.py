@@ -11,12 +11,12 @@ from attrs import frozen
 from more_itertools import map_reduce, triplewise
 
 from statespace.core.reflection.blame import is_users_own
-from statespace.core.reflection.bytecode import codes, formatted, mentions
 from statespace.core.reflection.fingerprint import REFLECTION, _Traversal, library_of
 from statespace.core.reflection.introspection import ATOMS, attributes_of, is_record_class, items_of
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, FieldName, Taint, joined
 from statespace.frontend.bytecode import Operation, translate
+from statespace.frontend.code_objects import codes, formatted, mentions
 
 # What easyAI leaves on a game and its players. Only rules that name one of these can mean it.
 BOOKKEEPING = frozenset({"AI_algo", "ai_move", "nmove"})

@@ -10,7 +10,6 @@ from operator import is_
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from statespace.core.reflection.bytecode import codes
 from statespace.core.reflection.introspection import (
     ATOMS,
     CONTAINERS,
@@ -20,6 +19,7 @@ from statespace.core.reflection.introspection import (
     items_of,
     slots_of,
 )
+from statespace.frontend.code_objects import codes
 
 MOST_DEPTH = 6  # in a field that `==` ignores, which may hold a whole chain of parents
 EXACT = ATOMS - {float, complex}  # of one such type, equal values are the same; 0.0 == -0.0

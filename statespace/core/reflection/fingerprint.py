@@ -23,7 +23,6 @@ from attrs import fields
 
 from statespace.core.abilities import ABILITIES
 from statespace.core.reflection.blame import is_users_own
-from statespace.core.reflection.bytecode import code_digest, mentions
 from statespace.core.reflection.introspection import (
     ATOMS,
     CONTAINERS,
@@ -37,6 +36,7 @@ from statespace.core.reflection.introspection import (
     sort_key,
 )
 from statespace.core.rules import PackedState, Rules
+from statespace.frontend.code_objects import code_digest, mentions
 
 RULES = {
     *(name for name, ability in ABILITIES.items() if ability.decides or ability.compiles_to),

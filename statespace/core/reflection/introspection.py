@@ -10,7 +10,7 @@ from itertools import chain
 from types import FunctionType, MemberDescriptorType
 from typing import cast
 
-from statespace.core.reflection.bytecode import mentions
+from statespace.frontend.code_objects import mentions
 
 ATOMS = {type(None), bool, int, float, complex, str, bytes}
 CONTAINERS = tuple, list, set, frozenset

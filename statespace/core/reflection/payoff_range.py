@@ -6,10 +6,10 @@ Without them, a search that has found a win must still prove that there is no gr
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
-from statespace.core.reflection.bytecode import codes
 from statespace.core.reflection.fingerprint import reached
 from statespace.core.values import Bounds
 from statespace.frontend.bytecode import unknown_version
+from statespace.frontend.code_objects import codes
 from statespace.frontend.control_flow import BasicBlock, control_flow
 
 RULES = "score", "payoff"

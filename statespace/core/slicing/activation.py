@@ -225,7 +225,7 @@ class Activation:
                 return [meanings.attribute(stack[-1], arg)]
             case "unsupported" if arg == "a with statement":
                 return [meanings.special("enter exit", stack.pop())] * 2
-            case "unsupported" if arg in ("a bare raise", "the instruction WITH_EXCEPT_START"):
+            case "unsupported" if arg in ("a bare raise", "an exception in a with statement"):
                 return [NOTHING] * (arg != "a bare raise")
             case "jump" | "delete" | "make_function" | "raise" | "reraise":
                 pass

@@ -11,7 +11,6 @@ from functools import cached_property
 from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction
 from types import MappingProxyType, MemberDescriptorType, ModuleType
 
-from statespace.core.reflection.bytecode import mentions
 from statespace.core.reflection.introspection import is_record_class, members_of
 from statespace.core.slicing.activation import LOOKING_UP, Activation, Conditions
 from statespace.core.slicing.constants import KnownObjects, is_followed
@@ -30,6 +29,7 @@ from statespace.core.slicing.taints import (
     joined,
     taint_of,
 )
+from statespace.frontend.code_objects import mentions
 
 Named = Mapping[str, Taint]
 

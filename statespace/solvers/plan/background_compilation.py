@@ -24,9 +24,9 @@ from statespace.core.budget import POLL_SECONDS, Budget
 from statespace.core.errors import NotCompiled
 from statespace.core.model import Model
 from statespace.core.notes import listening
-from statespace.core.reflection.bytecode import code_digest
 from statespace.core.reflection.fingerprint import fingerprint
 from statespace.core.rules import PackedState
+from statespace.frontend.code_objects import code_digest
 from statespace.solvers.plan.rows import EngineRow, Task
 from statespace.solvers.plan.translation import NoCompiler
 

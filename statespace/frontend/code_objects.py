@@ -1,4 +1,4 @@
-"""What a function's code mentions: global variables, attributes and imports."""
+"""What a code object mentions (globals, attributes and imports), and a digest of what it does."""
 
 import dis
 import marshal
