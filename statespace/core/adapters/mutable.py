@@ -33,6 +33,7 @@ from statespace.core.adapters.usage import Usage, usage_of
 from statespace.core.arguments import takes
 from statespace.core.errors import InputError
 from statespace.core.reflection.introspection import attributes_of
+from statespace.frontend.code_objects import mentions
 
 KINDS_OF_MOVES = [
     f"{kind}_{noun}"
@@ -195,11 +196,19 @@ def _usage(game: Foreign, methods: Methods) -> Usage:
 
 
 def _is_easy_ai(game: Foreign) -> bool:
-    return bool(name_in(game, SWITCH) and name_in(game, "opponent_index nopponent"))
+    """Whether it has easyAI's base class or a copy of it, whose loop switches after each move.
+
+    The names alone do not tell: in a class without such a loop, a move may do the switching.
+    """
+    if not ((switch := name_in(game, SWITCH)) and name_in(game, "opponent_index nopponent")):
+        return False
+    members = (each for base in type(game).__mro__ for each in vars(base).values())
+    called = (mentions(f.__code__).attributes for f in members if isinstance(f, FunctionType))
+    return _has_stock_switch(game) or any({name_in(game, MAKE), switch} <= each for each in called)
 
 
 def _has_stock_switch(game: Foreign) -> bool:
-    return _is_easy_ai(game) and member(game, SWITCH).__module__.startswith("easyAI.Two")
+    return bool(name_in(game, SWITCH)) and member(game, SWITCH).__module__.startswith("easyAI.Two")
 
 
 def _switches_itself(game: Foreign, usage: Usage) -> bool:
@@ -217,7 +226,7 @@ def _sampled_play(game: Foreign, methods: Methods, graph: ObjectGraph) -> Sample
     counts_moves = _is_easy_ai(game) and "nmove" in usage.read - usage.assigned
     kind, before = type(game), _with_constants(game, usage)
     returns_true, returns_snapshot = _first_return(game, methods, graph)
-    may_go_again = bool(switch) and not _is_easy_ai(game)
+    may_go_again = bool(switch) and not _has_stock_switch(game)
     unclear_turn = (
         f"{kind.__name__}.{name_in(game, MAKE)} returns True for only some moves, which may mean "
         "another turn; let it call switch_player itself."
@@ -369,7 +378,7 @@ def _players(
         raise InputError(
             f"{field} must give a number, a string or an enum, for the player to move."
         )
-    if _is_easy_ai(game):
+    if _is_easy_ai(game) and all(turn(sample) in (1, 2) for sample in samples[:-1]):
         return 1, 2
     ended, in_play = map(list, partition(lambda s: bool(list(list_moves(s))), samples[:-1]))
     players = two_players(name, map(turn, in_play), map(turn, ended))

@@ -12,7 +12,8 @@ from more_itertools import map_reduce, triplewise
 
 from statespace.core.reflection.blame import is_users_own
 from statespace.core.reflection.fingerprint import REFLECTION, _Traversal, library_of
-from statespace.core.reflection.introspection import ATOMS, attributes_of, is_record_class, items_of
+from statespace.core.reflection.introspection import attributes_of, is_record_class
+from statespace.core.slicing.constants import mutable_parts
 from statespace.core.slicing.semantics import Semantics
 from statespace.core.slicing.taints import AbstractHeap, FieldName, Taint, joined
 from statespace.frontend.bytecode import Operation, translate
@@ -151,12 +152,8 @@ def idle_fields(
 def _aliases(record: object) -> set[str]:
     """The fields that hold a list, a set or a dict which also lies in another field."""
     fields = attributes_of(record)
-    level = list(fields.values())
-    held = Counter(map(id, level))
-    for _ in range(3):
-        level = [item for each in level for item in items_of(each) if type(item) not in ATOMS]
-        held.update(map(id, level))
-    return {n for n, v in fields.items() if isinstance(v, list | set | dict) and held[id(v)] > 1}
+    held = Counter(id(part) for value in fields.values() for part in mutable_parts(value))
+    return {name for name, value in fields.items() if held[id(value)] > 1}
 
 
 def source_line(*rules: object) -> str:

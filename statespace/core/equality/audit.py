@@ -94,6 +94,8 @@ class EqualityAudit:
         """Whether two states with such a difference count as one. This may change the standing."""
         if self.has_proved(one, other):
             return True
+        if difference.is_of_sequence_type and self._converge(one, other, 1):
+            return True  # as where only the start has a list, and each move makes a tuple
         if self.standing is Standing.PROVED_SO_FAR:
             self.standing = self._explore(one, other, difference)
         if self.standing is Standing.PROVED_SO_FAR:

@@ -18,6 +18,7 @@ BUILT_IN = {*ATOMS, *CONTAINERS, dict}
 class FieldDifference(NamedTuple):
     name: str
     is_ignored: bool  # or else `==` reads the field, but may take a mirror image for the same
+    is_of_sequence_type: bool = False  # a list in one state, say, and a tuple in the other
 
 
 def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDifference | None:
@@ -44,7 +45,7 @@ def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDiff
                     continue
                 field = FieldName(kind, name)
                 # A parent's parent counts only if the rules follow the chain that far.
-                is_unread = within == (name, True) and not rules.is_chained(field)
+                is_unread = within == FieldDifference(name, True) and not rules.is_chained(field)
                 if field in rules.deciding and not is_unread:
                     inner = FieldDifference(name, field not in rules.compared)
                     inner = within if within and within.is_ignored else inner
@@ -52,9 +53,12 @@ def differing_field(rules: RulesSlice, state: object, twin: object) -> FieldDiff
             if hasattr(kind, "_fields") or is_record_class(kind):
                 continue
         if not _look_alike(one, other):
-            if within and within.is_ignored:
-                return within
-            found = found or within or FieldDifference("its items", False)
+            difference = within or FieldDifference("its items", False)
+            if kind is not type(other) and all(isinstance(x, tuple | list) for x in (one, other)):
+                difference = difference._replace(is_of_sequence_type=True)
+            if difference.is_ignored:
+                return difference
+            found = found or difference
         waiting += [(mine, theirs, within) for mine, theirs in counterparts(one, other)]
     return found
 
@@ -66,10 +70,10 @@ def _closure_of(function: FunctionType) -> tuple[object, ...]:
 
 def _look_alike(one: object, other: object) -> bool:
     """Whether no rule could tell two values apart, but by what lies in their containers."""
-    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
-        return len(one) == len(other)
     if type(one) is not type(other):
         return False
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
+        return len(one) == len(other)
     if isinstance(one, set | frozenset | dict | deque):
         return have_one_shape(one, other)
     if isinstance(one, str | bytes | int | CodeType):

@@ -60,7 +60,7 @@ def likeness(one: object, other: object, depth: int = 0) -> Likeness:
         return _likeness_of_all(zip(vars(one).values(), vars(other).values()), 0)  # noqa: B905
     is_trusted = traits.is_ours and not depth
     if isinstance(one, tuple | list) and isinstance(other, tuple | list):
-        if kind is not type(other) and not {kind, type(other)} & {tuple, list}:
+        if kind is not type(other) and (depth or not {kind, type(other)} & {tuple, list}):
             return UNKNOWN if depth else OTHER_CLASSES
         has_one_shape = len(one) == len(other)
     else:

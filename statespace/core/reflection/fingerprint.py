@@ -57,6 +57,7 @@ IMPURE = {
     "builtins": {"__subclasses__", "__globals__"},
     "numpy": {"load", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap", "random"},
     "statespace": {"read", "load_table"},
+    "sys": {"stdin", "isatty", "encoding", "getvalue"},  # rules may only write to the streams
 }
 # Code that uses one of these may read an attribute that it does not name.
 REFLECTION = {
@@ -64,6 +65,8 @@ REFLECTION = {
     *("__dict__", "__getattribute__", "__match_args__"),
 }
 IRRELEVANT = "__hash__", "__annotate_func__", "__module__", "__firstlineno__", "__file__"
+# How Python was started is no part of the rules, and many games have fields of these names.
+IRRELEVANT_IN_SYS = "path", "flags"
 WATCHED = REFLECTION.union(*IMPURE.values())
 
 BUILT_IN = dict, *CONTAINERS, int, float, str, bytes
@@ -134,6 +137,9 @@ class _Traversal:
         self._names, self._libraries = {*RULES, "keys"}, {"builtins"}
         self._numbers: dict[int, tuple[int, object]] = {}  # by id; an object stays alive with it
         self._unread: list[dict[str, object]] = []  # each object's attributes that no code reads
+        # No answer can depend on what is printed, or on how the program exits.
+        exits = (getattr(builtins, name, sys.exit) for name in ("exit", "quit"))  # `site` adds them
+        self._outputs = {*map(id, (sys.stdout, sys.stderr, sys.exit, *exits))}
 
     def digest(self) -> str:
         if any(self._names & IMPURE.get(library, set()) for library in self._libraries):
@@ -194,6 +200,9 @@ class _Traversal:
 
     def _add_new(self, thing: object) -> None:
         match thing:
+            case _ if id(thing) in self._outputs:
+                self._libraries.add("sys")
+                self._write("output")
             case types.FunctionType():
                 self._add_function(thing)
             case type():
@@ -262,7 +271,11 @@ class _Traversal:
 
     def _add_module(self, module: types.ModuleType) -> None:
         self._write("module")
-        if not self._is_library(module.__name__):
+        if module is sys:
+            self._libraries.add("sys")
+            names = (n for n in vars(sys) if not _is_special(n) and n not in IRRELEVANT_IN_SYS)
+            self._add_attributes({name: getattr(sys, name) for name in names})
+        elif not self._is_library(module.__name__):
             self._add_attributes(vars(module))
 
     def _add_instance(self, thing: object) -> None:

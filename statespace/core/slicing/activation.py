@@ -29,7 +29,7 @@ OPERATORS = {
     "subscript": (2, "getitem missing index"),
     "binary": (2, " ".join(f"{name} r{name} i{name}" for name in ARITHMETIC.split())),
     "unary": (1, "neg pos invert"),
-    "compare": (2, "lt le gt ge eq ne"),
+    "compare": (2, "eq ne"),  # with `ORDERING` for `<` and the like
     "contains": (2, f"contains iter getitem {LOOKING_UP}"),
     "is": (2, ""),
     "not": (1, "bool len"),
@@ -39,7 +39,11 @@ OPERATORS = {
     "get_iter": (1, "iter next getitem"),
     "list_to_tuple": (1, ""),
 }
-KEEP_PLACES = "subscript", "get_iter", "list_to_tuple"
+ORDERING = "lt le gt ge eq"
+JOINING = "+", "*", "|"  # the operators whose result may share items with its operands
+MAKING_MUTABLE = {LibraryCall(name) for name in ("list", "set", "dict", "deque", "sorted")}
+MISUSES = {"TypeError", "AttributeError"}  # nearly any step can raise these, as on None
+EXCEPTIONS = "exceptions"  # the place in the heap for all that is raised
 ITEMS_ADDED = {"list_append", "list_extend", "set_add", "set_update", "dict_update", "dict_merge"}
 TESTS = {"get_len", "match_sequence", "match_mapping", "match_keys"}  # these leave their operands
 
@@ -52,14 +56,16 @@ class Meanings(Protocol):
     tested: set[str]
     conditions: Conditions  # on which it depends whether the present step runs
     raising: Conditions  # on which it depends whether an exception has been raised
+    is_caught: bool  # whether some caller may catch an exception of the present step
 
     def variable(self, function: CodeIn, name: str) -> Taint: ...
     def module(self, function: CodeIn, name: str) -> Taint: ...
     def attribute(self, owner: Taint, name: str) -> Taint: ...
-    def assign(self, owner: Taint, name: str, value: Taint) -> None: ...
+    def store(self, owner: Taint, name: str, value: Taint) -> None: ...
     def fields_of(self, owner: Taint, names: Iterable[str] | None = None) -> Taint: ...
     def special(self, names: str, operands: Taint) -> Taint: ...
     def change(self, container: Taint, by: Taint) -> None: ...
+    def call_for_effect(self, callee: Taint, args: Sequence[Taint]) -> None: ...
     def call_loosely(self, callee: Taint, given: Taint) -> Taint: ...
     def call(
         self, callee: Taint, args: Sequence[Taint], named: Mapping[str, Taint] = ...
@@ -87,25 +93,31 @@ class Activation:
         self._entries = {0: TaintFrame([], variables)}
         self._stack: list[Taint] = []
         self._variables, self._result = variables, NOTHING
+        self._catches_misuse = not MISUSES.isdisjoint(function.code.co_names)
 
     def run(self) -> Taint:
         """What the call returns or yields."""
         meanings, code = self._meanings, self._function.code
-        blocks, dependence = control_flow(code).blocks, control_dependence(code)
-        outer, raising = meanings.conditions, meanings.raising
+        outer, raising, is_caught = meanings.conditions, meanings.raising, meanings.is_caught
+        blocks, dependence = control_flow(code).blocks, control_dependence(code, is_caught)
         conditions, before = dict.fromkeys(blocks, outer), None
         while before != (before := (dict(self._entries), dict(conditions))):
             for at, block in blocks.items():
                 if at in self._entries:
                     ways = dependence.successors[at]
+                    has_handler = bool(block.catch and block.catch.target in ways)
                     meanings.conditions, meanings.raising = conditions[at], frozenset()
+                    meanings.is_caught = is_caught or has_handler
                     test = self._run_block(block, ways) | conditions[at]
-                    if block.catch and block.catch.target in ways:
+                    if has_handler:  # an exception also skips the rest of this block
                         test |= meanings.raising
+                        conditions[at] |= meanings.raising
+                    elif block.always_raises:  # whatever goes into its message
+                        meanings.raising = conditions[at]
                     raising |= meanings.raising | (test if {*block.targets} - {*ways} else set())
                     for governed in dependence.governed.get(at, ()):
                         conditions[governed] |= test
-        meanings.conditions, meanings.raising = outer, raising
+        meanings.conditions, meanings.raising, meanings.is_caught = outer, raising, is_caught
         return self._result
 
     def _run_block(self, block: BasicBlock, ways: list[int]) -> Conditions:
@@ -114,22 +126,29 @@ class Activation:
         self._stack, self._variables = list(entry.stack), dict(entry.variables)
         test, previous, stacks = NOTHING, "", dict[int, list[Taint]]()
         for number, step in enumerate(block.steps):
+            following = block.steps[number + 1].op if number + 1 < len(block.steps) else ""
             if step.op in ("jump_if", "jump_unless"):
                 test = self._meanings.special("bool len", self._stack.pop())
             elif step.op in ("for_iter", "delegate"):
                 test = self._take(1 + (step.op == "delegate"))[0]
                 stacks[step.arg] = self._stack + [NOTHING] * (step.op == "delegate")
-                self._stack += [test, test]
-            elif step.op == "build_tuple" and _is_unpacked(block.steps[number + 1 :]):
+                self._stack += [test, test.item()]
+            elif (step.op, following) == ("build_tuple", "unpack_sequence"):
                 self._stack += self._take(step.arg)[::-1]  # as in `a, b, c, d = w, x, y, z`
             elif (previous, step.op) != ("build_tuple", "unpack_sequence"):
                 site = self._context, block.offset, number
-                made = self._execute(step, previous, site)
+                made = self._execute(step, previous, following, site)
                 self._stack += [self._given(each) for each in made]
+                if self._catches_misuse:
+                    self._meanings.raising |= joined(made).sources
             previous = step.op
         if catch := block.catch:
             kept = (entry.stack + self._stack[len(entry.stack) :])[: catch.depth]
-            stacks[catch.target] = kept + [NOTHING] * (1 + catch.pushes_offset)
+            stacks[catch.target] = [
+                *kept,
+                *[NOTHING] * catch.pushes_offset,
+                self._heap.read(EXCEPTIONS),
+            ]
             self._variables = (entry._replace(stack=[]) | TaintFrame([], self._variables)).variables
         for way in ways:
             frame = TaintFrame(stacks.get(way, self._stack), self._variables)
@@ -144,21 +163,26 @@ class Activation:
         del self._stack[len(self._stack) - count :]
         return taken
 
-    def _execute(self, step: Operation, previous: str, site: Hashable) -> list[Taint]:
+    def _execute(
+        self, step: Operation, previous: str, following: str, site: Hashable
+    ) -> list[Taint]:
         """Take a step's operands off the stack, and return what it pushes."""
         meanings, stack, op, arg = self._meanings, self._stack, step.op, step.arg
-        cell = self._function.outermost(), arg if isinstance(arg, str) else ""
         if op in OPERATORS:
             return [self._operate(step, previous, site)]
         if op.startswith("build_"):
             count = 2 * arg if op == "build_map" else arg + (op == "build_const_key_map")
-            return [_container(self._items(op, self._take(count)), site)]
+            parts = self._take(count)
+            if op in ("build_list", "build_set", "build_map", "build_const_key_map"):
+                self._heap.mutable.add(site)
+            made = self._items(op, parts).wrapped(site)
+            return [_starting_with(parts[0], made) if op == "build_string" else made]
         if op in ITEMS_ADDED or op == "map_add":
             items = self._items(op, self._take(1 + (op == "map_add")))
-            stack[-arg] |= _container(items, site)
+            stack[-arg] |= items.wrapped() if op.endswith(("append", "add")) else items.copied()
             return []
         if op in TESTS:
-            return [joined(stack[-2:]) if op == "match_keys" else stack[-1]]
+            return [joined(stack[-2:]).copied() if op == "match_keys" else stack[-1]]
         match op:
             case "const":
                 if isinstance(arg, CodeType):
@@ -173,9 +197,9 @@ class Activation:
             case "store":
                 self._variables[arg] = self._given(stack.pop())
             case "store_cell" | "store_global":
-                self._heap.write(cell, self._given(stack.pop()))
+                self._heap.write(self._function.place_of(arg), self._given(stack.pop()))
             case "make_cell":
-                self._heap.write(cell, self._variables.get(arg, NOTHING))
+                self._heap.write(self._function.place_of(arg), self._variables.get(arg, NOTHING))
             case "load_attr":
                 return [meanings.attribute(stack.pop(), arg)]
             case "load_super_attr":
@@ -183,22 +207,26 @@ class Activation:
                 return [meanings.attribute(_super(definer, receiver), arg)]
             case "store_attr":
                 value, owner = self._take(2)
-                meanings.assign(owner, arg, value)
+                meanings.store(owner, arg, value)
             case "store_item" | "delete_item":
                 *item, container, key = self._take(2 + (op == "store_item"))
                 meanings.special("setitem delitem", joined([*item, container, key]))
-                meanings.change(container, joined([*item, meanings.special(LOOKING_UP, key)]))
+                added = joined(item) if previous == "build_slice" else joined(item).wrapped()
+                meanings.change(container, added | meanings.special(LOOKING_UP, key).unshared())
             case "unpack_sequence" | "unpack_starred":
                 return self._unpack(stack.pop(), arg if op == "unpack_sequence" else sum(arg) + 1)
             case "match_class":
                 subject, kind, _ = self._take(3)
                 return [subject | meanings.fields_of(subject) | kind]
             case "call":
-                return [_container(self._call(*arg), site, keeps_fields=True)]
+                return [_made_at(site, self._call(arg[0], arg[1], site, following == "pop"))]
             case "call_starred":
                 first, second, *given = self._take(4)
                 callee = joined(each for each in (first, second) if each is not NULL)
-                return [_container(meanings.call_loosely(callee, joined(given)), site)]
+                arguments = joined(given).item()
+                if following == "pop":
+                    meanings.call_for_effect(callee, [arguments])
+                return [_made_at(site, meanings.call_loosely(callee, arguments))]
             case "set_function_attribute":
                 defaults, function = self._take(2)
                 return [
@@ -207,7 +235,8 @@ class Activation:
                     else function
                 ]
             case "return" | "yield":
-                self._result |= self._given(stack.pop())
+                value = self._given(stack.pop())
+                self._result |= value if op == "return" else value.wrapped()
                 return [NOTHING]
             case "copy":
                 return [stack[-arg]]
@@ -217,7 +246,9 @@ class Activation:
                 stack.pop()
                 return [NOTHING] * (op != "pop")
             case "push_exc_info":
-                return [NOTHING]
+                return [stack[-1]]
+            case "raise":
+                self._heap.write(EXCEPTIONS, stack[-1])
             case "import_name":
                 self._take(2)
                 return [meanings.module(self._function, arg)]
@@ -227,7 +258,7 @@ class Activation:
                 return [meanings.special("enter exit", stack.pop())] * 2
             case "unsupported" if arg in ("a bare raise", "an exception in a with statement"):
                 return [NOTHING] * (arg != "a bare raise")
-            case "jump" | "delete" | "make_function" | "raise" | "reraise":
+            case "jump" | "delete" | "make_function" | "reraise":
                 pass
             case _:
                 raise NotImplementedError(step)
@@ -241,52 +272,66 @@ class Activation:
     def _operate(self, step: Operation, previous: str, site: Hashable) -> Taint:
         meanings, (count, methods) = self._meanings, OPERATORS[step.op]
         operands = self._take(count)
+        if step.op == "compare" and step.arg not in ("==", "!="):
+            methods = ORDERING
+        if step.op == "subscript":  # a change to an item is none to its key
+            operands[1] = meanings.special(LOOKING_UP, operands[1]).unshared()
         result = meanings.special(methods, joined(operands))
-        if step.op == "subscript":
-            result |= meanings.special(LOOKING_UP, operands[1])
         if step.op == "subscript" or step.arg in ("/", "//", "%"):
             meanings.raising |= result.sources
         if step.op == "subscript" and meanings.only_whole and previous in ("const", "build_slice"):
             result = result._replace(sources=frozenset())
         if step.op == "compare" or step.arg == "%":
             meanings.tested |= {each.name for each in result.places if isinstance(each, FieldName)}
-        if step.op in KEEP_PLACES:
-            return result._replace(places=operands[0].places)
+        if step.op in ("subscript", "get_iter", "list_to_tuple"):
+            return result.item() if step.op == "subscript" and previous != "build_slice" else result
         if step.op != "binary":
             return Taint(result.sources)
+        left, is_joining = operands[0], step.arg.removesuffix("=") in JOINING
+        made = (result if is_joining else result.unshared()).copied(site)
         if step.arg.endswith("="):  # a list is extended in place, so its other names see that
-            containers = {each for each in operands[0].places if not isinstance(each, FieldName)}
-            meanings.change(Taint(places=frozenset(containers)), operands[1])
-        return Taint(result.sources, frozenset([site]), result.objects)
+            numbers = {p for p in left.places if isinstance(p, FieldName)} - self._heap.mutable
+            changed = Taint(left.sources, left.places - numbers)
+            meanings.change(changed, operands[1])
+            made |= changed
+        return _starting_with(left, made) if step.arg == "+" else made
 
     def _unpack(self, whole: Taint, count: int) -> list[Taint]:
         """A named tuple's items are its fields."""
         meanings = self._meanings
+        meanings.raising |= whole.sources
         if meanings.only_whole:
             whole = whole._replace(sources=frozenset())
         rows = [getattr(kind, "_fields", ()) for kind in whole.classes]
         if not rows or any(len(row) != count for row in rows):
-            return [meanings.special("iter getitem", whole)] * count
-        return [whole | meanings.fields_of(whole, names) for names in zip(*rows, strict=True)][::-1]
+            return [meanings.special("iter getitem", whole).item()] * count
+        columns = reversed(list(zip(*rows, strict=True)))
+        return [whole.item() | meanings.fields_of(whole, names) for names in columns]
 
-    def _call(self, count: int, keywords: tuple[str, ...]) -> Taint:
+    def _call(
+        self, count: int, keywords: tuple[str, ...], site: Hashable, is_discarded: bool
+    ) -> Taint:
         callee, *args = [each for each in self._take(count + 2) if each is not NULL]
         if LibraryCall("super") in callee.objects:
             own = self._meanings.variable(self._function, "__class__"), self._receiver
             return _super(*(args or own))
+        if not MAKING_MUTABLE.isdisjoint(callee.objects):
+            self._heap.mutable.add(site)
+        if is_discarded:
+            self._meanings.call_for_effect(callee, args)
         split = len(args) - len(keywords)
         named = dict(zip(keywords, args[split:], strict=True))
         return self._meanings.call(callee, args[:split], named)
 
 
-def _is_unpacked(following: list[Operation]) -> bool:
-    return bool(following) and following[0].op == "unpack_sequence"
+def _made_at(site: Hashable, result: Taint) -> Taint:
+    """The result of a call, which may be a new container."""
+    return result._replace(places=result.places | {site}, text=None)
 
 
-def _container(items: Taint, site: Hashable, keeps_fields: bool = False) -> Taint:
-    """A new container. A change to it is no change to the fields that its items came from."""
-    places = {each for each in items.places if keeps_fields or not isinstance(each, FieldName)}
-    return Taint(items.sources, frozenset({site, *places}), items.objects)
+def _starting_with(start: Taint, whole: Taint) -> Taint:
+    """As in `"move_" + way`, which names only some attributes. A star stands for the rest."""
+    return whole._replace(text=f"{start.text}*") if (start.text or "").isidentifier() else whole
 
 
 def _super(definer: Taint, receiver: Taint) -> Taint:

@@ -1,12 +1,18 @@
 """Turn the objects that exist already into taints: states, globals, classes and functions."""
 
+import re
 import sys
-from functools import cache, partial
-from types import FunctionType, MethodType, ModuleType
+from collections import deque
+from collections.abc import Iterator
+from enum import EnumType
+from functools import cache, partial, partialmethod, singledispatchmethod
+from operator import attrgetter, methodcaller
+from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 
 from statespace.core.reflection.blame import is_users_own
 from statespace.core.reflection.fingerprint import library_of
 from statespace.core.reflection.introspection import (
+    ATOMS,
     attributes_of,
     is_found_by_name,
     is_plain,
@@ -16,6 +22,7 @@ from statespace.core.reflection.introspection import (
 from statespace.core.slicing.taints import (
     NOTHING,
     AbstractHeap,
+    AttributeGetter,
     BoundTo,
     CodeIn,
     FieldName,
@@ -53,6 +60,20 @@ def fields_in(thing: object) -> dict[str, object]:
     return dict(zip(names, items_of(thing), strict=False)) | attributes_of(thing)
 
 
+def _is_mutable(thing: object) -> bool:
+    """Whether it is a container that can change, such as a list or an array."""
+    is_usual = isinstance(thing, list | set | dict | deque | SimpleNamespace)
+    return is_usual or hasattr(type(thing), "__setitem__")
+
+
+def mutable_parts(thing: object) -> Iterator[object]:
+    """Those of a thing and of its items, a few levels down."""
+    level = [thing]
+    for _ in range(4):
+        yield from filter(_is_mutable, level)
+        level = [item for each in level for item in items_of(each) if type(item) not in ATOMS]
+
+
 class KnownObjects:
     """Writes the fields of each instance that it meets to the heap."""
 
@@ -60,6 +81,7 @@ class KnownObjects:
         self._heap = heap
         self._known: dict[int, tuple[object, frozenset[Referent]]] = {}  # an id stays in use
         self._unread: list[object] = []  # a long chain of parents must not overflow the stack
+        self._holders: dict[int, FieldName] = {}  # the first field in which each container was met
 
     def taint(self, thing: object) -> Taint:
         if type(thing) is str:
@@ -67,10 +89,20 @@ class KnownObjects:
         objects = self._objects(thing)
         while self._unread:
             for name, value in fields_in(owner := self._unread.pop()).items():
-                self._heap.write(FieldName(type(owner), name), Taint(objects=self._objects(value)))
-        if isinstance(thing, dict | list | set):
+                self._write(FieldName(type(owner), name), value)
+        if _is_mutable(thing):
             return Taint(places=frozenset([id(thing)]), objects=objects)
         return Taint(objects=objects) if objects else NOTHING
+
+    def _write(self, field: FieldName, value: object) -> None:
+        """Two fields that hold one container are aliases of each other."""
+        if id(value) not in self._known or field not in self._heap.mutable:
+            for part in mutable_parts(value):
+                self._heap.mutable.add(field)
+                if (other := self._holders.setdefault(id(part), field)) != field:
+                    self._heap.write(field, Taint(places=frozenset([other])))
+                    self._heap.write(other, Taint(places=frozenset([field])))
+        self._heap.write(field, Taint(objects=self._objects(value)))
 
     def _objects(self, thing: object) -> frozenset[Referent]:
         if id(thing) not in self._known:
@@ -80,6 +112,8 @@ class KnownObjects:
         return self._known[id(thing)][1]
 
     def _find(self, thing: object) -> list[Referent]:
+        if isinstance(thing, EnumType) and is_followed(thing):  # it is a container of its members
+            return [thing, *self._objects(list(thing.__members__.values()))]
         if isinstance(thing, ModuleType) or (isinstance(thing, type) and is_followed(thing)):
             return [thing]
         if isinstance(thing, FunctionType) and is_followed(thing):
@@ -87,9 +121,17 @@ class KnownObjects:
         if isinstance(thing, MethodType):
             functions, receivers = map(self._objects, (thing.__func__, thing.__self__))
             return [BoundTo(function, owner) for function in functions for owner in receivers]
-        if isinstance(thing, partial):
+        if isinstance(thing, partial | partialmethod):
             given = self._objects([*thing.args, *thing.keywords.values()])
             return [*map(PartlyApplied, self._objects(thing.func)), *given]
+        if isinstance(thing, singledispatchmethod):
+            return self._find(thing.dispatcher)
+        if isinstance(thing, FunctionType) and hasattr(thing, "registry"):  # of `singledispatch`
+            return self._find(thing.registry)
+        if isinstance(thing, attrgetter | methodcaller):
+            return [AttributeGetter(tuple(re.findall(r"\w+", repr(thing).partition("(")[2])))]
+        if isinstance(thing, MappingProxyType):
+            return self._find(dict(thing))
         items = [] if is_plain(contents := items_of(thing)) else contents
         found = [each for item in items for each in self._objects(item)]
         if is_followed(type(thing)) and not isinstance(thing, type):

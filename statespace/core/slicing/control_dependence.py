@@ -8,17 +8,18 @@ from statespace.frontend.control_flow import control_flow, reached
 
 
 class ControlDependence(NamedTuple):
-    """Blocks go by their offsets. Paths that must end in an uncaught exception are left out."""
+    """Blocks go by their offsets."""
 
     successors: dict[int, list[int]]
     governed: dict[int, set[int]]  # from a branch up to where its ways meet again
 
 
 @lru_cache(maxsize=1024)
-def control_dependence(code: CodeType) -> ControlDependence:
+def control_dependence(code: CodeType, is_caught: bool) -> ControlDependence:
+    """Paths that must end in an exception are left out, unless it `is_caught` by a caller."""
     graph = control_flow(code)
     guarded = {offset for offset, block in graph.blocks.items() if graph.is_in_try(block)}
-    returning = guarded | {at for at, block in graph.blocks.items() if not block.always_raises}
+    returning = guarded | {at for at, b in graph.blocks.items() if is_caught or not b.always_raises}
     successors = {
         at: [to for to in (block.successors if at in guarded else block.targets) if to in returning]
         for at, block in graph.blocks.items()

@@ -1,29 +1,56 @@
 """What attributes and calls do to taints. A function is run once for each kind of arguments."""
 
 import builtins
-import itertools
+import fnmatch
 import re
 import sys
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    Hashable,
+    Iterable,
+    Mapping,
+    MutableMapping,
+    MutableSequence,
+    MutableSet,
+    Sequence,
+)
 from contextlib import suppress
-from functools import cached_property
-from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction
-from types import MappingProxyType, MemberDescriptorType, ModuleType
+from functools import cached_property, partialmethod, singledispatchmethod
+from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction, unwrap
+from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleType
 
 from statespace.core.reflection.introspection import is_record_class, members_of
 from statespace.core.slicing.activation import LOOKING_UP, Activation, Conditions
 from statespace.core.slicing.constants import KnownObjects, is_followed
+from statespace.core.slicing.library_functions import (
+    ADDING_ONE,
+    CHANGING,
+    CHANGING_FIRST_ARGUMENT,
+    COMPARING,
+    CONTAINER_METHODS,
+    GIVING_AN_ITEM,
+    HIGHER_ORDER,
+    READING_ALL,
+    READING_DEEPLY,
+    READING_NONE,
+    REPORTING,
+    SHARING_NOTHING,
+    SPECIAL_METHODS,
+    USUAL_METHODS,
+)
 from statespace.core.slicing.taints import (
     NOTHING,
     AbstractHeap,
+    AttributeGetter,
     BoundTo,
     CodeIn,
     FieldName,
+    Function,
     InstanceOf,
     LibraryCall,
     PartlyApplied,
     Referent,
+    StaticVariable,
     SuperOf,
     Taint,
     joined,
@@ -36,32 +63,21 @@ Named = Mapping[str, Taint]
 MOST_CALLS = 12_000  # past this, all fields are taken to matter
 ALL_FIELDS = "__dict__"  # as the text of a taint: it is the fields of an object, unchanged
 NO_KEYWORDS: Named = MappingProxyType({})
-CONTAINER_METHODS = {"_replace", "_asdict"}.union(*map(dir, (list, dict, set, deque)))
-CHANGING = """append appendleft extend extendleft insert add update remove discard pop popleft
-    popitem setdefault clear sort reverse rotate fill put subtract difference_update
-    intersection_update symmetric_difference_update"""
-CHANGING_FIRST_ARGUMENT = "heappush", "heappop", "insort", "insort_left", "insort_right", "shuffle"
-SPECIAL_METHODS = {  # those that a library's function calls, besides the ones of a container
-    **dict.fromkeys(["copy", "deepcopy"], "copy deepcopy getstate setstate"),
-    **dict.fromkeys(["str", "repr", "format"], "str repr format"),
-    **dict.fromkeys(["sorted", "sort", "min", "max", "heappush", "heappop"], "lt gt iter getitem"),
-    **dict.fromkeys(["isinstance", "issubclass", "id", "print"], ""),
-    "hash": "hash",
-    "sum": "add radd iter getitem",
-}
-USUAL_METHODS = "iter next getitem len bool reversed contains int float index abs round pow divmod"
-COMPARING = """index count remove discard add get pop setdefault set frozenset fromkeys Counter
-    union intersection difference symmetric_difference issubset issuperset isdisjoint eq ne"""
-HIGHER_ORDER = """map filter filterfalse starmap reduce accumulate partial sorted sort min max iter
-    groupby takewhile dropwhile"""
-READING_ALL = "_asdict", "getattr", "hasattr", "format"
-READING_NONE = CONTAINER_METHODS.union(  # of the fields of an object that they are given
-    dir(builtins), dir(itertools), SPECIAL_METHODS, ["reduce", "partial", "cast", "deque"]
+METHODS = (
+    FunctionType,
+    classmethod,
+    staticmethod,
+    property,
+    cached_property,
+    partialmethod,
+    singledispatchmethod,
 )
+MUTABLE = MutableSequence, MutableMapping, MutableSet
+READING_ITEMS = {"__eq__", "__lt__", "__hash__", "__repr__"}  # a tuple calls these on its items
 
 
-class SliceTooLarge(Exception):
-    """The analysis would take longer than it is worth."""
+class SliceUnknown(Exception):
+    """The analysis would take longer than it is worth, or the rules run code that it cannot see."""
 
 
 class Semantics:
@@ -71,6 +87,7 @@ class Semantics:
         self.heap, self.only_whole = heap, only_whole
         self.conditions: Conditions = frozenset()
         self.raising: Conditions = frozenset()
+        self.is_caught = False
         self.chained: set[FieldName] = set()  # as `parent` is in `self.parent.parent`
         self.tested: set[str] = set()  # the fields that are compared as they are, with a limit, say
         self._calls = 0
@@ -79,13 +96,16 @@ class Semantics:
         self._begun: set[Hashable] = set()  # in this round
 
     def fixed_point(self, run: Callable[[], Taint]) -> Taint:
-        with suppress(SliceTooLarge):
+        with suppress(SliceUnknown):
             while True:
                 self.heap.has_changed, self._begun = False, set()
                 result = run()
                 if not self.heap.has_changed:
                     return result
-        return self.fields_of(taint_of(*map(InstanceOf, self.heap.classes)))
+        self.conditions, self.is_caught = frozenset(), False
+        everything = self.fields_of(taint_of(*map(InstanceOf, self.heap.classes)))
+        self.chained |= everything.sources
+        return everything
 
     # Variables and attributes
 
@@ -99,7 +119,7 @@ class Semantics:
         elif name in cells:
             with suppress(ValueError):  # it has no value yet
                 found = self.constant(cells[name].cell_contents)
-        return found | self.heap.read((outermost, name))
+        return found | self.heap.read(function.place_of(name))
 
     def module(self, function: CodeIn, name: str) -> Taint:
         """Any that an import inside a function may mean. The rules have run, so it is loaded."""
@@ -108,7 +128,7 @@ class Semantics:
         return joined(self.constant(sys.modules.get(each)) for each in names)
 
     def attribute(self, owner: Taint, name: str) -> Taint:
-        if name == "format" and owner.text and not re.search(r"\{[^{}:!]*\.", owner.text):
+        if name == "format" and owner.text and not re.search(r"\{[^{}:!]*\.|\*$", owner.text):
             return taint_of(LibraryCall("str")).given(owner.sources)  # it names no attribute
         if name == ALL_FIELDS and owner.classes and owner.objects == owner.instances:
             return self._contents(owner)
@@ -117,7 +137,8 @@ class Semantics:
         came_from = owner.places | (owner.sources - self.conditions)
         for thing in owner.objects:
             if isinstance(thing, ModuleType):
-                found, is_own = found | self.constant(vars(thing).get(name)), True
+                found |= self.constant(vars(thing).get(name)) | self.heap.read(StaticVariable(name))
+                is_own = True
             elif isinstance(thing, InstanceOf | type):
                 kind = thing.kind if isinstance(thing, InstanceOf) else thing
                 member = _member(kind, name, definer)
@@ -128,13 +149,30 @@ class Semantics:
                     if isinstance(each, FieldName) and (is_code or each == (kind, name))
                 }
                 found |= self._member_of(thing, kind, name, member)
-                is_own |= isfunction(member) or name in self.heap.names.get(kind, ())
+                is_own |= isinstance(member, METHODS) or name in self.heap.names.get(kind, ())
+        held = frozenset[Referent]()
         if name in CONTAINER_METHODS or not (is_own or owner.classes):
             found |= Taint(objects=owner.instances)
-        return found if is_own else found | Taint(places=owner.places) | taint_of(LibraryCall(name))
+            held = frozenset(each for each in owner.objects if isinstance(each, Function | type))
+        # A list of pieces has a `remove`, also if each piece has one.
+        if is_own and (name not in CONTAINER_METHODS or owner.places.isdisjoint(self.heap.mutable)):
+            return found
+        return found | owner._replace(objects=frozenset([LibraryCall(name, held)]), text=None)
+
+    def _attributes_like(self, owner: Taint, pattern: str) -> Taint:
+        """All fields, methods and properties whose names fit a pattern such as `move_*`."""
+        if "*" not in pattern:
+            return self.attribute(owner, pattern)
+        kinds = [*owner.classes, *(each for each in owner.objects if isinstance(each, type))]
+        bases = (base for kind in kinds for base in kind.__mro__ if is_followed(base))
+        names = {n for base in bases for n in members_of(base) if not n.startswith("__")}
+        names.update(*(self.heap.names.get(kind, ()) for kind in owner.classes))
+        names.update(*(vars(each) for each in owner.objects if isinstance(each, ModuleType)))
+        found = [self.attribute(owner, name) for name in fnmatch.filter(sorted(names), pattern)]
+        return joined(found)._replace(text=None) if kinds or found else owner.item()
 
     def _member_of(self, thing: Referent, kind: type, name: str, member: object) -> Taint:
-        receiver, is_instance = taint_of(thing), thing is not kind
+        receiver, is_instance = _receiver(thing), thing is not kind
         if name in ("__class__", "__dict__"):
             return taint_of(kind) if name == "__class__" else self._contents(receiver)
         if isinstance(member, property | cached_property) and is_instance:
@@ -143,13 +181,25 @@ class Semantics:
         if isinstance(member, classmethod | staticmethod):
             function = self.constant(member.__func__)
             return function if isinstance(member, staticmethod) else _bound(function, kind)
-        if callable(member) and hasattr(type(member), "__get__"):
+        if name in getattr(kind, "_member_map_", ()):  # of an enum
+            return taint_of(InstanceOf(kind))
+        found = self.heap.read(StaticVariable(name))
+        found |= self._call_descriptor(member, "__get__", [receiver, taint_of(kind)])
+        is_method = isinstance(member, METHODS) or (callable(member) and hasattr(member, "__get__"))
+        if not is_method or name in self.heap.names.get(kind, ()):  # a field may hide a method
+            found |= self.fields_of(receiver, [name])
+        if is_method:
             function = self.constant(member)
-            return _bound(function, thing) if is_instance else function
-        found = self.fields_of(receiver, [name])
+            return found | (_bound(function, thing) if is_instance else function)
         if member is None and is_instance and name not in self.heap.names.get(kind, ()):
             return found | self._call_member(thing, kind, "__getattr__", [NOTHING])
         return found if isinstance(member, MemberDescriptorType) else found | self.constant(member)
+
+    def _call_descriptor(self, member: object, name: str, args: Sequence[Taint]) -> Taint:
+        if not isfunction(getattr(kind := type(member), name, None)):
+            return NOTHING
+        self.constant(member)  # so that its own fields are known
+        return self._call_member(InstanceOf(kind), kind, name, args)
 
     def fields_of(self, owner: Taint, names: Iterable[str] | None = None) -> Taint:
         """The values of some fields, or of all."""
@@ -159,11 +209,22 @@ class Semantics:
             for name in (self.heap.names.get(kind, ()) if names is None else names)
         )
         held = joined(self.heap.current(self.heap.read(field)) for field in fields)
-        return Taint(fields | owner.sources, fields, held.objects)
+        return Taint(fields | owner.sources, fields, held.objects, inner=held.inner)
 
     def _contents(self, owner: Taint) -> Taint:
         """All fields as one container. What is written to it may end up in any of them."""
         return self.fields_of(owner)._replace(text=ALL_FIELDS)
+
+    def store(self, owner: Taint, name: str, value: Taint) -> None:
+        """The statement `owner.name = value`, whatever the owner is."""
+        self.assign(owner, name, value)
+        value = value.given(owner.sources | self.conditions)
+        for kind in owner.classes:
+            self._call_member(InstanceOf(kind), kind, "__setattr__", [Taint(text=name), value])
+        if any(isinstance(each, type | ModuleType) for each in owner.objects):
+            self.heap.write(StaticVariable(name), value)
+        elif not owner.classes:  # an object of a library, such as a `SimpleNamespace`
+            self.change(owner, value)
 
     def assign(self, owner: Taint, name: str, value: Taint) -> None:
         if name == ALL_FIELDS:
@@ -173,29 +234,34 @@ class Semantics:
         value = value.given(owner.sources | self.conditions)
         for kind in owner.classes:
             if isinstance(member := _member(kind, name), property):
-                self.call(self.constant(member.fset), [taint_of(InstanceOf(kind)), value])
+                self.call(self.constant(member.fset), [_receiver(InstanceOf(kind)), value])
             else:
+                self._call_descriptor(member, "__set__", [taint_of(InstanceOf(kind)), value])
                 self.heap.write(FieldName(kind, name), value)
 
     def change(self, container: Taint, by: Taint) -> None:
-        """A field may be another name for a part of a second one, which then changes too."""
-        added = Taint(by.sources | self.conditions, objects=by.objects)
+        """It also matters which container is changed, as with the row in `grid[row][0] = 1`."""
+        added = by.copied().given(container.sources | self.conditions)
         for place in container.places:
             self.heap.write(place, added)
             if isinstance(place, FieldName):
-                for alias in self.heap.read(place).places - {place}:
-                    if isinstance(alias, FieldName):
-                        self.heap.write(alias, added.given(frozenset([place])))
+                for alias in self.heap.aliases(place):
+                    self.heap.write(alias, added.given(frozenset([place])))
 
     def special(self, names: str, operands: Taint) -> Taint:
         """The operands of an operator, with whatever their special methods may return."""
-        found = operands._replace(text=None)
-        for kind in operands.classes:
+        found, methods = operands._replace(text=None), [f"__{name}__" for name in names.split()]
+        for kind in (kinds := operands.classes):
             thing = InstanceOf(kind)
-            for name in names.split():
-                found |= self._call_member(thing, kind, f"__{name}__", [operands, operands])
-            if issubclass(kind, tuple) and "getitem" in names and not self.only_whole:
-                found |= self.fields_of(taint_of(thing), getattr(kind, "_fields", ()))
+            for name in methods:
+                found |= self._call_member(thing, kind, name, [operands, operands])
+            if issubclass(kind, tuple) and not self.only_whole:
+                inherited = {name for name in methods if not _own_method(kind, name)}
+                if "__getitem__" in methods or inherited & READING_ITEMS:
+                    items = self.fields_of(taint_of(thing), getattr(kind, "_fields", ()))
+                    found |= items
+                    if inherited & READING_ITEMS:
+                        kinds += [each for each in items.classes if each not in kinds]
         return found
 
     def _call_member(
@@ -206,9 +272,9 @@ class Semantics:
         args: Sequence[Taint],
         named: Named = NO_KEYWORDS,
     ) -> Taint:
-        if not (isfunction(member := _member(kind, name)) and is_followed(member)):
+        if not (member := _own_method(kind, name)):
             return NOTHING
-        return self._enter(CodeIn(member.__code__, member), [taint_of(thing), *args], named)
+        return self._enter(CodeIn(member.__code__, member), [_receiver(thing), *args], named)
 
     # Calls
 
@@ -222,22 +288,34 @@ class Semantics:
         """A call in which any parameter may get anything that is given."""
         return self.call(callee, [], {"*": given._replace(text=None)})
 
+    def call_for_effect(self, callee: Taint, args: Sequence[Taint]) -> None:
+        """A library's function whose result is dropped must be there to change something: its
+        object, as in `graph.add_edge(a, b)`, or else its first argument."""
+        names = {each.name for each in callee.objects if isinstance(each, LibraryCall)}
+        if names - READING_NONE - REPORTING or (names & CHANGING and not callee.places):
+            self.change(callee if callee.places or not args else args[0], joined(args))
+
     def _call(self, thing: Referent, callee: Taint, args: Sequence[Taint], named: Named) -> Taint:
         self._calls += 1
         if self._calls > MOST_CALLS:
-            raise SliceTooLarge
+            raise SliceUnknown
         match thing:
             case CodeIn():
                 if thing.code is not thing.outermost().__code__ and callee.instances:
                     named = {"*": Taint(objects=callee.instances), **named}  # its defaults
                 return self._enter(thing, args, named)
-            case BoundTo(function, receiver):
-                return self._call(function, callee, [taint_of(receiver), *args], named)
+            case BoundTo(function, owner):
+                return self._call(function, callee, [_receiver(owner), *args], named)
             case PartlyApplied(function):
                 given = joined([Taint(objects=callee.instances), *args, *named.values()])
                 return self.call_loosely(taint_of(function), given)
-            case LibraryCall(name):
-                return self._call_library(name, callee, args, named)
+            case LibraryCall(name, held):
+                receiver = callee._replace(objects=callee.instances | held, text=None)
+                return self._call_library(name, receiver, args, named)
+            case AttributeGetter(names):
+                everything = taint_of(*map(InstanceOf, self.heap.classes))
+                found = joined(self._attributes_like(everything, name) for name in names)
+                return found | self.call_loosely(found, joined([*args, *named.values()]))
             case InstanceOf(kind):
                 return self._call_member(thing, kind, "__call__", args, named)
             case type():
@@ -246,20 +324,20 @@ class Semantics:
 
     def _enter(self, function: CodeIn, args: Sequence[Taint], named: Named) -> Taint:
         variables = self._parameters(function, args, named)
-        key = function, tuple(variables.values()), self.conditions
+        key = function, tuple(variables.values()), self.conditions, self.is_caught
         if key not in self._begun:  # a recursive call gets the result of the round before
             self._begun.add(key)
-            outer, self.raising = (self.conditions, self.raising), frozenset()
+            outer, self.raising = (self.conditions, self.raising, self.is_caught), frozenset()
             try:
                 result = Activation(self, function, variables).run()
             except RecursionError:
-                raise SliceTooLarge from None
+                raise SliceUnknown from None
             except (NotImplementedError, LookupError, ValueError):
                 result = self._by_names(function, joined(variables.values()))
             known, raising = before = self._results.get(key, (NOTHING, frozenset()))
             self._results[key] = known | result, raising | self.raising
             self.heap.has_changed |= self._results[key] != before
-            self.conditions, self.raising = outer
+            self.conditions, self.raising, self.is_caught = outer
         result, raising = self._results.get(key, (NOTHING, frozenset()))
         self.raising |= raising
         return result
@@ -283,7 +361,9 @@ class Semantics:
         given |= taint_of(*map(InstanceOf, self.heap.classes))
         parts = [self.variable(function, name) for name in (*named.globals, *code.co_freevars)]
         parts += [self.attribute(joined([given, *parts]), name) for name in named.attributes]
-        given = Taint(joined([given, *parts]).sources, objects=given.instances)
+        containers = joined([given, *parts]).item()
+        given = Taint(containers.sources, objects=given.instances)
+        self.change(containers, given)
         given |= joined([self.call_loosely(part, given) for part in parts])
         for name in {*code.co_names} & set[str]().union(*self.heap.names.values()):
             self.assign(given, name, given)
@@ -322,65 +402,102 @@ class Semantics:
                 self._call_member(thing, kind, name, [], given)
         return made
 
-    def _call_library(self, name: str, callee: Taint, args: Sequence[Taint], named: Named) -> Taint:
-        receiver = Taint(callee.sources, callee.places, callee.instances)
+    def _call_library(
+        self, name: str, receiver: Taint, args: Sequence[Taint], named: Named
+    ) -> Taint:
         first, given = args[0] if args else receiver, joined([*args, *named.values()])
-        texts = [each.text for each in args if each.text]
         match name:
+            case "eval" | "exec" | "globals" | "locals":
+                raise SliceUnknown
+            case "_make":
+                kinds = taint_of(*(each for each in first.objects if isinstance(each, type)))
+                return self.call_loosely(kinds, joined(args[1:]).item())
             case "type":
                 return taint_of(*first.classes).given(first.sources)
             case "__new__":
-                kinds = (InstanceOf(each) for each in first.objects if isinstance(each, type))
-                return joined([taint_of(*kinds), *args[1:]])
+                made = (InstanceOf(each) for each in first.objects if isinstance(each, type))
+                return taint_of(*made) | joined(args[1:]).copied()
             case "setattr" | "__setattr__":
                 if len(args) > 1:
                     value = args[-1].given(args[-2].sources)._replace(text=None)
                     owner = receiver if len(args) == 2 else first
-                    self.assign(owner, args[-2].text or ALL_FIELDS, value)
+                    field = args[-2].text or "*"
+                    self.assign(owner, ALL_FIELDS if "*" in field else field, value)
                 return NOTHING
             case "vars" if args:
                 return self._contents(first)
-            case "update" if texts == [ALL_FIELDS] and len(args) == 1 and not named:
+            case "update" if [each.text for each in args] == [ALL_FIELDS] and not named:
                 if receiver.places == first.places:
                     return NOTHING  # as in `new.__dict__.update(self.__dict__)`
-            case "getattr" | "hasattr" if len(args) > 1 and args[1].text:
-                return joined([self.attribute(first, args[1].text), *args[2:]])
-            case "attrgetter" | "methodcaller" if texts:
-                everything = taint_of(*map(InstanceOf, self.heap.classes))
-                found = joined(self.attribute(everything, text) for text in texts)
-                return found | self.call_loosely(found, given)
+            case "getattr" | "hasattr" | "__getattribute__" if len(args) > 1:
+                found = joined([self._attributes_like(first, args[1].text or "*"), *args[2:]])
+                return found.given(first.sources | args[1].sources)
+            case "attrgetter" | "methodcaller":
+                paths = (args if name == "attrgetter" else args[:1]) or [NOTHING]
+                names = ".".join(path.text or "*" for path in paths).split(".")
+                return self._call(AttributeGetter(tuple(names)), receiver, args, named) | given
             case "replace" | "evolve" | "_replace" | "__replace__" if named:
-                return self._fill(Taint(first.sources, objects=first.instances), named)
-        given = (given | receiver)._replace(places=frozenset())
+                if (record := first if first.classes else given).classes:
+                    return self._fill(Taint(record.sources, objects=record.instances), named)
+        return self._call_any_library(name, receiver, args, named)
+
+    def _call_any_library(
+        self, name: str, receiver: Taint, args: Sequence[Taint], named: Named
+    ) -> Taint:
+        """The result depends on all that is given, and may hold any of it."""
+        first = args[0] if args else NOTHING
+        if name in ("get", "setdefault", "pop"):
+            args = [first.unshared(), *args[1:]]  # a key
+        arguments = joined([*args, *named.values()])
+        given = (arguments | receiver).copied()
         self.raising |= given.sources
         if name in READING_ALL or name not in READING_NONE:
-            given |= self._contents(given)
+            given |= self._contents(given).copied()
+        while name in READING_DEEPLY and (deeper := given | self._contents(given)) != given:
+            given = deeper
         found = self.special(SPECIAL_METHODS.get(name, USUAL_METHODS), given)
-        if name in COMPARING.split():
-            found |= self.special(LOOKING_UP, first if args else NOTHING)
+        if name in COMPARING:
+            found |= self.special(LOOKING_UP, first.unshared())
         may_make = name in ("map", "starmap", "partial")
-        may_call = name in HIGHER_ORDER.split() or name not in READING_NONE
+        may_call = name in HIGHER_ORDER or name not in READING_NONE
         functions = [
             each
-            for each in joined([*args, *named.values()] if may_call else []).objects
-            if isinstance(each, CodeIn | BoundTo | PartlyApplied)
+            for each in (arguments.objects if may_call else ())
+            if isinstance(each, Function)
             or (isinstance(each, type) and may_make)
+            or (isinstance(each, LibraryCall) and each.name in SPECIAL_METHODS)  # as in `key=str`
         ]
-        items = found._replace(objects=found.instances)
+        items = found.item()._replace(objects=found.instances)
         if name == "partial":
             return items | taint_of(*map(PartlyApplied, functions))
         found |= self.call_loosely(taint_of(*functions), items)
-        if name in CHANGING.split() or name in CHANGING_FIRST_ARGUMENT:
-            self.change(first if name in CHANGING_FIRST_ARGUMENT else receiver, found)
-        if name == "getattr":  # of a field whose name is not known
-            return found._replace(places=self._contents(first).places, text=None)
-        gives_an_item = name in ("get", "setdefault", "values", "items")
-        return found._replace(places=receiver.places if gives_an_item else frozenset())
+        if name in CHANGING or name in CHANGING_FIRST_ARGUMENT:
+            added = arguments.wrapped() if name in ADDING_ONE else arguments
+            self.change(receiver if name in CHANGING else first, added | found.unshared())
+        if "out" in named:
+            self.change(named["out"], found)
+        if name in SHARING_NOTHING:
+            return found.unshared()
+        return found.item() if name in GIVING_AN_ITEM else found.copied()
 
 
 def _member(kind: type, name: str, after: type | None = None) -> object:
     bases = kind.__mro__[kind.__mro__.index(after) + 1 :] if after in kind.__mro__ else kind.__mro__
     return next((members[name] for members in map(members_of, bases) if name in members), None)
+
+
+def _own_method(kind: type, name: str) -> FunctionType | None:
+    """One whose code is followed. It may lie inside a library's decorator."""
+    member = _member(kind, name)
+    if callable(member) and not (isfunction(member) and is_followed(member)):
+        member = unwrap(member)
+    return member if isfunction(member) and is_followed(member) else None
+
+
+def _receiver(thing: Referent) -> Taint:
+    """The instances of a class such as `Board(list)` share one place for their items."""
+    is_container = isinstance(thing, InstanceOf) and issubclass(thing.kind, MUTABLE)
+    return Taint(places=frozenset([thing] * is_container), objects=frozenset([thing]))
 
 
 def _bound(function: Taint, receiver: Referent) -> Taint:
