@@ -12,20 +12,25 @@ from typing import Any, NewType
 from statespace.compiler.flat import memos, objects, operators, sequences
 from statespace.compiler.flat.arrays import shapes  # noqa: F401 (registers NumPy's handlers)
 from statespace.compiler.flat.bookkeeping import stores_in
-from statespace.compiler.flat.containers import as_sequence, class_of, dense, sequence
+from statespace.compiler.flat.containers import (
+    as_sequence,
+    class_of,
+    dense,
+    keywords_as_dict,
+    sequence,
+)
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.decision_diagrams import ALWAYS
 from statespace.compiler.flat.frames import CallFrame
 from statespace.compiler.flat.library import HANDLERS, STAND_INS
 from statespace.compiler.flat.library.constructors import new_sequence
-from statespace.compiler.flat.merging import in_each_case
+from statespace.compiler.flat.merging import by_class, by_shape, in_each_case
 from statespace.compiler.flat.native_calls import call_natively, is_pure
 from statespace.compiler.flat.outlining import Outliner
 from statespace.compiler.flat.scalars import tabulate
 from statespace.compiler.flat.values import (
     Alternatives,
     BoundMethod,
-    FlatDict,
     FlatIterator,
     FlatPartial,
     LocalFunction,
@@ -156,7 +161,7 @@ class Caller:
         return inline()
 
     def _instantiate(self, cls: type, args: tuple[Value, ...], named: Named) -> Value:
-        maker, starter = (classes.lookup(cls, name)[1] for name in ("__new__", "__init__"))
+        maker = classes.lookup(cls, "__new__")[1]
         if (
             classes.special_method(type(cls), "__call__")
             or isinstance(cls, EnumType)
@@ -167,11 +172,19 @@ class Caller:
             thing = objects.new_object(self._e, cls, {})
         else:
             thing = self.call(getattr(maker, "__func__", maker), cls, *args, **named)
-        if isinstance(starter, FunctionType) and is_a(thing, cls):
-            if self.call(starter, thing, *args, **named) is not None:
-                self._e.fail()
-        elif starter is not object.__init__ or (maker is object.__new__ and (args or named)):
-            raise NotFlat(f"making a {cls.__name__}")
+
+        def initialise(e: Context, one: Value) -> None:
+            """`__new__` may have given an instance of a subclass, or something else."""
+            if not is_a(one, cls):
+                return
+            starter = classes.lookup(class_of(one), "__init__")[1]
+            if isinstance(starter, FunctionType):
+                if self.call(starter, one, *args, **named) is not None:
+                    e.fail()
+            elif starter is not object.__init__ or (maker is object.__new__ and (args or named)):
+                raise NotFlat(f"making a {cls.__name__}")
+
+        by_shape(self._e, initialise, by_class(self._e, thing))
         return thing
 
     def _inline(self, function: LocalFunction, args: tuple[Value, ...], named: Named) -> Value:
@@ -269,7 +282,7 @@ def _bound(e: Context, function: LocalFunction, args: tuple[Value, ...], named: 
     elif len(args) > count:
         e.fail()
     if code.co_flags & inspect.CO_VARKEYWORDS:
-        values[next(extras)] = e.new(FlatDict(dict, {name: (1, v) for name, v in rest.items()}))
+        values[next(extras)] = keywords_as_dict(e, rest)
     elif rest:
         e.fail()
     return values

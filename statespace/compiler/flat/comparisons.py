@@ -55,6 +55,7 @@ from statespace.compiler.lowering import classes
 RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 PLAIN = (*SEQUENCES, *SETS, dict, int, float, complex, type(None))  # none equals another's kind
+COMPARABLE = [SETS, *((base,) for base in (*SEQUENCES, dict))]
 FEW_TEXTS, FEW_ITEMS, FEW_KEYS = 8, 16, 100
 
 
@@ -184,11 +185,13 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
     if (result := _by_special_method(e, relation, a, b)) is not NotImplemented:
         return result
     if relation == "ne":
-        return boolean(e.ir.negated(equal(e, a, b)))
-    if relation in ("gt", "ge"):
-        return _compare(e, MIRRORED[relation], b, a)
+        return boolean(e.ir.negated(truth(e, _compare_as_built_ins(e, "eq", a, b))))
+    return _compare_as_built_ins(e, relation, a, b)
+
+
+def _compare_as_built_ins(e: Context, relation: str, a: Value, b: Value) -> Value:
     if is_a(a, *SETS) and is_a(b, *SETS):
-        x, y = bits_of(e, a), bits_of(e, b)
+        relation, x, y = _ascending(relation, bits_of(e, a), bits_of(e, b))
         is_subset, is_same = e.ir.op("eq", combined(e, "-", x, y), 0), e.ir.op("eq", x, y)
         is_proper = e.ir.op("and", is_subset, e.ir.negated(is_same))
         return boolean({"eq": is_same, "le": is_subset, "lt": is_proper}[relation])
@@ -207,6 +210,11 @@ def _compare(e: Context, relation: str, a: Value, b: Value) -> Value:
         _require_known_identity(a, b)
         return a is b
     return call_natively(e, getattr(operator, relation), [a, b], {})
+
+
+def _ascending(relation: str, a: Operand, b: Operand) -> tuple[str, Operand, Operand]:
+    """The same comparison, without `>` or `>=`."""
+    return (MIRRORED[relation], b, a) if relation in ("gt", "ge") else (relation, a, b)
 
 
 def _have_same_entries(e: Context, a: dict[Hashable, Slot], b: dict[Hashable, Slot]) -> Operand:
@@ -233,13 +241,19 @@ def _is_never_equal(value: Value) -> bool:
 
 
 def _by_special_method(e: Context, relation: str, a: Value, b: Value) -> Value:
+    """The answer of a game's own method, unless Python would ask a built-in one before it."""
     first, second = (a, relation, b), (b, MIRRORED[relation], a)
     if classes_of(a) != classes_of(b) and is_a(b, *classes_of(a)):  # a subclass is asked first
         first, second = second, first
     for owner, name, other in first, second:
         method = special(owner, f"__{name}__")
+        if is_negated := name == "ne" and not method and not is_a(owner, *PLAIN):
+            method = special(owner, "__eq__")  # as `object.__ne__` does
         if method and (result := e.call(method, owner, other)) is not NotImplemented:
-            return _implemented(result)
+            result = _implemented(result)
+            return boolean(e.ir.negated(truth(e, result))) if is_negated else result
+        if not method and any(is_a(a, *kind) and is_a(b, *kind) for kind in COMPARABLE):
+            break
     return NotImplemented
 
 
@@ -273,7 +287,7 @@ def _compare_sequences(e: Context, relation: str, a: list[Slot], b: list[Slot]) 
     """The first items that differ decide, or else the lengths."""
     if _are_sorted_alike(a, b):
         masks = (e.ir.assemble(enumerate(there for there, _ in slots)) for slots in (a, b))
-        return _compare_subsets(e, relation, *masks)
+        return _compare_subsets(e, *_ascending(relation, *masks))
     ir, result = e.ir, _ordered(e, relation, count(e, a), count(e, b))
     if not (a and b) or (relation == "eq" and result == 0):
         return result
@@ -290,7 +304,7 @@ def _compare_sequences(e: Context, relation: str, a: list[Slot], b: list[Slot]) 
 def _decides(e: Context, relation: str, a: Value, b: Value) -> Operand:
     """For two items that differ. Python gives their own answer as that of the sequences."""
     if is_integer(a) and is_integer(b):
-        return less(e, a, b)
+        return less(e, b, a) if relation in ("gt", "ge") else less(e, a, b)
     return truth(e, _as_bool(compare(e, relation, a, b)))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.scalars import picked, tabulate
 from statespace.compiler.flat.values import (
+    FlatArray,
     FlatDict,
     FlatSequence,
     FlatSet,
@@ -20,6 +21,7 @@ from statespace.compiler.flat.values import (
     is_a,
     is_constant,
     listed_cases,
+    possible_classes,
 )
 from statespace.compiler.ir.nodes import Operand
 
@@ -101,6 +103,15 @@ def as_sequence(e: Context, value: Value) -> FlatSequence:
     return FlatSequence(cls, [slot for slot in slots if slot[0] != 0])
 
 
+def require_items_as_bytes(source: Value) -> None:
+    """Python makes bytes of an array's memory, or by `__bytes__`, rather than of the items."""
+    is_of_bytes = isinstance(source, FlatArray) and source.dtype == "uint8"
+    for cls in () if is_of_bytes else possible_classes(source):
+        is_own = hasattr(cls, "__bytes__") and cls.__bytes__ is not bytes.__bytes__
+        if is_own or hasattr(cls, "__index__") or hasattr(cls, "tobytes"):
+            raise NotFlat(f"making bytes of a {cls.__name__}")
+
+
 def mask_of(e: Context, members: Iterable[Any]) -> int:
     return sum({1 << e.bit_of(member) for member in members})
 
@@ -124,6 +135,11 @@ def as_dict(e: Context, value: Value) -> FlatDict:
         raise NotFlat("this operation on a dict that varies")
     slots: dict[Any, Slot] = {key: (1, item) for key, item in value.items()}
     return FlatDict(type(value), slots, factory=getattr(value, "default_factory", None))
+
+
+def keywords_as_dict(e: Context, named: dict[str, Value]) -> FlatDict:
+    slots: dict[Any, Slot] = {name: (1, value) for name, value in named.items()}
+    return e.new(FlatDict(dict, slots, e.has_unordered_keywords and len(slots) > 1))
 
 
 def copied(e: Context, value: Value) -> Value:

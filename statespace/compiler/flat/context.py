@@ -45,6 +45,7 @@ class Context:
 
     is_only_form = False  # whether the general form is known to fail, so that cost does not count
     copies_deeply = False  # whether `deepcopy` is allowed, since states are tested for aliases
+    has_unordered_keywords = False  # whether some `**` has passed a dict whose order is unknown
     most_steps = MOST_STEPS
     is_proof = False  # whether the IR is only to be reasoned about, and never to run
 

@@ -295,7 +295,9 @@ class StackMachine:
         e, (items, keywords) = self.e, self.take(2)
         (callee,) = [each for each in self.take(2) if each is not NULL]
         slots = sequences.in_order(e, drained(e, items))
-        named = {} if keywords is NULL else as_dict(e, keywords).slots
+        table = as_dict(e, {} if keywords is NULL else keywords)
+        e.has_unordered_keywords |= table.is_unordered
+        named = table.slots
         if any(e.settled(there) != 1 for there, _ in (*slots, *named.values())):
             if callee is zip and not named:
                 return [_columns(e, slots)]

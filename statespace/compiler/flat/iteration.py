@@ -42,7 +42,6 @@ from statespace.compiler.lowering import classes
 LISTED = (dict, KeysView, ValuesView, ItemsView, EnumType)  # constants that are read at once
 OF_ARRAYS = {f"__{name}__" for name in "getitem setitem iter len bool contains".split()}  # noqa: SIM905
 OF_ARRAYS |= {"__neg__", "__pos__", "__abs__", "__invert__"}
-LIBRARIES = ("enum", "collections", "fractions")  # whose methods Python itself runs
 
 
 def special(value: Value, name: str) -> FunctionType | None:
@@ -61,9 +60,9 @@ def special(value: Value, name: str) -> FunctionType | None:
 
 
 def _own_method(cls: type, name: str) -> FunctionType | None:
-    method = classes.lookup(cls, name)[1]
-    is_own = isinstance(method, FunctionType) and method.__module__ not in LIBRARIES
-    return method if is_own else None  # type: ignore[return-value]
+    """Python itself runs the methods of fractions."""
+    method = classes.written_method(cls, name)
+    return method if method and method.__module__ != "fractions" else None
 
 
 def iterate(e: Context, value: Value) -> Iterator[Yielded]:

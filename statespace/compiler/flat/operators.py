@@ -19,6 +19,7 @@ from statespace.compiler.flat.containers import (
     class_of,
     dense,
     flat_set,
+    require_items_as_bytes,
     sequence,
 )
 from statespace.compiler.flat.context import Context
@@ -86,7 +87,7 @@ def _binary(e: Context, symbol: str, a: Value, b: Value) -> Value:
         return HashOf(sequence(e, tuple, dense([Placeholder.NULL, symbol, a, b])))
     if is_array(a):
         return e.call(getattr(np.ndarray, f"__{'i' * is_in_place}{name}__"), a, b)
-    if is_array(b) and not (special(a, f"__{name}__") or (is_in_place and is_a(a, list))):
+    if is_array(b) and not special(a, f"__{name}__"):
         return e.call(getattr(np.ndarray, f"__r{name}__"), b, a)
     if (result := _by_special_method(e, name, a, b, is_in_place)) is not NotImplemented:
         return result
@@ -108,7 +109,8 @@ def _binary(e: Context, symbol: str, a: Value, b: Value) -> Value:
 def _by_special_method(e: Context, name: str, a: Value, b: Value, is_in_place: bool) -> Value:
     in_place, own = is_in_place and special(a, f"__i{name}__"), special(a, f"__{name}__")
     reflected = special(b, f"__r{name}__")
-    if reflected and classes_of(a) != classes_of(b) and (own or not is_integer(a)):
+    reflected = reflected if reflected and classes_of(a) != classes_of(b) else None
+    if reflected and (own or not is_integer(a)):
         raise NotFlat("an operator that either operand might supply")
     for method, args in (in_place, (a, b)), (own, (a, b)), (not own and reflected, (b, a)):
         if method and (result := e.call(method, *args)) is not NotImplemented:
@@ -142,9 +144,10 @@ def _arithmetic(e: Context, name: str, a: Operand, b: Operand) -> Operand | None
 
 
 def _in_place(e: Context, symbol: str, a: Value, b: Value) -> Value:
+    is_bytes = is_a(b, bytes, bytearray)
     if isinstance(a, FlatSet) and is_a(b, *SETS) and symbol in "|&^-":
         change_set(e, a, symbol, bits_of(e, b))
-    elif isinstance(a, FlatSequence) and symbol == "+":
+    elif isinstance(a, FlatSequence) and symbol == "+" and (a.cls is not bytearray or is_bytes):
         extend(e, a, b)
     else:
         raise NotFlat(f"this use of {symbol}=")
@@ -249,6 +252,8 @@ def store_item(e: Context, container: Value, key: Value, value: Value) -> None:
             new = sequences.in_order(e, drained(e, value))
             sequences.replace_slice(e, target, key.start, key.stop, new)
         else:
+            if target.cls is bytearray:
+                require_items_as_bytes(value)
             _overwrite(e, target, key, sequences.in_order(e, drained(e, value)))
 
     by_shape(e, store, container)

@@ -215,6 +215,13 @@ def classes_of(value: Value) -> set[type]:
     return {type(value)}
 
 
+def possible_classes(value: Value) -> set[type]:
+    """The classes that any value has on some path. Functions and iterators count for none."""
+    if isinstance(value, Alternatives):
+        return set().union(*(possible_classes(option) for _, option in value.options))
+    return classes_of(value) if is_scalar(value) or hasattr(value, "cls") else set()
+
+
 def listed_cases(value: Value) -> tuple[Any, ...]:
     """The real objects that a constant or a `OneOf` can be. Other values list none."""
     return value.values if isinstance(value, OneOf) else (value,) * is_constant(value)

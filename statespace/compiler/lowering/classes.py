@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import Enum, Flag
 from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from statespace.compiler.lowering.library import METHODS
 from statespace.compiler.lowering.memory import Marker, Wide
@@ -28,12 +28,31 @@ def lookup(cls: type, name: str, after: type | None = None) -> tuple[type | None
 
 def special_method(cls: type, name: str) -> FunctionType | None:
     """A method such as `__len__`, if the game wrote it, or had it generated."""
-    method = lookup(cls, name)[1]
-    if getattr(method, "__module__", None) in ("enum", "collections"):
-        method = METHODS.get((Flag, name)) if issubclass(cls, Flag) else None
+    method: object = written_method(cls, name)
+    if issubclass(cls, Flag) and getattr(lookup(cls, name)[1], "__module__", None) == "enum":
+        method = METHODS.get((Flag, name))
     if cls.__module__ in ("numpy", "re"):
         method = METHODS.get((cls, name))
     return method if isinstance(method, FunctionType) else None
+
+
+def written_method(cls: type, name: str) -> FunctionType | None:
+    """A special method in Python, but for those of enums, named tuples and Counters."""
+    owner, method = lookup(cls, name)
+    if isinstance(method, FunctionType):
+        is_built_in = method.__module__ == "collections" and issubclass(cls, tuple | dict)
+        return None if is_built_in or method.__module__ == "enum" else method
+    is_wrapped = (callable(method) or hasattr(method, "__get__")) and owner and _is_python(owner)
+    return _WRAPPED_METHOD if is_wrapped and not hasattr(method, "__objclass__") else None
+
+
+def _wrapped_method(*args: object, **named: object) -> object:
+    """It stands for a `partialmethod` or the like, which must not be taken for a missing one."""
+    raise NotImplementedError
+
+
+vars(_wrapped_method)["_compiled_as"] = "a special method that is not a plain function"
+_WRAPPED_METHOD = cast(FunctionType, _wrapped_method)
 
 
 def members_of(cls: type[Enum]) -> list[Enum]:

@@ -211,7 +211,7 @@ def compare(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
     if symbol == "==":
         return e.boolean(equal(e, a, b))
     if symbol == "!=":
-        if not (_is_whole(a) and _is_whole(b)) and e.world.defining("__ne__"):
+        if not (_is_whole(a) and _is_whole(b)) and e.world.where("unequal", has_other_unequal):
             return e.run("unequal", a, b)
         return e.boolean(e.negated(equal(e, a, b)))
     name = RELATIONS[symbol]
@@ -223,6 +223,14 @@ def compare(e: Emitter, symbol: str, a: Value, b: Value) -> Value:
     usual = e.both(e.is_int(a), e.is_int(b))
     fast = usual, lambda: e.boolean(e.test(f"s{name}", e.word(a), e.word(b)))
     return e.choose([fast], lambda: e.run(f"{name}_", a, b), likely=True)
+
+
+def has_other_unequal(cls: type) -> bool:
+    """Whether `!=` may be other than `not ==`. A subclass of tuple keeps the `!=` of a tuple."""
+    is_inherited = issubclass(cls, tuple | str | frozenset) and classes.special_method(
+        cls, "__eq__"
+    )
+    return bool(is_inherited or classes.special_method(cls, "__ne__"))
 
 
 def equal(e: Emitter, a: Value, b: Value) -> str:

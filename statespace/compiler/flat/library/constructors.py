@@ -1,11 +1,18 @@
 """The built-ins that make containers."""
 
 from collections import Counter, defaultdict, deque
-from itertools import chain
 from typing import Any
 
 from statespace.compiler.flat import hashing, sequences
-from statespace.compiler.flat.containers import MUTABLE, SETS, bits_of, flat_set, sequence
+from statespace.compiler.flat.containers import (
+    MUTABLE,
+    SETS,
+    bits_of,
+    flat_set,
+    keywords_as_dict,
+    require_items_as_bytes,
+    sequence,
+)
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained, one_by_one, special
 from statespace.compiler.flat.library.registry import HANDLERS, handles
@@ -19,10 +26,10 @@ from statespace.compiler.flat.values import (
     OneOf,
     Slot,
     Value,
-    Yielded,
     integer,
     is_a,
     is_integer,
+    possible_classes,
 )
 from statespace.compiler.ir.nodes import Operand
 
@@ -61,6 +68,7 @@ def _new_text(e: Context, cls: type, text: Value) -> Value:
 def _bytes(e: Context, cls: type, items: Value) -> Value:
     if is_integer(items) or is_a(items, str):
         items = call_natively(e, bytes, [items], {})
+    require_items_as_bytes(items)
     slots = sequences.in_order(e, drained(e, items))
 
     def as_byte(item: Value) -> Value:
@@ -96,10 +104,17 @@ HANDLERS[frozenset.__new__] = lambda e, cls, items=(): flat_set(e, cls, members(
 def _update(e: Context, table: Value, source: Value = (), /, **named: Value) -> None:
     if not isinstance(table, FlatDict) or table.cls is Counter:
         raise NotFlat("this way to change a dict")
-    pairs = one_by_one(e, e.call(dict.items, source) if is_a(source, dict) else source)
-    more = (Yielded(1, pair) for pair in named.items())
-    for there, pair, is_unordered in chain(pairs, more):
-        if is_unordered and not is_a(source, dict):
+    by_shape(e, _add_entries, table, source)
+    _add_entries(e, table, keywords_as_dict(e, named))
+
+
+def _add_entries(e: Context, table: FlatDict, source: Value) -> None:
+    if is_dict := _may_be_mapping(source):
+        if not possible_classes(source) <= {dict, defaultdict, Counter}:
+            raise NotFlat("making a dict of another kind of mapping")
+        source = e.call(dict.items, source)
+    for there, pair, is_unordered in one_by_one(e, source):
+        if is_unordered and not is_dict:
             raise NotFlat(SET_ORDER)
         table.is_unordered |= is_unordered
 
@@ -109,6 +124,10 @@ def _update(e: Context, table: Value, source: Value = (), /, **named: Value) -> 
             hashing.put(e, table, key, value)
 
         e.provided(there, put)
+
+
+def _may_be_mapping(source: Value) -> bool:
+    return any(hasattr(cls, "keys") for cls in possible_classes(source))
 
 
 @handles(dict)
@@ -124,7 +143,7 @@ def _defaultdict(e: Context, factory: Value = None) -> Value:
 
 @handles(Counter)
 def _counter(e: Context, items: Value = ()) -> Value:
-    if is_a(items, dict):
+    if _may_be_mapping(items):
         raise NotFlat("a Counter that is made of a dict")
     counts: dict[Any, Operand] = {}
     texts: dict[Any, str] = {}

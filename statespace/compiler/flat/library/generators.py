@@ -3,6 +3,7 @@
 import builtins
 import functools
 import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -13,7 +14,7 @@ def enumerate(iterable: Iterable[Any], start: int = 0) -> Iterator[tuple[int, An
             yield number, item
             number += 1
 
-    return numbered(iter(iterable), start)  # the loop begins now, as in Python
+    return numbered(iter(iterable), operator.index(start))  # the loop begins now, as in Python
 
 
 def map(
@@ -66,6 +67,8 @@ def takewhile(predicate: Callable[[Any], object], iterable: Iterable[Any]) -> It
 
 
 def count(start: int = 0, step: int = 1) -> Iterator[int]:
+    if isinstance(start, bool) and step == 1:
+        start = int(start)
     while True:
         yield start
         start += step

@@ -120,9 +120,9 @@ def _hasattr(e: Context, owner: Value, name: Value) -> Value:
             raise NotFlat("a class that has __getattr__")
         if isinstance(one, FlatObject) and not one.born:
             objects.attribute(e, one, name)  # a field that `==` ignores may be there or not
-        elif isinstance(one, FlatObject) and name in one.fields:
-            return by_shape(e, _is_bound, objects.read(e, one.fields[name]))
         elif member is Marker.ABSENT or isinstance(member, MemberDescriptorType):
+            if isinstance(one, FlatObject) and name in one.fields:
+                return _has_field(e, one, name)
             return bool(listed_cases(one)) and tabulate(e, hasattr, one, name)
         else:
             objects.attribute(e, one, name)  # a property may raise
@@ -131,8 +131,11 @@ def _hasattr(e: Context, owner: Value, name: Value) -> Value:
     return by_shape(e, has, by_class(e, owner))
 
 
-def _is_bound(e: Context, value: Value) -> bool:
-    return value is not Placeholder.UNBOUND
+def _has_field(e: Context, thing: FlatObject, name: str) -> Value:
+    if not thing.born:
+        return _hasattr(e, thing, name)
+    value = objects.read(e, thing.fields[name])
+    return by_shape(e, lambda _, one: one is not Placeholder.UNBOUND, value)
 
 
 @handles(vars)
@@ -157,7 +160,7 @@ def _count_fields(e: Context, thing: Value) -> Value:
         if not isinstance(one, FlatObject) or classes.has_cached_properties(one.cls):
             raise NotFlat("counting the fields of an object that has a cached property")
         names = (name for name in one.fields if not classes.is_cache(one.cls, name))
-        return e.call(sum, sequence(e, tuple, [(1, _hasattr(e, one, name)) for name in names]))
+        return e.call(sum, sequence(e, tuple, [(1, _has_field(e, one, name)) for name in names]))
 
     return by_shape(e, count, thing)
 
@@ -216,6 +219,14 @@ def _is_own_copy(constant: object) -> bool:
     return classes.is_plain(constant) or isinstance(constant, type)
 
 
+def _equals_its_copy(key: object) -> bool:
+    if isinstance(key, tuple | frozenset):
+        return all(map(_equals_its_copy, classes.items_of(key)))
+    if classes.special_method(type(key), "__eq__") and classes.is_record(type(key)):
+        return all(map(_equals_its_copy, classes.attributes_of(key).values()))
+    return _is_own_copy(key)
+
+
 def _copied(e: Context, thing: Value, inner: Callable[[Value], Value]) -> Value:
     cases = listed_cases(thing)
     if is_integer(thing) or (cases and all(map(_is_own_copy, cases))):
@@ -237,6 +248,8 @@ def _copied(e: Context, thing: Value, inner: Callable[[Value], Value]) -> Value:
         return copied(e, thing) if cls is set else thing
     if issubclass(cls, dict):
         table = copied(e, as_dict(e, thing))
+        if not all(_equals_its_copy(key) or inner(key) is key for key in table.slots):
+            raise NotFlat("copying a dict whose keys are compared by identity")
         table.slots = {key: (there, inner(value)) for key, (there, value) in table.slots.items()}
         return table
     if issubclass(cls, SEQUENCES):

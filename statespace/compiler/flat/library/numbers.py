@@ -36,6 +36,7 @@ HANDLERS |= {getattr(operator, name): _comparison(name) for name in comparisons.
 HANDLERS |= {
     operator.getitem: operators.subscript,
     operator.contains: comparisons.contains,
+    operator.index: lambda e, value: integer(number_of(e, value)),
     operator.neg: lambda e, value: operators.unary(e, "neg", value),
     abs: lambda e, value: operators.unary(e, "abs", value),
     bool: lambda e, value=False: boolean(truth(e, value)),

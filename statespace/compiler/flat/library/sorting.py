@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from statespace.compiler.flat.comparisons import less
+from statespace.compiler.flat.comparisons import compare, less, truth
 from statespace.compiler.flat.containers import class_of, dense, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained, one_by_one
@@ -25,6 +25,7 @@ from statespace.compiler.flat.values import (
 from statespace.compiler.ir.nodes import Operand
 
 LONGEST_SORT = 20
+RELATIONS = "eq", "lt", "gt"  # those that sorting, `min` and `max` may ask
 
 
 def _keyed(e: Context, source: Value, key: Value) -> Iterator[tuple[Operand, Value, Value]]:
@@ -48,7 +49,7 @@ def _has_total_order(items: list[Value]) -> bool:
     if not all(is_scalar(case) or isinstance(case, FlatSequence) for case in cases):
         return False
     cls, *others = {class_of(case) for case in cases} or {int}
-    is_tuple = issubclass(cls, tuple) and cls.__lt__ is tuple.__lt__
+    is_tuple = all(getattr(cls, f"__{r}__") is getattr(tuple, f"__{r}__") for r in RELATIONS)
     if others or not is_tuple:
         return not others and (cls in (int, bool, str) or issubclass(cls, np.integer))
     rows = [dense(case) if is_constant(case) else case.slots for case in cases]
@@ -58,13 +59,13 @@ def _has_total_order(items: list[Value]) -> bool:
     return all(_has_total_order([slot[1] for slot in column if slot]) for column in columns)
 
 
-def _extreme(sign: int) -> Callable[..., Value]:
+def _extreme(relation: str) -> Callable[..., Value]:
     def handler(e: Context, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
         rows = _keyed(e, args[0] if len(args) == 1 else sequence(e, tuple, dense(args)), key)
         seen, best, best_key = next(rows, (0, None, None))
         for there, item, rank in rows:
-            pair, both = (rank, best_key)[::sign], e.ir.op("and", seen, there)
-            is_better = e.provided(both, lambda: less(e, *pair), 0)
+            both = e.ir.op("and", seen, there)
+            is_better = e.provided(both, lambda: truth(e, compare(e, relation, rank, best_key)), 0)
             takes = e.ir.op("and", there, e.ir.select(seen, is_better, 1))
             best, best_key = choose(e, takes, item, best), choose(e, takes, rank, best_key)
             seen = e.ir.op("or", seen, there)
@@ -75,7 +76,7 @@ def _extreme(sign: int) -> Callable[..., Value]:
     return handler
 
 
-HANDLERS[min], HANDLERS[max] = _extreme(1), _extreme(-1)
+HANDLERS[min], HANDLERS[max] = _extreme("lt"), _extreme("gt")
 
 
 def _head(rank: Value) -> Value:

@@ -279,7 +279,8 @@ def _rounded(value: Any, how: str) -> Any:
 
 
 @replaces(round)
-def round_(value: Any) -> Any:
+def round_(value: Any, ndigits: Any = None) -> Any:
+    m.require(ndigits is None, "round() with a number of digits")
     return _rounded(value, "llvm.rint")
 
 

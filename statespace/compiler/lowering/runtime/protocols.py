@@ -15,8 +15,10 @@ from statespace.compiler.lowering.memory import (
     DEQUE,
     DICT,
     FLOAT,
+    FROZENSET,
     ITERATOR,
     LIST,
+    OBJECT,
     PARTIAL,
     RANGE,
     SET,
@@ -40,6 +42,7 @@ from statespace.compiler.lowering.runtime import (
 )
 from statespace.compiler.lowering.runtime.sets import is_set
 
+MIXED_SUBCLASSES = "an operator between two classes that may each supply it"
 MIXED_DICTS = "`|` between different classes of dict; use update"
 
 
@@ -71,8 +74,19 @@ def _overloaded(forward: str, backward: str, a: Any, b: Any) -> Any:
     if m.is_asked_first(forward, backward, a, b):
         result = m.special(backward, b, a)
         return m.special(forward, a, b) if result is NotImplemented else result
-    result = m.special(forward, a, b)
-    return m.special(backward, b, a) if result is NotImplemented else result
+    if (result := m.special(forward, a, b)) is not NotImplemented:
+        return result
+    if _is_own(b, backward) and m.kind(a) == m.kind(b) and not m.defines(a, forward):
+        # The method that `a` inherits comes first, unless `b` is of a subclass.
+        if type(a) is type(b):
+            return NotImplemented
+        m.require(type(a) is tuple or type(a) is str or type(a) is frozenset, MIXED_SUBCLASSES)
+    return m.special(backward, b, a)
+
+
+def _is_own(value: Any, name: str) -> bool:
+    """Whether a subclass of a built-in container has this method of its own."""
+    return m.defines(value, name) and m.is_a(value, TUPLE, STR, FROZENSET)
 
 
 def _operate(name: str, forward: str, backward: str, a: Any, b: Any) -> Any:
@@ -115,6 +129,7 @@ def _operate_in_place(name: str, own_name: str, a: Any, b: Any) -> Any:
         m.run("numpy_in_place", name, a, b)
     elif name == "add" and _is_growing(a):
         m.require(not m.is_numpy(b), "adding an array to a list in place; use extend")
+        m.require(not m.is_a(a, BYTEARRAY) or _are_alike(a, b), WRONG_TYPE)
         sequences.extend(a, b)
     elif name == "mul" and _is_growing(a):
         sequences.splice(a, 0, m.length(a), sequences.repeated(a, b))
@@ -191,6 +206,10 @@ def _as_bool(own: Any) -> bool:
 def equal(a: Any, b: Any) -> bool:
     if (own := _overloaded("__eq__", "__eq__", a, b)) is not NotImplemented:
         return _as_bool(own)
+    return _equal_as_built_ins(a, b)
+
+
+def _equal_as_built_ins(a: Any, b: Any) -> bool:
     if a is b:
         return True
     if _are_alike(a, b):
@@ -208,12 +227,18 @@ def equal(a: Any, b: Any) -> bool:
 
 @shared
 def unequal(a: Any, b: Any) -> bool:
-    own = _overloaded("__ne__", "__ne__", a, b)
-    return not a == b if own is NotImplemented else _as_bool(own)  # noqa: SIM201
+    if m.defines(b, "__ne__") and not m.defines(a, "__ne__"):  # then `a.__eq__` may come first
+        m.require(not (m.is_a(a, OBJECT) and m.defines(a, "__eq__")), MIXED_SUBCLASSES)
+    if (own := _overloaded("__ne__", "__ne__", a, b)) is not NotImplemented:
+        return _as_bool(own)
+    if _is_own(a, "__eq__") or _is_own(b, "__eq__"):  # it has no part in a tuple's `!=`
+        m.require(not (m.is_a(a, OBJECT) or m.is_a(b, OBJECT)), MIXED_SUBCLASSES)
+        return not _equal_as_built_ins(a, b)
+    return not a == b  # noqa: SIM201
 
 
-def _precedes(name: str, a: Any, b: Any) -> bool:
-    """`a < b` or `a <= b`, for the basic classes."""
+def _precedes(name: str, a: Any, b: Any, is_mirrored: bool) -> bool:
+    """`a < b` or `a <= b`, for the basic classes. If it was `b > a`, the items are asked that."""
     x, y = m.stored_code(a), m.stored_code(b)
     if m.has_tag(x, SMALL_TUPLE) and m.has_tag(y, SMALL_TUPLE):
         return m.payload(x) < m.payload(y) or (name == "le" and x is y)
@@ -224,6 +249,8 @@ def _precedes(name: str, a: Any, b: Any) -> bool:
         x, y = m.item(a, at), m.item(b, at)
         if m.is_a(a, STR) or m.beyond_latin(x) | m.beyond_latin(y) == 0:
             return codes.code_point(x) < codes.code_point(y)
+        if is_mirrored:
+            return bool(y > x if name == "lt" else y >= x)
         return bool(x < y if name == "lt" else x <= y)
     if is_set(a) and is_set(b):
         m.set_register(PARTIAL, 1)
@@ -235,13 +262,13 @@ def _precedes(name: str, a: Any, b: Any) -> bool:
 
 
 @shared
-def _less(a: Any, b: Any) -> bool:
-    return _precedes("lt", a, b)
+def _less(a: Any, b: Any, is_mirrored: bool) -> bool:
+    return _precedes("lt", a, b, is_mirrored)
 
 
 @shared
-def _at_most(a: Any, b: Any) -> bool:
-    return sets.is_subset(a, b) if is_set(a) and is_set(b) else _precedes("le", a, b)
+def _at_most(a: Any, b: Any, is_mirrored: bool) -> bool:
+    return sets.is_subset(a, b) if is_set(a) and is_set(b) else _precedes("le", a, b, is_mirrored)
 
 
 def _partial(own: Any) -> bool:
@@ -253,25 +280,25 @@ def _partial(own: Any) -> bool:
 @generic
 def lt_(a: Any, b: Any) -> bool:
     own = _overloaded("__lt__", "__gt__", a, b)
-    return _less(a, b) if own is NotImplemented else _partial(own)
+    return _less(a, b, False) if own is NotImplemented else _partial(own)
 
 
 @generic
 def le_(a: Any, b: Any) -> bool:
     own = _overloaded("__le__", "__ge__", a, b)
-    return _at_most(a, b) if own is NotImplemented else _as_bool(own)
+    return _at_most(a, b, False) if own is NotImplemented else _as_bool(own)
 
 
 @generic
 def gt_(a: Any, b: Any) -> bool:
     own = _overloaded("__gt__", "__lt__", a, b)
-    return _less(b, a) if own is NotImplemented else _partial(own)
+    return _less(b, a, True) if own is NotImplemented else _partial(own)
 
 
 @generic
 def ge_(a: Any, b: Any) -> bool:
     own = _overloaded("__ge__", "__le__", a, b)
-    return _at_most(b, a) if own is NotImplemented else _as_bool(own)
+    return _at_most(b, a, True) if own is NotImplemented else _as_bool(own)
 
 
 @generic

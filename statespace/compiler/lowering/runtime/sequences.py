@@ -323,6 +323,7 @@ def strided(sequence: Any, first: int, count: int, step: int) -> Any:
 
 def store_slice(items: Any, cut: Any, source: Any) -> None:
     m.require(not m.is_a(items, DEQUE), DEQUE_SLICE)
+    m.require(not (m.is_a(items, BYTEARRAY) and m.is_numpy(source)), WRONG_TYPE)
     more = m.sequence(_bytes_of(source) if m.is_a(items, BYTEARRAY) else source)
     if cut.step is None or cut.step == 1:
         low, high = bounds_of(items, cut.start, cut.stop)
