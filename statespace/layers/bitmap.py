@@ -24,7 +24,7 @@ from statespace.layers.visited import bit
 from statespace.native.support.shape import shape_of, words_in
 from statespace.native.support.thread_pool import share_out
 
-WORDS_AT_ONCE = 1 << 22  # in the children of a full segment, which is one task
+WORDS_AT_ONCE = 1 << 23  # in the children of a full segment, which is one task
 MOST_COPIES = 4  # of a bitmap, so that each thread has its own
 SHARE_FOR_COPIES = 0.5  # of the free memory
 SAMPLE_STEP = 251  # a prime, so that a sample does not follow a pattern in the indices

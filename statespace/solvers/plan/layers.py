@@ -158,10 +158,13 @@ def _is_checked(task: Task) -> str | None:
     return f"{cause}; {advice}" if task.rules().checked else None
 
 
-def _index_promises(task: Task) -> list[str]:
+def _is_index_proved(rules: AnyRules) -> bool:
     """Checked rules have each index held against `state_at`, which proves both."""
-    rules = task.rules()
-    is_needless = task.up_to_symmetry or (rules.state_at and rules.checked)
+    return bool(rules.state_at and rules.checked)
+
+
+def _index_promises(task: Task) -> list[str]:
+    is_needless = task.up_to_symmetry or _is_index_proved(task.rules())
     return list(promised_by_rules(*() if is_needless else ("index", "state_at"))(task))
 
 
@@ -224,7 +227,9 @@ def _native_order(task: Task) -> Iterator[Stage[Engine]]:
             yield hashed
         yield Stage(SORTED)
         return
-    if _expected(task) <= (visits := children // max(1, rules.max_moves)):
+    # A small bitmap costs less than loading a second engine, and a proved index is as safe.
+    is_bitmap_as_good = row is BITMAP and children == HASHED_CHILDREN and _is_index_proved(rules)
+    if not is_bitmap_as_good and _expected(task) <= (visits := children // max(1, rules.max_moves)):
         yield Stage(HASHED, visits)
     yield Stage(row)
 
