@@ -70,6 +70,7 @@ class Sharing:
     def __init__(self):
         self.first = []
         self.both = [self.first, []]
+        self.named, self.same = {"first": self.first}, self.first
 
 
 class Door(Enum):
@@ -318,6 +319,25 @@ try: last.item
 except AttributeError: return 1
 return 0
 --
+last = None if self.key else Box()
+try: last.item
+except Exception: return 1
+return 0
+--
+row = [0]
+try: row[self.key] = 1
+except IndexError: return 0
+return 1
+--
+doors = {1: "front"}
+try: del doors[self.key]
+except KeyError: return 0
+return 1
+--
+try: Door(self.key)
+except ValueError: return 0
+return 1
+--
 box = Box()
 with suppress(Over): finish(box, self.key)
 return box.item
@@ -345,6 +365,12 @@ return Point._make([self.key, 0]).x
 --
 new = copy.deepcopy(SHARING); new.first.append(self.key); return new.both
 --
+new = copy.deepcopy(SHARING); new.both[0].append(self.key); return new.first
+--
+new = copy.deepcopy(SHARING); new.named["first"].append(self.key); return new.both
+--
+new = copy.deepcopy(SHARING); new.same.append(self.key); return new.named
+--
 new = Walk(); new.rows = [Cards(), 0]; new.rows.pop(self.key); return new.rows.count(0)
 """
 # These also use the count of steps, but it has no part in their result.
@@ -362,6 +388,8 @@ log = [{"rows": self.rows}]; log[-1]["steps"] = self.steps; return self.rows, se
 log = {}; log.setdefault(self.at, []).append(self.steps); return self.key
 --
 log = []; log.append([self.at]); log[-1].append(self.steps); return self.key
+--
+new = copy.deepcopy(SHARING); new.both.append(self.steps); return new.first, self.key
 --
 total = self.at; total += self.steps; return self.key
 --

@@ -201,6 +201,7 @@ class Activation:
             case "make_cell":
                 self._heap.write(self._function.place_of(arg), self._variables.get(arg, NOTHING))
             case "load_attr":
+                meanings.raising |= stack[-1].sources  # the owner may be None
                 return [meanings.attribute(stack.pop(), arg)]
             case "load_super_attr":
                 _, definer, receiver = self._take(3)
@@ -211,6 +212,7 @@ class Activation:
             case "store_item" | "delete_item":
                 *item, container, key = self._take(2 + (op == "store_item"))
                 meanings.special("setitem delitem", joined([*item, container, key]))
+                meanings.raising |= container.sources | key.sources
                 added = joined(item) if previous == "build_slice" else joined(item).wrapped()
                 meanings.change(container, added | meanings.special(LOOKING_UP, key).unshared())
             case "unpack_sequence" | "unpack_starred":

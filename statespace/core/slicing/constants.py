@@ -8,6 +8,7 @@ from enum import EnumType
 from functools import cache, partial, partialmethod, singledispatchmethod
 from operator import attrgetter, methodcaller
 from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from typing import NamedTuple
 
 from statespace.core.reflection.blame import is_users_own
 from statespace.core.reflection.fingerprint import library_of
@@ -74,6 +75,13 @@ def mutable_parts(thing: object) -> Iterator[object]:
         level = [item for each in level for item in items_of(each) if type(item) not in ATOMS]
 
 
+class Holder(NamedTuple):
+    """Where a container lies. The first such place stands for it in the heap, if it has several."""
+
+    field: FieldName
+    is_whole: bool  # or is the container somewhere inside the field's value?
+
+
 class KnownObjects:
     """Writes the fields of each instance that it meets to the heap."""
 
@@ -81,7 +89,7 @@ class KnownObjects:
         self._heap = heap
         self._known: dict[int, tuple[object, frozenset[Referent]]] = {}  # an id stays in use
         self._unread: list[object] = []  # a long chain of parents must not overflow the stack
-        self._holders: dict[int, FieldName] = {}  # the first field in which each container was met
+        self._holders: dict[int, Holder] = {}  # where each container was first met
 
     def taint(self, thing: object) -> Taint:
         if type(thing) is str:
@@ -95,14 +103,20 @@ class KnownObjects:
         return Taint(objects=objects) if objects else NOTHING
 
     def _write(self, field: FieldName, value: object) -> None:
-        """Two fields that hold one container are aliases of each other."""
         if id(value) not in self._known or field not in self._heap.mutable:
             for part in mutable_parts(value):
                 self._heap.mutable.add(field)
-                if (other := self._holders.setdefault(id(part), field)) != field:
-                    self._heap.write(field, Taint(places=frozenset([other])))
-                    self._heap.write(other, Taint(places=frozenset([field])))
+                holder = Holder(field, part is value)
+                if (first := self._holders.setdefault(id(part), holder)).field != field:
+                    self._share(first, holder)
         self._heap.write(field, Taint(objects=self._objects(value)))
+
+    def _share(self, first: Holder, second: Holder) -> None:
+        """Both fields see a change to their common container. But to extend a list of boards is
+        no change to a board in it."""
+        shared = Taint(places=frozenset([first]))
+        for field, is_whole in first, second:
+            self._heap.write(field, shared if is_whole else shared.wrapped())
 
     def _objects(self, thing: object) -> frozenset[Referent]:
         if id(thing) not in self._known:

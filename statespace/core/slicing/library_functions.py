@@ -18,9 +18,7 @@ CHANGING = _names(
     setdefault clear sort reverse rotate fill put subtract difference_update intersection_update
     symmetric_difference_update __setitem__ __delitem__"""
 )
-ADDING_ONE = _names(
-    "append appendleft insert add setdefault"
-)  # and not the items of their argument
+ADDING_ONE = _names("append appendleft insert add setdefault")  # the argument, and not its items
 CHANGING_FIRST_ARGUMENT = _names("heappush heappop heapreplace heappushpop shuffle next")
 REPORTING = _names("debug info warn warning error exception critical log pprint pp sleep")
 

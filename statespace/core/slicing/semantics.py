@@ -15,6 +15,7 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import suppress
+from enum import Enum
 from functools import cached_property, partialmethod, singledispatchmethod
 from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction, unwrap
 from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleType
@@ -375,6 +376,8 @@ class Semantics:
         if names is not None:
             given = dict.fromkeys(names, named.get("*", NOTHING))
             return self._fill(made, given | dict(zip(names, args, strict=False)) | dict(named))
+        if issubclass(kind, Enum):  # it may have no member of that value
+            self.raising |= joined(args).sources
         self._call_member(thing, kind, "__init__", args, named)
         if isinstance(allocate := _member(kind, "__new__"), staticmethod):
             return made | self.call(
