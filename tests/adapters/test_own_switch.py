@@ -58,3 +58,21 @@ def value(pile, goes_again_after):
 def test_the_turn_passes_as_in_the_games_own_play(kind, again, players):
     for pile in 3, 4:
         assert solve(kind(pile, players), engine="alpha-beta").value == value(pile, again)
+
+
+class WithFlag:
+    """Its `switch_player` is no method."""
+
+    def __init__(self):
+        self.pile, self.turn, self.switch_player = 4, 1, True
+
+    possible_moves, is_over, scoring = Nim.possible_moves, Nim.is_over, Nim.scoring
+
+    def make_move(self, taken):
+        self.pile -= taken
+        if self.switch_player:
+            self.turn = 3 - self.turn
+
+
+def test_a_field_may_have_the_name_of_the_switch():
+    assert solve(WithFlag(), engine="alpha-beta").value == value(4, 0)

@@ -208,7 +208,7 @@ def _is_easy_ai(game: Foreign) -> bool:
 
 
 def _has_stock_switch(game: Foreign) -> bool:
-    return bool(name_in(game, SWITCH)) and member(game, SWITCH).__module__.startswith("easyAI.Two")
+    return getattr(member(game, SWITCH), "__module__", "").startswith("easyAI.Two")
 
 
 def _switches_itself(game: Foreign, usage: Usage) -> bool:
