@@ -230,6 +230,22 @@ row = []; [each for each in {0: row}.values()][0].append(self.key); return row
 --
 row = []; [each for _, (each,) in enumerate([[row]])][0].append(self.key); return row
 --
+row, log = [], {0: []}; log[0].append(row); log[0][0].append(self.key); return row
+--
+row, log = [], {}; log.setdefault(0, []).append(row); log[0][0].append(self.key); return row
+--
+row, log = [], [[]]; log[0] += [row]; log[0][0].append(self.key); return row
+--
+row, log = [], [[]]; log[0].append(row); log.pop().pop().append(self.key); return row
+--
+row, log = [], [[]]; (log if self.at < SIZE else log[0]).append(row); log[1].append(self.key)
+return row
+--
+row, log = [], []; (lambda *both: both[0].append(both[1]))(log, row); log[0].append(self.key)
+return row
+--
+row = []; {}.get(0, row).append(self.key); return row
+--
 rows = [[]]; first, = rows; first.append(self.key); return rows
 --
 row = []; Point(row)[0].append(self.key); return row
@@ -390,6 +406,14 @@ log = {}; log.setdefault(self.at, []).append(self.steps); return self.key
 log = []; log.append([self.at]); log[-1].append(self.steps); return self.key
 --
 new = copy.deepcopy(SHARING); new.both.append(self.steps); return new.first, self.key
+--
+log = {0: []}; log[0].append(self.rows[0]); log[0].append(self.steps); return self.rows, self.key
+--
+log = {}
+for each in self.rows[0], self.steps: log.setdefault(0, []).append(each)
+return self.rows, self.key
+--
+log = [[]]; log[0] += [self.rows[0]]; log[0] += [self.steps]; return self.rows, self.key
 --
 total = self.at; total += self.steps; return self.key
 --

@@ -213,7 +213,9 @@ class Activation:
                 *item, container, key = self._take(2 + (op == "store_item"))
                 meanings.special("setitem delitem", joined([*item, container, key]))
                 meanings.raising |= container.sources | key.sources
-                added = joined(item) if previous == "build_slice" else joined(item).wrapped()
+                added = joined(item)  # one that is put back, as by `+=`, is not the container
+                added = added._replace(places=added.places - (added.enclosing & container.places))
+                added = added if previous == "build_slice" else added.wrapped()
                 meanings.change(container, added | meanings.special(LOOKING_UP, key).unshared())
             case "unpack_sequence" | "unpack_starred":
                 return self._unpack(stack.pop(), arg if op == "unpack_sequence" else sum(arg) + 1)
@@ -285,15 +287,17 @@ class Activation:
             result = result._replace(sources=frozenset())
         if step.op == "compare" or step.arg == "%":
             meanings.tested |= {each.name for each in result.places if isinstance(each, FieldName)}
+        if step.op == "subscript" and previous != "build_slice":
+            return result.item().taken_from(operands[0])
         if step.op in ("subscript", "get_iter", "list_to_tuple"):
-            return result.item() if step.op == "subscript" and previous != "build_slice" else result
+            return result
         if step.op != "binary":
             return Taint(result.sources)
         left, is_joining = operands[0], step.arg.removesuffix("=") in JOINING
         made = (result if is_joining else result.unshared()).copied(site)
         if step.arg.endswith("="):  # a list is extended in place, so its other names see that
             numbers = {p for p in left.places if isinstance(p, FieldName)} - self._heap.mutable
-            changed = Taint(left.sources, left.places - numbers)
+            changed = Taint(left.sources, left.places - numbers, enclosing=left.enclosing)
             meanings.change(changed, operands[1])
             made |= changed
         return _starting_with(left, made) if step.arg == "+" else made
@@ -328,7 +332,7 @@ class Activation:
 
 def _made_at(site: Hashable, result: Taint) -> Taint:
     """The result of a call, which may be a new container."""
-    return result._replace(places=result.places | {site}, text=None)
+    return result._replace(text=None) | Taint(places=frozenset([site]))
 
 
 def _starting_with(start: Taint, whole: Taint) -> Taint:

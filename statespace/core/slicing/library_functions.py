@@ -52,8 +52,9 @@ READING_DEEPLY = _names("asdict astuple dumps")  # also those of the objects in 
 
 # What they return. Any other function makes a new container, which may hold what it was given.
 
+TAKING_BY_KEY = _names("get setdefault pop")
 GIVING_AN_ITEM = _names(  # or a view
-    """get setdefault pop popleft popitem heappop next min max choice cast reduce getitem first last
+    """popleft popitem heappop next min max choice cast reduce getitem first last
     asarray view reshape ravel transpose swapaxes flip fliplr flipud rot90"""
 )
 SHARING_NOTHING = _names(

@@ -37,6 +37,7 @@ from statespace.core.slicing.library_functions import (
     REPORTING,
     SHARING_NOTHING,
     SPECIAL_METHODS,
+    TAKING_BY_KEY,
     USUAL_METHODS,
 )
 from statespace.core.slicing.taints import (
@@ -242,8 +243,9 @@ class Semantics:
 
     def change(self, container: Taint, by: Taint) -> None:
         """It also matters which container is changed, as with the row in `grid[row][0] = 1`."""
-        added = by.copied().given(container.sources | self.conditions)
+        items = by.copied().given(container.sources | self.conditions)
         for place in container.places:
+            added = items.wrapped() if place in container.enclosing else items
             self.heap.write(place, added)
             if isinstance(place, FieldName):
                 for alias in self.heap.aliases(place):
@@ -354,6 +356,7 @@ class Semantics:
         variables = {name: given.get(name, absent) for name in code.co_varnames[:count]}
         starred = bool(code.co_flags & CO_VARARGS) + bool(code.co_flags & CO_VARKEYWORDS)
         others = joined([*args[code.co_argcount :], *named.values()])
+        others |= others.wrapped()
         return variables | dict.fromkeys(code.co_varnames[count : count + starred], others)
 
     def _by_names(self, function: CodeIn, given: Taint) -> Taint:
@@ -449,8 +452,8 @@ class Semantics:
     ) -> Taint:
         """The result depends on all that is given, and may hold any of it."""
         first = args[0] if args else NOTHING
-        if name in ("get", "setdefault", "pop"):
-            args = [first.unshared(), *args[1:]]  # a key
+        if name in TAKING_BY_KEY:
+            args = [first.unshared(), *args[1:]]
         arguments = joined([*args, *named.values()])
         given = (arguments | receiver).copied()
         self.raising |= given.sources
@@ -473,7 +476,8 @@ class Semantics:
         items = found.item()._replace(objects=found.instances)
         if name == "partial":
             return items | taint_of(*map(PartlyApplied, functions))
-        found |= self.call_loosely(taint_of(*functions), items)
+        if name not in TAKING_BY_KEY:  # any other may also flatten, as `chain` does
+            found |= self.call_loosely(taint_of(*functions), items)
         if name in CHANGING or name in CHANGING_FIRST_ARGUMENT:
             added = arguments.wrapped() if name in ADDING_ONE else arguments
             self.change(receiver if name in CHANGING else first, added | found.unshared())
@@ -481,6 +485,8 @@ class Semantics:
             self.change(named["out"], found)
         if name in SHARING_NOTHING:
             return found.unshared()
+        if name in TAKING_BY_KEY:
+            return found.item().taken_from(receiver)
         return found.item() if name in GIVING_AN_ITEM else found.copied()
 
 

@@ -88,18 +88,27 @@ class Taint(NamedTuple):
     text: str | None = None  # if it is a constant string, which may name an attribute
     # The places of the containers inside it, each with the least depth at which it may lie.
     inner: frozenset[tuple[Hashable, int]] = frozenset()
+    enclosing: frozenset[Hashable] = frozenset()  # those of its places that it only lies inside
 
     def __or__(self, other: "Taint") -> "Taint":
         if self is NOTHING or other is NOTHING or self == other:
             return other if self is NOTHING else self
         sources, places = self.sources | other.sources, self.places | other.places
-        return Taint(sources, places, self.objects | other.objects, None, self.inner | other.inner)
+        objects, inner = self.objects | other.objects, self.inner | other.inner
+        if enclosing := self.enclosing | other.enclosing:
+            enclosing = places - (self.places - self.enclosing) - (other.places - other.enclosing)
+        return Taint(sources, places, objects, None, inner, enclosing)
 
     def item(self) -> "Taint":
         """Any item of this container. A change to it also counts as one to the container."""
         places = self.places.union(place for place, depth in self.inner if depth == 1)
         inner = frozenset((place, max(1, depth - 1)) for place, depth in self.inner)
         return Taint(self.sources, places, self.objects, None, inner)
+
+    def taken_from(self, container: "Taint") -> "Taint":
+        """This item, known not to be the container itself: what is added to it lies deeper."""
+        items = (place for place, depth in container.inner if depth == 1)
+        return self._replace(enclosing=container.places.difference(items))
 
     def copied(self, *places: Hashable) -> "Taint":
         """A new container with the same items, as `list(this)` is."""
