@@ -53,11 +53,14 @@ EXACT_IN_ANY_FLOAT = 2048
 Reducer = Callable[[Context, list[Slot], DType, DType], Value]  # from one dtype to the other
 
 
-def elementwise(function: Callable[..., Any], e: Context, *operands: Value) -> Value:
+def _is_weak(value: Value) -> bool:
     """Python's own numbers have no dtype, and take that of the arrays that they meet."""
+    return is_scalar(value) and classes_of(value) <= {bool, int, float}
+
+
+def elementwise(function: Callable[..., Any], e: Context, *operands: Value) -> Value:
     arrays = [as_array(e, operand) for operand in operands]
-    is_weak = [is_scalar(x) and classes_of(x) <= {bool, int, float} for x in operands]
-    dtypes = [None if weak else array.dtype for weak, array in zip(is_weak, arrays, strict=True)]
+    dtypes = [None if _is_weak(x) else a.dtype for x, a in zip(operands, arrays, strict=True)]
 
     def on(*items: Any) -> Any:
         pairs = zip(items, dtypes, strict=True)
@@ -136,7 +139,7 @@ def _where(e: Context, condition: Value, *options: Value) -> Value:
         e.fail()
     arrays = [as_array(e, each) for each in (condition, *options)]
     pairs = zip(options, arrays[1:], strict=True)
-    blanks = [class_of(x)() if is_scalar(x) and not a.shape else a.dtype.type() for x, a in pairs]
+    blanks = [class_of(x)() if _is_weak(x) else a.dtype.type() for x, a in pairs]
     dtype, (shape, present) = np.where(True, *blanks).dtype, broadcast(e, arrays)
     if any(array.dtype.kind == "U" for array in arrays):
         raise NotFlat("np.where on strings")

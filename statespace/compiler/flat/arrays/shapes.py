@@ -22,7 +22,7 @@ from statespace.compiler.flat.arrays.storage import (
     new_array,
     whole_array,
 )
-from statespace.compiler.flat.containers import dense, sequence
+from statespace.compiler.flat.containers import SEQUENCES, dense, sequence
 from statespace.compiler.flat.context import Context
 from statespace.compiler.flat.iteration import drained
 from statespace.compiler.flat.scalars import tabulate
@@ -65,6 +65,8 @@ def _moving(function: Any, *, depends_on_order: bool = False) -> Handler:
 
 def _joining(function: Callable[..., Any]) -> Handler:
     def handler(e: Context, parts: Value, axis: Value = ...) -> Value:
+        if not is_a(parts, *SEQUENCES, np.ndarray):
+            raise NotFlat("joining arrays that are not in a list or a tuple")
         slots = in_order(e, drained(e, parts))
         if any(there != 1 for there, _ in slots):
             raise NotFlat(VARYING)
@@ -96,9 +98,11 @@ def _array(e: Context, value: Value, dtype: Value = None, *, copy: Value = True)
         raise NotFlat("np.array without a copy; use np.asarray")
     if is_a(value, np.ndarray):
         return astype(e, value, value.dtype if dtype is None else dtype)
-    if dtype is not None and (dtype := ask_numpy(e, np.dtype, known(e, dtype))).kind == "U":
-        return astype(e, as_array(e, value), dtype)
-    return as_array(e, value, dtype)
+    if dtype is None or (dtype := ask_numpy(e, np.dtype, known(e, dtype))) != np.dtype(str):
+        return as_array(e, value, dtype)
+    if (array := as_array(e, value)).dtype.kind != "U":
+        raise NotFlat("making strings of numbers with dtype=str; give a length, as in 'U2'")
+    return array
 
 
 @handles_numpy("asarray")

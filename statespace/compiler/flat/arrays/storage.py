@@ -166,7 +166,13 @@ def _item_and_dtype(e: Context, scalar: Value) -> tuple[Value, DType]:
     dtype, *others = map(np.dtype, possible)
     if others:
         raise NotFlat("an array whose dtype depends on the state; give it a dtype")
-    return tabulate(e, lambda case: np.asarray(case).item(), scalar), dtype
+    return tabulate(e, _plain_item, scalar), dtype
+
+
+def _plain_item(scalar: Any) -> Any:
+    if isinstance(scalar, str) and str(scalar) != str.__str__(scalar):
+        raise ValueError  # NumPy stores what `str` gives, and cuts it to a length that varies
+    return np.asarray(scalar).item()
 
 
 def _stacked(e: Context, rows: Value, dtype: DType | None) -> FlatArray:
@@ -179,9 +185,19 @@ def _stacked(e: Context, rows: Value, dtype: DType | None) -> FlatArray:
     present = [there for there, _ in slots]
     if dtype is None or parts[0].shape:  # with no rows, NumPy would know neither dtype nor shape
         e.fail_if(e.ir.negated(e.ir.any(present)))
-    dtype = common_dtype(parts) if dtype is None else dtype
+    if dtype is None:
+        dtype = common_dtype(parts)
+        _require_dtype(e, dtype, parts, present)
     items = [stored(e, x, part.dtype, dtype) for part in parts for x in items_in(e, part)]
     return new_array(e, items, (len(parts), *parts[0].shape), dtype, present, is_row_major=True)
+
+
+def _require_dtype(e: Context, dtype: DType, rows: list[FlatArray], flags: list[Operand]) -> None:
+    """Only the rows that are there have a say in the dtype."""
+    pairs = list(zip(flags, rows, strict=True))
+    certain = [row for there, row in pairs if there == 1]
+    if not (certain and common_dtype(certain) == dtype):
+        e.fail_if(e.ir.negated(e.ir.any(there for there, row in pairs if row.dtype == dtype)))
 
 
 def common_dtype(arrays: Sequence[FlatArray]) -> DType:
@@ -207,8 +223,8 @@ def converted(e: Context, item: Value, old: DType, new: DType) -> Value:
 
 def stored(e: Context, item: Value, old: DType, new: DType) -> Value:
     """As by an assignment. Whether that wraps or raises depends on much, so those states fail."""
-    if old == new or (old.kind != "b" and fits(e, item, new)):
-        return item
+    if old == new or new.kind == "U" or (old.kind != "b" and fits(e, item, new)):
+        return converted(e, item, old, new)
     return tabulate(e, lambda each: np.array(each, new).item(), item)
 
 

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict, deque
 from typing import Any
 
+import numpy as np
+
 from statespace.compiler.flat import hashing, sequences
 from statespace.compiler.flat.containers import (
     MUTABLE,
@@ -21,6 +23,7 @@ from statespace.compiler.flat.native_calls import call_natively
 from statespace.compiler.flat.scalars import limited, number_of, tabulate
 from statespace.compiler.flat.values import (
     SET_ORDER,
+    FlatArray,
     FlatDict,
     NotFlat,
     OneOf,
@@ -68,6 +71,8 @@ def _new_text(e: Context, cls: type, text: Value) -> Value:
 def _bytes(e: Context, cls: type, items: Value) -> Value:
     if is_integer(items) or is_a(items, str):
         items = call_natively(e, bytes, [items], {})
+    elif isinstance(items, FlatArray) and items.shape and items.present is None:
+        items = e.call(np.ndarray.tobytes, items)
     require_items_as_bytes(items)
     slots = sequences.in_order(e, drained(e, items))
 

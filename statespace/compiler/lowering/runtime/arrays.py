@@ -5,6 +5,7 @@ lists, so that a later change of an item reaches them too.
 """
 
 import operator
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -194,6 +195,8 @@ def unboxed(value: Any) -> Any:
     if m.is_a(value, WHOLE):
         return bool(value) if type(value) is np.bool_ else m.integer(value)
     if m.is_a(value, STR):
+        is_plain = type(value) is str or type(value) is np.str_ or isinstance(value, StrEnum)
+        m.require(is_plain, ITEM)  # NumPy stores what `str` gives, such as "Mark.X"
         return sequences.made(STR, m.length(value), m.items(value))
     m.require(m.is_a(value, FLOAT), ITEM)
     return float(value)
