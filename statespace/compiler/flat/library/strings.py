@@ -61,6 +61,8 @@ def _characters(e: Context, text: Value) -> list[Slot]:
 
 @handles(str.replace)
 def _replace(e: Context, text: Value, old: Value, new: Value, most: Value = -1) -> Value:
+    if not is_a(new, str):
+        return NotImplemented
     slots, parts, limit = sequences.in_order(e, text), list[Slot](), number_of(e, most)
     done: Operand = 0
     for (there, character), flag in zip(slots, matches(e, text, old), strict=True):

@@ -7,7 +7,8 @@ from statespace.compiler.flat.iteration import special
 from statespace.compiler.flat.library.registry import handles
 from statespace.compiler.flat.merging import by_shape
 from statespace.compiler.flat.native_calls import call_natively
-from statespace.compiler.flat.values import FlatSequence, Value, is_a, is_constant
+from statespace.compiler.flat.values import FlatSequence, Value, classes_of, is_a, is_constant
+from statespace.compiler.lowering import classes
 
 
 @handles(repr)
@@ -36,11 +37,16 @@ def _str(e: Context, value: Value) -> Value:
             return e.call(method, one)
         if isinstance(one, FlatSequence) and one.cls is str:
             return one
-        if is_a(one, tuple, list) or (special(one, "__repr__") and not is_a(one, str)):
+        if (is_a(one, tuple, list) or special(one, "__repr__")) and _is_written_by_repr(one):
             return _repr(e, one)
         return call_natively(e, str, [one], {})
 
     return by_shape(e, write, value)
+
+
+def _is_written_by_repr(value: Value) -> bool:
+    """Strings and enums are not, whatever their `__repr__` is."""
+    return all(classes.lookup(cls, "__str__")[0] is object for cls in classes_of(value))
 
 
 @handles(format)
