@@ -95,7 +95,8 @@ def call_without_memo(
     e.stand_ins, e.oldest_written = outer | {id(table): entry}, began_at
     try:
         worked_out = run()
-        objects.frozen(e, objects.attribute(e, entry, "value"))
+        kept = objects.frozen(e, objects.attribute(e, entry, "value"))
+        stores = len(entry.fields["value"].history)
         found = e.provided(truth(e, objects.attribute(e, entry, "is_there")), run, worked_out)
     finally:
         e.stand_ins = outer
@@ -104,6 +105,8 @@ def call_without_memo(
     e.oldest_written = oldest
     was_kept = truth(e, objects.attribute(e, entry, "is_there"))
     e.provided(was_kept, lambda: e.fail_if(e.ir.negated(equal(e, worked_out, found))))
+    if len(entry.fields["value"].history) > stores:  # as in a count of visits, which is no memo
+        e.fail_if(e.ir.negated(equal(e, kept, objects.attribute(e, entry, "value"))))
     return worked_out
 
 

@@ -75,7 +75,10 @@ def _run_twice(without_memo: FunctionType) -> Callable[..., Any]:
         outer = m.register(CURRENT_MEMO)
         m.set_register(CURRENT_MEMO, m.run("empty_dict"))
         worked_out = without_memo(*args, **named)
-        m.require(not _table() or same(worked_out, without_memo(*args, **named)), INCONSISTENT)
+        if _table():
+            kept = _table().copy()
+            m.require(same(worked_out, without_memo(*args, **named)), INCONSISTENT)
+            m.require(same(kept, _table()), INCONSISTENT)  # or a third call might differ
         m.set_register(CURRENT_MEMO, outer)
         return worked_out
 
