@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from statespace.compiler.flat import packing
 from statespace.compiler.flat.context import Context
+from statespace.compiler.flat.iteration import special
 from statespace.compiler.flat.merging import load
 from statespace.compiler.flat.values import (
     FlatObject,
@@ -79,7 +80,8 @@ class Outliner:
         return result
 
     def _outline(self, e: Context, function: FunctionType, args: Sequence[Value]) -> Value:
-        arguments = Record(tuple, tuple(self._part_of(e, arg) for arg in args))
+        met = set[type]()  # the classes of the objects among the arguments
+        arguments = Record(tuple, tuple(self._part_of(e, arg, met) for arg in args))
         number = packing.packed(e, arguments, FlatSequence(tuple, [(1, arg) for arg in args]))
         results = []
         for sample in dict.fromkeys(e.sampled(number)):
@@ -96,7 +98,7 @@ class Outliner:
         e.fail_if(e.ir.field(given, 0, 1))
         return packing.read(e, result, e.ir.field(given, 1, result.width))
 
-    def _part_of(self, e: Context, value: Value) -> Part:
+    def _part_of(self, e: Context, value: Value, met: set[type]) -> Part:
         match value:
             case Integer(node, False):
                 return Span(node.low, (node.high - node.low).bit_length())
@@ -110,9 +112,12 @@ class Outliner:
                     if members <= set(mask.members):
                         return Mask(mask.members, cls)
             case FlatSequence(cls, slots, False) if issubclass(cls, tuple):
-                return Record(cls, tuple(self._part_of(e, item) for _, item in slots))
+                return Record(cls, tuple(self._part_of(e, item, met) for _, item in slots))
             case FlatObject(cls, fields):
-                parts = tuple(self._part_of(e, load(e, cell)) for cell in fields.values())
+                if cls in met and not special(value, "__eq__"):
+                    raise NotFlat("two objects that may be one, which packing would not keep")
+                met.add(cls)
+                parts = tuple(self._part_of(e, load(e, cell), met) for cell in fields.values())
                 return Record(cls, parts, tuple(fields))
             case _ if is_constant(value) and value is not Placeholder.UNBOUND:
                 return Fixed(value)
