@@ -3,13 +3,16 @@
 import copy
 from collections import Counter, UserDict, UserList
 from collections.abc import Mapping
-from functools import cache, partialmethod
+from dataclasses import dataclass
+from enum import Enum, IntEnum, StrEnum
+from functools import cache, cached_property, partialmethod
 from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 from compiler.flat.symbolic import FAILED, flat_results
+from compiler.flat.test_flat_form import assert_same_children, compiled
 from compiler.lowering.harness import Compiled, Failure
 
 from statespace.compiler.backend import machine_code
@@ -103,6 +106,59 @@ class Square(Shape):
         self.area = size * size
 
 
+class Player(IntEnum):
+    X = 1
+
+
+class Mark(str, Enum):  # noqa: UP042
+    X = "x"
+
+
+class Letter(StrEnum):
+    X = "x"
+
+
+class Direction(tuple, Enum):
+    UP = (0, 1)
+
+
+class Suit(Enum):
+    HEARTS = 1
+
+    def __repr__(self):
+        return "H"
+
+
+class Pawn:
+    def __init__(self, at):
+        self.at = at
+
+
+@dataclass(frozen=True)
+class Race:
+    first: int = 0
+    second: int = 1
+
+    @cached_property
+    def pawns(self):
+        return Pawn(self.first), Pawn(self.second)
+
+    def moves(self):
+        return [n for n, pawn in enumerate(self.pawns) if pawn.at < 7 > rival(self.pawns, pawn)]
+
+    def apply(self, n):
+        return Race(self.first + 1 - n, self.second + n)
+
+
+def rival(pawns, own):
+    return sum(pawn.at for pawn in pawns if pawn != own)
+
+
+def is_third_visit(cell):
+    VISITS[cell] = VISITS.get(cell, 0) + 1
+    return VISITS[cell] > 2
+
+
 def added(target, more):
     target += more
     return target
@@ -130,6 +186,7 @@ def caught(function):
 
 
 BOARD, TOKEN, KING = Board((0, 1)), Contrary(), Piece(True)
+VISITS = {}
 
 ANSWERED = [
     lambda a, b: dict({(0, 1): a} if b else {(1, 2): a}),
@@ -149,6 +206,12 @@ ANSWERED = [
     lambda a, b: list(range(a, b, np.int8(1))),
     lambda a, b: KING in copy.deepcopy({KING: a}),
     lambda a, b: added([a, b], np.array([a, 1])),
+    lambda a, b: (bytes(np.array([a, -b], np.int8)), bytearray(np.array([[a], [b]]))),
+    lambda a, b: np.where(np.array([a, b]), Player.X, 0).tolist(),
+    lambda a, b: np.array([a, b / 2], "U3").tolist(),
+    lambda a, b: assigned(np.zeros(1, "U5"), np.float32(a / 10)).tolist(),
+    lambda a, b: assigned(np.array(["o" if a else "."]), Letter.X).tolist(),
+    lambda a, b: (str(Direction.UP if a else [b]), str(Suit.HEARTS if a else [b])),
 ]
 OTHERS = [
     lambda a, b: dict(Board((a, b))),
@@ -172,6 +235,12 @@ OTHERS = [
     lambda a, b: sorted([(*{2, 9},), (5, a)], key=lambda row: row).index((5, a)),
     lambda a, b: list(frozenset({9, 1, 17} - {a}).__iter__()),
     lambda a, b: names(**{name: len(name) for name in {"x", "y", "z", "w"} | {"v"}}),
+    lambda a, b: assigned(np.array([a, b], str), "abc").tolist(),
+    lambda a, b: np.array([x for x in (1, 2.5) if x < a + 2]).tolist(),
+    lambda a, b: assigned(np.array(["o" * 6 if a else "." * 6]), Mark.X).tolist(),
+    lambda a, b: (np.array(["x" if a else "o"]) == Mark.X).tolist(),
+    lambda a, b: caught(lambda: np.concatenate([x] for x in (a, b)).tolist()),
+    lambda a, b: caught(lambda: ("x" * a + "o" * b).replace("x", 5)),
 ]
 
 
@@ -196,9 +265,20 @@ def test_any_answer_is_pythons(function):
 
 def test_the_general_form_gives_pythons_answer_or_none(monkeypatch):
     monkeypatch.setattr(machine_code, "OPTIMISATION", 0)
-    compiled = Compiled([*ANSWERED, *OTHERS], [(0, 0), (0, 1), (2, 1), (1, 0)])
-    answers = [row for row in compiled.outcomes() if not isinstance(row[3], Failure)]
+    general = Compiled([*ANSWERED, *OTHERS], [(0, 0), (0, 1), (2, 1), (1, 0)])
+    answers = [row for row in general.outcomes() if not isinstance(row[3], Failure)]
     assert len(answers) > 60
     assert [
         (f.__code__.co_firstlineno, got) for f, _, wanted, got in answers if got != wanted
     ] == []
+
+
+def test_a_count_of_visits_is_not_taken_for_a_memo():
+    assert not answered(lambda a, b: is_third_visit(a))
+    assert isinstance(Compiled([is_third_visit], [(1,)]).run(0, 0), Failure)
+
+
+def test_an_object_that_is_passed_twice_is_not_copied_for_the_general_form():
+    rules, listing = compiled(Race())
+    assert listing and "is rival" not in listing
+    assert_same_children(rules, [Race(3, 5), Race(7, 2)])
