@@ -3,12 +3,13 @@
 import copy
 import heapq
 import textwrap
-from collections import UserList, deque
+from collections import UserList, defaultdict, deque
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from enum import Enum
-from functools import partialmethod, singledispatch, singledispatchmethod
-from operator import attrgetter, methodcaller, setitem
+from functools import partial, partialmethod, singledispatch, singledispatchmethod
+from itertools import islice
+from operator import attrgetter, iadd, itemgetter, methodcaller, setitem
 from types import MappingProxyType, SimpleNamespace
 from typing import NamedTuple
 
@@ -130,6 +131,7 @@ BY_SIZE = attrgetter("size")
 SCRATCH, SHARING, noted = deque([0]), Sharing(), None
 # Only the texts below name these.
 IMPORTED = asdict, copy, heapq, methodcaller, replace, setitem, SimpleNamespace, suppress
+ALSO_IMPORTED = defaultdict, iadd, islice, itemgetter, partial
 
 
 class Walk:
@@ -388,6 +390,110 @@ new = copy.deepcopy(SHARING); new.named["first"].append(self.key); return new.bo
 new = copy.deepcopy(SHARING); new.same.append(self.key); return new.named
 --
 new = Walk(); new.rows = [Cards(), 0]; new.rows.pop(self.key); return new.rows.count(0)
+--
+seen = defaultdict(int); seen[self.key]; return list(seen)
+--
+seen = defaultdict(list); n = len(seen[self.key]) * 0; return list(seen)
+--
+seen = defaultdict(list); seen[0].append(self.key); return dict(seen)
+--
+it = iter([0, 1, 2]); self.key in it; return list(it)
+--
+it = iter([0, 1, 2])
+for each in it:
+    if each == self.key: break
+return list(it)
+--
+it = (n for n in range(3)); any(n == self.key for n in it); return list(it)
+--
+it = iter([0, 1, 2]); list(islice(it, self.key)); return list(it)
+--
+it = iter([0, 1, 2]); list(zip(range(self.key), it)); return list(it)
+--
+it = iter([0, 1, 2])
+if self.key: first = sum(it)
+return list(it)
+--
+it = map(abs, [0, 1, 2])
+if self.key: first = [*it]
+return list(it)
+--
+row = []
+def put(value, into=row): into.append(value)
+put(self.key); return row
+--
+row = []
+def put(value, *, into=row): into.append(value)
+put(self.key); return row
+--
+def put(value, into=[]): into.append(value); return into
+put(self.key); return put(0)
+--
+row = []; partial(row.append)(self.key); return row
+--
+row = []; partial(list.append, row)(self.key); return row
+--
+row = []; partial(lambda into, value: into.append(value), row)(self.key); return row
+--
+row = []; list(map(row.append, [self.key])); return row
+--
+row = []; list(map(list.append, [row], [self.key])); return row
+--
+row = []; list.append(row, self.key); return row
+--
+row = []; put = row.append; put(self.key); return row
+--
+row = []; done = list.append(row, self.key); return row
+--
+row = []; itemgetter(0)([row]).append(self.key); return row
+--
+row = []; first = itemgetter(0); first([row]).append(self.key); return row
+--
+row = []; SimpleNamespace(row=row).row.append(self.key); return row
+--
+row = []; box = SimpleNamespace(); box.row = row; box.row.append(self.key); return row
+--
+row = []; dict.get({0: row}, 0).append(self.key); return row
+--
+row = []; [row].__getitem__(0).append(self.key); return row
+--
+row = []; iadd(row, [self.key]); return row
+--
+row = []; x = iadd(row, [self.key]); return row
+--
+steps = ([0][n] for n in [self.key])
+try: list(steps)
+except IndexError: return 1
+return 0
+--
+def walk():
+    if self.key: raise Over
+    yield 0
+steps = walk()
+try: list(steps)
+except Over: return 1
+return 0
+--
+def walk():
+    yield 0
+    [0][self.key]
+steps = walk()
+try:
+    for _ in steps: pass
+except IndexError: return 1
+return 0
+--
+try: 1 << -self.key
+except ValueError: return 1
+return 0
+--
+try: 0 ** -self.key
+except ZeroDivisionError: return 1
+return 0
+--
+try: n = 1; n //= self.key
+except ZeroDivisionError: return 1
+return 0
 """
 # These also use the count of steps, but it has no part in their result.
 NOTES = """
@@ -414,6 +520,15 @@ for each in self.rows[0], self.steps: log.setdefault(0, []).append(each)
 return self.rows, self.key
 --
 log = [[]]; log[0] += [self.rows[0]]; log[0] += [self.steps]; return self.rows, self.key
+--
+log, row = [], []
+for at, each in enumerate(self.rows): log.append((at, self.steps)); row.append(each)
+return row, self.key
+--
+def cells(): yield from self.rows
+log = list(zip(cells(), [self.steps])); return list(cells()), self.key
+--
+pairs = enumerate(self.rows); row = list(pairs); log = zip(row, [self.steps]); return row, self.key
 --
 total = self.at; total += self.steps; return self.key
 --

@@ -1,11 +1,13 @@
 """Run one call of a function on taints in place of values, along all of its paths."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from inspect import CO_GENERATOR
 from types import CodeType
 from typing import NamedTuple, Protocol
 
 from statespace.core.slicing.control_dependence import control_dependence
 from statespace.core.slicing.taints import (
+    DEFAULT_DICT,
     NOTHING,
     AbstractHeap,
     CodeIn,
@@ -41,6 +43,7 @@ OPERATORS = {
 }
 ORDERING = "lt le gt ge eq"
 JOINING = "+", "*", "|"  # the operators whose result may share items with its operands
+PARTIAL = "/", "//", "%", "**", "<<", ">>"  # the operators that refuse some numbers
 MAKING_MUTABLE = {LibraryCall(name) for name in ("list", "set", "dict", "deque", "sorted")}
 MISUSES = {"TypeError", "AttributeError"}  # nearly any step can raise these, as on None
 EXCEPTIONS = "exceptions"  # the place in the heap for all that is raised
@@ -65,6 +68,7 @@ class Meanings(Protocol):
     def fields_of(self, owner: Taint, names: Iterable[str] | None = None) -> Taint: ...
     def special(self, names: str, operands: Taint) -> Taint: ...
     def change(self, container: Taint, by: Taint) -> None: ...
+    def advance(self, iterator: Taint, by: Taint) -> None: ...
     def call_for_effect(self, callee: Taint, args: Sequence[Taint]) -> None: ...
     def call_loosely(self, callee: Taint, given: Taint) -> Taint: ...
     def call(
@@ -93,6 +97,7 @@ class Activation:
         self._entries = {0: TaintFrame([], variables)}
         self._stack: list[Taint] = []
         self._variables, self._result = variables, NOTHING
+        self._iterators = NOTHING  # those that it has used
         self._catches_misuse = not MISUSES.isdisjoint(function.code.co_names)
 
     def run(self) -> Taint:
@@ -118,7 +123,12 @@ class Activation:
                     for governed in dependence.governed.get(at, ()):
                         conditions[governed] |= test
         meanings.conditions, meanings.raising, meanings.is_caught = outer, raising, is_caught
-        return self._result
+        if not code.co_flags & CO_GENERATOR:
+            return self._result
+        # A generator runs, and may raise an exception, only where and as far as it is consumed.
+        meanings.advance(self._iterators, self._result)
+        self._heap.write(exceptions := (EXCEPTIONS, self._context), Taint(raising))
+        return self._result.as_iterator(exceptions, self._iterators)
 
     def _run_block(self, block: BasicBlock, ways: list[int]) -> Conditions:
         """Returns the fields on which the choice of the next block depends."""
@@ -131,6 +141,7 @@ class Activation:
                 test = self._meanings.special("bool len", self._stack.pop())
             elif step.op in ("for_iter", "delegate"):
                 test = self._take(1 + (step.op == "delegate"))[0]
+                self._meanings.advance(test, NOTHING)
                 stacks[step.arg] = self._stack + [NOTHING] * (step.op == "delegate")
                 self._stack += [test, test.item()]
             elif (step.op, following) == ("build_tuple", "unpack_sequence"):
@@ -191,9 +202,10 @@ class Activation:
             case "null":
                 return [NULL]
             case "load" | "load_and_clear":
-                return [self._heap.current(self._variables.get(arg, NOTHING))]
+                return [self._load(self._variables.get(arg, NOTHING), (self._context, arg))]
             case "load_cell" | "load_global":
-                return [self._heap.current(meanings.variable(self._function, arg))]
+                place = self._function.place_of(arg)
+                return [self._load(meanings.variable(self._function, arg), place)]
             case "store":
                 self._variables[arg] = self._given(stack.pop())
             case "store_cell" | "store_global":
@@ -233,11 +245,8 @@ class Activation:
                 return [_made_at(site, meanings.call_loosely(callee, arguments))]
             case "set_function_attribute":
                 defaults, function = self._take(2)
-                return [
-                    function | Taint(defaults.sources, objects=defaults.instances)
-                    if arg < 4
-                    else function
-                ]
+                held = Taint(defaults.sources, objects=defaults.instances, inner=defaults.inner)
+                return [function | held if arg < 4 else function]
             case "return" | "yield":
                 value = self._given(stack.pop())
                 self._result |= value if op == "return" else value.wrapped()
@@ -268,6 +277,14 @@ class Activation:
                 raise NotImplementedError(step)
         return []
 
+    def _load(self, value: Taint, variable: Hashable) -> Taint:
+        """An iterator with a name may be used again, and then it matters how far it has got."""
+        if value.iterators:
+            value |= Taint(places=frozenset([variable]), iterators=frozenset([variable]))
+            self._meanings.advance(value, NOTHING)
+            self._iterators |= value
+        return self._heap.current(value)
+
     def _items(self, op: str, items: list[Taint]) -> Taint:
         """What goes into a new container, with all that a set or a dict reads of its keys."""
         keys = items if "set" in op else items[::2] if op in ("build_map", "map_add") else []
@@ -281,8 +298,13 @@ class Activation:
         if step.op == "subscript":  # a change to an item is none to its key
             operands[1] = meanings.special(LOOKING_UP, operands[1]).unshared()
         result = meanings.special(methods, joined(operands))
-        if step.op == "subscript" or step.arg in ("/", "//", "%"):
+        if step.op == "subscript" or (step.op == "binary" and step.arg.rstrip("=") in PARTIAL):
             meanings.raising |= result.sources
+        if step.op == "contains":
+            meanings.advance(operands[1], result)
+        may_insert = step.op == "subscript" and DEFAULT_DICT in operands[0].objects
+        if may_insert and not meanings.only_whole:
+            meanings.change(operands[0], operands[1])
         if step.op == "subscript" and meanings.only_whole and previous in ("const", "build_slice"):
             result = result._replace(sources=frozenset())
         if step.op == "compare" or step.arg == "%":

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from enum import EnumType
 from functools import cache, partial, partialmethod, singledispatchmethod
@@ -21,6 +21,7 @@ from statespace.core.reflection.introspection import (
     items_of,
 )
 from statespace.core.slicing.taints import (
+    DEFAULT_DICT,
     NOTHING,
     AbstractHeap,
     AttributeGetter,
@@ -148,6 +149,7 @@ class KnownObjects:
             return self._find(dict(thing))
         items = [] if is_plain(contents := items_of(thing)) else contents
         found = [each for item in items for each in self._objects(item)]
+        found += [DEFAULT_DICT] * isinstance(thing, defaultdict)
         if is_followed(type(thing)) and not isinstance(thing, type):
             self._unread.append(thing)
             return [InstanceOf(type(thing)), *found]

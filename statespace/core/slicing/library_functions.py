@@ -19,7 +19,11 @@ CHANGING = _names(
     symmetric_difference_update __setitem__ __delitem__"""
 )
 ADDING_ONE = _names("append appendleft insert add setdefault")  # the argument, and not its items
-CHANGING_FIRST_ARGUMENT = _names("heappush heappop heapreplace heappushpop shuffle next")
+CHANGING_FIRST_ARGUMENT = _names(
+    """heappush heappop heapreplace heappushpop heapify insort insort_left insort_right shuffle next
+    iadd iconcat isub imul ior iand ixor setitem delitem"""
+)
+UNBOUND_METHODS = (CHANGING | {"get"}) - {"add", "subtract"}  # these two are also plain arithmetic
 REPORTING = _names("debug info warn warning error exception critical log pprint pp sleep")
 
 # What they call
@@ -54,8 +58,11 @@ READING_DEEPLY = _names("asdict astuple dumps")  # also those of the objects in 
 
 TAKING_BY_KEY = _names("get setdefault pop")
 GIVING_AN_ITEM = _names(  # or a view
-    """popleft popitem heappop next min max choice cast reduce getitem first last
-    asarray view reshape ravel transpose swapaxes flip fliplr flipud rot90"""
+    """popleft popitem heappop next min max choice cast reduce getitem __getitem__ itemgetter
+    first last asarray view reshape ravel transpose swapaxes flip fliplr flipud rot90"""
+)
+GIVING_AN_ITERATOR = _names("iter map filter zip enumerate reversed from_iterable").union(
+    dir(itertools)
 )
 SHARING_NOTHING = _names(
     """deepcopy len int float bool str repr abs round divmod range any all isinstance hash ord chr

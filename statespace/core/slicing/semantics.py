@@ -30,6 +30,7 @@ from statespace.core.slicing.library_functions import (
     COMPARING,
     CONTAINER_METHODS,
     GIVING_AN_ITEM,
+    GIVING_AN_ITERATOR,
     HIGHER_ORDER,
     READING_ALL,
     READING_DEEPLY,
@@ -38,9 +39,11 @@ from statespace.core.slicing.library_functions import (
     SHARING_NOTHING,
     SPECIAL_METHODS,
     TAKING_BY_KEY,
+    UNBOUND_METHODS,
     USUAL_METHODS,
 )
 from statespace.core.slicing.taints import (
+    DEFAULT_DICT,
     NOTHING,
     AbstractHeap,
     AttributeGetter,
@@ -159,6 +162,8 @@ class Semantics:
         # A list of pieces has a `remove`, also if each piece has one.
         if is_own and (name not in CONTAINER_METHODS or owner.places.isdisjoint(self.heap.mutable)):
             return found
+        if name not in CONTAINER_METHODS:  # it may be a field, as of a `SimpleNamespace`
+            owner |= owner.item()
         return found | owner._replace(objects=frozenset([LibraryCall(name, held)]), text=None)
 
     def _attributes_like(self, owner: Taint, pattern: str) -> Taint:
@@ -251,6 +256,13 @@ class Semantics:
                 for alias in self.heap.aliases(place):
                     self.heap.write(alias, added.given(frozenset([place])))
 
+    def advance(self, iterator: Taint, by: Taint) -> None:
+        """Take some items from an iterator. How many may depend on anything in `by`."""
+        for name in () if self.only_whole else iterator.iterators:
+            self.raising |= self.heap.read(name).sources
+            if name in iterator.places:
+                self.heap.write(name, Taint(by.sources | self.conditions))
+
     def special(self, names: str, operands: Taint) -> Taint:
         """The operands of an operator, with whatever their special methods may return."""
         found, methods = operands._replace(text=None), [f"__{name}__" for name in names.split()]
@@ -285,7 +297,8 @@ class Semantics:
         outer, self.conditions = self.conditions, self.conditions | callee.sources
         results = [self._call(each, callee, args, named) for each in callee.objects]
         self.conditions = outer
-        return joined(results or [*args, *named.values()]).given(callee.sources)
+        unknown = (given | given.item() for given in (*args, *named.values()))  # an `itemgetter`
+        return joined(results or unknown).given(callee.sources)
 
     def call_loosely(self, callee: Taint, given: Taint) -> Taint:
         """A call in which any parameter may get anything that is given."""
@@ -304,13 +317,14 @@ class Semantics:
             raise SliceUnknown
         match thing:
             case CodeIn():
-                if thing.code is not thing.outermost().__code__ and callee.instances:
-                    named = {"*": Taint(objects=callee.instances), **named}  # its defaults
+                is_nested = thing.code is not thing.outermost().__code__
+                if is_nested and (callee.instances or callee.inner):
+                    named = {**named, "*": _held_by(callee) | named.get("*", NOTHING)}
                 return self._enter(thing, args, named)
             case BoundTo(function, owner):
                 return self._call(function, callee, [_receiver(owner), *args], named)
             case PartlyApplied(function):
-                given = joined([Taint(objects=callee.instances), *args, *named.values()])
+                given = joined([_held_by(callee), *args, *named.values()])
                 return self.call_loosely(taint_of(function), given)
             case LibraryCall(name, held):
                 receiver = callee._replace(objects=callee.instances | held, text=None)
@@ -451,7 +465,9 @@ class Semantics:
         self, name: str, receiver: Taint, args: Sequence[Taint], named: Named
     ) -> Taint:
         """The result depends on all that is given, and may hold any of it."""
-        first = args[0] if args else NOTHING
+        first = args[0] if args else named.get("*", NOTHING)
+        if name in UNBOUND_METHODS and not receiver.places:  # as in `dict.get(table, key)`
+            receiver |= first
         if name in TAKING_BY_KEY:
             args = [first.unshared(), *args[1:]]
         arguments = joined([*args, *named.values()])
@@ -472,6 +488,7 @@ class Semantics:
             if isinstance(each, Function)
             or (isinstance(each, type) and may_make)
             or (isinstance(each, LibraryCall) and each.name in SPECIAL_METHODS)  # as in `key=str`
+            or (isinstance(each, LibraryCall) and _changes(each, args))  # as in `map(row.pop, ...)`
         ]
         items = found.item()._replace(objects=found.instances)
         if name == "partial":
@@ -481,13 +498,29 @@ class Semantics:
         if name in CHANGING or name in CHANGING_FIRST_ARGUMENT:
             added = arguments.wrapped() if name in ADDING_ONE else arguments
             self.change(receiver if name in CHANGING else first, added | found.unshared())
+        self.advance(arguments | receiver, found)
+        if name == DEFAULT_DICT.name:
+            found |= taint_of(DEFAULT_DICT)
         if "out" in named:
             self.change(named["out"], found)
         if name in SHARING_NOTHING:
             return found.unshared()
+        if name in GIVING_AN_ITERATOR:
+            return found.copied().as_iterator(name, arguments)
         if name in TAKING_BY_KEY:
             return found.item().taken_from(receiver)
         return found.item() if name in GIVING_AN_ITEM else found.copied()
+
+
+def _held_by(function: Taint) -> Taint:
+    """Its defaults, or the arguments of a `partial`."""
+    return function.item()._replace(sources=frozenset(), objects=function.instances)
+
+
+def _changes(function: LibraryCall, args: Sequence[Taint]) -> bool:
+    """Whether a function that is one of these arguments changes its object, or what it gets."""
+    is_bound = any(function in each.objects and each.places for each in args)
+    return function.name in (CHANGING if is_bound else UNBOUND_METHODS | CHANGING_FIRST_ARGUMENT)
 
 
 def _member(kind: type, name: str, after: type | None = None) -> object:

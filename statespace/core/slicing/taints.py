@@ -89,6 +89,8 @@ class Taint(NamedTuple):
     # The places of the containers inside it, each with the least depth at which it may lie.
     inner: frozenset[tuple[Hashable, int]] = frozenset()
     enclosing: frozenset[Hashable] = frozenset()  # those of its places that it only lies inside
+    # If it is an iterator: it and those that it draws from. Their places record how far they got.
+    iterators: frozenset[Hashable] = frozenset()
 
     def __or__(self, other: "Taint") -> "Taint":
         if self is NOTHING or other is NOTHING or self == other:
@@ -97,7 +99,8 @@ class Taint(NamedTuple):
         objects, inner = self.objects | other.objects, self.inner | other.inner
         if enclosing := self.enclosing | other.enclosing:
             enclosing = places - (self.places - self.enclosing) - (other.places - other.enclosing)
-        return Taint(sources, places, objects, None, inner, enclosing)
+        iterators = self.iterators | other.iterators
+        return Taint(sources, places, objects, None, inner, enclosing, iterators)
 
     def item(self) -> "Taint":
         """Any item of this container. A change to it also counts as one to the container."""
@@ -120,6 +123,11 @@ class Taint(NamedTuple):
         inner = frozenset((place, min(depth + 1, DEEPEST)) for place, depth in self.inner)
         return self._replace(inner=inner).copied(*places)
 
+    def as_iterator(self, name: Hashable, drawing_from: "Taint") -> "Taint":
+        """To advance it is to advance the iterators that it draws from."""
+        others = drawing_from.iterators
+        return self | Taint(places=others & drawing_from.places, iterators=others | {name})
+
     def unshared(self) -> "Taint":
         """A value through which this one cannot be changed, such as a deep copy or a key."""
         return Taint(self.sources, objects=self.objects)
@@ -139,6 +147,7 @@ class Taint(NamedTuple):
 
 
 NOTHING = Taint()
+DEFAULT_DICT = LibraryCall("defaultdict")  # among the objects of a value that may be one
 
 
 def joined(taints: Iterable[Taint]) -> Taint:
