@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from enum import Enum
 from importlib import import_module
 from random import Random
 
@@ -299,3 +300,39 @@ def test_what_cannot_be_solved_exactly_is_refused(base, members, cause):
 def test_a_mutable_game_compiles():
     solution = solve(Pile(30), engine="native")
     assert (solution.value, solution.engine) == (-1, "native-minimax")
+
+
+Seat = Enum("Seat", "LEFT RIGHT")
+
+
+class LoggedNim(easyAI.TwoPlayerGame):
+    def __init__(self, names, log):
+        self.heaps, self.current_player, self.names, self.log = [2, 3, 4], 1, names, log
+
+    def possible_moves(self):
+        return [(at, n) for at, size in enumerate(self.heaps) for n in range(1, size + 1)]
+
+    def make_move(self, move):
+        self.heaps[move[0]] -= move[1]
+        self.log[self.names[self.current_player - 1]] += (move,)
+
+    def is_over(self):
+        return not any(self.heaps)
+
+    def scoring(self):
+        return -100
+
+
+@pytest.mark.parametrize("engine", ["breadth-first", "native"])
+@pytest.mark.parametrize(
+    ("names", "log"),
+    [((1, 2), {1: [], 2: []}), ((0, 1), [[], []]), ((*Seat,), dict.fromkeys(Seat, ()))],
+)
+def test_a_log_for_each_player_is_no_part_of_a_position(names, log, engine):
+    positions = set(frontier := [((2, 3, 4), 1)])
+    for heaps, player in frontier:
+        for at, size in enumerate(heaps):
+            fresh = {((*heaps[:at], n, *heaps[at + 1 :]), 3 - player) for n in range(size)}
+            frontier += fresh - positions
+            positions |= fresh
+    assert sum(enumerate_states(LoggedNim(names, log), engine=engine).layers) == len(positions)

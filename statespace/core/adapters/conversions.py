@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from enum import Enum
+from types import NoneType
 from typing import Any, NamedTuple, NoReturn
 
 from statespace.core.adapters.immutable import SCALARS
@@ -18,6 +19,7 @@ UNLIKE = (
     "a position whose fields differ in class or shape from those seen in random play; "
     "give each field one class and one length from the start, with no history that the rules read"
 )
+BRACKETS: dict[type, str] = {list: "[{}]", tuple: "({})", set: "{{{}}}"}
 
 
 class Conversion(NamedTuple):
@@ -64,10 +66,10 @@ def unchanged(key: object, made: list[object]) -> object:
 
 
 def generated(
-    kind: type, parts: dict[str, Conversion], checks: list[str], thawing: list[str]
+    kind: type, parts: dict[str, Conversion], checks: list[str], thawing: list[str], **atoms: object
 ) -> Conversion:
     """Code with a line for each part, as `dataclasses` writes it. A loop would compile poorly."""
-    scope: dict[str, Any] = {"kind": kind, "expect": expect, "has": _has}
+    scope: dict[str, Any] = {"kind": kind, "expect": expect, "has": _has, **atoms}
     scope |= {"MISSING": Attribute.MISSING, "count_with_slots": _count_with_slots}
     scope |= {"count_fields": count_fields, "store": object.__setattr__}
     scope |= {"new": object.__new__, "new_tuple": tuple.__new__, "fields": FrozenFields}
@@ -83,6 +85,19 @@ def generated(
     source = "".join(f"def {head}:\n " + "\n ".join(body) + "\n" for head, body in bodies.items())
     exec(compile(source, f"<fields of {kind.__name__}>", "exec"), scope)
     return Conversion(scope["freeze"], scope["thaw"])
+
+
+def literal(value: object, atoms: dict[str, object]) -> str:
+    """Code that makes a value. It names those of its atoms that it adds to `atoms`."""
+    if type(value) is dict:
+        entries = (f"{literal(k, atoms)}: {literal(v, atoms)}" for k, v in value.items())
+        return f"{{{', '.join(entries)}}}"
+    if value and isinstance(value, list | tuple | set) and type(value) in BRACKETS:
+        return BRACKETS[type(value)].format("".join(f"{literal(v, atoms)}, " for v in value))
+    if type(value) in (*BRACKETS, int, bool, str, NoneType):
+        return repr(value)
+    atoms[name := f"atom_{len(atoms)}"] = value
+    return name
 
 
 def has_dict(thing: object) -> bool:

@@ -5,6 +5,7 @@ This is the general way, which keeps shared parts shared. `object_tree` is the f
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from copy import deepcopy
 from functools import cached_property, partial
 from types import FunctionType, NoneType
 from typing import Any, NamedTuple
@@ -17,9 +18,12 @@ from statespace.core.errors import InputError
 from statespace.core.reflection.introspection import (
     ATOMS,
     attributes_of,
+    items_of,
     sort_key,
 )
 from statespace.frontend.code_objects import mentions
+
+Blank = Callable[[], object]  # makes a value for a field that is not kept
 
 MOST_REORDERED = 30  # positions
 MOST_NESTED = 50  # objects; a chain of neighbours may be longer than Python's stack is deep
@@ -107,6 +111,9 @@ class ObjectGraph:
     they only extend, such as a history or a count of moves, are emptied."""
 
     usage: Usage
+    # Whether a field that is only passed on gets its first value in place of an empty one. A log
+    # for each player needs that.
+    keeps_first: bool = False
 
     @cached_property
     def constants(self) -> dict[int, int]:
@@ -114,7 +121,7 @@ class ObjectGraph:
         return {id(thing): at for at, thing in enumerate(self.usage.constants)}
 
     @cached_property
-    def blanks(self) -> dict[type, dict[str, type]]:
+    def blanks(self) -> dict[type, dict[str, Blank]]:
         return {}
 
     def is_atom(self, thing: object) -> bool:
@@ -137,9 +144,11 @@ class ObjectGraph:
         try:
             outcome(keys[-1])  # where the samples ended, if that was at an error
         except Exception:
+            if self.usage.passed and not self.keeps_first:
+                return evolve(self, keeps_first=True)
             if self.usage.passed:
                 return ObjectGraph(evolve(self.usage, passed=frozenset()))
-        ordered = ObjectGraph(evolve(self.usage, sees_order=True))
+        ordered = self.in_order()
         distinct = list(dict.fromkeys(keys))
         for key in distinct[:: len(distinct) // MOST_REORDERED + 1]:
             both = key, _reordered(key)
@@ -150,6 +159,10 @@ class ObjectGraph:
                 except Exception:
                     return ordered
         return self
+
+    def in_order(self) -> "ObjectGraph":
+        """One that tells dicts apart by the order of their entries."""
+        return evolve(self, usage=evolve(self.usage, sees_order=True))
 
     def fields_of(self, record: object) -> dict[str, object]:
         """Those that identify a position."""
@@ -174,15 +187,22 @@ class ObjectGraph:
     def _only_extended(self) -> set[str]:
         return {name for name in self.usage.extended if not self.usage.reads(name)}
 
-    def blanks_of(self, record: object) -> dict[str, type]:
-        """For the fields that are only passed on, classes that make a value to pass."""
+    def blanks_of(self, record: object) -> dict[str, Blank]:
+        """For the fields that are only passed on."""
         blanks = self.blanks.setdefault(type(record), {})
         passed = self.usage.passed_in(type(record))
         for name, value in attributes_of(record).items() if passed else ():
             if name in passed and name not in blanks:
                 is_simple = _can_accumulate(value) or type(value) in (bool, dict, set)
                 blanks[name] = type(value) if is_simple else NoneType
+                if self.keeps_first and self._is_literal(value):
+                    blanks[name] = partial(deepcopy, deepcopy(value))
         return blanks
+
+    def _is_literal(self, value: object, depth: int = 4) -> bool:
+        if type(value) not in (list, tuple, dict, set):
+            return self.is_atom(value)
+        return depth > 0 and all(self._is_literal(item, depth - 1) for item in items_of(value))
 
     def is_compared_by_value(self, thing: object) -> bool:
         """Whether a record has its own hash and the rules never change it, so a copy will do."""

@@ -11,7 +11,6 @@ from keyword import iskeyword
 from types import MemberDescriptorType
 from typing import Any, NamedTuple
 
-from attrs import evolve
 from more_itertools import all_equal, collapse, ilen
 
 from statespace.core.adapters import conversions as to
@@ -24,7 +23,13 @@ from statespace.core.adapters.linked_objects import (
     linked_classes,
     with_linked_objects,
 )
-from statespace.core.adapters.object_graph import FrozenObject, LinkedObject, ObjectGraph, Repeat
+from statespace.core.adapters.object_graph import (
+    Blank,
+    FrozenObject,
+    LinkedObject,
+    ObjectGraph,
+    Repeat,
+)
 from statespace.core.adapters.shortcuts import compiled_as
 from statespace.core.adapters.usage import is_record, source_line
 from statespace.core.random_walk import random_walks
@@ -112,7 +117,7 @@ def _storage_like(graph: ObjectGraph, samples: Sequence[object]) -> Storage:
     linked -= {type(samples[0])}
     roots, listed, ordered = samples, list[object](), graph
     if linked or not all(is_tree for _, is_tree in surveys):
-        ordered = ObjectGraph(evolve(graph.usage, sees_order=True))  # since parts go by number
+        ordered = graph.in_order()  # since parts go by number
         trees = [ordered.as_tree(sample, linked) for sample in samples]
         roots, listed = [tree.root for tree in trees], [x for tree in trees for x in tree.linked]
     try:
@@ -341,10 +346,10 @@ class _TreeInference:
             thawing=as_list if kind is list else as_tuple,
         )
 
-    def _accumulators(self, values: Sequence[object]) -> dict[str, type]:
+    def _accumulators(self, values: Sequence[object]) -> dict[str, Blank]:
         """The fields that are not kept, but that the rules need to find filled with something."""
         graph = self._graph
-        accumulators = {
+        accumulators: dict[str, Blank] = {
             name: blank for v in values for name, blank in graph.accumulators_of(v).items()
         }
         return accumulators | {
@@ -383,9 +388,10 @@ class _TreeInference:
             else:
                 parts[f"thing.{name} if has(thing, {name!r}) else MISSING"] = part
                 thawing.append(f"if (it := {thawed}) is not MISSING: {store.format(name, 'it')}")
+        atoms: dict[str, object] = {}
         for name, blank in self._accumulators(values).items():
-            thawing += [] if name in names else [store.format(name, repr(blank()))]
-        return to.generated(kind, parts, checks, thawing)
+            thawing += [] if name in names else [store.format(name, to.literal(blank(), atoms))]
+        return to.generated(kind, parts, checks, thawing, **atoms)
 
 
 def _count_test(
