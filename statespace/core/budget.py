@@ -1,5 +1,6 @@
 """One object that carries a search's limits, its progress and its count of visits."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Thread
@@ -99,6 +100,9 @@ class Budget(Clock):
 
     def reserve(self, size: int) -> None:
         """Stop the search unless `size` more bytes fit."""
+        if size <= self.room():
+            return
+        gc.collect()  # a solver that is no longer wanted may still hold its tables
         if size > self.room():
             limit, used = map(machine.size_text, (self.memory, machine.memory_used()))
             template = "the memory limit of {limit} was reached, with {used} in use"

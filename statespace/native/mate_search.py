@@ -5,6 +5,7 @@ as its children. The table is keyed by a state followed by its claim.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -143,9 +144,9 @@ class NativeMateSearch:
             self._program,
             search,
             None,
-            allocate=self._new_stack,
-            states_in=self._states_in,
-            enlarge=self._with_room,
+            allocate=partial(_new_stack, self._program),
+            states_in=partial(_states_in, self._program),
+            enlarge=partial(_with_room, self._program),
         )
 
     @property
@@ -161,34 +162,34 @@ class NativeMateSearch:
         assert pack
         words, [stack] = pack(state), driver.begin(threads=1)
         if depth > len(stack.frames):
-            stack = driver.workspaces[0] = self._with_frames(stack, 2 * depth)
+            stack = driver.workspaces[0] = _with_frames(self._program, stack, 2 * depth)
         stack.states[: len(words)], stack.nodes[0] = words, (*claim, 0)
         stack.registers[[HEIGHT, DEPTH, VERDICT]] = 0, depth, OPEN
         while driver.advance(ROUND):
             pass
         return driver.total(VERDICT) == HOLDS
 
-    def _new_stack(self) -> MateStack:
-        moves = np.zeros(self._program.most_moves, np.int64)
-        entries, frames, nodes = (np.zeros(0, kind) for kind in (ENTRY, FRAME, NODE))
-        stack = MateStack(
-            new_registers(), index_without_room(), entries, frames, nodes, moves, moves
-        )
-        return self._with_frames(stack, 1)
 
-    def _with_frames(self, stack: MateStack, depth: int) -> MateStack:
-        nodes = 1 + depth * len(stack.moves)
-        states = np.tile(np.array(self._program.like, np.int64), nodes)
-        return stack._replace(
-            frames=np.zeros(depth, FRAME), nodes=np.zeros(nodes, NODE), states=states
-        )
+def _new_stack(program: Program) -> MateStack:
+    moves = np.zeros(program.most_moves, np.int64)
+    entries, frames, nodes = (np.zeros(0, kind) for kind in (ENTRY, FRAME, NODE))
+    stack = MateStack(new_registers(), index_without_room(), entries, frames, nodes, moves, moves)
+    return _with_frames(program, stack, 1)
 
-    def _with_room(self, stack: MateStack) -> MateStack:
-        budget, capacity = self._program.budget, max(FIRST_CAPACITY, 2 * len(stack.entries))
-        table = enlarged(stack.table, capacity, budget, (*self._program.like, 0))
-        return stack._replace(table=table, entries=extended(stack.entries, capacity, budget))
 
-    def _states_in(self, stack: MateStack) -> Iterator[Words]:
-        """The nodes of the frames, the top one first."""
-        used = 1 + int(stack.registers[HEIGHT] + 1) * len(stack.moves)
-        yield from words_in(stack.states.reshape(-1, len(self._program.like))[:used][::-1])
+def _with_frames(program: Program, stack: MateStack, depth: int) -> MateStack:
+    nodes = 1 + depth * len(stack.moves)
+    states = np.tile(np.array(program.like, np.int64), nodes)
+    return stack._replace(frames=np.zeros(depth, FRAME), nodes=np.zeros(nodes, NODE), states=states)
+
+
+def _with_room(program: Program, stack: MateStack) -> MateStack:
+    budget, capacity = program.budget, max(FIRST_CAPACITY, 2 * len(stack.entries))
+    table = enlarged(stack.table, capacity, budget, (*program.like, 0))
+    return stack._replace(table=table, entries=extended(stack.entries, capacity, budget))
+
+
+def _states_in(program: Program, stack: MateStack) -> Iterator[Words]:
+    """The nodes of the frames, the top one first."""
+    used = 1 + int(stack.registers[HEIGHT] + 1) * len(stack.moves)
+    yield from words_in(stack.states.reshape(-1, len(program.like))[:used][::-1])

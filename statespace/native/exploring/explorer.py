@@ -1,6 +1,7 @@
 """Shares the queue of states out over the threads, and joins their parts into one graph."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -47,7 +48,11 @@ class Explorer:
             index, program.key_like, 0, self._is_puzzle, program.has_symmetry, stop_at_goals
         )
         self._driver = Driver(
-            program, kernel.explore, shared, allocate=self._new_part, states_in=self._latest
+            program,
+            kernel.explore,
+            shared,
+            allocate=partial(_new_part, program, self._share),
+            states_in=partial(_latest, program, self._states, index.size),
         )
 
     def __len__(self) -> int:
@@ -108,12 +113,6 @@ class Explorer:
             raise merged_goal()
         return parts
 
-    def _latest(self, part: GraphPart) -> Iterator[Words]:
-        head, end, done = part.registers[[HEAD, END, DONE]].tolist()
-        reached = self._driver.shared.reached
-        for row in reversed(range(head, min(head + done + 1, end, reached.size[0]))):
-            yield words_at(reached.states, row, len(self._program.like))
-
     def _make_room(self) -> None:
         """See that every thread can add a batch of children."""
         driver, program, count = self._driver, self._program, len(self)
@@ -162,18 +161,24 @@ class Explorer:
         for name, values in additions.items():
             columns[name].append(values)
 
-    def _new_part(self) -> GraphPart:
-        program = self._program
-        moves, batch = self._share * program.most_moves, kernel.BATCH + program.most_moves
-        return GraphPart(
-            registers=new_registers(),
-            ends=np.empty(self._share, np.int64),
-            payoffs=np.empty(self._share, np.int64),
-            links=np.empty(moves, np.uint32),
-            points=np.empty(moves, np.int64),
-            odds=np.empty(moves if program.rules.odds else 0),
-            moves=np.empty(batch, np.int64),
-            children=np.empty(batch * len(program.like), np.int64),
-            keys=np.empty(batch * len(program.key_like), np.int64),
-            hashes=np.empty(batch, np.int64),
-        )
+
+def _latest(program: Program, states: Column, count: WordArray, part: GraphPart) -> Iterator[Words]:
+    head, end, done = part.registers[[HEAD, END, DONE]].tolist()
+    for row in reversed(range(head, min(head + done + 1, end, count[0]))):
+        yield words_at(states.room, row, len(program.like))
+
+
+def _new_part(program: Program, share: int) -> GraphPart:
+    moves, batch = share * program.most_moves, kernel.BATCH + program.most_moves
+    return GraphPart(
+        registers=new_registers(),
+        ends=np.empty(share, np.int64),
+        payoffs=np.empty(share, np.int64),
+        links=np.empty(moves, np.uint32),
+        points=np.empty(moves, np.int64),
+        odds=np.empty(moves if program.rules.odds else 0),
+        moves=np.empty(batch, np.int64),
+        children=np.empty(batch * len(program.like), np.int64),
+        keys=np.empty(batch * len(program.key_like), np.int64),
+        hashes=np.empty(batch, np.int64),
+    )

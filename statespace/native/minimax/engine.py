@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -146,7 +147,8 @@ class NativeMinimax(Oracle[Any]):
 
     def _new_driver(self, root: Words, learns: bool) -> SearchDriver:
         """It takes the place of the present one."""
-        ordering, new_learner = learning_for(self._program, root) if learns else NO_LEARNING
+        program, key = self._program, self._key
+        ordering, new_learner = learning_for(program, root) if learns else NO_LEARNING
         shared = Shared(
             self._table.current,
             claims=np.zeros(kernel.CLAIMS, np.int64),
@@ -154,39 +156,17 @@ class NativeMinimax(Oracle[Any]):
             eager=not self._rules.costly_key,
         )
         self._driver = Driver(
-            self._program,
+            program,
             kernel.search_with(ordering),
             shared,
-            allocate=lambda: Searcher(self._new_stack(FIRST_DEPTH), new_learner()),
-            states_in=lambda each: chain(ordering.suspects(each.learner), self._path(each.stack)),
-            enlarge=self._deepened,
+            allocate=lambda: Searcher(_new_stack(program, key, FIRST_DEPTH), new_learner()),
+            states_in=lambda each: chain(
+                ordering.suspects(each.learner), _path(program, each.stack)
+            ),
+            enlarge=partial(_deepened, program, key),
         )
         self._ordering, self._grown_at = ordering, 0
         return self._driver
-
-    def _path(self, stack: Stack) -> Iterator[Words]:
-        """The states of a stack's frames. Those past its depth are left from earlier."""
-        rows = stack.states.reshape(-1, len(self._rules.start))
-        yield from map(tuple, rows[stack.frames["node"]].tolist())
-
-    def _new_stack(self, depth: int) -> Stack:
-        nodes = 1 + depth * self._program.most_moves
-        return Stack(
-            registers=new_registers(),
-            frames=np.zeros(depth, FRAME),
-            nodes=np.zeros(nodes, NODE),
-            states=private_words(nodes * len(self._rules.start)),
-            keys=private_words(nodes * len(self._key)),
-            queue=private_words(nodes),
-            moves=private_words(self._program.most_moves),
-        )
-
-    def _deepened(self, searcher: Searcher) -> Searcher:
-        stack, learner = searcher
-        if len(set(self._path(stack))) < len(stack.frames):
-            raise Cycle
-        larger = self._new_stack(2 * len(stack.frames))
-        return Searcher(copied_into(larger, stack, self._budget), learner)
 
 
 def _for_search(rules: AnyRules, budget: Budget) -> AnyRules:
@@ -213,3 +193,30 @@ def _bounds_in(stack: Stack) -> Bounds:
         -INFINITY if lower <= -UNBOUNDED else lower,
         INFINITY if upper >= UNBOUNDED else upper,
     )
+
+
+def _path(program: Program, stack: Stack) -> Iterator[Words]:
+    """The states of a stack's frames. Those past its depth are left from earlier."""
+    rows = stack.states.reshape(-1, len(program.rules.start))
+    yield from map(tuple, rows[stack.frames["node"]].tolist())
+
+
+def _new_stack(program: Program, key: Words, depth: int) -> Stack:
+    nodes = 1 + depth * program.most_moves
+    return Stack(
+        registers=new_registers(),
+        frames=np.zeros(depth, FRAME),
+        nodes=np.zeros(nodes, NODE),
+        states=private_words(nodes * len(program.rules.start)),
+        keys=private_words(nodes * len(key)),
+        queue=private_words(nodes),
+        moves=private_words(program.most_moves),
+    )
+
+
+def _deepened(program: Program, key: Words, searcher: Searcher) -> Searcher:
+    stack, learner = searcher
+    if len(set(_path(program, stack))) < len(stack.frames):
+        raise Cycle
+    larger = _new_stack(program, key, 2 * len(stack.frames))
+    return Searcher(copied_into(larger, stack, program.budget), learner)

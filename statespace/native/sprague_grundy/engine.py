@@ -1,7 +1,8 @@
 """Asks the kernel its questions about parts, and gives its table room."""
 
 from collections.abc import Iterator
-from typing import Generic
+from functools import partial
+from typing import Any, Generic
 
 import numpy as np
 
@@ -36,9 +37,9 @@ class NativeSpragueGrundy(Generic[G]):
             self._program,
             kernel.search,
             None,
-            allocate=self._new_table,
-            states_in=self._last_seen,
-            enlarge=self._with_room,
+            allocate=partial(_new_table, self._program),
+            states_in=partial(_last_seen, self._program),
+            enlarge=partial(_with_room, self._program),
         )
 
     def has_value(self, part: G, value: int) -> bool:
@@ -62,7 +63,8 @@ class NativeSpragueGrundy(Generic[G]):
             pass
         [table] = driver.workspaces
         if not driver.finders:
-            options_of(self._model, self._state(table.current, 0))  # which says what is wrong
+            culprit = _state(self._program, table.current, 0)
+            options_of(self._model, culprit)  # which says what is wrong
             raise NotCompiled("score, which gives another answer when it is compiled")
         self._check_ends(table)
         found = table.parts[table.questions["part"][0]]
@@ -72,47 +74,50 @@ class NativeSpragueGrundy(Generic[G]):
         """Python knows each way to give a payoff, and few parts have no moves."""
         first, self._checked = self._checked, int(table.forms.size[0])
         for number in first + np.flatnonzero(table.parts["effort"][first : self._checked] == 1):
-            count_moves(self._model, self._state(table.forms.states, int(number)))
+            count_moves(self._model, _state(self._program, table.forms.states, int(number)))
 
-    def _state(self, rows: WordArray, row: int) -> G:
-        assert self._program.rules.unpack
-        state: G = self._program.rules.unpack(words_at(rows, row, len(self._program.like))).state
-        return state
 
-    def _last_seen(self, table: PartTable) -> Iterator[Words]:
-        for rows in table.current, table.children, table.pieces:
-            yield from words_in(rows.reshape(-1, len(self._program.like)))
+def _state(program: Program, rows: WordArray, row: int) -> Any:
+    assert program.rules.unpack
+    return program.rules.unpack(words_at(rows, row, len(program.like))).state
 
-    def _new_table(self) -> PartTable:
-        """It has no room yet."""
-        program, like = self._program, np.array(self._program.like, np.int64)
-        return PartTable(
-            registers=new_registers(),
-            forms=index_without_room(),
-            parts=np.zeros(0, kernel.PART),
-            met=index_without_room(),
-            part_of=np.zeros(0, np.int32),
-            options=np.zeros(0, np.int32),
-            questions=np.zeros(FIRST_DEPTH, kernel.QUESTION),
-            current=like,
-            moves=np.zeros(program.most_moves, np.int64),
-            children=np.tile(like, program.most_moves),
-            pieces=np.tile(like, program.most_moves),
-        )
 
-    def _with_room(self, table: PartTable) -> PartTable:
-        program, budget = self._program, self._program.budget
-        most = program.most_moves * (program.most_moves + 1)
-        if (wanted := int(table.met.size[0]) + most) > len(table.part_of):
-            met = enlarged(table.met, 2 * wanted, budget, program.like)
-            table = table._replace(met=met, part_of=extended(table.part_of, 2 * wanted, budget))
-        if (wanted := int(table.forms.size[0]) + most) > len(table.parts):
-            forms = enlarged(table.forms, 2 * wanted, budget, program.like, program.key_like)
-            table = table._replace(forms=forms, parts=extended(table.parts, 2 * wanted, budget))
-        if (wanted := int(table.registers[USED]) + most) > len(table.options):
-            table = table._replace(options=extended(table.options, 2 * wanted, budget))
-        if (depth := int(table.registers[DEPTH])) == len(table.questions):
-            if len(set(questions := table.questions.tolist())) < depth:
-                raise cycle_error(self._state(table.forms.states, questions[-1][0]))
-            table = table._replace(questions=extended(table.questions, 2 * depth, budget))
-        return table
+def _last_seen(program: Program, table: PartTable) -> Iterator[Words]:
+    for rows in table.current, table.children, table.pieces:
+        yield from words_in(rows.reshape(-1, len(program.like)))
+
+
+def _new_table(program: Program) -> PartTable:
+    """It has no room yet."""
+    like = np.array(program.like, np.int64)
+    return PartTable(
+        registers=new_registers(),
+        forms=index_without_room(),
+        parts=np.zeros(0, kernel.PART),
+        met=index_without_room(),
+        part_of=np.zeros(0, np.int32),
+        options=np.zeros(0, np.int32),
+        questions=np.zeros(FIRST_DEPTH, kernel.QUESTION),
+        current=like,
+        moves=np.zeros(program.most_moves, np.int64),
+        children=np.tile(like, program.most_moves),
+        pieces=np.tile(like, program.most_moves),
+    )
+
+
+def _with_room(program: Program, table: PartTable) -> PartTable:
+    budget = program.budget
+    most = program.most_moves * (program.most_moves + 1)
+    if (wanted := int(table.met.size[0]) + most) > len(table.part_of):
+        met = enlarged(table.met, 2 * wanted, budget, program.like)
+        table = table._replace(met=met, part_of=extended(table.part_of, 2 * wanted, budget))
+    if (wanted := int(table.forms.size[0]) + most) > len(table.parts):
+        forms = enlarged(table.forms, 2 * wanted, budget, program.like, program.key_like)
+        table = table._replace(forms=forms, parts=extended(table.parts, 2 * wanted, budget))
+    if (wanted := int(table.registers[USED]) + most) > len(table.options):
+        table = table._replace(options=extended(table.options, 2 * wanted, budget))
+    if (depth := int(table.registers[DEPTH])) == len(table.questions):
+        if len(set(questions := table.questions.tolist())) < depth:
+            raise cycle_error(_state(program, table.forms.states, questions[-1][0]))
+        table = table._replace(questions=extended(table.questions, 2 * depth, budget))
+    return table

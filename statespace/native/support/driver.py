@@ -63,7 +63,8 @@ class Driver(Generic[W, S]):
     """Runs a kernel in rounds. Between them the caller may read workspaces, and change `shared`.
 
     `allocate` makes a thread's workspace, and `enlarge` replaces one that is FULL. `states_in`
-    gives the states that the rules were lately asked about, for the check against Python.
+    gives the states that the rules were lately asked about, for the check against Python. None of
+    them may refer to the driver's owner: in such a cycle, the tables would outlive the search.
     """
 
     def __init__(
