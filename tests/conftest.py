@@ -104,6 +104,12 @@ def ss(capsys, monkeypatch):
     return call
 
 
+def heed_signals():
+    """Undo what the tests may inherit: a background job ignores SIGINT, and `nohup` SIGHUP."""
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.fixture
 def spawn(tmp_path):
     """Start the installed command in `tmp_path`. It does not outlive the test."""
@@ -116,8 +122,7 @@ def spawn(tmp_path):
                 cwd=tmp_path,
                 env=os.environ | (env or {}),
                 text=True,
-                # A background job passes on an ignored SIGINT.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=heed_signals,
                 **pipes | streams,
             )
             cleanup.enter_context(process)
