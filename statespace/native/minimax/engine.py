@@ -38,6 +38,7 @@ from statespace.native.minimax.stack import (
 from statespace.native.minimax.table_growth import GrowingTable
 from statespace.native.support.driver import VISITS, Driver, copied_into, new_registers
 from statespace.native.support.memory import private_words
+from statespace.native.support.shape import words_in
 
 FIRST_DEPTH = 64
 SOLO_VISITS = 1000  # a search this short is over before threads could start
@@ -198,7 +199,7 @@ def _bounds_in(stack: Stack) -> Bounds:
 def _path(program: Program, stack: Stack) -> Iterator[Words]:
     """The states of a stack's frames. Those past its depth are left from earlier."""
     rows = stack.states.reshape(-1, len(program.rules.start))
-    yield from map(tuple, rows[stack.frames["node"]].tolist())
+    yield from words_in(rows[stack.frames["node"]])
 
 
 def _new_stack(program: Program, key: Words, depth: int) -> Stack:
